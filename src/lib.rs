@@ -1,0 +1,40 @@
+//! Textaide: a self-hosted assistant that people text.
+
+mod accounts;
+mod channels;
+mod config;
+mod domain;
+mod llm;
+mod mcp;
+mod pages;
+mod store;
+pub mod when;
+
+/// Inner parts that the project's own tests reach. Not a stable interface.
+#[doc(hidden)]
+pub mod internals {
+    pub mod accounts {
+        pub use crate::accounts::*;
+    }
+    pub mod channels {
+        pub use crate::channels::*;
+    }
+    pub mod config {
+        pub use crate::config::*;
+    }
+    pub mod domain {
+        pub use crate::domain::*;
+    }
+    pub mod llm {
+        pub use crate::llm::*;
+    }
+    pub mod mcp {
+        pub use crate::mcp::*;
+    }
+    pub mod pages {
+        pub use crate::pages::*;
+    }
+    pub mod store {
+        pub use crate::store::*;
+    }
+}

@@ -1,0 +1,11 @@
+//! The one test binary: a folder per area, a file per behaviour.
+
+mod calendar;
+mod channels;
+mod mail;
+mod models;
+mod operations;
+mod pages;
+mod reminders;
+mod spine;
+mod support;
