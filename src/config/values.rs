@@ -1,0 +1,138 @@
+//! A parser for each kind of value. Each refusal says what to write instead.
+
+use std::{
+    net::{Ipv4Addr, SocketAddr},
+    num::NonZeroU32,
+    path::PathBuf,
+    time::Duration,
+};
+
+use chrono_tz::Tz;
+use secrecy::SecretString;
+use url::Url;
+
+pub type Parsed<T> = Result<T, String>;
+
+pub const DAY: Duration = Duration::from_secs(24 * 60 * 60);
+
+/// A credential that has to fit in an HTTP header.
+pub fn token(text: &str) -> Parsed<SecretString> {
+    if text.bytes().all(|byte| byte.is_ascii_graphic()) {
+        Ok(text.into())
+    } else {
+        Err("it may have only ASCII letters, digits and punctuation, with no spaces".into())
+    }
+}
+
+/// A name that is safe as one segment of a URL's path.
+pub fn identifier(text: &str) -> Parsed<String> {
+    let allowed = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.:".contains(&byte);
+    if text.bytes().all(allowed) {
+        Ok(text.into())
+    } else {
+        Err("it may have only letters, digits and - _ . :".into())
+    }
+}
+
+pub fn postgres_url(text: &str) -> Parsed<SecretString> {
+    match Url::parse(text) {
+        Ok(url) if matches!(url.scheme(), "postgres" | "postgresql") => Ok(text.into()),
+        _ => Err("write postgres://USER:PASSWORD@HOST/DATABASE, \
+                  with any / ? # or @ in the password percent-encoded"
+            .into()),
+    }
+}
+
+pub fn http_url(text: &str) -> Parsed<Url> {
+    let url = Url::parse(text)
+        .ok()
+        .filter(|url| matches!(url.scheme(), "http" | "https"))
+        .ok_or("write a whole address that starts with https:// or http://")?;
+    if url.query().is_some() || url.fragment().is_some() {
+        return Err("leave out the ? or # and what follows it".into());
+    }
+    if !url.username().is_empty() || url.password().is_some() {
+        return Err("leave out the user name and password".into());
+    }
+    Ok(url)
+}
+
+pub fn socket(text: &str) -> Parsed<SocketAddr> {
+    let port = text.strip_prefix("localhost:").unwrap_or(text);
+    port.parse()
+        .map(|port: u16| (Ipv4Addr::LOCALHOST, port).into())
+        .or_else(|_| text.parse())
+        .map_err(|_| "write an IP address and a port, such as 127.0.0.1:8080".into())
+}
+
+pub fn zone(text: &str) -> Parsed<Tz> {
+    Tz::from_str_insensitive(&text.replace(' ', "_"))
+        .map_err(|_| "write an IANA zone, such as America/New_York".into())
+}
+
+pub fn switch(text: &str) -> Parsed<bool> {
+    match text.to_ascii_lowercase().as_str() {
+        "true" | "on" | "yes" | "1" => Ok(true),
+        "false" | "off" | "no" | "0" => Ok(false),
+        _ => Err("write true or false".into()),
+    }
+}
+
+pub fn count(text: &str) -> Parsed<NonZeroU32> {
+    text.parse().map_err(|_| format!("write a whole number from 1 to {}", u32::MAX))
+}
+
+pub fn seconds(text: &str) -> Parsed<Duration> {
+    text.parse()
+        .ok()
+        .filter(|seconds| (0.001..=DAY.as_secs_f64()).contains(seconds))
+        .map(Duration::from_secs_f64)
+        .ok_or("write a number of seconds above 0 and up to 86400".into())
+}
+
+pub fn days(text: &str) -> Parsed<Duration> {
+    text.parse()
+        .ok()
+        .filter(|days| (1..=36_500).contains(days))
+        .map(|days: u32| DAY * days)
+        .ok_or("write a whole number of days from 1 to 36500".into())
+}
+
+pub fn days_or_forever(text: &str) -> Parsed<Option<Duration>> {
+    if text.eq_ignore_ascii_case("forever") {
+        return Ok(None);
+    }
+    days(text).map(Some).map_err(|problem| format!("{problem}, or forever"))
+}
+
+pub fn dollars(text: &str) -> Parsed<f64> {
+    text.trim_start_matches('$')
+        .parse()
+        .ok()
+        .filter(|dollars| (0.0..=1e9).contains(dollars))
+        .ok_or("write an amount in dollars, such as 2.50".into())
+}
+
+pub fn file(text: &str) -> Parsed<PathBuf> {
+    let path = path(text);
+    if path.is_file() { Ok(path) } else { Err(format!("there is no file {}", path.display())) }
+}
+
+pub fn directory(text: &str) -> Parsed<PathBuf> {
+    let path = path(text);
+    if path.is_dir() { Ok(path) } else { Err(format!("{} is not a directory", path.display())) }
+}
+
+/// A directory that Textaide creates if it is missing.
+pub fn own_directory(text: &str) -> Parsed<PathBuf> {
+    let path = path(text);
+    if path.exists() { directory(text) } else { Ok(path) }
+}
+
+/// Expands `~/`, since no shell does that for a value in `.env`.
+fn path(text: &str) -> PathBuf {
+    match (text.strip_prefix("~/"), std::env::home_dir()) {
+        (Some(rest), Some(home)) => home.join(rest),
+        _ => text.into(),
+    }
+}
