@@ -1,0 +1,99 @@
+//! The private Postgres: a cluster in `DATA_DIR`, run from installed binaries on a Unix socket.
+//!
+//! It never outlives the process that started it, and is restarted if it dies. Of several
+//! processes on one `DATA_DIR`, the one with the lock on that directory runs the server. The
+//! others use it, and one of them takes over when the lock comes free.
+
+mod account;
+mod binaries;
+mod directory;
+mod dump;
+mod launch;
+mod server;
+
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use anyhow::{Context, Result};
+use directory::Directory;
+use server::Server;
+use sqlx::postgres::PgConnectOptions;
+use tokio::{task::JoinHandle, time};
+use tokio_util::sync::{CancellationToken, DropGuard};
+
+/// Long enough for recovery after a crash on a slow disk.
+const START_LIMIT: Duration = Duration::from_secs(120);
+const POLL: Duration = Duration::from_millis(20);
+const RESTART_PAUSE: Duration = Duration::from_secs(1);
+
+pub struct Cluster {
+    directory: Arc<Directory>,
+    supervisor: JoinHandle<()>,
+    stop: DropGuard,
+}
+
+impl Cluster {
+    /// Creates the cluster if there is none, and returns once it accepts connections.
+    pub async fn start(data_dir: &Path) -> Result<Self> {
+        let directory = Arc::new(Directory::open(data_dir).await?);
+        let server =
+            time::timeout(START_LIMIT, start_or_join(&directory)).await.with_context(|| {
+                format!("Postgres did not start in time: {}", directory.log_tail())
+            })??;
+        let stop = CancellationToken::new();
+        let supervisor = tokio::spawn(supervise(directory.clone(), server, stop.clone()));
+        Ok(Self { directory, supervisor, stop: stop.drop_guard() })
+    }
+
+    /// Where the cluster of `data_dir` is, or would be.
+    pub fn path(data_dir: &Path) -> PathBuf {
+        data_dir.join(directory::CLUSTER)
+    }
+
+    pub fn options(&self) -> PgConnectOptions {
+        self.directory.options()
+    }
+
+    /// Returns once the server has shut down, unless another process runs it.
+    pub async fn stop(self) {
+        drop(self.stop);
+        if let Err(error) = self.supervisor.await {
+            tracing::error!(%error, "the supervisor of Postgres failed");
+        }
+    }
+}
+
+/// `None` if another process runs the server.
+async fn start_or_join(directory: &Directory) -> Result<Option<Server>> {
+    loop {
+        let server = Server::start_if_vacant(directory).await?;
+        if server.is_some() || directory.accepts_connections().await {
+            return Ok(server);
+        }
+        time::sleep(POLL).await;
+    }
+}
+
+async fn supervise(directory: Arc<Directory>, mut server: Option<Server>, stop: CancellationToken) {
+    stop.run_until_cancelled(async {
+        loop {
+            if let Some(running) = &mut server {
+                running.exited().await;
+                tracing::error!(log = directory.log_tail(), "Postgres stopped; restarting it");
+                server = None;
+            }
+            time::sleep(RESTART_PAUSE).await;
+            match Server::start_if_vacant(&directory).await {
+                Ok(started) => server = started,
+                Err(error) => tracing::error!("cannot restart Postgres: {error:#}"),
+            }
+        }
+    })
+    .await;
+    if let Some(server) = server {
+        server.stop().await;
+    }
+}
