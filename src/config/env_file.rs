@@ -2,7 +2,13 @@
 //!
 //! dotenvy is not used because it expands `$` and refuses `PHONE=+1 555 123 0000`.
 
-use std::{io, path::Path};
+use std::{
+    io::{self, Write},
+    path::{self, Path},
+};
+
+use anyhow::{Context, ensure};
+use tempfile::NamedTempFile;
 
 use super::{ConfigError, read_text};
 
@@ -18,6 +24,44 @@ pub fn read(path: &Path) -> Result<Vec<(String, String)>, ConfigError> {
             assignment(line).map_err(|problem| syntax(number, problem)).transpose()
         })
         .collect()
+}
+
+/// Sets `changes` and keeps every other line. The file is replaced whole or not at all, and only
+/// its owner can read the result.
+pub fn update(path: &Path, changes: &[(&str, String)]) -> anyhow::Result<()> {
+    let mut lines: Vec<_> = contents(path)?.lines().map(String::from).collect();
+    for (name, value) in changes {
+        ensure!(!value.contains(['\n', '\r']), "{name} must fit on one line");
+        let line = format!("{name}={}", quoted(value));
+        let sets_it =
+            |line: &&mut String| matches!(assignment(line), Ok(Some((set, _))) if set == *name);
+        match lines.iter_mut().rfind(sets_it) {
+            Some(old) => *old = line,
+            None => lines.push(line),
+        }
+    }
+    replace(path, &lines.join("\n")).with_context(|| format!("cannot write {}", path.display()))
+}
+
+fn replace(path: &Path, text: &str) -> io::Result<()> {
+    // Resolved, so that a symbolic link stays one.
+    let path = path.canonicalize().or_else(|_| path::absolute(path))?;
+    let mut draft = NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
+    writeln!(draft, "{text}")?;
+    draft.as_file().sync_all()?;
+    draft.persist(path)?;
+    Ok(())
+}
+
+/// Prefers the forms that a shell and Docker Compose read the same way.
+fn quoted(value: &str) -> String {
+    if value.chars().all(|c| c.is_ascii_alphanumeric() || "+-_.,:/@*=".contains(c)) {
+        value.into()
+    } else if value.contains('\'') {
+        format!("\"{}\"", value.replace('\\', "\\\\").replace('"', "\\\""))
+    } else {
+        format!("'{value}'")
+    }
 }
 
 fn contents(path: &Path) -> Result<String, ConfigError> {
