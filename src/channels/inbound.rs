@@ -1,0 +1,89 @@
+//! A text as it arrives, in the same shape from every channel.
+
+use chrono::{DateTime, Utc};
+
+use super::{Media, format::printable};
+use crate::domain::Address;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Inbound {
+    /// The provider's id, which is the same on every redelivery.
+    pub provider_id: String,
+    pub from: Address,
+    /// Which of our own addresses it was sent to, where the channel has several.
+    pub to: Option<Address>,
+    /// Free of characters that cannot be stored. A shared location is written out in it.
+    pub body: String,
+    /// When it was sent, if the provider says.
+    pub sent_at: Option<DateTime<Utc>>,
+    pub media: Vec<Media>,
+    /// The provider's id of the earlier text that this one quotes.
+    pub quotes: Option<String>,
+    /// Written by someone else, and passed on by the sender.
+    pub forwarded: bool,
+    pub profile_name: Option<String>,
+    /// The sender's other address, when WhatsApp gives both a number and a user id.
+    pub alias: Option<Address>,
+    pub keyword: Option<Keyword>,
+}
+
+/// A subscription keyword, which Twilio has already acted on and answered.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Keyword {
+    Stop,
+    Start,
+    Help,
+}
+
+impl Inbound {
+    pub fn text(provider_id: impl Into<String>, from: Address, body: impl AsRef<str>) -> Self {
+        Self {
+            provider_id: provider_id.into(),
+            from,
+            to: None,
+            body: printable(body.as_ref()),
+            sent_at: None,
+            media: Vec::new(),
+            quotes: None,
+            forwarded: false,
+            profile_name: None,
+            alias: None,
+            keyword: None,
+        }
+    }
+
+    /// Adds a shared location to the body, where models and history will see it.
+    pub(super) fn add_location(&mut self, latitude: f64, longitude: f64, names: &[Option<&str>]) {
+        let names: String = names.iter().flatten().map(|name| printable(name) + ", ").collect();
+        let line = format!("[Shared location: {names}{latitude:.5}, {longitude:.5}]");
+        self.body = format!("{}\n{line}", self.body).trim_start().to_owned();
+    }
+
+    /// Whether this is what a phone sends by SMS for a tap on a text, such as `Liked "See you"`.
+    pub fn is_reaction(&self) -> bool {
+        const VERBS: [&str; 6] =
+            ["Liked ", "Loved ", "Disliked ", "Laughed at ", "Emphasized ", "Questioned "];
+        let body = self.body.replace(['\u{200a}', '\u{200b}', '\u{200c}'], "");
+        let body = body.trim();
+        let target = if let Some(rest) = body.strip_prefix("Removed ") {
+            rest.split_once(" from ").filter(|(what, _)| is_reaction_name(what)).map(|(_, to)| to)
+        } else if let Some(rest) = VERBS.iter().find_map(|verb| body.strip_prefix(verb)) {
+            Some(rest)
+        } else {
+            let rest = body.strip_prefix("Reacted ").unwrap_or(body);
+            rest.split_once(" to ").filter(|(what, _)| is_emoji(what)).map(|(_, to)| to)
+        };
+        let is_quote = |text: &str| text.starts_with(['"', '“']) && text.ends_with(['"', '”']);
+        self.media.is_empty() && target.is_some_and(|to| is_quote(to) || to == "an image")
+    }
+}
+
+fn is_reaction_name(text: &str) -> bool {
+    ["a like", "a heart", "a dislike", "a laugh", "an exclamation", "a question mark"]
+        .contains(&text)
+        || is_emoji(text)
+}
+
+fn is_emoji(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| !c.is_ascii() && !c.is_alphanumeric())
+}

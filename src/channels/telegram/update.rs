@@ -1,0 +1,166 @@
+//! Reads Telegram's updates as texts. Only what a person does in a private chat counts.
+
+use chrono::DateTime;
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::Value;
+
+use super::{TAB, message_id};
+use crate::{
+    channels::{Inbound, Media, printable},
+    domain::{Address, Channel},
+};
+
+/// The contents are read later, so that one update of a shape we do not know cannot hold up the rest.
+#[derive(Debug, Clone, Deserialize)]
+pub struct Update {
+    #[serde(rename = "update_id")]
+    pub id: i64,
+    #[serde(default)]
+    message: Value,
+    #[serde(default)]
+    callback_query: Value,
+}
+
+#[derive(Deserialize)]
+struct Message {
+    message_id: i64,
+    chat: Chat,
+    from: Option<User>,
+    date: Option<i64>,
+    text: Option<String>,
+    caption: Option<String>,
+    /// One photo in several sizes, smallest first.
+    #[serde(default)]
+    photo: Vec<File>,
+    voice: Option<File>,
+    audio: Option<File>,
+    document: Option<File>,
+    video: Option<File>,
+    video_note: Option<File>,
+    location: Option<Location>,
+    venue: Option<Venue>,
+    contact: Option<Contact>,
+    sticker: Option<Sticker>,
+    reply_to_message: Option<Box<Message>>,
+    forward_origin: Option<IgnoredAny>,
+}
+
+#[derive(Deserialize)]
+struct Chat {
+    id: i64,
+    #[serde(rename = "type")]
+    kind: String,
+}
+
+#[derive(Deserialize)]
+struct User {
+    first_name: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct File {
+    file_id: String,
+    mime_type: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Location {
+    latitude: f64,
+    longitude: f64,
+}
+
+#[derive(Deserialize)]
+struct Venue {
+    title: String,
+    address: String,
+}
+
+#[derive(Deserialize)]
+struct Contact {
+    first_name: String,
+    phone_number: String,
+}
+
+#[derive(Deserialize)]
+struct Sticker {
+    emoji: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Tap {
+    data: String,
+    message: Message,
+}
+
+impl Update {
+    /// `None` for groups, edits, service messages and whatever else is not a person writing to us.
+    pub fn inbound(&self) -> Option<Inbound> {
+        if let Ok(Tap { data, message }) = Tap::deserialize(&self.callback_query) {
+            let from = message.chat.private_address()?;
+            let quotes = Some(message_id(from.id(), message.message_id));
+            return Some(Inbound { quotes, ..self.text(from, &data) });
+        }
+        let message = Message::deserialize(&self.message).ok()?;
+        let from = message.chat.private_address()?;
+        let quoted = message.reply_to_message.as_ref();
+        let mut inbound = Inbound {
+            sent_at: message.date.and_then(|date| DateTime::from_timestamp(date, 0)),
+            media: Vec::from_iter(message.media()),
+            quotes: quoted.map(|quoted| message_id(from.id(), quoted.message_id)),
+            profile_name: message
+                .from
+                .as_ref()
+                .and_then(|u| u.first_name.as_deref())
+                .map(printable),
+            forwarded: message.forward_origin.is_some(),
+            ..self.text(from, &message.words().unwrap_or_default())
+        };
+        if let Some(Location { latitude, longitude }) = message.location {
+            let names =
+                message.venue.as_ref().map(|venue| (&*venue.title, &*venue.address)).unzip();
+            inbound.add_location(latitude, longitude, &[names.0, names.1]);
+        }
+        (!inbound.body.is_empty() || !inbound.media.is_empty()).then_some(inbound)
+    }
+
+    pub(super) fn tap_id(&self) -> Option<&str> {
+        self.callback_query.get("id")?.as_str()
+    }
+
+    /// Update ids start afresh with a new bot, so the chat is part of the key.
+    fn text(&self, from: Address, body: &str) -> Inbound {
+        Inbound::text(format!("{from}:update:{}", self.id), from, body)
+    }
+}
+
+impl Chat {
+    fn private_address(&self) -> Option<Address> {
+        Address::new(Channel::Telegram, &self.id.to_string())
+            .ok()
+            .filter(|_| self.kind == "private")
+    }
+}
+
+impl Message {
+    fn words(&self) -> Option<String> {
+        if let Some(Contact { first_name, phone_number }) = &self.contact {
+            return Some(format!("[Shared contact: {first_name}, {phone_number}]"));
+        }
+        let emoji = self.sticker.as_ref().and_then(|sticker| sticker.emoji.as_deref());
+        let words = self.text.as_deref().or(self.caption.as_deref()).or(emoji)?;
+        Some(if words == TAB { "/tab" } else { words }.to_owned())
+    }
+
+    fn media(&self) -> Option<Media> {
+        let kinds = [
+            (self.photo.last(), "image/jpeg"),
+            (self.voice.as_ref(), "audio/ogg"),
+            (self.audio.as_ref(), "audio/mpeg"),
+            (self.document.as_ref(), "application/octet-stream"),
+            (self.video.as_ref().or(self.video_note.as_ref()), "video/mp4"),
+        ];
+        let (file, usual) = kinds.into_iter().find_map(|(file, usual)| Some((file?, usual)))?;
+        let content_type = printable(file.mime_type.as_deref().unwrap_or(usual)).to_lowercase();
+        Some(Media { location: printable(&file.file_id), content_type })
+    }
+}

@@ -1,0 +1,150 @@
+//! Calls to Twilio's REST API. A send is made once: whether to repeat it is the outbox's decision.
+
+use std::{sync::OnceLock, time::Duration};
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use reqwest::{Client, RequestBuilder, header::RETRY_AFTER};
+use secrecy::ExposeSecret;
+use serde::{
+    Deserialize,
+    de::{DeserializeOwned, IgnoredAny},
+};
+use serde_json::json;
+use url::Url;
+
+use super::{errors, status_url};
+use crate::{
+    channels::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport, under},
+    config::TwilioSettings,
+    domain::{Address, Channel},
+};
+
+const TIMEOUT: Duration = Duration::from_secs(15);
+
+pub struct Twilio {
+    pub(super) settings: TwilioSettings,
+    public_url: Option<Url>,
+    pub(super) http: Client,
+    /// Follows no redirects. Made on first use, since most processes never fetch an attachment.
+    pub(super) media_http: OnceLock<reqwest::Result<Client>>,
+}
+
+impl Twilio {
+    pub fn new(settings: TwilioSettings, public_url: Option<Url>, http: Client) -> Self {
+        Self { settings, public_url, http, media_http: OnceLock::new() }
+    }
+
+    /// The configured number as an address on `channel`.
+    pub fn own_address(&self, channel: Channel) -> Option<Address> {
+        Address::new(channel, self.settings.phone_number.as_deref()?).ok()
+    }
+
+    /// Whom `part` is from. `None` leaves the choice to the Messaging Service.
+    pub(super) fn sender(&self, part: &Outgoing) -> Option<Address> {
+        let channel = part.to.channel();
+        let texted = part.from.clone().filter(|from| from.channel() == channel);
+        match self.settings.messaging_service_sid {
+            Some(_) => texted,
+            None => texted.or_else(|| self.own_address(channel)),
+        }
+    }
+
+    fn message_fields(&self, part: &Outgoing) -> Result<Vec<(&'static str, String)>, SendError> {
+        let unset = |advice| SendError::new(Failure::OtherChannel, advice);
+        let (from, service) = (self.sender(part), self.settings.messaging_service_sid.clone());
+        if from.is_none() && service.is_none() {
+            return Err(unset("There is no number to send from. Set TWILIO_PHONE_NUMBER."));
+        }
+        let mut fields = vec![("To", part.to.to_string())];
+        // Twilio refuses a WhatsApp sender that is not in the service's pool.
+        let service = service.filter(|_| from.is_none() || part.to.channel() == Channel::Sms);
+        fields.extend(from.map(|from| ("From", from.to_string())));
+        fields.extend(service.map(|sid| ("MessagingServiceSid", sid)));
+        if part.template {
+            let template = self.settings.whatsapp_template_sid.clone();
+            let advice = "There is no WhatsApp template. Set TWILIO_WHATSAPP_TEMPLATE_SID.";
+            fields.push(("ContentSid", template.ok_or_else(|| unset(advice))?));
+            fields.push(("ContentVariables", json!({ "1": part.body }).to_string()));
+        } else {
+            fields.push(("Body", part.body.clone()));
+        }
+        let callback = self.public_url.as_ref().and_then(|url| status_url(url, part.id));
+        fields.extend(callback.map(|url| ("StatusCallback", url)));
+        Ok(fields)
+    }
+
+    /// `path` on one of Twilio's hosts, all of which `TWILIO_BASE_URL` replaces.
+    pub(super) fn url(&self, host: &str, path: &str) -> String {
+        match &self.settings.base_url {
+            Some(base) => under(base.as_str(), path),
+            None => format!("https://{host}.twilio.com{path}"),
+        }
+    }
+
+    pub(super) fn account_url(&self, rest: &str) -> String {
+        self.url("api", &format!("/2010-04-01/Accounts/{}{rest}", self.settings.account_sid))
+    }
+
+    pub(super) fn authorized(&self, request: RequestBuilder) -> RequestBuilder {
+        request
+            .basic_auth(&self.settings.account_sid, Some(self.settings.auth_token.expose_secret()))
+    }
+
+    pub(super) async fn call<T: DeserializeOwned>(
+        &self,
+        request: RequestBuilder,
+    ) -> Result<T, SendError> {
+        #[derive(Deserialize)]
+        struct Problem {
+            code: i32,
+        }
+
+        let unanswered = |error| SendError::unanswered("Twilio", &error);
+        let response =
+            self.authorized(request).timeout(TIMEOUT).send().await.map_err(unanswered)?;
+        let status = response.status();
+        if status.is_success() {
+            return response.json().await.map_err(unanswered);
+        }
+        let after = response.headers().get(RETRY_AFTER).and_then(|s| s.to_str().ok()?.parse().ok());
+        let code = response.json::<Problem>().await.ok().map(|problem| problem.code);
+        Err(errors::refused(status, code, after.map(Duration::from_secs)))
+    }
+}
+
+#[async_trait]
+impl Transport for Twilio {
+    async fn send(&self, part: &Outgoing) -> Result<Sent, SendError> {
+        #[derive(Deserialize)]
+        struct Created {
+            sid: String,
+        }
+
+        let request = self.http.post(self.account_url("/Messages.json"));
+        let created: Created = self.call(request.form(&self.message_fields(part)?)).await?;
+        Ok(Sent { provider_id: created.sid })
+    }
+
+    async fn find_sent(
+        &self,
+        part: &Outgoing,
+        since: DateTime<Utc>,
+    ) -> Result<Vec<Sent>, SendError> {
+        let reports = self.reports_on(part, since).await?;
+        Ok(reports.into_iter().map(|report| Sent { provider_id: report.provider_id }).collect())
+    }
+
+    async fn show_typing(&self, to: &Address, provider_id: &str) -> Result<(), SendError> {
+        if to.channel() == Channel::WhatsApp {
+            let request = self.http.post(self.url("messaging", "/v3/Indicators/Typing.json"));
+            let indicator = json!({ "channel": "WHATSAPP", "messageId": provider_id });
+            self.call::<IgnoredAny>(request.json(&indicator)).await?;
+        }
+        Ok(())
+    }
+
+    async fn download(&self, media: &Media) -> Result<Download, MediaError> {
+        self.fetch(media).await
+    }
+}

@@ -1,0 +1,85 @@
+//! Twilio's errors, each with what to do next and an explanation for the operator. Twilio's own
+//! message is never passed on, because it can quote a number or the text.
+
+use std::time::Duration;
+
+use reqwest::StatusCode;
+
+use crate::channels::{Failure, SendError};
+
+const RETRY: Failure = Failure::Retry { after: None };
+const RATE_LIMITED: (Failure, &str) = (RETRY, "Twilio is limiting the rate of requests.");
+const BAD_CREDENTIALS: (Failure, &str) = (
+    Failure::GiveUp,
+    "Twilio refused the credentials. Check TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.",
+);
+
+/// The code for a WhatsApp text that was sent too long after the person's last.
+pub const OUTSIDE_WINDOW: i32 = 63016;
+
+fn known(code: i32) -> Option<(Failure, &'static str)> {
+    use Failure::{GiveUp, OptedOut, OtherChannel};
+    Some(match code {
+        11200 => (GiveUp, "Twilio could not reach the webhook. Check PUBLIC_URL."),
+        14107 => (RETRY, "More than 30 replies went to one number in 30 seconds."),
+        20003 => BAD_CREDENTIALS,
+        20429 => RATE_LIMITED,
+        21211 => (GiveUp, "The recipient's number is not valid."),
+        21408 => (
+            OtherChannel,
+            "Texts to this country are switched off. Allow it in Twilio's geo permissions.",
+        ),
+        21608 => {
+            (GiveUp, "A trial account can text only verified numbers. Verify this one, or upgrade.")
+        }
+        21610 => (OptedOut, "The person has opted out. They can text START to resume."),
+        21614 => (OtherChannel, "The recipient's number is not a mobile number."),
+        21617 => (GiveUp, "The text is longer than Twilio allows."),
+        21656 => (
+            OtherChannel,
+            "The template did not accept the text. TWILIO_WHATSAPP_TEMPLATE_SID must name an \
+             approved template with the one variable {{1}}.",
+        ),
+        30003 => (RETRY, "The phone is switched off or out of reach."),
+        30004 => (GiveUp, "The recipient or their carrier blocks texts from this number."),
+        30005 => (OtherChannel, "The carrier does not know this number."),
+        30006 => (OtherChannel, "The number is a landline, or its carrier takes no texts."),
+        30007 => (OtherChannel, "The carrier filtered the text as spam."),
+        30008 => (RETRY, "The carrier failed to deliver the text and gave no reason."),
+        30034 => (
+            OtherChannel,
+            "US carriers refuse this number until it is registered for A2P 10DLC with Twilio.",
+        ),
+        OUTSIDE_WINDOW => (
+            OtherChannel,
+            "WhatsApp allows free text for only 24 hours after the person's last message. Later \
+             texts need TWILIO_WHATSAPP_TEMPLATE_SID or an SMS number.",
+        ),
+        63018 => (RETRY, "WhatsApp is limiting the rate of texts."),
+        63038 => (GiveUp, "The Twilio account has reached its daily limit of texts."),
+        _ => return None,
+    })
+}
+
+/// A request that Twilio refused. Codes get reassigned, so an unknown one goes by the status.
+pub(super) fn refused(status: StatusCode, code: Option<i32>, after: Option<Duration>) -> SendError {
+    let (kind, explanation) = code.and_then(known).unwrap_or(match status.as_u16() {
+        401 => BAD_CREDENTIALS,
+        429 => RATE_LIMITED,
+        503 => (RETRY, "Twilio is unavailable for the moment."),
+        // The text may have been stored before the failure.
+        408 | 500.. => (Failure::Unclear, "Twilio failed while it handled the request."),
+        _ => (Failure::GiveUp, "Twilio refused the request. Its console's error log says why."),
+    });
+    let kind = if kind == RETRY { Failure::Retry { after } } else { kind };
+    let number = code.map_or(format!("HTTP {}", status.as_u16()), |code| format!("error {code}"));
+    SendError { kind, code, explanation: format!("{explanation} (Twilio {number})") }
+}
+
+/// A text that Twilio accepted and then could not deliver.
+pub(super) fn undelivered(code: Option<i32>) -> SendError {
+    let unknown = (Failure::GiveUp, "The text was not delivered. Twilio's message log says why.");
+    let (kind, explanation) = code.and_then(known).unwrap_or(unknown);
+    let number = code.map(|code| format!(" (Twilio error {code})")).unwrap_or_default();
+    SendError { kind, code, explanation: format!("{explanation}{number}") }
+}

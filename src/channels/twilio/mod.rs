@@ -1,0 +1,39 @@
+//! SMS and WhatsApp through Twilio: its webhooks coming in, and its REST API going out.
+
+mod client;
+mod download;
+mod errors;
+mod form;
+mod listing;
+mod number;
+mod signature;
+mod status;
+mod twiml;
+
+pub use client::Twilio;
+pub use errors::OUTSIDE_WINDOW;
+pub use form::{BadForm, Form};
+pub use number::{Account, Number, webhook_url};
+pub use signature::verify;
+pub use status::{Delivery, Report, status_url};
+pub use twiml::twiml;
+
+use super::Keyword;
+use crate::domain::{Address, Channel};
+
+/// The subscription keyword that an SMS consists of, if any.
+///
+/// YES also lifts a block, but only for someone who is blocked, so the inbox decides that one.
+fn keyword(from: &Address, body: &str) -> Option<Keyword> {
+    if from.channel() != Channel::Sms {
+        return None;
+    }
+    match body.trim().to_ascii_uppercase().as_str() {
+        "STOP" | "STOPALL" | "UNSUBSCRIBE" | "CANCEL" | "END" | "QUIT" | "REVOKE" | "OPTOUT" => {
+            Some(Keyword::Stop)
+        }
+        "START" | "UNSTOP" => Some(Keyword::Start),
+        "HELP" | "INFO" => Some(Keyword::Help),
+        _ => None,
+    }
+}
