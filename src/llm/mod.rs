@@ -1,1 +1,25 @@
-//! llm
+//! Language models behind one provider-neutral conversation.
+//!
+//! A call ends in bounded time with a [`Reply`] whose text holds no reasoning and whose tool calls
+//! are whole, or with a [`ModelError`] that is safe to log.
+
+mod anthropic;
+mod conversation;
+mod endpoint;
+mod error;
+mod model;
+mod models;
+mod openai;
+mod schema;
+mod transcriber;
+mod visible;
+mod wire;
+
+pub use conversation::{
+    Media, Message, Reply, Request, Stop, Tier, ToolCall, ToolResult, ToolSpec, Usage,
+};
+pub use error::ModelError;
+pub use model::Lifecycle;
+pub use models::Models;
+pub use schema::schema_of;
+pub use transcriber::Transcriber;

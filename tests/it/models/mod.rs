@@ -1,1 +1,64 @@
-//! models
+//! Model providers, MCP, skills, threads and agents.
+
+mod conversations;
+mod failures;
+mod replies;
+mod schemas;
+mod selection;
+
+use serde_json::json;
+use textaide::internals::{
+    config::{Config, ModelSettings},
+    llm::{Message, Models, Reply, Request, ToolResult, ToolSpec},
+};
+
+use crate::support::model::{FakeModel, Wire};
+
+/// One model of each dialect.
+const DIALECTS: [&str; 6] = [
+    "anthropic/claude-sonnet-5-6",
+    "anthropic/claude-haiku-4-5",
+    "openai/gpt-6.1-terra",
+    "openai/gpt-4o-mini",
+    "openai/qwen3:8b",
+    "openai/moonshotai/kimi-k2",
+];
+
+/// Both providers at the fake, and then `more`.
+fn settings(fake: &FakeModel, more: &[(&'static str, &str)]) -> ModelSettings {
+    let both = Wire::BOTH.into_iter().flat_map(|wire| fake.settings(wire));
+    let more = more.iter().map(|(name, value)| (*name, (*value).to_owned()));
+    Config::from_pairs(both.chain(more)).unwrap().models
+}
+
+fn models(fake: &FakeModel, more: &[(&'static str, &str)]) -> Models {
+    Models::new(&settings(fake, more), reqwest::Client::new()).unwrap()
+}
+
+fn question() -> Request {
+    Request {
+        system: "Be brief.".into(),
+        messages: vec![Message::user("What is on my list?")],
+        max_tokens: 512,
+        ..Request::default()
+    }
+}
+
+fn question_with_a_tool() -> Request {
+    let schema = json!({"type": "object", "properties": {"list": {"type": "string"}}});
+    let tool = ToolSpec { name: "read_list".into(), description: "Reads a list.".into(), schema };
+    Request { tools: vec![tool], ..question() }
+}
+
+/// Adds a reply, as it comes back from storage, and a result for each of its calls.
+fn answer_calls(request: &mut Request, reply: &Reply, content: &str) {
+    let mut stored = serde_json::to_value(reply).unwrap();
+    stored.sort_all_objects();
+    let results = reply.calls.iter().map(|call| ToolResult {
+        call_id: call.id.clone(),
+        content: content.into(),
+        is_error: false,
+    });
+    request.messages.push(Message::Assistant(serde_json::from_value(stored).unwrap()));
+    request.messages.push(Message::ToolResults(results.collect()));
+}

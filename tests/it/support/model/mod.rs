@@ -1,1 +1,222 @@
-//! model
+//! A model provider on loopback. It speaks both wire formats, refuses what the real ones refuse,
+//! records every request and answers from a script.
+//!
+//! ```ignore
+//! model.script(|seen| match seen.role() {
+//!     Role::Classifier => Say::work("On it."),
+//!     Role::Planner => Say::plan(&[("memory-agent", "Note the dentist", &[])]),
+//!     Role::Specialist if seen.tool_results().is_empty() => {
+//!         Say::call("remember_fact", json!({"fact": "The dentist is Lee"}))
+//!     }
+//!     _ => Say::text("Noted."),
+//! });
+//! ```
+
+mod anthropic;
+mod openai;
+mod rules;
+mod say;
+mod seen;
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Duration,
+};
+
+use axum::{
+    Json, Router,
+    body::Bytes,
+    extract::{DefaultBodyLimit, Path, State},
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Response},
+    routing::{get, post},
+};
+use rules::Refusal;
+use say::Answer;
+pub use say::{Gate, Say};
+pub use seen::{Role, Seen, Wire};
+use serde_json::json;
+use tokio::{net::TcpListener, sync::watch};
+use tokio_util::task::AbortOnDropHandle;
+
+pub const API_KEY: &str = "sk-fake-model-key";
+/// What the fake thinks before it answers. It must never reach a person.
+pub const REASONING: &str = "(private reasoning)";
+/// The message of a scripted failure. It must never reach a person or a log.
+pub const ERROR_TEXT: &str = "(provider's own error text)";
+const WAIT_LIMIT: Duration = Duration::from_secs(60);
+
+type Script = Box<dyn FnMut(&Seen) -> Say + Send>;
+
+pub struct FakeModel {
+    url: String,
+    shared: Arc<Shared>,
+    _server: AbortOnDropHandle<()>,
+}
+
+struct Shared {
+    script: Mutex<Script>,
+    requests: watch::Sender<Vec<Seen>>,
+    transcript: Mutex<Option<String>>,
+    recordings: Mutex<Vec<Bytes>>,
+}
+
+impl FakeModel {
+    /// Until it is given a script, it takes every text for small talk and answers "Hello."
+    pub async fn start() -> Self {
+        let shared = Arc::new(Shared {
+            script: Mutex::new(Box::new(|seen| match seen.role() {
+                Role::Classifier => Say::chat("Hello."),
+                _ => Say::text("Hello."),
+            })),
+            requests: watch::Sender::default(),
+            transcript: Mutex::default(),
+            recordings: Mutex::default(),
+        });
+        let api = Router::new()
+            .route("/chat/completions", post(chat_completions))
+            .route("/audio/transcriptions", post(transcriptions))
+            .route("/models/{*name}", get(model_entry));
+        let app = Router::new()
+            .nest("/v1", api.clone().route("/messages", post(messages)))
+            .merge(api)
+            .layer(DefaultBodyLimit::max(32_000_000))
+            .with_state(shared.clone());
+        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
+        let url = format!("http://{}", listener.local_addr().unwrap());
+        let server = tokio::spawn(async { axum::serve(listener, app).await.unwrap() });
+        Self { url, shared, _server: AbortOnDropHandle::new(server) }
+    }
+
+    /// Serves as `ANTHROPIC_BASE_URL` and as `OPENAI_BASE_URL`.
+    pub fn url(&self) -> String {
+        self.url.clone()
+    }
+
+    /// The settings that point the service here, over one wire format.
+    pub fn settings(&self, wire: Wire) -> [(&'static str, String); 2] {
+        let (key, url) = match wire {
+            Wire::Anthropic => ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
+            Wire::OpenAi => ("OPENAI_API_KEY", "OPENAI_BASE_URL"),
+        };
+        [(key, API_KEY.to_owned()), (url, self.url())]
+    }
+
+    /// Replaces the script.
+    pub fn script(&self, script: impl FnMut(&Seen) -> Say + Send + 'static) {
+        *self.shared.script.lock().unwrap() = Box::new(script);
+    }
+
+    /// Gives these answers in turn, and then the last one for ever.
+    pub fn say(&self, answers: impl IntoIterator<Item = Say>) {
+        let mut answers: Vec<_> = answers.into_iter().collect();
+        self.script(
+            move |_| if answers.len() > 1 { answers.remove(0) } else { answers[0].clone() },
+        );
+    }
+
+    /// Every request so far, refused ones too, in order of arrival.
+    pub fn requests(&self) -> Vec<Seen> {
+        self.shared.requests.borrow().clone()
+    }
+
+    pub fn requests_by(&self, role: Role) -> Vec<Seen> {
+        self.requests().into_iter().filter(|seen| seen.role() == role).collect()
+    }
+
+    /// Forgets the requests so far, and returns them.
+    pub fn take_requests(&self) -> Vec<Seen> {
+        self.shared.requests.send_replace(Vec::new())
+    }
+
+    /// The first request, past or future, that matches.
+    pub async fn wait_for(&self, wanted: impl Fn(&Seen) -> bool) -> Seen {
+        let mut requests = self.shared.requests.subscribe();
+        let arrival = requests.wait_for(|all| all.iter().any(&wanted));
+        let all = tokio::time::timeout(WAIT_LIMIT, arrival).await.expect("no such model request");
+        all.unwrap().iter().find(|seen| wanted(seen)).unwrap().clone()
+    }
+
+    /// What every voice note says. Until this is called, transcription is down.
+    pub fn hear(&self, transcript: &str) {
+        *self.shared.transcript.lock().unwrap() = Some(transcript.to_owned());
+    }
+
+    /// The multipart body of each transcription request.
+    pub fn recordings(&self) -> Vec<Bytes> {
+        self.shared.recordings.lock().unwrap().clone()
+    }
+}
+
+async fn messages(State(shared): State<Arc<Shared>>, headers: HeaderMap, body: Bytes) -> Response {
+    let seen = anthropic::read(&body);
+    let verdict = anthropic::check(&seen, &headers);
+    respond(&shared, seen, verdict).await
+}
+
+async fn chat_completions(
+    State(shared): State<Arc<Shared>>,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Response {
+    let seen = openai::read(&body);
+    let verdict = openai::check(&seen, &headers);
+    respond(&shared, seen, verdict).await
+}
+
+async fn respond(shared: &Shared, mut seen: Seen, verdict: Result<(), Refusal>) -> Response {
+    let say = match verdict {
+        Ok(()) => shared.script.lock().unwrap()(&seen),
+        Err(Refusal { status, message }) => {
+            eprintln!("the fake model refused a request: {message}");
+            seen.refused = Some(message.clone());
+            Say::error(status, &message)
+        }
+    };
+    shared.requests.send_modify(|requests| requests.push(seen.clone()));
+    if let Some(gate) = &say.gate {
+        gate.pass().await;
+    }
+    let mut response = match (&say.answer, seen.wire) {
+        (Answer::Turn(turn), Wire::Anthropic) => {
+            Json(anthropic::write(&seen, turn)).into_response()
+        }
+        (Answer::Turn(turn), Wire::OpenAi) => Json(openai::write(&seen, turn)).into_response(),
+        (Answer::Error(status, message), _) => error(*status, message),
+        (Answer::Raw(body), _) => body.clone().into_response(),
+    };
+    response.headers_mut().extend(say.headers);
+    response
+}
+
+async fn transcriptions(State(shared): State<Arc<Shared>>, body: Bytes) -> Response {
+    shared.recordings.lock().unwrap().push(body.clone());
+    let form = String::from_utf8_lossy(&body);
+    let formats = ["flac", "mp3", "mp4", "mpeg", "mpga", "m4a", "ogg", "wav", "webm"];
+    if !form.contains("name=\"model\"")
+        || !formats.iter().any(|f| form.contains(&format!(".{f}\"")))
+    {
+        return error(400, "Invalid file format.");
+    }
+    match shared.transcript.lock().unwrap().as_ref() {
+        Some(text) => Json(json!({"text": text})).into_response(),
+        None => error(503, ERROR_TEXT),
+    }
+}
+
+async fn model_entry(Path(name): Path<String>, headers: HeaderMap) -> Response {
+    if let Err(Refusal { status, message }) = rules::key(&headers, true) {
+        return error(status, &message);
+    }
+    let (lifecycle, retires_at) = match name.as_str() {
+        name if rules::is_retired(name) => ("retired", None),
+        "claude-opus-4-5" => ("deprecated", Some("2027-01-22T00:00:00Z")),
+        _ => ("active", None),
+    };
+    Json(json!({"id": name, "lifecycle": lifecycle, "retires_at": retires_at})).into_response()
+}
+
+fn error(status: u16, message: &str) -> Response {
+    let body = json!({"type": "error", "error": {"type": "api_error", "message": message}});
+    (StatusCode::from_u16(status).unwrap(), Json(body)).into_response()
+}

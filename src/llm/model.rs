@@ -1,0 +1,143 @@
+//! One model at one provider. When it refuses a part of a request that the request can do
+//! without, it is asked again without that part.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use chrono::{DateTime, NaiveDate};
+use reqwest::Method;
+use serde_json::Value;
+
+use super::{
+    Message, ModelError, Reply, Request, Stop, Tier, Usage,
+    endpoint::Endpoint,
+    visible,
+    wire::{Call, Draft},
+};
+
+pub(super) struct Model {
+    pub name: String,
+    pub endpoint: Endpoint,
+    /// Known from the name, or learnt from the first reply that shows reasoning.
+    thinks: AtomicBool,
+}
+
+/// Where a model stands with its provider.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Lifecycle {
+    Active,
+    Deprecated { retires_on: Option<NaiveDate> },
+    Retired,
+}
+
+impl Model {
+    pub fn new(name: String, endpoint: Endpoint) -> Self {
+        Self { thinks: endpoint.wire.thinks(&name).into(), name, endpoint }
+    }
+
+    pub async fn complete(&self, tier: Tier, request: &Request) -> Result<Reply, ModelError> {
+        let with_room = request.max_tokens.saturating_add(thinking_room(tier));
+        let mut call = Call {
+            request,
+            model: &self.name,
+            tier,
+            max_tokens: if self.thinks.load(Relaxed) { with_room } else { request.max_tokens },
+            schema: request.schema.as_ref(),
+            with_reasoning: request.messages.iter().any(has_echo),
+            with_media: request.messages.iter().any(has_media),
+        };
+        let mut usage = Usage::default();
+        // Each repeat makes a concession that cannot be made twice, so the loop ends.
+        loop {
+            match self.ask(&call).await {
+                Ok(draft) => {
+                    usage += draft.usage;
+                    if draft.thought || visible::has_reasoning(&draft.text) {
+                        self.thinks.store(true, Relaxed);
+                        if draft.stop == Stop::Truncated && call.max_tokens < with_room {
+                            call.max_tokens = with_room;
+                            continue;
+                        }
+                    }
+                    return Ok(self.finish(Draft { usage, ..draft }, request));
+                }
+                Err(ModelError::SchemaRefused) if call.schema.is_some() => call.schema = None,
+                Err(ModelError::MediaRefused) if call.with_media => call.with_media = false,
+                Err(ModelError::ReasoningRefused) if call.with_reasoning => {
+                    call.with_reasoning = false;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+    }
+
+    async fn ask(&self, call: &Call<'_>) -> Result<Draft, ModelError> {
+        let Self { endpoint, .. } = self;
+        let body = endpoint.wire.encode(call);
+        let path = endpoint.wire.chat_path();
+        let answer = endpoint.exchange(Method::POST, path, &|http| http.json(&body)).await?;
+        endpoint.wire.decode(&answer)
+    }
+
+    fn finish(&self, draft: Draft, request: &Request) -> Reply {
+        let Draft { text, mut calls, mut stop, usage, mut echo, .. } = draft;
+        if stop == Stop::Done && !calls.is_empty() {
+            stop = Stop::ToolUse;
+        } else if !calls.is_empty() {
+            // Calls that will not be answered must not be echoed either.
+            calls.clear();
+            echo = None;
+        }
+        for call in &mut calls {
+            call.id.retain(|c| c != '\0');
+            call.name.retain(|c| c != '\0');
+            call.arguments = visible::arguments(&call.arguments);
+        }
+        let text = match stop {
+            Stop::Invalid => String::new(),
+            _ if request.schema.is_some() => visible::structured(&text),
+            _ => visible::prose(&text),
+        };
+        let echo = echo.as_ref().map(Value::to_string);
+        Reply { text, calls, stop, usage, model: self.name.clone(), echo }
+    }
+
+    /// Asks the provider about the model, which also proves the key and costs no tokens.
+    pub async fn lifecycle(&self) -> Result<Lifecycle, ModelError> {
+        let path = format!("models/{}", self.name);
+        let entry = match self.endpoint.exchange(Method::GET, &path, &|http| http).await {
+            Err(ModelError::UnknownModel) => self.listing().await?,
+            entry => entry?,
+        };
+        let retires_at = entry["retires_at"].as_str().map(DateTime::parse_from_rfc3339);
+        let retires_on = retires_at.and_then(Result::ok).map(|at| at.date_naive());
+        Ok(match entry["lifecycle"].as_str() {
+            Some("retired") => Lifecycle::Retired,
+            Some("deprecated") => Lifecycle::Deprecated { retires_on },
+            _ => Lifecycle::Active,
+        })
+    }
+
+    /// Some servers only list their models, and llama.cpp serves its one model under any name.
+    async fn listing(&self) -> Result<Value, ModelError> {
+        let list = self.endpoint.exchange(Method::GET, "models", &|http| http).await?;
+        let mut entries = list["data"].as_array().into_iter().flatten();
+        let entry =
+            entries.find(|entry| entry["id"] == self.name || entry["owned_by"] == "llamacpp");
+        entry.cloned().ok_or(ModelError::UnknownModel)
+    }
+}
+
+fn thinking_room(tier: Tier) -> u32 {
+    match tier {
+        Tier::Fast => 1024,
+        Tier::Main => 4096,
+    }
+}
+
+fn has_echo(message: &Message) -> bool {
+    matches!(message, Message::Assistant(reply) if reply.echo.is_some())
+}
+
+fn has_media(message: &Message) -> bool {
+    matches!(message, Message::User { media, .. } if !media.is_empty())
+}

@@ -1,0 +1,144 @@
+//! Which model answers: one for each tier, and a fallback for when that one fails.
+
+use std::{
+    sync::{Mutex, PoisonError},
+    time::{Duration, Instant},
+};
+
+use super::{Lifecycle, ModelError, Reply, Request, Tier, endpoint::Endpoint, model::Model, wire};
+use crate::config::{ModelName, ModelSettings, Provider};
+
+/// How long the fallback is asked first after an outage, so that not every call waits one out.
+const REST: Duration = Duration::from_secs(60);
+/// A longer `retry-after` than this is better spent asking the fallback.
+const PATIENCE_WITH_FALLBACK: Duration = Duration::from_secs(3);
+
+pub struct Models {
+    fast: Preferred,
+    main: Preferred,
+    fallback: Option<Model>,
+}
+
+struct Preferred {
+    model: Model,
+    failed_at: Mutex<Option<Instant>>,
+}
+
+impl Models {
+    /// `None` when no model is configured.
+    pub fn new(settings: &ModelSettings, client: reqwest::Client) -> Option<Self> {
+        let model = |name: ModelName| {
+            let endpoint = settings.endpoint(name.provider)?;
+            Some(Model::new(name.name, Endpoint::new(name.provider, endpoint, client.clone())))
+        };
+        let preferred = |name| {
+            let mut model = model(name)?;
+            if settings.fallback.is_some() {
+                model.endpoint.patience = PATIENCE_WITH_FALLBACK;
+            }
+            Some(Preferred { model, failed_at: Mutex::new(None) })
+        };
+        let main = main_name(settings)?;
+        Some(Self {
+            fast: preferred(fast_name(settings, &main))?,
+            main: preferred(main)?,
+            fallback: settings.fallback.clone().and_then(model),
+        })
+    }
+
+    /// Fits the time-outs to a run's deadline. A model that hangs leaves half to the fallback.
+    #[must_use]
+    pub fn within(mut self, deadline: Duration) -> Self {
+        let share = if self.fallback.is_some() { deadline / 2 } else { deadline };
+        for model in
+            [&mut self.fast.model, &mut self.main.model].into_iter().chain(&mut self.fallback)
+        {
+            model.endpoint.timeout = share;
+        }
+        self
+    }
+
+    pub fn name(&self, tier: Tier) -> &str {
+        &self.preferred(tier).model.name
+    }
+
+    /// When both models fail, the error is the preferred one's.
+    pub async fn complete(&self, tier: Tier, request: &Request) -> Result<Reply, ModelError> {
+        let preferred = self.preferred(tier);
+        let Some(fallback) = &self.fallback else {
+            return preferred.model.complete(tier, request).await;
+        };
+        if preferred.is_resting() {
+            return match fallback.complete(tier, request).await {
+                Ok(reply) => Ok(reply),
+                Err(_) => preferred.complete(tier, request).await,
+            };
+        }
+        let error = match preferred.complete(tier, request).await {
+            Ok(reply) => return Ok(reply),
+            Err(error) => error,
+        };
+        tracing::warn!(model = preferred.model.name, %error, "asking the fallback model");
+        fallback.complete(tier, request).await.map_err(|also| {
+            tracing::warn!(model = fallback.name, error = %also, "the fallback model failed too");
+            error
+        })
+    }
+
+    /// Each configured model's name, once, with what its provider says of it. Costs no tokens.
+    pub async fn lifecycles(&self) -> Vec<(String, Result<Lifecycle, ModelError>)> {
+        let mut found: Vec<(String, _)> = Vec::new();
+        let models = [Some(&self.main.model), Some(&self.fast.model), self.fallback.as_ref()];
+        for model in models.into_iter().flatten() {
+            if found.iter().all(|(name, _)| *name != model.name) {
+                found.push((model.name.clone(), model.lifecycle().await));
+            }
+        }
+        found
+    }
+
+    fn preferred(&self, tier: Tier) -> &Preferred {
+        match tier {
+            Tier::Fast => &self.fast,
+            Tier::Main => &self.main,
+        }
+    }
+}
+
+impl Preferred {
+    async fn complete(&self, tier: Tier, request: &Request) -> Result<Reply, ModelError> {
+        let outcome = self.model.complete(tier, request).await;
+        let is_down = outcome.as_ref().is_err_and(ModelError::is_transient);
+        *self.failed_at.lock().unwrap_or_else(PoisonError::into_inner) = is_down.then(Instant::now);
+        outcome
+    }
+
+    fn is_resting(&self) -> bool {
+        let failed_at = *self.failed_at.lock().unwrap_or_else(PoisonError::into_inner);
+        failed_at.is_some_and(|at| at.elapsed() < REST)
+    }
+}
+
+fn main_name(settings: &ModelSettings) -> Option<ModelName> {
+    let default = |needs_key: bool| {
+        let provider = Provider::ALL.into_iter().find(|provider| {
+            settings.endpoint(*provider).is_some_and(|found| found.api_key.is_some() || !needs_key)
+        })?;
+        Some(ModelName { provider, name: wire::of(provider).vendor().main_model.to_owned() })
+    };
+    let any_named = || settings.fast.clone().or_else(|| settings.fallback.clone());
+    settings.main.clone().or_else(|| default(true)).or_else(any_named).or_else(|| default(false))
+}
+
+/// The vendor's small model, unless the main one is served elsewhere, where that may not exist.
+fn fast_name(settings: &ModelSettings, main: &ModelName) -> ModelName {
+    let vendor = wire::of(main.provider).vendor();
+    let at_vendor = settings.endpoint(main.provider).is_some_and(|found| found.base_url.is_none());
+    match &settings.fast {
+        Some(fast) => fast.clone(),
+        None if at_vendor || (settings.main.is_none() && main.name == vendor.main_model) => {
+            ModelName { provider: main.provider, name: vendor.fast_model.to_owned() }
+        }
+        None => main.clone(),
+    }
+}
