@@ -1,1 +1,9 @@
-//! accounts
+//! People's mailboxes and calendars, each behind one trait, whoever hosts them.
+
+pub mod calendar;
+mod error;
+pub mod google;
+pub mod hosts;
+pub mod transport;
+
+pub use error::AccountError;

@@ -1,0 +1,59 @@
+//! Signing in to Google and calling its APIs. `GOOGLE_BASE_URL` replaces every host named here.
+
+mod oauth;
+mod session;
+
+use std::{sync::Arc, time::Duration};
+
+use secrecy::SecretString;
+use url::Url;
+
+pub use oauth::{Consent, Grant, Scope};
+pub use session::{Api, Call, Session};
+
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(25);
+
+/// The operator's OAuth client. Cheap to clone.
+#[derive(Clone)]
+pub struct Google {
+    oauth: Arc<oauth::Client>,
+    hosts: Arc<Hosts>,
+    http: reqwest::Client,
+}
+
+/// Where each of Google's services is.
+struct Hosts {
+    consent: Url,
+    token: Url,
+    revoke: Url,
+    gmail: Url,
+    calendar: Url,
+}
+
+impl Google {
+    pub fn new(
+        client_id: &str,
+        client_secret: &SecretString,
+        base_url: Option<&Url>,
+    ) -> anyhow::Result<Self> {
+        let at = |host: &str, path: &str| {
+            let host = base_url.map_or(host, |base| base.as_str().trim_end_matches('/'));
+            Url::parse(&format!("{host}{path}"))
+        };
+        let hosts = Hosts {
+            consent: at("https://accounts.google.com", "/o/oauth2/auth")?,
+            token: at("https://oauth2.googleapis.com", "/token")?,
+            revoke: at("https://oauth2.googleapis.com", "/revoke")?,
+            gmail: at("https://gmail.googleapis.com", "/gmail/v1/users/me")?,
+            calendar: at("https://www.googleapis.com", "/calendar/v3")?,
+        };
+        let http = reqwest::Client::builder()
+            .redirect(reqwest::redirect::Policy::none())
+            .connect_timeout(CONNECT_TIMEOUT)
+            .timeout(REQUEST_TIMEOUT)
+            .build()?;
+        let oauth = oauth::client(client_id, client_secret, &hosts);
+        Ok(Self { oauth: Arc::new(oauth), hosts: Arc::new(hosts), http })
+    }
+}

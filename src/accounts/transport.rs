@@ -1,0 +1,65 @@
+//! What HTTP failures mean for an account, and a limit on how much a server can make us read.
+
+use std::error::Error;
+
+use reqwest::{Response, StatusCode};
+
+use super::AccountError;
+
+const MAX_BODY_BYTES: usize = 48 << 20;
+
+/// Whether a request changes anything, which decides what silence from the server means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    Read,
+    Change,
+}
+
+impl Intent {
+    /// The error for a request that was sent and got no clear answer.
+    pub fn unanswered(self) -> AccountError {
+        match self {
+            Self::Read => AccountError::Unavailable,
+            Self::Change => AccountError::OutcomeUnknown,
+        }
+    }
+
+    /// The error for a request that got no response.
+    pub fn failed(self, error: &reqwest::Error) -> AccountError {
+        // The host guard's refusals come back wrapped in the connector's errors.
+        let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
+        match causes.find_map(|cause| cause.downcast_ref::<AccountError>()) {
+            Some(refusal) => refusal.clone(),
+            None if error.is_builder() => AccountError::refused("that request cannot be sent"),
+            None if error.is_connect() => AccountError::Unavailable,
+            None => self.unanswered(),
+        }
+    }
+
+    /// The error for a response that is not a success.
+    pub fn rejected(self, status: StatusCode) -> AccountError {
+        match status.as_u16() {
+            401 => AccountError::Reconnect,
+            403 => AccountError::refused("the account is not allowed to do that"),
+            404 => AccountError::NotFound,
+            409 => AccountError::AlreadyExists,
+            410 => AccountError::Gone,
+            412 => AccountError::Conflict,
+            408 | 429 => AccountError::Unavailable,
+            500.. => self.unanswered(),
+            code => AccountError::refused(format!("the service turned that down (status {code})")),
+        }
+    }
+
+    /// Reads a whole body, up to a limit.
+    pub async fn body(self, mut response: Response) -> Result<Vec<u8>, AccountError> {
+        let mut body = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(|_| self.unanswered())? {
+            if body.len() + chunk.len() > MAX_BODY_BYTES {
+                return Err(AccountError::refused("the service's answer is too large to read"));
+            }
+            body.extend_from_slice(&chunk);
+        }
+        Ok(body)
+    }
+}
