@@ -1,1 +1,3 @@
-//! pages
+//! Generated pages, live pages and their links.
+
+mod layout;
