@@ -1,1 +1,54 @@
-//! mcp
+//! The operator's MCP servers.
+//!
+//! Each is kept connected by a task of its own, so one that is slow, dead or misconfigured holds up
+//! nothing else.
+
+mod connection;
+mod error;
+mod server;
+mod settings;
+mod tool;
+
+use std::{path::Path, sync::Arc};
+
+pub use error::{CallError, Fault};
+pub use server::{Server, State, Status};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+pub use tool::{Output, RemoteTool};
+
+/// Dropping this stops the servers too, but without waiting for them.
+#[derive(Default)]
+pub struct Servers {
+    all: Vec<Arc<Server>>,
+    tasks: TaskTracker,
+    stop: CancellationToken,
+}
+
+impl Servers {
+    /// Starts connecting and returns at once. `variables` fill each `${NAME}` in the file. Only a
+    /// file that cannot be read at all is an error: a bad entry shows in its own status.
+    pub fn start(file: &Path, variables: &settings::Variables) -> anyhow::Result<Self> {
+        let mut servers = Self::default();
+        for entry in settings::read(file, variables)? {
+            servers.all.push(Server::start(entry, &servers.tasks, servers.stop.clone()));
+        }
+        Ok(servers)
+    }
+
+    pub fn all(&self) -> &[Arc<Server>] {
+        &self.all
+    }
+
+    /// Closes every connection and waits for the child processes to end.
+    pub async fn shutdown(&self) {
+        self.stop.cancel();
+        self.tasks.close();
+        self.tasks.wait().await;
+    }
+}
+
+impl Drop for Servers {
+    fn drop(&mut self) {
+        self.stop.cancel();
+    }
+}

@@ -1,0 +1,101 @@
+//! Opens a session with a server, in whichever revision of the protocol it speaks.
+
+use std::{path::Path, process::Stdio, sync::Arc};
+
+use rmcp::{
+    ClientCacheConfig, ClientHandler, ClientLifecycleMode, ClientServiceExt, RoleClient,
+    model::{ClientCapabilities, ClientConfig, Implementation, ProtocolVersion},
+    service::{NotificationContext, RunningService},
+    transport::{
+        StreamableHttpClientTransport, TokioChildProcess,
+        streamable_http_client::StreamableHttpClientTransportConfig,
+    },
+};
+use tokio::{
+    io::AsyncReadExt,
+    process::{ChildStderr, Command},
+    sync::Notify,
+};
+
+use super::{Fault, settings::Transport};
+
+/// All that a child process gets of the service's environment, which holds the service's secrets.
+const INHERITED: [&str; 9] =
+    ["PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_ALL", "TZ", "TMPDIR"];
+
+pub(super) type Session = RunningService<RoleClient, Client>;
+
+/// Offers a server nothing: no sampling, no roots and no questions to the person.
+pub(super) struct Client {
+    tools_changed: Arc<Notify>,
+}
+
+impl ClientHandler for Client {
+    fn get_info(&self) -> ClientConfig {
+        let this = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
+        ClientConfig::new(ClientCapabilities::default(), this)
+    }
+
+    async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {
+        self.tools_changed.notify_one();
+    }
+}
+
+pub(super) async fn open(
+    name: &str,
+    transport: &Transport,
+    tools_changed: Arc<Notify>,
+) -> Result<Session, Fault> {
+    let client = Client { tools_changed };
+    let lifecycle = ClientLifecycleMode::Auto {
+        preferred_versions: vec![ProtocolVersion::LATEST],
+        legacy_version: Some(ProtocolVersion::LATEST_WITH_INITIALIZE),
+    };
+    let session = match transport {
+        Transport::Stdio { command, args, env, cwd } => {
+            let child = spawn(name, clean_command(command, args, env, cwd.as_deref()))?;
+            client.serve_with_lifecycle(child, lifecycle).await?
+        }
+        Transport::Http { url, headers } => {
+            let config = StreamableHttpClientTransportConfig::with_uri(url.as_str())
+                .custom_headers(headers.clone());
+            let http = StreamableHttpClientTransport::from_config(config);
+            client.serve_with_lifecycle(http, lifecycle).await?
+        }
+    };
+    // Listing the tools doubles as the health check, which a cached answer would defeat.
+    session.set_response_cache_config(ClientCacheConfig::disabled()).await;
+    Ok(session)
+}
+
+fn clean_command(
+    program: &str,
+    args: &[String],
+    env: &[(String, String)],
+    cwd: Option<&Path>,
+) -> Command {
+    let inherited = INHERITED.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
+    let mut command = Command::new(program);
+    command.args(args).env_clear().envs(inherited).envs(env.iter().cloned());
+    if let Some(cwd) = cwd {
+        command.current_dir(cwd);
+    }
+    command
+}
+
+fn spawn(name: &str, command: Command) -> Result<TokioChildProcess, Fault> {
+    let spawned = TokioChildProcess::builder(command).stderr(Stdio::piped()).spawn();
+    let (child, stderr) = spawned.map_err(|error| Fault::NotStarted(error.kind()))?;
+    if let Some(stderr) = stderr {
+        tokio::spawn(log_stderr(name.to_owned(), stderr));
+    }
+    Ok(child)
+}
+
+/// At the most detailed level only, because a server may print what it was asked.
+async fn log_stderr(server: String, mut stderr: ChildStderr) {
+    let mut buffer = vec![0; 4096];
+    while let Ok(length @ 1..) = stderr.read(&mut buffer).await {
+        tracing::trace!(server, stderr = ?String::from_utf8_lossy(&buffer[..length]));
+    }
+}

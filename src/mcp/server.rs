@@ -1,0 +1,160 @@
+//! One server: its state, and the task that reconnects to it for as long as the service runs.
+
+use std::{
+    pin::pin,
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use rmcp::{
+    Peer, RoleClient, ServiceError,
+    model::{CallToolRequestParams, JsonObject},
+};
+use tokio::{
+    sync::{Notify, watch},
+    time::{sleep, timeout},
+};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+
+use super::{
+    CallError, Fault, Output, RemoteTool, connection,
+    settings::{Entry, Settings},
+};
+
+const CALL_TIMEOUT: Duration = Duration::from_secs(60);
+/// For connecting and for listing tools. `npx` may download a server first, and a simple server
+/// answers nothing while it is busy with a call.
+const PATIENCE: Duration = Duration::from_secs(120);
+const CHECK_EVERY: Duration = Duration::from_secs(60);
+const FIRST_RETRY: Duration = Duration::from_secs(1);
+const LAST_RETRY: Duration = Duration::from_secs(60);
+
+pub struct Server {
+    pub name: String,
+    /// The operator's words, never the server's.
+    pub description: Option<String>,
+    status: watch::Sender<Status>,
+    check_now: Arc<Notify>,
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum State {
+    #[default]
+    Connecting,
+    Connected,
+    Retrying,
+    Misconfigured,
+}
+
+#[derive(Clone, Default)]
+pub struct Status {
+    pub state: State,
+    /// Empty unless connected.
+    pub tools: Arc<[RemoteTool]>,
+    /// Kept after the server recovers.
+    pub last_error: Option<Fault>,
+    peer: Option<Peer<RoleClient>>,
+}
+
+impl Server {
+    pub(super) fn start(entry: Entry, tasks: &TaskTracker, stop: CancellationToken) -> Arc<Self> {
+        let server = Arc::new(Self {
+            name: entry.name,
+            description: entry.settings.as_ref().ok().and_then(|it| it.description.clone()),
+            status: watch::Sender::default(),
+            check_now: Arc::default(),
+        });
+        match entry.settings {
+            Ok(settings) => drop(tasks.spawn(server.clone().keep_connected(settings, stop))),
+            Err(problem) => server.fail(State::Misconfigured, Fault::Misconfigured(problem)),
+        }
+        server
+    }
+
+    pub fn status(&self) -> Status {
+        self.status.borrow().clone()
+    }
+
+    /// Waits for a status that is `wanted`, for at most `limit`, and returns the status then.
+    pub async fn wait_for(&self, limit: Duration, wanted: fn(&Status) -> bool) -> Status {
+        let _ = timeout(limit, self.status.subscribe().wait_for(wanted)).await;
+        self.status()
+    }
+
+    /// Sends the call once and never again, whatever becomes of it.
+    pub async fn call(&self, tool: &RemoteTool, input: JsonObject) -> Result<Output, CallError> {
+        let peer = self.status().peer.ok_or(CallError::NotConnected)?;
+        let params = CallToolRequestParams::new(tool.name.clone()).with_arguments(input);
+        let fault = match timeout(CALL_TIMEOUT, peer.call_tool(params)).await {
+            Ok(Ok(result)) => return Ok(result.into()),
+            Ok(Err(ServiceError::McpError(error))) => return Ok(Output::new(&error.message, true)),
+            Ok(Err(error)) => error.into(),
+            Err(_) => Fault::TimedOut,
+        };
+        self.status.send_modify(|status| status.last_error = Some(Fault::clone(&fault)));
+        self.check_now.notify_one();
+        Err(CallError::OutcomeUnknown(fault))
+    }
+
+    async fn keep_connected(self: Arc<Self>, settings: Settings, stop: CancellationToken) {
+        let mut wait = FIRST_RETRY;
+        loop {
+            let started = Instant::now();
+            let Some(fault) = self.run_session(&settings, &stop).await else { return };
+            self.fail(State::Retrying, fault);
+            // Only a session that lasted earns a quick retry, or a crash loop would spin.
+            if started.elapsed() > LAST_RETRY {
+                wait = FIRST_RETRY;
+            }
+            if stop.run_until_cancelled(sleep(wait)).await.is_none() {
+                return;
+            }
+            wait = LAST_RETRY.min(wait * 2);
+        }
+    }
+
+    /// Returns why the session ended, or `None` if the service is stopping.
+    async fn run_session(&self, settings: &Settings, stop: &CancellationToken) -> Option<Fault> {
+        let opening = connection::open(&self.name, &settings.transport, self.check_now.clone());
+        let session = match stop.run_until_cancelled(timeout(PATIENCE, Box::pin(opening))).await? {
+            Ok(Ok(session)) => session,
+            Ok(Err(fault)) => return Some(fault),
+            Err(_) => return Some(Fault::TimedOut),
+        };
+        let (peer, close) = (session.peer().clone(), session.cancellation_token());
+        let mut closed = pin!(session.waiting());
+        let fault = tokio::select! {
+            _ = &mut closed => return Some(Fault::Closed),
+            fault = stop.run_until_cancelled(self.follow_tools(&peer, settings)) => fault,
+        };
+        close.cancel();
+        let _ = closed.await;
+        fault
+    }
+
+    /// Keeps the list of tools current until the server fails to give it.
+    async fn follow_tools(&self, peer: &Peer<RoleClient>, settings: &Settings) -> Fault {
+        loop {
+            let listed = match timeout(PATIENCE, peer.list_all_tools()).await {
+                Ok(Ok(listed)) => listed,
+                Ok(Err(error)) => return error.into(),
+                Err(_) => return Fault::TimedOut,
+            };
+            let tools = RemoteTool::from_listing(&self.name, listed, &settings.exempt).into();
+            self.status.send_modify(|status| {
+                status.state = State::Connected;
+                status.tools = tools;
+                status.peer = Some(peer.clone());
+            });
+            let _ = timeout(CHECK_EVERY, self.check_now.notified()).await;
+        }
+    }
+
+    fn fail(&self, state: State, fault: Fault) {
+        let status = Status { state, last_error: Some(fault.clone()), ..Status::default() };
+        // A server that stays down is logged once.
+        if self.status.send_replace(status).state != state {
+            tracing::warn!(server = self.name, %fault, "an MCP server is unavailable");
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! The MCP client against real servers: the reference one over stdio, and rmcp's over HTTP.
+
+use std::{collections::HashMap, fs, time::Duration};
+
+use serde_json::{Value, json};
+use textaide::internals::mcp::{CallError, Fault, Output, Server, Servers, State, Status};
+
+use super::{
+    encodings,
+    mcp_servers::{HttpServer, Protocol, REFERENCE, TOKEN},
+};
+
+const LIMIT: Duration = Duration::from_secs(90);
+
+fn start_from(bytes: &[u8]) -> anyhow::Result<Servers> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    fs::write(&file, bytes).unwrap();
+    Servers::start(file.path(), &HashMap::from([("TOKEN".into(), TOKEN.into())]))
+}
+
+fn start(entries: Value) -> Servers {
+    start_from(json!({"mcpServers": entries}).to_string().as_bytes()).unwrap()
+}
+
+async fn connected(server: &Server) -> Status {
+    let status = server.wait_for(LIMIT, |status| status.state == State::Connected).await;
+    assert_eq!(status.state, State::Connected, "{:?}", status.last_error);
+    status
+}
+
+async fn failure(server: &Server) -> Fault {
+    server.wait_for(LIMIT, |status| status.last_error.is_some()).await.last_error.unwrap()
+}
+
+async fn call(server: &Server, name: &str, input: Value) -> Result<Output, CallError> {
+    let status = connected(server).await;
+    let tool = status.tools.iter().find(|tool| tool.name == name).unwrap();
+    server.call(tool, serde_json::from_value(input).unwrap()).await
+}
+
+#[tokio::test]
+async fn the_reference_server_works_over_stdio_and_sees_only_its_own_environment() {
+    let servers = start(json!({"demo": {
+        "command": REFERENCE, "args": ["stdio"], "autoApprove": ["echo"],
+        "env": {"OWN": "${TOKEN}", "PORT": 80, "MODE": "${UNSET:-quiet}"},
+    }}));
+    let server = &servers.all()[0];
+
+    let status = connected(server).await;
+    let exempt = status.tools.iter().filter(|tool| tool.is_exempt);
+    assert_eq!(exempt.map(|tool| &tool.alias).collect::<Vec<_>>(), ["demo__echo"]);
+    let echoed = call(server, "echo", json!({"message": "Grüße\0"})).await.unwrap();
+    assert_eq!(echoed, Output { text: "Echo: Grüße".into(), is_error: false });
+    assert!(call(server, "echo", json!({})).await.unwrap().is_error);
+    let image = call(server, "get-tiny-image", json!({})).await.unwrap();
+    assert!(image.text.contains("[an image, not shown]"));
+
+    let env = call(server, "get-env", json!({})).await.unwrap().text;
+    let env: Value = serde_json::from_str(&env).unwrap();
+    assert_eq!([&env["OWN"], &env["PORT"], &env["MODE"]], [TOKEN, "80", "quiet"]);
+    assert!(std::env::var("CARGO_MANIFEST_DIR").is_ok() && env["CARGO_MANIFEST_DIR"].is_null());
+    servers.shutdown().await;
+}
+
+#[tokio::test]
+async fn both_revisions_work_over_http_with_names_and_schemas_that_models_accept() {
+    for protocol in [Protocol::Current, Protocol::Handshake] {
+        let http = HttpServer::start(protocol).await;
+        let servers = start(json!({"заметки": http.entry()}));
+        let server = &servers.all()[0];
+
+        let status = connected(server).await;
+        let [dotted, plain] = &status.tools[..] else { panic!("not two tools") };
+        assert_ne!(dotted.alias, plain.alias);
+        assert!(dotted.alias.is_ascii() && !dotted.alias.contains('.'));
+        let fields = json!({"text": {"type": "string"}, "id": {"type": "integer"}});
+        assert_eq!(dotted.schema, json!({"type": "object", "properties": fields}));
+
+        let output = call(server, "notes.add", json!({"text": "x".repeat(40_000)})).await.unwrap();
+        assert!(output.text.ends_with("[cut off here]") && output.text.len() < 31_000);
+        assert_eq!(http.saw_handshake(), protocol == Protocol::Handshake);
+    }
+}
+
+#[tokio::test]
+async fn a_server_that_goes_down_is_noticed_and_reconnected() {
+    let http = HttpServer::start(Protocol::Current).await;
+    let servers = start(json!({"notes": http.entry()}));
+    let server = &servers.all()[0];
+    let tool = connected(server).await.tools[0].clone();
+
+    http.set_down(true);
+    let lost = server.call(&tool, Default::default()).await;
+    assert!(matches!(lost, Err(CallError::OutcomeUnknown(_))));
+    server.wait_for(LIMIT, |status| status.state == State::Retrying).await;
+    assert_eq!(server.call(&tool, Default::default()).await, Err(CallError::NotConnected));
+
+    http.set_down(false);
+    assert_eq!(connected(server).await.last_error, Some(Fault::Http(503)));
+    assert!(http.calls().is_empty(), "the lost call was sent again");
+}
+
+#[tokio::test]
+async fn a_child_that_exits_is_started_again() {
+    let directory = tempfile::tempdir().unwrap();
+    let script = format!("test -e tried && exec {REFERENCE} stdio; touch tried");
+    let entry = json!({"command": "sh", "args": ["-c", script], "cwd": directory.path()});
+    let servers = start(json!({"flaky": entry}));
+
+    assert_eq!(connected(&servers.all()[0]).await.last_error, Some(Fault::Closed));
+    servers.shutdown().await;
+}
+
+#[tokio::test]
+async fn each_bad_entry_says_what_is_wrong_without_its_secrets_and_the_rest_work() {
+    let http = HttpServer::start(Protocol::Current).await;
+    let servers = start(json!({
+        "good": http.entry(),
+        "silent": {"command": "sleep", "args": ["600"]},
+        "off": {"command": "sh", "disabled": true},
+        "missing": {"command": "/no/such/program"},
+        "locked": {"url": format!("{}?key=hunter2", http.url())},
+        "empty": {},
+        "mistyped": {"command": "sh", "env": "KEY=hunter2"},
+        "unset": {"command": "sh", "args": ["${NOPE}"]},
+        "ftp": {"url": "ftp://me:hunter2@127.0.0.1"},
+    }));
+    let [good, silent, bad @ ..] = servers.all() else { panic!("too few servers") };
+
+    connected(good).await;
+    let mut faults = Vec::new();
+    for server in bad {
+        faults.push(format!("{}: {}", server.name, failure(server).await));
+    }
+
+    let expected = [
+        "missing: its command could not be started (entity not found)",
+        "locked: it refused the credentials",
+        "empty: it needs either a command or a url",
+        "mistyped: env has the wrong type",
+        "unset: NOPE is not set",
+        "ftp: its url is not an http or https address",
+    ];
+    assert_eq!(faults, expected);
+    assert_ne!(silent.status().state, State::Connected);
+    servers.shutdown().await;
+}
+
+#[tokio::test]
+async fn the_file_loads_however_it_was_saved_and_a_broken_one_is_refused() {
+    let text = "{\n\"mcpServers\": {\"天気\": {}}\n}\n";
+    for bytes in encodings(text) {
+        assert_eq!(start_from(&bytes).unwrap().all()[0].name, "天気");
+    }
+    for (text, problem) in [("{\"mcpServers\": {,}}", "line 1"), ("[]", "no mcpServers")] {
+        let error = start_from(text.as_bytes()).err().unwrap();
+        assert!(format!("{error:#}").contains(problem), "{error:#}");
+    }
+}
