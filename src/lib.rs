@@ -4,6 +4,7 @@ mod accounts;
 mod channels;
 mod config;
 mod domain;
+mod library;
 mod llm;
 mod mcp;
 mod pages;
@@ -24,6 +25,9 @@ pub mod internals {
     }
     pub mod domain {
         pub use crate::domain::*;
+    }
+    pub mod library {
+        pub use crate::library::*;
     }
     pub mod llm {
         pub use crate::llm::*;
