@@ -4,6 +4,9 @@ pub mod calendar;
 mod error;
 pub mod google;
 pub mod hosts;
+pub mod mail;
 pub mod transport;
+mod vault;
 
 pub use error::AccountError;
+pub use vault::Vault;

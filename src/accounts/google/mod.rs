@@ -5,8 +5,9 @@ mod session;
 
 use std::{sync::Arc, time::Duration};
 
-use secrecy::SecretString;
 use url::Url;
+
+use crate::config::GoogleSettings;
 
 pub use oauth::{Consent, Grant, Scope};
 pub use session::{Api, Call, Session};
@@ -32,11 +33,8 @@ struct Hosts {
 }
 
 impl Google {
-    pub fn new(
-        client_id: &str,
-        client_secret: &SecretString,
-        base_url: Option<&Url>,
-    ) -> anyhow::Result<Self> {
+    pub fn new(settings: &GoogleSettings) -> anyhow::Result<Self> {
+        let base_url = settings.base_url.as_ref();
         let at = |host: &str, path: &str| {
             let host = base_url.map_or(host, |base| base.as_str().trim_end_matches('/'));
             Url::parse(&format!("{host}{path}"))
@@ -53,7 +51,7 @@ impl Google {
             .connect_timeout(CONNECT_TIMEOUT)
             .timeout(REQUEST_TIMEOUT)
             .build()?;
-        let oauth = oauth::client(client_id, client_secret, &hosts);
+        let oauth = oauth::client(&settings.client_id, &settings.client_secret, &hosts);
         Ok(Self { oauth: Arc::new(oauth), hosts: Arc::new(hosts), http })
     }
 }

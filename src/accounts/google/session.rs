@@ -66,8 +66,9 @@ impl Session {
         if let Ok(mut segments) = url.path_segments_mut() {
             segments.extend(path);
         }
-        // These would vanish from the URL, leaving a call on the parent.
-        let names_nothing = path.iter().any(|segment| matches!(segment.trim(), "" | "." | ".."));
+        // Dots vanish from a URL, even with a tab between them, and leave a call on the parent.
+        let is_void = |segment: &&str| segment.chars().all(|c| c == '.' || c.is_whitespace());
+        let names_nothing = path.iter().any(is_void);
         Call { session: self, method, url, names_nothing, headers: Vec::new(), body: None }
     }
 

@@ -1,6 +1,8 @@
 //! A fake Google on loopback: OAuth, Gmail and Calendar, rejecting what the real ones reject.
 
 pub mod calendar;
+pub mod gmail;
+mod gmail_search;
 pub mod oauth;
 
 use std::sync::{Arc, Mutex};
@@ -14,7 +16,10 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde_json::json;
-use textaide::internals::accounts::google::{Google, Scope, Session};
+use textaide::internals::{
+    accounts::google::{Google, Scope, Session},
+    config::GoogleSettings,
+};
 use tokio::net::TcpListener;
 use url::Url;
 
@@ -28,6 +33,7 @@ const STANDARD_PARAMETERS: [&str; 4] = ["alt", "fields", "prettyPrint", "quotaUs
 pub struct FakeGoogle {
     pub url: Url,
     pub calendars: Arc<Mutex<calendar::Calendars>>,
+    mails: Arc<Mutex<Vec<gmail::Mail>>>,
     grants: Arc<Mutex<oauth::Grants>>,
     traffic: Arc<Mutex<Traffic>>,
 }
@@ -77,11 +83,13 @@ impl FakeGoogle {
         let google = Self {
             url: format!("http://{}", listener.local_addr().unwrap()).parse().unwrap(),
             calendars: Arc::default(),
+            mails: Arc::default(),
             grants: Arc::default(),
             traffic: Arc::default(),
         };
         let app = Router::new()
             .merge(oauth::routes())
+            .merge(gmail::routes())
             .merge(calendar::routes())
             .fallback(async || Rejection(404, "notFound"))
             .layer(middleware::from_fn_with_state(google.clone(), record_and_disturb))
@@ -101,7 +109,12 @@ impl FakeGoogle {
 
     /// The product's client, pointed here.
     pub fn client(&self) -> Google {
-        Google::new(CLIENT_ID, &CLIENT_SECRET.into(), Some(&self.url)).unwrap()
+        Google::new(&GoogleSettings {
+            client_id: CLIENT_ID.into(),
+            client_secret: CLIENT_SECRET.into(),
+            base_url: Some(self.url.clone()),
+        })
+        .unwrap()
     }
 
     /// The product's session for an account that has granted everything.

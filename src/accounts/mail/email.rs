@@ -1,0 +1,122 @@
+//! A received mail as plain text. Any bytes at all make an `Email`, so one broken mail never
+//! hides the others.
+
+use chrono::{DateTime, FixedOffset, TimeDelta, Utc};
+use mail_parser::{Address, Message, MessageParser, MessagePart, MimeHeaders};
+use sha2::{Digest, Sha256};
+
+use super::text;
+
+/// How many addresses, attachment names or references are kept of each list.
+const MAX_LISTED: usize = 50;
+
+/// What the mailbox knows of a mail, apart from its bytes.
+#[derive(Debug, Clone)]
+pub struct Stored {
+    pub id: String,
+    /// Gmail's own thread id.
+    pub thread_id: Option<String>,
+    pub received: DateTime<Utc>,
+    pub unread: bool,
+}
+
+#[derive(Debug, Clone)]
+pub struct Email {
+    pub stored: Stored,
+    pub message_id: Option<String>,
+    pub references: Vec<String>,
+    pub from: Contact,
+    pub reply_to: Vec<Contact>,
+    pub to: Vec<Contact>,
+    pub cc: Vec<Contact>,
+    pub subject: String,
+    /// On the sender's clock. The time of arrival stands in for a date that cannot be right.
+    pub sent: DateTime<FixedOffset>,
+    pub text: String,
+    pub attachments: Vec<String>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Contact {
+    pub name: String,
+    pub address: String,
+}
+
+impl std::fmt::Display for Contact {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match (self.name.as_str(), self.address.as_str()) {
+            ("", "") => f.write_str("unknown sender"),
+            (only, "") | ("", only) => f.write_str(only),
+            (name, address) => write!(f, "{name} <{address}>"),
+        }
+    }
+}
+
+impl Email {
+    pub fn parse(stored: Stored, raw: &[u8]) -> Self {
+        let raw = text::with_utf8_headers(raw);
+        // The parser's accessors expect at least one part.
+        let empty = || Message { parts: vec![MessagePart::default()], ..Message::default() };
+        let message = MessageParser::new().parse(raw.as_ref()).unwrap_or_else(empty);
+        let references = message.references().as_text_list();
+        let references = references.or_else(|| message.in_reply_to().as_text_list());
+        let newest = references.unwrap_or_default().iter().rev().take(MAX_LISTED).rev();
+        Self {
+            message_id: message.message_id().map(text::line),
+            references: newest.map(|id| text::line(id)).collect(),
+            from: contacts(message.from().or(message.sender()))
+                .into_iter()
+                .next()
+                .unwrap_or_default(),
+            reply_to: contacts(message.reply_to()),
+            to: contacts(message.to()),
+            cc: contacts(message.cc()),
+            subject: text::line(message.subject().unwrap_or_default()),
+            sent: sent(&message, stored.received),
+            text: text::body(&message),
+            attachments: message.attachments().take(MAX_LISTED).map(attachment_name).collect(),
+            stored,
+        }
+    }
+
+    /// Parses off the async threads: a large or crafted mail takes a while.
+    pub(super) async fn parse_aside(stored: Stored, raw: Vec<u8>) -> Self {
+        let fallback = stored.clone();
+        let parsing = tokio::task::spawn_blocking(move || Self::parse(stored, &raw));
+        parsing.await.unwrap_or_else(|_| Self::parse(fallback, b""))
+    }
+
+    /// Names the mail itself: the same in any folder, and in each account that got a copy. The
+    /// Message-ID alone would not do, since senders reuse it or leave it out.
+    pub fn fingerprint(&self) -> String {
+        let message_id = self.message_id.as_deref().unwrap_or_default();
+        let parts = [message_id, &self.from.address, &self.subject, &self.sent.to_rfc3339()];
+        hex::encode(Sha256::digest(parts.join("\n")))
+    }
+}
+
+pub(super) fn contacts(address: Option<&Address<'_>>) -> Vec<Contact> {
+    let all = address.into_iter().flat_map(Address::iter).take(MAX_LISTED);
+    all.map(|one| Contact {
+        name: text::line(one.name().unwrap_or_default()),
+        address: text::line(one.address().unwrap_or_default()),
+    })
+    .collect()
+}
+
+fn sent(message: &Message<'_>, received: DateTime<Utc>) -> DateTime<FixedOffset> {
+    let claimed = message.date().filter(|date| date.is_valid());
+    claimed
+        .and_then(|date| DateTime::parse_from_rfc3339(&date.to_rfc3339()).ok())
+        .filter(|sent| sent.timestamp() > 0 && sent.to_utc() - received < TimeDelta::days(1))
+        .unwrap_or_else(|| received.fixed_offset())
+}
+
+fn attachment_name(part: &MessagePart<'_>) -> String {
+    let name = part.attachment_name().or_else(|| part.message()?.subject());
+    let kind = || match part.content_type() {
+        Some(kind) => format!("unnamed {}/{}", kind.ctype(), kind.subtype().unwrap_or("*")),
+        None => "unnamed".to_owned(),
+    };
+    text::line(&name.map_or_else(kind, str::to_owned))
+}

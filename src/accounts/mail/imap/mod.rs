@@ -1,0 +1,202 @@
+//! A mailbox on IMAP and SMTP. Each operation has a connection of its own, so none is left to go
+//! stale between a person's texts.
+
+mod connection;
+mod criteria;
+
+use std::{cmp::Reverse, fmt, str::FromStr, time::Duration};
+
+use async_trait::async_trait;
+use tokio::time::timeout;
+
+use self::connection::{Connection, Folder};
+use super::{
+    Email, Filed, Login, Mailbox, Outgoing, Query, Server, Stored, query::Place, smtp::Smtp,
+};
+use crate::accounts::{AccountError, hosts::HostGuard, transport::Intent};
+
+const TIMEOUT: Duration = Duration::from_secs(40);
+/// The mail has gone by then, so filing a copy may not keep the person waiting for long.
+const FILING_TIMEOUT: Duration = Duration::from_secs(15);
+const SKIM_BYTES: usize = 256 << 10;
+const READ_BYTES: usize = 40 << 20;
+/// How many of a folder's latest matches are put in order of arrival.
+const MAX_CANDIDATES: usize = 800;
+
+pub struct ImapMailbox {
+    pub guard: HostGuard,
+    pub imap: Server,
+    pub smtp: Server,
+    pub login: Login,
+}
+
+/// A UID means something only beside its folder's UIDVALIDITY.
+#[derive(Clone, Copy)]
+struct MailId {
+    folder: Folder,
+    validity: u32,
+    uid: u32,
+}
+
+impl fmt::Display for MailId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{:x}.{}", self.folder.name(), self.validity, self.uid)
+    }
+}
+
+impl FromStr for MailId {
+    type Err = AccountError;
+
+    fn from_str(id: &str) -> Result<Self, AccountError> {
+        let parse = || {
+            let (folder, numbers) = id.split_once('.')?;
+            let (validity, uid) = numbers.split_once('.')?;
+            Some(Self {
+                folder: Folder::ALL.into_iter().find(|known| known.name() == folder)?,
+                validity: u32::from_str_radix(validity, 16).ok()?,
+                uid: uid.parse().ok().filter(|&uid| uid > 0)?,
+            })
+        };
+        parse().ok_or(AccountError::NotFound)
+    }
+}
+
+impl ImapMailbox {
+    /// Signs in to the IMAP server and opens the inbox.
+    pub async fn check_reading(&self) -> Result<(), AccountError> {
+        in_time(Intent::Read, async {
+            let mut imap = self.connect().await?;
+            imap.open(Folder::Inbox).await?;
+            imap.close().await;
+            Ok(())
+        })
+        .await
+    }
+
+    /// Signs in to the SMTP server, and sends nothing.
+    pub async fn check_sending(&self) -> Result<(), AccountError> {
+        Smtp::sign_in(&self.guard, &self.smtp, &self.login).await?.quit().await;
+        Ok(())
+    }
+
+    async fn connect(&self) -> Result<Connection, AccountError> {
+        Connection::sign_in(&self.guard, &self.imap, &self.login).await
+    }
+
+    async fn find(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError> {
+        let mut imap = self.connect().await?;
+        let folders: &[Folder] = match query.place {
+            Place::Received => &[Folder::Inbox, Folder::Archive],
+            Place::Inbox => &[Folder::Inbox],
+            Place::Sent => &[Folder::Sent],
+            Place::Anywhere if imap.has(Folder::All) => &[Folder::All],
+            Place::Anywhere => &[Folder::Inbox, Folder::Archive, Folder::Sent],
+        };
+        let mut found = Vec::new();
+        for &folder in folders {
+            let Some(validity) = imap.open(folder).await? else { continue };
+            let mut uids = imap.search(&criteria::matching(query)).await?;
+            uids.sort_unstable_by_key(|&uid| Reverse(uid));
+            uids.truncate(MAX_CANDIDATES);
+            let dated = imap.fetch(&uids, None).await?.into_iter();
+            let covered = dated.filter(|mail| query.covers(mail.received));
+            found.extend(
+                covered.map(|mail| (mail.received, MailId { folder, validity, uid: mail.uid })),
+            );
+        }
+        imap.close().await;
+        found.sort_by_key(|(received, id)| Reverse((*received, id.uid)));
+        Ok(found.iter().take(limit).map(|(_, id)| id.to_string()).collect())
+    }
+
+    async fn fetch(&self, ids: &[MailId], bytes: usize) -> Result<Vec<Email>, AccountError> {
+        if ids.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut imap = self.connect().await?;
+        let mut emails = Vec::new();
+        for folder in
+            Folder::ALL.into_iter().filter(|&folder| ids.iter().any(|id| id.folder == folder))
+        {
+            let Some(validity) = imap.open(folder).await? else { continue };
+            let here = ids.iter().filter(|id| (id.folder, id.validity) == (folder, validity));
+            let uids: Vec<u32> = here.map(|id| id.uid).collect();
+            for mail in imap.fetch(&uids, Some(bytes)).await? {
+                let id = MailId { folder, validity, uid: mail.uid }.to_string();
+                let stored =
+                    Stored { id, thread_id: None, received: mail.received, unread: mail.unread };
+                emails.push(Email::parse_aside(stored, mail.raw).await);
+            }
+        }
+        imap.close().await;
+        emails.sort_by_cached_key(|email| {
+            ids.iter().position(|id| id.to_string() == email.stored.id)
+        });
+        Ok(emails)
+    }
+
+    /// Files a mail unless it is there already: Gmail files what is sent, and iCloud does not.
+    async fn file(&self, filed: Filed, mail: &Outgoing) -> Result<(), AccountError> {
+        let mut imap = self.connect().await?;
+        if !holds(&mut imap, filed, &mail.message_id()).await? {
+            imap.append(filed, &mail.to_rfc5322()).await?;
+        }
+        imap.close().await;
+        Ok(())
+    }
+}
+
+#[async_trait]
+impl Mailbox for ImapMailbox {
+    async fn search(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError> {
+        in_time(Intent::Read, self.find(query, limit)).await
+    }
+
+    async fn skim(&self, ids: &[String]) -> Result<Vec<Email>, AccountError> {
+        let ids: Vec<MailId> = ids.iter().filter_map(|id| id.parse().ok()).collect();
+        in_time(Intent::Read, self.fetch(&ids, SKIM_BYTES)).await
+    }
+
+    async fn read(&self, id: &str) -> Result<Email, AccountError> {
+        let mut emails = in_time(Intent::Read, self.fetch(&[id.parse()?], READ_BYTES)).await?;
+        emails.pop().ok_or(AccountError::NotFound)
+    }
+
+    async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError> {
+        in_time(Intent::Change, self.file(Filed::Draft, mail)).await
+    }
+
+    async fn send(&self, mail: &Outgoing) -> Result<(), AccountError> {
+        Smtp::sign_in(&self.guard, &self.smtp, &self.login).await?.send(mail).await?;
+        if !matches!(timeout(FILING_TIMEOUT, self.file(Filed::Sent, mail)).await, Ok(Ok(()))) {
+            tracing::warn!("a mail was sent, but no copy could be filed");
+        }
+        Ok(())
+    }
+
+    async fn has_filed(&self, filed: Filed, message_id: &str) -> Result<bool, AccountError> {
+        in_time(Intent::Read, async {
+            let mut imap = self.connect().await?;
+            let found = holds(&mut imap, filed, message_id).await?;
+            imap.close().await;
+            Ok(found)
+        })
+        .await
+    }
+}
+
+async fn holds(
+    imap: &mut Connection,
+    filed: Filed,
+    message_id: &str,
+) -> Result<bool, AccountError> {
+    let exists = imap.open(filed.into()).await?.is_some();
+    Ok(exists && !imap.search(&criteria::message_id(message_id)).await?.is_empty())
+}
+
+async fn in_time<T>(
+    intent: Intent,
+    work: impl Future<Output = Result<T, AccountError>>,
+) -> Result<T, AccountError> {
+    timeout(TIMEOUT, work).await.unwrap_or_else(|_| Err(intent.unanswered()))
+}

@@ -1,0 +1,50 @@
+//! A person's mailbox, on Gmail's API or on IMAP and SMTP. Nothing here marks, moves or deletes
+//! mail, and nothing here sends a mail twice.
+
+mod email;
+mod gmail;
+mod imap;
+mod outgoing;
+mod query;
+mod smtp;
+mod socket;
+mod text;
+
+use async_trait::async_trait;
+
+use super::AccountError;
+
+pub use email::{Contact, Email, Stored};
+pub use gmail::Gmail;
+pub use imap::ImapMailbox;
+pub use outgoing::{BadMail, EmailAddress, Letter, Outgoing, Thread};
+pub use query::{BadQuery, Query};
+pub use socket::{Login, Security, Server};
+
+#[async_trait]
+pub trait Mailbox: Send + Sync {
+    /// The ids of the newest matches, newest first.
+    async fn search(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError>;
+
+    /// Those of these mails that still exist, in the same order. Of a large one, only the start
+    /// may have been read.
+    async fn skim(&self, ids: &[String]) -> Result<Vec<Email>, AccountError>;
+
+    async fn read(&self, id: &str) -> Result<Email, AccountError>;
+
+    async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError>;
+
+    /// Makes one attempt. After any error but `OutcomeUnknown`, nothing was sent.
+    async fn send(&self, mail: &Outgoing) -> Result<(), AccountError>;
+
+    /// Whether a mail with this Message-ID has been filed. Finding it among the sent proves that it
+    /// went; not finding it proves nothing, because filing comes after sending.
+    async fn has_filed(&self, filed: Filed, message_id: &str) -> Result<bool, AccountError>;
+}
+
+/// Where a mail of the person's own is kept.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Filed {
+    Sent,
+    Draft,
+}

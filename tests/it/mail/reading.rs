@@ -1,0 +1,114 @@
+use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
+use textaide::internals::accounts::mail::{Email, Stored};
+
+use super::provider::at;
+
+const RECEIVED: &str = "2027-03-08T15:00:00Z";
+
+pub fn read(raw: &[u8]) -> Email {
+    let stored = Stored { id: "1".into(), thread_id: None, received: at(RECEIVED), unread: true };
+    Email::parse(stored, raw)
+}
+
+fn multipart(kind: &str, parts: &[&str]) -> Email {
+    let parts: String = parts.iter().map(|part| format!("--b\r\n{part}\r\n")).collect();
+    read(format!("Content-Type: multipart/{kind}; boundary=b\r\n\r\n{parts}--b--\r\n").as_bytes())
+}
+
+#[test]
+fn html_only_mail_reads_as_its_words() {
+    let email = read(
+        b"Content-Type: text/html\r\n\r\n<html><head><style>p{color:red}</style></head><body>\
+          <script>alert(1)</script><div>&zwnj;&nbsp;&zwnj;&nbsp;</div><table><tr><td>Caf&eacute; \
+          &amp; <b>bar</b></td><td>Due <a href=\"https://t.example/x\">Friday</a></td></tr></table>",
+    );
+    assert_eq!(email.text.replace("\n\n", "\n"), "Café & bar\nDue Friday");
+}
+
+#[test]
+fn an_empty_plain_alternative_gives_way_to_the_html() {
+    let parts =
+        ["Content-Type: text/plain\r\n\r\n ", "Content-Type: text/html\r\n\r\n<p>Hello</p>"];
+    assert_eq!(multipart("alternative", &parts).text, "Hello");
+}
+
+#[test]
+fn deeply_nested_html_still_reads() {
+    for (tag, depth) in [("<div>", 100_000), ("<blockquote>", 2_000), ("<table><tr><td>", 1_000)] {
+        let html = format!("Content-Type: text/html\r\n\r\n{}deep", tag.repeat(depth));
+        assert_eq!(read(html.as_bytes()).text, "deep", "{tag}");
+    }
+}
+
+#[test]
+fn any_charset_reads_even_when_it_is_missing_or_wrong() {
+    let cases: [(&str, &[u8], &str); 8] = [
+        ("; charset=iso-2022-jp", b"\x1b$B$3$s$K$A$O\x1b(B", "こんにちは"),
+        ("; charset=ks_c_5601-1987", b"\xbe\xc8\xb3\xe7", "안녕"),
+        ("; charset=koi8-r", b"\xc4\xc1", "да"),
+        ("", b"\x93Caf\xe9\x94", "“Café”"),
+        ("; charset=utf-8", b"Caf\xe9", "Café"),
+        ("; charset=us-ascii", "Café".as_bytes(), "Café"),
+        ("; charset=no-such", "Café".as_bytes(), "Café"),
+        ("\r\nContent-Transfer-Encoding: quoted-printable", b"Caf=E9", "Café"),
+    ];
+    for (label, body, text) in cases {
+        let raw = [format!("Content-Type: text/plain{label}\r\n\r\n").as_bytes(), body].concat();
+        assert_eq!(read(&raw).text, text, "{label}");
+    }
+}
+
+#[test]
+fn headers_read_on_one_line_whatever_their_encoding() {
+    let email = read(b"From: Ren\xe9e <r@example.org>\r\nSubject: =?utf-8?q?Gr=C3=BC=C3=9Fe=0D=0AFrom:_x=00?=\r\n\r\nhi");
+    assert_eq!(email.from.to_string(), "Renée <r@example.org>");
+    assert_eq!(email.subject, "Grüße From: x");
+}
+
+#[test]
+fn attachments_are_named_and_a_forwarded_mail_is_read() {
+    let email = multipart(
+        "mixed",
+        &[
+            "Content-Type: text/plain\r\n\r\nSee below.",
+            "Content-Type: application/pdf\r\nContent-Disposition: attachment; filename*=utf-8''%C3%BCber.pdf\r\n\r\n%PDF",
+            "Content-Type: image/png\r\n\r\nPNG",
+            "Content-Type: message/rfc822\r\n\r\nFrom: jo@example.org\r\nSubject: Trip\r\n\r\nBring boots.",
+        ],
+    );
+    assert_eq!(email.attachments, ["über.pdf", "unnamed image/png", "Trip"]);
+    assert_eq!(email.text, "See below.\n\nAttached mail from jo@example.org: Trip\nBring boots.");
+}
+
+#[test]
+fn a_date_that_cannot_be_right_gives_way_to_the_time_of_arrival() {
+    let sent = |date| read(format!("Date: {date}\r\n\r\nhi").as_bytes()).sent;
+    assert_eq!(sent("Fri, 5 Mar 2027 22:10:00 -0800").to_rfc3339(), "2027-03-05T22:10:00-08:00");
+    for date in [
+        "",
+        "yesterday",
+        "Xx, 9 yyy 2027 10:00:00 +0100",
+        "31 Feb 2027 10:00:00 +0000",
+        "1 Jan 2090 10:00:00 +0000",
+    ] {
+        assert_eq!(sent(date), at(RECEIVED), "{date}");
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(4), failure_persistence: None, ..ProptestConfig::default() })]
+
+    #[test]
+    fn any_bytes_make_a_mail_without_control_characters(pieces in vec(prop_oneof![
+        vec(any::<u8>(), 0..8),
+        select(vec![
+            "\r\n", "\r\n\r\n", "--b\r\n", "--b--", "Subject: ", "From: ", "Date: ", "=?utf-8?b?", "<td>", "&#0;",
+            "Content-Type: multipart/mixed; boundary=b\r\n", "Content-Type: message/rfc822\r\n",
+            "Content-Type: text/html\r\n", "Content-Transfer-Encoding: base64\r\n",
+        ]).prop_map(Vec::from),
+    ], 0..30)) {
+        let email = read(&pieces.concat());
+        let shown = format!("{}{}{}", email.from, email.subject, email.text.replace('\n', ""));
+        prop_assert!(!shown.contains(char::is_control));
+    }
+}
