@@ -1,1 +1,87 @@
-//! when
+//! The time grammar: a phrase is understood whole or refused, never half read.
+//!
+//! `grammar`, `cron` and `ical` turn text into a `Draft` of what was said. `once`, `repeating`,
+//! `adjust` and `range` give a draft its meaning for a clock and a zone. Nothing here does I/O.
+
+mod adjust;
+mod cron;
+mod describe;
+mod draft;
+mod grammar;
+mod ical;
+mod local;
+mod once;
+mod places;
+mod range;
+mod recurrence;
+mod refusal;
+mod repeating;
+mod schedule;
+mod time_of_day;
+
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+
+pub use adjust::adjust;
+pub use describe::show;
+pub use places::{find_zone, guess_zone};
+pub use range::{past_range, range};
+pub use refusal::Refusal;
+pub use schedule::Schedule;
+
+use draft::Draft;
+use local::Frame;
+use refusal::Reason;
+
+/// The longest phrase that is read, in bytes.
+const MAX_PHRASE: usize = 600;
+
+/// A single point in time, which may be in the past.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Moment {
+    pub at: DateTime<Utc>,
+    /// False when the phrase gave only a day, so that the time of `at` is a default.
+    pub has_time: bool,
+    /// The zone that the phrase named, if any.
+    pub zone: Option<Tz>,
+}
+
+/// Reads a phrase said at `now` by a person in `zone`. The schedule has a time after `now`.
+pub fn parse(phrase: &str, now: DateTime<Utc>, zone: Tz) -> Result<Schedule, Refusal> {
+    Ok(schedule(&read(phrase, zone)?, now, zone)?)
+}
+
+/// Reads a phrase that names one point in time, past or future.
+pub fn moment(phrase: &str, now: DateTime<Utc>, zone: Tz) -> Result<Moment, Refusal> {
+    let draft = read(phrase, zone)?;
+    let at = once::instant(&draft, &Frame::new(&draft, now, zone)?)?;
+    Ok(Moment { at, has_time: draft.has_time(), zone: draft.zone })
+}
+
+fn read(phrase: &str, zone: Tz) -> Result<Draft, Reason> {
+    let text = grammar::normalise(phrase)?;
+    if text.contains("freq=") {
+        ical::read(&text)
+    } else if let Some(draft) = cron::read(&text) {
+        Ok(draft)
+    } else {
+        grammar::read(&text)?.with_date_order(places::date_order(zone))
+    }
+}
+
+fn schedule(draft: &Draft, now: DateTime<Utc>, zone: Tz) -> Result<Schedule, Reason> {
+    let frame = Frame::new(draft, now, zone)?;
+    let schedule = if draft.repeats {
+        repeating::schedule(draft, &frame)?
+    } else {
+        Schedule::new(schedule::Rule::Once { at: once::instant(draft, &frame)? }, draft.zone)
+    };
+    if schedule.next_after(now, zone).is_none() {
+        return Err(Reason::Past);
+    }
+    // A description must be readable again, so it is bound by the same limit as a phrase.
+    if schedule.describe(zone).len() > MAX_PHRASE {
+        return Err(Reason::Unsupported("so intricate a rule"));
+    }
+    Ok(schedule)
+}

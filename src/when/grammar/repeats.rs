@@ -1,0 +1,274 @@
+//! How often, and for how long: "every other Friday", "weekdays", "from 9 to 5", "until June 1".
+
+use std::collections::BTreeSet;
+
+use winnow::Parser;
+use winnow::combinator::alt;
+
+use super::words::{
+    Parsed, ahead, attempt, lookup, number, ordinal, position, reject, require, skip, starts_with,
+    word,
+};
+use super::{clock, days, points, spans};
+use crate::when::draft::{Draft, Span};
+use crate::when::local::{DAY, HOUR};
+use crate::when::recurrence::{Pick, Unit};
+use crate::when::time_of_day::{Clock, Part, Time};
+
+const UNTIL: &str = "until|till|til|through|thru|ending|up to|up until";
+
+pub fn clause(input: &mut &str) -> Parsed<Draft> {
+    alt((every, adverb, frequency, plural_days, plural_part, window, bound, count, except))
+        .parse_next(input)
+}
+
+fn with_period(count: i64, unit: Unit) -> Parsed<Draft> {
+    let count = u32::try_from(count).or(reject())?;
+    require(count > 0)?;
+    Ok(Draft { period: Some((count, unit)), ..Draft::repeating() })
+}
+
+fn with_step(seconds: i64) -> Parsed<Draft> {
+    require((1..=366 * DAY).contains(&seconds))?;
+    Ok(Draft { step: Some(seconds), ..Draft::repeating() })
+}
+
+fn every(input: &mut &str) -> Parsed<Draft> {
+    if skip(input, "of each year|of every year") {
+        return Ok(Draft { yearly: true, ..Draft::repeating() });
+    }
+    let also = skip(input, "and also");
+    let of = skip(input, "of|on|for|once|repeat|repeating") && !also;
+    word("every|each|every single").parse_next(input)?;
+    let draft = alt((period, alternate_days, workdays, parts, every_day_of)).parse_next(input)?;
+    let monthly = draft.monthly || (of && matches!(draft.period, Some((_, Unit::Month))));
+    Ok(Draft { repeats: true, also, monthly, ..draft })
+}
+
+/// What follows "every" when it is a length of time.
+fn period(input: &mut &str) -> Parsed<Draft> {
+    if skip(input, "quarter") && !ahead(input, spans::unit) && !starts_with(input, "of") {
+        return with_period(3, Unit::Month);
+    }
+    alt((counted_units, counted_span)).parse_next(input)
+}
+
+fn counted_units(input: &mut &str) -> Parsed<Draft> {
+    let count = attempt(input, |input| {
+        let count = alt((word("other").value(2), ordinal, number)).parse_next(input)?;
+        require(ahead(input, spans::unit)).map(|()| count)
+    });
+    let count = i64::from(count.unwrap_or(1));
+    if let Some((size, unit)) = attempt(input, spans::calendar_unit) {
+        // "every 2nd day of the month" is a date, and "every 1 day 2 hours" a longer span.
+        require(!starts_with(input, "of the month|of month") && !ahead(input, further_term))?;
+        return with_period(count * size, unit);
+    }
+    let unit = spans::unit(input)?;
+    require(
+        !ahead(input, further_term) && !ahead(input, days::weekday) && !starts_with(input, "of"),
+    )?;
+    if count == 1 && unit.seconds == HOUR && skip(input, "on the hour") {
+        let window = Some((Clock::exactly(0), Clock::exactly(23 * HOUR)));
+        return Ok(Draft { window, ..with_step(HOUR)? });
+    }
+    with_step(count * unit.seconds)
+}
+
+fn further_term(input: &mut &str) -> Parsed<()> {
+    skip(input, "and");
+    require(
+        starts_with(input, "a half") || (ahead(input, spans::span) && !ahead(input, clock::times)),
+    )
+}
+
+/// "half hour", "hour and a half", "1h30".
+fn counted_span(input: &mut &str) -> Parsed<Draft> {
+    let span = match skip(input, "hour and a half") {
+        true => Span::seconds(HOUR * 3 / 2),
+        false => spans::span(input)?,
+    };
+    match span {
+        Span { months: 0, days, seconds: 0 } => with_period(days, Unit::Day),
+        Span { months: 0, days, seconds } => with_step(days * DAY + seconds),
+        _ => reject(),
+    }
+}
+
+fn alternate_days(input: &mut &str) -> Parsed<Draft> {
+    word("other").parse_next(input)?;
+    match attempt(input, parts) {
+        Some(parts) => Ok(Draft { period: Some((2, Unit::Day)), ..parts }),
+        None => Ok(Draft { period: Some((2, Unit::Week)), ..days::weekday_list(input)? }),
+    }
+}
+
+fn workdays(input: &mut &str) -> Parsed<Draft> {
+    word(days::WORKDAY).parse_next(input)?;
+    Ok(Draft { weekdays: Some(Pick::weekdays(0..5)), ..Draft::default() })
+}
+
+/// "morning", "morning and evening".
+fn parts(input: &mut &str) -> Parsed<Draft> {
+    let first = clock::part(input)?;
+    let mut times = vec![Time::Part(first)];
+    while let Some(part) = attempt(input, |input| {
+        skip(input, "and|and every");
+        clock::part(input)
+    }) {
+        times.push(Time::Part(part));
+    }
+    Ok(match times.len() {
+        1 => Draft { part: Some(first), ..Draft::default() },
+        _ => Draft { times: Some(times), ..Draft::default() },
+    })
+}
+
+fn every_day_of(input: &mut &str) -> Parsed<Draft> {
+    let draft =
+        alt((plural_days, days::date, days::within_month, days::clause)).parse_next(input)?;
+    require(draft.day.is_none() && draft.shift.is_none() && draft.year.is_none())?;
+    // "every March" leaves the day open.
+    require(draft.months.is_none() || draft.dates.is_some()).map(|()| draft)
+}
+
+fn adverb(input: &mut &str) -> Parsed<Draft> {
+    const PERIODS: [(&str, (i64, Unit)); 6] = [
+        ("daily|everyday|once daily", (1, Unit::Day)),
+        ("weekly", (1, Unit::Week)),
+        ("biweekly|bi-weekly|fortnightly", (2, Unit::Week)),
+        ("monthly", (1, Unit::Month)),
+        ("quarterly", (3, Unit::Month)),
+        ("yearly|annually|annual", (1, Unit::Year)),
+    ];
+    skip(input, "repeat|repeating");
+    if skip(input, "hourly|once an hour") {
+        return with_step(HOUR);
+    }
+    if skip(input, "nightly") {
+        return Ok(Draft { part: Some(Part::Night), ..Draft::repeating() });
+    }
+    lookup(input, &PERIODS).and_then(|(count, unit)| with_period(count, unit))
+}
+
+fn repetitions(input: &mut &str) -> Parsed<u32> {
+    if let Ok(count) = position(input, 1, &["once", "twice", "thrice"]) {
+        return Ok(count);
+    }
+    let count = number(input)?;
+    word("times|time|x|occurrences").parse_next(input)?;
+    require(count > 0).map(|()| count)
+}
+
+/// "twice a day". The times or days themselves must be given too.
+fn frequency(input: &mut &str) -> Parsed<Draft> {
+    let count = repetitions(input)?;
+    let (size, unit) = match lookup(input, &[("daily", Unit::Day), ("weekly", Unit::Week)]) {
+        Ok(unit) => (1, unit),
+        Err(_) => {
+            word("a|per|each|every").parse_next(input).and_then(|_| spans::calendar_unit(input))?
+        }
+    };
+    Ok(Draft { frequency: Some((count as usize, unit)), ..with_period(size, unit)? })
+}
+
+pub fn count(input: &mut &str) -> Parsed<Draft> {
+    skip(input, "for");
+    require(!starts_with(input, "once|twice"))?;
+    Ok(Draft { count: Some(repetitions(input)?), ..Draft::default() })
+}
+
+/// Weekdays in a form that repeats by itself: "Mondays and Fridays", "weekdays", "mon-fri".
+fn plural_days(input: &mut &str) -> Parsed<Draft> {
+    skip(input, "on|for|from");
+    let (days, plural) = day_set(input)?;
+    require(plural)?;
+    Ok(Draft { weekdays: Some(days), ..Draft::repeating() })
+}
+
+fn day_set(input: &mut &str) -> Parsed<(BTreeSet<Pick>, bool)> {
+    let (mut days, mut plural) = day_group(input)?;
+    while let Some((more, also_plural)) = attempt(input, |input| {
+        skip(input, "and|and on|/");
+        day_group(input)
+    }) {
+        days.extend(more);
+        plural |= also_plural;
+    }
+    Ok((days, plural))
+}
+
+fn day_group(input: &mut &str) -> Parsed<(BTreeSet<Pick>, bool)> {
+    const PLURALS: [&str; 7] =
+        ["mondays", "tuesdays", "wednesdays", "thursdays", "fridays", "saturdays", "sundays"];
+    if skip(input, "weekdays|week days|workdays|work days|working days|business days|m-f")
+        || (starts_with(input, "weekday mornings|weekday evenings") && skip(input, "weekday"))
+    {
+        return Ok((Pick::weekdays(0..5), true));
+    }
+    if skip(input, "weekends") {
+        return Ok((Pick::weekdays(5..7), true));
+    }
+    if let Ok(day) = position(input, 0, &PLURALS) {
+        return Ok((Pick::weekdays([day]), true));
+    }
+    let first = days::weekday(input)?;
+    let last = attempt(input, |input| {
+        word("-|to|through|thru").parse_next(input)?;
+        days::weekday(input)
+    });
+    let length = last.map_or(0, |last| (last + 7 - first) % 7);
+    Ok((Pick::weekdays((first..=first + length).map(|day| day % 7)), last.is_some()))
+}
+
+fn plural_part(input: &mut &str) -> Parsed<Draft> {
+    const PARTS: [(&str, Part); 4] = [
+        ("mornings", Part::Morning),
+        ("afternoons", Part::Afternoon),
+        ("evenings", Part::Evening),
+        ("nights", Part::Night),
+    ];
+    skip(input, "on|in the");
+    Ok(Draft { part: Some(lookup(input, &PARTS)?), ..Draft::repeating() })
+}
+
+/// "from 9 to 5", "between 9am and 5pm", "9am-5pm".
+fn window(input: &mut &str) -> Parsed<Draft> {
+    let between = skip(input, "between");
+    let led = between || skip(input, "from");
+    let from = clock::clock(input, led)?;
+    word(if between {
+        "and"
+    } else if led {
+        "to|until|till|til|through|-"
+    } else {
+        "-"
+    })
+    .parse_next(input)?;
+    require(!ahead(input, days::date))?;
+    Ok(Draft { window: Some((from, clock::clock(input, true)?)), ..Draft::default() })
+}
+
+fn bound(input: &mut &str) -> Parsed<Draft> {
+    let boxed = |input: &mut &str| points(input).map(|point| Some(Box::new(point)));
+    if skip(input, "starting|starting from|starts|start|beginning|from|as of") {
+        let start = boxed(input)?;
+        let until = if skip(input, "to") { boxed(input)? } else { None };
+        return Ok(Draft { start, until, ..Draft::default() });
+    }
+    if skip(input, UNTIL) {
+        return Ok(Draft { until: boxed(input)?, ..Draft::default() });
+    }
+    require(!ahead(input, spans::offset))?;
+    word("for").parse_next(input)?;
+    let lasting = match skip(input, "the next") {
+        true => alt((spans::span, spans::unit)).parse_next(input)?,
+        false => spans::span(input)?,
+    };
+    Ok(Draft { lasting: Some(lasting), ..Draft::default() })
+}
+
+fn except(input: &mut &str) -> Parsed<Draft> {
+    word("except|except on|except for|but not|but not on|but|excluding").parse_next(input)?;
+    Ok(Draft { except: Some(day_set(input)?.0), ..Draft::default() })
+}

@@ -1,0 +1,379 @@
+//! The rule that a repeating phrase means. Every part that was said is honoured, or it is refused.
+//!
+//! Rules come out in one canonical form, so two ways of saying the same thing compare equal.
+
+use std::collections::BTreeSet;
+
+use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
+use chrono_tz::Tz;
+
+use super::draft::Draft;
+use super::local::{DAY, Frame, instant, time_from, wall_clock};
+use super::once::{self, Lean};
+use super::range;
+use super::recurrence::{End, Pick, Recurrence, Unit};
+use super::refusal::Reason;
+use super::schedule::{Rule, Schedule};
+use super::time_of_day::{self, Clock, DEFAULT};
+
+const MAX_COUNT: u32 = 10_000;
+const MAX_TIMES_A_DAY: i64 = 1440;
+const SECOND: TimeDelta = TimeDelta::seconds(1);
+
+pub fn schedule(draft: &Draft, frame: &Frame) -> Result<Schedule, Reason> {
+    let ends = [draft.until.is_some(), draft.lasting.is_some(), draft.count.is_some()];
+    if ends.into_iter().filter(|given| *given).count() > 1 || draft.offset.is_some() {
+        return Err(Reason::Conflict);
+    }
+    let draft = bounded(draft.clone(), frame)?;
+    let on_calendar = draft.period.is_some()
+        || draft.window.is_some()
+        || draft.except.is_some()
+        || draft.has_day();
+    match draft.step {
+        Some(seconds) if !on_calendar => {
+            Ok(Schedule::new(interval(&draft, seconds, frame)?, draft.zone))
+        }
+        _ => {
+            let zone = calendar_zone(&draft)?;
+            let frame = Frame { zone: zone.unwrap_or(frame.zone), ..*frame };
+            Ok(Schedule::new(Rule::Calendar(recurrence(draft, &frame)?), zone))
+        }
+    }
+}
+
+/// Turns "every day next week", "hourly tomorrow" and "Fridays in May" into a start and an end.
+fn bounded(mut draft: Draft, frame: &Frame) -> Result<Draft, Reason> {
+    let short_period = !matches!(draft.period, Some((_, Unit::Month | Unit::Year)));
+    let one_month = draft.months.as_ref().is_some_and(|months| months.len() == 1)
+        && short_period
+        && draft.dates.is_none()
+        && !draft.yearly;
+    let stretch = Draft {
+        day: draft.day.take(),
+        shift: draft.shift.take(),
+        year: draft.year.take(),
+        months: draft.months.take_if(|_| one_month),
+        ..Draft::default()
+    };
+    if !stretch.has_day() {
+        return Ok(draft);
+    }
+    if stretch.day.is_some() && draft.step.is_none() {
+        return Err(Reason::Unclear("say \"starting\" before the first day"));
+    }
+    let days = range::days(&stretch, frame, Lean::Ahead)?;
+    let on =
+        |day: NaiveDate| Some(Box::new(Draft::on_date(day.day(), day.month(), Some(day.year()))));
+    if draft.has_end() {
+        return Err(Reason::Conflict);
+    }
+    let start = on(frame.today.clamp(*days.start(), *days.end()));
+    draft.merge(Draft { start, until: on(*days.end()), ..Draft::default() })
+}
+
+/// A rule is stored with a zone, so a bare offset becomes the fixed zone that has it.
+fn calendar_zone(draft: &Draft) -> Result<Option<Tz>, Reason> {
+    let Some(offset) = draft.utc_offset else { return Ok(draft.zone) };
+    let west = offset.utc_minus_local();
+    let zone = format!("Etc/GMT{:+}", west / 3600).parse().ok();
+    match zone {
+        Some(zone) if west % 3600 == 0 && draft.zone.is_none() => Ok(Some(zone)),
+        _ => Err(Reason::Unclear("name a city instead of an offset")),
+    }
+}
+
+fn interval(draft: &Draft, seconds: i64, frame: &Frame) -> Result<Rule, Reason> {
+    if draft.has_time_of_day() || draft.frequency.is_some() || draft.monthly || draft.yearly {
+        return Err(Reason::Unclear("say \"starting at 9am\" or \"from 9am to 5pm\""));
+    }
+    let step = super::draft::Span::seconds(seconds);
+    let (origin, start) = match &draft.start {
+        Some(part) => {
+            let start = once::instant(part, &frame.for_part(part))?;
+            // "starting now" carries a fraction of a second, and is over by the time it is read.
+            if start == frame.now {
+                (frame.next_second(), frame.shift(frame.next_second(), step)?)
+            } else {
+                (start, start)
+            }
+        }
+        None => (frame.next_second(), frame.shift(frame.next_second(), step)?),
+    };
+    let count = match last_instant(draft, origin, frame)? {
+        Some(last) if last < start => return Err(Reason::Unclear("it ends before it starts")),
+        Some(last) => {
+            let count = (last - start).num_seconds() / seconds + 1;
+            Some(count.try_into().map_err(|_| Reason::OutOfRange)?)
+        }
+        None => draft.count,
+    };
+    Ok(Rule::Interval { start, seconds, count })
+}
+
+/// The latest time allowed by "until Friday", which includes Friday, or by "for 2 weeks".
+fn last_instant(
+    draft: &Draft,
+    origin: DateTime<Utc>,
+    frame: &Frame,
+) -> Result<Option<DateTime<Utc>>, Reason> {
+    let Some(until) = &draft.until else {
+        return draft.lasting.map(|span| frame.shift(origin, span)).transpose();
+    };
+    // "from Monday until Friday" ends on the Friday after that Monday.
+    let mut frame = frame.for_part(until);
+    if until.day.is_none() && until.shift.is_none() && until.offset.is_none() {
+        frame.now = frame.now.max(origin);
+        frame.today = frame.today.max(wall_clock(origin, frame.zone).date());
+    }
+    if until.has_time() {
+        return once::instant(until, &frame).map(Some);
+    }
+    if until.dates.is_none() && (until.months.is_some() || until.year.is_some()) {
+        return Err(Reason::Unclear("say on which day it ends"));
+    }
+    Ok(Some(frame.at(once::day(until, &frame, Lean::Ahead)?, DAY) - SECOND))
+}
+
+fn recurrence(mut draft: Draft, frame: &Frame) -> Result<Recurrence, Reason> {
+    adopt_time(&mut draft);
+    let (floor, anchor) = beginning(&draft, frame)?;
+    let mut rule = pattern(&draft, anchor.unwrap_or(frame.today))?;
+    let after_midnight = set_times(&mut rule, &draft)?;
+    if after_midnight && !rule.picks.is_empty() {
+        rule.picks = following_days(&rule.picks)?;
+    }
+
+    // With no day to go by, the cycle begins at the first match; else it counts from that day.
+    let day_defaulted = draft.weekdays.is_none() && draft.dates.is_none() && draft.months.is_none();
+    let phase = match rule.unit {
+        Unit::Day => anchor,
+        _ => day_defaulted.then(|| anchor.unwrap_or(frame.today)),
+    };
+    let ahead = |at: &NaiveDateTime| instant(*at, frame.zone) > frame.now;
+    let from_now = wall_clock(frame.now, frame.zone).date().and_time(NaiveTime::MIN);
+    let unbounded_first = rule.occurrences(from_now).find(ahead);
+    rule.start = phase.map(|day| day.and_time(NaiveTime::MIN)).min(floor.or(Some(from_now)));
+    let first = match floor {
+        Some(floor) => rule.occurrences(floor).next(),
+        None => rule.occurrences(from_now).find(ahead),
+    };
+    let first = first.ok_or(Reason::NoSuchDate)?;
+
+    rule.end = end(&draft, first, frame)?;
+    let start_matters = rule.every > 1 || rule.end.is_some() || Some(first) > unbounded_first;
+    rule.start = start_matters.then_some(first);
+    Ok(rule)
+}
+
+/// In "every day starting Monday at 8" the time belongs to the rule, not to its start.
+fn adopt_time(draft: &mut Draft) {
+    if draft.has_time_of_day() || draft.step.is_some() {
+        return;
+    }
+    if let Some(start) = draft.start.as_mut().filter(|start| start.has_time_of_day()) {
+        if start.utc_offset.is_none() {
+            (draft.times, draft.part) = (start.times.take(), start.part.take());
+        } else {
+            draft.times.clone_from(&start.times);
+            draft.utc_offset = start.utc_offset;
+        }
+    } else if let Some(until) = draft.until.as_mut()
+        && until.has_day()
+        && until.utc_offset.is_none()
+    {
+        (draft.times, draft.part) = (until.times.take(), until.part.take());
+    }
+}
+
+/// The earliest local time allowed, where that is not simply now, and the day named as the start.
+fn beginning(
+    draft: &Draft,
+    frame: &Frame,
+) -> Result<(Option<NaiveDateTime>, Option<NaiveDate>), Reason> {
+    let Some(start) = draft.start.as_deref().filter(|start| **start != Draft::default()) else {
+        return Ok((None, None));
+    };
+    let frame = frame.for_part(start);
+    if start.has_time() {
+        let local = wall_clock(once::instant(start, &frame)?, frame.zone);
+        return Ok((Some(local), Some(local.date())));
+    }
+    let day = *range::days(start, &frame, Lean::Ahead)?.start();
+    let is_today = day == wall_clock(frame.now, frame.zone).date();
+    Ok(((!is_today).then(|| day.and_time(NaiveTime::MIN)), Some(day)))
+}
+
+/// Which days the rule falls on. What is left open is taken from `anchor`.
+fn pattern(draft: &Draft, anchor: NaiveDate) -> Result<Recurrence, Reason> {
+    let mut weekdays = match draft.weekend {
+        true => Pick::weekdays(5..7),
+        false => draft.weekdays.clone().unwrap_or_default(),
+    };
+    let mut dates = draft.dates.clone().unwrap_or_default();
+    let mut months = draft.months.clone().unwrap_or_default();
+    check_picks(draft, &weekdays, &dates)?;
+
+    let implied = match () {
+        () if !weekdays.is_empty() && dates.is_empty() => Unit::Week,
+        () if !months.is_empty() && draft.step.is_none() => Unit::Year,
+        () if !dates.is_empty() => Unit::Month,
+        () => Unit::Day,
+    };
+    let (every, unit) = draft.period.unwrap_or((1, implied));
+    match unit {
+        Unit::Day | Unit::Week if !dates.is_empty() => return Err(Reason::Conflict),
+        Unit::Month | Unit::Year if dates.is_empty() && !weekdays.is_empty() => {
+            return Err(Reason::Unclear("say which one, as in \"the first Monday\""));
+        }
+        Unit::Week if weekdays.is_empty() => {
+            weekdays.insert(Pick::Weekday(anchor.weekday().num_days_from_monday()));
+        }
+        Unit::Month | Unit::Year if dates.is_empty() => {
+            dates.insert(Pick::Date(anchor.day()));
+        }
+        _ => {}
+    }
+    if unit == Unit::Year && months.is_empty() {
+        months.insert(anchor.month());
+    }
+    if let Some(except) = &draft.except {
+        let all = if weekdays.is_empty() { Pick::weekdays(0..7) } else { weekdays };
+        weekdays = &all - except;
+        if weekdays.is_empty() || !dates.is_empty() {
+            return Err(Reason::Conflict);
+        }
+    }
+    let exists = |month: u32, date| NaiveDate::from_ymd_opt(2000, month, date).is_some();
+    if dates.iter().any(|pick| match pick {
+        Pick::Date(date) => !months.is_empty() && !months.iter().any(|month| exists(*month, *date)),
+        _ => false,
+    }) {
+        return Err(Reason::NoSuchDate);
+    }
+
+    let all_week = weekdays.len() == 7;
+    let (unit, picks) = match () {
+        () if every > 1 => (unit, &weekdays | &dates),
+        () if all_week || (weekdays.is_empty() && dates.is_empty()) => (Unit::Day, BTreeSet::new()),
+        () if dates.is_empty() => (Unit::Week, weekdays),
+        () if months.is_empty() => (Unit::Month, &weekdays | &dates),
+        () => (Unit::Year, &weekdays | &dates),
+    };
+    Ok(Recurrence { every, unit, picks, months, times: BTreeSet::new(), start: None, end: None })
+}
+
+fn check_picks(
+    draft: &Draft,
+    weekdays: &BTreeSet<Pick>,
+    dates: &BTreeSet<Pick>,
+) -> Result<(), Reason> {
+    let both = !weekdays.is_empty() && !dates.is_empty();
+    let mixed = dates.iter().any(Pick::is_date) && !dates.iter().all(Pick::is_date);
+    if both != draft.also || mixed {
+        return Err(Reason::Unsupported("dates and weekdays in one rule"));
+    }
+    let in_month = draft.monthly || draft.period.is_some() || draft.months.is_some();
+    if !in_month
+        && dates.iter().all(|pick| matches!(pick, Pick::Nth { nth: 2..=5, .. }))
+        && !dates.is_empty()
+    {
+        return Err(Reason::Unclear("say \"every 2 weeks\" or \"the second Friday of the month\""));
+    }
+    if (draft.monthly && dates.is_empty()) || (draft.yearly && draft.months.is_none()) {
+        return Err(Reason::Unclear("say on which day"));
+    }
+    match draft.frequency {
+        Some((count, Unit::Week)) if count != weekdays.len().max(1) => {
+            Err(Reason::Unclear("say on which days"))
+        }
+        Some((count, Unit::Month | Unit::Year)) if count != dates.len().max(1) => {
+            Err(Reason::Unclear("say on which dates"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Sets the times of day, and says whether they lie in the night after the day that was named.
+fn set_times(rule: &mut Recurrence, draft: &Draft) -> Result<bool, Reason> {
+    let clocks = time_of_day::clocks(draft)?;
+    let seconds = match (draft.step, draft.window) {
+        (None, None) if clocks.is_empty() => vec![DEFAULT],
+        (None, None) => listed_times(&clocks)?,
+        (Some(step), window) if clocks.is_empty() => stepped_times(step, window)?,
+        _ => return Err(Reason::Conflict),
+    };
+    rule.times = seconds.iter().copied().map(time_from).collect();
+    let expected = match draft.frequency {
+        Some((count, Unit::Day)) => count,
+        _ => seconds.len(),
+    };
+    if rule.times.len() != expected {
+        return Err(Reason::Unclear("give each time, as in \"at 8am and 8pm\""));
+    }
+    let late = seconds.iter().filter(|seconds| !(0..DAY).contains(*seconds)).count();
+    if late > 0 && late < seconds.len() && !rule.picks.is_empty() {
+        return Err(Reason::Unsupported("times on both sides of midnight on chosen days"));
+    }
+    Ok(late > 0)
+}
+
+fn listed_times(clocks: &[Clock]) -> Result<Vec<i64>, Reason> {
+    // In "8 and 10pm" the 8 may share the pm, or may be its usual morning.
+    let shares_suffix = |(bare, next): (&Clock, &Clock)| {
+        let shared = bare.hour % 12 + next.hour / 12 * 12;
+        let reading = Clock { hour: shared, certain: true, ..*bare }.usual();
+        !bare.certain && next.certain && reading != bare.usual() && reading < next.usual()
+    };
+    if clocks.iter().zip(clocks.iter().skip(1)).any(shares_suffix) {
+        return Err(Reason::Unclear("give am or pm with each time"));
+    }
+    Ok(clocks.iter().map(|clock| clock.usual()).collect())
+}
+
+fn stepped_times(step: i64, window: Option<(Clock, Clock)>) -> Result<Vec<i64>, Reason> {
+    let (from, to) = match window {
+        Some((from, to)) => {
+            let from = from.usual() % DAY;
+            let ends = to.readings().into_iter().flat_map(|end| [end, end + DAY]);
+            (from, ends.filter(|end| *end > from).min().ok_or(Reason::Conflict)?)
+        }
+        None if DAY % step == 0 => (0, DAY),
+        None => return Err(Reason::Unclear("say between which times, as in \"from 9am to 5pm\"")),
+    };
+    let steps = (to.min(from + DAY - 1) - from) / step;
+    if steps >= MAX_TIMES_A_DAY {
+        return Err(Reason::Unsupported("a rule with more than one time a minute"));
+    }
+    Ok((0..=steps).map(|index| from + index * step).collect())
+}
+
+/// "Fridays at midnight" falls on Saturdays.
+fn following_days(picks: &BTreeSet<Pick>) -> Result<BTreeSet<Pick>, Reason> {
+    let follow = |pick: &Pick| match pick {
+        Pick::Weekday(day) => Ok(Pick::Weekday((day + 1) % 7)),
+        _ => Err(Reason::Unclear("say 12am for the start of that day, or 11:59pm for its end")),
+    };
+    picks.iter().map(follow).collect()
+}
+
+fn end(draft: &Draft, first: NaiveDateTime, frame: &Frame) -> Result<Option<End>, Reason> {
+    if let Some(count) = draft.count {
+        return match count {
+            ..=MAX_COUNT => Ok(Some(End::Count(count))),
+            _ => Err(Reason::Unsupported("a count above 10,000")),
+        };
+    }
+    let Some(last) = last_instant(draft, instant(first, frame.zone) - SECOND, frame)? else {
+        return Ok(None);
+    };
+    let mut until = wall_clock(last, frame.zone);
+    // "for 3 days" ends a second before the fourth day's first time; say it as a whole day.
+    if draft.lasting.is_some() && draft.step.is_none() && time_of_day::clocks(draft)?.len() <= 1 {
+        until = (until + SECOND).date().and_time(NaiveTime::MIN) - SECOND;
+    }
+    if until < first {
+        return Err(Reason::Unclear("it ends before it starts"));
+    }
+    Ok(Some(End::Until(until)))
+}

@@ -1,0 +1,98 @@
+//! A schedule as it is stored: a local rule and, only if one was named, its IANA zone.
+
+use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+use super::local::within_years;
+use super::recurrence::Recurrence;
+use super::{describe, ical};
+
+/// When something happens, once or repeatedly. All its times are whole seconds.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Schedule {
+    pub(super) rule: Rule,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    zone: Option<Tz>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Rule {
+    Once {
+        at: DateTime<Utc>,
+    },
+    /// Elapsed time, which neither clock changes nor travel affect.
+    Interval {
+        start: DateTime<Utc>,
+        seconds: i64,
+        count: Option<u32>,
+    },
+    Calendar(Recurrence),
+}
+
+impl Schedule {
+    pub(super) fn new(rule: Rule, zone: Option<Tz>) -> Self {
+        Self { rule, zone }
+    }
+
+    /// Happens once, at `at` without its fraction of a second.
+    pub fn once(at: DateTime<Utc>) -> Self {
+        Self::new(Rule::Once { at: at.trunc_subsecs(0) }, None)
+    }
+
+    /// The first time strictly after `after`, for a person who is now in `zone`.
+    pub fn next_after(&self, after: DateTime<Utc>, zone: Tz) -> Option<DateTime<Utc>> {
+        match &self.rule {
+            Rule::Once { at } => Some(*at).filter(|at| *at > after),
+            Rule::Interval { start, .. } if *start > after => Some(*start),
+            Rule::Interval { start, seconds, count } => {
+                let steps = (after - *start).num_seconds().checked_div(*seconds)? + 1;
+                if count.is_some_and(|count| steps >= count.into()) {
+                    return None;
+                }
+                let elapsed = TimeDelta::try_seconds(steps.checked_mul(*seconds)?)?;
+                within_years(start.checked_add_signed(elapsed)?).ok()
+            }
+            Rule::Calendar(recurrence) => {
+                let after = within_years(after.max(DateTime::UNIX_EPOCH)).ok()?;
+                recurrence.next_after(after, self.zone.unwrap_or(zone))
+            }
+        }
+    }
+
+    pub fn repeats(&self) -> bool {
+        !matches!(self.rule, Rule::Once { .. })
+    }
+
+    /// Whether its times move when the person changes zone.
+    pub fn follows_person(&self) -> bool {
+        matches!(self.rule, Rule::Calendar(_)) && self.zone.is_none()
+    }
+
+    pub fn named_zone(&self) -> Option<Tz> {
+        self.zone
+    }
+
+    /// The schedule in English, for a person in `zone`. It parses back to the same schedule.
+    pub fn describe(&self, zone: Tz) -> String {
+        describe::schedule(&self.rule, self.zone, zone)
+    }
+
+    /// The least time between two occurrences, clock changes aside. `None` for a one-off.
+    pub fn shortest_gap(&self) -> Option<TimeDelta> {
+        match &self.rule {
+            Rule::Once { .. } => None,
+            Rule::Interval { seconds, .. } => TimeDelta::try_seconds(*seconds),
+            Rule::Calendar(recurrence) => recurrence.shortest_gap(),
+        }
+    }
+
+    /// The rule as `FREQ=…`, for an event that starts at the first occurrence.
+    ///
+    /// `None` for a one-off, and for the few repeats that one RRULE cannot express, such as
+    /// "every day at 8:00 and 20:30". An end is given as `COUNT`, which holds in every zone.
+    pub fn rrule(&self) -> Option<String> {
+        ical::write(&self.rule)
+    }
+}
