@@ -51,19 +51,18 @@ pub fn defang(text: &str, keep_prefix: Option<&str>) -> String {
 }
 
 fn break_links(text: &str, keep_prefix: Option<&str>) -> String {
+    let break_scheme = |text: &str| text.replace("://", "[:]//");
     let mut broken = String::with_capacity(text.len());
     for span in clickable().spans(text) {
         let found = span.as_str();
-        let harmless = match span.kind() {
-            None => true,
+        let is_own = keep_prefix.is_some_and(|own| is_under(own, found));
+        match span.kind() {
+            // Phones underline more than the finder does, and anything that has a scheme.
+            None => broken.push_str(&break_scheme(found)),
             // With a path after it, `name@host` is a link that carries a user name.
-            Some(LinkKind::Email) => !text[span.end()..].starts_with('/'),
-            Some(_) => is_file_name(found) || keep_prefix.is_some_and(|own| is_under(own, found)),
-        };
-        if harmless {
-            broken.push_str(found);
-        } else {
-            broken.push_str(&found.replace('.', "[.]").replace("://", "[:]//"));
+            Some(LinkKind::Email) if !text[span.end()..].starts_with('/') => broken.push_str(found),
+            Some(_) if is_own || is_file_name(found) => broken.push_str(found),
+            Some(_) => broken.push_str(&break_scheme(found).replace('.', "[.]")),
         }
     }
     broken

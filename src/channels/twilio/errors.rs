@@ -50,6 +50,10 @@ fn known(code: i32) -> Option<(Failure, &'static str)> {
             OtherChannel,
             "US carriers refuse this number until it is registered for A2P 10DLC with Twilio.",
         ),
+        63015 => (
+            OtherChannel,
+            "The person has to join the WhatsApp sandbox, and join again every three days.",
+        ),
         OUTSIDE_WINDOW => (
             OtherChannel,
             "WhatsApp allows free text for only 24 hours after the person's last message. Later \

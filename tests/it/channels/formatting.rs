@@ -117,6 +117,7 @@ fn only_our_own_links_stay_clickable() {
         ("[bank](http://evil.com)", "bank: http[:]//evil[.]com"),
         ("https://aide.example.evil.com", "https[:]//aide[.]example[.]evil[.]com"),
         ("https://aide.example@evil.com", "https[:]//aide[.]example@evil[.]com"),
+        ("https://```ahttps://```---", "https[:]//ahttps[:]//---"),
         ("evil`.`com", "evil[.]com"),
         ("evil.\u{200b}com evil\0.com", "evil[.]\u{200b}com evil[.]com"),
         ("sam@example.com sent report.pdf at 5.30", "sam@example.com sent report.pdf at 5.30"),
