@@ -132,7 +132,7 @@ fn with_times(
     if hours.is_none() && minutes.is_none() && stepped.is_none() {
         return Ok(match draft.start.as_ref().and_then(|start| start.times.clone()) {
             Some(times) => Draft { times: Some(times), ..draft },
-            None => draft.with_clocks([time_of_day::Clock::exactly(DEFAULT)]),
+            None => draft,
         });
     }
     let start = draft.start.as_deref().map(time_of_day::clock).transpose()?.flatten();
@@ -167,7 +167,7 @@ fn with_days(mut draft: Draft, parts: &mut Parts, every: u32, unit: Unit) -> Res
         _ => None,
     })?;
     let in_month = unit == Unit::Month || (unit == Unit::Year && draft.months.is_some());
-    let one_a_period = draft.times.as_ref().is_some_and(|times| times.len() == 1)
+    let one_a_period = draft.times.as_ref().is_none_or(|times| times.len() == 1)
         && (unit == Unit::Month || draft.months.as_ref().is_some_and(|months| months.len() == 1));
     let picks = match (by_day, by_date, parts.list("BYSETPOS", position)?) {
         (Some(_), Some(_), _) => return Err(UNSUPPORTED),

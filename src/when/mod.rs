@@ -17,6 +17,8 @@ mod recurrence;
 mod refusal;
 mod repeating;
 mod schedule;
+#[doc(hidden)]
+pub mod shortcut;
 mod time_of_day;
 
 use chrono::{DateTime, Utc};
@@ -24,6 +26,7 @@ use chrono_tz::Tz;
 
 pub use adjust::adjust;
 pub use describe::show;
+pub use local::instant;
 pub use places::{find_zone, guess_zone};
 pub use range::{past_range, range};
 pub use refusal::Refusal;
@@ -56,6 +59,15 @@ pub fn moment(phrase: &str, now: DateTime<Utc>, zone: Tz) -> Result<Moment, Refu
     let draft = read(phrase, zone)?;
     let at = once::instant(&draft, &Frame::new(&draft, now, zone)?)?;
     Ok(Moment { at, has_time: draft.has_time(), zone: draft.zone })
+}
+
+/// Whether a phrase gives a time of day, as "Fridays at 5" does and "Fridays" does not.
+pub fn names_time(phrase: &str, zone: Tz) -> bool {
+    read(phrase, zone).is_ok_and(|draft| {
+        draft.has_time()
+            || draft.step.is_some()
+            || draft.start.is_some_and(|start| start.has_time())
+    })
 }
 
 fn read(phrase: &str, zone: Tz) -> Result<Draft, Reason> {

@@ -1,5 +1,7 @@
 //! The one instant that a phrase without a repeat means.
 
+use std::iter::successors;
+
 use chrono::{DateTime, Datelike, Days, NaiveDate, Utc};
 
 use super::draft::{Draft, NamedDay, Origin, Span, TODAY, single};
@@ -185,7 +187,10 @@ fn undated_days(
         |day: &NaiveDate| month.is_none_or(|month| day.month() == month) && pick.matches(*day);
     let mut ahead = today.iter_days().take(SEARCH).filter(fits);
     let next = ahead.next().ok_or(Reason::NoSuchDate)?;
-    let previous = today.iter_days().rev().take(SEARCH).find(fits).ok_or(Reason::NoSuchDate)?;
+    let previous = successors(Some(today), NaiveDate::pred_opt)
+        .take(SEARCH)
+        .find(fits)
+        .ok_or(Reason::NoSuchDate)?;
 
     let look_back = match lean {
         Lean::Ahead => false,

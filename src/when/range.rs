@@ -60,7 +60,12 @@ impl Search {
     }
 
     fn one(self, text: &str) -> Result<Instants, Reason> {
-        self.extent(&super::read(text, self.zone)?, None)
+        let mut draft = super::read(text, self.zone)?;
+        let Some((first, last)) = draft.window.take() else { return self.extent(&draft, None) };
+        let (first, last) = closest_pair(first, last);
+        let at =
+            |clock| self.extent(&draft.clone().merge(Draft::default().with_clocks([clock]))?, None);
+        Ok(at(first)?.start..at(last)?.start)
     }
 
     fn edge(self, text: &str) -> Result<DateTime<Utc>, Reason> {
@@ -88,11 +93,12 @@ impl Search {
         let (mut from, mut to) = (side(from, to)?, side(to, from)?);
         (from.zone, to.zone) = (from.zone.or(to.zone), to.zone.or(from.zone));
         let is_clock_only = |draft: &Draft| !draft.has_day() && draft.offset.is_none();
+        let same_day = is_clock_only(&from) || is_clock_only(&to);
         if is_clock_only(&from) && to.times.is_some() {
             from = from.over(Draft { part: None, ..to.clone() });
         }
         if let (Some(first), Some(last)) = (time_of_day::clock(&from)?, time_of_day::clock(&to)?)
-            && (is_clock_only(&to) || from.day == to.day && from.weekdays == to.weekdays)
+            && same_day
         {
             let (first, last) = closest_pair(first, last);
             (from.times, from.part) = (Some(vec![Time::from(first)]), None);

@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
-use super::draft::Draft;
+use super::draft::{Draft, Span};
 use super::local::{DAY, Frame, instant, time_from, wall_clock};
 use super::once::{self, Lean};
 use super::range;
@@ -87,7 +87,7 @@ fn interval(draft: &Draft, seconds: i64, frame: &Frame) -> Result<Rule, Reason> 
     if draft.has_time_of_day() || draft.frequency.is_some() || draft.monthly || draft.yearly {
         return Err(Reason::Unclear("say \"starting at 9am\" or \"from 9am to 5pm\""));
     }
-    let step = super::draft::Span::seconds(seconds);
+    let step = Span::seconds(seconds);
     let (origin, start) = match &draft.start {
         Some(part) => {
             let start = once::instant(part, &frame.for_part(part))?;

@@ -91,7 +91,7 @@ impl Schedule {
     /// The rule as `FREQ=…`, for an event that starts at the first occurrence.
     ///
     /// `None` for a one-off, and for the few repeats that one RRULE cannot express, such as
-    /// "every day at 8:00 and 20:30". An end is given as `COUNT`, which holds in every zone.
+    /// "every day at 8am and 8:30pm". An end is given as `COUNT`, which holds in every zone.
     pub fn rrule(&self) -> Option<String> {
         ical::write(&self.rule)
     }

@@ -23,10 +23,10 @@ pub fn clause(input: &mut &str) -> Parsed<Draft> {
         return Ok(draft);
     }
     let on = skip(input, "on");
-    if !on {
-        skip(input, "for|by|of|in");
-    }
+    let within = !on && word("for|by|of|in").parse_next(input) == Ok("in");
     let definite = skip(input, "the");
+    // "in the sun" is not Sunday.
+    require(!((within || definite) && ahead(input, weekday)))?;
     let found =
         alt((iso, named, shifted, date, within_month, weekday_list, month_list, year_alone))
             .parse_next(input);

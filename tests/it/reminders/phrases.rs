@@ -1,0 +1,246 @@
+//! English phrases mean what the manual says, or are refused.
+
+use chrono::TimeDelta;
+use chrono_tz::Tz;
+use textaide::when;
+
+use super::{LONDON, NEW_YORK, brief, check_phrases, monday, new_york};
+
+#[test]
+fn clock_times_are_read_in_texting_spellings() {
+    check_phrases(monday(), "
+        at 5pm | 5 PM | 5p | 5 p.m. | @5 | at five | 17:00 | 17h | at 1700 | 5 o'clock | 5ish | at 17 => 03-08 17:00
+        5.30pm | 17h30 | 530pm | at 5 30 | five thirty | half past 5 | 5:30 | at 5:30 sharp! => 03-08 17:30
+        quarter to 6 | a quarter to six | 15 minutes to 6 | five forty-five pm => 03-08 17:45
+        9a | at 9am | 09:00 | in the morning | at 9 in the morning => 03-09 09:00
+        at five oh five | five past five => 03-08 17:05
+        noon | at 12 | 12pm | midday | 12 noon => 03-08 12:00
+        midnight | tonight at midnight | tonight at 12 | 12am => 03-09 00:00
+        at 8:15:20pm => 03-08 20:15:20
+    ");
+}
+
+#[test]
+fn a_bare_hour_is_settled_by_the_day_and_its_part() {
+    check_phrases(monday(), "
+        at 11 | today at 11 => 03-08 11:00
+        at 8 | today at 8 | tonight | tonight at 8 | 8 this evening | at 8 at night | march 8 at 8 => 03-08 20:00
+        tomorrow at 8 | 8 tmrw | tuesday at 8 | tomorrow morning at 8 | tomorrow, 8 o'clock => 03-09 08:00
+        tomorrow at 6 | tomorrow evening | tmrw eveniNG at 6 => 03-09 18:00
+        tomorrow morning at 6 | tomorrow 06:00 | 6 in the morning tomorrow => 03-09 06:00
+        this afternoon | at 2 => 03-08 14:00
+        tonight at 1 | tonight at 1am => 03-09 01:00
+        today | this morning | today at 9am | yesterday at 5 | last friday | 2 hours ago | now | march 8 => past
+    ");
+    check_phrases(
+        new_york("2027-03-08 21:00"),
+        "
+        at 8 => 03-09 08:00
+        at 3 => 03-09 15:00
+        tonight | today at 8 => past
+    ",
+    );
+}
+
+#[test]
+fn days_are_read_in_any_order() {
+    check_phrases(monday(), "
+        friday | on Fri. | this friday | march 12 | 12 March | the 12th | Friday the 12th | 3/12 | 2027-03-12 => 03-12 09:00
+        thurs 4pm | 4pm thurs | at 4 on Thursday | Thu, Mar 11, 2027 at 4 | the eleventh of march at four => 03-11 16:00
+        next friday | friday next week | next week on friday | a week from friday | a week on friday => 03-19 09:00
+        monday | next monday | next week | monday at 9 | a week from today => 03-15 09:00
+        monday at 5pm => 03-08 17:00
+        day after tomorrow => 03-10 09:00
+        this weekend | on the weekend => 03-13 09:00
+        march 5 | 5th of March => 2028-03-05 09:00
+        feb 29 => 2028-02-29 09:00
+        the 5th | 5th of next month | first monday of april | april fifth => 04-05 09:00
+        end of the month | last day of march | the 31st => 03-31 09:00
+        twenty second of march | march twenty two | 22-Mar-2027 | 22.03.2027 => 03-22 09:00
+        at 8 15 march => 03-15 08:00
+        end of the day | eod => 03-08 23:59:59
+        tomorrow, Tuesday 9 March => 03-09 09:00
+        friday 5 march | 5 march 2027 => past
+    ");
+}
+
+#[test]
+fn sunday_morning_said_on_sunday_evening_is_next_sunday() {
+    check_phrases(new_york("2027-03-07 20:00"), "Sunday morning => 03-14 09:00");
+}
+
+#[test]
+fn tomorrow_in_the_small_hours_is_the_day_about_to_start() {
+    check_phrases(
+        new_york("2027-03-09 00:30"),
+        "
+        tomorrow | tomorrow at 9 => 03-09 09:00
+        tonight at 1 => 03-09 01:00
+        tonight at 7 => 03-09 19:00
+        day after tomorrow => 03-10 09:00
+    ",
+    );
+    check_phrases(new_york("2027-03-09 04:00"), "tomorrow => 03-10 09:00");
+}
+
+#[test]
+fn offsets_count_from_now() {
+    check_phrases(monday(), "
+        in 3 seconds | in 3s => 03-08 10:00:03
+        in 30 minutes | in half an hour | in 30m | 30 mins from now | in thirty min => 03-08 10:30
+        in 90 minutes | in an hour and a half | in 1.5 hours | in 1h30 | in 1h 30m | in one and a half hours => 03-08 11:30
+        in a couple of hours | in 2 hours time | 2 hours later => 03-08 12:00
+        in a week | in 7 days => 03-15 10:00
+        in 168 hours => 03-15 11:00
+        in 2 days at 5 | at 5 in 2 days => 03-10 17:00
+        in two weeks on friday => 03-26 09:00
+        in 1 month => 04-08 10:00
+    ");
+}
+
+#[test]
+fn an_offset_never_comes_early() {
+    let now = monday() + TimeDelta::milliseconds(400);
+    check_phrases(now, "in 3 seconds => 03-08 10:00:04");
+}
+
+#[test]
+fn named_zones_and_offsets_fix_the_instant() {
+    check_phrases(monday(), "
+        3pm PT | 3pm pacific time | 3pm Los Angeles time | 3pm America/Los_Angeles | 11pm UTC | 3pm UTC-8 => 03-08 18:00
+        2027-03-09T14:00:00Z | 2027-03-09T09:00 | 2027-03-09 09:00:00 | 20270309T140000Z => 03-09 09:00
+        2027-03-09T15:00:00.000+01:00 | 2027-03-09T15:00[Europe/Paris] | tomorrow 2pm London time => 03-09 09:00
+        2027-03-08 09:30 => past
+        2027-11-07T01:30:00-05:00 => 11-07 01:30
+    ");
+    let in_london =
+        when::moment("2pm New York time", new_york("2027-03-15 05:00"), LONDON).unwrap();
+    assert_eq!(when::show(in_london.at, LONDON), "Mon 15 Mar, 6:00 PM");
+    assert_eq!(in_london.zone, Some(NEW_YORK));
+}
+
+#[test]
+fn numeric_dates_follow_the_custom_of_the_zone() {
+    let day = |phrase, zone: Tz| {
+        when::moment(phrase, monday(), zone).ok().map(|moment| when::show(moment.at, zone))
+    };
+    assert_eq!(day("04/05", NEW_YORK).unwrap(), "Mon 5 Apr, 9:00 AM");
+    assert_eq!(day("04/05", LONDON).unwrap(), "Tue 4 May, 9:00 AM");
+    assert_eq!(day("04/05", Tz::UTC), None);
+    assert_eq!(day("04/05", Tz::America__Toronto), None);
+    assert_eq!(day("21/04", Tz::UTC).unwrap(), "Wed 21 Apr, 9:00 AM");
+}
+
+#[test]
+fn repeats_lose_no_part() {
+    check_phrases(monday(), "
+        every day at 8am and 8pm | twice a day at 8am and 8pm | daily at 8 in the morning and 8 at night => 03-08 20:00, 03-09 08:00, 03-09 20:00
+        every morning and evening => 03-08 18:00, 03-09 09:00
+        every day at 8, 12 and 4 => 03-08 12:00, 03-08 16:00, 03-09 08:00
+        every night at 9 | 9pm daily | nightly at 9 => 03-08 21:00, 03-09 21:00
+        every Monday and Thursday at 7pm | mondays and thursdays 7pm | 7pm every mon/thu => 03-08 19:00, 03-11 19:00, 03-15 19:00
+        weekdays at 7am | mon-fri at 7 | every weekday at 7 | every day except weekends at 7 => 03-09 07:00, 03-10 07:00, 03-11 07:00, 03-12 07:00, 03-15 07:00
+        every weekend | weekends => 03-13 09:00, 03-14 09:00, 03-20 09:00
+        every other Friday at 5pm | every 2 weeks on friday at 5 | fortnightly on fridays at 5 => 03-12 17:00, 03-26 17:00
+        every other day | every 2 days => 03-09 09:00, 03-11 09:00
+        weekly | once a week => 03-15 09:00, 03-22 09:00
+        quarterly => 06-08 09:00, 09-08 09:00
+        first of the month at 10am | monthly on the 1st at 10 | 1st of every month 10am => 04-01 10:00, 05-01 10:00
+        the 31st of each month | last day of the month | end of every month => 03-31 09:00, 04-30 09:00, 05-31 09:00
+        the 1st and 15th of every month => 03-15 09:00, 04-01 09:00
+        first and third tuesday of the month => 03-16 09:00, 04-06 09:00
+        last friday of every month | every last friday => 03-26 09:00, 04-30 09:00
+        first weekday of the month => 04-01 09:00, 05-03 09:00
+        every year on march 5 | every march 5th | 5 march annually => 2028-03-05 09:00, 2029-03-05 09:00
+        every feb 29 => 2028-02-29 09:00, 2029-02-28 09:00
+        every 45 minutes => 03-08 10:45, 03-08 11:30
+        every half hour | every 30 mins => 03-08 10:30, 03-08 11:00
+        every 4 hours from 9 to 5 on weekdays => 03-08 13:00, 03-08 17:00, 03-09 09:00
+        every friday at midnight => 03-13 00:00, 03-20 00:00
+        every day at 9am London time => 03-09 04:00, 03-10 04:00
+    ");
+}
+
+#[test]
+fn repeats_start_and_end_as_said() {
+    check_phrases(monday(), "
+        every day at 8 until wednesday | every day until wed at 8 | daily at 8, 2 times | every day at 8 for 2 days => 03-09 08:00, 03-10 08:00, end
+        every day at 8am and 8pm for 2 days => 03-08 20:00, 03-09 08:00, 03-09 20:00, 03-10 08:00, end
+        every day starting friday at 8 | daily at 8 from march 12 => 03-12 08:00, 03-13 08:00
+        every other friday starting march 19 => 03-19 09:00, 04-02 09:00
+        every 2 weeks starting tomorrow => 03-09 09:00, 03-23 09:00
+        daily from march 20 to march 21 => 03-20 09:00, 03-21 09:00, end
+        every hour until noon | hourly, 2 times | every hour for 2 hours => 03-08 11:00, 03-08 12:00, end
+        every 2 hours starting at 3pm => 03-08 15:00, 03-08 17:00
+        every 6 hours from 9am to 5pm tomorrow => 03-09 09:00, 03-09 15:00, end
+        tuesdays and fridays next week => 03-16 09:00, 03-19 09:00, end
+        every friday in march => 03-12 09:00, 03-19 09:00, 03-26 09:00, end
+    ");
+}
+
+#[test]
+fn a_clock_change_neither_drops_nor_doubles_a_day() {
+    check_phrases(
+        new_york("2027-03-13 00:00"),
+        "daily at 02:30 => 03-13 02:30, 03-14 03:30, 03-15 02:30",
+    );
+    check_phrases(
+        new_york("2027-11-06 00:00"),
+        "daily at 01:30 => 11-06 01:30, 11-07 01:30, 11-08 01:30",
+    );
+    assert_eq!(new_york("2027-11-07 01:30").to_rfc3339(), "2027-11-07T05:30:00+00:00");
+}
+
+#[test]
+fn what_is_not_wholly_understood_is_refused() {
+    check_phrases(monday(), "
+        soon | later | in a few minutes | in 20 | next month | in march | mañana | after lunch | 20 minutes => refused
+        tomorrow at 5 or 6 | 5 to 6 | 5-6pm | march 5-10 | at 8,30 | tomorrow-ish | an hour before the meeting => refused
+        at 25 | 13am | 8:60 | feb 30 | every feb 30 | 31/31 | in 0 minutes | every 0 days | in 500 years => refused
+        tomorrow friday | wednesday march 12 | 9am tonight | tomorrow in 2 hours | at 5pm IST | at 5 Narnia time => refused
+        monday and thursday | at 8am and 8pm | twice a day | every second friday | every day at 8 and 10pm => refused
+        every monday at 7 and thursday at 8 | every friday the 13th | every month on monday | tomorrow until friday => refused
+        every day for 20 minutes | every day until yesterday | every 2 hours at 5 | in the sun => refused
+    ");
+}
+
+#[test]
+fn a_refusal_says_why_and_lists_accepted_forms() {
+    let refusal = |phrase: &str| when::parse(phrase, monday(), NEW_YORK).unwrap_err().to_string();
+    assert!(
+        refusal("tomorrow after lunch")
+            .starts_with("I could not read \"after lunch\" as a time. Accepted forms")
+    );
+    assert!(refusal(&"at 5 ".repeat(100_000)).starts_with("A time may be at most 600 bytes long."));
+    assert!(refusal("").contains("tomorrow at 5pm"));
+}
+
+#[test]
+fn a_moment_may_be_past_and_knows_whether_a_time_was_given() {
+    let read = |phrase| {
+        when::moment(phrase, monday(), NEW_YORK).map(|moment| (brief(moment.at), moment.has_time))
+    };
+    assert_eq!(read("yesterday at 5"), Ok(("03-07 17:00".to_owned(), true)));
+    assert_eq!(read("today"), Ok(("03-08 09:00".to_owned(), false)));
+    assert!(read("every day").is_err());
+}
+
+#[test]
+fn descriptions_read_as_english() {
+    let described = |phrase| when::parse(phrase, monday(), NEW_YORK).unwrap().describe(NEW_YORK);
+    assert_eq!(described("fri 4p"), "Fri 12 Mar 2027 at 4:00 PM");
+    assert_eq!(described("0 7 * * 1-5"), "every weekday at 7:00 AM");
+    assert_eq!(described("daily 3pm PT"), "every day at 3:00 PM (Los Angeles time)");
+    assert_eq!(
+        described("every other fri until june 1"),
+        "every other Friday at 9:00 AM starting Fri 12 Mar 2027 until Tue 1 Jun 2027"
+    );
+}
+
+#[test]
+fn only_repeats_without_a_named_zone_follow_the_person() {
+    let follows = |phrase| when::parse(phrase, monday(), NEW_YORK).unwrap().follows_person();
+    let phrases =
+        ["daily at 9pm", "daily at 9pm New York time", "tomorrow at 9pm", "every 2 hours"];
+    assert_eq!(phrases.map(follows), [true, false, false, false]);
+}

@@ -1,0 +1,91 @@
+//! Shortcuts act only when they are sure.
+
+use textaide::when::shortcut::{Shortcut, recognise};
+
+use super::{NEW_YORK, brief, check_table, monday};
+
+#[track_caller]
+fn check_texts(table: &str) {
+    check_table(table, |text, _| match recognise(text, monday(), NEW_YORK) {
+        Some(Shortcut::Remind { text, schedule, nag }) => {
+            let next = brief(schedule.next_after(monday(), NEW_YORK).unwrap());
+            let marks = [(schedule.repeats(), " repeating"), (nag, " nagging")];
+            let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect();
+            format!("{text} @ {next}{marks}")
+        }
+        Some(Shortcut::Snooze(until)) => format!("Snooze {}", brief(until)),
+        Some(Shortcut::Travel { zone, until }) => format!("Travel {zone} {}", brief(until)),
+        Some(other) => format!("{other:?}"),
+        None => "model".to_owned(),
+    });
+}
+
+#[test]
+fn a_reminder_keeps_its_words_and_finds_its_time() {
+    check_texts("
+        remind me at 5pm to call Mom | Remind me to call Mom at 5. | At 5pm, remind me to call Mom => call Mom @ 03-08 17:00
+        can you please remind me to call Mom at 5 pm? | set a reminder for 5pm to call Mom, thanks => call Mom @ 03-08 17:00
+        remind me in 1 minute to stretch | remind me to stretch in 1 minute => stretch @ 03-08 10:01
+        remind me at ten to six to go to the gym => go to the gym @ 03-08 17:50
+        remind me to turn the oven on at 5 => turn the oven on @ 03-08 17:00
+        remind me to turn the heating on tomorrow => turn the heating on @ 03-09 09:00
+        remind me to take 2 pills every day at 8am and 8pm => take 2 pills @ 03-08 20:00 repeating
+        remind me about the dentist thurs 4pm => the dentist @ 03-11 16:00
+        remind me at 3 to book the 5pm train => book the 5pm train @ 03-08 15:00
+        remind me at 3 to call Dr. Lee about <b>José</b> & co => call Dr. Lee about <b>José</b> & co @ 03-08 15:00
+        remind me at 3 to say thanks => say thanks @ 03-08 15:00
+        nag me at 3 to pay rent | remind me to pay rent at 3 until done => pay rent @ 03-08 15:00 nagging
+        remind me today at 8am to run => Passed
+    ");
+}
+
+#[test]
+fn an_unsure_reminder_goes_to_the_model() {
+    check_texts("
+        remind me what I said on Friday | remind me an hour before the meeting | remind me to book the 5pm train => model
+        remind me | remind me at 5 | remind me to call mom | remind me Sunday morning | remind me about this tomorrow => model
+        remind me to book a table for 7pm | remind me to move the meeting to 5pm | remind me to file taxes by Friday => model
+        remind me tomorrow to call mom at 5 | remind me at 5 to call mom tomorrow | remind me at 5 to stretch every day => model
+        remind me oven at 5 and call Jo at 5:10 | remind me to check the oven at 5 and call Jo at 5:10 => model
+        remind me at 5 to call mom and add milk to groceries | remind me at 5 to call mom. What is on today => model
+        remind me to bake it at 350 | remind me to sit in the sun | remind me to call room 5 | remind me to shop Black Friday => model
+        remind me at 8 to take an umbrella if it rains | remind me every morning of my calendar => model
+        don't remind me at 5 to call mom | did you remind me to call mom at 5 | delete the reminder to call mom at 5 => model
+        remind me at 5 to 6 to call | remind me to leave 10 minutes before the show at 8 => model
+    ");
+}
+
+#[test]
+fn short_commands_are_recognised() {
+    check_texts(
+        r#"
+        reminders | show my reminders word for word | What reminders do I have? | list reminders please => List
+        snooze | Snooze. => Snooze 03-08 10:10
+        snooze 20 | snooze for 20 min | snooze 20m | remind me again in 20 minutes => Snooze 03-08 10:20
+        snooze 5 => Snooze 03-08 10:05
+        snooze until 5 | snooze 5pm | snooze 7 hours => Snooze 03-08 17:00
+        done | DONE! | ok, done => Done
+        undo | Undo that => Undo
+        delete 2 | remove #2 | cancel reminder 2 => Delete([2])
+        delete 3, 1 and 3 => Delete([1, 3])
+        pause 1 => Pause([1])
+        resume 1 => Resume([1])
+        skip 1 => Skip([1])
+        make it 4 | actually make it 4 | no, change it to 4 instead => Change("4")
+        remember that my dentist is Lee => Remember("my dentist is Lee")
+        my timezone is London | set time zone to Europe/London => Zone(Europe/London)
+        London | I'm in London => Place(Europe/London)
+        I'm in London till Tuesday => Travel Europe/London 03-09 19:00
+    "#,
+    );
+}
+
+#[test]
+fn lookalikes_of_short_commands_go_to_the_model() {
+    check_texts("
+        done with the report | done? | undo my shoelaces | snooze the alarm | snooze every day | cancel | cancel the dentist => model
+        delete 2 emails | delete 0 | delete all | make it louder | make it | reminders for sunday | skip => model
+        remember that song we heard | remember that I have a flight tomorrow | remember that my dentist is Patel now => model
+        remember to call mom | do you remember that my dentist is Lee? | I'm in meetings till Tuesday => model
+    ");
+}
