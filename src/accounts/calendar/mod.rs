@@ -1,1 +1,68 @@
-//! Calendars.
+//! Calendars, on Google or any CalDAV server.
+//!
+//! A change is first planned, which writes nothing and gives a [`Revision`], and then applied.
+//! Applying a revision twice changes the calendar once, and never overwrites a change that was
+//! made elsewhere in between. Undo is applying it reversed.
+
+mod availability;
+mod caldav;
+mod event;
+mod google;
+mod ical;
+mod rule;
+mod span;
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use uuid::Uuid;
+
+pub use availability::{conflicts, free_time};
+pub use caldav::CalDav;
+pub use event::{CalendarInfo, Edit, Event, EventKey, Listing, NewEvent, Revision, Scope};
+pub use google::GoogleCalendar;
+pub use ical::expand::Expansion;
+pub use rule::{BadRule, Rule};
+pub use span::{Span, Window};
+
+use super::AccountError;
+
+/// The calendars of one account.
+#[async_trait]
+pub trait Calendar: Send + Sync {
+    /// The calendars that hold events, starting with the one where new events go. The first call
+    /// asks the service, so it proves that the account works.
+    async fn calendars(&self) -> Result<&[CalendarInfo], AccountError>;
+
+    /// Every occurrence that overlaps the window, except the cancelled and the declined.
+    async fn list(&self, calendar: &CalendarInfo, window: &Window)
+    -> Result<Listing, AccountError>;
+
+    /// The same `id` always names the same event.
+    async fn plan_create(
+        &self,
+        calendar: &CalendarInfo,
+        id: Uuid,
+        new: &NewEvent,
+    ) -> Result<Revision, AccountError>;
+
+    async fn plan_update(
+        &self,
+        event: &Event,
+        scope: Scope,
+        edit: &Edit,
+    ) -> Result<Revision, AccountError>;
+
+    async fn plan_delete(&self, event: &Event, scope: Scope) -> Result<Revision, AccountError>;
+
+    /// Returns the revision as the service stored it, which is the one to keep for undo. Fails
+    /// with `Conflict` if the event is in neither of the revision's two states.
+    async fn apply(
+        &self,
+        revision: &Revision,
+        now: DateTime<Utc>,
+    ) -> Result<Revision, AccountError>;
+}
+
+fn unreadable() -> AccountError {
+    AccountError::refused("this event is stored in a form that only its own app can change")
+}

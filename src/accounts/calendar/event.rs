@@ -1,0 +1,150 @@
+//! Events as the rest of Textaide sees them, whichever service keeps them.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Rule, Span};
+
+/// More occurrences than this in one calendar's listing are left out, and the listing says so.
+pub const MAX_LISTED: usize = 2_500;
+const MAX_FIELD_CHARS: usize = 2_000;
+/// The most guests that a listing names for one event.
+pub(super) const MAX_GUESTS: usize = 100;
+
+/// One of an account's calendars.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct CalendarInfo {
+    pub id: String,
+    /// Written by an outsider unless the calendar is `owned`.
+    pub name: String,
+    pub writable: bool,
+    /// The person's own, rather than one that was shared with them or subscribed to.
+    pub owned: bool,
+}
+
+/// Where an occurrence is kept.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct EventKey {
+    pub calendar: String,
+    /// The event, or the whole series.
+    pub item: String,
+    /// Which one of a series. It stays the same when the occurrence is moved.
+    pub occurrence: Option<String>,
+}
+
+/// A single event, or one occurrence of a series.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Event {
+    pub key: EventKey,
+    pub title: String,
+    pub span: Span,
+    pub location: String,
+    pub notes: String,
+    /// Mail addresses, without the person's own.
+    pub guests: Vec<String>,
+    /// Whether it takes up the person's time.
+    pub busy: bool,
+    /// Whether the person made it. The text of any other event is untrusted.
+    pub own: bool,
+}
+
+impl Event {
+    pub fn repeats(&self) -> bool {
+        self.key.occurrence.is_some()
+    }
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Listing {
+    pub events: Vec<Event>,
+    /// Something could not be read or was over a limit, so a gap may not be free time.
+    pub incomplete: bool,
+}
+
+impl Listing {
+    /// Takes the event, and says whether there was room for it.
+    pub(super) fn push(&mut self, event: Event) -> bool {
+        let room = self.events.len() < MAX_LISTED;
+        if room {
+            self.events.push(event);
+        }
+        self.incomplete |= !room;
+        room
+    }
+}
+
+/// As much of a field as a listing carries. The event itself keeps all of it.
+pub(super) fn clipped(text: &str) -> String {
+    text.trim().chars().filter(|c| *c != '\0').take(MAX_FIELD_CHARS).collect()
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct NewEvent {
+    pub title: String,
+    /// The first occurrence, if it repeats.
+    pub span: Span,
+    pub rule: Option<Rule>,
+    pub location: String,
+    pub notes: String,
+    pub guests: Vec<String>,
+    /// Its text came from outsiders. The mark is stored in the event, which is then not `own`.
+    pub untrusted: bool,
+}
+
+/// What to change. Whatever is not named stays as it is.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Edit {
+    pub title: Option<String>,
+    /// The new time of the listed occurrence. A series moves along with it.
+    pub span: Option<Span>,
+    /// Starts the series afresh at `span`, repeating by this rule.
+    pub rule: Option<Rule>,
+    pub location: Option<String>,
+    pub notes: Option<String>,
+    pub add_guests: Vec<String>,
+    pub remove_guests: Vec<String>,
+    /// Sets the mark that [`NewEvent::untrusted`] describes. No edit clears it.
+    pub untrusted: bool,
+}
+
+impl From<&NewEvent> for Edit {
+    /// The edit that turns a blank event into this one.
+    fn from(new: &NewEvent) -> Self {
+        Self {
+            title: Some(new.title.clone()),
+            span: Some(new.span),
+            rule: new.rule.clone(),
+            location: Some(new.location.clone()),
+            notes: Some(new.notes.clone()),
+            add_guests: new.guests.clone(),
+            remove_guests: Vec::new(),
+            untrusted: new.untrusted,
+        }
+    }
+}
+
+/// How much of a series a change touches. For a single event the two are the same.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    Occurrence,
+    Series,
+}
+
+/// A change as two snapshots, in the service's own format. It can be stored, applied again after
+/// a crash without happening twice, and reversed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revision {
+    pub calendar: String,
+    pub item: String,
+    /// `None` for a creation.
+    pub before: Option<String>,
+    /// `None` for a deletion.
+    pub after: Option<String>,
+    /// Whether the service may tell guests or an organizer of it.
+    pub reaches_others: bool,
+}
+
+impl Revision {
+    pub fn reversed(self) -> Self {
+        Self { before: self.after, after: self.before, ..self }
+    }
+}
