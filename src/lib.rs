@@ -1,15 +1,31 @@
 //! Textaide: a self-hosted assistant that people text.
 
 mod accounts;
+mod actions;
+mod agents;
+mod app;
 mod channels;
+mod commands;
 mod config;
 mod domain;
+mod http;
+mod inbox;
 mod library;
 mod llm;
 mod mcp;
+mod orchestrator;
+mod outbox;
 mod pages;
+mod queue;
+mod reminders;
+mod services;
 mod store;
+mod tools;
 pub mod when;
+
+pub use app::Service;
+pub use config::{Config, ConfigError};
+pub use domain::Clock;
 
 /// Inner parts that the project's own tests reach. Not a stable interface.
 #[doc(hidden)]

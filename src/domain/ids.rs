@@ -39,3 +39,6 @@ id!(MessageId, i64);
 id!(PartId, i64);
 id!(ReminderId, i64);
 id!(RunId, uuid::Uuid);
+id!(FactId, i64);
+id!(ItemId, i64);
+id!(JobId, i64);

@@ -1,9 +1,17 @@
 //! Plain types that every other module shares. Nothing here does I/O.
 
 mod address;
+mod clock;
 mod ids;
+mod person;
+mod run;
+mod text;
 mod trust;
 
 pub use address::{Address, BadAddress, Channel};
+pub use clock::Clock;
 pub use ids::*;
+pub use person::{Person, Thread};
+pub use run::{MessageKind, Run, RunKind, RunState};
+pub use text::{Text, clip, without_nul, words};
 pub use trust::{Effect, Trust};

@@ -39,8 +39,8 @@ impl Trust {
 pub enum Effect {
     /// Reads the person's data.
     Read,
-    /// Adds a say-only reminder, a list item, an event without guests or a page without script.
-    Add,
+    /// Adds this many say-only reminders, list items, events without guests or pages without script.
+    Add(u32),
     /// Changes or deletes this many things.
     Change(u32),
     /// Writes what steers later runs: memory, settings, a skill, a reminder that runs a prompt.
@@ -55,7 +55,7 @@ impl Effect {
     pub fn name(&self) -> &'static str {
         match self {
             Self::Read => "read",
-            Self::Add => "add",
+            Self::Add(_) => "add",
             Self::Change(_) => "change",
             Self::Steer => "steer",
             Self::Exempt(_) => "exempt",

@@ -1,2 +1,25 @@
-//! store
+//! All SQL. Each function takes a connection, so its caller decides what shares a transaction.
+
+pub mod approvals;
+pub mod changes;
 pub mod cluster;
+mod codec;
+mod database;
+pub mod facts;
+pub mod history;
+pub mod jobs;
+pub mod journal;
+pub mod lists;
+pub mod messages;
+pub mod model_calls;
+pub mod outbox;
+pub mod people;
+pub mod reminders;
+pub mod runs;
+pub mod steps;
+pub mod threads;
+
+pub use database::{open, ping};
+
+pub type Conn = sqlx::PgConnection;
+pub type Transaction = sqlx::Transaction<'static, sqlx::Postgres>;

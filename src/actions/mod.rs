@@ -1,0 +1,60 @@
+//! Every change to a person's data. Each action writes its receipt and its way back in the
+//! transaction of the change itself, so a receipt never tells of something that did not happen.
+
+pub mod facts;
+pub mod lists;
+pub mod reminders;
+mod scope;
+pub mod settings;
+mod subject;
+pub mod undo;
+
+pub use scope::Scope;
+
+use crate::{channels, domain::without_nul, when::Refusal};
+
+#[derive(Debug, thiserror::Error)]
+pub enum ActionError {
+    /// Nothing was changed, and this says why in words for a person or a model.
+    #[error("{0}")]
+    Refused(String),
+    #[error(transparent)]
+    Failed(#[from] anyhow::Error),
+}
+
+pub type ActionResult<T> = Result<T, ActionError>;
+
+impl ActionError {
+    pub fn refused(reason: impl Into<String>) -> Self {
+        Self::Refused(reason.into())
+    }
+}
+
+impl From<sqlx::Error> for ActionError {
+    fn from(error: sqlx::Error) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+impl From<Refusal> for ActionError {
+    fn from(refusal: Refusal) -> Self {
+        Self::Refused(refusal.to_string())
+    }
+}
+
+/// Someone's own words inside a line of ours, kept clear of any formatting.
+pub fn quote(text: &str) -> String {
+    channels::literal(text)
+}
+
+/// `text` trimmed, provided that it holds from one to `limit` characters.
+pub fn bounded(what: &str, text: &str, limit: usize) -> ActionResult<String> {
+    let text = without_nul(text).trim().to_owned();
+    match text.chars().count() {
+        0 => Err(ActionError::refused(format!("The {what} is empty."))),
+        length if length > limit => Err(ActionError::refused(format!(
+            "The {what} is too long: the limit is {limit} characters."
+        ))),
+        _ => Ok(text),
+    }
+}

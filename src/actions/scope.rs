@@ -1,0 +1,44 @@
+//! On whose behalf, and in which transaction, an action is taken.
+
+use chrono::{DateTime, Utc};
+use serde_json::json;
+
+use super::undo::Reversal;
+use crate::{
+    domain::{Person, RunId, Text, ThreadId},
+    store::{
+        Conn,
+        changes::{self, NewChange},
+    },
+};
+
+pub struct Scope<'a> {
+    /// An open transaction in which `person` was locked and read.
+    pub conn: &'a mut Conn,
+    pub person: &'a mut Person,
+    pub thread: ThreadId,
+    /// `None` for a change made on a page or by the operator.
+    pub run: Option<RunId>,
+    /// The mark that whatever is written here carries.
+    pub untrusted: bool,
+    pub now: DateTime<Utc>,
+    /// When the request was made. Time phrases count from here.
+    pub said_at: DateTime<Utc>,
+}
+
+impl Scope<'_> {
+    /// Records a change that has just been made, and returns its receipt.
+    pub async fn record(&mut self, receipt: Text, reversal: Reversal) -> sqlx::Result<Text> {
+        let receipt = Text::marked(receipt.body, receipt.untrusted || self.untrusted);
+        let change = NewChange {
+            person: self.person.id,
+            thread: self.thread,
+            run: self.run,
+            receipt: &receipt,
+            reversal: json!(reversal),
+            now: self.now,
+        };
+        changes::insert(self.conn, &change).await?;
+        Ok(receipt)
+    }
+}

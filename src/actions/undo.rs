@@ -1,0 +1,68 @@
+//! Takes changes back. To make a new kind of change undoable, add a [`Reversal`] for it.
+
+use anyhow::Context;
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+use super::{ActionResult, Scope, facts, reminders};
+use crate::{
+    domain::{FactId, ItemId, Text},
+    store::{
+        changes::{self, Change},
+        lists::{self, ItemState},
+        people,
+        reminders::Reminder,
+    },
+};
+
+/// What to restore. These are stored, so a released variant keeps its shape.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reversal {
+    Reminder(Box<Reminder>),
+    Facts {
+        added: Option<FactId>,
+        forgotten: Vec<FactId>,
+    },
+    Items(Vec<(ItemId, ItemState)>),
+    Name(Option<String>),
+    Zone {
+        zone: Tz,
+        stated: bool,
+    },
+    /// Recorded all the same, or "undo" would reach past it to an earlier change.
+    Impossible,
+}
+
+impl Reversal {
+    pub fn of(change: &Change) -> anyhow::Result<Self> {
+        Self::deserialize(&change.reversal).context("cannot read a stored reversal")
+    }
+}
+
+/// Reverses one change, and says which.
+pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text> {
+    changes::mark_undone(scope.conn, change.id).await?;
+    let told = |lead: &str| {
+        Text::marked(format!("{lead}: {}", change.receipt.body), change.receipt.untrusted)
+    };
+    let person = scope.person.id;
+    match Reversal::of(&change)? {
+        Reversal::Reminder(before) => {
+            let now = reminders::restore(scope, *before).await?;
+            return Ok(Text::join([told("Undone"), now], "\n"));
+        }
+        Reversal::Facts { added, forgotten } => facts::restore(scope, added, &forgotten).await?,
+        Reversal::Items(items) => {
+            for (id, state) in items {
+                lists::set_state(scope.conn, id, state).await?;
+            }
+        }
+        Reversal::Name(name) => people::set_name(scope.conn, person, name.as_deref()).await?,
+        Reversal::Zone { zone, stated } => {
+            super::settings::move_to(scope, zone, stated).await?;
+        }
+        Reversal::Impossible => return Ok(told("This cannot be undone")),
+    }
+    Ok(told("Undone"))
+}

@@ -1,0 +1,96 @@
+//! The built-in agents. The planner's roster is generated from [`SPECIALISTS`].
+
+use crate::llm::{Message, Request, Tier};
+
+#[derive(Debug)]
+pub struct Agent {
+    pub name: &'static str,
+    /// What the classifier and the planner are told that it does.
+    pub description: &'static str,
+    pub prompt: &'static str,
+    pub tools: &'static [&'static str],
+    pub tier: Tier,
+    /// For the visible answer of one turn.
+    pub max_tokens: u32,
+    /// Whether it knows nothing without its tools, so that a turn with no call achieved nothing.
+    pub works_by_tools: bool,
+}
+
+impl Agent {
+    /// A first request to this agent, with no tools.
+    pub fn request(&self, input: String) -> Request {
+        Request {
+            system: self.prompt.into(),
+            messages: vec![Message::user(input)],
+            max_tokens: self.max_tokens,
+            ..Request::default()
+        }
+    }
+}
+
+const fn internal(name: &'static str, prompt: &'static str, tier: Tier, max_tokens: u32) -> Agent {
+    Agent { name, description: "", prompt, tools: &[], tier, max_tokens, works_by_tools: false }
+}
+
+pub static CLASSIFIER: Agent =
+    internal("classifier", include_str!("prompts/classifier.md"), Tier::Fast, 512);
+pub static PLANNER: Agent =
+    internal("planner", include_str!("prompts/planner.md"), Tier::Main, 1024);
+pub static COMPOSER: Agent =
+    internal("composer", include_str!("prompts/composer.md"), Tier::Main, 2048);
+pub static SUMMARY: Agent =
+    internal("summary", include_str!("prompts/summary.md"), Tier::Fast, 512);
+
+/// A specialist's prompt: its own file, then the rules that they all share.
+macro_rules! specialist_prompt {
+    ($file:literal) => {
+        concat!(include_str!($file), "\n", include_str!("prompts/specialist.md"))
+    };
+}
+
+pub static SPECIALISTS: &[Agent] = &[
+    Agent {
+        name: "scheduler-agent",
+        description: "sets, lists, changes and deletes reminders and scheduled tasks",
+        prompt: specialist_prompt!("prompts/scheduler.md"),
+        tools: &[
+            "create_scheduled_job",
+            "list_scheduled_jobs",
+            "update_scheduled_job",
+            "delete_scheduled_job",
+        ],
+        tier: Tier::Main,
+        max_tokens: 2048,
+        works_by_tools: true,
+    },
+    Agent {
+        name: "memory-agent",
+        description: "remembers, recalls and forgets facts, searches past messages, keeps lists \
+                      such as groceries, and answers general questions",
+        prompt: specialist_prompt!("prompts/memory.md"),
+        tools: &[
+            "remember_fact",
+            "recall_facts",
+            "forget_fact",
+            "add_to_list",
+            "show_list",
+            "mark_list_items",
+        ],
+        tier: Tier::Main,
+        max_tokens: 2048,
+        works_by_tools: false,
+    },
+    Agent {
+        name: "config-agent",
+        description: "sets the person's name and time zone",
+        prompt: specialist_prompt!("prompts/config.md"),
+        tools: &["set_user_name", "set_user_timezone"],
+        tier: Tier::Main,
+        max_tokens: 1024,
+        works_by_tools: true,
+    },
+];
+
+pub fn specialist(name: &str) -> Option<&'static Agent> {
+    SPECIALISTS.iter().find(|agent| agent.name == name)
+}

@@ -1,0 +1,126 @@
+//! Wires the service together, and takes it down in order.
+
+use std::{net::SocketAddr, sync::Arc, time::Duration};
+
+use anyhow::Context;
+use futures::future::BoxFuture;
+use secrecy::ExposeSecret;
+use tokio::{net::TcpListener, task::JoinSet, time::timeout};
+use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
+
+use crate::{
+    channels::Channels,
+    config::{Config, Keys},
+    domain::Clock,
+    http, inbox,
+    llm::Models,
+    orchestrator,
+    outbox::Courier,
+    queue::{Job, Lease, Queue},
+    reminders,
+    services::Services,
+    store::{self, cluster::Cluster},
+};
+
+/// How long requests and jobs in hand get to finish. Unfinished jobs go back to the queue.
+const GRACE: Duration = Duration::from_secs(5);
+
+/// A loop that runs for as long as the service does.
+type Duty = fn(Arc<Services>) -> BoxFuture<'static, ()>;
+
+/// A running copy of Textaide.
+pub struct Service {
+    services: Arc<Services>,
+    stop_listening: CancellationToken,
+    server: AbortOnDropHandle<std::io::Result<()>>,
+    /// The loops that start new work.
+    duties: JoinSet<()>,
+    heartbeat: AbortOnDropHandle<()>,
+    cluster: Option<Cluster>,
+}
+
+impl Service {
+    /// Opens the database, starting a private one if `config` names none, and begins to serve.
+    pub async fn start(config: Config, clock: Clock) -> anyhow::Result<Self> {
+        let listener = TcpListener::bind(config.bind)
+            .await
+            .with_context(|| format!("BIND: cannot listen on {}", config.bind))?;
+        let keys = Keys::load(&config)?;
+        let (options, cluster) = match &config.database_url {
+            Some(url) => (url.expose_secret().parse().context("DATABASE_URL")?, None),
+            None => Cluster::start(&config.data_dir).await.map(|it| (it.options(), Some(it)))?,
+        };
+        let pool = store::open(options).await?;
+        let client = reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).build()?;
+        let services = Arc::new(Services {
+            address: listener.local_addr()?,
+            queue: Queue::new(pool.clone()),
+            courier: Courier::new(pool.clone()),
+            channels: Channels::new(&config, client.clone()),
+            models: Models::new(&config.models, client),
+            config,
+            keys,
+            clock,
+            pool,
+        });
+
+        let stop_listening = CancellationToken::new();
+        let router = http::router(services.clone());
+        let server =
+            axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>())
+                .with_graceful_shutdown(stop_listening.clone().cancelled_owned());
+        let queue = services.queue.clone();
+        Ok(Self {
+            server: AbortOnDropHandle::new(tokio::spawn(server.into_future())),
+            heartbeat: AbortOnDropHandle::new(tokio::spawn(
+                async move { queue.keep_leases().await },
+            )),
+            duties: duties(&services),
+            stop_listening,
+            services,
+            cluster,
+        })
+    }
+
+    /// Where it listens.
+    pub fn address(&self) -> SocketAddr {
+        self.services.address
+    }
+
+    /// Stops taking work, lets what is in hand finish or hands it back, and closes the database.
+    pub async fn stop(mut self) {
+        self.stop_listening.cancel();
+        self.duties.shutdown().await;
+        let (_, ()) =
+            tokio::join!(timeout(GRACE, &mut self.server), self.services.queue.drain(GRACE));
+        drop((self.server, self.heartbeat));
+        timeout(GRACE, self.services.pool.close()).await.ok();
+        if let Some(cluster) = self.cluster {
+            cluster.stop().await;
+        }
+    }
+}
+
+fn duties(services: &Arc<Services>) -> JoinSet<()> {
+    let duties: [Duty; _] = [
+        |services| Box::pin(dispatch(services)),
+        |services| Box::pin(async move { reminders::keep_firing(&services).await }),
+    ];
+    duties.iter().map(|duty| duty(services.clone())).collect()
+}
+
+async fn dispatch(services: Arc<Services>) {
+    services.queue.dispatch(|job, lease| Box::pin(do_job(services.clone(), job, lease))).await;
+}
+
+async fn do_job(services: Arc<Services>, job: Job, lease: Lease) -> anyhow::Result<()> {
+    match job {
+        Job::Run { run, .. } => inbox::resume(services, run, lease).await,
+        Job::Deliver { part, .. } => {
+            services.courier.deliver(&services.channels, part, lease).await
+        }
+        Job::Summarise { person, thread } => {
+            orchestrator::summarise(&services, person, thread, lease).await
+        }
+    }
+}

@@ -1,0 +1,40 @@
+//! `/memory` shows what is remembered, word for word.
+
+use async_trait::async_trait;
+
+use super::{About, Command};
+use crate::{
+    actions::{ActionResult, Scope, quote},
+    domain::Text,
+    store::facts::{self, Matching},
+    tools::Work,
+};
+
+const SHOWN: usize = 30;
+
+pub struct Memory;
+
+#[async_trait]
+impl Command for Memory {
+    fn about(&self) -> About {
+        About { name: "memory", aliases: &[], arguments: "[words]", summary: "what I remember" }
+    }
+
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, words: &str) -> ActionResult<Text> {
+        let (person, thread, limit) = (scope.person.id, scope.thread, SHOWN as i64 + 1);
+        let found = match words {
+            "" => facts::newest(scope.conn, person, thread, limit).await?,
+            _ => facts::search(scope.conn, person, thread, words, Matching::AnyWord, limit).await?,
+        };
+        let closing = match found.len() {
+            0 if words.is_empty() => "I remember nothing yet. Start a text with \"remember that\".",
+            0 => "I remember nothing with those words.",
+            1..=SHOWN => "",
+            _ => "There is more. Search with /memory and a few words.",
+        };
+        let lines = found.iter().take(SHOWN);
+        let lines =
+            lines.map(|fact| Text::marked(format!("- {}", quote(&fact.text)), fact.untrusted));
+        Ok(Text::join(lines.chain([Text::trusted(closing)]), "\n"))
+    }
+}

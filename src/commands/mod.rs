@@ -1,0 +1,106 @@
+//! Slash commands and shortcuts: what is answered by code, with no model.
+
+mod help;
+mod memory;
+mod safe;
+pub mod shortcuts;
+
+use async_trait::async_trait;
+
+use crate::{
+    actions::{ActionError, ActionResult, Scope},
+    domain::{Text, clip},
+    tools::Work,
+};
+
+/// Every command, in the order that `/help` lists them.
+pub static COMMANDS: &[&dyn Command] = &[&help::Help, &memory::Memory, &safe::Safe];
+
+pub struct About {
+    /// Lower-case words, such as "new agent". `/new_agent` is then understood too.
+    pub name: &'static str,
+    pub aliases: &'static [&'static str],
+    /// What may follow the name, such as "on|off". With none, anything that follows is a mistake.
+    pub arguments: &'static str,
+    pub summary: &'static str,
+}
+
+#[async_trait]
+pub trait Command: Sync {
+    fn about(&self) -> About;
+
+    /// Runs in the transaction that also stores the answer, so it happens exactly once.
+    /// A refusal is answered with its reason and the command's usage.
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Text>;
+}
+
+impl About {
+    pub fn usage(&self) -> String {
+        let call = format!("/{} {}", self.name, self.arguments);
+        format!("{} - {}", call.trim_end(), self.summary)
+    }
+
+    fn spellings(&self) -> impl Iterator<Item = &'static str> + use<> {
+        std::iter::once(self.name).chain(self.aliases.iter().copied())
+    }
+}
+
+pub fn is_command(text: &str) -> bool {
+    text.trim_start().strip_prefix('/').is_some_and(|rest| {
+        let name = rest.split_whitespace().next().unwrap_or_default();
+        !name.contains('/') && !name.starts_with(|c: char| !c.is_alphabetic())
+    })
+}
+
+/// Answers a run whose request [`is_command`].
+pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Text> {
+    let typed = work.run.request.trim().trim_start_matches('/').trim_start();
+    let Some((command, arguments)) = find(typed) else {
+        let name = clip(typed.split_whitespace().next().unwrap_or_default(), 30);
+        let nearest = nearest(typed).usage();
+        return Ok(Text::trusted(format!(
+            "There is no /{name}. The nearest is:\n{nearest}\nSend /help for them all."
+        )));
+    };
+    let about = command.about();
+    let answer = if about.arguments.is_empty() && !arguments.is_empty() {
+        Err(ActionError::refused(format!("The nearest command is:\n{}", nearest(typed).usage())))
+    } else {
+        command.run(work, scope, arguments).await
+    };
+    match answer {
+        Ok(answer) => Ok(answer),
+        Err(ActionError::Refused(reason)) if reason.contains(&about.usage()) => {
+            Ok(Text::trusted(reason))
+        }
+        Err(ActionError::Refused(reason)) => {
+            Ok(Text::trusted(format!("{reason}\nUsage: {}", about.usage())))
+        }
+        Err(ActionError::Failed(error)) => Err(error),
+    }
+}
+
+/// The command with the longest name that `typed` starts with, and what follows that name.
+fn find(typed: &str) -> Option<(&'static dyn Command, &str)> {
+    let matches = COMMANDS.iter().flat_map(|&command| {
+        command.about().spellings().filter_map(move |name| Some((command, after(typed, name)?)))
+    });
+    matches.min_by_key(|(_, arguments)| arguments.len())
+}
+
+fn after<'a>(typed: &'a str, name: &str) -> Option<&'a str> {
+    let is_gap = |c: char| c.is_whitespace() || c == '_';
+    name.split(' ').try_fold(typed, |rest, wanted| {
+        let (word, rest) = rest.split_once(is_gap).unwrap_or((rest, ""));
+        word.eq_ignore_ascii_case(wanted).then(|| rest.trim_start_matches(is_gap))
+    })
+}
+
+fn nearest(typed: &str) -> About {
+    let typed = clip(typed, 30).to_lowercase().replace('_', " ");
+    let likeness = |about: &About| {
+        about.spellings().map(|name| strsim::jaro_winkler(name, &typed)).fold(0.0, f64::max)
+    };
+    let all = COMMANDS.iter().map(|command| command.about());
+    all.fold(help::Help.about(), |best, it| if likeness(&it) > likeness(&best) { it } else { best })
+}

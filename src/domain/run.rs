@@ -1,0 +1,60 @@
+//! One durable piece of work, and the messages around it.
+
+use chrono::{DateTime, Utc};
+
+use super::{Address, PersonId, RunId, ThreadId};
+
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub id: RunId,
+    pub person: PersonId,
+    pub thread: ThreadId,
+    /// Where the answer goes.
+    pub address: Address,
+    pub kind: RunKind,
+    pub request: String,
+    /// Whether the request itself carries outsiders' words.
+    pub untrusted: bool,
+    /// Time phrases in the request count from here.
+    pub said_at: DateTime<Utc>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum RunKind {
+    Text,
+    Command,
+    /// An answer to a request for approval, such as "OK 4821".
+    Approval,
+    /// A reminder's prompt.
+    Scheduled,
+}
+
+impl RunKind {
+    /// Whether it takes its turn behind the thread's other runs.
+    pub fn waits_its_turn(self) -> bool {
+        matches!(self, Self::Text | Self::Scheduled)
+    }
+}
+
+/// How a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum RunState {
+    Done,
+    Failed,
+    Cancelled,
+    /// Its text was answered together with an earlier one.
+    Merged,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum MessageKind {
+    /// What the person sent. The others are ours.
+    Text,
+    Acknowledgement,
+    Answer,
+    Reminder,
+    Notice,
+}

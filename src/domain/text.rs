@@ -1,0 +1,49 @@
+//! Words together with their trust mark, so that the one is never passed on without the other.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Text {
+    pub body: String,
+    pub untrusted: bool,
+}
+
+impl Text {
+    pub fn trusted(body: impl Into<String>) -> Self {
+        Self::marked(body, false)
+    }
+
+    pub fn marked(body: impl Into<String>, untrusted: bool) -> Self {
+        Self { body: body.into(), untrusted }
+    }
+
+    /// Joins the parts that are not empty. One untrusted part marks the whole.
+    pub fn join(parts: impl IntoIterator<Item = Self>, separator: &str) -> Self {
+        let parts: Vec<_> = parts.into_iter().filter(|part| !part.body.is_empty()).collect();
+        let bodies: Vec<_> = parts.iter().map(|part| part.body.as_str()).collect();
+        Self::marked(bodies.join(separator), parts.iter().any(|part| part.untrusted))
+    }
+}
+
+/// At most `limit` characters of `text`, with a mark where it was cut.
+pub fn clip(text: &str, limit: usize) -> String {
+    match text.char_indices().nth(limit) {
+        Some((end, _)) => format!("{}...", &text[..end]),
+        None => text.to_owned(),
+    }
+}
+
+/// Postgres can store every character but NUL.
+pub fn without_nul(text: &str) -> String {
+    text.replace('\0', "")
+}
+
+/// The lower-case words of `text`. Apostrophes are dropped, so "I've" and "ive" are one word.
+pub fn words(text: &str) -> Vec<String> {
+    text.to_lowercase()
+        .replace(['\'', '\u{2019}'], "")
+        .split(|c: char| !c.is_alphanumeric())
+        .filter(|word| !word.is_empty())
+        .map(str::to_owned)
+        .collect()
+}

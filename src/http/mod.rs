@@ -1,0 +1,45 @@
+//! The routes. A request is logged by its route's pattern, never its path, which may hold a token.
+
+mod admin;
+mod health;
+mod webhooks;
+
+use std::sync::Arc;
+
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, MatchedPath, Request},
+};
+use tower_http::{
+    catch_panic::CatchPanicLayer,
+    request_id::{MakeRequestUuid, PropagateRequestIdLayer, SetRequestIdLayer},
+    trace::TraceLayer,
+};
+use tracing::Span;
+
+use crate::services::Services;
+
+/// The largest request body in bytes, unless a route says otherwise.
+const BODY_LIMIT: usize = 64 * 1024;
+const REQUEST_ID: &str = "x-request-id";
+
+type Shared = Arc<Services>;
+
+pub fn router(services: Shared) -> Router {
+    Router::new()
+        .merge(health::routes())
+        .merge(webhooks::routes())
+        .merge(admin::routes(&services))
+        .layer(DefaultBodyLimit::max(BODY_LIMIT))
+        .layer(CatchPanicLayer::new())
+        .layer(TraceLayer::new_for_http().make_span_with(span))
+        .layer(PropagateRequestIdLayer::x_request_id())
+        .layer(SetRequestIdLayer::x_request_id(MakeRequestUuid))
+        .with_state(services)
+}
+
+fn span(request: &Request) -> Span {
+    let route = request.extensions().get::<MatchedPath>().map(MatchedPath::as_str);
+    let id = request.headers().get(REQUEST_ID).and_then(|id| id.to_str().ok());
+    tracing::info_span!("request", method = %request.method(), route, id)
+}

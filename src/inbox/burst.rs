@@ -1,0 +1,35 @@
+//! Joins texts that piled up behind a run into one request, as people often send one thought in
+//! several pieces.
+
+use crate::{
+    commands::shortcuts,
+    domain::{Run, RunKind, RunState},
+    store::{messages, runs},
+    tools::Work,
+};
+
+/// In bytes. Whatever does not fit becomes the next request.
+const LONGEST_REQUEST: usize = 8000;
+
+/// The run's request, together with the texts next in line up to the first shortcut.
+pub async fn gather(work: &Work) -> anyhow::Result<String> {
+    let run = &work.run;
+    let mut request = run.request.clone();
+    let (mut tx, _) = work.begin().await?;
+    let in_line = runs::in_line(&mut tx, run.thread).await?;
+    let belongs = |next: &&Run| {
+        (next.kind, &next.address, next.untrusted) == (RunKind::Text, &run.address, run.untrusted)
+            && !shortcuts::recognises(work, &next.request)
+    };
+    for next in in_line.iter().filter(|next| next.id != run.id).take_while(belongs) {
+        if request.len() + next.request.len() > LONGEST_REQUEST {
+            break;
+        }
+        request = format!("{request}\n{}", next.request);
+        messages::move_to_run(&mut tx, next.id, run.id).await?;
+        runs::end(&mut tx, next.id, RunState::Merged).await?;
+    }
+    runs::set_request(&mut tx, run.id, &request).await?;
+    tx.commit().await?;
+    Ok(request)
+}

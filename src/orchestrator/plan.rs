@@ -1,0 +1,115 @@
+//! Gets a valid plan: known agents, references that point backwards, and at most eight steps.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Assignment, structured};
+use crate::{
+    agents::{self, PLANNER, SPECIALISTS, Unanswered},
+    domain::without_nul,
+    llm::{Message, Stop, schema_of},
+    store::steps,
+    tools::Work,
+};
+
+const PATH: &str = "plan";
+const MOST_STEPS: usize = 8;
+/// The first try and one repair.
+const TRIES: usize = 2;
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Plan {
+    pub steps: Vec<Step>,
+    #[serde(default)]
+    pub final_response_hint: String,
+}
+
+#[derive(Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Step {
+    pub agent: String,
+    pub task: String,
+    #[serde(default)]
+    pub depends_on: Vec<u8>,
+}
+
+/// The specialists, as the classifier and the planner are told of them.
+pub fn roster() -> String {
+    let lines = SPECIALISTS.iter().map(|agent| format!("{}: {}\n", agent.name, agent.description));
+    format!("\nSpecialists:\n{}", lines.collect::<String>())
+}
+
+pub async fn make(
+    work: &Work,
+    assignment: &Assignment,
+) -> anyhow::Result<Result<Plan, Unanswered>> {
+    if let Some(plan) = work.journal.get(PATH)? {
+        return Ok(Ok(plan));
+    }
+    let plan = match &assignment.specialist {
+        Some(agent) => Ok(Plan::single(agent, &assignment.briefing.request)),
+        None => ask_planner(work, assignment).await?,
+    };
+    if let Ok(plan) = &plan {
+        store(work, plan).await?;
+    }
+    Ok(plan)
+}
+
+async fn ask_planner(
+    work: &Work,
+    assignment: &Assignment,
+) -> anyhow::Result<Result<Plan, Unanswered>> {
+    let mut request = PLANNER.request(assignment.briefing.prompt());
+    request.system += &roster();
+    request.schema = Some(schema_of::<Plan>());
+    for turn in 0..TRIES {
+        let path = format!("{PATH}/turn/{turn}");
+        let reply = match agents::ask(work, &path, &PLANNER, &request).await? {
+            Ok(reply) if reply.stop == Stop::Refused => return Ok(Err(Unanswered::Declined)),
+            Ok(reply) => reply,
+            Err(why) => return Ok(Err(why)),
+        };
+        match structured::read(&reply).and_then(Plan::validated) {
+            Ok(plan) => return Ok(Ok(plan)),
+            Err(fault) => request.messages.push(Message::user(format!(
+                "This plan of yours cannot be used:\n{}\n{fault} Give a corrected plan.",
+                reply.text
+            ))),
+        }
+    }
+    Ok(Err(Unanswered::Unusable))
+}
+
+async fn store(work: &Work, plan: &Plan) -> anyhow::Result<()> {
+    let (mut tx, _) = work.begin().await?;
+    for (position, step) in (0..).zip(&plan.steps) {
+        let depends_on: Vec<_> = step.depends_on.iter().copied().map(i32::from).collect();
+        let task = without_nul(&step.task);
+        steps::insert(&mut tx, work.run.id, position, &step.agent, &task, &depends_on).await?;
+    }
+    work.journal.commit(tx, PATH, plan).await
+}
+
+impl Plan {
+    fn single(agent: &str, task: &str) -> Self {
+        let step = Step { agent: agent.into(), task: task.into(), depends_on: Vec::new() };
+        Self { steps: vec![step], final_response_hint: String::new() }
+    }
+
+    fn validated(self) -> Result<Self, String> {
+        if self.steps.len() > MOST_STEPS {
+            return Err(format!("A plan has at most {MOST_STEPS} steps."));
+        }
+        for (position, step) in (0..).zip(&self.steps) {
+            if agents::specialist(&step.agent).is_none() {
+                return Err(format!("The agent of step {position} is not on the list."));
+            }
+            if step.depends_on.iter().any(|&earlier| earlier >= position) {
+                return Err(format!("Step {position} may depend only on steps before it."));
+            }
+        }
+        Ok(self)
+    }
+}

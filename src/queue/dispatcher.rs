@@ -1,0 +1,138 @@
+//! Takes jobs in batches, runs each as a task, and keeps their leases alive.
+
+use std::{sync::Arc, time::Duration};
+
+use futures::future::BoxFuture;
+use sqlx::{PgPool, postgres::PgListener};
+use tokio::{sync::Notify, time};
+use tokio_util::{sync::CancellationToken, task::TaskTracker};
+use tracing::Instrument;
+
+use super::{Job, LEASE_SECONDS, Lease, LeaseLost, lease::Held};
+use crate::store::jobs::{self, Claim};
+
+const BATCH: usize = 256;
+/// Jobs in hand at once. Most are only waiting on a model.
+const CAPACITY: usize = 2048;
+/// Finds what no notification announces: lapsed leases and ended backoffs.
+const POLL: Duration = Duration::from_secs(1);
+const HEARTBEAT: Duration = Duration::from_secs(2);
+const RETRY_AFTER_ERROR: Duration = Duration::from_secs(2);
+
+type Work = BoxFuture<'static, anyhow::Result<()>>;
+
+#[derive(Clone)]
+pub struct Queue {
+    pool: PgPool,
+    held: Held,
+    tasks: TaskTracker,
+    interrupt: CancellationToken,
+}
+
+impl Queue {
+    pub fn new(pool: PgPool) -> Self {
+        let (held, tasks, interrupt) = Default::default();
+        Self { pool, held, tasks, interrupt }
+    }
+
+    /// Does `work` in a task of its own. If it fails or is interrupted, the job is offered again.
+    pub fn work_on(&self, claim: Claim, work: impl FnOnce(Lease) -> Work) {
+        let work = work(Lease::new(claim, self.pool.clone(), self.held.clone()));
+        let queue = self.clone();
+        let supervised = async move {
+            let delay = match queue.interrupt.run_until_cancelled(work).await {
+                Some(Ok(())) => return,
+                Some(Err(error)) if error.is::<LeaseLost>() => {
+                    return tracing::info!(job = %claim.job, "job taken over or cancelled");
+                }
+                Some(Err(error)) => {
+                    tracing::warn!(job = %claim.job, "job failed, and will be retried: {error:#}");
+                    RETRY_AFTER_ERROR
+                }
+                None => Duration::ZERO,
+            };
+            // Should this fail too, the lease lapses by itself.
+            if let Ok(Ok(mut conn)) = time::timeout(POLL, queue.pool.acquire()).await {
+                jobs::postpone(&mut conn, claim, delay).await.ok();
+            }
+        };
+        self.tasks.spawn(supervised.in_current_span());
+    }
+
+    /// Hands jobs to `handle` until the future is dropped.
+    pub async fn dispatch(&self, handle: impl Fn(Job, Lease) -> Work) {
+        let wake = Arc::new(Notify::new());
+        let take_jobs = async {
+            loop {
+                match self.take_batch(&handle).await {
+                    Ok(BATCH) => continue,
+                    Ok(_) => {}
+                    Err(error) => tracing::warn!("cannot read the queue: {error}"),
+                }
+                let full = self.tasks.len() + BATCH > CAPACITY;
+                time::timeout(if full { POLL / 20 } else { POLL }, wake.notified()).await.ok();
+            }
+        };
+        tokio::join!(take_jobs, self.listen(&wake));
+    }
+
+    async fn take_batch(&self, handle: &impl Fn(Job, Lease) -> Work) -> sqlx::Result<usize> {
+        if self.tasks.len() + BATCH > CAPACITY {
+            return Ok(0);
+        }
+        let mut conn = self.pool.acquire().await?;
+        let batch = jobs::take(&mut conn, LEASE_SECONDS, BATCH as i32).await?;
+        let taken = batch.len();
+        for (claim, job) in batch {
+            match serde_json::from_value(job) {
+                Ok(job) => self.work_on(claim, |lease| handle(job, lease)),
+                // During an upgrade a newer copy may queue kinds that only it can run.
+                Err(_) => tracing::warn!(job = %claim.job, "left a job of an unknown kind"),
+            }
+        }
+        Ok(taken)
+    }
+
+    async fn listen(&self, wake: &Notify) {
+        loop {
+            if let Err(error) = self.relay_notifications(wake).await {
+                tracing::debug!("not listening for jobs: {error}");
+            }
+            time::sleep(POLL).await;
+        }
+    }
+
+    async fn relay_notifications(&self, wake: &Notify) -> sqlx::Result<()> {
+        let mut listener = PgListener::connect_with(&self.pool).await?;
+        listener.listen(jobs::WAKE).await?;
+        loop {
+            wake.notify_one();
+            listener.try_recv().await?;
+        }
+    }
+
+    /// Renews every lease in hand, with one statement a beat, until the future is dropped.
+    pub async fn keep_leases(&self) {
+        loop {
+            time::sleep(HEARTBEAT).await;
+            let claims: Vec<_> = self.held.claims().iter().copied().collect();
+            if claims.is_empty() {
+                continue;
+            }
+            let renew = async {
+                jobs::renew(&mut *self.pool.acquire().await?, &claims, LEASE_SECONDS).await
+            };
+            if let Err(error) = renew.await {
+                tracing::warn!("cannot renew leases: {error}");
+            }
+        }
+    }
+
+    /// Gives the jobs in hand `grace` to finish, then hands the rest back to the queue.
+    pub async fn drain(&self, grace: Duration) {
+        self.tasks.close();
+        time::timeout(grace, self.tasks.wait()).await.ok();
+        self.interrupt.cancel();
+        self.tasks.wait().await;
+    }
+}

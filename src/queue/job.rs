@@ -1,0 +1,60 @@
+//! What can be queued. Lock the person's row first, or their jobs could commit out of order.
+
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::LEASE_SECONDS;
+use crate::{
+    domain::{JobId, PartId, PersonId, Run, RunId, ThreadId},
+    store::{
+        Conn,
+        jobs::{self, Claim},
+        runs,
+    },
+};
+
+/// A job holds ids only, never what anyone said.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Job {
+    Run { person: PersonId, run: RunId },
+    Deliver { person: PersonId, part: PartId },
+    Summarise { person: PersonId, thread: ThreadId },
+}
+
+/// Queues `job` behind the others of `group`.
+pub async fn enqueue(conn: &mut Conn, job: Job, group: &str) -> sqlx::Result<JobId> {
+    let id = jobs::send(conn, &json!(job), group, 0).await?;
+    jobs::wake(conn).await?;
+    Ok(id)
+}
+
+/// Stores a run and queues it for any worker.
+pub async fn open_run(conn: &mut Conn, run: &Run) -> sqlx::Result<()> {
+    let job = enqueue(conn, job_of(run), &group_of(run)).await?;
+    runs::insert(conn, run, job).await
+}
+
+/// Stores a run and, unless it must wait its turn, claims it for the caller. Should the caller
+/// die, the claim lapses like any lease and a worker takes over.
+pub async fn open_run_held(conn: &mut Conn, run: &Run) -> sqlx::Result<Option<Claim>> {
+    let group = group_of(run);
+    if jobs::any_in_group(conn, &group).await? {
+        return open_run(conn, run).await.map(|()| None);
+    }
+    let job = jobs::send(conn, &json!(job_of(run)), &group, LEASE_SECONDS).await?;
+    runs::insert(conn, run, job).await?;
+    Ok(Some(Claim { job, token: 0 }))
+}
+
+fn job_of(run: &Run) -> Job {
+    Job::Run { person: run.person, run: run.id }
+}
+
+fn group_of(run: &Run) -> String {
+    if run.kind.waits_its_turn() {
+        format!("thread:{}", run.thread)
+    } else {
+        format!("commands:{}", run.person)
+    }
+}

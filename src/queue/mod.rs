@@ -1,0 +1,13 @@
+//! The durable queue. The jobs of one group run one at a time and in order, and each has one
+//! holder: a holder that stalls past its lease can write nothing more.
+
+mod dispatcher;
+mod job;
+mod lease;
+
+pub use dispatcher::Queue;
+pub use job::{Job, enqueue, open_run, open_run_held};
+pub use lease::{Lease, LeaseLost};
+
+/// How long a job stays with a holder that has gone silent.
+const LEASE_SECONDS: i32 = 10;

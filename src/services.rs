@@ -1,0 +1,51 @@
+//! The long-lived parts that one copy of the service shares between all its work.
+
+use std::net::SocketAddr;
+
+use sqlx::{PgPool, Postgres, pool::PoolConnection};
+
+use crate::{
+    channels::{self, Channels},
+    config::{Config, Keys},
+    domain::{Clock, Text},
+    llm::Models,
+    outbox::Courier,
+    queue::Queue,
+};
+
+pub struct Services {
+    pub config: Config,
+    pub keys: Keys,
+    /// Where this copy listens.
+    pub address: SocketAddr,
+    pub clock: Clock,
+    pub pool: PgPool,
+    pub queue: Queue,
+    pub channels: Channels,
+    pub courier: Courier,
+    /// `None` when no model is configured.
+    pub models: Option<Models>,
+}
+
+impl Services {
+    /// A connection for reading. Drop it before waiting on any other service.
+    pub async fn conn(&self) -> sqlx::Result<PoolConnection<Postgres>> {
+        self.pool.acquire().await
+    }
+
+    /// `text` ready to send: if it is untrusted, only our own links in it stay clickable.
+    pub fn harmless(&self, text: Text) -> Text {
+        if !text.untrusted {
+            return text;
+        }
+        Text { body: channels::defang(&text.body, Some(&self.link(""))), ..text }
+    }
+
+    /// The address at which people reach `path`, which has no leading slash.
+    pub fn link(&self, path: &str) -> String {
+        match &self.config.public_url {
+            Some(public) => format!("{}/{path}", public.as_str().trim_end_matches('/')),
+            None => format!("http://{}/{path}", self.address),
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! The record of committed changes, which undo works back through.
+
+use chrono::{DateTime, Utc};
+use serde_json::Value;
+
+use super::Conn;
+use crate::domain::{PersonId, RunId, Text, ThreadId};
+
+pub struct Change {
+    pub id: i64,
+    pub receipt: Text,
+    pub reversal: Value,
+}
+
+pub struct NewChange<'a> {
+    pub person: PersonId,
+    pub thread: ThreadId,
+    pub run: Option<RunId>,
+    pub receipt: &'a Text,
+    pub reversal: Value,
+    pub now: DateTime<Utc>,
+}
+
+pub async fn insert(conn: &mut Conn, change: &NewChange<'_>) -> sqlx::Result<()> {
+    sqlx::query!(
+        "insert into changes (person_id, thread_id, run_id, receipt, untrusted, reversal, created_at)
+         values ($1, $2, $3, $4, $5, $6, $7)",
+        change.person.0,
+        change.thread.0,
+        change.run.map(|run| run.0),
+        change.receipt.body,
+        change.receipt.untrusted,
+        change.reversal,
+        change.now,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// The thread's last change that still stands, with the others of its run, newest first.
+pub async fn latest(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Vec<Change>> {
+    sqlx::query!(
+        "with last as (
+             select id, run_id from changes where thread_id = $1 and not undone
+             order by id desc limit 1)
+         select change.id, receipt, untrusted, reversal from changes change, last
+         where not undone and (change.id = last.id or change.run_id = last.run_id)
+         order by change.id desc",
+        thread.0
+    )
+    .map(|row| Change {
+        id: row.id,
+        receipt: Text::marked(row.receipt, row.untrusted),
+        reversal: row.reversal,
+    })
+    .fetch_all(conn)
+    .await
+}
+
+/// The last receipt that a model may see.
+pub async fn last_receipt(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Option<Text>> {
+    sqlx::query_as!(
+        Text,
+        "select receipt as body, untrusted from changes change
+         where thread_id = $1 and not undone
+           and not exists(select from hidden_runs where run_id = change.run_id)
+           and not reversal ? 'facts'
+         order by id desc limit 1",
+        thread.0
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+pub async fn mark_undone(conn: &mut Conn, id: i64) -> sqlx::Result<()> {
+    sqlx::query!("update changes set undone = true where id = $1", id).execute(conn).await.map(drop)
+}

@@ -1,0 +1,147 @@
+//! What is known of a person. A thread sees its own facts and those of the main thread.
+
+use chrono::{DateTime, Utc};
+
+use super::Conn;
+use crate::domain::{FactId, PersonId, RunId, ThreadId};
+
+#[derive(Debug, Clone)]
+pub struct Fact {
+    pub id: FactId,
+    pub text: String,
+    pub untrusted: bool,
+}
+
+pub struct NewFact<'a> {
+    pub person: PersonId,
+    /// `None` for a fact that every thread knows.
+    pub thread: Option<ThreadId>,
+    pub run: Option<RunId>,
+    pub text: &'a str,
+    pub gist: &'a str,
+    pub subject: Option<&'a str>,
+    pub untrusted: bool,
+    pub now: DateTime<Utc>,
+}
+
+pub async fn insert(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<FactId> {
+    sqlx::query_scalar!(
+        r#"insert into facts (person_id, thread_id, run_id, text, gist, subject, untrusted, created_at)
+           values ($1, $2, $3, $4, $5, $6, $7, $8) returning id as "id: FactId""#,
+        fact.person.0,
+        fact.thread.map(|thread| thread.0),
+        fact.run.map(|run| run.0),
+        fact.text,
+        fact.gist,
+        fact.subject,
+        fact.untrusted,
+        fact.now,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Whether the thread that would hold `fact` knows it already.
+pub async fn is_known(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select exists(select from facts where person_id = $1 and gist = $3 and not forgotten
+                         and (thread_id is null or thread_id = $2)) as "known!""#,
+        fact.person.0,
+        fact.thread.map(|thread| thread.0),
+        fact.gist,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// The facts that `fact` would correct.
+pub async fn on_same_subject(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<Vec<Fact>> {
+    sqlx::query_as!(
+        Fact,
+        "select id, text, untrusted from facts
+         where person_id = $1 and thread_id is not distinct from $2 and subject = $3
+           and not forgotten",
+        fact.person.0,
+        fact.thread.map(|thread| thread.0),
+        fact.subject,
+    )
+    .fetch_all(conn)
+    .await
+}
+
+pub async fn find(
+    conn: &mut Conn,
+    person: PersonId,
+    thread: ThreadId,
+    id: FactId,
+) -> sqlx::Result<Option<Fact>> {
+    sqlx::query_as!(
+        Fact,
+        "select id, text, untrusted from facts
+         where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
+           and id = $3",
+        person.0,
+        thread.0,
+        id.0,
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// Newest first.
+pub async fn newest(
+    conn: &mut Conn,
+    person: PersonId,
+    thread: ThreadId,
+    limit: i64,
+) -> sqlx::Result<Vec<Fact>> {
+    sqlx::query_as!(
+        Fact,
+        "select id, text, untrusted from facts
+         where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
+         order by id desc limit $3",
+        person.0,
+        thread.0,
+        limit,
+    )
+    .fetch_all(conn)
+    .await
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Matching {
+    AnyWord,
+    AllWords,
+}
+
+/// Best first.
+pub async fn search(
+    conn: &mut Conn,
+    person: PersonId,
+    thread: ThreadId,
+    query: &str,
+    matching: Matching,
+    limit: i64,
+) -> sqlx::Result<Vec<Fact>> {
+    sqlx::query_as!(
+        Fact,
+        "select id, text, untrusted from facts
+         where id in (select matching_facts($1, $3)) and (thread_id is null or thread_id = $2)
+           and ($4 or words @@ plainto_tsquery('english', $3))
+         order by ts_rank(words, (select any_word($3))) desc, id desc limit $5",
+        person.0,
+        thread.0,
+        query,
+        matching == Matching::AnyWord,
+        limit,
+    )
+    .fetch_all(conn)
+    .await
+}
+
+pub async fn set_forgotten(conn: &mut Conn, id: FactId, forgotten: bool) -> sqlx::Result<()> {
+    sqlx::query!("update facts set forgotten = $2 where id = $1", id.0, forgotten)
+        .execute(conn)
+        .await
+        .map(drop)
+}

@@ -1,0 +1,104 @@
+//! Past messages as a model may see them: never one that would give a forgotten fact away.
+
+use chrono::{DateTime, Utc};
+
+use super::Conn;
+use crate::domain::{FactId, MessageId, MessageKind, PersonId, RunId, Thread, ThreadId};
+
+pub struct Past {
+    pub id: MessageId,
+    pub kind: MessageKind,
+    pub body: String,
+    pub untrusted: bool,
+    pub sent_at: DateTime<Utc>,
+}
+
+/// The last messages that the summary does not cover, oldest first. Texts that still await
+/// their answer are not history yet.
+pub async fn recent(conn: &mut Conn, thread: &Thread, limit: i64) -> sqlx::Result<Vec<Past>> {
+    let mut newest_first = sqlx::query_as!(
+        Past,
+        r#"select id, kind as "kind: _", body, untrusted, sent_at from messages message
+           where thread_id = $1 and id > $2 and kind <> 'acknowledgement'
+             and not exists(select from hidden_runs where run_id = message.run_id)
+             and not exists(select from runs where id = message.run_id and state = 'open')
+           order by id desc limit $3"#,
+        thread.id.0,
+        thread.summarised_through.0,
+        limit,
+    )
+    .fetch_all(conn)
+    .await?;
+    newest_first.reverse();
+    Ok(newest_first)
+}
+
+pub async fn find(conn: &mut Conn, thread: ThreadId, id: MessageId) -> sqlx::Result<Option<Past>> {
+    sqlx::query_as!(
+        Past,
+        r#"select id, kind as "kind: _", body, untrusted, sent_at from messages message
+           where thread_id = $1 and id = $2
+             and not exists(select from hidden_runs where run_id = message.run_id)"#,
+        thread.0,
+        id.0,
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// Messages with any word of `query`, best first. Only the newest matches of each word are
+/// ranked, so a common word costs no more than a rare one.
+pub async fn search(
+    conn: &mut Conn,
+    thread: ThreadId,
+    query: &str,
+    limit: i64,
+) -> sqlx::Result<Vec<Past>> {
+    sqlx::query_as!(
+        Past,
+        r#"select id, kind as "kind: _", body, untrusted, sent_at from messages message
+           where id in (select matching_messages($1, $2)) and kind <> 'acknowledgement'
+             and not exists(select from hidden_runs where run_id = message.run_id)
+             and not exists(select from runs where id = message.run_id and state = 'open')
+           order by ts_rank(words, (select any_word($2))) desc, id desc limit $3"#,
+        thread.0,
+        query,
+        limit,
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// Hides the exchange that saved a fact, the one that forgets it, and each one whose two sides
+/// together hold most of its words.
+pub async fn hide(
+    conn: &mut Conn,
+    person: PersonId,
+    fact: FactId,
+    forgetting: Option<RunId>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "with fact as (select run_id, text, tsvector_to_array(words) as stems from facts where id = $2),
+         telling as (
+             select message.run_id from fact, messages message, unnest(fact.stems) stem
+             where message.person_id = $1 and message.words @@ any_word(fact.text)
+               and stem = any(tsvector_to_array(message.words))
+             group by message.run_id
+             having count(distinct stem) * 2 > max(cardinality(fact.stems))
+             union select run_id from fact
+             union select $3)
+         insert into hidden_runs (run_id, fact_id)
+         select run_id, $2 from telling where run_id is not null
+         on conflict do nothing",
+        person.0,
+        fact.0,
+        forgetting.map(|run| run.0),
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+pub async fn unhide(conn: &mut Conn, fact: FactId) -> sqlx::Result<()> {
+    sqlx::query!("delete from hidden_runs where fact_id = $1", fact.0).execute(conn).await.map(drop)
+}

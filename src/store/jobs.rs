@@ -1,0 +1,121 @@
+//! The PGMQ queue. A job's `read_ct` is its fencing token: whoever holds an older one has lost it.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use super::Conn;
+use crate::domain::JobId;
+
+/// The channel on which dispatchers are told that a job can be taken.
+pub const WAKE: &str = "jobs";
+
+/// One holder's claim on a job.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Claim {
+    pub job: JobId,
+    pub token: i32,
+}
+
+/// Adds a job that no dispatcher sees for `hidden` seconds.
+pub async fn send(conn: &mut Conn, job: &Value, group: &str, hidden: i32) -> sqlx::Result<JobId> {
+    sqlx::query_scalar!(
+        r#"select id as "id!: JobId"
+           from pgmq.send('jobs', $1::jsonb, jsonb_build_object('x-pgmq-group', $2::text), $3::int) id"#,
+        job,
+        group,
+        hidden,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Wakes every dispatcher once the transaction commits.
+pub async fn wake(conn: &mut Conn) -> sqlx::Result<()> {
+    sqlx::query!("select from pg_notify($1, '')", WAKE).execute(conn).await.map(drop)
+}
+
+pub async fn any_in_group(conn: &mut Conn, group: &str) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select exists(select from pgmq.q_jobs where headers ->> 'x-pgmq-group' = $1) as "any!""#,
+        group,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Leases the oldest job of up to `limit` groups.
+pub async fn take(conn: &mut Conn, seconds: i32, limit: i32) -> sqlx::Result<Vec<(Claim, Value)>> {
+    sqlx::query!(
+        r#"select msg_id as "job!", read_ct as "token!", message as "message!"
+           from pgmq.read_grouped_head('jobs', $1, $2)"#,
+        seconds,
+        limit,
+    )
+    .map(|row| (Claim { job: row.job.into(), token: row.token }, row.message))
+    .fetch_all(conn)
+    .await
+}
+
+/// Extends the claims that still hold. A locked job is being written to, and is safe meanwhile.
+pub async fn renew(conn: &mut Conn, claims: &[Claim], seconds: i32) -> sqlx::Result<()> {
+    let (jobs, tokens): (Vec<_>, Vec<_>) =
+        claims.iter().map(|claim| (claim.job.0, claim.token)).unzip();
+    sqlx::query!(
+        "update pgmq.q_jobs set vt = clock_timestamp() + $3::int * interval '1 second'
+         where msg_id in (
+             select msg_id from pgmq.q_jobs
+             where (msg_id, read_ct) in (select * from unnest($1::bigint[], $2::int[]))
+             for update skip locked)",
+        &jobs,
+        &tokens,
+        seconds,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// Whether the claim holds. If so, it holds until the transaction ends.
+pub async fn fence(conn: &mut Conn, claim: Claim) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        "select msg_id from pgmq.q_jobs where msg_id = $1 and read_ct = $2 for update",
+        claim.job.0,
+        claim.token,
+    )
+    .fetch_optional(conn)
+    .await
+    .map(|job| job.is_some())
+}
+
+/// Gives up the claim, and offers the job again after `delay`.
+pub async fn postpone(conn: &mut Conn, claim: Claim, delay: Duration) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update pgmq.q_jobs
+         set vt = clock_timestamp() + make_interval(secs => $3), read_ct = read_ct + 1
+         where msg_id = $1 and read_ct = $2",
+        claim.job.0,
+        claim.token,
+        delay.as_secs_f64(),
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// Removes a job, which fences its holder, and wakes the dispatchers if another waited behind it.
+pub async fn delete(conn: &mut Conn, job: JobId) -> sqlx::Result<()> {
+    sqlx::query!(
+        "with gone as (delete from pgmq.q_jobs where msg_id = $1 returning headers)
+         select from gone, lateral (
+             select pg_notify($2, '') from pgmq.q_jobs next
+             where next.headers ->> 'x-pgmq-group' = gone.headers ->> 'x-pgmq-group'
+               and next.msg_id > $1
+             limit 1) woken",
+        job.0,
+        WAKE,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}

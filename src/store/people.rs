@@ -1,0 +1,172 @@
+//! People and their addresses.
+
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+
+use super::Conn;
+use crate::domain::{Address, Person, PersonId};
+
+struct Row {
+    id: PersonId,
+    name: Option<String>,
+    zone: String,
+    zone_stated: bool,
+    blocked: bool,
+}
+
+impl TryFrom<Row> for Person {
+    type Error = sqlx::Error;
+
+    fn try_from(Row { id, name, zone, zone_stated, blocked }: Row) -> sqlx::Result<Self> {
+        let zone = zone.parse().map_err(|error| sqlx::Error::Decode(Box::new(error)))?;
+        Ok(Self { id, name, zone, zone_stated, blocked })
+    }
+}
+
+pub async fn get(conn: &mut Conn, id: PersonId) -> sqlx::Result<Person> {
+    sqlx::query_as!(
+        Row,
+        "select id, name, zone, zone_stated, blocked from people where id = $1",
+        id.0
+    )
+    .fetch_one(conn)
+    .await?
+    .try_into()
+}
+
+/// The first step of every transaction that writes a person's data.
+pub async fn lock(conn: &mut Conn, id: PersonId) -> sqlx::Result<Person> {
+    sqlx::query_as!(
+        Row,
+        "select id, name, zone, zone_stated, blocked from people where id = $1 for no key update",
+        id.0
+    )
+    .fetch_one(conn)
+    .await?
+    .try_into()
+}
+
+/// Whose address this is. SMS and WhatsApp on one number belong to one person.
+pub async fn owner(conn: &mut Conn, address: &Address) -> sqlx::Result<Option<PersonId>> {
+    sqlx::query_scalar!(
+        r#"select person_id as "id: PersonId" from addresses
+           where address in ($1, $2) order by address = $1 desc limit 1"#,
+        address.to_string(),
+        address.twin().map(String::from),
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// Whether this address, or its twin, may text without being in `ALLOWED_SENDERS`.
+pub async fn is_invited(conn: &mut Conn, address: &Address) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select exists(select from addresses where address in ($1, $2) and invited) as "invited!""#,
+        address.to_string(),
+        address.twin().map(String::from),
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Makes a person for `address`, with their main thread, unless it already has one.
+/// Must run in a transaction.
+pub async fn enrol(
+    conn: &mut Conn,
+    address: &Address,
+    zone: Tz,
+    now: DateTime<Utc>,
+) -> sqlx::Result<PersonId> {
+    // Two first texts at once must not make two people.
+    sqlx::query!("select from pg_advisory_xact_lock(hashtextextended($1, 0))", address.id())
+        .execute(&mut *conn)
+        .await?;
+    if let Some(person) = owner(conn, address).await? {
+        return Ok(person);
+    }
+    sqlx::query_scalar!(
+        r#"with person as (insert into people (zone, created_at) values ($2, $3) returning id),
+           address as (insert into addresses (address, person_id) select $1, id from person),
+           thread as (insert into threads (person_id, number, created_at) select id, 0, $3 from person)
+           select id as "id!: PersonId" from person"#,
+        address.to_string(),
+        zone.name(),
+        now,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Notes that the person texted `ours` from `address`.
+pub async fn heard_from(
+    conn: &mut Conn,
+    person: PersonId,
+    address: &Address,
+    ours: Option<&Address>,
+    at: DateTime<Utc>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "insert into addresses (address, person_id, our_address, last_heard_at)
+         values ($1, $2, $3, $4)
+         on conflict (address) do update
+         set our_address = coalesce($3, addresses.our_address),
+             last_heard_at = greatest($4, addresses.last_heard_at)",
+        address.to_string(),
+        person.0,
+        ours.map(Address::to_string),
+        at,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+pub async fn set_name(conn: &mut Conn, id: PersonId, name: Option<&str>) -> sqlx::Result<()> {
+    sqlx::query!("update people set name = $2 where id = $1", id.0, name)
+        .execute(conn)
+        .await
+        .map(drop)
+}
+
+pub async fn set_zone(conn: &mut Conn, id: PersonId, zone: Tz, stated: bool) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update people set zone = $2, zone_stated = $3 where id = $1",
+        id.0,
+        zone.name(),
+        stated
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// How much of their rate limit a person has used.
+pub struct Allowance {
+    /// Their own limit, where the operator has set one.
+    pub per_minute: Option<i32>,
+    pub refilled_at: Option<DateTime<Utc>>,
+    pub warned: bool,
+}
+
+pub async fn allowance(conn: &mut Conn, id: PersonId) -> sqlx::Result<Allowance> {
+    sqlx::query_as!(
+        Allowance,
+        "select rate_limit as per_minute, rate_refilled_at as refilled_at, rate_warned as warned
+         from people where id = $1",
+        id.0
+    )
+    .fetch_one(conn)
+    .await
+}
+
+pub async fn set_allowance(conn: &mut Conn, id: PersonId, used: &Allowance) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update people set rate_refilled_at = $2, rate_warned = $3 where id = $1",
+        id.0,
+        used.refilled_at,
+        used.warned,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}

@@ -1,0 +1,91 @@
+//! Asks the person about a tool call, and acts on their answer. Code words the question, and a
+//! yes runs the stored arguments, so no model stands between what was approved and what is done.
+
+use chrono::TimeDelta;
+use serde_json::Value;
+
+use super::{Call, Outcome, Work, gate};
+use crate::{
+    actions::{ActionError, ActionResult},
+    domain::{Text, Trust, words},
+    store::approvals::{self, Approval},
+};
+
+const LIFETIME: TimeDelta = TimeDelta::days(1);
+const CODES_TO_TRY: usize = 20;
+
+/// A text such as "OK 4821" or "no 4821".
+pub struct Answer {
+    pub code: String,
+    approved: bool,
+}
+
+impl Answer {
+    pub fn parse(text: &str) -> Option<Self> {
+        let joined = words(text).concat();
+        let (word, code) = joined.split_at(joined.find(|c: char| c.is_ascii_digit())?);
+        let approved = match word {
+            "ok" | "okay" | "yes" => true,
+            "no" => false,
+            _ => return None,
+        };
+        let is_code = code.len() == 4 && code.bytes().all(|b| b.is_ascii_digit());
+        (is_code && text.contains(code)).then(|| Self { code: code.into(), approved })
+    }
+}
+
+pub(super) async fn ask(
+    call: &mut Call<'_>,
+    tool: &str,
+    arguments: &Value,
+    summary: Text,
+) -> ActionResult<Outcome> {
+    let scope = call.scope().await?;
+    let approval = Approval {
+        thread: scope.thread,
+        tool: tool.into(),
+        arguments: arguments.clone(),
+        summary: summary.body,
+        untrusted: scope.untrusted,
+        said_at: scope.said_at,
+    };
+    let expires_at = scope.now + LIFETIME;
+    for _ in 0..CODES_TO_TRY {
+        let code = rand::random_range(1000..10_000).to_string();
+        if approvals::insert(scope.conn, scope.person.id, &code, &approval, expires_at).await? {
+            let question =
+                format!("Needs your approval: {}\nReply OK {code} or NO {code}", approval.summary);
+            return Ok(Outcome {
+                content: "Not done yet. The person is being asked to approve it. Do not repeat \
+                          the call or the question."
+                    .into(),
+                mark: Trust::Trusted,
+                shown: Text::marked(question, summary.untrusted || scope.untrusted),
+            });
+        }
+    }
+    Err(ActionError::refused("Too many approvals are waiting."))
+}
+
+/// Carries out a run whose request is an [`Answer`].
+pub async fn settle(work: &Work) -> anyhow::Result<Text> {
+    let unknown = || Text::trusted("That code is wrong, used or expired, so nothing was done.");
+    let Some(answer) = Answer::parse(&work.run.request) else { return Ok(unknown()) };
+    let (mut tx, _) = work.begin().await?;
+    let approval = approvals::answer(&mut tx, &work.run, &answer.code, answer.approved).await?;
+    tx.commit().await?;
+
+    let Some(approval) = approval else { return Ok(unknown()) };
+    if !answer.approved {
+        return Ok(Text::trusted("Declined. Nothing was done."));
+    }
+    let Some(tool) = super::find(&approval.tool) else {
+        return Ok(Text::trusted("That is no longer available, so nothing was done."));
+    };
+    let trust = Trust::stored(approval.untrusted);
+    let mut call = Call::new(work, "approved", &trust);
+    call.said_at = approval.said_at;
+    let reply = gate::invoke_approved(call, &*tool, &approval.arguments).await?.into_answer();
+    // A refusal may quote the arguments, which carry the mark of the step that wrote them.
+    Ok(Text::marked(reply.body, reply.untrusted || approval.untrusted))
+}

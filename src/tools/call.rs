@@ -1,0 +1,79 @@
+//! One tool call in progress, and its only ways of reaching the database.
+
+use chrono::{DateTime, Utc};
+use sqlx::{Postgres, pool::PoolConnection};
+
+use super::Work;
+use crate::{
+    actions::{ActionResult, Scope},
+    domain::{Person, Trust},
+    store::{Transaction, people},
+};
+
+pub struct Call<'a> {
+    pub work: &'a Work,
+    /// Its place in the journal. With the run's id it names this call for ever.
+    pub path: &'a str,
+    /// The mark of the step that makes it.
+    pub trust: &'a Trust,
+    /// Time phrases in the arguments count from here.
+    pub said_at: DateTime<Utc>,
+    /// Behind a lock only so that a shared `Call` can cross threads.
+    writing: tokio::sync::Mutex<Option<(Transaction, Person)>>,
+}
+
+impl<'a> Call<'a> {
+    pub fn new(work: &'a Work, path: &'a str, trust: &'a Trust) -> Self {
+        Self { work, path, trust, said_at: work.run.said_at, writing: None.into() }
+    }
+
+    /// A connection for reading. Drop it before waiting on any other service.
+    pub async fn conn(&self) -> sqlx::Result<PoolConnection<Postgres>> {
+        self.work.services.conn().await
+    }
+
+    /// The person as they are now: an earlier step may have changed their zone.
+    pub async fn person(&self) -> sqlx::Result<Person> {
+        people::get(&mut *self.conn().await?, self.work.run.person).await
+    }
+
+    /// Opens the call's transaction. It commits together with the call's journal entry, which is
+    /// what makes a change happen exactly once. Wait on no other service after this.
+    pub async fn scope(&mut self) -> ActionResult<Scope<'_>> {
+        let writing = self.writing.get_mut();
+        let (tx, person) = match writing {
+            Some(open) => open,
+            None => writing.insert(self.work.begin().await?),
+        };
+        let scope = self.work.scope(tx, person);
+        Ok(Scope { untrusted: self.trust.is_untrusted(), said_at: self.said_at, ..scope })
+    }
+
+    /// Records that an effect outside the database is about to be tried. False if an earlier
+    /// attempt got this far: the effect may then have happened, and must not be tried again blindly.
+    pub async fn is_first_try(&self) -> ActionResult<bool> {
+        let path = format!("{}/intent", self.path);
+        if self.work.journal.get::<bool>(&path)?.is_some() {
+            return Ok(false);
+        }
+        let (tx, _) = self.work.begin().await?;
+        self.work.journal.commit(tx, &path, &true).await?;
+        Ok(true)
+    }
+
+    /// The transaction for the call's journal entry, with whatever the tool wrote.
+    pub(super) async fn transaction(&mut self) -> anyhow::Result<Transaction> {
+        let (tx, _) = match self.writing.get_mut().take() {
+            Some(open) => open,
+            None => self.work.begin().await?,
+        };
+        Ok(tx)
+    }
+
+    pub(super) async fn roll_back(&mut self) -> sqlx::Result<()> {
+        match self.writing.get_mut().take() {
+            Some((tx, _)) => tx.rollback().await,
+            None => Ok(()),
+        }
+    }
+}

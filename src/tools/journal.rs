@@ -1,0 +1,68 @@
+//! A run's memory of what it has learnt and done. A resumed run reads its way back to where it
+//! was, repeating no model call and no effect.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Context;
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::{
+    domain::RunId,
+    store::{
+        Transaction,
+        journal::{self, Entry},
+    },
+};
+
+pub struct Journal {
+    run: RunId,
+    /// Only what has been committed.
+    entries: Mutex<Vec<Entry>>,
+}
+
+impl Journal {
+    pub(super) fn new(run: RunId, entries: Vec<Entry>) -> Self {
+        Self { run, entries: Mutex::new(entries) }
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, path: &str) -> anyhow::Result<Option<T>> {
+        self.entries().iter().find(|entry| entry.path == path).map(read).transpose()
+    }
+
+    /// Writes `value` and commits it together with whatever else `tx` holds.
+    pub async fn commit(
+        &self,
+        tx: Transaction,
+        path: &str,
+        value: &impl Serialize,
+    ) -> anyhow::Result<()> {
+        self.commit_entry(tx, entry(path, value)?).await
+    }
+
+    pub(super) async fn commit_entry(
+        &self,
+        mut tx: Transaction,
+        entry: Entry,
+    ) -> anyhow::Result<()> {
+        journal::insert(&mut tx, self.run, &entry).await?;
+        tx.commit().await?;
+        self.entries().push(entry);
+        Ok(())
+    }
+
+    pub fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub(super) fn entry(path: &str, value: &impl Serialize) -> anyhow::Result<Entry> {
+    let value = serde_json::to_string(value)?;
+    Ok(Entry { path: path.into(), value, tool: None, effect: None, untrusted: false })
+}
+
+pub(super) fn read<T: DeserializeOwned>(entry: &Entry) -> anyhow::Result<T> {
+    // Serde's own message could quote the entry, which is not for logs.
+    serde_json::from_str(&entry.value)
+        .ok()
+        .with_context(|| format!("cannot read the journal at {}", entry.path))
+}

@@ -1,0 +1,175 @@
+//! The memory agent's tools for facts and past messages.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use chrono_tz::Tz;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{AnyTool, Call, Outcome, Proposal, Tool, stub};
+use crate::{
+    actions::{self, ActionError, ActionResult, quote},
+    domain::{Effect, MessageKind, Text, Trust, clip},
+    store::{
+        facts::{self, Fact, Matching},
+        history::{self, Past},
+    },
+    when,
+};
+
+const FACTS_RECALLED: i64 = 12;
+const MESSAGES_RECALLED: i64 = 6;
+/// Of a past message, in characters.
+const LONGEST_EXCERPT: usize = 400;
+
+pub fn tools() -> Vec<Arc<dyn AnyTool>> {
+    vec![Arc::new(RememberFact), Arc::new(RecallFacts), Arc::new(ForgetFact)]
+}
+
+/// A fact as a model may see it.
+pub fn fact_line(fact: &Fact) -> String {
+    let text = if fact.untrusted { &stub("fact", fact.id) } else { &fact.text };
+    format!("id {}: {text}", fact.id)
+}
+
+/// A past message as a model may see it. It stays on one line, so it cannot pass for several.
+pub fn message_line(message: &Past, zone: Tz) -> String {
+    let speaker = match message.kind {
+        MessageKind::Text => "Person",
+        MessageKind::Reminder => "Reminder sent",
+        _ => "You",
+    };
+    let text = match message.untrusted {
+        true => stub("message", message.id),
+        false => clip(&message.body, LONGEST_EXCERPT).replace('\n', " / "),
+    };
+    format!("{speaker} ({}): {text}", when::show(message.sent_at, zone))
+}
+
+pub struct RememberFact;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct RememberArgs {
+    /// One short sentence that stands alone: "My dentist is Lee".
+    fact: String,
+    /// The id of a fact that this one corrects.
+    replaces: Option<i64>,
+}
+
+#[async_trait]
+impl Tool for RememberFact {
+    const NAME: &str = "remember_fact";
+    const DESCRIPTION: &str = "Store a lasting fact about the person.";
+    type Args = RememberArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &RememberArgs) -> ActionResult<Proposal> {
+        let mut summary = vec![Text::trusted(format!("Remember: {}", quote(&args.fact)))];
+        if let Some(id) = args.replaces {
+            summary.push(naming("In place of", &by_id(call, id).await?));
+        }
+        Ok(Proposal::new(Effect::Steer, Text::join(summary, "\n")))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: RememberArgs) -> ActionResult<Outcome> {
+        let replaces = args.replaces.map(Into::into);
+        let mut scope = call.scope().await?;
+        actions::facts::remember(&mut scope, &args.fact, replaces).await.map(Outcome::receipt)
+    }
+}
+
+struct RecallFacts;
+
+#[derive(Deserialize, JsonSchema)]
+struct RecallArgs {
+    /// Key words. Leave out for the newest facts.
+    query: Option<String>,
+}
+
+#[async_trait]
+impl Tool for RecallFacts {
+    const NAME: &str = "recall_facts";
+    const DESCRIPTION: &str = "Search stored facts and past messages.";
+    type Args = RecallArgs;
+
+    async fn propose(&self, _: &Call<'_>, _: &RecallArgs) -> ActionResult<Proposal> {
+        Ok(Proposal::read())
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: RecallArgs) -> ActionResult<Outcome> {
+        let (person, thread) = (call.work.run.person, call.work.run.thread);
+        let conn = &mut *call.conn().await?;
+        let (facts, messages) = match args.query.filter(|query| !query.trim().is_empty()) {
+            Some(query) => (
+                facts::search(conn, person, thread, &query, Matching::AnyWord, FACTS_RECALLED)
+                    .await?,
+                history::search(conn, thread, &query, MESSAGES_RECALLED).await?,
+            ),
+            None => (facts::newest(conn, person, thread, FACTS_RECALLED).await?, Vec::new()),
+        };
+        let zone = call.work.person.zone;
+        let messages = messages.iter().map(|message| message_line(message, zone));
+        let lines: Vec<_> = facts.iter().map(fact_line).chain(messages).collect();
+        let found = if lines.is_empty() { "Nothing found.".into() } else { lines.join("\n") };
+        Ok(Outcome::read(found, Trust::Trusted))
+    }
+}
+
+struct ForgetFact;
+
+#[derive(Deserialize, JsonSchema)]
+struct ForgetArgs {
+    id: Option<i64>,
+    /// Instead of an id: words that the fact holds.
+    fact: Option<String>,
+}
+
+impl ForgetArgs {
+    async fn target(&self, call: &Call<'_>) -> ActionResult<Fact> {
+        let words = match (self.id, &self.fact) {
+            (Some(id), _) => return by_id(call, id).await,
+            (None, Some(words)) => words,
+            (None, None) => return Err(ActionError::refused("Give an id or a fact.")),
+        };
+        let (person, thread) = (call.work.run.person, call.work.run.thread);
+        let conn = &mut *call.conn().await?;
+        let found =
+            facts::search(conn, person, thread, words, Matching::AllWords, FACTS_RECALLED).await?;
+        match found.as_slice() {
+            [] => Err(ActionError::refused("No stored fact has those words.")),
+            [fact] => Ok(fact.clone()),
+            several => {
+                let lines: Vec<_> = several.iter().map(fact_line).collect();
+                Err(ActionError::refused(format!(
+                    "Several match. Give an id:\n{}",
+                    lines.join("\n")
+                )))
+            }
+        }
+    }
+}
+
+#[async_trait]
+impl Tool for ForgetFact {
+    const NAME: &str = "forget_fact";
+    const DESCRIPTION: &str = "Forget one fact.";
+    type Args = ForgetArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &ForgetArgs) -> ActionResult<Proposal> {
+        Ok(Proposal::new(Effect::Change(1), naming("Forget", &args.target(call).await?)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: ForgetArgs) -> ActionResult<Outcome> {
+        let fact = args.target(call).await?;
+        actions::facts::forget(&mut call.scope().await?, fact.id).await.map(Outcome::receipt)
+    }
+}
+
+async fn by_id(call: &Call<'_>, id: i64) -> ActionResult<Fact> {
+    let run = &call.work.run;
+    actions::facts::find(&mut *call.conn().await?, run.person, run.thread, id.into()).await
+}
+
+fn naming(lead: &str, fact: &Fact) -> Text {
+    Text::marked(format!("{lead}: {}", quote(&fact.text)), fact.untrusted)
+}

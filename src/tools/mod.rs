@@ -1,0 +1,42 @@
+//! What a model or a shortcut can do. Every call goes through [`invoke`], which applies the
+//! policy and the journal, so no tool has to be careful about either.
+
+pub mod approvals;
+mod call;
+mod gate;
+mod history;
+mod journal;
+mod lists;
+pub mod memory;
+pub mod policy;
+pub mod scheduler;
+mod settings;
+mod tool;
+pub mod undo;
+mod work;
+
+use std::sync::Arc;
+
+pub use call::Call;
+pub use gate::{Record, Verdict, invoke, records};
+pub use history::{ReadStored, stub};
+pub use tool::{AnyTool, Outcome, Proposal, Tool};
+pub use work::Work;
+
+/// Every built-in tool, by family.
+fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
+    [
+        history::tools(),
+        lists::tools(),
+        memory::tools(),
+        scheduler::tools(),
+        settings::tools(),
+        undo::tools(),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+pub fn find(name: &str) -> Option<Arc<dyn AnyTool>> {
+    all().find(|tool| tool.name() == name)
+}

@@ -1,0 +1,84 @@
+//! The one place that decides whether an effect may happen.
+
+use serde::{Deserialize, Serialize};
+
+use crate::domain::{Effect, Trust};
+
+const MOST_UNASKED_CHANGES: u32 = 3;
+const MOST_UNTRUSTED_ADDITIONS: u32 = 20;
+/// More would be a flood, in which a person stops reading what they approve.
+const MOST_QUESTIONS: u32 = 5;
+
+/// The thread's switches.
+#[derive(Debug, Clone, Copy)]
+pub struct Mode {
+    pub safe: bool,
+    pub read_only: bool,
+}
+
+/// How much of its allowances a run, or one call of it, has used.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Tally {
+    changes: u32,
+    untrusted_additions: u32,
+    questions: u32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Decision {
+    Allow,
+    Ask,
+    Refuse(&'static str),
+}
+
+/// Decides on one call, given what the run has `used` so far, and says what the call would use.
+pub fn decide(effect: &Effect, trust: &Trust, mode: Mode, used: Tally) -> (Decision, Tally) {
+    let untrusted = trust.is_untrusted();
+    let mut uses = Tally::default();
+    let allowed = match effect {
+        Effect::Read => true,
+        _ if mode.read_only => {
+            let reason = "This agent is read-only. Send /agent general to make changes.";
+            return (Decision::Refuse(reason), uses);
+        }
+        _ if mode.safe => false,
+        Effect::Add(count) if untrusted => {
+            uses.untrusted_additions = *count;
+            (used + uses).untrusted_additions <= MOST_UNTRUSTED_ADDITIONS
+        }
+        Effect::Add(_) => true,
+        Effect::Change(count) => {
+            uses.changes = *count;
+            !untrusted && (used + uses).changes <= MOST_UNASKED_CHANGES
+        }
+        Effect::Steer => !untrusted,
+        Effect::Exempt(server) => !untrusted || *trust == Trust::Server(server.clone()),
+        Effect::Reach => false,
+    };
+    if allowed {
+        (Decision::Allow, uses)
+    } else if used.questions < MOST_QUESTIONS {
+        (Decision::Ask, Tally { questions: 1, ..Tally::default() })
+    } else {
+        let reason = "Too many approvals are waiting from this request. Ask for the rest later.";
+        (Decision::Refuse(reason), Tally::default())
+    }
+}
+
+impl std::ops::Add for Tally {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self {
+            changes: self.changes.saturating_add(other.changes),
+            untrusted_additions: self.untrusted_additions.saturating_add(other.untrusted_additions),
+            questions: self.questions.saturating_add(other.questions),
+        }
+    }
+}
+
+impl std::iter::Sum for Tally {
+    fn sum<I: Iterator<Item = Self>>(tallies: I) -> Self {
+        tallies.fold(Self::default(), |sum, tally| sum + tally)
+    }
+}

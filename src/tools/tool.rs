@@ -1,0 +1,103 @@
+//! What a tool is. It first says what a call would do, and does it only once that is allowed.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::Value;
+
+use super::Call;
+use crate::{
+    actions::{ActionError, ActionResult},
+    domain::{Effect, Text, Trust},
+    llm::{ToolSpec, schema_of},
+};
+
+#[async_trait]
+pub trait Tool: Send + Sync + 'static {
+    const NAME: &str;
+    const DESCRIPTION: &str;
+    /// Its doc comments are what the model reads.
+    type Args: DeserializeOwned + JsonSchema + Send + Sync;
+
+    /// Checks the arguments and declares the effect, changing nothing.
+    async fn propose(&self, call: &Call<'_>, args: &Self::Args) -> ActionResult<Proposal>;
+
+    /// An [`ActionError::Refused`] goes back to the model, and any write is rolled back.
+    async fn perform(&self, call: &mut Call<'_>, args: Self::Args) -> ActionResult<Outcome>;
+}
+
+pub struct Proposal {
+    pub effect: Effect,
+    /// Exactly what would happen, as an order: "Delete the reminder for…". Shown when asking.
+    pub summary: Text,
+}
+
+impl Proposal {
+    pub fn new(effect: Effect, summary: Text) -> Self {
+        Self { effect, summary }
+    }
+
+    pub fn read() -> Self {
+        Self::new(Effect::Read, Text::default())
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Outcome {
+    /// What the model is told.
+    pub content: String,
+    /// The mark that `content` gives to the step that reads it.
+    pub mark: Trust,
+    /// What code adds to the reply: receipts, a list word for word, a link.
+    pub shown: Text,
+}
+
+impl Outcome {
+    /// Something that only the model reads.
+    pub fn read(content: impl Into<String>, mark: Trust) -> Self {
+        Self { content: content.into(), mark, shown: Text::default() }
+    }
+
+    /// A committed change. A receipt that quotes untrusted text is kept from the model, so that
+    /// deleting a reminder made from a mail does not mark the step.
+    pub fn receipt(receipt: Text) -> Self {
+        let content = if receipt.untrusted { "Done.".into() } else { receipt.body.clone() };
+        Self { content, mark: Trust::Trusted, shown: receipt }
+    }
+}
+
+/// A [`Tool`] with its argument type erased, or one that is known only at run time.
+#[async_trait]
+pub trait AnyTool: Send + Sync {
+    fn name(&self) -> &str;
+    fn spec(&self) -> ToolSpec;
+    async fn propose(&self, call: &Call<'_>, args: &Value) -> ActionResult<Proposal>;
+    async fn perform(&self, call: &mut Call<'_>, args: &Value) -> ActionResult<Outcome>;
+}
+
+#[async_trait]
+impl<T: Tool> AnyTool for T {
+    fn name(&self) -> &str {
+        T::NAME
+    }
+
+    fn spec(&self) -> ToolSpec {
+        ToolSpec {
+            name: T::NAME.into(),
+            description: T::DESCRIPTION.into(),
+            schema: schema_of::<T::Args>(),
+        }
+    }
+
+    async fn propose(&self, call: &Call<'_>, args: &Value) -> ActionResult<Proposal> {
+        Tool::propose(self, call, &parse(args)?).await
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: &Value) -> ActionResult<Outcome> {
+        Tool::perform(self, call, parse(args)?).await
+    }
+}
+
+fn parse<A: DeserializeOwned>(args: &Value) -> ActionResult<A> {
+    A::deserialize(args).map_err(|error| ActionError::refused(format!("Wrong arguments: {error}.")))
+}
