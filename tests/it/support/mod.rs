@@ -1,9 +1,21 @@
 //! Real servers, fakes of outside services, and the harness that runs the service.
 
 pub mod browser;
+mod database;
 pub mod google;
 pub mod mail_servers;
 pub mod model;
+mod phone;
+mod process;
 pub mod radicale;
+pub mod scripts;
 pub mod telegram;
 pub mod twilio;
+mod wait;
+mod world;
+
+pub use database::Database;
+pub use phone::Phone;
+pub use process::Process;
+pub use wait::until;
+pub use world::*;

@@ -1,0 +1,88 @@
+//! A database of its own for each test, on the real Postgres at `TEST_DATABASE_URL`.
+
+use sha2::{Digest, Sha256};
+use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, postgres::PgPoolOptions};
+use url::Url;
+
+pub struct Database {
+    name: String,
+    pub url: String,
+    pub pool: PgPool,
+}
+
+impl Database {
+    /// With the schema in place, copied from a template since that is quicker than migrating.
+    pub async fn migrated() -> Self {
+        Self::copy_of(&template().await).await
+    }
+
+    pub async fn empty() -> Self {
+        Self::copy_of("template0").await
+    }
+
+    async fn copy_of(template: &str) -> Self {
+        let name = format!("test_{}", uuid::Uuid::new_v4().simple());
+        run(&mut server().await, format!("create database {name} template {template}")).await;
+        let url = url_of(&name);
+        let pool = PgPoolOptions::new().max_connections(2).connect_lazy(&url).unwrap();
+        Self { name, url, pool }
+    }
+
+    /// Cuts every connection and refuses new ones, or admits them again.
+    pub async fn set_reachable(&self, reachable: bool) {
+        let (name, mut server) = (&self.name, server().await);
+        run(&mut server, format!("alter database {name} allow_connections {reachable}")).await;
+        let cut = format!(
+            "select pg_terminate_backend(pid, 5000) from pg_stat_activity
+             where datname = '{name}' and not {reachable}"
+        );
+        run(&mut server, cut).await;
+    }
+}
+
+impl Drop for Database {
+    fn drop(&mut self) {
+        let drop = format!("drop database {} with (force)", self.name);
+        // The test's own runtime cannot be waited on from here.
+        let dropping = std::thread::spawn(|| {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+            runtime.unwrap().block_on(async { run(&mut server().await, drop).await });
+        });
+        dropping.join().ok();
+    }
+}
+
+async fn template() -> String {
+    let checksums =
+        sqlx::migrate!().iter().fold(Sha256::new(), |all, it| all.chain_update(&it.checksum));
+    let name = format!("template_{}", hex::encode(&checksums.finalize()[..8]));
+    let mut server = server().await;
+    run(&mut server, "select pg_advisory_lock(1)".into()).await;
+    let existing = sqlx::query("select from pg_database where datname = $1").bind(&name);
+    if existing.fetch_optional(&mut server).await.unwrap().is_none() {
+        run(&mut server, "drop database if exists template_draft with (force)".into()).await;
+        run(&mut server, "create database template_draft".into()).await;
+        let options = url_of("template_draft").parse().unwrap();
+        textaide::internals::store::open(options).await.unwrap().close().await;
+        run(&mut server, format!("alter database template_draft rename to {name}")).await;
+    }
+    name
+}
+
+fn server_url() -> String {
+    std::env::var("TEST_DATABASE_URL").expect("TEST_DATABASE_URL is not set: use scripts/test")
+}
+
+fn url_of(database: &str) -> String {
+    let mut url = Url::parse(&server_url()).unwrap();
+    url.set_path(database);
+    url.into()
+}
+
+async fn server() -> PgConnection {
+    PgConnection::connect(&server_url()).await.unwrap()
+}
+
+async fn run(server: &mut PgConnection, sql: String) {
+    sqlx::raw_sql(AssertSqlSafe(sql)).execute(server).await.unwrap();
+}

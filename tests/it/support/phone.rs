@@ -1,0 +1,82 @@
+//! A person's phone, which texts through signed webhooks as Twilio would send them.
+
+use super::{
+    Process, World,
+    twilio::{Fields, sign},
+};
+
+pub struct Phone<'a> {
+    world: &'a World,
+    pub address: String,
+    /// The process that it texts, if not the world's own service.
+    via: Option<String>,
+}
+
+impl<'a> Phone<'a> {
+    pub(super) fn new(world: &'a World, address: &str) -> Self {
+        Self { world, address: address.into(), via: None }
+    }
+
+    pub fn via(self, process: &Process) -> Self {
+        Self { via: Some(process.url.clone()), ..self }
+    }
+
+    /// Sends a text, and returns the TwiML reply, which may be empty.
+    pub async fn text(&self, body: &str) -> String {
+        self.deliver(&self.world.twilio.receive(&self.address, body)).await
+    }
+
+    /// Sends a text, waits for all work to end, and returns the last thing that came back.
+    pub async fn ask(&self, body: &str) -> String {
+        let before = self.heard().len();
+        self.text(body).await;
+        self.world.settle().await;
+        self.heard().split_off(before).pop().unwrap_or_else(|| panic!("no answer to {body:?}"))
+    }
+
+    /// Delivers a webhook that must be accepted, and returns the TwiML reply.
+    pub async fn deliver(&self, fields: &Fields) -> String {
+        let sent_before = self.world.twilio.sent().len();
+        let response = self.post("/webhook/sms", fields).await;
+        assert_eq!(response.status(), 200);
+        let xml = response.text().await.unwrap();
+        let twiml = roxmltree::Document::parse(&xml).unwrap();
+        assert!(twiml.root_element().has_tag_name("Response"), "{xml}");
+        let reply: String =
+            twiml.descendants().filter(|node| node.is_text()).filter_map(|it| it.text()).collect();
+        if !reply.is_empty() {
+            self.world.twilio.log_reply(&self.address, &reply);
+            let heard = (self.address.clone(), sent_before, reply.clone());
+            self.world.replies.lock().unwrap().push(heard);
+        }
+        reply
+    }
+
+    /// Posts a signed form to `path`.
+    pub async fn post(&self, path: &str, fields: &Fields) -> reqwest::Response {
+        let url =
+            self.via.as_ref().map_or_else(|| self.world.url(path), |via| format!("{via}{path}"));
+        let public = self.world.settings.get("PUBLIC_URL").filter(|public| !public.is_empty());
+        let signed = public.map_or(url.clone(), |it| format!("{}{path}", it.trim_end_matches('/')));
+        let request = self.world.http.post(url).header("X-Twilio-Signature", sign(&signed, fields));
+        request.form(fields).send().await.unwrap()
+    }
+
+    /// Every text that this phone has got, in TwiML or by REST, in order.
+    pub fn heard(&self) -> Vec<String> {
+        let replies = self.world.replies.lock().unwrap().clone();
+        let sent = self.world.twilio.sent().into_iter().enumerate();
+        let mut all: Vec<_> = replies
+            .into_iter()
+            .chain(sent.map(|(position, text)| (text.to, position, text.body)))
+            .filter(|(to, ..)| *to == self.address)
+            .collect();
+        all.sort_by_key(|&(_, position, _)| position);
+        all.into_iter().map(|(.., body)| body).collect()
+    }
+
+    /// Those of [`Self::heard`] that hold these words.
+    pub fn heard_with(&self, words: &str) -> Vec<String> {
+        self.heard().into_iter().filter(|text| text.contains(words)).collect()
+    }
+}

@@ -1,0 +1,38 @@
+//! Scripts for the fake model that many tests share.
+
+use serde_json::{Value, json};
+
+use super::model::{Role, Say, Seen};
+
+/// The classifier names `specialist`, whose turns `act` then answers.
+pub fn hands_to(
+    specialist: &'static str,
+    mut act: impl FnMut(&Seen) -> Say + Send + 'static,
+) -> impl FnMut(&Seen) -> Say + Send + 'static {
+    move |seen| match seen.role() {
+        Role::Classifier => Say::json(
+            json!({"needsAsyncWork": true, "immediateResponse": "On it.", "specialist": specialist}),
+        ),
+        _ => act(seen),
+    }
+}
+
+/// The classifier names `specialist`, which makes one tool call and then says "Done."
+pub fn one_call(
+    specialist: &'static str,
+    tool: &'static str,
+    arguments: Value,
+) -> impl FnMut(&Seen) -> Say + Send + 'static {
+    hands_to(specialist, move |seen| call_then_done(seen, tool, arguments.clone()))
+}
+
+/// A specialist's turn: the call if it has made none yet, and otherwise "Done."
+pub fn call_then_done(seen: &Seen, tool: &str, arguments: Value) -> Say {
+    if seen.tool_results().is_empty() { Say::call(tool, arguments) } else { Say::text("Done.") }
+}
+
+/// The code in "Reply OK 4821 or NO 4821".
+pub fn approval_code(question: &str) -> &str {
+    let (_, rest) = question.split_once("Reply OK ").unwrap_or_else(|| panic!("{question:?}"));
+    &rest[..4]
+}

@@ -1,0 +1,148 @@
+//! The real service on a real database, with fakes of Twilio and the model around it.
+//!
+//! Unless a test says otherwise it is Monday 8 March 2027, 10:00 in New York, and the clock stands
+//! still until the test moves it.
+
+use std::{collections::BTreeMap, sync::Mutex};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use sqlx::{AssertSqlSafe, PgPool};
+use tempfile::TempDir;
+use textaide::{Clock, Config, Service};
+
+use super::{
+    Database, Phone, Process,
+    model::{FakeModel, Wire},
+    twilio::FakeTwilio,
+    until,
+};
+
+pub const ANN: &str = "+12125550101";
+pub const BOB: &str = "+12125550102";
+pub const ADMIN_TOKEN: &str = "test-admin-token-0123456789";
+/// Settings that leave the service with no model.
+pub const NO_MODEL: [(&str, &str); 2] = [("ANTHROPIC_API_KEY", ""), ("ANTHROPIC_BASE_URL", "")];
+
+pub struct World {
+    service: Option<Service>,
+    pub twilio: FakeTwilio,
+    pub model: FakeModel,
+    pub clock: Clock,
+    pub http: reqwest::Client,
+    /// Takes effect at the next start. An empty value is an unset one.
+    pub settings: BTreeMap<String, String>,
+    /// Each TwiML reply: to whom, how many texts had gone by REST before it, and its words.
+    pub(super) replies: Mutex<Vec<(String, usize, String)>>,
+    pub database: Database,
+    pub directory: TempDir,
+}
+
+/// Reads an RFC 3339 time.
+pub fn at(time: &str) -> DateTime<Utc> {
+    time.parse().unwrap()
+}
+
+impl World {
+    pub async fn start() -> Self {
+        Self::with(&[]).await
+    }
+
+    pub async fn with(settings: &[(&str, &str)]) -> Self {
+        let mut world = Self::unstarted(settings).await;
+        world.set_time(at("2027-03-08T15:00:00Z"));
+        world.restart().await;
+        world
+    }
+
+    /// With no service yet, and on the system's clock, which is the one that a [`Process`] has.
+    pub async fn unstarted(settings: &[(&str, &str)]) -> Self {
+        let (twilio, model) = (FakeTwilio::start().await, FakeModel::start().await);
+        let (database, directory) = (Database::migrated().await, TempDir::new().unwrap());
+        let usual = [
+            ("DATABASE_URL", database.url.as_str()),
+            ("DATA_DIR", directory.path().to_str().unwrap()),
+            ("BIND", "127.0.0.1:0"),
+            ("ADMIN_TOKEN", ADMIN_TOKEN),
+            ("ALLOWED_SENDERS", "*"),
+            ("DEFAULT_TIMEZONE", "America/New_York"),
+            ("RATE_LIMIT_PER_MINUTE", "100000"),
+            // So that a busy machine does not change what a test sees.
+            ("CLASSIFIER_DEADLINE_SECONDS", "60"),
+        ];
+        let owned = |&(name, value): &(&str, &str)| (name.to_owned(), value.to_owned());
+        let fakes = twilio.settings().into_iter().chain(model.settings(Wire::Anthropic));
+        let settings = (usual.iter().map(owned))
+            .chain(fakes.map(|(name, value)| (name.to_owned(), value)))
+            .chain(settings.iter().map(owned))
+            .collect();
+        let (clock, replies) = Default::default();
+        let http = reqwest::Client::builder().no_proxy().build().unwrap();
+        Self { service: None, twilio, model, clock, http, settings, replies, database, directory }
+    }
+
+    pub async fn stop(&mut self) {
+        if let Some(service) = self.service.take() {
+            Box::pin(service.stop()).await;
+        }
+    }
+
+    /// Starts the service, stopping it first if it runs. It gets a new port.
+    pub async fn restart(&mut self) {
+        self.stop().await;
+        let config = Config::from_pairs(self.settings.clone()).unwrap();
+        self.service = Some(Box::pin(Service::start(config, self.clock.clone())).await.unwrap());
+    }
+
+    /// Starts a copy of the service as a process of its own.
+    pub async fn spawn(&self) -> Process {
+        Process::serve(self).await
+    }
+
+    /// Where `path`, which starts with a slash, is served.
+    pub fn url(&self, path: &str) -> String {
+        format!("http://{}{path}", self.service.as_ref().expect("a started service").address())
+    }
+
+    pub fn phone(&self, address: &str) -> Phone<'_> {
+        Phone::new(self, address)
+    }
+
+    pub fn ann(&self) -> Phone<'_> {
+        self.phone(ANN)
+    }
+
+    pub fn pool(&self) -> &PgPool {
+        &self.database.pool
+    }
+
+    /// The number that a query gives, such as `select count(*) from runs`.
+    pub async fn count(&self, sql: &str) -> i64 {
+        sqlx::query_scalar(AssertSqlSafe(sql)).fetch_one(self.pool()).await.unwrap()
+    }
+
+    /// The one text column that a query gives.
+    pub async fn column(&self, sql: &str) -> Vec<String> {
+        sqlx::query_scalar(AssertSqlSafe(sql)).fetch_all(self.pool()).await.unwrap()
+    }
+
+    pub fn set_time(&self, now: DateTime<Utc>) {
+        self.clock.set(now);
+        self.twilio.set_time(now);
+    }
+
+    /// Moves the clock on, and waits for whatever that makes due.
+    pub async fn advance(&self, by: TimeDelta) {
+        self.set_time(self.clock.now() + by);
+        self.settle().await;
+    }
+
+    /// Waits until no reminder is due and no job is left.
+    pub async fn settle(&self) {
+        let is_idle = "select not exists(select from pgmq.q_jobs)
+            and not exists(select from reminders where state = 'live' and next_at <= $1)";
+        until("the service is idle", async || {
+            sqlx::query_scalar(is_idle).bind(self.clock.now()).fetch_one(self.pool()).await.unwrap()
+        })
+        .await;
+    }
+}
