@@ -26,7 +26,7 @@ use chrono_tz::Tz;
 
 pub use adjust::adjust;
 pub use describe::show;
-pub use local::instant;
+pub use local::{instant, wall_clock};
 pub use places::{find_zone, guess_zone};
 pub use range::{past_range, range};
 pub use refusal::Refusal;
