@@ -3,6 +3,7 @@
 mod calendar;
 mod channels;
 mod mail;
+mod memory;
 mod models;
 mod operations;
 mod pages;

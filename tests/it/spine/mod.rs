@@ -3,6 +3,7 @@
 mod answers;
 mod crashes;
 mod delivery;
+mod layers;
 mod plans;
 mod webhook;
 

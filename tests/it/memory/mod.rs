@@ -1,0 +1,26 @@
+//! Facts, lists, history and bursts.
+
+mod bursts;
+mod facts;
+mod history;
+mod lists;
+
+use serde_json::{Value, json};
+
+use crate::support::{World, model::Seen, scripts::one_call};
+
+/// Ann sends `text`, and the memory agent makes this one call. Returns the answer.
+async fn using(world: &World, text: &str, tool: &'static str, arguments: Value) -> String {
+    world.model.script(one_call("memory-agent", tool, arguments));
+    world.ann().ask(text).await
+}
+
+async fn remember(world: &World, text: &str, fact: &str) -> String {
+    using(world, text, "remember_fact", json!({"fact": fact})).await
+}
+
+/// The last request of a run that searches for `query`, which holds all that a model can learn.
+async fn recall(world: &World, query: &str) -> Seen {
+    using(world, "look it up", "recall_facts", json!({"query": query})).await;
+    world.model.requests().pop().unwrap()
+}
