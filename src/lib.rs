@@ -5,6 +5,7 @@ mod actions;
 mod agents;
 mod app;
 mod channels;
+pub mod cli;
 mod commands;
 mod config;
 mod domain;

@@ -43,9 +43,6 @@ impl Services {
 
     /// The address at which people reach `path`, which has no leading slash.
     pub fn link(&self, path: &str) -> String {
-        match &self.config.public_url {
-            Some(public) => format!("{}/{path}", public.as_str().trim_end_matches('/')),
-            None => format!("http://{}/{path}", self.address),
-        }
+        self.config.link(self.address, path)
     }
 }

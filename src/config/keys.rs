@@ -37,9 +37,16 @@ impl Keys {
     }
 }
 
+/// Makes the directory if it is missing, for its owner alone.
+pub fn create_data_dir(data_dir: &Path) -> Result<()> {
+    let created = DirBuilder::new().recursive(true).mode(0o700).create(data_dir);
+    created.with_context(|| format!("cannot use {} as DATA_DIR", data_dir.display()))
+}
+
 fn stored(data_dir: &Path, file: &str) -> Result<SecretString> {
     let path = data_dir.join(file);
     if !path.exists() {
+        create_data_dir(data_dir)?;
         generate(data_dir, &path)
             .with_context(|| format!("cannot write {}; check DATA_DIR", path.display()))?;
     }
@@ -50,7 +57,6 @@ fn stored(data_dir: &Path, file: &str) -> Result<SecretString> {
 }
 
 fn generate(data_dir: &Path, path: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(data_dir)?;
     let mut draft = NamedTempFile::new_in(data_dir)?;
     writeln!(draft, "{}", hex::encode(rand::random::<[u8; 32]>()))?;
     draft.as_file().sync_all()?;

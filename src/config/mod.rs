@@ -3,6 +3,7 @@
 mod budgets;
 pub mod env_file;
 mod keys;
+mod links;
 mod models;
 mod senders;
 mod services;
@@ -19,7 +20,8 @@ use std::{
 
 pub use budgets::BudgetSettings;
 use chrono_tz::Tz;
-pub use keys::Keys;
+pub use keys::{Keys, create_data_dir};
+pub use links::local_url;
 pub use models::{Endpoint, ModelName, ModelSettings, Provider, TranscriptionSettings};
 use secrecy::SecretString;
 pub use senders::AllowedSenders;
@@ -81,11 +83,8 @@ pub struct Retention {
 }
 
 impl Config {
-    /// Reads the environment, and `.env` in the working directory for what that leaves out.
     pub fn load() -> Result<Self, ConfigError> {
-        Self::from_pairs(
-            env_file::read(Path::new(env_file::NAME))?.into_iter().chain(environment()),
-        )
+        Self::from_pairs(pairs()?)
     }
 
     /// Where a name occurs twice, the later value wins.
@@ -148,10 +147,12 @@ impl Config {
     }
 }
 
-/// The process's environment. Bytes that are not Unicode survive as U+FFFD, which no setting takes.
-pub fn environment() -> impl Iterator<Item = (String, String)> {
-    std::env::vars_os()
-        .map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()))
+/// `.env` in the working directory, and then the environment, which therefore wins.
+/// Bytes that are not Unicode survive as U+FFFD, which no setting takes.
+pub fn pairs() -> Result<impl Iterator<Item = (String, String)>, ConfigError> {
+    let environment = std::env::vars_os()
+        .map(|(name, value)| (name.to_string_lossy().into(), value.to_string_lossy().into()));
+    Ok(env_file::read(Path::new(env_file::NAME))?.into_iter().chain(environment))
 }
 
 impl LogFormat {

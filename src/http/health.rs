@@ -8,10 +8,13 @@ use tokio::time::timeout;
 use super::Shared;
 use crate::store;
 
+/// On `/health`, so that `chat` and `doctor` can tell Textaide from another program.
+pub const VERSION_HEADER: &str = "textaide-version";
 const READY_WITHIN: Duration = Duration::from_secs(2);
 
 pub fn routes() -> Router<Shared> {
-    Router::new().route("/health", get(async || "ok\n")).route("/ready", get(ready))
+    let health = async || ([(VERSION_HEADER, env!("CARGO_PKG_VERSION"))], "ok\n");
+    Router::new().route("/health", get(health)).route("/ready", get(ready))
 }
 
 async fn ready(State(services): State<Shared>) -> (StatusCode, &'static str) {

@@ -10,6 +10,7 @@ use axum::{
     Router,
     extract::{DefaultBodyLimit, MatchedPath, Request},
 };
+pub use health::VERSION_HEADER;
 use tower_http::{
     catch_panic::CatchPanicLayer,
     request_id::{MakeRequestUuid, PropagateRequestIdLayer, SetRequestIdLayer},

@@ -2,14 +2,18 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use sqlx::{
     ConnectOptions, Connection, PgPool,
-    migrate::MigrateError,
+    migrate::{Migrate, Migrator},
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 
+use super::{Conn, cluster::OLDEST_MAJOR};
+
 const CONNECTIONS: u32 = 16;
+
+static MIGRATOR: Migrator = sqlx::migrate!();
 
 pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
     // A frozen copy must not keep its row locks, or its jobs could never be taken over.
@@ -18,6 +22,7 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
         .disable_statement_logging();
     // Unlike the pool, a single connection reports why it failed.
     let mut conn = options.connect().await.context("cannot connect to Postgres")?;
+    check_usable(&mut conn).await?;
     let pool = PgPoolOptions::new()
         .max_connections(CONNECTIONS)
         .acquire_timeout(Duration::from_secs(10))
@@ -25,15 +30,33 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
         .connect_lazy_with(options);
 
     pgmq::install::install_sql_from_embedded(&pool).await.context("cannot install the queue")?;
-    match sqlx::migrate!().run(&mut conn).await {
-        Err(MigrateError::VersionMissing(version)) => bail!(
-            "the database was written by a newer Textaide (it has migration {version}) and was \
-             left untouched: upgrade this binary"
-        ),
-        migrated => migrated.context("cannot migrate the database")?,
-    }
+    MIGRATOR.run(&mut conn).await.context("cannot migrate the database")?;
     conn.close().await?;
     Ok(pool)
+}
+
+/// Refuses a server that is too old, and a schema that is too new. It writes nothing.
+pub async fn check_usable(conn: &mut Conn) -> anyhow::Result<()> {
+    let major = conn.server_version_num().map_or(OLDEST_MAJOR, |version| version / 10_000);
+    ensure!(
+        major >= OLDEST_MAJOR,
+        "this is Postgres {major}; Textaide needs {OLDEST_MAJOR} or newer"
+    );
+    let migrated =
+        sqlx::query_scalar!(r#"select to_regclass('_sqlx_migrations') is not null as "it!""#);
+    if !migrated.fetch_one(&mut *conn).await? {
+        return Ok(());
+    }
+    let applied = conn.list_applied_migrations("_sqlx_migrations").await?;
+    if let Some(unknown) = applied.iter().find(|applied| !MIGRATOR.version_exists(applied.version))
+    {
+        bail!(
+            "the database was written by a newer Textaide (it has migration {}) and was left \
+             untouched: upgrade this binary",
+            unknown.version
+        );
+    }
+    Ok(())
 }
 
 pub async fn ping(pool: &PgPool) -> sqlx::Result<()> {

@@ -19,7 +19,7 @@ pub mod runs;
 pub mod steps;
 pub mod threads;
 
-pub use database::{open, ping};
+pub use database::{check_usable, open, ping};
 
 pub type Conn = sqlx::PgConnection;
 pub type Transaction = sqlx::Transaction<'static, sqlx::Postgres>;

@@ -10,7 +10,7 @@ use tokio::process::Command;
 
 use super::account::Account;
 
-const OLDEST_MAJOR: u32 = 15;
+pub const OLDEST_MAJOR: u32 = 15;
 
 /// Where packages keep versions side by side: a directory, and how each one's name starts in it.
 const SHELVES: [(&str, &str); 6] = [
@@ -24,7 +24,7 @@ const SHELVES: [(&str, &str); 6] = [
 
 pub(super) struct Binaries {
     directory: PathBuf,
-    major: u32,
+    pub major: u32,
 }
 
 impl Binaries {

@@ -1,8 +1,8 @@
 //! The cluster's place in `DATA_DIR`, and the way to its socket.
 
 use std::{
-    fs::{self, DirBuilder, File},
-    os::{fd::AsRawFd, unix::fs::DirBuilderExt},
+    fs::{self, File},
+    os::fd::AsRawFd,
     path::{self, Path, PathBuf},
 };
 
@@ -13,6 +13,7 @@ use sqlx::{
 };
 
 use super::{account::Account, binaries::Binaries};
+use crate::config::create_data_dir;
 
 pub(super) const CLUSTER: &str = "postgres";
 pub(super) const ROLE: &str = "textaide";
@@ -39,12 +40,8 @@ impl Directory {
         let cluster = data_dir.join(CLUSTER);
         let account = Account::choose([&cluster, &data_dir])?;
         let binaries = Binaries::for_cluster(&cluster, account).await?;
-        let handle = DirBuilder::new()
-            .recursive(true)
-            .mode(0o700)
-            .create(&data_dir)
-            .and_then(|()| File::open(&data_dir))
-            .with_context(|| format!("cannot use {} as DATA_DIR", data_dir.display()))?;
+        create_data_dir(&data_dir)?;
+        let handle = File::open(&data_dir).context("cannot open DATA_DIR")?;
         // libpq reads a comma as the end of one host and the start of the next.
         let usable = |path: &str| path.len() <= LONGEST_SOCKET_DIR && !path.contains(',');
         let socket_dir = if cluster.to_str().is_some_and(usable) {

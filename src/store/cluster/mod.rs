@@ -17,7 +17,10 @@ use std::{
     time::Duration,
 };
 
+use account::Account;
 use anyhow::{Context, Result};
+use binaries::Binaries;
+pub use binaries::OLDEST_MAJOR;
 use directory::Directory;
 use server::Server;
 use sqlx::postgres::PgConnectOptions;
@@ -46,6 +49,13 @@ impl Cluster {
         let stop = CancellationToken::new();
         let supervisor = tokio::spawn(supervise(directory.clone(), server, stop.clone()));
         Ok(Self { directory, supervisor, stop: stop.drop_guard() })
+    }
+
+    /// The major version of Postgres that `start` would use. Creates nothing.
+    pub async fn version(data_dir: &Path) -> Result<u32> {
+        let cluster = Self::path(data_dir);
+        let account = Account::choose([&cluster, data_dir])?;
+        Ok(Binaries::for_cluster(&cluster, account).await?.major)
     }
 
     /// Where the cluster of `data_dir` is, or would be.

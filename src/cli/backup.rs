@@ -1,0 +1,173 @@
+//! `textaide backup` and `restore`. A backup is one gzipped tar file with the database and both
+//! keys. Neither command overwrites anything, and one that fails leaves nothing half made.
+
+use std::{
+    fs::{self, File},
+    io::{self, Seek},
+    path::{self, Path, PathBuf},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use chrono::Utc;
+use flate2::{Compression, read::GzDecoder, write::GzEncoder};
+use secrecy::{ExposeSecret, SecretString};
+use sqlx::{Connection, PgConnection};
+use tempfile::NamedTempFile;
+
+use super::signals::Signals;
+use crate::{
+    config::{Config, Keys, create_data_dir, read_text},
+    store::{self, cluster::Cluster},
+};
+
+const DUMP: &str = "database.dump";
+const MEMBERS: [&str; 3] = [Keys::ADMIN_TOKEN_FILE, Keys::SECRET_KEY_FILE, DUMP];
+
+#[derive(clap::Args)]
+pub struct BackupArguments {
+    /// The file to create [default: textaide-backup-DATE-TIME.tar.gz]
+    file: Option<PathBuf>,
+}
+
+#[derive(clap::Args)]
+pub struct RestoreArguments {
+    /// A file made by `textaide backup`
+    file: PathBuf,
+}
+
+pub async fn backup(BackupArguments { file }: BackupArguments) -> Result<()> {
+    let config = private_config()?;
+    let dated = format!("textaide-backup-{}.tar.gz", Utc::now().format("%Y%m%d-%H%M%S"));
+    let file = match file {
+        Some(directory) if directory.is_dir() => directory.join(dated),
+        Some(file) => file,
+        None => dated.into(),
+    };
+    ensure!(!file.exists(), "{} already exists; choose another name", file.display());
+    let data_dir = &config.data_dir;
+    ensure!(Cluster::path(data_dir).exists(), "{} has no database to back up", data_dir.display());
+
+    let unwritable = || format!("cannot write {}", file.display());
+    let absolute = path::absolute(&file)?;
+    let folder = absolute.parent().unwrap_or(&absolute);
+    let draft = NamedTempFile::new_in(folder).with_context(unwritable)?;
+    let mut dump = tempfile::tempfile_in(folder).with_context(unwritable)?;
+    let dumping = async {
+        let cluster = Cluster::start(data_dir).await?;
+        let dumped = cluster.dump(dump.try_clone()?).await;
+        cluster.stop().await;
+        dumped.context("cannot dump the database")
+    };
+    Signals::listen()?.or_interrupted(dumping).await?;
+
+    pack(draft.as_file(), &Keys::load(&config)?, &mut dump).with_context(unwritable)?;
+    draft.persist_noclobber(&file).map_err(io::Error::from).with_context(unwritable)?;
+    println!("{}", file.display());
+    eprintln!("It holds everyone's data and the keys to their accounts, so keep it private.");
+    Ok(())
+}
+
+pub async fn restore(RestoreArguments { file }: RestoreArguments) -> Result<()> {
+    let config = private_config()?;
+    let (data_dir, cluster) = (&config.data_dir, Cluster::path(&config.data_dir));
+    ensure!(
+        !cluster.exists(),
+        "{} already has a database, which has been left untouched; \
+         move that directory away, or set DATA_DIR to a new one",
+        data_dir.display()
+    );
+    let archive = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
+    create_data_dir(data_dir)?;
+    let draft = tempfile::Builder::new().prefix("restoring-").tempdir_in(data_dir)?;
+    unpack(archive, draft.path())
+        .with_context(|| format!("{} is not a whole Textaide backup", file.display()))?;
+    check_secret_key(&config, &read_text(draft.path().join(Keys::SECRET_KEY_FILE))?)?;
+    Signals::listen()?.or_interrupted(load(draft.path())).await?;
+
+    // The database goes last, so that it is never there without its keys.
+    for key in [Keys::ADMIN_TOKEN_FILE, Keys::SECRET_KEY_FILE] {
+        fs::rename(draft.path().join(key), data_dir.join(key))?;
+    }
+    fs::rename(Cluster::path(draft.path()), cluster)?;
+    File::open(data_dir)?.sync_all()?;
+    println!("Restored into {}.", data_dir.display());
+    Ok(())
+}
+
+fn private_config() -> Result<Config> {
+    let config = Config::load()?;
+    ensure!(
+        config.database_url.is_none(),
+        "DATABASE_URL is set, and this command is for the private Postgres; use pg_dump and \
+         pg_restore, and keep a copy of SECRET_KEY or DATA_DIR/{}",
+        Keys::SECRET_KEY_FILE
+    );
+    Ok(config)
+}
+
+fn pack(into: &File, keys: &Keys, dump: &mut File) -> io::Result<()> {
+    let mut archive = tar::Builder::new(GzEncoder::new(into, Compression::default()));
+    for (name, key) in
+        [(Keys::ADMIN_TOKEN_FILE, &keys.admin_token), (Keys::SECRET_KEY_FILE, &keys.secret_key)]
+    {
+        let line = format!("{}\n", key.expose_secret());
+        archive.append_data(&mut header(line.len() as u64), name, line.as_bytes())?;
+    }
+    dump.rewind()?;
+    archive.append_data(&mut header(dump.metadata()?.len()), DUMP, dump)?;
+    archive.into_inner()?.finish()?.sync_all()
+}
+
+fn header(size: u64) -> tar::Header {
+    let mut header = tar::Header::new_gnu();
+    header.set_size(size);
+    header.set_mode(0o600);
+    header.set_mtime(Utc::now().timestamp().unsigned_abs());
+    header
+}
+
+/// Takes only the members that it knows, by its own names, so no path in the archive is followed.
+fn unpack(archive: File, into: &Path) -> Result<()> {
+    let mut archive = tar::Archive::new(GzDecoder::new(archive));
+    for entry in archive.entries()? {
+        let mut entry = entry?;
+        let path = entry.path()?.into_owned();
+        if let Some(name) = MEMBERS.into_iter().find(|name| path == Path::new(name)) {
+            let mut member = NamedTempFile::new_in(into)?;
+            io::copy(&mut entry, &mut member)?;
+            member.persist(into.join(name))?.sync_all()?;
+        }
+    }
+    // The checksum is verified only at the very end of the stream.
+    io::copy(&mut archive.into_inner(), &mut io::sink())?;
+    match MEMBERS.into_iter().find(|name| !into.join(name).exists()) {
+        Some(missing) => bail!("it has no {missing}"),
+        None => Ok(()),
+    }
+}
+
+/// Under any other key, the restored accounts could not be read.
+fn check_secret_key(config: &Config, backed_up: &str) -> Result<()> {
+    let differs = |key: &str| key.trim() != backed_up.trim();
+    let set = config.secret_key.as_ref().map(SecretString::expose_secret);
+    ensure!(!set.is_some_and(differs), "SECRET_KEY is not the backup's key; unset it");
+    let stored = config.data_dir.join(Keys::SECRET_KEY_FILE);
+    ensure!(
+        !read_text(&stored).is_ok_and(|key| differs(&key)),
+        "{} is not the backup's key; move it away, or set DATA_DIR to a new directory",
+        stored.display()
+    );
+    Ok(())
+}
+
+async fn load(draft: &Path) -> Result<()> {
+    let cluster = Cluster::start(draft).await?;
+    let loading = async {
+        cluster.load(File::open(draft.join(DUMP))?).await.context("cannot load the backup")?;
+        let mut connection = PgConnection::connect_with(&cluster.options()).await?;
+        store::check_usable(&mut connection).await
+    };
+    let loaded = loading.await;
+    cluster.stop().await;
+    loaded
+}

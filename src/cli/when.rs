@@ -1,0 +1,56 @@
+//! `textaide when`: the time grammar on its own, with no database.
+
+use std::{
+    io::{self, Write},
+    iter,
+};
+
+use anyhow::Result;
+use chrono::{DateTime, SecondsFormat, Utc};
+use chrono_tz::Tz;
+use clap::value_parser;
+
+use crate::{config::Config, when};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Such as "every other Friday at 5pm"
+    #[arg(required = true)]
+    phrase: Vec<String>,
+    /// An IANA zone or a city [default: DEFAULT_TIMEZONE, or else this machine's]
+    #[arg(long, value_parser = zone)]
+    zone: Option<Tz>,
+    /// When the phrase is said, such as 2027-03-08T10:00:00-05:00 [default: now]
+    #[arg(long, value_name = "RFC3339")]
+    now: Option<DateTime<Utc>>,
+    /// How many times of a repeating schedule to print
+    #[arg(long, default_value_t = 5, value_parser = value_parser!(u32).range(1..=100_000))]
+    count: u32,
+}
+
+fn zone(name: &str) -> Result<Tz, &'static str> {
+    let zone = name.parse().ok().or_else(|| when::find_zone(name));
+    zone.ok_or("write an IANA zone, such as America/New_York")
+}
+
+pub fn run(Arguments { phrase, zone, now, count }: Arguments) -> Result<()> {
+    let zone = zone.map_or_else(default_zone, Ok)?;
+    let now = now.unwrap_or_else(Utc::now);
+    let schedule = when::parse(&phrase.join(" "), now, zone)?;
+    eprintln!("{} ({zone})", schedule.describe(zone));
+    let next = |after: &DateTime<Utc>| schedule.next_after(*after, zone);
+    for time in iter::successors(next(&now), next).take(count as usize) {
+        let local = time.with_timezone(&zone).to_rfc3339_opts(SecondsFormat::Secs, true);
+        writeln!(io::stdout(), "{local}")?;
+    }
+    Ok(())
+}
+
+fn default_zone() -> Result<Tz> {
+    let parsed = |name: String| name.parse().ok();
+    let machine = || {
+        let exported = std::env::var("TZ").ok().and_then(parsed);
+        exported.or_else(|| iana_time_zone::get_timezone().ok().and_then(parsed))
+    };
+    Ok(Config::load()?.default_timezone.or_else(machine).unwrap_or(Tz::UTC))
+}

@@ -1,0 +1,24 @@
+//! The addresses at which the service is reached.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use super::Config;
+
+impl Config {
+    /// Where people reach `path`, which has no leading slash, on a service at `address`.
+    pub fn link(&self, address: SocketAddr, path: &str) -> String {
+        match &self.public_url {
+            Some(public) => format!("{}/{path}", public.as_str().trim_end_matches('/')),
+            None => format!("{}/{path}", local_url(address)),
+        }
+    }
+}
+
+/// Where this machine reaches a service that listens on `address`.
+pub fn local_url(mut address: SocketAddr) -> String {
+    if address.ip().is_unspecified() {
+        let v4 = address.is_ipv4();
+        address.set_ip(if v4 { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
+    }
+    format!("http://{address}")
+}
