@@ -2,6 +2,7 @@
 
 mod calendar;
 mod channels;
+mod faults;
 mod mail;
 mod memory;
 mod models;

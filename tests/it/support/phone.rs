@@ -18,7 +18,11 @@ impl<'a> Phone<'a> {
     }
 
     pub fn via(self, process: &Process) -> Self {
-        Self { via: Some(process.url.clone()), ..self }
+        self.via_url(&process.url)
+    }
+
+    pub fn via_url(self, url: &str) -> Self {
+        Self { via: Some(url.into()), ..self }
     }
 
     /// Sends a text, and returns the TwiML reply, which may be empty.
@@ -36,10 +40,13 @@ impl<'a> Phone<'a> {
 
     /// Delivers a webhook that must be accepted, and returns the TwiML reply.
     pub async fn deliver(&self, fields: &Fields) -> String {
+        self.try_deliver(fields).await.unwrap()
+    }
+
+    pub async fn try_deliver(&self, fields: &Fields) -> reqwest::Result<String> {
         let sent_before = self.world.twilio.sent().len();
-        let response = self.post("/webhook/sms", fields).await;
-        assert_eq!(response.status(), 200);
-        let xml = response.text().await.unwrap();
+        let response = self.request("/webhook/sms", fields).send().await?;
+        let xml = response.error_for_status()?.text().await?;
         let twiml = roxmltree::Document::parse(&xml).unwrap();
         assert!(twiml.root_element().has_tag_name("Response"), "{xml}");
         let reply: String =
@@ -49,17 +56,20 @@ impl<'a> Phone<'a> {
             let heard = (self.address.clone(), sent_before, reply.clone());
             self.world.replies.lock().unwrap().push(heard);
         }
-        reply
+        Ok(reply)
     }
 
     /// Posts a signed form to `path`.
     pub async fn post(&self, path: &str, fields: &Fields) -> reqwest::Response {
+        self.request(path, fields).send().await.unwrap()
+    }
+
+    pub fn request(&self, path: &str, fields: &Fields) -> reqwest::RequestBuilder {
         let url =
             self.via.as_ref().map_or_else(|| self.world.url(path), |via| format!("{via}{path}"));
         let public = self.world.settings.get("PUBLIC_URL").filter(|public| !public.is_empty());
         let signed = public.map_or(url.clone(), |it| format!("{}{path}", it.trim_end_matches('/')));
-        let request = self.world.http.post(url).header("X-Twilio-Signature", sign(&signed, fields));
-        request.form(fields).send().await.unwrap()
+        self.world.http.post(url).header("X-Twilio-Signature", sign(&signed, fields)).form(fields)
     }
 
     /// Every text that this phone has got, in TwiML or by REST, in order.

@@ -1,0 +1,117 @@
+//! The faults, spread evenly over the traffic in a seeded order.
+
+use std::{
+    collections::BTreeMap,
+    path::Path,
+    sync::{
+        Mutex,
+        atomic::{AtomicUsize, Ordering},
+    },
+    time::Duration,
+};
+
+use futures::future::join_all;
+use nix::{
+    sys::signal::{Signal, kill},
+    unistd::Pid,
+};
+use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
+use tokio::time::{sleep, timeout};
+
+use crate::support::{Process, World, until};
+
+/// Longer than a lease.
+const FREEZE: Duration = Duration::from_secs(13);
+const TEXTS_PER_ROUND: usize = 500;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fault {
+    KillCopy,
+    FreezeCopy,
+    CrashPostgres,
+    TwilioFails,
+    TwilioHangs,
+    TwilioDropsReply,
+}
+
+const ROUND: [Fault; 8] = [
+    Fault::KillCopy,
+    Fault::KillCopy,
+    Fault::KillCopy,
+    Fault::FreezeCopy,
+    Fault::CrashPostgres,
+    Fault::TwilioFails,
+    Fault::TwilioHangs,
+    Fault::TwilioDropsReply,
+];
+
+pub struct Copies(Mutex<Vec<Process>>);
+
+impl Copies {
+    pub async fn start(world: &World, count: usize) -> Self {
+        Self(Mutex::new(join_all((0..count).map(|_| world.spawn())).await))
+    }
+
+    pub fn any_url(&self, random: &mut StdRng) -> String {
+        let copies = self.0.lock().unwrap();
+        copies[random.random_range(0..copies.len())].url.clone()
+    }
+}
+
+/// Returns how often each fault struck.
+pub async fn run(
+    world: &World,
+    copies: &Copies,
+    cluster: &Path,
+    seed: u64,
+    accepted: &AtomicUsize,
+    total: usize,
+) -> BTreeMap<Fault, usize> {
+    let mut random = StdRng::seed_from_u64(seed);
+    let mut faults = ROUND.repeat(total.div_ceil(TEXTS_PER_ROUND));
+    faults.shuffle(&mut random);
+    let mut struck = BTreeMap::new();
+    for (position, &fault) in faults.iter().enumerate() {
+        let due = total * (position + 1) / (faults.len() + 1);
+        until("more texts are accepted", async || accepted.load(Ordering::Relaxed) >= due).await;
+        let copy = random.random_range(0..copies.0.lock().unwrap().len());
+        match fault {
+            Fault::KillCopy => {
+                copies.0.lock().unwrap()[copy].signal(Signal::SIGKILL);
+                let successor = world.spawn().await;
+                copies.0.lock().unwrap()[copy] = successor;
+            }
+            Fault::FreezeCopy => {
+                copies.0.lock().unwrap()[copy].signal(Signal::SIGSTOP);
+                sleep(FREEZE).await;
+                copies.0.lock().unwrap()[copy].signal(Signal::SIGCONT);
+            }
+            Fault::CrashPostgres => crash_postgres(world, cluster).await,
+            Fault::TwilioFails => {
+                world.twilio.fail_next(5, if random.random() { 429 } else { 500 });
+            }
+            Fault::TwilioHangs => {
+                let send = world.twilio.hold_next();
+                timeout(Duration::from_secs(5), send.arrived()).await.ok();
+                sleep(Duration::from_secs(2)).await;
+            }
+            Fault::TwilioDropsReply => world.twilio.drop_next_reply(),
+        }
+        *struck.entry(fault).or_default() += 1;
+    }
+    struck
+}
+
+/// Stops this test's own Postgres without a checkpoint. Its supervisor starts it again.
+async fn crash_postgres(world: &World, cluster: &Path) {
+    let started = "select pg_postmaster_start_time()::text";
+    let before = world.column(started).await;
+    let pid_file = std::fs::read_to_string(cluster.join("postmaster.pid")).unwrap();
+    let pid = pid_file.lines().next().unwrap().parse().unwrap();
+    kill(Pid::from_raw(pid), Signal::SIGQUIT).unwrap();
+    until("Postgres is back", async || {
+        let now = sqlx::query_scalar::<_, String>(started).fetch_all(world.pool()).await;
+        now.is_ok_and(|now| now != before)
+    })
+    .await;
+}
