@@ -10,7 +10,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 use url::Url;
 
-pub(super) const BASE_STYLE: &str = include_str!("assets/base.css");
+pub(super) const BASE_STYLE: &str = include_str!("base.css");
 
 /// Headers for any response whose address or content is private.
 pub const PRIVATE_HEADERS: [(HeaderName, HeaderValue); 5] = [
@@ -23,13 +23,15 @@ pub const PRIVATE_HEADERS: [(HeaderName, HeaderValue); 5] = [
 
 /// A whole page, ready to be returned from a handler.
 #[derive(Template)]
-#[template(path = "pages/templates/document.html")]
+#[template(path = "pages/document.html")]
 pub struct Document {
     title: String,
     body: String,
     styles: Vec<&'static str>,
     scripts: Vec<&'static str>,
     form_origins: Vec<String>,
+    /// Set on the one page that holds a generated page.
+    sandbox_policy: Option<String>,
 }
 
 impl Document {
@@ -41,6 +43,7 @@ impl Document {
             styles: vec![BASE_STYLE],
             scripts: Vec::new(),
             form_origins: Vec::new(),
+            sandbox_policy: None,
         })
     }
 
@@ -65,7 +68,17 @@ impl Document {
         self
     }
 
+    /// A frame inherits the policy and the base address of the page around it, so that page needs
+    /// a policy that suits both, and an address that gives nothing away.
+    #[must_use]
+    pub(super) fn around_sandbox(self, policy: String) -> Self {
+        Self { sandbox_policy: Some(policy), ..self }
+    }
+
     fn policy(&self) -> String {
+        if let Some(policy) = &self.sandbox_policy {
+            return policy.clone();
+        }
         format!(
             "default-src 'none'; style-src {}; script-src {}; img-src data:; connect-src 'self'; \
              form-action 'self' {}; base-uri 'none'; frame-ancestors 'none'",
