@@ -3,6 +3,7 @@
 
 pub mod facts;
 pub mod lists;
+pub mod pages;
 pub mod reminders;
 mod scope;
 pub mod settings;

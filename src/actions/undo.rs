@@ -6,10 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActionResult, Scope, facts, reminders};
 use crate::{
-    domain::{FactId, ItemId, Text},
+    domain::{FactId, ItemId, PageId, Text},
     store::{
         changes::{self, Change},
         lists::{self, ItemState},
+        pages::Content,
         people,
         reminders::Reminder,
     },
@@ -25,6 +26,8 @@ pub enum Reversal {
         forgotten: Vec<FactId>,
     },
     Items(Vec<(ItemId, ItemState)>),
+    /// `None` for a page that was new.
+    Page(PageId, Option<Content>),
     Name(Option<String>),
     Zone {
         zone: Tz,
@@ -58,6 +61,7 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
                 lists::set_state(scope.conn, id, state).await?;
             }
         }
+        Reversal::Page(id, before) => super::pages::restore(scope, id, before).await?,
         Reversal::Name(name) => people::set_name(scope.conn, person, name.as_deref()).await?,
         Reversal::Zone { zone, stated } => {
             super::settings::move_to(scope, zone, stated).await?;

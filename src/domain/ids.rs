@@ -37,6 +37,7 @@ id!(PersonId, i64);
 id!(ThreadId, i64);
 id!(MessageId, i64);
 id!(PartId, i64);
+id!(PageId, i64);
 id!(ReminderId, i64);
 id!(RunId, uuid::Uuid);
 id!(FactId, i64);

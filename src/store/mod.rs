@@ -13,6 +13,7 @@ pub mod lists;
 pub mod messages;
 pub mod model_calls;
 pub mod outbox;
+pub mod pages;
 pub mod people;
 pub mod reminders;
 pub mod runs;

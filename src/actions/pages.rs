@@ -1,0 +1,71 @@
+//! Publishes pages, replaces their content and revokes their links.
+
+use super::{ActionError, ActionResult, Scope, quote, undo::Reversal};
+use crate::{
+    domain::{Address, PageId, PersonId, Text},
+    store::{
+        Conn,
+        pages::{self, Content, NewPage, Page, PageKind},
+    },
+};
+
+pub async fn publish(
+    scope: &mut Scope<'_>,
+    address: &Address,
+    content: &Content,
+) -> ActionResult<(PageId, Text)> {
+    let id = insert(scope, address, PageKind::Generated, content).await?;
+    let reversal = Reversal::Page(id, None);
+    Ok((id, scope.record(line("New page", content), reversal).await?))
+}
+
+/// Keeps the page's link and its saved state.
+pub async fn replace(scope: &mut Scope<'_>, id: PageId, content: &Content) -> ActionResult<Text> {
+    let before = Some(find(scope.conn, scope.person.id, id).await?.into());
+    pages::set_content(scope.conn, id, content, scope.now).await?;
+    Ok(scope.record(line("Page updated", content), Reversal::Page(id, before)).await?)
+}
+
+/// Stores a page with no receipt, which suits one that only shows what exists anyway.
+pub async fn insert(
+    scope: &mut Scope<'_>,
+    address: &Address,
+    kind: PageKind,
+    content: &Content,
+) -> sqlx::Result<PageId> {
+    let (person, thread, now) = (scope.person.id, scope.thread, scope.now);
+    pages::insert(scope.conn, &NewPage { person, thread, address, kind, content, now }).await
+}
+
+/// Closes the links of those of `ids` that are this person's. The pages themselves are kept.
+pub async fn revoke(scope: &mut Scope<'_>, ids: &[PageId]) -> ActionResult<Text> {
+    let receipt = match pages::revoke(scope.conn, scope.person.id, ids).await? {
+        0 => return Ok(Text::trusted("No link was open.")),
+        1 => "Revoked 1 link.".to_owned(),
+        count => format!("Revoked {count} links."),
+    };
+    Ok(scope.record(Text::trusted(receipt), Reversal::Impossible).await?)
+}
+
+pub(super) async fn restore(
+    scope: &mut Scope<'_>,
+    id: PageId,
+    before: Option<Content>,
+) -> sqlx::Result<()> {
+    match before {
+        Some(content) => pages::set_content(scope.conn, id, &content, scope.now).await,
+        None => pages::delete(scope.conn, id).await,
+    }
+}
+
+/// A generated page of this person's.
+pub async fn find(conn: &mut Conn, person: PersonId, id: PageId) -> ActionResult<Page> {
+    pages::find(conn, person, id).await?.filter(|page| page.kind == PageKind::Generated).ok_or_else(
+        || ActionError::refused("There is no such page. Leave page_id out for a new one."),
+    )
+}
+
+/// `lead`, then the page's title.
+pub fn line(lead: &str, content: &Content) -> Text {
+    Text::marked(format!("{lead}: {}", quote(&content.title)), content.untrusted)
+}
