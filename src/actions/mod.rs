@@ -4,6 +4,7 @@
 pub mod facts;
 pub mod lists;
 pub mod pages;
+pub mod personal;
 pub mod reminders;
 mod scope;
 pub mod settings;

@@ -3,6 +3,7 @@
 mod address;
 mod clock;
 mod ids;
+mod money;
 mod person;
 mod run;
 mod text;
@@ -11,6 +12,7 @@ mod trust;
 pub use address::{Address, BadAddress, Channel};
 pub use clock::Clock;
 pub use ids::*;
+pub use money::Money;
 pub use person::{Person, Thread};
 pub use run::{MessageKind, Run, RunKind, RunState};
 pub use text::{Text, clip, without_nul, words};

@@ -15,10 +15,12 @@ pub mod model_calls;
 pub mod outbox;
 pub mod pages;
 pub mod people;
+pub mod personal;
 pub mod reminders;
 pub mod runs;
 pub mod steps;
 pub mod threads;
+pub mod usage;
 
 pub use database::{check_usable, open, ping};
 
