@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{Address, PersonId, RunId, ThreadId};
+use super::{Address, MessageId, PersonId, RunId, ThreadId};
 
 #[derive(Debug, Clone)]
 pub struct Run {
@@ -17,6 +17,8 @@ pub struct Run {
     pub untrusted: bool,
     /// Time phrases in the request count from here.
     pub said_at: DateTime<Utc>,
+    /// The message that its text quotes, or under which a button was tapped.
+    pub quotes: Option<MessageId>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]

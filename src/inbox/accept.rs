@@ -112,6 +112,7 @@ async fn take(
         request: route.request,
         untrusted: false,
         said_at,
+        quotes: None,
     };
     let claim = queue::open_run_held(conn, &run).await?;
     let text = Text::marked(&run.request, run.untrusted);

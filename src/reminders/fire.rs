@@ -58,6 +58,7 @@ pub async fn fire(services: &Services, person: PersonId, id: ReminderId) -> anyh
                 request: reminder.text.clone(),
                 untrusted: reminder.untrusted,
                 said_at: now,
+                quotes: None,
             };
             queue::open_run(&mut tx, &run).await?;
         }
