@@ -4,7 +4,7 @@
 use chrono::TimeDelta;
 use serde_json::Value;
 
-use super::{Call, Outcome, Work, gate};
+use super::{Call, Outcome, Verdict, Work, gate};
 use crate::{
     actions::{ActionError, ActionResult},
     domain::{Text, Trust, words},
@@ -85,7 +85,13 @@ pub async fn settle(work: &Work) -> anyhow::Result<Text> {
     let trust = Trust::stored(approval.untrusted);
     let mut call = Call::new(work, "approved", &trust);
     call.said_at = approval.said_at;
-    let reply = gate::invoke_approved(call, &*tool, &approval.arguments).await?.into_answer();
+    let record =
+        gate::invoke_approved(call, &*tool, &approval.arguments, &approval.summary).await?;
+    let lead = match record.verdict {
+        Verdict::Asked => "Things have changed since I asked, so nothing was done yet.",
+        _ => "",
+    };
+    let reply = Text::join([Text::trusted(lead), record.into_answer()], "\n");
     // A refusal may quote the arguments, which carry the mark of the step that wrote them.
     Ok(Text::marked(reply.body, reply.untrusted || approval.untrusted))
 }

@@ -1,7 +1,11 @@
 //! One tool call in progress, and its only ways of reaching the database.
 
+use anyhow::Context;
 use chrono::{DateTime, Utc};
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
 use sqlx::{Postgres, pool::PoolConnection};
+use tokio::sync::OnceCell;
 
 use super::Work;
 use crate::{
@@ -20,11 +24,13 @@ pub struct Call<'a> {
     pub said_at: DateTime<Utc>,
     /// Behind a lock only so that a shared `Call` can cross threads.
     writing: tokio::sync::Mutex<Option<(Transaction, Person)>>,
+    plan: OnceCell<Value>,
 }
 
 impl<'a> Call<'a> {
     pub fn new(work: &'a Work, path: &'a str, trust: &'a Trust) -> Self {
-        Self { work, path, trust, said_at: work.run.said_at, writing: None.into() }
+        let (writing, plan) = Default::default();
+        Self { work, path, trust, said_at: work.run.said_at, writing, plan }
     }
 
     /// A connection for reading. Drop it before waiting on any other service.
@@ -49,16 +55,40 @@ impl<'a> Call<'a> {
         Ok(Scope { untrusted: self.trust.is_untrusted(), said_at: self.said_at, ..scope })
     }
 
+    /// What the call is going to do, worked out by `make` only once. So the plan that is performed
+    /// is the one that the policy judged, also in a run that resumes after [`Self::is_first_try`].
+    pub async fn plan<T: Serialize + DeserializeOwned>(
+        &self,
+        make: impl Future<Output = ActionResult<T>>,
+    ) -> ActionResult<T> {
+        let recall_or_make = || async {
+            match self.intent()? {
+                Some(plan) => Ok(plan),
+                None => make.await.map(|plan| json!(plan)),
+            }
+        };
+        let plan = self.plan.get_or_try_init(recall_or_make).await?;
+        Ok(T::deserialize(plan).ok().context("cannot read a call's plan")?)
+    }
+
     /// Records that an effect outside the database is about to be tried. False if an earlier
     /// attempt got this far: the effect may then have happened, and must not be tried again blindly.
     pub async fn is_first_try(&self) -> ActionResult<bool> {
-        let path = format!("{}/intent", self.path);
-        if self.work.journal.get::<bool>(&path)?.is_some() {
+        if self.intent()?.is_some() {
             return Ok(false);
         }
         let (tx, _) = self.work.begin().await?;
-        self.work.journal.commit(tx, &path, &true).await?;
+        self.work.journal.commit(tx, &self.intent_path(), &self.plan.get()).await?;
         Ok(true)
+    }
+
+    /// The plan with which an attempt set about an effect outside the database.
+    pub(super) fn intent(&self) -> anyhow::Result<Option<Value>> {
+        self.work.journal.get(&self.intent_path())
+    }
+
+    fn intent_path(&self) -> String {
+        format!("{}/intent", self.path)
     }
 
     /// The transaction for the call's journal entry, with whatever the tool wrote.

@@ -1,7 +1,7 @@
 //! The way of every tool call: replay it if it is journalled, else propose, decide, and perform
 //! or ask. The call and its journal entry commit together.
 
-use std::sync::PoisonError;
+use std::sync::{MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -62,23 +62,25 @@ pub fn records(journal: &[Entry], prefix: &str) -> anyhow::Result<Vec<Record>> {
 }
 
 pub async fn invoke(call: Call<'_>, tool: &dyn AnyTool, args: &Value) -> anyhow::Result<Record> {
-    pass(call, tool, args, false).await
+    pass(call, tool, args, None).await
 }
 
-/// Invokes a call that the person has approved, which is the one way past the policy.
+/// Invokes a call that the person has approved, which is the one way past the policy. If it would
+/// no longer do what `summary` told them, they are asked again.
 pub(super) async fn invoke_approved(
     call: Call<'_>,
     tool: &dyn AnyTool,
     args: &Value,
+    summary: &str,
 ) -> anyhow::Result<Record> {
-    pass(call, tool, args, true).await
+    pass(call, tool, args, Some(summary)).await
 }
 
 async fn pass(
     mut call: Call<'_>,
     tool: &dyn AnyTool,
     args: &Value,
-    approved: bool,
+    approved: Option<&str>,
 ) -> anyhow::Result<Record> {
     if let Some(record) = call.work.journal.get(call.path)? {
         return Ok(record);
@@ -106,34 +108,44 @@ async fn attempt(
     call: &mut Call<'_>,
     tool: &dyn AnyTool,
     args: &Value,
-    approved: bool,
+    approved: Option<&str>,
     declared: &mut Option<Effect>,
 ) -> ActionResult<Record> {
     let deadline = call.work.deadline;
     let too_slow = |_| ActionError::refused("That took too long.");
     let proposal = timeout_at(deadline, tool.propose(call, args)).await.map_err(too_slow)??;
     let effect = declared.insert(proposal.effect);
-    let (decision, used) =
-        if approved { (Decision::Allow, Tally::default()) } else { decide(call, effect) };
+    let (decision, used) = match approved {
+        None => decide(call, effect),
+        Some(summary) if summary == proposal.summary.body => (Decision::Allow, Tally::default()),
+        Some(_) => (Decision::Ask, Tally::default()),
+    };
+    // An earlier attempt was allowed, and its effect may have happened. Asking now would hide it.
+    let decision = if call.intent()?.is_some() { Decision::Allow } else { decision };
     let (verdict, outcome) = match decision {
         Decision::Allow if *effect == Effect::Read => {
             let reading = timeout_at(deadline, tool.perform(call, args));
-            (Verdict::Read, reading.await.map_err(too_slow)??)
+            (Verdict::Read, reading.await.map_err(too_slow)?)
         }
         // A change is never cut short, as its outcome would then be unknown.
-        Decision::Allow => (Verdict::Changed, tool.perform(call, args).await?),
+        Decision::Allow => (Verdict::Changed, tool.perform(call, args).await),
         Decision::Ask => {
-            (Verdict::Asked, approvals::ask(call, tool.name(), args, proposal.summary).await?)
+            (Verdict::Asked, approvals::ask(call, tool.name(), args, proposal.summary).await)
         }
         Decision::Refuse(reason) => return Err(ActionError::refused(reason)),
     };
+    let outcome = outcome.inspect_err(|_| tally(call).refund(used))?;
     Ok(Record { verdict, outcome, used })
 }
 
 /// Decides and counts under one lock, so that parallel steps share the run's allowances.
 fn decide(call: &Call<'_>, effect: &Effect) -> (Decision, Tally) {
-    let mut tally = call.work.tally.lock().unwrap_or_else(PoisonError::into_inner);
+    let mut tally = tally(call);
     let (decision, uses) = policy::decide(effect, call.trust, call.work.mode, *tally);
     *tally = *tally + uses;
     (decision, uses)
+}
+
+fn tally<'a>(call: &Call<'a>) -> MutexGuard<'a, Tally> {
+    call.work.tally.lock().unwrap_or_else(PoisonError::into_inner)
 }

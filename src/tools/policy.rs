@@ -65,6 +65,15 @@ pub fn decide(effect: &Effect, trust: &Trust, mode: Mode, used: Tally) -> (Decis
     }
 }
 
+impl Tally {
+    /// Gives back what a call was counted for, as it came to nothing.
+    pub(super) fn refund(&mut self, unused: Self) {
+        self.changes -= unused.changes;
+        self.untrusted_additions -= unused.untrusted_additions;
+        self.questions -= unused.questions;
+    }
+}
+
 impl std::ops::Add for Tally {
     type Output = Self;
 
