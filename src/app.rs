@@ -9,6 +9,7 @@ use tokio::{net::TcpListener, task::JoinSet, time::timeout};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
+    accounts::Keyring,
     channels::Channels,
     config::{Config, Keys},
     domain::Clock,
@@ -54,6 +55,7 @@ impl Service {
         let client = reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).build()?;
         let services = Arc::new(Services {
             address: listener.local_addr()?,
+            keyring: Keyring::new(&config, &keys)?,
             queue: Queue::new(pool.clone()),
             courier: Courier::new(pool.clone()),
             channels: Channels::new(&config, client.clone()),

@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use sqlx::{PgPool, Postgres, pool::PoolConnection};
 
 use crate::{
+    accounts::Keyring,
     channels::{self, Channels},
     config::{Config, Keys},
     domain::{Clock, Text},
@@ -16,6 +17,7 @@ use crate::{
 pub struct Services {
     pub config: Config,
     pub keys: Keys,
+    pub keyring: Keyring,
     /// Where this copy listens.
     pub address: SocketAddr,
     pub clock: Clock,

@@ -4,9 +4,11 @@ pub mod calendar;
 mod error;
 pub mod google;
 pub mod hosts;
+mod keyring;
 pub mod mail;
 pub mod transport;
 mod vault;
 
 pub use error::AccountError;
+pub use keyring::{Keyring, MailServers, Servers};
 pub use vault::Vault;

@@ -39,6 +39,8 @@ id!(MessageId, i64);
 id!(PartId, i64);
 id!(PageId, i64);
 id!(ReminderId, i64);
+id!(AccountId, i64);
+id!(WatchId, i64);
 id!(RunId, uuid::Uuid);
 id!(FactId, i64);
 id!(ItemId, i64);

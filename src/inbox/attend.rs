@@ -13,7 +13,7 @@ use crate::{
     queue::{self, Job, Lease},
     services::Services,
     store::{Transaction, journal, runs},
-    tools::{Work, approvals},
+    tools::{Work, accounts, approvals},
 };
 
 /// A run that breaks down this often is given up, so that it cannot block its thread.
@@ -77,8 +77,9 @@ impl Attendant {
             RunKind::Approval => approvals::settle(&self.work).await?.into(),
             RunKind::Text | RunKind::Scheduled => Box::pin(self.answer()).await?,
         };
+        let text = accounts::with_invitation(&self.work, answer.text)?;
         let (tx, _) = self.work.begin().await?;
-        self.finish(tx, answer).await
+        self.finish(tx, Answer { text, ..answer }).await
     }
 
     async fn answer(&mut self) -> anyhow::Result<Answer> {

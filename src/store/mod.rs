@@ -1,9 +1,11 @@
 //! All SQL. Each function takes a connection, so its caller decides what shares a transaction.
 
+pub mod accounts;
 pub mod approvals;
 pub mod changes;
 pub mod cluster;
 mod codec;
+pub mod connect_links;
 mod database;
 pub mod facts;
 pub mod history;
@@ -21,6 +23,7 @@ pub mod runs;
 pub mod steps;
 pub mod threads;
 pub mod usage;
+pub mod waiting_requests;
 
 pub use database::{check_usable, open, ping};
 

@@ -1,12 +1,14 @@
 //! What a model or a shortcut can do. Every call goes through [`invoke`], which applies the
 //! policy and the journal, so no tool has to be careful about either.
 
+pub mod accounts;
 pub mod approvals;
 mod call;
 mod gate;
 mod history;
 mod journal;
 mod lists;
+pub mod mail;
 pub mod memory;
 pub mod policy;
 pub mod scheduler;

@@ -3,6 +3,7 @@
 
 mod email;
 mod gmail;
+mod id;
 mod imap;
 mod outgoing;
 mod query;
@@ -16,6 +17,7 @@ use super::AccountError;
 
 pub use email::{Contact, Email, Stored};
 pub use gmail::Gmail;
+pub use id::MailId;
 pub use imap::ImapMailbox;
 pub use outgoing::{BadMail, EmailAddress, Letter, Outgoing, Thread};
 pub use query::{BadQuery, Query};

@@ -1,5 +1,6 @@
 //! Real servers, fakes of outside services, and the harness that runs the service.
 
+pub mod accounts;
 pub mod browser;
 mod database;
 pub mod google;

@@ -32,19 +32,19 @@ pub struct ImapMailbox {
 
 /// A UID means something only beside its folder's UIDVALIDITY.
 #[derive(Clone, Copy)]
-struct MailId {
+struct Location {
     folder: Folder,
     validity: u32,
     uid: u32,
 }
 
-impl fmt::Display for MailId {
+impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}.{:x}.{}", self.folder.name(), self.validity, self.uid)
     }
 }
 
-impl FromStr for MailId {
+impl FromStr for Location {
     type Err = AccountError;
 
     fn from_str(id: &str) -> Result<Self, AccountError> {
@@ -101,7 +101,7 @@ impl ImapMailbox {
             let dated = imap.fetch(&uids, None).await?.into_iter();
             let covered = dated.filter(|mail| query.covers(mail.received));
             found.extend(
-                covered.map(|mail| (mail.received, MailId { folder, validity, uid: mail.uid })),
+                covered.map(|mail| (mail.received, Location { folder, validity, uid: mail.uid })),
             );
         }
         imap.close().await;
@@ -109,7 +109,7 @@ impl ImapMailbox {
         Ok(found.iter().take(limit).map(|(_, id)| id.to_string()).collect())
     }
 
-    async fn fetch(&self, ids: &[MailId], bytes: usize) -> Result<Vec<Email>, AccountError> {
+    async fn fetch(&self, ids: &[Location], bytes: usize) -> Result<Vec<Email>, AccountError> {
         if ids.is_empty() {
             return Ok(Vec::new());
         }
@@ -122,7 +122,7 @@ impl ImapMailbox {
             let here = ids.iter().filter(|id| (id.folder, id.validity) == (folder, validity));
             let uids: Vec<u32> = here.map(|id| id.uid).collect();
             for mail in imap.fetch(&uids, Some(bytes)).await? {
-                let id = MailId { folder, validity, uid: mail.uid }.to_string();
+                let id = Location { folder, validity, uid: mail.uid }.to_string();
                 let stored =
                     Stored { id, thread_id: None, received: mail.received, unread: mail.unread };
                 emails.push(Email::parse_aside(stored, mail.raw).await);
@@ -153,7 +153,7 @@ impl Mailbox for ImapMailbox {
     }
 
     async fn skim(&self, ids: &[String]) -> Result<Vec<Email>, AccountError> {
-        let ids: Vec<MailId> = ids.iter().filter_map(|id| id.parse().ok()).collect();
+        let ids: Vec<Location> = ids.iter().filter_map(|id| id.parse().ok()).collect();
         in_time(Intent::Read, self.fetch(&ids, SKIM_BYTES)).await
     }
 
