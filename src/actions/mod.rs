@@ -6,11 +6,13 @@ pub mod facts;
 pub mod lists;
 pub mod pages;
 pub mod personal;
+pub mod quiet;
 pub mod reminders;
 mod scope;
 pub mod settings;
 mod subject;
 pub mod undo;
+pub mod zones;
 
 pub use scope::Scope;
 

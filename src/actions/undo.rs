@@ -1,12 +1,14 @@
 //! Takes changes back. To make a new kind of change undoable, add a [`Reversal`] for it.
 
 use anyhow::Context;
-use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
-use super::{ActionResult, Scope, facts, reminders};
+use super::{
+    ActionResult, Scope, facts, reminders,
+    zones::{self, Whereabouts},
+};
 use crate::{
-    domain::{FactId, ItemId, PageId, Text},
+    domain::{FactId, ItemId, PageId, QuietHours, Text},
     store::{
         changes::{self, Change},
         lists::{self, ItemState},
@@ -20,7 +22,7 @@ use crate::{
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Reversal {
-    Reminder(Box<Reminder>),
+    Reminders(Vec<Reminder>),
     Facts {
         added: Option<FactId>,
         forgotten: Vec<FactId>,
@@ -29,10 +31,8 @@ pub enum Reversal {
     /// `None` for a page that was new.
     Page(PageId, Option<Content>),
     Name(Option<String>),
-    Zone {
-        zone: Tz,
-        stated: bool,
-    },
+    Zone(Whereabouts),
+    Quiet(Option<QuietHours>),
     /// Recorded all the same, or "undo" would reach past it to an earlier change.
     Impossible,
 }
@@ -51,8 +51,8 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
     };
     let person = scope.person.id;
     match Reversal::of(&change)? {
-        Reversal::Reminder(before) => {
-            let now = reminders::restore(scope, *before).await?;
+        Reversal::Reminders(before) => {
+            let now = reminders::restore(scope, before).await?;
             return Ok(Text::join([told("Undone"), now], "\n"));
         }
         Reversal::Facts { added, forgotten } => facts::restore(scope, added, &forgotten).await?,
@@ -63,9 +63,12 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
         }
         Reversal::Page(id, before) => super::pages::restore(scope, id, before).await?,
         Reversal::Name(name) => people::set_name(scope.conn, person, name.as_deref()).await?,
-        Reversal::Zone { zone, stated } => {
-            super::settings::move_to(scope, zone, stated).await?;
+        Reversal::Zone(before) => {
+            let moved = zones::relocate(scope.conn, scope.person, before, scope.now).await?;
+            let moved = zones::list_moved(&moved, scope.person.zone);
+            return Ok(Text::join([told("Undone"), moved], "\n"));
         }
+        Reversal::Quiet(before) => people::set_quiet(scope.conn, person, before).await?,
         Reversal::Impossible => return Ok(told("This cannot be undone")),
     }
     Ok(told("Undone"))

@@ -82,9 +82,9 @@ pub static SPECIALISTS: &[Agent] = &[
     },
     Agent {
         name: "config-agent",
-        description: "sets the person's name and time zone",
+        description: "sets the person's name, time zone, trips and quiet hours",
         prompt: specialist_prompt!("prompts/config.md"),
-        tools: &["set_user_name", "set_user_timezone"],
+        tools: &["set_user_name", "set_user_timezone", "set_quiet_hours"],
         tier: Tier::Main,
         max_tokens: 1024,
         works_by_tools: true,

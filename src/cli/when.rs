@@ -5,12 +5,18 @@ use std::{
     iter,
 };
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use chrono::{DateTime, SecondsFormat, Utc};
 use chrono_tz::Tz;
 use clap::value_parser;
 
-use crate::{config::Config, when};
+use crate::{
+    config::Config,
+    when::{
+        self,
+        shortcut::{Shortcut, recognise},
+    },
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -26,6 +32,9 @@ pub struct Arguments {
     /// How many times of a repeating schedule to print
     #[arg(long, default_value_t = 5, value_parser = value_parser!(u32).range(1..=100_000))]
     count: u32,
+    /// Read a whole text, such as "remind me at 5 to call", and say which shortcut takes it
+    #[arg(long)]
+    text: bool,
 }
 
 fn zone(name: &str) -> Result<Tz, &'static str> {
@@ -33,10 +42,17 @@ fn zone(name: &str) -> Result<Tz, &'static str> {
     zone.ok_or("write an IANA zone, such as America/New_York")
 }
 
-pub fn run(Arguments { phrase, zone, now, count }: Arguments) -> Result<()> {
+pub fn run(Arguments { phrase, zone, now, count, text }: Arguments) -> Result<()> {
     let zone = zone.map_or_else(default_zone, Ok)?;
     let now = now.unwrap_or_else(Utc::now);
-    let schedule = when::parse(&phrase.join(" "), now, zone)?;
+    let mut phrase = phrase.join(" ");
+    if text {
+        let shortcut = recognise(&phrase, now, zone).context("No shortcut takes that text.")?;
+        eprintln!("{shortcut:?}");
+        let Shortcut::Remind { when, .. } = shortcut else { return Ok(()) };
+        phrase = when;
+    }
+    let schedule = when::parse(&phrase, now, zone)?;
     eprintln!("{} ({zone})", schedule.describe(zone));
     let next = |after: &DateTime<Utc>| schedule.next_after(*after, zone);
     for time in iter::successors(next(&now), next).take(count as usize) {

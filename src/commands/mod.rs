@@ -2,8 +2,10 @@
 
 mod help;
 mod memory;
+mod quiet;
 mod safe;
 pub mod shortcuts;
+pub mod welcome;
 
 use async_trait::async_trait;
 
@@ -14,7 +16,7 @@ use crate::{
 };
 
 /// Every command, in the order that `/help` lists them.
-pub static COMMANDS: &[&dyn Command] = &[&help::Help, &memory::Memory, &safe::Safe];
+pub static COMMANDS: &[&dyn Command] = &[&help::Help, &memory::Memory, &quiet::Quiet, &safe::Safe];
 
 pub struct About {
     /// Lower-case words, such as "new agent". `/new_agent` is then understood too.

@@ -13,7 +13,7 @@ pub use address::{Address, BadAddress, Channel};
 pub use clock::Clock;
 pub use ids::*;
 pub use money::Money;
-pub use person::{Person, Thread};
+pub use person::{Person, QuietHours, Thread, Trip};
 pub use run::{MessageKind, Run, RunKind, RunState};
 pub use text::{Text, clip, without_nul, words};
 pub use trust::{Effect, Trust};

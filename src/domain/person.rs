@@ -1,6 +1,8 @@
 //! Someone who may text, and their conversations.
 
+use chrono::{DateTime, NaiveTime, Utc};
 use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
 
 use super::{MessageId, PersonId, ReminderId, ThreadId};
 
@@ -12,7 +14,34 @@ pub struct Person {
     pub zone: Tz,
     /// False while the zone is only our guess.
     pub zone_stated: bool,
+    pub trip: Option<Trip>,
+    pub quiet: Option<QuietHours>,
+    /// Whether they have had their first answer.
+    pub welcomed: bool,
     pub blocked: bool,
+}
+
+/// A stay in another zone, after which the person's zone is `home` again.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Trip {
+    pub home: Tz,
+    pub until: DateTime<Utc>,
+}
+
+/// A stretch of each day on the person's clock. It may span midnight.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct QuietHours {
+    pub from: NaiveTime,
+    pub until: NaiveTime,
+}
+
+impl QuietHours {
+    pub fn contains(&self, time: NaiveTime) -> bool {
+        match self.from < self.until {
+            true => self.from <= time && time < self.until,
+            false => self.from <= time || time < self.until,
+        }
+    }
 }
 
 #[derive(Debug, Clone)]

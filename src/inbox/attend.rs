@@ -7,7 +7,7 @@ use tracing::{Instrument, info_span};
 
 use super::{burst, line::Line};
 use crate::{
-    commands::{self, shortcuts},
+    commands::{self, shortcuts, welcome},
     domain::{MessageKind, Run, RunId, RunKind, Text},
     orchestrator::{self, Answer, Assignment, Briefing, Classified},
     queue::{self, Job, Lease},
@@ -154,7 +154,8 @@ impl Attendant {
 
     async fn finish(mut self, mut tx: Transaction, answer: Answer) -> anyhow::Result<()> {
         let work = &self.work;
-        let said = self.line.say(&mut tx, work, MessageKind::Answer, answer.text).await?;
+        let text = welcome::attach(&mut tx, &work.person, answer.text).await?;
+        let said = self.line.say(&mut tx, work, MessageKind::Answer, text).await?;
         runs::end(&mut tx, work.run.id, answer.state).await?;
         tx.commit().await?;
         tracing::info!(state = ?answer.state, "run ended");

@@ -1,74 +1,119 @@
-//! Fires one reminder. A plain one goes straight to the outbox and needs no model.
+//! Fires what is due for a few people. A plain reminder goes straight to the outbox and needs no
+//! model.
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 use uuid::Uuid;
 
 use crate::{
-    actions::quote,
-    domain::{MessageKind, PersonId, ReminderId, Run, RunKind, Text},
+    actions::{
+        quiet, quote,
+        reminders::{follow_up, next_time},
+        zones,
+    },
+    domain::{MessageKind, Person, PersonId, Run, RunKind, Text},
     outbox::{self, NewMessage},
     queue,
     services::Services,
     store::{
-        people,
-        reminders::{self, ReminderKind, ReminderState},
+        Conn, people,
+        reminders::{self, Reminder, ReminderKind},
     },
     when,
 };
 
 const LATE: TimeDelta = TimeDelta::minutes(2);
+const MOST_IN_A_TRANSACTION: i64 = 200;
+const NAG_GAP: TimeDelta = TimeDelta::minutes(15);
+/// The first text is one of them.
+const MOST_NAGS: i16 = 5;
 
-pub async fn fire(services: &Services, person: PersonId, id: ReminderId) -> anyhow::Result<()> {
+/// Passes over anyone who is locked, whether by another copy that is firing or by their own text.
+/// Returns how many reminders fired.
+pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<usize> {
     let mut tx = services.pool.begin().await?;
-    let person = people::lock(&mut tx, person).await?;
+    let mut people = people::lock_available(&mut tx, people).await?;
     let now = services.clock.now();
-    let found = reminders::find(&mut tx, person.id, id).await?;
-    let Some(mut reminder) =
-        found.filter(|it| it.state == ReminderState::Live && it.next_at <= now)
-    else {
-        return Ok(());
+    for person in &mut people {
+        zones::come_home(&mut tx, person, now).await?;
+    }
+
+    let ids: Vec<_> = people.iter().map(|person| person.id).collect();
+    let mut fired = Vec::new();
+    for reminder in reminders::due(&mut tx, &ids, now, MOST_IN_A_TRANSACTION).await? {
+        let Some(person) = people.iter().find(|it| it.id == reminder.person) else { continue };
+        match reminder.kind {
+            _ if person.blocked => {}
+            ReminderKind::Say => say(&mut tx, services, person, &reminder, now).await?,
+            ReminderKind::Prompt => queue::open_run(&mut tx, &run_of(&reminder, now)).await?,
+        }
+        // Counting from now, so that times missed during an outage fire only once.
+        fired.push((reminder.id, next_time(&reminder, now, person)));
+    }
+    reminders::mark_fired(&mut tx, &fired, now).await?;
+    tx.commit().await?;
+    Ok(fired.len())
+}
+
+async fn say(
+    conn: &mut Conn,
+    services: &Services,
+    person: &Person,
+    reminder: &Reminder,
+    now: DateTime<Utc>,
+) -> sqlx::Result<()> {
+    let late = match now - reminder.next_at > LATE {
+        true => format!(" (late, due {})", when::show(reminder.next_at, person.zone)),
+        false => String::new(),
     };
-
-    match reminder.kind {
-        _ if person.blocked => {}
-        ReminderKind::Say => {
-            let late = match now - reminder.next_at > LATE {
-                true => format!(" (late, due {})", when::show(reminder.next_at, person.zone)),
-                false => String::new(),
-            };
-            let body = format!("Reminder{late}: {}", quote(&reminder.text));
-            let message = NewMessage {
-                person: person.id,
-                thread: reminder.thread,
-                run: None,
-                kind: MessageKind::Reminder,
-                address: &reminder.address,
-                text: &services.harmless(Text::marked(body, reminder.untrusted)),
-                sent_at: now,
-            };
-            outbox::post(&mut tx, &message).await?;
-        }
-        ReminderKind::Prompt => {
-            let run = Run {
-                id: Uuid::now_v7().into(),
-                person: person.id,
-                thread: reminder.thread,
-                address: reminder.address.clone(),
-                kind: RunKind::Scheduled,
-                request: reminder.text.clone(),
-                untrusted: reminder.untrusted,
-                said_at: now,
-                quotes: None,
-            };
-            queue::open_run(&mut tx, &run).await?;
-        }
+    let mut body = format!("Reminder{late}: {}", quote(&reminder.text));
+    if let Some(earlier) = reminder.nags {
+        // Never "stop", which would unsubscribe them.
+        body += "\nReply DONE when it is done.";
+        plan_nag(conn, person, reminder, earlier + 1, now).await?;
     }
+    let message = NewMessage {
+        person: person.id,
+        thread: reminder.thread,
+        run: None,
+        kind: MessageKind::Reminder,
+        address: &reminder.address,
+        text: &services.harmless(Text::marked(body, reminder.untrusted)),
+        sent_at: now,
+    };
+    outbox::post(conn, &message).await
+}
 
-    // Counting from now, so that times missed during an outage fire only once.
-    match reminder.schedule.next_after(now, person.zone) {
-        Some(next_at) => reminder.next_at = next_at,
-        None => reminder.state = ReminderState::Done,
+/// Stores the nag that follows the `sent`th text.
+async fn plan_nag(
+    conn: &mut Conn,
+    person: &Person,
+    reminder: &Reminder,
+    sent: i16,
+    now: DateTime<Utc>,
+) -> sqlx::Result<()> {
+    // One round of nags at a time, however often the reminder itself repeats.
+    let others = reminders::follow_ups(conn, reminder.origin()).await?;
+    if sent >= MOST_NAGS || others.iter().any(|other| other.id != reminder.id) {
+        return Ok(());
     }
-    reminders::save(&mut tx, &reminder).await?;
-    Ok(tx.commit().await?)
+    let at = now + NAG_GAP;
+    // Someone who asked to be nagged in their quiet hours means it.
+    let chose_the_night = quiet::held_until(person, reminder.next_at).is_some();
+    let at = quiet::held_until(person, at).filter(|_| !chose_the_night).unwrap_or(at);
+    let nag = Reminder { nags: Some(sent), ..follow_up(reminder, at, now) };
+    reminders::insert(conn, &nag, now).await.map(drop)
+}
+
+fn run_of(reminder: &Reminder, now: DateTime<Utc>) -> Run {
+    Run {
+        id: Uuid::now_v7().into(),
+        person: reminder.person,
+        thread: reminder.thread,
+        address: reminder.address.clone(),
+        kind: RunKind::Scheduled,
+        request: reminder.text.clone(),
+        untrusted: reminder.untrusted,
+        said_at: now,
+        quotes: None,
+    }
 }

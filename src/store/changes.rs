@@ -8,6 +8,7 @@ use crate::domain::{PersonId, RunId, Text, ThreadId};
 
 pub struct Change {
     pub id: i64,
+    pub run: Option<RunId>,
     pub receipt: Text,
     pub reversal: Value,
 }
@@ -44,13 +45,14 @@ pub async fn latest(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Vec<Chang
         "with last as (
              select id, run_id from changes where thread_id = $1 and not undone
              order by id desc limit 1)
-         select change.id, receipt, untrusted, reversal from changes change, last
+         select change.id, change.run_id, receipt, untrusted, reversal from changes change, last
          where not undone and (change.id = last.id or change.run_id = last.run_id)
          order by change.id desc",
         thread.0
     )
     .map(|row| Change {
         id: row.id,
+        run: row.run_id.map(RunId),
         receipt: Text::marked(row.receipt, row.untrusted),
         reversal: row.reversal,
     })

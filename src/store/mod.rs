@@ -8,6 +8,7 @@ mod codec;
 pub mod connect_links;
 mod database;
 pub mod facts;
+pub mod focus;
 pub mod history;
 pub mod jobs;
 pub mod journal;

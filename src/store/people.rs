@@ -1,49 +1,75 @@
 //! People and their addresses.
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveTime, Utc};
 use chrono_tz::Tz;
 
 use super::Conn;
-use crate::domain::{Address, Person, PersonId};
+use crate::domain::{Address, Person, PersonId, QuietHours, Trip};
 
 struct Row {
     id: PersonId,
     name: Option<String>,
     zone: String,
     zone_stated: bool,
+    home_zone: Option<String>,
+    home_at: Option<DateTime<Utc>>,
+    quiet_from: Option<NaiveTime>,
+    quiet_until: Option<NaiveTime>,
+    welcomed: bool,
     blocked: bool,
 }
 
 impl TryFrom<Row> for Person {
     type Error = sqlx::Error;
 
-    fn try_from(Row { id, name, zone, zone_stated, blocked }: Row) -> sqlx::Result<Self> {
-        let zone = zone.parse().map_err(|error| sqlx::Error::Decode(Box::new(error)))?;
-        Ok(Self { id, name, zone, zone_stated, blocked })
+    fn try_from(row: Row) -> sqlx::Result<Self> {
+        let read =
+            |zone: String| zone.parse::<Tz>().map_err(|it| sqlx::Error::Decode(Box::new(it)));
+        let home = row.home_zone.map(read).transpose()?;
+        Ok(Self {
+            id: row.id,
+            name: row.name,
+            zone: read(row.zone)?,
+            zone_stated: row.zone_stated,
+            trip: home.zip(row.home_at).map(|(home, until)| Trip { home, until }),
+            quiet: row
+                .quiet_from
+                .zip(row.quiet_until)
+                .map(|(from, until)| QuietHours { from, until }),
+            welcomed: row.welcomed,
+            blocked: row.blocked,
+        })
     }
 }
 
+/// A checked query for whole people.
+macro_rules! select {
+    ($rest:literal, $argument:expr) => {
+        sqlx::query_as!(
+            Row,
+            "select id, name, zone, zone_stated, home_zone, home_at, quiet_from, quiet_until,
+                    welcomed, blocked
+             from people "
+                + $rest,
+            $argument
+        )
+    };
+}
+
 pub async fn get(conn: &mut Conn, id: PersonId) -> sqlx::Result<Person> {
-    sqlx::query_as!(
-        Row,
-        "select id, name, zone, zone_stated, blocked from people where id = $1",
-        id.0
-    )
-    .fetch_one(conn)
-    .await?
-    .try_into()
+    select!("where id = $1", id.0).fetch_one(conn).await?.try_into()
 }
 
 /// The first step of every transaction that writes a person's data.
 pub async fn lock(conn: &mut Conn, id: PersonId) -> sqlx::Result<Person> {
-    sqlx::query_as!(
-        Row,
-        "select id, name, zone, zone_stated, blocked from people where id = $1 for no key update",
-        id.0
-    )
-    .fetch_one(conn)
-    .await?
-    .try_into()
+    select!("where id = $1 for no key update", id.0).fetch_one(conn).await?.try_into()
+}
+
+/// Locks those of `ids` whom nobody else has locked. It never waits, so it cannot deadlock.
+pub async fn lock_available(conn: &mut Conn, ids: &[PersonId]) -> sqlx::Result<Vec<Person>> {
+    let ids: Vec<_> = ids.iter().map(|id| id.0).collect();
+    let rows = select!("where id = any($1) for no key update skip locked", &ids).fetch_all(conn);
+    rows.await?.into_iter().map(Person::try_from).collect()
 }
 
 /// Whose address this is. SMS and WhatsApp on one number belong to one person.
@@ -128,16 +154,42 @@ pub async fn set_name(conn: &mut Conn, id: PersonId, name: Option<&str>) -> sqlx
         .map(drop)
 }
 
-pub async fn set_zone(conn: &mut Conn, id: PersonId, zone: Tz, stated: bool) -> sqlx::Result<()> {
+/// Writes the person's zone and trip.
+pub async fn set_whereabouts(conn: &mut Conn, person: &Person) -> sqlx::Result<()> {
     sqlx::query!(
-        "update people set zone = $2, zone_stated = $3 where id = $1",
-        id.0,
-        zone.name(),
-        stated
+        "update people set zone = $2, zone_stated = $3, home_zone = $4, home_at = $5 where id = $1",
+        person.id.0,
+        person.zone.name(),
+        person.zone_stated,
+        person.trip.map(|trip| trip.home.name()),
+        person.trip.map(|trip| trip.until),
     )
     .execute(conn)
     .await
     .map(drop)
+}
+
+pub async fn set_quiet(
+    conn: &mut Conn,
+    id: PersonId,
+    quiet: Option<QuietHours>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update people set quiet_from = $2, quiet_until = $3 where id = $1",
+        id.0,
+        quiet.map(|quiet| quiet.from),
+        quiet.map(|quiet| quiet.until),
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+pub async fn mark_welcomed(conn: &mut Conn, id: PersonId) -> sqlx::Result<()> {
+    sqlx::query!("update people set welcomed = true where id = $1", id.0)
+        .execute(conn)
+        .await
+        .map(drop)
 }
 
 /// How much of their rate limit a person has used.

@@ -1,7 +1,7 @@
 //! Threads and their switches.
 
 use super::Conn;
-use crate::domain::{MessageId, PersonId, ReminderId, Thread, ThreadId};
+use crate::domain::{MessageId, PersonId, Thread, ThreadId};
 
 pub async fn get(conn: &mut Conn, id: ThreadId) -> sqlx::Result<Thread> {
     sqlx::query_as!(
@@ -40,17 +40,6 @@ pub async fn tag(conn: &mut Conn, id: ThreadId) -> sqlx::Result<Option<i32>> {
 
 pub async fn set_safe(conn: &mut Conn, id: ThreadId, safe: bool) -> sqlx::Result<()> {
     sqlx::query!("update threads set safe = $2 where id = $1", id.0, safe)
-        .execute(conn)
-        .await
-        .map(drop)
-}
-
-pub async fn set_last_list(
-    conn: &mut Conn,
-    id: ThreadId,
-    shown: &[ReminderId],
-) -> sqlx::Result<()> {
-    sqlx::query!("update threads set last_list = $2 where id = $1", id.0, shown as _)
         .execute(conn)
         .await
         .map(drop)

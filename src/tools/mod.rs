@@ -12,7 +12,7 @@ pub mod mail;
 pub mod memory;
 pub mod policy;
 pub mod scheduler;
-mod settings;
+pub mod settings;
 mod tool;
 pub mod undo;
 mod work;

@@ -3,19 +3,20 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{AnyTool, Call, Outcome, Proposal, Tool};
 use crate::{
-    actions::{ActionError, ActionResult, quote, settings},
+    actions::{ActionError, ActionResult, quiet, quote, settings, zones},
     domain::{Effect, Text},
     when,
 };
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![Arc::new(SetName), Arc::new(SetZone)]
+    vec![Arc::new(SetName), Arc::new(SetZone), Arc::new(SetQuietHours)]
 }
 
 struct SetName;
@@ -41,12 +42,14 @@ impl Tool for SetName {
     }
 }
 
-struct SetZone;
+pub struct SetZone;
 
 #[derive(Deserialize, JsonSchema)]
-struct ZoneArgs {
+pub struct ZoneArgs {
     /// An IANA name such as Europe/London, or a large city.
     timezone: String,
+    /// For a trip, its end in the person's words: "Tuesday", "for 3 days".
+    until: Option<String>,
 }
 
 impl ZoneArgs {
@@ -54,6 +57,12 @@ impl ZoneArgs {
         when::find_zone(&self.timezone).ok_or_else(|| {
             ActionError::refused("That zone is unknown. Give an IANA name such as Europe/London.")
         })
+    }
+
+    fn until(&self, said_at: DateTime<Utc>) -> ActionResult<Option<DateTime<Utc>>> {
+        let (phrase, zone) =
+            (self.until.as_deref().filter(|it| !it.trim().is_empty()), self.zone()?);
+        Ok(phrase.map(|phrase| when::end_of_stay(phrase, said_at, zone)).transpose()?)
     }
 }
 
@@ -63,12 +72,45 @@ impl Tool for SetZone {
     const DESCRIPTION: &str = "Set the person's time zone.";
     type Args = ZoneArgs;
 
-    async fn propose(&self, _: &Call<'_>, args: &ZoneArgs) -> ActionResult<Proposal> {
-        let summary = format!("Set your time zone to {}", args.zone()?);
+    async fn propose(&self, call: &Call<'_>, args: &ZoneArgs) -> ActionResult<Proposal> {
+        let zone = args.zone()?;
+        let end =
+            args.until(call.said_at)?.map(|at| format!(" until {}", when::show_end(at, zone)));
+        let summary = format!("Set your time zone to {zone}{}", end.unwrap_or_default());
         Ok(Proposal::new(Effect::Steer, Text::trusted(summary)))
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: ZoneArgs) -> ActionResult<Outcome> {
-        settings::set_zone(&mut call.scope().await?, args.zone()?).await.map(Outcome::receipt)
+        let scope = &mut call.scope().await?;
+        let receipt = match args.until(scope.said_at)? {
+            Some(until) => zones::travel(scope, args.zone()?, until).await?,
+            None => zones::set(scope, args.zone()?).await?,
+        };
+        Ok(Outcome::receipt(receipt))
+    }
+}
+
+struct SetQuietHours;
+
+#[derive(Deserialize, JsonSchema)]
+struct QuietArgs {
+    /// Such as "10pm to 7am", or "off".
+    hours: String,
+}
+
+#[async_trait]
+impl Tool for SetQuietHours {
+    const NAME: &str = "set_quiet_hours";
+    const DESCRIPTION: &str = "Set when the person is not to be disturbed.";
+    type Args = QuietArgs;
+
+    async fn propose(&self, _: &Call<'_>, args: &QuietArgs) -> ActionResult<Proposal> {
+        quiet::read(&args.hours)?;
+        let summary = format!("Set your quiet hours to {}", quote(&args.hours));
+        Ok(Proposal::new(Effect::Steer, Text::trusted(summary)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: QuietArgs) -> ActionResult<Outcome> {
+        quiet::set(&mut call.scope().await?, quiet::read(&args.hours)?).await.map(Outcome::receipt)
     }
 }

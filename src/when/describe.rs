@@ -15,6 +15,20 @@ pub fn show(at: DateTime<Utc>, zone: Tz) -> String {
     at.with_timezone(&zone).format("%a %-d %b, %-I:%M %p").to_string()
 }
 
+/// As [`show`], for a time far enough off that the year is in doubt.
+pub fn show_with_year(at: DateTime<Utc>, zone: Tz) -> String {
+    at.with_timezone(&zone).format("%a %-d %b %Y, %-I:%M %p").to_string()
+}
+
+/// As [`show`], for the end of a period. Midnight belongs to the day that it ends.
+pub fn show_end(at: DateTime<Utc>, zone: Tz) -> String {
+    let local = wall_clock(at, zone);
+    match local.date().pred_opt().filter(|_| local.time() == NaiveTime::MIN) {
+        Some(last_day) => last_day.format("the end of %a %-d %b").to_string(),
+        None => show(at, zone),
+    }
+}
+
 pub(super) fn schedule(rule: &Rule, named: Option<Tz>, person: Tz) -> String {
     let zone = named.unwrap_or(person);
     let text = match rule {
@@ -180,7 +194,8 @@ fn clock(time: NaiveTime) -> String {
     time.format(if time.second() == 0 { "%-I:%M %p" } else { "%-I:%M:%S %p" }).to_string()
 }
 
-fn zone_name(zone: Tz) -> String {
+/// "London time".
+pub fn zone_name(zone: Tz) -> String {
     let city = zone.name().rsplit('/').next().unwrap_or_default().replace('_', " ");
     match zone {
         Tz::UTC => city,

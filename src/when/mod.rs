@@ -10,6 +10,7 @@ mod draft;
 mod grammar;
 mod ical;
 mod local;
+mod night;
 mod once;
 mod places;
 mod range;
@@ -25,8 +26,9 @@ use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
 pub use adjust::adjust;
-pub use describe::show;
+pub use describe::{show, show_end, show_with_year, zone_name};
 pub use local::{instant, wall_clock};
+pub use night::night;
 pub use places::{find_zone, guess_zone};
 pub use range::{past_range, range};
 pub use refusal::Refusal;
@@ -68,6 +70,22 @@ pub fn names_time(phrase: &str, zone: Tz) -> bool {
             || draft.step.is_some()
             || draft.start.is_some_and(|start| start.has_time())
     })
+}
+
+/// Whether a phrase counts time, as "in 10 minutes" and "every 2 hours" do.
+pub fn names_length(phrase: &str, zone: Tz) -> bool {
+    read(phrase, zone).is_ok_and(|draft| draft.offset.is_some() || draft.step.is_some())
+}
+
+/// The end of a stay that lasts until "Tuesday", which includes that day, or "for 3 days".
+pub fn end_of_stay(phrase: &str, now: DateTime<Utc>, zone: Tz) -> Result<DateTime<Utc>, Refusal> {
+    let phrase = phrase.trim().to_lowercase();
+    match phrase.strip_prefix("for ") {
+        Some(length) => Ok(moment(&format!("in {length}"), now, zone)?.at),
+        None => {
+            Ok(range(&format!("until {}", phrase.trim_start_matches("until ")), now, zone)?.end)
+        }
+    }
 }
 
 fn read(phrase: &str, zone: Tz) -> Result<Draft, Reason> {

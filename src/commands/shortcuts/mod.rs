@@ -1,42 +1,124 @@
 //! Everyday requests that code is sure of. Each becomes a tool call, so it passes the same policy
 //! and journal as a model's would.
 
+mod context;
+
+use context::Context;
 use serde_json::{Value, json};
 
 use crate::{
-    domain::{Text, Trust, words},
-    store::changes,
-    tools::{self, Call, Record, Work, scheduler, undo::Undo},
-    when,
+    domain::{Text, Trust},
+    tools::{
+        self, AnyTool, Call, Record, Work,
+        memory::RememberFact,
+        scheduler::{Create, Delete, Finish, List, Snooze, Update},
+        settings::SetZone,
+        undo::Undo,
+    },
+    when::shortcut::{self, Shortcut},
 };
 
 const PATH: &str = "shortcut";
+const PASSED: &str = "That time has passed, so I set nothing. When should I remind you?";
+
+/// What a shortcut comes to in this thread, at this moment.
+enum Deed {
+    Call(&'static dyn AnyTool, Value),
+    /// One call for each of several numbers in the last list.
+    Calls(&'static dyn AnyTool, Vec<Value>),
+    Say(String),
+}
 
 /// Whether `text` looks like a shortcut, and so must not be merged with the texts around it.
 pub fn recognises(work: &Work, text: &str) -> bool {
-    words(text) == ["undo"] || new_reminder(work, text).is_some()
+    // A bare place is far more often a piece of a longer thought.
+    shortcut::recognise(text, work.run.said_at, work.person.zone)
+        .is_some_and(|shortcut| !matches!(shortcut, Shortcut::Place(_)))
+}
+
+/// Whether `text` is a shortcut that refers to whatever was last said, such as "snooze".
+pub fn is_follow_up(text: &str) -> bool {
+    // Which kind of shortcut a text is does not depend on where it was sent.
+    shortcut::recognise(text, chrono::Utc::now(), chrono_tz::UTC).is_some_and(|it| it.refers_back())
 }
 
 /// Carries out the run's request if it is a shortcut. `None` hands it to the model.
 pub async fn answer(work: &Work) -> anyhow::Result<Option<Text>> {
+    // Before anything is looked up, since the call has changed what it would find.
     if let Some(record) = work.journal.get::<Record>(PATH)? {
         return Ok(Some(record.into_answer()));
     }
-    let text = &work.run.request;
-    let (tool, arguments): (&dyn tools::AnyTool, _) = if words(text) == ["undo"] {
-        let latest = changes::latest(&mut *work.services.conn().await?, work.run.thread).await?;
-        (&Undo, json!({"change": latest.first().map_or(0, |change| change.id)}))
-    } else if let Some(arguments) = new_reminder(work, text) {
-        (&scheduler::Create, arguments)
-    } else {
+    let (run, zone) = (&work.run, work.person.zone);
+    let Some(shortcut) = shortcut::recognise(&run.request, run.said_at, zone) else {
         return Ok(None);
     };
-    let record = tools::invoke(Call::new(work, PATH, &Trust::Trusted), tool, &arguments).await?;
-    Ok(Some(record.into_answer()))
+    let (tool, calls) = match resolve(work, shortcut).await? {
+        None => return Ok(None),
+        Some(Deed::Say(words)) => return Ok(Some(Text::trusted(words))),
+        Some(Deed::Call(tool, arguments)) => (tool, vec![(PATH.to_owned(), arguments)]),
+        Some(Deed::Calls(tool, each)) => {
+            (tool, (0..).map(|n| format!("{PATH}/{n}")).zip(each).collect())
+        }
+    };
+    let mut answers = Vec::new();
+    for (path, arguments) in &calls {
+        let record = tools::invoke(Call::new(work, path, &Trust::Trusted), tool, arguments).await?;
+        answers.push(record.into_answer());
+    }
+    Ok(Some(Text::join(answers, "\n")))
 }
 
-fn new_reminder(work: &Work, text: &str) -> Option<Value> {
-    let (schedule, text) = text.strip_prefix("remind me ")?.split_once(" to ")?;
-    when::parse(schedule, work.run.said_at, work.person.zone).ok()?;
-    Some(json!({"schedule": schedule, "text": text}))
+/// `None` if the conversation so far leaves room for another meaning.
+async fn resolve(work: &Work, shortcut: Shortcut) -> anyhow::Result<Option<Deed>> {
+    let context = Context(work);
+    let call = |tool: &'static dyn AnyTool, arguments| Some(Deed::Call(tool, arguments));
+    let set_zone = |zone| call(&SetZone, json!({"timezone": zone}));
+    Ok(match shortcut {
+        Shortcut::Remind { text, when, nag } => {
+            call(&Create, json!({"schedule": when, "text": text, "nag": nag}))
+        }
+        Shortcut::Passed => Some(Deed::Say(PASSED.into())),
+        Shortcut::List => call(&List, json!({})),
+        Shortcut::Undo => call(&Undo, json!({"change": context.last_change().await?})),
+        Shortcut::Remember(fact) => call(&RememberFact, json!({"fact": fact})),
+        Shortcut::Snooze(until) => {
+            let ids = context.to_snooze().await?;
+            ids.and_then(|ids| call(&Snooze, json!({"ids": ids, "until": until})))
+        }
+        Shortcut::Done => {
+            context.to_finish().await?.and_then(|ids| call(&Finish, json!({"ids": ids})))
+        }
+        Shortcut::Change(when) => {
+            let id = context.to_move(&when).await?;
+            id.and_then(|id| call(&Update, json!({"id": id, "schedule": when})))
+        }
+        Shortcut::Delete(numbers) => by_number(context, &numbers, &Delete, None).await?,
+        Shortcut::Pause(numbers) => by_number(context, &numbers, &Update, Some("pause")).await?,
+        Shortcut::Resume(numbers) => by_number(context, &numbers, &Update, Some("resume")).await?,
+        Shortcut::Skip(numbers) => by_number(context, &numbers, &Update, Some("skip")).await?,
+        Shortcut::Zone(zone) => set_zone(zone),
+        Shortcut::Place(zone) if context.asked_for_city().await? => set_zone(zone),
+        Shortcut::Place(_) => None,
+        Shortcut::Home => work.person.trip.and_then(|trip| set_zone(trip.home)),
+        Shortcut::Travel { zone, until } => {
+            call(&SetZone, json!({"timezone": zone, "until": until}))
+        }
+    })
+}
+
+async fn by_number(
+    context: Context<'_>,
+    numbers: &[usize],
+    tool: &'static dyn AnyTool,
+    action: Option<&str>,
+) -> sqlx::Result<Option<Deed>> {
+    let Some(list) = context.list().await? else { return Ok(None) };
+    let arguments = |number: &usize| {
+        let id = list.get(number.checked_sub(1)?)?;
+        Some(action.map_or(json!({"id": id}), |action| json!({"id": id, "action": action})))
+    };
+    Ok(Some(match numbers.iter().map(arguments).collect() {
+        Some(each) => Deed::Calls(tool, each),
+        None => Deed::Say(format!("That list ends at {}, so nothing was changed.", list.len())),
+    }))
 }

@@ -17,13 +17,14 @@ const MAX_TEXT: usize = 400;
 pub enum Shortcut {
     Remind {
         text: String,
-        schedule: Schedule,
+        when: String,
         nag: bool,
     },
     /// A reminder for a time that has passed.
     Passed,
     List,
-    Snooze(DateTime<Utc>),
+    /// When to send the last reminder again.
+    Snooze(String),
     Done,
     Undo,
     /// Positions in the list last shown, from 1.
@@ -37,10 +38,23 @@ pub enum Shortcut {
     Zone(Tz),
     Travel {
         zone: Tz,
-        until: DateTime<Utc>,
+        until: String,
     },
+    /// The end of a trip.
+    Home,
     /// A bare place, which sets the zone only as the answer to a guess.
     Place(Tz),
+}
+
+impl Shortcut {
+    /// Whether it is about whatever was last said.
+    pub fn refers_back(&self) -> bool {
+        use Shortcut::{Change, Delete, Done, Pause, Resume, Skip, Snooze, Undo};
+        matches!(
+            self,
+            Snooze(_) | Done | Undo | Delete(_) | Pause(_) | Resume(_) | Skip(_) | Change(_)
+        )
+    }
 }
 
 /// When and where a text was sent.
@@ -68,12 +82,19 @@ pub fn recognise(text: &str, now: DateTime<Utc>, zone: Tz) -> Option<Shortcut> {
 }
 
 fn keyword(words: Words) -> Option<Shortcut> {
+    let done = words.skip("yes|yep").skip("all|it's|its|that's|mark|mark it|mark as|mark it as");
+    let undo = words.skip("oops|no|wait");
     match () {
         () if words.is_question() => None,
-        () if words.is("done|all done|did it|i did it|it's done|mark it done|mark as done") => {
-            Some(Shortcut::Done)
+        () if done.is("done|finished|did it|i did it|took it|i took it") => Some(Shortcut::Done),
+        () if undo.is("take that back|revert that") => Some(Shortcut::Undo),
+        () if undo.after("undo").is_some_and(|rest| {
+            rest.skip("that|it|this|last|the last|my last").skip("one|change").is_empty()
+        }) =>
+        {
+            Some(Shortcut::Undo)
         }
-        () if words.is("undo|undo that|undo it|undo last") => Some(Shortcut::Undo),
+        () if words.skip("i'm|im|i am").is("home|back home") => Some(Shortcut::Home),
         () => None,
     }
 }
@@ -103,9 +124,8 @@ fn snooze(words: Words, sent: Sent) -> Option<Shortcut> {
             readings.into_iter().find(|phrase| when::parse(phrase, sent.now, sent.zone).is_ok())?
         }
     };
-    let schedule =
-        when::parse(&phrase, sent.now, sent.zone).ok().filter(|schedule| !schedule.repeats())?;
-    schedule.next_after(sent.now, sent.zone).map(Shortcut::Snooze)
+    let is_one_time = !when::parse(&phrase, sent.now, sent.zone).ok()?.repeats();
+    is_one_time.then_some(Shortcut::Snooze(phrase))
 }
 
 /// "delete 2", "pause reminder 1 and 3".
@@ -138,12 +158,12 @@ fn numbered(words: Words) -> Option<Shortcut> {
 }
 
 fn change(words: Words, sent: Sent) -> Option<Shortcut> {
-    let rest = words
-        .skip("actually|no|sorry|oops|wait")
-        .skip("actually")
-        .after("make it|make that|move it|move that|change it|change that|push it")?
-        .skip("to")
-        .without_ending("instead");
+    const VERBS: &str = "make it|make that|move it|move that|change it|change that|push it|i meant";
+    let corrected = words.skip("actually|no|sorry|oops|wait").skip("actually|wait");
+    // "no, 4pm" needs no verb. "sorry, tomorrow" and "wait until 5" may be about anything.
+    let bare = words.starts_with("no|actually") && corrected.text().contains(char::is_numeric);
+    let rest = corrected.after(VERBS).or(bare.then_some(corrected))?;
+    let rest = rest.skip("to").without_ending("instead");
     let as_change =
         when::adjust(rest.text(), &Schedule::once(sent.now), sent.now, sent.now, sent.zone);
     let readable = as_change.is_ok() || as_change.is_err_and(|refusal| refusal.is_past());
@@ -153,10 +173,12 @@ fn change(words: Words, sent: Sent) -> Option<Shortcut> {
 fn remember(words: Words) -> Option<Shortcut> {
     let fact = words.after("remember that")?;
     // "remember that song we heard" is a question, and a correction must find the fact it replaces.
-    let is_statement = fact.starts_with("i|i'm|i've|my|our|we|we're|the")
-        || fact.contains("is|are|has|likes|loves|hates|prefers|lives|works");
+    let is_statement = fact.starts_with("i|i'm|i've|my|our|we|we're")
+        || (fact.contains("is|are|has|likes|loves|hates|prefers|lives|works")
+            && !fact.contains("who|which|that|where|i|we|you"));
     let needs_context = fact.starts_with("it|it's|he|she|they|is|time|one|thing|when|you")
         || fact.contains("this|these|now|instead|anymore|no longer|actually")
+        || fact.contains("need to|have to|must|gotta")
         || reminder::mentions_time(fact)
         || reminder::asks_for_more(fact);
     let sure = is_statement && !needs_context && fact.len() >= 3 && !words.is_question();
@@ -171,10 +193,14 @@ fn place(words: Words, sent: Sent) -> Option<Shortcut> {
         return when::find_zone(rest.skip("is|to").text()).map(Shortcut::Zone);
     }
     let rest = words.skip("i'm in|im in|i am in");
-    let stay =
-        rest.cuts().find_map(|(place, end)| Some((place, end.after("till|until|til|through")?)));
+    let stay = rest.cuts().find_map(|(place, end)| {
+        let length = end.starts_with("for").then_some(end);
+        Some((place, end.after("till|until|til|through|thru").or(length)?))
+    });
     let Some((place, end)) = stay else { return when::find_zone(rest.text()).map(Shortcut::Place) };
     let zone = when::find_zone(place.text()).filter(|_| rest.len() < words.len())?;
-    let until = when::range(&format!("until {}", end.text()), sent.now, zone).ok()?.end;
-    Some(Shortcut::Travel { zone, until })
+    let until = when::end_of_stay(end.text(), sent.now, zone).ok()?;
+    // "I'm in PT till 5" is an appointment.
+    let is_a_stay = until > sent.now && !when::names_time(end.text(), zone);
+    is_a_stay.then(|| Shortcut::Travel { zone, until: end.text().to_owned() })
 }

@@ -4,7 +4,7 @@
 
 use super::words::Words;
 use super::{Sent, Shortcut};
-use crate::when::{self, Refusal, Schedule};
+use crate::when;
 
 const LINKS: &str = "to|about|of|that|re";
 const WEEKDAYS: &str =
@@ -17,10 +17,22 @@ const REPEATS: &str = "every|each|everyday|daily|nightly|hourly|weekly|biweekly|
 const MONTHS: &str = "january|february|march|april|june|july|august|september|october|november|december|feb|apr|aug|sept|oct|nov|dec";
 const OTHER_TIME_WORDS: &str = "noon|midday|midnight|morning|afternoon|evening|night|mornings|evenings|nights|weekend|\
     weekday|o'clock|oclock|o clock|pm|a.m|p.m|seconds|min|mins|minute|minutes|hour|hours|hr|hrs|days|week|weeks|month|\
-    months|year|years|a day|twice|later|sat at|sun at|wed at";
+    months|year|years|a day|twice|later|sat at|sun at|wed at|lunchtime|dinnertime|bedtime|at lunch|at dinner|\
+    at breakfast|first thing|sunrise|sunset|dawn|dusk";
+/// These are dates only beside a number: "5 may", "sat 3pm".
+const AMBIGUOUS: &str = "jan|mar|may|jun|jul|sep|wed|sat|sun";
+/// A subject that starts with one of these needs no "to".
+const ERRANDS: &str = "call|ring|phone|buy|get|take|pick up|pay|check|feed|water|walk|bring|order|\
+    clean|wash|charge|submit|renew|return|cancel|drink|stretch|leave|turn on|turn off";
 
-/// A subject and the reading of its time.
-type Request<'a> = (Words<'a>, Result<Schedule, Refusal>);
+/// Words that are a whole time.
+enum Time<'a> {
+    Ahead(Words<'a>),
+    Passed,
+}
+
+/// A subject and its time.
+type Request<'a> = (Words<'a>, Time<'a>);
 
 pub fn recognise(words: Words, sent: Sent) -> Option<Shortcut> {
     let persistent = words.without_ending("until done|until i do it|until it's done|till done");
@@ -33,12 +45,14 @@ pub fn recognise(words: Words, sent: Sent) -> Option<Shortcut> {
     } else {
         (subject_after_time(rest)?, read(before, sent)?)
     };
-    if !stands_alone(subject) {
+    if !stands_alone(subject) || ends_in_time(subject, sent) {
         return None;
     }
     Some(match reading {
-        Ok(schedule) => Shortcut::Remind { text: subject.text().to_owned(), schedule, nag },
-        Err(_) => Shortcut::Passed,
+        Time::Ahead(time) => {
+            Shortcut::Remind { text: subject.text().into(), when: time.text().into(), nag }
+        }
+        Time::Passed => Shortcut::Passed,
     })
 }
 
@@ -46,16 +60,15 @@ fn opener(words: Words<'_>) -> Option<Words<'_>> {
     let verb = words
         .skip("please|pls")
         .skip("don't forget to|dont forget to|be sure to")
-        .after("remind me|nag me|keep reminding me");
+        .after("remind me|remindme|nag me|keep reminding me");
     verb.or_else(|| {
         let noun =
             words.skip("set|set up|create|add|make|send me|give me|i need").skip("a|an|new|a new");
-        Some(noun.skip("repeating|recurring").after("reminder")?.skip("for me"))
+        Some(noun.skip("repeating|recurring|event").after("reminder")?.skip("for me"))
     })
 }
 
-/// The reading of words that are a whole time, even one that has passed.
-fn read(time: Words, sent: Sent) -> Option<Result<Schedule, Refusal>> {
+fn read(time: Words<'_>, sent: Sent) -> Option<Time<'_>> {
     // "at 350" is as likely an oven, and a lone number is no time at all.
     let is_number = |key: &str| key.bytes().all(|byte| byte.is_ascii_digit());
     let is_measure = time.keys().next_back().is_some_and(|key| key.len() == 3 && is_number(key));
@@ -65,8 +78,15 @@ fn read(time: Words, sent: Sent) -> Option<Result<Schedule, Refusal>> {
     {
         return None;
     }
-    Some(when::parse(time.text(), sent.now, sent.zone))
-        .filter(|reading| reading.as_ref().err().is_none_or(Refusal::is_past))
+    match when::parse(time.text(), sent.now, sent.zone) {
+        Ok(_) => Some(Time::Ahead(time)),
+        Err(refusal) => refusal.is_past().then_some(Time::Passed),
+    }
+}
+
+/// Whether the grammar finds a time at the end of a subject, in whatever spelling.
+fn ends_in_time(subject: Words, sent: Sent) -> bool {
+    subject.cuts().any(|(_, end)| read(end, sent).is_some())
 }
 
 /// "… at 5 to call mom". The longest time wins, so that "ten to six to leave" is 5:50.
@@ -94,8 +114,23 @@ fn subject_after_time(words: Words<'_>) -> Option<Words<'_>> {
 fn time_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
     let words = linked(words, LINKS).or_else(|| words.after("for"))?;
     let mut cuts = words.cuts().filter(|(_, time)| opens_time(*time));
-    let (subject, reading) = cuts.find_map(|(subject, time)| Some((subject, read(time, sent)?)))?;
+    let (subject, time, reading) =
+        cuts.find_map(|(subject, time)| Some((subject, time, read(time, sent)?)))?;
+    // "call mom on her birthday at 9" names a day that only the person knows.
+    let has_occasion = subject.cuts().any(|(before, rest)| {
+        before.len() >= 2 && rest.len() >= 2 && rest.starts_with("on|next|during")
+    });
+    // "keep the thermostat at 19"
+    let is_level =
+        time.after("at").is_some_and(|rest| rest.text().parse().is_ok_and(|n: u8| n > 12));
+    // In "call Bob 5 tomorrow" the number may be the hour.
+    let ends_in_number = subject.keys().next_back().is_some_and(|key| {
+        is_hour(key) || (key.len() <= 4 && key.bytes().all(|byte| byte.is_ascii_digit()))
+    });
     let unsure = mentions_time(subject)
+        || has_occasion
+        || is_level
+        || ends_in_number
         || subject
             .keys()
             .any(|key| key.ends_with("day's") || matches!(key, "tomorrow's" | "tonight's"))
@@ -106,15 +141,17 @@ fn time_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
         || subject.ends_with(
             "to|for|from|by|of|at|the|a|an|and|or|than|is|was|not|since|about|last|next|this",
         )
+        || subject.ends_with("first|second|third|fourth|other|following|coming|that")
+        || subject.ends_with("early|late|sometime|maybe|except|starting|christmas|xmas")
         || subject.ends_with("black|good|cyber|easter|ash|palm");
     (!unsure).then_some((subject, reading))
 }
 
-/// The subject after its linking word. "I need to …" and "there is …" need none.
+/// The subject after its linking word. "I need to …" and "call …" need none.
 fn linked<'a>(words: Words<'a>, links: &str) -> Option<Words<'a>> {
-    words
-        .after(links)
-        .or_else(|| words.starts_with("i need|i have|there is|there's").then_some(words))
+    let needs_none =
+        words.starts_with("i need|i have|there is|there's") || words.starts_with(ERRANDS);
+    words.after(links).or(needs_none.then_some(words))
 }
 
 /// Whether a time that follows the subject may begin here. "for 7pm" and "by Friday" may not.
@@ -130,7 +167,10 @@ fn opens_time(words: Words) -> bool {
         MONTHS,
         "at|around|@|this|next|noon|the day after|a week",
     ];
-    after_on || leads.iter().any(|pattern| words.starts_with(pattern)) || starts_clock(words)
+    after_on
+        || leads.iter().any(|pattern| words.starts_with(pattern))
+        || starts_clock(words)
+        || starts_date(words)
 }
 
 pub fn mentions_time(words: Words) -> bool {
@@ -145,7 +185,30 @@ fn starts_time_word(words: Words) -> bool {
         || starts_clock(words)
         || led_number
             .is_some_and(|key| is_hour(key) || key.starts_with(|c: char| c.is_ascii_digit()))
-        || words.keys().next().is_some_and(is_date)
+        || starts_date(words)
+        || words.keys().next().is_some_and(|key| is_date(key) || is_misspelt_day(key))
+}
+
+/// "the 15th", "5 may", "jan 5", "sat 3pm".
+fn starts_date(words: Words) -> bool {
+    let is_number = |words: Words| words.text().starts_with(|c: char| c.is_ascii_digit());
+    let second = words.cuts().nth(1).map(|(_, rest)| rest);
+    let is_ordinal = words.skip("the").keys().next().is_some_and(|key| {
+        let suffix = key.trim_start_matches(|c: char| c.is_ascii_digit());
+        suffix != key && matches!(suffix, "st" | "nd" | "rd" | "th")
+    });
+    is_ordinal
+        || words.after(AMBIGUOUS).is_some_and(is_number)
+        || (is_number(words)
+            && second.is_some_and(|it| it.starts_with(AMBIGUOUS) || it.starts_with(MONTHS)))
+}
+
+/// "tomorro", "wendsday".
+fn is_misspelt_day(key: &str) -> bool {
+    let mut days = WEEKDAYS.split('|').chain(["tomorrow", "tonight"]).filter(|day| day.len() >= 6);
+    let is_near = |day: &str| strsim::damerau_levenshtein(key, day) <= (day.len() - 2) / 3;
+    // "Friday's report" describes a thing.
+    !key.contains('\'') && days.any(is_near)
 }
 
 /// "5pm", "5:30", "five pm", "twelve o'clock".

@@ -1,17 +1,24 @@
 //! Times, reminders, shortcuts and zones.
 
 mod adjusting;
+mod firing;
+mod follow_ups;
+mod life;
 mod phrases;
 mod places;
 mod properties;
 mod ranges;
 mod recognition;
 mod rules;
+mod zones;
 
-use chrono::{DateTime, NaiveDateTime, Utc};
+use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 use textaide::when::{self, Schedule};
 
+use crate::support::World;
+
+const NONE: [&str; 0] = [];
 const NEW_YORK: Tz = chrono_tz::America::New_York;
 const LONDON: Tz = chrono_tz::Europe::London;
 
@@ -29,6 +36,39 @@ fn brief(at: DateTime<Utc>) -> String {
     let text = at.with_timezone(&NEW_YORK).format("%F %T").to_string();
     let text = text.strip_prefix("2027-").unwrap_or(&text);
     text.strip_suffix(":00").unwrap_or(text).to_owned()
+}
+
+/// Jumps to a time in New York, and waits for whatever that makes due.
+async fn go_to(world: &World, local: &str) {
+    world.advance(new_york(local) - world.clock.now()).await;
+}
+
+/// As [`go_to`], but stopping at each time when something is due on the way.
+async fn live_until(world: &World, local: &str) {
+    let next = "select least(min(next_at), (select min(home_at) from people), $1)
+                from reminders where state = 'live'";
+    loop {
+        world.settle().await;
+        if world.clock.now() >= new_york(local) {
+            return;
+        }
+        let stop = sqlx::query_scalar(next).bind(new_york(local)).fetch_one(world.pool());
+        world.set_time(stop.await.unwrap());
+    }
+}
+
+/// When each live reminder is next due, in New York, soonest first.
+async fn due(world: &World) -> Vec<String> {
+    let query = "select next_at from reminders where state = 'live' order by next_at";
+    let times = sqlx::query_scalar(query).fetch_all(world.pool()).await.unwrap();
+    times.into_iter().map(brief).collect()
+}
+
+/// The reminder texts that Ann has had.
+fn fired(world: &World) -> Vec<String> {
+    let is_reminder =
+        |text: &String| text.starts_with("Reminder:") || text.starts_with("Reminder (");
+    world.ann().heard().into_iter().filter(is_reminder).collect()
 }
 
 fn upcoming(

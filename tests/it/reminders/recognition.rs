@@ -1,20 +1,28 @@
 //! Shortcuts act only when they are sure.
 
-use textaide::when::shortcut::{Shortcut, recognise};
+use textaide::when::{
+    self,
+    shortcut::{Shortcut, recognise},
+};
 
 use super::{NEW_YORK, brief, check_table, monday};
 
 #[track_caller]
 fn check_texts(table: &str) {
     check_table(table, |text, _| match recognise(text, monday(), NEW_YORK) {
-        Some(Shortcut::Remind { text, schedule, nag }) => {
+        Some(Shortcut::Remind { text, when, nag }) => {
+            let schedule = when::parse(&when, monday(), NEW_YORK).unwrap();
             let next = brief(schedule.next_after(monday(), NEW_YORK).unwrap());
             let marks = [(schedule.repeats(), " repeating"), (nag, " nagging")];
             let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect();
             format!("{text} @ {next}{marks}")
         }
-        Some(Shortcut::Snooze(until)) => format!("Snooze {}", brief(until)),
-        Some(Shortcut::Travel { zone, until }) => format!("Travel {zone} {}", brief(until)),
+        Some(Shortcut::Snooze(until)) => {
+            format!("Snooze {}", brief(when::moment(&until, monday(), NEW_YORK).unwrap().at))
+        }
+        Some(Shortcut::Travel { zone, until }) => {
+            format!("Travel {zone} {}", brief(when::end_of_stay(&until, monday(), zone).unwrap()))
+        }
         Some(other) => format!("{other:?}"),
         None => "model".to_owned(),
     });
@@ -35,6 +43,9 @@ fn a_reminder_keeps_its_words_and_finds_its_time() {
         remind me at 3 to call Dr. Lee about <b>José</b> & co => call Dr. Lee about <b>José</b> & co @ 03-08 15:00
         remind me at 3 to say thanks => say thanks @ 03-08 15:00
         nag me at 3 to pay rent | remind me to pay rent at 3 until done => pay rent @ 03-08 15:00 nagging
+        remind me tomorrow call Mom | remind me call Mom tomorrow => call Mom @ 03-09 09:00
+        remind me to call Mom 5 may at 3pm | remind me to call Mom may 5 3pm => call Mom @ 05-05 15:00
+        remind me to call Mom sat 3pm | remind me to call Mom the 13th at 3 => call Mom @ 03-13 15:00
         remind me today at 8am to run => Passed
     ");
 }
@@ -51,6 +62,9 @@ fn an_unsure_reminder_goes_to_the_model() {
         remind me to bake it at 350 | remind me to sit in the sun | remind me to call room 5 | remind me to shop Black Friday => model
         remind me at 8 to take an umbrella if it rains | remind me every morning of my calendar => model
         don't remind me at 5 to call mom | did you remind me to call mom at 5 | delete the reminder to call mom at 5 => model
+        remind me to call mom tomoz at 5 | remind me at 5 to call mom tomorro | remind me to call mom wendsday at 5 => model
+        remind me to call mom on her birthday at 9am | remind me to call mom at lunch tomorrow | remind me to call Bob 5 tomorrow => model
+        remind me to pay rent the first Friday | remind me to keep the heat at 19 | remind me at 5 to call mom sat => model
         remind me at 5 to 6 to call | remind me to leave 10 minutes before the show at 8 => model
     ");
 }
@@ -71,7 +85,7 @@ fn short_commands_are_recognised() {
         pause 1 => Pause([1])
         resume 1 => Resume([1])
         skip 1 => Skip([1])
-        make it 4 | actually make it 4 | no, change it to 4 instead => Change("4")
+        make it 4 | actually make it 4 | no, change it to 4 instead | no 4 | I meant 4 => Change("4")
         remember that my dentist is Lee => Remember("my dentist is Lee")
         my timezone is London | set time zone to Europe/London => Zone(Europe/London)
         London | I'm in London => Place(Europe/London)
@@ -86,6 +100,7 @@ fn lookalikes_of_short_commands_go_to_the_model() {
         done with the report | done? | undo my shoelaces | snooze the alarm | snooze every day | cancel | cancel the dentist => model
         delete 2 emails | delete 0 | delete all | make it louder | make it | reminders for sunday | skip => model
         remember that song we heard | remember that I have a flight tomorrow | remember that my dentist is Patel now => model
+        remember that place we liked that has noodles | remember that I need to buy milk | I'm in PT till 5 | no thanks => model
         remember to call mom | do you remember that my dentist is Lee? | I'm in meetings till Tuesday => model
     ");
 }

@@ -77,7 +77,16 @@ impl World {
             .collect();
         let (clock, replies) = Default::default();
         let http = reqwest::Client::builder().no_proxy().build().unwrap();
+        // Most tests are not about the welcome, so their people count as having had it.
+        let regulars = sqlx::query("alter table people alter welcomed set default true");
+        regulars.execute(&database.pool).await.unwrap();
         Self { service: None, twilio, model, clock, http, settings, replies, database, directory }
+    }
+
+    /// From now on a new person's first answer carries the welcome, as it does outside tests.
+    pub async fn welcome_newcomers(&self) {
+        let newcomers = sqlx::query("alter table people alter welcomed set default false");
+        newcomers.execute(self.pool()).await.unwrap();
     }
 
     pub async fn stop(&mut self) {
@@ -139,6 +148,7 @@ impl World {
     /// Waits until no reminder is due and no job is left.
     pub async fn settle(&self) {
         let is_idle = "select not exists(select from pgmq.q_jobs)
+            and not exists(select from people where home_at <= $1)
             and not exists(select from reminders where state = 'live' and next_at <= $1)";
         until("the service is idle", async || {
             sqlx::query_scalar(is_idle).bind(self.clock.now()).fetch_one(self.pool()).await.unwrap()

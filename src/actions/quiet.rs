@@ -1,0 +1,47 @@
+//! Quiet hours. They hold back only what the person did not time themselves.
+
+use chrono::{DateTime, Days, Utc};
+
+use super::{ActionError, ActionResult, Scope, undo::Reversal};
+use crate::{
+    domain::{Person, QuietHours, Text},
+    store::people,
+    when,
+};
+
+/// When the person's quiet hours end, if `at` lies within them.
+pub fn held_until(person: &Person, at: DateTime<Utc>) -> Option<DateTime<Utc>> {
+    let local = when::wall_clock(at, person.zone);
+    let quiet = person.quiet.filter(|quiet| quiet.contains(local.time()))?;
+    let day = local.date() + Days::new((local.time() >= quiet.until).into());
+    // In an hour that the clock repeats, the end may have come already.
+    Some(when::instant(day.and_time(quiet.until), person.zone)).filter(|end| *end > at)
+}
+
+/// Reads "10pm to 7am", or "off" as `None`.
+pub fn read(phrase: &str) -> ActionResult<Option<QuietHours>> {
+    if ["off", "none"].contains(&phrase.trim().to_lowercase().as_str()) {
+        return Ok(None);
+    }
+    match when::night(phrase) {
+        Some((from, until)) => Ok(Some(QuietHours { from, until })),
+        None => Err(ActionError::refused("Give two different times, as in 10pm to 7am, or off.")),
+    }
+}
+
+pub async fn set(scope: &mut Scope<'_>, quiet: Option<QuietHours>) -> ActionResult<Text> {
+    people::set_quiet(scope.conn, scope.person.id, quiet).await?;
+    let before = std::mem::replace(&mut scope.person.quiet, quiet);
+    Ok(scope.record(describe(quiet), Reversal::Quiet(before)).await?)
+}
+
+pub fn describe(quiet: Option<QuietHours>) -> Text {
+    Text::trusted(match quiet {
+        Some(QuietHours { from, until }) => format!(
+            "Quiet hours are {} to {}. Reminders that you time yourself still come.",
+            from.format("%-I:%M %p"),
+            until.format("%-I:%M %p"),
+        ),
+        None => "Quiet hours are off.".into(),
+    })
+}

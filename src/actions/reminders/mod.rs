@@ -1,0 +1,113 @@
+//! The life of a reminder. Every time in a receipt comes from the stored row, and every change
+//! keeps the rows as they were, for undo.
+
+mod change;
+mod follow_up;
+mod limits;
+mod wording;
+
+pub(super) use change::restore;
+pub use change::{Edit, delete, edit, expect_version, pause, resume, skip};
+use chrono::{DateTime, Utc};
+pub use follow_up::{finish, follow_up, run_now, snooze};
+use sqlx::types::Json;
+pub use wording::{line, naming, timing};
+
+use super::{ActionError, ActionResult, Scope, quiet, undo::Reversal};
+use crate::{
+    domain::{Address, Person, PersonId, ReminderId, Text, without_nul},
+    store::{
+        Conn,
+        reminders::{self, Reminder, ReminderKind, ReminderState},
+    },
+    when,
+};
+
+pub struct NewReminder<'a> {
+    pub kind: ReminderKind,
+    pub text: &'a str,
+    /// A time phrase.
+    pub when: &'a str,
+    /// Where it will be sent.
+    pub address: Address,
+    /// Whether it repeats until the person says that it is done.
+    pub nag: bool,
+    /// False if someone else chose the time, which then gives way to quiet hours.
+    pub self_timed: bool,
+}
+
+impl<'a> NewReminder<'a> {
+    pub fn new(kind: ReminderKind, text: &'a str, when: &'a str, address: Address) -> Self {
+        Self { kind, text, when, address, nag: false, self_timed: true }
+    }
+}
+
+pub async fn create(
+    scope: &mut Scope<'_>,
+    new: NewReminder<'_>,
+) -> ActionResult<(ReminderId, Text)> {
+    let mut reminder = Reminder {
+        id: ReminderId(0),
+        person: scope.person.id,
+        thread: scope.thread,
+        address: new.address,
+        kind: new.kind,
+        text: limits::text(new.text)?,
+        schedule: Json(when::parse(new.when, scope.said_at, scope.person.zone)?),
+        phrase: without_nul(new.when),
+        said_at: scope.said_at,
+        state: ReminderState::Live,
+        next_at: scope.said_at,
+        fired_at: None,
+        follows: None,
+        nags: new.nag.then_some(0),
+        self_timed: new.self_timed,
+        untrusted: scope.untrusted,
+        version: 0,
+    };
+    reminder.next_at = next_time(&reminder, scope.said_at, scope.person).ok_or_else(passed)?;
+    limits::check_pace(&reminder)?;
+    limits::check_room(scope.conn, &reminder).await?;
+    let added = add(scope, reminder).await?;
+    let receipt = line(wording::lead(&added, "set for"), &added, scope.person.zone);
+    Ok((added.id, record(scope, receipt, vec![unmade(added)]).await?))
+}
+
+/// A live or paused reminder of this person's.
+pub async fn find(conn: &mut Conn, person: PersonId, id: ReminderId) -> ActionResult<Reminder> {
+    reminders::find(conn, person, id)
+        .await?
+        .filter(|found| matches!(found.state, ReminderState::Live | ReminderState::Paused))
+        .ok_or_else(missing)
+}
+
+/// The first time after `after` at which a reminder goes out to `person`.
+pub fn next_time(
+    reminder: &Reminder,
+    after: DateTime<Utc>,
+    person: &Person,
+) -> Option<DateTime<Utc>> {
+    let at = reminder.schedule.next_after(after, person.zone)?;
+    Some(quiet::held_until(person, at).filter(|_| !reminder.self_timed).unwrap_or(at))
+}
+
+async fn add(scope: &mut Scope<'_>, reminder: Reminder) -> sqlx::Result<Reminder> {
+    Ok(Reminder { id: reminders::insert(scope.conn, &reminder, scope.now).await?, ..reminder })
+}
+
+/// What undo must restore to take back the making of a reminder.
+fn unmade(reminder: Reminder) -> Reminder {
+    Reminder { state: ReminderState::Deleted, ..reminder }
+}
+
+async fn record(scope: &mut Scope<'_>, receipt: Text, before: Vec<Reminder>) -> ActionResult<Text> {
+    Ok(scope.record(receipt, Reversal::Reminders(before)).await?)
+}
+
+fn missing() -> ActionError {
+    ActionError::refused("There is no such reminder.")
+}
+
+fn passed() -> ActionError {
+    ActionError::refused("That time has passed.")
+}

@@ -1,0 +1,54 @@
+//! How a reminder is put in words, the same in receipts, lists and pages.
+
+use chrono::TimeDelta;
+use chrono_tz::Tz;
+
+use crate::{
+    actions::quote,
+    domain::Text,
+    store::reminders::{Reminder, ReminderKind, ReminderState},
+    when,
+};
+
+/// Further off than this, a date without its year could be taken for one that is near.
+const FAR_OFF: TimeDelta = TimeDelta::days(180);
+
+/// When it is next due, and whatever else decides when it goes out.
+pub fn timing(reminder: &Reminder, zone: Tz) -> String {
+    let (at, schedule) = (reminder.next_at, &reminder.schedule);
+    let next = match !schedule.repeats() && at - reminder.said_at > FAR_OFF {
+        true => when::show_with_year(at, zone),
+        false => when::show(at, zone),
+    };
+    let there = |named: Tz| {
+        format!("{} {}", at.with_timezone(&named).format("%-I:%M %p"), when::zone_name(named))
+    };
+    let notes = [
+        match schedule.repeats() {
+            true => Some(schedule.describe(zone)),
+            false => schedule.named_zone().filter(|named| *named != zone).map(there),
+        },
+        reminder.nags.map(|_| "until done".into()),
+        (reminder.state == ReminderState::Paused).then(|| "paused".into()),
+    ];
+    let notes: Vec<_> = notes.into_iter().flatten().collect();
+    if notes.is_empty() { next } else { format!("{next} ({})", notes.join("; ")) }
+}
+
+/// `lead`, then the reminder's time and its text word for word.
+pub fn line(lead: impl std::fmt::Display, reminder: &Reminder, zone: Tz) -> Text {
+    naming(format!("{lead} {}", timing(reminder, zone)), reminder)
+}
+
+/// `lead`, then the reminder's text word for word.
+pub fn naming(lead: impl std::fmt::Display, reminder: &Reminder) -> Text {
+    Text::marked(format!("{lead}: {}", quote(&reminder.text)), reminder.untrusted)
+}
+
+/// What kind of thing it is, followed by what `happened` to it.
+pub fn lead(reminder: &Reminder, happened: &str) -> String {
+    match reminder.kind {
+        ReminderKind::Say => format!("Reminder {happened}"),
+        ReminderKind::Prompt => format!("Task {happened}"),
+    }
+}

@@ -1,0 +1,157 @@
+//! Where a person is. Reminders that follow them move with them, and none is sent twice or left
+//! out because of a move.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
+
+use super::{
+    ActionError, ActionResult, Scope,
+    reminders::{line, next_time},
+    undo::Reversal,
+};
+use crate::{
+    domain::{Person, Text, Trip},
+    store::{
+        Conn, people,
+        reminders::{self, Reminder, ReminderState},
+    },
+    when,
+};
+
+/// Ends every statement of a guess. A bare place is taken as the zone only in answer to it.
+pub const ASKS_FOR_CITY: &str = "Text your city to confirm or change it.";
+
+/// Reminders this new were worded on the clock that the person turns out to have.
+const SET_UNDER_THE_GUESS: TimeDelta = TimeDelta::days(1);
+/// With times closer than this, one more or less does not matter but a long silence would.
+const FREQUENT: TimeDelta = TimeDelta::hours(4);
+const MOST_LISTED: usize = 10;
+
+/// All that says which clock a person is on.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub struct Whereabouts {
+    zone: Tz,
+    stated: bool,
+    trip: Option<Trip>,
+}
+
+impl Whereabouts {
+    fn of(person: &Person) -> Self {
+        Self { zone: person.zone, stated: person.zone_stated, trip: person.trip }
+    }
+}
+
+/// Says which zone is assumed, unless the person has said where they are.
+pub fn guess(person: &Person) -> Option<String> {
+    let assumed = when::zone_name(person.zone);
+    (!person.zone_stated && person.trip.is_none())
+        .then(|| format!("I guess you are on {assumed}. {ASKS_FOR_CITY}"))
+}
+
+/// Sets the zone for good, which also ends a trip.
+pub async fn set(scope: &mut Scope<'_>, zone: Tz) -> ActionResult<Text> {
+    let there = when::show(scope.now, zone);
+    let receipt = format!("Time zone set to {zone}, where it is {there}.");
+    go(scope, Whereabouts { zone, stated: true, trip: None }, receipt).await
+}
+
+/// Sets the zone until `until`, when [`come_home`] sets it back.
+pub async fn travel(scope: &mut Scope<'_>, zone: Tz, until: DateTime<Utc>) -> ActionResult<Text> {
+    if until <= scope.now {
+        return Err(ActionError::refused("That trip would be over already."));
+    }
+    let home = scope.person.trip.map_or(scope.person.zone, |trip| trip.home);
+    if zone == home {
+        return set(scope, zone).await;
+    }
+    let receipt = format!(
+        "You are on {} until {}, and then back on {}.",
+        when::zone_name(zone),
+        when::show_end(until, zone),
+        when::zone_name(home),
+    );
+    let trip = Some(Trip { home, until });
+    go(scope, Whereabouts { zone, stated: scope.person.zone_stated, trip }, receipt).await
+}
+
+/// Ends the trip of a locked person, if it is over.
+pub async fn come_home(
+    conn: &mut Conn,
+    person: &mut Person,
+    now: DateTime<Utc>,
+) -> sqlx::Result<()> {
+    let Some(trip) = person.trip.filter(|trip| trip.until <= now) else { return Ok(()) };
+    let home = Whereabouts { zone: trip.home, stated: person.zone_stated, trip: None };
+    relocate(conn, person, home, trip.until).await.map(drop)
+}
+
+/// Moves the person as of `at`, and returns the reminders whose time changed.
+pub(super) async fn relocate(
+    conn: &mut Conn,
+    person: &mut Person,
+    to: Whereabouts,
+    at: DateTime<Utc>,
+) -> sqlx::Result<Vec<Reminder>> {
+    let from = Whereabouts::of(person);
+    (person.zone, person.zone_stated, person.trip) = (to.zone, to.stated, to.trip);
+    people::set_whereabouts(conn, person).await?;
+    if from.zone == to.zone {
+        return Ok(Vec::new());
+    }
+    // A guess put right, or that undone: the person has not moved, and only we were mistaken.
+    let is_correction = from.stated != to.stated && from.trip.is_none() && to.trip.is_none();
+    let mut moved = Vec::new();
+    for before in reminders::current(conn, person.id).await? {
+        let reread = is_correction.then(|| read_again(&before, person, at)).flatten();
+        let after = reread.or_else(|| following(&before, from.zone, person, at));
+        if let Some(after) = after.filter(|after| after.next_at != before.next_at) {
+            reminders::save(conn, &after).await?;
+            moved.push(after);
+        }
+    }
+    Ok(moved)
+}
+
+async fn go(scope: &mut Scope<'_>, to: Whereabouts, receipt: String) -> ActionResult<Text> {
+    let before = Reversal::Zone(Whereabouts::of(scope.person));
+    let moved = relocate(scope.conn, scope.person, to, scope.now).await?;
+    let receipt = scope.record(Text::trusted(receipt), before).await?;
+    Ok(Text::join([receipt, list_moved(&moved, to.zone)], "\n"))
+}
+
+pub(super) fn list_moved(moved: &[Reminder], zone: Tz) -> Text {
+    let live: Vec<_> = moved.iter().filter(|it| it.state == ReminderState::Live).collect();
+    let lines = live.iter().take(MOST_LISTED).map(|it| line("Moved to", it, zone));
+    let more = (live.len() > MOST_LISTED)
+        .then(|| Text::trusted(format!("And {} more moved.", live.len() - MOST_LISTED)));
+    Text::join(lines.chain(more), "\n")
+}
+
+/// A new reminder as its words read on the person's real clock.
+fn read_again(reminder: &Reminder, person: &Person, now: DateTime<Utc>) -> Option<Reminder> {
+    let is_new = reminder.fired_at.is_none() && now - reminder.said_at < SET_UNDER_THE_GUESS;
+    let schedule = when::parse(&reminder.phrase, reminder.said_at, person.zone).ok()?;
+    let reread = Reminder { schedule: Json(schedule), ..reminder.clone() };
+    let next_at = next_time(&reread, reminder.said_at, person).filter(|_| is_new)?;
+    Some(Reminder { next_at, ..reread })
+}
+
+/// A reminder that follows the person keeps its next date and time on the clock. If the new clock
+/// is past that already, it goes out at once rather than not at all.
+fn following(
+    reminder: &Reminder,
+    from: Tz,
+    person: &Person,
+    at: DateTime<Utc>,
+) -> Option<Reminder> {
+    if !reminder.schedule.follows_person() || reminder.next_at < at {
+        return None;
+    }
+    let next_at = match reminder.schedule.shortest_gap().is_some_and(|gap| gap < FREQUENT) {
+        true => next_time(reminder, at, person)?,
+        false => when::instant(when::wall_clock(reminder.next_at, from), person.zone),
+    };
+    Some(Reminder { next_at, ..reminder.clone() })
+}

@@ -1,0 +1,26 @@
+//! `/quiet` shows and sets quiet hours.
+
+use async_trait::async_trait;
+
+use super::{About, Command};
+use crate::{
+    actions::{ActionResult, Scope, quiet},
+    domain::Text,
+    tools::Work,
+};
+
+pub struct Quiet;
+
+#[async_trait]
+impl Command for Quiet {
+    fn about(&self) -> About {
+        About { name: "quiet", aliases: &[], arguments: "10pm-7am|off", summary: "quiet hours" }
+    }
+
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, hours: &str) -> ActionResult<Text> {
+        match hours {
+            "" => Ok(quiet::describe(scope.person.quiet)),
+            _ => quiet::set(scope, quiet::read(hours)?).await,
+        }
+    }
+}

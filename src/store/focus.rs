@@ -1,0 +1,58 @@
+//! What a thread was last about, which decides whether "done" or "delete 2" can only mean one thing.
+
+use super::Conn;
+use crate::domain::{MessageKind, ReminderId, RunId, ThreadId};
+
+/// A message of ours.
+pub struct Said {
+    pub run: Option<RunId>,
+    pub kind: MessageKind,
+    pub body: String,
+}
+
+pub async fn last_said(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Option<Said>> {
+    sqlx::query_as!(
+        Said,
+        r#"select run_id as "run: _", kind as "kind: _", body from messages
+           where thread_id = $1 and kind not in ('text', 'acknowledgement')
+           order by id desc limit 1"#,
+        thread.0,
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+pub async fn set_list(
+    conn: &mut Conn,
+    thread: ThreadId,
+    shown: &[ReminderId],
+    by: Option<RunId>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update threads set last_list = $2, listed_by = $3 where id = $1",
+        thread.0,
+        shown as _,
+        by.map(|run| run.0),
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// Whether nothing but shortcuts, whose journal paths start with `shortcut`, has been answered
+/// since the reminders were listed. Any other answer may have held a numbered list of its own.
+pub async fn list_stands(conn: &mut Conn, thread: ThreadId, shortcut: &str) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select listed_by is not null and not exists(
+               select from runs run
+               where run.person_id = thread.person_id and run.id > thread.listed_by
+                 and run.thread_id = thread.id and run.state <> 'open' and run.kind <> 'approval'
+                 and not exists(select from journal where run_id = run.id and starts_with(path, $2))
+           ) as "stands!"
+           from threads thread where id = $1"#,
+        thread.0,
+        shortcut,
+    )
+    .fetch_one(conn)
+    .await
+}

@@ -1,0 +1,88 @@
+//! Sets a reminder, whether a model or a shortcut asks.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{already_scheduled, given};
+use crate::{
+    actions::{
+        ActionError, ActionResult, quote,
+        reminders::{self, NewReminder},
+        zones,
+    },
+    domain::{Effect, RunKind, Text},
+    store::reminders::ReminderKind,
+    tools::{Call, Outcome, Proposal, Tool},
+    when,
+};
+
+pub struct Create;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateArgs {
+    /// When, in the person's own words, in English: "tomorrow at 4", "every weekday 7am".
+    schedule: String,
+    /// The text to send them then.
+    text: Option<String>,
+    /// Instead of text: a task for the assistant to carry out then.
+    prompt: Option<String>,
+    /// Only if they ask to be nagged until it is done.
+    nag: Option<bool>,
+}
+
+impl CreateArgs {
+    fn action(&self) -> ActionResult<(ReminderKind, &str)> {
+        match (given(&self.text), given(&self.prompt)) {
+            (Some(text), None) => Ok((ReminderKind::Say, text)),
+            (None, Some(prompt)) => Ok((ReminderKind::Prompt, prompt)),
+            _ => Err(ActionError::refused("Give either text or prompt, not both.")),
+        }
+    }
+}
+
+#[async_trait]
+impl Tool for Create {
+    const NAME: &str = "create_scheduled_job";
+    const DESCRIPTION: &str = "Set a one-off or repeating reminder.";
+    type Args = CreateArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &CreateArgs) -> ActionResult<Proposal> {
+        let (kind, text) = args.action()?;
+        let run = &call.work.run;
+        // A workflow's plan is fixed, and making plain reminders may be its purpose.
+        let may_add = run.request.starts_with("workflow:") && kind == ReminderKind::Say;
+        if run.kind == RunKind::Scheduled && !may_add {
+            return Err(already_scheduled());
+        }
+        let zone = call.person().await?.zone;
+        let schedule = when::parse(&args.schedule, call.said_at, zone)?;
+        let (effect, lead) = match kind {
+            ReminderKind::Say => (Effect::Add(1), "Set a reminder"),
+            ReminderKind::Prompt => (Effect::Steer, "Schedule a task"),
+        };
+        let summary = format!("{lead}, {}: {}", schedule.describe(zone), quote(text));
+        Ok(Proposal::new(effect, Text::trusted(summary)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: CreateArgs) -> ActionResult<Outcome> {
+        let (kind, text) = args.action()?;
+        let work = call.work;
+        let new = NewReminder::new(kind, text, &args.schedule, work.run.address.clone());
+        let mut scope = call.scope().await?;
+        let nag = args.nag.unwrap_or(false);
+        let (id, receipt) = reminders::create(&mut scope, NewReminder { nag, ..new }).await?;
+
+        let mut outcome = Outcome::receipt(receipt);
+        outcome.content += &format!(" (id {id})");
+        // The operator's zone is stated once, in the welcome. One from a phone number is shakier.
+        if work.services.config.default_timezone.is_none()
+            && scope.person.welcomed
+            && work.journal.entries().iter().all(|it| it.tool.as_deref() != Some(Self::NAME))
+            && let Some(guess) = zones::guess(scope.person)
+        {
+            outcome.shown = Text::join([outcome.shown, Text::trusted(guess)], "\n");
+        }
+        Ok(outcome)
+    }
+}

@@ -1,0 +1,72 @@
+//! Lists reminders: word for word to the person, and with ids to a model.
+
+use async_trait::async_trait;
+use chrono_tz::Tz;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{
+    actions::{ActionResult, reminders},
+    domain::{Text, Trust, clip},
+    store::{self, focus, reminders::Reminder},
+    tools::{Call, Outcome, Proposal, Tool, stub},
+};
+
+const MOST_SHOWN: usize = 50;
+/// Of a text that a model reads, in characters, once the list is longer than is shown.
+const EXCERPT: usize = 40;
+
+/// A reminder as a model may see it.
+pub fn for_model(reminder: &Reminder, zone: Tz) -> String {
+    excerpt(reminder, zone, usize::MAX)
+}
+
+fn excerpt(reminder: &Reminder, zone: Tz, length: usize) -> String {
+    let text = match reminder.untrusted {
+        true => stub("reminder", reminder.id),
+        false => clip(&reminder.text, length),
+    };
+    format!("id {}, {}: {text}", reminder.id, reminders::timing(reminder, zone))
+}
+
+pub struct List;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ListArgs {
+    /// False when you only need ids. Otherwise the person is sent the list, word for word.
+    show: Option<bool>,
+}
+
+#[async_trait]
+impl Tool for List {
+    const NAME: &str = "list_scheduled_jobs";
+    const DESCRIPTION: &str = "List the person's reminders with their ids.";
+    type Args = ListArgs;
+
+    async fn propose(&self, _: &Call<'_>, _: &ListArgs) -> ActionResult<Proposal> {
+        Ok(Proposal::read())
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: ListArgs) -> ActionResult<Outcome> {
+        let scope = call.scope().await?;
+        let zone = scope.person.zone;
+        let all = store::reminders::current(scope.conn, scope.person.id).await?;
+        let (shown, later) = all.split_at(all.len().min(MOST_SHOWN));
+        let length = if later.is_empty() { usize::MAX } else { EXCERPT };
+        let lines: Vec<_> = all.iter().map(|reminder| excerpt(reminder, zone, length)).collect();
+        let content =
+            if all.is_empty() { "You have no reminders.".into() } else { lines.join("\n") };
+
+        let mut outcome = Outcome::read(content, Trust::Trusted);
+        if args.show != Some(false) {
+            let ids: Vec<_> = shown.iter().map(|reminder| reminder.id).collect();
+            focus::set_list(scope.conn, scope.thread, &ids, scope.run).await?;
+            let numbered =
+                (1..).zip(shown).map(|(n, it)| reminders::line(format!("{n}."), it, zone));
+            let more = (!later.is_empty())
+                .then(|| Text::trusted(format!("And {} later. /edit shows all.", later.len())));
+            outcome.shown = Text::join(numbered.chain(more), "\n");
+        }
+        Ok(outcome)
+    }
+}
