@@ -10,11 +10,14 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
     accounts::Keyring,
+    agents,
     channels::Channels,
     config::{Config, Keys},
     domain::Clock,
     http, inbox,
+    library::Library,
     llm::Models,
+    mcp::Servers,
     orchestrator,
     outbox::Courier,
     queue::{Job, Lease, Queue},
@@ -47,6 +50,8 @@ impl Service {
             .await
             .with_context(|| format!("BIND: cannot listen on {}", config.bind))?;
         let keys = Keys::load(&config)?;
+        let library = Library::load(&config, agents::check_file)?;
+        let mcp = Servers::configured(&config)?;
         let (options, cluster) = match &config.database_url {
             Some(url) => (url.expose_secret().parse().context("DATABASE_URL")?, None),
             None => Cluster::start(&config.data_dir).await.map(|it| (it.options(), Some(it)))?,
@@ -60,6 +65,8 @@ impl Service {
             courier: Courier::new(pool.clone()),
             channels: Channels::new(&config, client.clone()),
             models: Models::new(&config.models, client),
+            library,
+            mcp,
             config,
             keys,
             clock,
@@ -96,6 +103,7 @@ impl Service {
         let (_, ()) =
             tokio::join!(timeout(GRACE, &mut self.server), self.services.queue.drain(GRACE));
         drop((self.server, self.heartbeat));
+        timeout(GRACE, self.services.mcp.shutdown()).await.ok();
         timeout(GRACE, self.services.pool.close()).await.ok();
         if let Some(cluster) = self.cluster {
             cluster.stop().await;

@@ -9,7 +9,9 @@ use crate::{
     channels::{self, Channels},
     config::{Config, Keys},
     domain::{Clock, Text},
+    library::Library,
     llm::Models,
+    mcp::Servers,
     outbox::Courier,
     queue::Queue,
 };
@@ -27,6 +29,8 @@ pub struct Services {
     pub courier: Courier,
     /// `None` when no model is configured.
     pub models: Option<Models>,
+    pub library: Library,
+    pub mcp: Servers,
 }
 
 impl Services {

@@ -10,7 +10,9 @@ pub mod quiet;
 pub mod reminders;
 mod scope;
 pub mod settings;
+pub mod skills;
 mod subject;
+pub mod threads;
 pub mod undo;
 pub mod zones;
 

@@ -4,11 +4,11 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ActionResult, Scope, facts, reminders,
+    ActionResult, Scope, facts, reminders, skills, threads,
     zones::{self, Whereabouts},
 };
 use crate::{
-    domain::{FactId, ItemId, PageId, QuietHours, Text},
+    domain::{FactId, ItemId, PageId, QuietHours, ReminderId, SkillId, Text, ThreadId},
     store::{
         changes::{self, Change},
         lists::{self, ItemState},
@@ -33,6 +33,15 @@ pub enum Reversal {
     Name(Option<String>),
     Zone(Whereabouts),
     Quiet(Option<QuietHours>),
+    Skills {
+        added: Option<SkillId>,
+        deleted: Option<SkillId>,
+    },
+    /// A thread, and the reminders that the main one took over from it.
+    Closed {
+        thread: ThreadId,
+        reminders: Vec<ReminderId>,
+    },
     /// Recorded all the same, or "undo" would reach past it to an earlier change.
     Impossible,
 }
@@ -69,6 +78,10 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
             return Ok(Text::join([told("Undone"), moved], "\n"));
         }
         Reversal::Quiet(before) => people::set_quiet(scope.conn, person, before).await?,
+        Reversal::Skills { added, deleted } => skills::restore(scope, added, deleted).await?,
+        Reversal::Closed { thread, reminders } => {
+            threads::reopen(scope, thread, &reminders).await?
+        }
         Reversal::Impossible => return Ok(told("This cannot be undone")),
     }
     Ok(told("Undone"))

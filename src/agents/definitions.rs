@@ -1,14 +1,14 @@
-//! The built-in agents. The planner's roster is generated from [`SPECIALISTS`].
+//! The internal agents and the built-in specialists. Rosters are generated from [`SPECIALISTS`].
 
 use crate::llm::{Message, Request, Tier};
 
 #[derive(Debug)]
-pub struct Agent {
-    pub name: &'static str,
+pub struct Agent<'a> {
+    pub name: &'a str,
     /// What the classifier and the planner are told that it does.
-    pub description: &'static str,
-    pub prompt: &'static str,
-    pub tools: &'static [&'static str],
+    pub description: &'a str,
+    pub prompt: &'a str,
+    pub tools: &'a [&'a str],
     pub tier: Tier,
     /// For the visible answer of one turn.
     pub max_tokens: u32,
@@ -16,7 +16,17 @@ pub struct Agent {
     pub works_by_tools: bool,
 }
 
-impl Agent {
+impl<'a> Agent<'a> {
+    /// One that no roster lists.
+    pub(super) const fn unlisted(
+        name: &'a str,
+        prompt: &'a str,
+        tier: Tier,
+        max_tokens: u32,
+    ) -> Self {
+        Self { name, description: "", prompt, tools: &[], tier, max_tokens, works_by_tools: false }
+    }
+
     /// A first request to this agent, with no tools.
     pub fn request(&self, input: String) -> Request {
         Request {
@@ -28,18 +38,22 @@ impl Agent {
     }
 }
 
-const fn internal(name: &'static str, prompt: &'static str, tier: Tier, max_tokens: u32) -> Agent {
-    Agent { name, description: "", prompt, tools: &[], tier, max_tokens, works_by_tools: false }
-}
-
 pub static CLASSIFIER: Agent =
-    internal("classifier", include_str!("prompts/classifier.md"), Tier::Fast, 512);
+    Agent::unlisted("classifier", include_str!("prompts/classifier.md"), Tier::Fast, 512);
 pub static PLANNER: Agent =
-    internal("planner", include_str!("prompts/planner.md"), Tier::Main, 1024);
+    Agent::unlisted("planner", include_str!("prompts/planner.md"), Tier::Main, 1024);
 pub static COMPOSER: Agent =
-    internal("composer", include_str!("prompts/composer.md"), Tier::Main, 2048);
+    Agent::unlisted("composer", include_str!("prompts/composer.md"), Tier::Main, 2048);
 pub static SUMMARY: Agent =
-    internal("summary", include_str!("prompts/summary.md"), Tier::Fast, 512);
+    Agent::unlisted("summary", include_str!("prompts/summary.md"), Tier::Fast, 512);
+
+pub(super) static INTERNAL: [&Agent; 4] = [&CLASSIFIER, &PLANNER, &COMPOSER, &SUMMARY];
+
+pub(super) const SPECIALIST_RULES: &str = include_str!("prompts/specialist.md");
+/// For the specialist of an MCP server.
+pub(super) const SERVER: &str = include_str!("prompts/server.md");
+/// For a primary agent that is handed a step.
+pub(super) const DELEGATE: &str = include_str!("prompts/delegate.md");
 
 /// A specialist's prompt: its own file, then the rules that they all share.
 macro_rules! specialist_prompt {
@@ -91,6 +105,7 @@ pub static SPECIALISTS: &[Agent] = &[
     },
 ];
 
-pub fn specialist(name: &str) -> Option<&'static Agent> {
+/// A built-in specialist.
+pub fn specialist(name: &str) -> Option<&'static Agent<'static>> {
     SPECIALISTS.iter().find(|agent| agent.name == name)
 }

@@ -12,7 +12,7 @@ use crate::{
     tools::Work,
 };
 
-/// Why a model gave nothing to use. It reads as the end of a sentence to the person.
+/// Why an agent gave nothing to use. It reads as the end of a sentence to the person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 pub enum Unanswered {
@@ -22,6 +22,10 @@ pub enum Unanswered {
     OutOfTime,
     #[error("it needed more work than I allow for one request")]
     OverLimit,
+    #[error("its server is not connected")]
+    Offline,
+    #[error("this thread's agent cannot use it. Send /agent general")]
+    NotAllowed,
     #[error("the model declined")]
     Declined,
     #[error("the model's answer was cut off or unusable")]
@@ -47,13 +51,24 @@ impl<'a> From<&'a Work> for Payer<'a> {
 pub async fn ask(
     work: &Work,
     path: &str,
-    agent: &Agent,
+    agent: &Agent<'_>,
+    request: &Request,
+) -> anyhow::Result<Result<Reply, Unanswered>> {
+    ask_by(work.deadline, work, path, agent, request).await
+}
+
+/// As [`ask`], with an earlier deadline than the run's.
+pub(super) async fn ask_by(
+    deadline: Instant,
+    work: &Work,
+    path: &str,
+    agent: &Agent<'_>,
     request: &Request,
 ) -> anyhow::Result<Result<Reply, Unanswered>> {
     if let Some(reply) = work.journal.get(path)? {
         return Ok(Ok(reply));
     }
-    let answer = ask_once(&work.into(), path, agent, request).await?;
+    let answer = ask_once(&Payer { deadline, ..work.into() }, path, agent, request).await?;
     if let Ok(reply) = &answer {
         let (tx, _) = work.begin().await?;
         work.journal.commit(tx, path, reply).await?;
@@ -65,7 +80,7 @@ pub async fn ask(
 pub async fn ask_once(
     payer: &Payer<'_>,
     path: &str,
-    agent: &Agent,
+    agent: &Agent<'_>,
     request: &Request,
 ) -> anyhow::Result<Result<Reply, Unanswered>> {
     let Some(models) = &payer.services.models else { return Ok(Err(Unanswered::Unavailable)) };

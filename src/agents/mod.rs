@@ -2,8 +2,12 @@
 
 mod definitions;
 mod meter;
+mod roster;
 mod turns;
+mod worker;
 
-pub use definitions::{Agent, CLASSIFIER, COMPOSER, PLANNER, SPECIALISTS, SUMMARY, specialist};
+pub use definitions::{Agent, CLASSIFIER, COMPOSER, PLANNER, SUMMARY, specialist};
 pub use meter::{Payer, Unanswered, ask, ask_once};
-pub use turns::converse;
+pub use roster::{Specialist, check_file};
+pub use turns::{Ending, converse};
+pub use worker::{Worker, voice};

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::{Agent, Unanswered, ask};
+use super::{Unanswered, Worker, meter::ask_by};
 use crate::{
     domain::{Trust, without_nul},
     llm::{Message, Stop, ToolCall, ToolResult},
-    tools::{self, AnyTool, Call, ReadStored, Tool, Verdict, Work},
+    tools::{self, Call, ReadStored, Tool, Verdict, Work},
 };
 
 const MOST_TURNS: usize = 8;
@@ -26,41 +26,38 @@ pub struct Ending {
     pub trust: Trust,
 }
 
-/// Lets `agent` work on `input` until it has an answer. Its entries are journalled under `path`.
+/// Lets `worker` work on `input` until it has an answer. Its entries are journalled under `path`.
 pub async fn converse(
     work: &Work,
     path: &str,
-    agent: &Agent,
+    worker: Worker,
     input: String,
-    trust: Trust,
 ) -> anyhow::Result<Ending> {
-    let tools = agent.tools.iter().filter_map(|name| tools::find(name)).collect();
-    let mut conversation = Conversation { work, tools, trust };
-    let said = conversation.run(path, agent, input).await?;
-    Ok(Ending { said, trust: conversation.trust })
+    let mut conversation = Conversation { work, worker };
+    let said = conversation.run(path, input).await?;
+    Ok(Ending { said, trust: conversation.worker.trust })
 }
 
 struct Conversation<'a> {
     work: &'a Work,
-    tools: Vec<Arc<dyn AnyTool>>,
-    trust: Trust,
+    worker: Worker,
 }
 
 impl Conversation<'_> {
     async fn run(
         &mut self,
         path: &str,
-        agent: &Agent,
         input: String,
     ) -> anyhow::Result<Result<String, Unanswered>> {
         self.offer_reader_for(&input);
-        let mut request = agent.request(input);
+        let mut request = self.worker.agent().request(input);
         let (mut calls, mut tokens, mut retried) = (0, 0, false);
 
         for turn in 0..MOST_TURNS {
-            request.tools = self.tools.iter().map(|tool| tool.spec()).collect();
+            request.tools = self.worker.tools.iter().map(|tool| tool.spec()).collect();
             let path = format!("{path}/turn/{turn}");
-            let reply = match ask(self.work, &path, agent, &request).await? {
+            let (deadline, agent) = (self.worker.deadline, self.worker.agent());
+            let reply = match ask_by(deadline, self.work, &path, &agent, &request).await? {
                 Ok(reply) => reply,
                 Err(why) => return Ok(Err(why)),
             };
@@ -91,8 +88,8 @@ impl Conversation<'_> {
 
     async fn answer(&mut self, path: &str, call: &ToolCall) -> anyhow::Result<ToolResult> {
         let result = |content, is_error| ToolResult { call_id: call.id.clone(), content, is_error };
-        let Some(tool) = self.tools.iter().find(|tool| tool.name() == call.name) else {
-            let names: Vec<_> = self.tools.iter().map(|tool| tool.name()).collect();
+        let Some(tool) = self.worker.tools.iter().find(|tool| tool.name() == call.name) else {
+            let names: Vec<_> = self.worker.tools.iter().map(|tool| tool.name()).collect();
             return Ok(result(format!("No such tool. Yours are: {}.", names.join(", ")), true));
         };
         let arguments = match serde_json::from_str(&call.arguments) {
@@ -100,18 +97,19 @@ impl Conversation<'_> {
             Err(_) if call.arguments.trim().is_empty() => Value::Object(Default::default()),
             Err(error) => return Ok(result(format!("The arguments are not JSON: {error}."), true)),
         };
-        let call = Call::new(self.work, path, &self.trust);
+        let mut call = Call::new(self.work, path, &self.worker.trust);
+        call.mode = self.worker.mode;
         let record = tools::invoke(call, &**tool, &arguments).await?;
-        self.trust = self.trust.join(&record.outcome.mark);
+        self.worker.trust = self.worker.trust.join(&record.outcome.mark);
         self.offer_reader_for(&record.outcome.content);
         Ok(result(record.outcome.content, record.verdict == Verdict::Refused))
     }
 
     /// The tool that opens stubs is sent only once the agent has seen one.
     fn offer_reader_for(&mut self, text: &str) {
-        let offered = self.tools.iter().any(|tool| tool.name() == ReadStored::NAME);
+        let offered = self.worker.tools.iter().any(|tool| tool.name() == ReadStored::NAME);
         if !offered && ReadStored::is_needed_for(text) {
-            self.tools.push(Arc::new(ReadStored));
+            self.worker.tools.push(Arc::new(ReadStored));
         }
     }
 }

@@ -1,8 +1,8 @@
-//! `/help`, generated from the list of commands.
+//! `/start` and `/help`, generated from the list of commands.
 
 use async_trait::async_trait;
 
-use super::{About, COMMANDS, Command};
+use super::{About, COMMANDS, Command, welcome};
 use crate::{
     actions::{ActionResult, Scope},
     domain::Text,
@@ -21,7 +21,24 @@ impl Command for Help {
     }
 
     async fn run(&self, _: &Work, _: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
-        let usages: Vec<_> = COMMANDS.iter().map(|command| command.about().usage()).collect();
-        Ok(Text::trusted(format!("{INTRODUCTION}\n{}", usages.join("\n"))))
+        Ok(with_commands(INTRODUCTION))
     }
+}
+
+pub struct Start;
+
+#[async_trait]
+impl Command for Start {
+    fn about(&self) -> About {
+        About { name: "start", aliases: &[], arguments: "", summary: "the welcome" }
+    }
+
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+        Ok(with_commands(&welcome::text(scope.person)))
+    }
+}
+
+fn with_commands(lead: &str) -> Text {
+    let usages: Vec<_> = COMMANDS.iter().map(|command| command.about().usage()).collect();
+    Text::trusted(format!("{lead}\n{}", usages.join("\n")))
 }

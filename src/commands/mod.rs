@@ -1,22 +1,46 @@
 //! Slash commands and shortcuts: what is answered by code, with no model.
 
+mod agents;
 mod help;
 mod memory;
+mod new_skill;
 mod quiet;
 mod safe;
 pub mod shortcuts;
+mod skills;
+mod status;
+mod threads;
 pub mod welcome;
 
 use async_trait::async_trait;
 
 use crate::{
-    actions::{ActionError, ActionResult, Scope},
+    actions::{ActionError, ActionResult, Scope, quote},
     domain::{Text, clip},
+    library::Broken,
     tools::Work,
 };
 
 /// Every command, in the order that `/help` lists them.
-pub static COMMANDS: &[&dyn Command] = &[&help::Help, &memory::Memory, &quiet::Quiet, &safe::Safe];
+pub static COMMANDS: &[&dyn Command] = &[
+    &help::Help,
+    &help::Start,
+    &memory::Memory,
+    &quiet::Quiet,
+    &safe::Safe,
+    &threads::Cancel,
+    &threads::Clear,
+    &threads::New,
+    &threads::Close,
+    &status::Status,
+    &status::Id,
+    &agents::Select,
+    &agents::List,
+    &agents::Subagents,
+    &skills::Skills,
+    &new_skill::Begin,
+    &agents::Mcp,
+];
 
 pub struct About {
     /// Lower-case words, such as "new agent". `/new_agent` is then understood too.
@@ -54,8 +78,14 @@ pub fn is_command(text: &str) -> bool {
     })
 }
 
-/// Answers a run whose request [`is_command`].
+/// Answers a command, a text with a wrong tag, or an answer to a command's question.
 pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Text> {
+    if let Some(what_exists) = threads::misaddressed(work, scope).await? {
+        return Ok(what_exists);
+    }
+    if !is_command(&work.run.request) {
+        return new_skill::answer(scope, &work.run.request).await;
+    }
     let typed = work.run.request.trim().trim_start_matches('/').trim_start();
     let Some((command, arguments)) = find(typed) else {
         let name = clip(typed.split_whitespace().next().unwrap_or_default(), 30);
@@ -105,4 +135,20 @@ fn nearest(typed: &str) -> About {
     };
     let all = COMMANDS.iter().map(|command| command.about());
     all.fold(help::Help.about(), |best, it| if likeness(&it) > likeness(&best) { it } else { best })
+}
+
+/// The choice that is most like what was typed.
+fn nearest_of<'a>(choices: impl IntoIterator<Item = &'a str>, typed: &str) -> Option<&'a str> {
+    let typed = clip(typed, 30).to_lowercase();
+    let likeness = |choice: &str| strsim::jaro_winkler(choice, &typed);
+    choices.into_iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)))
+}
+
+fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+fn not_loaded(files: &[Broken]) -> Text {
+    let line = |file: &Broken| Text::trusted(format!("Not loaded: {}", quote(&file.to_string())));
+    Text::join(files.iter().map(line), "\n")
 }

@@ -44,4 +44,5 @@ id!(WatchId, i64);
 id!(RunId, uuid::Uuid);
 id!(FactId, i64);
 id!(ItemId, i64);
+id!(SkillId, i64);
 id!(JobId, i64);

@@ -49,8 +49,14 @@ pub struct Thread {
     pub id: ThreadId,
     /// The N of `@agentN`.
     pub number: i32,
+    /// The name of its primary agent.
+    pub agent: String,
     /// Whether every change asks first.
     pub safe: bool,
+    /// What `/subagents` was last set to.
+    pub delegation: Option<bool>,
+    /// Whether its person has skills of their own. It saves everyone else a query.
+    pub has_skills: bool,
     /// The reminders last listed, in the order shown.
     pub last_list: Vec<ReminderId>,
     pub summary: Option<String>,
@@ -61,4 +67,9 @@ pub struct Thread {
 impl Thread {
     /// The number of the thread that untagged texts go to.
     pub const MAIN: i32 = 0;
+
+    /// Where the `/subagents` switch stands.
+    pub fn delegates(&self, by_default: bool) -> bool {
+        self.delegation.unwrap_or(by_default)
+    }
 }

@@ -13,6 +13,8 @@ pub struct Run {
     pub address: Address,
     pub kind: RunKind,
     pub request: String,
+    /// A primary agent for this run alone, in place of the thread's.
+    pub agent: Option<String>,
     /// Whether the request itself carries outsiders' words.
     pub untrusted: bool,
     /// Time phrases in the request count from here.

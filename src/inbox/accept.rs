@@ -102,7 +102,7 @@ async fn take(
         }
     }
 
-    let route = route::route(conn, person.id, &inbound.body, now).await?;
+    let route = route::route(conn, services, person, &inbound.body).await?;
     let run = Run {
         id: Uuid::now_v7().into(),
         person: person.id,
@@ -110,6 +110,7 @@ async fn take(
         address: inbound.from.clone(),
         kind: route.kind,
         request: route.request,
+        agent: route.agent,
         untrusted: false,
         said_at,
         quotes: None,

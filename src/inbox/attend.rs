@@ -19,7 +19,7 @@ use crate::{
 /// A run that breaks down this often is given up, so that it cannot block its thread.
 const MOST_ATTEMPTS: i32 = 5;
 
-const EMPTY: &str = "That text was empty. Send /help to see what I can do.";
+const EMPTY: &str = "What would you like me to do? That request was empty. /help has ideas.";
 const NO_MODEL: &str = "I need a model for that, and none is set up. The operator can add one by \
                         setting ANTHROPIC_API_KEY or OPENAI_API_KEY, or MODEL and OPENAI_BASE_URL \
                         for a local one. Reminders work without: try \"remind me in 10 minutes to \
@@ -96,12 +96,12 @@ impl Attendant {
             true => burst::gather(work).await?,
             false => work.run.request.clone(),
         };
-        let briefing = Briefing::gather(work, request).await?;
+        let mut briefing = Briefing::gather(work, request).await?;
         if briefing.summary_due {
             self.queue_summary().await?;
         }
         let (acknowledgement, specialist) = match is_text {
-            true => match orchestrator::classify(work, &briefing).await? {
+            true => match orchestrator::classify(work, &mut briefing).await? {
                 Classified::Talk(text) => return Ok(text.into()),
                 Classified::Work { acknowledgement, specialist } => {
                     (Some(acknowledgement), specialist)

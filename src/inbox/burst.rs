@@ -19,6 +19,7 @@ pub async fn gather(work: &Work) -> anyhow::Result<String> {
     let in_line = runs::in_line(&mut tx, run.thread).await?;
     let belongs = |next: &&Run| {
         (next.kind, &next.address, next.untrusted) == (RunKind::Text, &run.address, run.untrusted)
+            && next.agent == run.agent
             && !shortcuts::recognises(work, &next.request)
     };
     for next in in_line.iter().filter(|next| next.id != run.id).take_while(belongs) {

@@ -1,32 +1,112 @@
-//! Decides which thread a text belongs to, and whether it waits its turn there.
+//! Decides which thread and agent a text belongs to, and whether it waits its turn there.
 
-use chrono::{DateTime, Utc};
+use anyhow::Context;
+use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
     commands,
-    domain::{PersonId, RunKind, ThreadId},
-    store::{Conn, approvals, threads},
+    domain::{Person, RunKind, Tag, ThreadId},
+    services::Services,
+    store::{
+        Conn, approvals,
+        threads::{self, LastWord, Open},
+    },
     tools::approvals::Answer,
+    when::shortcut::{self, Shortcut},
 };
+
+/// This soon after a question any text answers it. Later only a short one does.
+const ANY_ANSWER_WITHIN: TimeDelta = TimeDelta::minutes(15);
+const SHORT_ANSWER_WITHIN: TimeDelta = TimeDelta::days(1);
+const MOST_WORDS_IN_SHORT_ANSWER: usize = 5;
 
 pub struct Route {
     pub thread: ThreadId,
     pub kind: RunKind,
+    /// The text without the tags that routed it.
     pub request: String,
+    /// The primary agent that it asked for.
+    pub agent: Option<String>,
 }
 
 pub async fn route(
     conn: &mut Conn,
-    person: PersonId,
+    services: &Services,
+    person: &Person,
+    text: &str,
+) -> anyhow::Result<Route> {
+    let now = services.clock.now();
+    let open = threads::open(conn, person.id, now).await?;
+    let main = *open.first().context("a person has no main thread")?;
+    let to = |thread, kind, request: &str| Route {
+        thread,
+        kind,
+        request: request.trim().to_owned(),
+        agent: None,
+    };
+
+    let (tagged, request) = match Tag::of_thread(text) {
+        None => (None, text.trim().to_owned()),
+        Some(tag) => match open.iter().find(|it| Some(it.number) == Tag::number(tag.name)) {
+            Some(thread) => (Some(*thread), tag.rest()),
+            // Code answers a wrong tag with what exists, as it would a wrong command.
+            None => return Ok(to(main.id, RunKind::Command, text)),
+        },
+    };
+    let addressed = tagged.unwrap_or(main).id;
+    if let Some(tag) = Tag::opening(&request).filter(|tag| !Tag::is_of_thread(tag.name)) {
+        return Ok(match (services.library.primary(tag.name), tag.rest()) {
+            (None, _) => to(addressed, RunKind::Command, &request),
+            (Some(_), rest) if commands::is_command(&rest) => {
+                to(addressed, RunKind::Command, &rest)
+            }
+            (Some(agent), rest) => {
+                Route { agent: Some(agent.name.clone()), ..to(addressed, RunKind::Text, &rest) }
+            }
+        });
+    }
+    if commands::is_command(&request) {
+        return Ok(to(addressed, RunKind::Command, &request));
+    }
+    if let Some(answer) = Answer::parse(&request)
+        && let Some(thread) = approvals::thread_asking(conn, person.id, &answer.code, now).await?
+    {
+        return Ok(to(thread, RunKind::Approval, &request));
+    }
+
+    let thread = match tagged {
+        Some(thread) => thread,
+        None if open.len() == 1 => main,
+        None => continued(conn, person, &open, &request, now).await?.unwrap_or(main),
+    };
+    Ok(to(thread.id, if thread.drafting { RunKind::Command } else { RunKind::Text }, &request))
+}
+
+/// The thread that last texted, if `text` is a shortcut or answers its question.
+async fn continued(
+    conn: &mut Conn,
+    person: &Person,
+    open: &[Open],
     text: &str,
     now: DateTime<Utc>,
-) -> sqlx::Result<Route> {
-    let request = text.trim().to_owned();
-    if let Some(answer) = Answer::parse(text)
-        && let Some(thread) = approvals::thread_asking(conn, person, &answer.code, now).await?
-    {
-        return Ok(Route { thread, kind: RunKind::Approval, request });
-    }
-    let kind = if commands::is_command(text) { RunKind::Command } else { RunKind::Text };
-    Ok(Route { thread: threads::main(conn, person).await?, kind, request })
+) -> sqlx::Result<Option<Open>> {
+    let Some(last) = threads::last_word(conn, person.id).await? else { return Ok(None) };
+    // A bare place counts only as an answer, and a fact would be lost to all but that one thread.
+    let is_shortcut = shortcut::recognise(text, now, person.zone)
+        .is_some_and(|shortcut| !matches!(shortcut, Shortcut::Place(_) | Shortcut::Remember(_)));
+    let thread = open.iter().copied().find(|thread| thread.id == last.thread);
+    Ok(thread.filter(|thread| thread.drafting || is_shortcut || answers(text, &last, now)))
+}
+
+fn answers(text: &str, last: &LastWord, now: DateTime<Utc>) -> bool {
+    // A word that ends in a question mark, since a link may hold one too.
+    let marks = ['\u{ff1f}', '\u{61f}'];
+    let asks = last.body.contains(marks)
+        || last
+            .body
+            .split_whitespace()
+            .any(|word| word.trim_end_matches(['"', ')', '*']).ends_with('?'));
+    let is_short = text.split_whitespace().count() <= MOST_WORDS_IN_SHORT_ANSWER;
+    let within = if is_short { SHORT_ANSWER_WITHIN } else { ANY_ANSWER_WITHIN };
+    asks && !last.answers_command && now - last.sent_at <= within
 }

@@ -1,24 +1,80 @@
-//! The operator's Markdown files: skills and agents. They are only ever read as text, and a broken
+//! Skills and agents that are Markdown files. They are only ever read as text, and a broken
 //! one is reported by name while the others load.
 
 mod agent;
 mod front_matter;
+mod primaries;
 mod skill;
 
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 pub use agent::{AgentFile, Mode};
-use anyhow::ensure;
+use anyhow::{Context, ensure};
+pub use primaries::GENERAL;
 pub use skill::Skill;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::config;
+use crate::{
+    config::{self, Config},
+    domain::Tag,
+};
 
 const MAX_FILE_BYTES: u64 = 100_000;
 const MAX_NAME_CHARS: usize = 64;
+
+/// All that was read at start-up.
+pub struct Library {
+    pub skills: Shelf<Skill>,
+    /// The operator's own agents, primary or not.
+    pub agents: Shelf<AgentFile>,
+    primaries: Vec<Arc<AgentFile>>,
+}
+
+impl Library {
+    /// `check` may refuse an agent's file, given all the files that have loaded before it.
+    pub fn load(
+        config: &Config,
+        check: impl Fn(&AgentFile, &[AgentFile]) -> anyhow::Result<()>,
+    ) -> anyhow::Result<Self> {
+        let built_in = primaries::built_in()?;
+        let check = |agent: &AgentFile, earlier: &[AgentFile]| {
+            for name in agent.names() {
+                let mut taken = built_in.iter().chain(earlier).flat_map(AgentFile::names);
+                let is_free = !Tag::is_of_thread(name) && taken.all(|other| other != name);
+                ensure!(is_free, "the name {name} is taken");
+            }
+            check(agent, earlier)
+        };
+        let agents = config.agents_dir.as_deref().map(|path| AgentFile::read_all(path, check));
+        let agents = agents.transpose().context("AGENTS_DIR")?.unwrap_or_default();
+        let skills = config.skills_dir.as_deref().map(Skill::read_all);
+        let skills = skills.transpose().context("SKILLS_DIR")?.unwrap_or_default();
+
+        let added = agents.loaded.iter().filter(|agent| agent.mode == Mode::Primary).cloned();
+        let primaries = built_in.into_iter().chain(added).map(Arc::new).collect();
+        Ok(Self { skills, agents, primaries })
+    }
+
+    /// The agents that a person can select, `general` first.
+    pub fn primaries(&self) -> impl Iterator<Item = &Arc<AgentFile>> + Clone {
+        self.primaries.iter()
+    }
+
+    /// By its name or an alias, as a person might type it.
+    pub fn primary(&self, typed: &str) -> Option<&Arc<AgentFile>> {
+        let name = slug(typed)?;
+        self.primaries().find(|agent| agent.names().any(|known| known == name))
+    }
+
+    /// The agent that a thread or a run has stored, whose file may since have been removed.
+    pub fn selected(&self, name: &str) -> Arc<AgentFile> {
+        self.primary(name).cloned().unwrap_or_else(|| Arc::new(primaries::stand_in(name)))
+    }
+}
 
 /// What a directory held.
 #[derive(Debug)]

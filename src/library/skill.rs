@@ -11,6 +11,7 @@ use super::{
     front_matter::{self, List},
     slug, visible_entries,
 };
+use crate::store::skills::OwnSkill;
 
 const FILE_NAME: &str = "SKILL.md";
 
@@ -91,5 +92,18 @@ impl Skill {
         }
         let yaml = serde_norway::to_string(&fields).expect("maps of strings are valid YAML");
         format!("---\n{yaml}---\n\n{}\n", self.instructions)
+    }
+}
+
+impl From<&OwnSkill> for Skill {
+    fn from(own: &OwnSkill) -> Self {
+        Self {
+            name: own.name.clone(),
+            description: own.description.clone(),
+            version: Some(own.version.to_string()),
+            tags: vec!["personal".into()],
+            triggers: own.triggers.clone(),
+            instructions: own.instructions.clone(),
+        }
     }
 }

@@ -3,6 +3,7 @@
 //! Each is kept connected by a task of its own, so one that is slow, dead or misconfigured holds up
 //! nothing else.
 
+mod comments;
 mod connection;
 mod error;
 mod server;
@@ -11,10 +12,13 @@ mod tool;
 
 use std::{path::Path, sync::Arc};
 
+use anyhow::Context;
 pub use error::{CallError, Fault};
 pub use server::{Server, State, Status};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub use tool::{Output, RemoteTool};
+
+use crate::config::{self, Config};
 
 /// Dropping this stops the servers too, but without waiting for them.
 #[derive(Default)]
@@ -25,6 +29,12 @@ pub struct Servers {
 }
 
 impl Servers {
+    /// Starts those of `MCP_CONFIG`, if it is set.
+    pub fn configured(config: &Config) -> anyhow::Result<Self> {
+        let Some(file) = &config.mcp_config else { return Ok(Self::default()) };
+        Self::start(file, &config::pairs()?.collect()).context("MCP_CONFIG")
+    }
+
     /// Starts connecting and returns at once. `variables` fill each `${NAME}` in the file. Only a
     /// file that cannot be read at all is an error: a bad entry shows in its own status.
     pub fn start(file: &Path, variables: &settings::Variables) -> anyhow::Result<Self> {

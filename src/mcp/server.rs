@@ -1,6 +1,7 @@
 //! One server: its state, and the task that reconnects to it for as long as the service runs.
 
 use std::{
+    fmt,
     pin::pin,
     sync::Arc,
     time::{Duration, Instant},
@@ -25,6 +26,7 @@ const CALL_TIMEOUT: Duration = Duration::from_secs(60);
 /// For connecting and for listing tools. `npx` may download a server first, and a simple server
 /// answers nothing while it is busy with a call.
 const PATIENCE: Duration = Duration::from_secs(120);
+const STARTING_GRACE: Duration = Duration::from_secs(20);
 const CHECK_EVERY: Duration = Duration::from_secs(60);
 const FIRST_RETRY: Duration = Duration::from_secs(1);
 const LAST_RETRY: Duration = Duration::from_secs(60);
@@ -44,6 +46,17 @@ pub enum State {
     Connected,
     Retrying,
     Misconfigured,
+}
+
+impl fmt::Display for State {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Connecting => "connecting",
+            Self::Connected => "connected",
+            Self::Retrying => "retrying",
+            Self::Misconfigured => "misconfigured",
+        })
+    }
 }
 
 #[derive(Clone, Default)]
@@ -79,6 +92,11 @@ impl Server {
     pub async fn wait_for(&self, limit: Duration, wanted: fn(&Status) -> bool) -> Status {
         let _ = timeout(limit, self.status.subscribe().wait_for(wanted)).await;
         self.status()
+    }
+
+    /// The status, after giving a server that is still starting a moment to connect.
+    pub async fn settled(&self) -> Status {
+        self.wait_for(STARTING_GRACE, |status| status.state != State::Connecting).await
     }
 
     /// Sends the call once and never again, whatever becomes of it.

@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use url::Url;
 
+use super::comments;
 use crate::config;
 
 pub type Variables = HashMap<String, String>;
@@ -57,8 +58,8 @@ struct File {
 pub(super) fn read(path: &Path, variables: &Variables) -> anyhow::Result<Vec<Entry>> {
     let text =
         config::read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let json: Value =
-        serde_json::from_str(&text).with_context(|| format!("{} is not JSON", path.display()))?;
+    let json: Value = serde_json::from_str(&comments::removed(&text))
+        .with_context(|| format!("{} is not JSON", path.display()))?;
     let file = File::deserialize(json).ok();
     let file = file.with_context(|| format!("{} has no mcpServers object", path.display()))?;
     let enabled = file.servers.into_iter().filter(|(_, entry)| entry["disabled"] != true);

@@ -3,9 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::summary;
+use super::{skills, summary};
 use crate::{
     domain::clip,
+    library::Skill,
     store::{
         Conn, changes,
         facts::{self, Matching},
@@ -23,8 +24,15 @@ const LONGEST_LINE: usize = 300;
 
 #[derive(Serialize, Deserialize)]
 pub struct Briefing {
-    context: String,
+    /// The time, and who the person is.
+    basics: String,
+    conversation: String,
+    /// The instructions of the skill in use.
+    skill: Option<String>,
     pub request: String,
+    /// The skills that the classifier may pick from.
+    #[serde(skip)]
+    pub(super) skills: Vec<Skill>,
     /// Whether the history has grown long enough to be summarised.
     #[serde(skip)]
     pub summary_due: bool,
@@ -36,33 +44,75 @@ impl Briefing {
         let (person, thread) = (&work.person, &work.thread);
         let past = history::recent(conn, thread, summary::DUE_AT as i64).await?;
 
-        let mut context = format!(
+        let now = format!(
             "Now: {} ({}{}).\n",
             work.services.clock.now().with_timezone(&person.zone).format("%A %-d %B %Y, %H:%M"),
             person.zone,
             if person.zone_stated { "" } else { ", guessed" },
         );
-        let mut section = |title: &str, lines: Vec<String>| {
-            if !lines.is_empty() {
-                context += &format!("\n{title}:\n{}\n", lines.join("\n"));
-            }
-        };
-        section("Their name", person.name.iter().cloned().collect());
-        section("Some stored facts", known_facts(conn, work, &request).await?);
-        section("Earlier conversation", thread.summary.iter().cloned().collect());
+        let basics = [
+            now,
+            section("Their name", &person.name),
+            section("Some stored facts", known_facts(conn, work, &request).await?),
+        ];
+        let skills = skills::available(conn, work).await?;
         let lines = past.iter().map(|message| memory::message_line(message, person.zone));
-        section("Recent messages", last_that_fit(lines));
-        section("Reminders last shown", last_list(conn, work).await?);
+        let recent = last_that_fit(lines);
         let receipt = changes::last_receipt(conn, thread.id).await?.filter(|it| !it.untrusted);
-        section("Last change", receipt.iter().map(|it| clip(&it.body, LONGEST_LINE)).collect());
-
-        Ok(Self { context, request, summary_due: past.len() >= summary::DUE_AT })
+        let conversation = [
+            section("Skills (a scheduled prompt of skill:NAME runs one)", skills::listing(&skills)),
+            section("Earlier conversation", &thread.summary),
+            section("Recent messages", recent),
+            section("Reminders last shown", last_list(conn, work).await?),
+            section("Last change", receipt.map(|it| clip(&it.body, LONGEST_LINE))),
+        ];
+        Ok(Self {
+            basics: basics.concat(),
+            conversation: conversation.concat(),
+            skill: skills::called_for(&skills, &request).map(instructions),
+            summary_due: past.len() >= summary::DUE_AT,
+            skills,
+            request,
+        })
     }
 
     /// The context, then the request.
     pub fn prompt(&self) -> String {
-        format!("{}\nNew text:\n{}", self.context, self.request)
+        let Self { basics, conversation, skill, request, .. } = self;
+        let skill = skill.as_deref().unwrap_or_default();
+        format!("{basics}{conversation}{skill}\nNew text:\n{request}")
     }
+
+    /// All that a delegate is told beside its task.
+    pub(super) fn basics(&self) -> &str {
+        &self.basics
+    }
+
+    pub(super) fn uses_skill(&self) -> bool {
+        self.skill.is_some()
+    }
+
+    /// Adds the instructions of the skill with this name, if there is one.
+    pub(super) fn use_skill(&mut self, name: &str) {
+        self.skill = self.skills.iter().find(|skill| skill.name == name).map(instructions);
+    }
+
+    /// The name of a skill that the request is to run, if there is no such skill.
+    pub(super) fn missing_skill(&self) -> Option<String> {
+        skills::named_by(&self.request).filter(|_| !self.uses_skill())
+    }
+}
+
+/// Empty if there are no lines.
+fn section(title: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let lines: String = lines.into_iter().map(|line| format!("{}\n", line.as_ref())).collect();
+    if lines.is_empty() { lines } else { format!("\n{title}:\n{lines}") }
+}
+
+fn instructions(skill: &Skill) -> String {
+    let title =
+        format!("The skill {}, to follow unless the text puts it off till later", skill.name);
+    section(&title, [&skill.instructions])
 }
 
 /// The facts that share a word with the request, and then the newest.

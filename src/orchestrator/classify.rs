@@ -2,10 +2,13 @@
 //! guess that way costs only calls.
 
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::time::Instant;
 
-use super::{Briefing, claims, plan, prose, structured};
+use super::{
+    Briefing, claims, prose, structured,
+    team::{Delegation, Member, Team},
+};
 use crate::{
     agents::{self, CLASSIFIER, Payer},
     domain::Text,
@@ -27,30 +30,35 @@ struct Output {
     needs_async_work: bool,
     immediate_response: String,
     specialist: Option<String>,
+    skill: Option<String>,
 }
 
-pub async fn classify(work: &Work, briefing: &Briefing) -> anyhow::Result<Classified> {
+/// If the text calls for a skill, its instructions are added to `briefing`.
+pub async fn classify(work: &Work, briefing: &mut Briefing) -> anyhow::Result<Classified> {
+    let marked = |words: &str| Text::marked(words, work.run.untrusted);
+    let to_planner =
+        Classified::Work { acknowledgement: marked(ACKNOWLEDGEMENT), specialist: None };
+    let team = Team::of(work, &briefing.request);
+    if briefing.uses_skill()
+        || briefing.missing_skill().is_some()
+        || team.delegation == Delegation::Once
+    {
+        return Ok(to_planner);
+    }
+
     let mut request = CLASSIFIER.request(briefing.prompt());
-    request.system += &plan::roster();
-    request.schema = Some(json!({
-        "type": "object",
-        "properties": {
-            "needsAsyncWork": {"type": "boolean"},
-            "immediateResponse": {"type": "string"},
-            "specialist": {"type": "string", "description": "A specialist's name, or empty"},
-        },
-        "required": ["needsAsyncWork", "immediateResponse", "specialist"],
-        "additionalProperties": false,
-    }));
+    request.system += &team.roster();
+    request.schema = Some(schema(!briefing.skills.is_empty()));
     let deadline = work.deadline.min(Instant::now() + work.services.config.classifier_deadline);
     let payer = Payer { deadline, ..work.into() };
     let reply = agents::ask_once(&payer, "classify", &CLASSIFIER, &request).await?;
     let output = reply.ok().and_then(|reply| structured::read::<Output>(&reply).ok());
 
-    let marked = |words: &str| Text::marked(words, work.run.untrusted);
-    let Some(output) = output else {
-        return Ok(Classified::Work { acknowledgement: marked(ACKNOWLEDGEMENT), specialist: None });
-    };
+    let Some(output) = output else { return Ok(to_planner) };
+    briefing.use_skill(output.skill.as_deref().unwrap_or_default());
+    if briefing.uses_skill() {
+        return Ok(to_planner);
+    }
     let words = prose::fit_to_send(&output.immediate_response);
     let usable = !words.is_empty() && !claims::claims_action(&words);
     if !output.needs_async_work && usable && !claims::asks_for_change(&briefing.request) {
@@ -60,6 +68,22 @@ pub async fn classify(work: &Work, briefing: &Briefing) -> anyhow::Result<Classi
         output.needs_async_work && usable && words.chars().count() <= LONGEST_ACKNOWLEDGEMENT;
     Ok(Classified::Work {
         acknowledgement: marked(if acknowledges { &words } else { ACKNOWLEDGEMENT }),
-        specialist: output.specialist.filter(|name| agents::specialist(name).is_some()),
+        // A delegate sees no history, so the planner must word its task.
+        specialist: output
+            .specialist
+            .filter(|name| matches!(team.member(name), Some(Member::Specialist(_)))),
     })
+}
+
+fn schema(has_skills: bool) -> Value {
+    let mut fields = json!({
+        "needsAsyncWork": {"type": "boolean"},
+        "immediateResponse": {"type": "string"},
+        "specialist": {"type": "string", "description": "A specialist's name, or empty"},
+    });
+    if has_skills {
+        fields["skill"] = json!({"type": "string", "description": "A skill that fits, or empty"});
+    }
+    let required: Vec<_> = fields.as_object().into_iter().flat_map(|all| all.keys()).collect();
+    json!({"type": "object", "properties": fields, "required": required, "additionalProperties": false})
 }

@@ -4,13 +4,14 @@
 use super::{
     Briefing,
     claims::{self, Claim},
+    delegate::Handover,
     execute::{StepOutcome, StepResult},
     plan::{Plan, Step},
     prose,
 };
 use crate::{
     agents::{self, COMPOSER, Unanswered},
-    domain::{RunState, Text},
+    domain::{Effect, RunState, Text},
     llm::Stop,
     tools::{self, Record, Verdict, Work},
 };
@@ -47,7 +48,7 @@ pub async fn answer(
     results: &[StepResult],
 ) -> anyhow::Result<Answer> {
     let said = match (results, said_by(results)) {
-        ([_], said) => said.concat(),
+        ([only], said) if only.handover.is_none() => said.concat(),
         ([_, ..], said) if said.is_empty() => String::new(),
         (_, said) => match composed(work, briefing, plan, results).await? {
             Ok(words) => words,
@@ -68,11 +69,13 @@ pub async fn answer(
     let shown = shown(&calls);
     let mut notices: Vec<_> = steps().filter_map(|(step, result)| failed(step, result)).collect();
     let state = if notices.is_empty() { RunState::Done } else { RunState::Failed };
+    notices.splice(..0, steps().filter_map(|(step, result)| taken_back(step, result)));
     if acted {
         let idle = steps().filter(|(step, result)| came_to_nothing(step, result));
         notices.extend(idle.map(|(step, _)| format!("The {} step changed nothing.", title(step))));
     } else if meant_to_act || (words != said && shown.body.is_empty()) {
         notices.push("Nothing was changed.".into());
+        notices.extend(work.mode.forbids(&Effect::Change(1)).map(String::from));
     }
 
     let untrusted = work.run.untrusted || results.iter().any(|result| result.trust.is_untrusted());
@@ -94,7 +97,12 @@ async fn composed(
     if !plan.final_response_hint.is_empty() {
         prompt += &format!("\n\nThe reply should cover: {}", plan.final_response_hint);
     }
-    let reply = agents::ask(work, "compose", &COMPOSER, &COMPOSER.request(prompt)).await?;
+    if results.iter().any(|result| result.handover.is_some()) {
+        prompt += "\n\nGive a delegate's answer in plain words, and any finished piece in full.";
+    }
+    let mut request = COMPOSER.request(prompt);
+    request.system += &agents::voice(&work.agent);
+    let reply = agents::ask(work, "compose", &COMPOSER, &request).await?;
     Ok(reply.and_then(|reply| match (reply.stop, prose::fit_to_send(&reply.text)) {
         (Stop::Done, words) if !words.is_empty() => Ok(words),
         (Stop::Refused, _) => Err(Unanswered::Declined),
@@ -137,6 +145,11 @@ fn failed(step: &Step, result: &StepResult) -> Option<String> {
             Some(format!("I skipped the {} step, which depended on it.", title(step)))
         }
     }
+}
+
+fn taken_back(step: &Step, result: &StepResult) -> Option<String> {
+    let Some(Handover::TakenBack(why)) = result.handover else { return None };
+    Some(format!("The {} agent could not finish: {why}. I did what I could myself.", step.agent))
 }
 
 fn title(step: &Step) -> &str {

@@ -3,14 +3,17 @@
 
 use futures::{StreamExt, stream::FuturesUnordered};
 use serde::{Deserialize, Serialize};
+use serde_json::json;
 
 use super::{
     Briefing,
+    delegate::{self, Handover},
     plan::{Plan, Step},
     prose,
+    team::{Member, Team},
 };
 use crate::{
-    agents::{self, Unanswered},
+    agents::{self, Ending, Specialist, Unanswered, Worker},
     domain::{Text, Trust},
     store::steps::{self, StepState},
     tools::{self, Record, Work},
@@ -20,6 +23,8 @@ use crate::{
 pub struct StepResult {
     pub outcome: StepOutcome,
     pub trust: Trust,
+    /// Set if the step was a delegate's.
+    pub handover: Option<Handover>,
     /// Its tool calls, which stand even if it then failed.
     #[serde(skip)]
     pub calls: Vec<Record>,
@@ -38,14 +43,19 @@ impl StepResult {
     pub fn report(&self) -> String {
         let shown =
             self.calls.iter().map(|call| &call.outcome).filter(|it| !it.shown.body.is_empty());
-        let mut lines: Vec<_> = shown.map(|outcome| outcome.content.as_str()).collect();
-        lines.push(match &self.outcome {
+        let actions: Vec<_> = shown.map(|outcome| outcome.content.as_str()).collect();
+        let answer = match &self.outcome {
             StepOutcome::Said(words) => words,
             StepOutcome::Failed(_) | StepOutcome::Skipped => {
                 "This step failed. Its result is unknown."
             }
-        });
-        lines.join("\n")
+        };
+        let status = match self.handover {
+            None => return [actions, vec![answer]].concat().join("\n"),
+            Some(Handover::Answered) => "done",
+            Some(Handover::TakenBack(_)) => "failed, so the answer is your own attempt",
+        };
+        json!({"delegateStatus": status, "actions": actions, "answer": answer}).to_string()
     }
 
     fn state(&self) -> StepState {
@@ -98,8 +108,8 @@ impl Task<'_> {
         if let Some(result) = work.journal.get::<StepResult>(&path)? {
             return Ok(StepResult { calls: calls()?, ..result });
         }
-        let (outcome, trust) = self.attempt(&path).await?;
-        let result = StepResult { outcome, trust, calls: calls()? };
+        let mut result = self.attempt(&path).await?;
+        result.calls = calls()?;
 
         let (mut tx, _) = work.begin().await?;
         let report = Text::marked(result.report(), result.trust.is_untrusted());
@@ -108,32 +118,63 @@ impl Task<'_> {
         Ok(result)
     }
 
-    async fn attempt(&self, path: &str) -> anyhow::Result<(StepOutcome, Trust)> {
+    async fn attempt(&self, path: &str) -> anyhow::Result<StepResult> {
         let work = self.work;
         let inputs = || self.inputs.iter().map(|(_, input)| input);
         let trust = inputs().fold(Trust::stored(work.run.untrusted), |all, it| all.join(&it.trust));
-        let ready = inputs().all(|input| input.state() == StepState::Done);
-        let Some(agent) = agents::specialist(&self.step.agent).filter(|_| ready) else {
-            return Ok((StepOutcome::Skipped, trust));
-        };
+        if inputs().any(|input| input.state() != StepState::Done) {
+            let outcome = StepOutcome::Skipped;
+            return Ok(StepResult { outcome, trust, handover: None, calls: Vec::new() });
+        }
         steps::start(&mut *work.services.conn().await?, work.run.id, self.position.into()).await?;
-        let ending = agents::converse(work, path, agent, self.prompt(), trust).await?;
+        let (ending, handover) =
+            match Team::of(work, &self.briefing.request).member(&self.step.agent) {
+                Some(Member::Specialist(agent)) => (self.consult(path, agent, trust).await?, None),
+                Some(Member::Delegate(agent)) => {
+                    let task = format!(
+                        "{}{}\n\nYour task:\n{}",
+                        self.briefing.basics().trim_end(),
+                        self.results(),
+                        self.step.task
+                    );
+                    let (ending, handover) = delegate::run(work, path, agent, task, &trust).await?;
+                    (ending, Some(handover))
+                }
+                None => (Ending { said: Err(Unanswered::NotAllowed), trust }, None),
+            };
         let outcome = match ending.said {
             Ok(words) => StepOutcome::Said(prose::fit_to_send(&words)),
             Err(why) => StepOutcome::Failed(why),
         };
-        Ok((outcome, ending.trust))
+        Ok(StepResult { outcome, trust: ending.trust, handover, calls: Vec::new() })
     }
 
-    fn prompt(&self) -> String {
-        let mut prompt = self.briefing.prompt();
-        for (position, input) in &self.inputs {
-            prompt += &format!("\n\nResult of step {position}:\n{}", input.report());
+    async fn consult(
+        &self,
+        path: &str,
+        specialist: Specialist<'_>,
+        trust: Trust,
+    ) -> anyhow::Result<Ending> {
+        let mut worker = Worker::specialist(self.work, specialist, &trust).await;
+        if specialist.is_server() && worker.tools.is_empty() {
+            return Ok(Ending { said: Err(Unanswered::Offline), trust });
         }
+        if self.alone {
+            // No composer follows, so these words are the reply.
+            worker.prompt += &agents::voice(&self.work.agent);
+        }
+        let mut prompt = self.briefing.prompt() + &self.results();
         if self.step.task != self.briefing.request {
             let others = if self.alone { "" } else { " (other agents do the rest)" };
             prompt += &format!("\n\nYour task{others}:\n{}", self.step.task);
         }
-        prompt
+        agents::converse(self.work, path, worker, prompt).await
+    }
+
+    fn results(&self) -> String {
+        let result = |(position, input): &(u8, StepResult)| {
+            format!("\n\nResult of step {position}:\n{}", input.report())
+        };
+        self.inputs.iter().map(result).collect()
     }
 }

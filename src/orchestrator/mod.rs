@@ -2,22 +2,35 @@
 //! Whatever the models do, it ends within the run's deadline, and says truthfully what was done.
 
 mod briefing;
+mod cancel;
 mod claims;
 mod classify;
 mod compose;
+mod delegate;
 mod execute;
 mod plan;
 mod prose;
+pub mod skills;
 mod structured;
 mod summary;
+mod team;
 
 pub use briefing::Briefing;
+pub use cancel::cancel;
 pub use classify::{Classified, classify};
 pub use compose::{Answer, gave_up};
 use serde::{Deserialize, Serialize};
 pub use summary::summarise;
 
-use crate::tools::Work;
+use team::{Delegation, Team};
+
+use crate::{
+    domain::{RunState, Text},
+    tools::Work,
+};
+
+const DELEGATED_ONCE: &str =
+    "Delegation was allowed for this request only. Send /subagents on to keep it on.";
 
 /// What a run set out with. It is journalled, so a resumed run sees the same clock and context.
 #[derive(Serialize, Deserialize)]
@@ -32,6 +45,19 @@ impl Assignment {
 }
 
 pub async fn carry_out(work: &Work, assignment: &Assignment) -> anyhow::Result<Answer> {
+    let briefing = &assignment.briefing;
+    if let Some(name) = briefing.missing_skill() {
+        let text = Text::trusted(format!("There is no skill {name}. /skills lists them."));
+        return Ok(Answer { text, state: RunState::Failed });
+    }
+    let mut answer = plan_and_run(work, assignment).await?;
+    if Team::of(work, &briefing.request).delegation == Delegation::Once {
+        answer.text = Text::join([answer.text, Text::trusted(DELEGATED_ONCE)], "\n");
+    }
+    Ok(answer)
+}
+
+async fn plan_and_run(work: &Work, assignment: &Assignment) -> anyhow::Result<Answer> {
     let plan = match plan::make(work, assignment).await? {
         Ok(plan) => plan,
         Err(why) => return Ok(compose::failure(why)),

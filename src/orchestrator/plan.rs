@@ -3,9 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Assignment, structured};
+use super::{Assignment, structured, team::Team};
 use crate::{
-    agents::{self, PLANNER, SPECIALISTS, Unanswered},
+    agents::{self, PLANNER, Unanswered},
     domain::without_nul,
     llm::{Message, Stop, schema_of},
     store::steps,
@@ -34,12 +34,6 @@ pub struct Step {
     pub depends_on: Vec<u8>,
 }
 
-/// The specialists, as the classifier and the planner are told of them.
-pub fn roster() -> String {
-    let lines = SPECIALISTS.iter().map(|agent| format!("{}: {}\n", agent.name, agent.description));
-    format!("\nSpecialists:\n{}", lines.collect::<String>())
-}
-
 pub async fn make(
     work: &Work,
     assignment: &Assignment,
@@ -61,8 +55,9 @@ async fn ask_planner(
     work: &Work,
     assignment: &Assignment,
 ) -> anyhow::Result<Result<Plan, Unanswered>> {
+    let team = Team::of(work, &assignment.briefing.request);
     let mut request = PLANNER.request(assignment.briefing.prompt());
-    request.system += &roster();
+    request.system += &team.roster();
     request.schema = Some(schema_of::<Plan>());
     for turn in 0..TRIES {
         let path = format!("{PATH}/turn/{turn}");
@@ -71,7 +66,7 @@ async fn ask_planner(
             Ok(reply) => reply,
             Err(why) => return Ok(Err(why)),
         };
-        match structured::read(&reply).and_then(Plan::validated) {
+        match structured::read(&reply).and_then(|plan: Plan| plan.validated(&team)) {
             Ok(plan) => return Ok(Ok(plan)),
             Err(fault) => request.messages.push(Message::user(format!(
                 "This plan of yours cannot be used:\n{}\n{fault} Give a corrected plan.",
@@ -98,12 +93,12 @@ impl Plan {
         Self { steps: vec![step], final_response_hint: String::new() }
     }
 
-    fn validated(self) -> Result<Self, String> {
+    fn validated(self, team: &Team<'_>) -> Result<Self, String> {
         if self.steps.len() > MOST_STEPS {
             return Err(format!("A plan has at most {MOST_STEPS} steps."));
         }
         for (position, step) in (0..).zip(&self.steps) {
-            if agents::specialist(&step.agent).is_none() {
+            if team.member(&step.agent).is_none() {
                 return Err(format!("The agent of step {position} is not on the list."));
             }
             if step.depends_on.iter().any(|&earlier| earlier >= position) {

@@ -6,7 +6,7 @@ use crate::domain::without_nul;
 
 const CALL_TAGS: [&str; 4] = ["tool_call", "tool_calls", "function_calls", "tool_response"];
 /// Keys that mark an object as a tool call or as one of our own structured outputs.
-const MACHINE_KEYS: [&str; 9] = [
+const MACHINE_KEYS: [&str; 10] = [
     "arguments",
     "parameters",
     "input",
@@ -15,6 +15,7 @@ const MACHINE_KEYS: [&str; 9] = [
     "tool",
     "needsAsyncWork",
     "dependsOn",
+    "delegateStatus",
     "finalResponseHint",
 ];
 

@@ -112,6 +112,7 @@ fn run_of(reminder: &Reminder, now: DateTime<Utc>) -> Run {
         address: reminder.address.clone(),
         kind: RunKind::Scheduled,
         request: reminder.text.clone(),
+        agent: None,
         untrusted: reminder.untrusted,
         said_at: now,
         quotes: None,

@@ -66,6 +66,7 @@ pub async fn last_receipt(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Opt
         Text,
         "select receipt as body, untrusted from changes change
          where thread_id = $1 and not undone
+           and id > (select changes_cleared_through from threads where id = $1)
            and not exists(select from hidden_runs where run_id = change.run_id)
            and not reversal ? 'facts'
          order by id desc limit 1",

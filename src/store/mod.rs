@@ -21,6 +21,7 @@ pub mod people;
 pub mod personal;
 pub mod reminders;
 pub mod runs;
+pub mod skills;
 pub mod steps;
 pub mod threads;
 pub mod usage;

@@ -6,8 +6,9 @@ use crate::domain::{JobId, Run, RunId, RunKind, RunState, ThreadId};
 pub async fn insert(conn: &mut Conn, run: &Run, job: JobId) -> sqlx::Result<()> {
     sqlx::query!(
         "insert into runs
-             (id, person_id, thread_id, address, kind, request, untrusted, said_at, quotes, job_id)
-         values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)",
+             (id, person_id, thread_id, address, kind, request, untrusted, said_at, quotes, job_id,
+              agent)
+         values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
         run.id.0,
         run.person.0,
         run.thread.0,
@@ -18,6 +19,7 @@ pub async fn insert(conn: &mut Conn, run: &Run, job: JobId) -> sqlx::Result<()> 
         run.said_at,
         run.quotes.map(|message| message.0),
         job.0,
+        run.agent,
     )
     .execute(conn)
     .await
@@ -29,7 +31,7 @@ pub async fn find_open(conn: &mut Conn, id: RunId) -> sqlx::Result<Option<Run>> 
     sqlx::query_as!(
         Run,
         r#"select id, person_id as person, thread_id as thread, address as "address: _",
-                  kind as "kind: _", request, untrusted, said_at, quotes as "quotes: _"
+                  kind as "kind: _", request, agent, untrusted, said_at, quotes as "quotes: _"
            from runs where id = $1 and state = 'open'"#,
         id.0
     )
@@ -42,7 +44,7 @@ pub async fn in_line(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Vec<Run>
     sqlx::query_as!(
         Run,
         r#"select id, person_id as person, thread_id as thread, address as "address: _",
-                  kind as "kind: _", request, untrusted, said_at, quotes as "quotes: _"
+                  kind as "kind: _", request, agent, untrusted, said_at, quotes as "quotes: _"
            from runs where thread_id = $1 and state = 'open' and kind in ('text', 'scheduled')
            order by job_id"#,
         thread.0

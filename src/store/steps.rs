@@ -9,7 +9,7 @@ use crate::domain::{RunId, Text};
 pub enum StepState {
     Done,
     Failed,
-    /// A step that it depends on did not succeed.
+    /// A step that it depends on did not succeed, or its run was cancelled.
     Skipped,
 }
 
@@ -40,6 +40,18 @@ pub async fn start(conn: &mut Conn, run: RunId, position: i32) -> sqlx::Result<(
          where run_id = $1 and position = $2 and state = 'waiting'",
         run.0,
         position,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// Marks the steps that a cancelled run leaves unfinished.
+pub async fn abandon(conn: &mut Conn, run: RunId) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update steps set state = 'skipped', finished_at = clock_timestamp()
+         where run_id = $1 and state in ('waiting', 'running')",
+        run.0,
     )
     .execute(conn)
     .await

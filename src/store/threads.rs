@@ -1,14 +1,18 @@
 //! Threads and their switches.
 
+use chrono::{DateTime, Utc};
+
 use super::Conn;
-use crate::domain::{MessageId, PersonId, Thread, ThreadId};
+use crate::domain::{MessageId, PersonId, ReminderId, Thread, ThreadId};
 
 pub async fn get(conn: &mut Conn, id: ThreadId) -> sqlx::Result<Thread> {
     sqlx::query_as!(
         Thread,
-        r#"select id, number, safe, last_list as "last_list: _", summary, summarised_through,
-                  summary_epoch
-           from threads where id = $1"#,
+        r#"select id, number, agent, safe, delegation, last_list as "last_list: _", summary,
+                  summarised_through, summary_epoch,
+                  exists(select from skills where person_id = thread.person_id and not deleted)
+                      as "has_skills!"
+           from threads thread where id = $1"#,
         id.0
     )
     .fetch_one(conn)
@@ -26,6 +30,152 @@ pub async fn main(conn: &mut Conn, person: PersonId) -> sqlx::Result<ThreadId> {
     .await
 }
 
+/// A thread that a text can be sent to.
+#[derive(Clone, Copy)]
+pub struct Open {
+    pub id: ThreadId,
+    pub number: i32,
+    /// Whether `/new skill` awaits an answer there.
+    pub drafting: bool,
+}
+
+/// In order, so the main thread is first.
+pub async fn open(
+    conn: &mut Conn,
+    person: PersonId,
+    now: DateTime<Utc>,
+) -> sqlx::Result<Vec<Open>> {
+    sqlx::query_as!(
+        Open,
+        r#"select id, number,
+                  exists(select from skill_drafts where thread_id = thread.id and expires_at > $2)
+                      as "drafting!"
+           from threads thread where person_id = $1 and not closed order by number"#,
+        person.0,
+        now,
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// The last thing that any thread said to a person.
+pub struct LastWord {
+    pub thread: ThreadId,
+    pub body: String,
+    pub sent_at: DateTime<Utc>,
+    pub answers_command: bool,
+}
+
+pub async fn last_word(conn: &mut Conn, person: PersonId) -> sqlx::Result<Option<LastWord>> {
+    sqlx::query_as!(
+        LastWord,
+        r#"select thread_id as thread, body, sent_at,
+                  exists(select from runs where id = message.run_id and kind = 'command')
+                      as "answers_command!"
+           from messages message where person_id = $1 and kind <> 'text'
+           order by id desc limit 1"#,
+        person.0,
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// What has been said in a thread since it was last cleared, commands aside.
+pub struct Activity {
+    /// The person's first words, unless they would give a forgotten fact away.
+    pub opening: Option<String>,
+    pub messages: i64,
+    pub last_at: Option<DateTime<Utc>>,
+}
+
+pub async fn activity(conn: &mut Conn, id: ThreadId) -> sqlx::Result<Activity> {
+    sqlx::query_as!(
+        Activity,
+        r#"with said as not materialized (
+               select * from messages message
+               where thread_id = $1 and id > (select cleared_through from threads where id = $1)
+                 and not exists(select from runs where id = message.run_id and kind = 'command'))
+           select count(*) as "messages!", max(sent_at) as last_at,
+                  (select body from said where kind = 'text' and body <> '' and not untrusted
+                     and not exists(select from hidden_runs where run_id = said.run_id)
+                   order by id limit 1) as opening
+           from said"#,
+        id.0,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Adds a thread, and returns its number. A closed thread's number is never given out again.
+pub async fn insert(
+    conn: &mut Conn,
+    person: PersonId,
+    agent: &str,
+    safe: bool,
+    now: DateTime<Utc>,
+) -> sqlx::Result<i32> {
+    sqlx::query_scalar!(
+        "insert into threads (person_id, number, agent, safe, created_at)
+         select $1, max(number) + 1, $2, $3, $4 from threads where person_id = $1
+         returning number",
+        person.0,
+        agent,
+        safe,
+        now,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Closes a thread, and declines whatever it was waiting to have approved.
+pub async fn close(conn: &mut Conn, id: ThreadId) -> sqlx::Result<()> {
+    sqlx::query!(
+        "with declined as (
+             update approvals set state = 'declined' where thread_id = $1 and state = 'waiting')
+         update threads set closed = true where id = $1",
+        id.0
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+pub async fn reopen(conn: &mut Conn, id: ThreadId) -> sqlx::Result<()> {
+    sqlx::query!("update threads set closed = false where id = $1", id.0)
+        .execute(conn)
+        .await
+        .map(drop)
+}
+
+/// Has these reminders answer in `thread` from now on.
+pub async fn adopt_reminders(
+    conn: &mut Conn,
+    thread: ThreadId,
+    reminders: &[ReminderId],
+) -> sqlx::Result<()> {
+    sqlx::query!("update reminders set thread_id = $1 where id = any($2)", thread.0, reminders as _)
+        .execute(conn)
+        .await
+        .map(drop)
+}
+
+/// Puts all that has been said and done in a thread out of the models' sight.
+pub async fn clear(conn: &mut Conn, id: ThreadId) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update threads
+         set cleared_through = last.message, summarised_through = last.message,
+             changes_cleared_through = last.change,
+             summary = null, summary_epoch = summary_epoch + 1, last_list = '{}'
+         from (select (select coalesce(max(id), 0) from messages where thread_id = $1) as message,
+                      (select coalesce(max(id), 0) from changes where thread_id = $1) as change) last
+         where id = $1",
+        id.0
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
 /// The number to tag this thread's messages with: none while its person has only the main one.
 pub async fn tag(conn: &mut Conn, id: ThreadId) -> sqlx::Result<Option<i32>> {
     sqlx::query_scalar!(
@@ -40,6 +190,20 @@ pub async fn tag(conn: &mut Conn, id: ThreadId) -> sqlx::Result<Option<i32>> {
 
 pub async fn set_safe(conn: &mut Conn, id: ThreadId, safe: bool) -> sqlx::Result<()> {
     sqlx::query!("update threads set safe = $2 where id = $1", id.0, safe)
+        .execute(conn)
+        .await
+        .map(drop)
+}
+
+pub async fn set_agent(conn: &mut Conn, id: ThreadId, agent: &str) -> sqlx::Result<()> {
+    sqlx::query!("update threads set agent = $2 where id = $1", id.0, agent)
+        .execute(conn)
+        .await
+        .map(drop)
+}
+
+pub async fn set_delegation(conn: &mut Conn, id: ThreadId, on: bool) -> sqlx::Result<()> {
+    sqlx::query!("update threads set delegation = $2 where id = $1", id.0, on)
         .execute(conn)
         .await
         .map(drop)

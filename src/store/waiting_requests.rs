@@ -44,7 +44,7 @@ pub async fn take(
                                       when 'send_mail' then $3::boolean else $4::boolean end)
                returning run_id)
            select id, person_id as person, thread_id as thread, address as "address: _",
-                  kind as "kind: _", request, untrusted, said_at, quotes as "quotes: _"
+                  kind as "kind: _", request, agent, untrusted, said_at, quotes as "quotes: _"
            from runs
            where id in (select run_id from taken) and said_at >= $5 and state <> 'cancelled'
            order by job_id"#,

@@ -79,8 +79,15 @@ pub async fn settle(work: &Work) -> anyhow::Result<Text> {
     if !answer.approved {
         return Ok(Text::trusted("Declined. Nothing was done."));
     }
-    let Some(tool) = super::find(&approval.tool) else {
-        return Ok(Text::trusted("That is no longer available, so nothing was done."));
+    let tool = match super::find(&approval.tool) {
+        None => super::remote::find(&work.services.mcp, &approval.tool).await,
+        built_in => built_in,
+    };
+    let Some(tool) = tool else {
+        return Ok(Text::trusted(match work.journal.entries().is_empty() {
+            true => "That is no longer available, so nothing was done.",
+            false => "I was interrupted and its server is gone, so that may or may not be done.",
+        }));
     };
     let trust = Trust::stored(approval.untrusted);
     let mut call = Call::new(work, "approved", &trust);

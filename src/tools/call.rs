@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use sqlx::{Postgres, pool::PoolConnection};
 use tokio::sync::OnceCell;
 
-use super::Work;
+use super::{Work, policy::Mode};
 use crate::{
     actions::{ActionResult, Scope},
     domain::{Person, Trust},
@@ -20,6 +20,8 @@ pub struct Call<'a> {
     pub path: &'a str,
     /// The mark of the step that makes it.
     pub trust: &'a Trust,
+    /// The run's own, unless a delegate with fewer permits makes it.
+    pub mode: Mode,
     /// Time phrases in the arguments count from here.
     pub said_at: DateTime<Utc>,
     /// Behind a lock only so that a shared `Call` can cross threads.
@@ -30,7 +32,7 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     pub fn new(work: &'a Work, path: &'a str, trust: &'a Trust) -> Self {
         let (writing, plan) = Default::default();
-        Self { work, path, trust, said_at: work.run.said_at, writing, plan }
+        Self { work, path, trust, mode: work.mode, said_at: work.run.said_at, writing, plan }
     }
 
     /// A connection for reading. Drop it before waiting on any other service.

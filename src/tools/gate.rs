@@ -141,7 +141,7 @@ async fn attempt(
 /// Decides and counts under one lock, so that parallel steps share the run's allowances.
 fn decide(call: &Call<'_>, effect: &Effect) -> (Decision, Tally) {
     let mut tally = tally(call);
-    let (decision, uses) = policy::decide(effect, call.trust, call.work.mode, *tally);
+    let (decision, uses) = policy::decide(effect, call.trust, call.mode, *tally);
     *tally = *tally + uses;
     (decision, uses)
 }

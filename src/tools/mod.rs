@@ -11,6 +11,7 @@ mod lists;
 pub mod mail;
 pub mod memory;
 pub mod policy;
+pub mod remote;
 pub mod scheduler;
 pub mod settings;
 mod tool;

@@ -2,18 +2,28 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::{Effect, Trust};
+use crate::domain::{Effect, Permits, Trust};
 
 const MOST_UNASKED_CHANGES: u32 = 3;
 const MOST_UNTRUSTED_ADDITIONS: u32 = 20;
 /// More would be a flood, in which a person stops reading what they approve.
 const MOST_QUESTIONS: u32 = 5;
 
-/// The thread's switches.
+/// The thread's switch, and what the agent at work may do.
 #[derive(Debug, Clone, Copy)]
 pub struct Mode {
     pub safe: bool,
-    pub read_only: bool,
+    pub permits: Permits,
+}
+
+impl Mode {
+    /// The reason why the agent may not have this effect even with approval.
+    pub fn forbids(self, effect: &Effect) -> Option<&'static str> {
+        (!self.permits.allow(effect)).then_some(match self.permits.is_read_only() {
+            true => "This agent is read-only. Send /agent general to make changes.",
+            false => "This agent may not do that. Send /agent general for it.",
+        })
+    }
 }
 
 /// How much of its allowances a run, or one call of it, has used.
@@ -35,12 +45,11 @@ pub enum Decision {
 pub fn decide(effect: &Effect, trust: &Trust, mode: Mode, used: Tally) -> (Decision, Tally) {
     let untrusted = trust.is_untrusted();
     let mut uses = Tally::default();
+    if let Some(reason) = mode.forbids(effect) {
+        return (Decision::Refuse(reason), uses);
+    }
     let allowed = match effect {
         Effect::Read => true,
-        _ if mode.read_only => {
-            let reason = "This agent is read-only. Send /agent general to make changes.";
-            return (Decision::Refuse(reason), uses);
-        }
         _ if mode.safe => false,
         Effect::Add(count) if untrusted => {
             uses.untrusted_additions = *count;

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     actions::Scope,
     domain::{Person, Run, Thread},
+    library::AgentFile,
     queue::Lease,
     services::Services,
     store::{Conn, Transaction, journal::Entry, people, threads},
@@ -23,6 +24,8 @@ pub struct Work {
     /// As they were when this attempt began.
     pub person: Person,
     pub thread: Thread,
+    /// The primary agent: the thread's, unless the text chose another.
+    pub agent: Arc<AgentFile>,
     pub mode: Mode,
     pub journal: Journal,
     /// No model is waited on past this.
@@ -42,8 +45,10 @@ impl Work {
         let mut conn = services.conn().await?;
         let person = people::get(&mut conn, run.person).await?;
         let thread = threads::get(&mut conn, run.thread).await?;
+        let agent = services.library.selected(run.agent.as_ref().unwrap_or(&thread.agent));
         Ok(Self {
-            mode: Mode { safe: thread.safe, read_only: false },
+            mode: Mode { safe: thread.safe, permits: agent.permits },
+            agent,
             tally: Mutex::new(records(&journal, "")?.iter().map(|record| record.used).sum()),
             journal: Journal::new(run.id, journal),
             deadline: Instant::now() + services.config.run_deadline,

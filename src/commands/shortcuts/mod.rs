@@ -36,12 +36,6 @@ pub fn recognises(work: &Work, text: &str) -> bool {
         .is_some_and(|shortcut| !matches!(shortcut, Shortcut::Place(_)))
 }
 
-/// Whether `text` is a shortcut that refers to whatever was last said, such as "snooze".
-pub fn is_follow_up(text: &str) -> bool {
-    // Which kind of shortcut a text is does not depend on where it was sent.
-    shortcut::recognise(text, chrono::Utc::now(), chrono_tz::UTC).is_some_and(|it| it.refers_back())
-}
-
 /// Carries out the run's request if it is a shortcut. `None` hands it to the model.
 pub async fn answer(work: &Work) -> anyhow::Result<Option<Text>> {
     // Before anything is looked up, since the call has changed what it would find.

@@ -46,17 +46,6 @@ pub enum Shortcut {
     Place(Tz),
 }
 
-impl Shortcut {
-    /// Whether it is about whatever was last said.
-    pub fn refers_back(&self) -> bool {
-        use Shortcut::{Change, Delete, Done, Pause, Resume, Skip, Snooze, Undo};
-        matches!(
-            self,
-            Snooze(_) | Done | Undo | Delete(_) | Pause(_) | Resume(_) | Skip(_) | Change(_)
-        )
-    }
-}
-
 /// When and where a text was sent.
 #[derive(Clone, Copy)]
 struct Sent {

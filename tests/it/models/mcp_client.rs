@@ -148,11 +148,11 @@ async fn each_bad_entry_says_what_is_wrong_without_its_secrets_and_the_rest_work
 
 #[tokio::test]
 async fn the_file_loads_however_it_was_saved_and_a_broken_one_is_refused() {
-    let text = "{\n\"mcpServers\": {\"天気\": {}}\n}\n";
+    let text = "{ // Mine\n\"mcpServers\": {\"天気\": {\"x\": \"\\\"//,}\"}, /* \" */},\n}\n";
     for bytes in encodings(text) {
         assert_eq!(start_from(&bytes).unwrap().all()[0].name, "天気");
     }
-    for (text, problem) in [("{\"mcpServers\": {,}}", "line 1"), ("[]", "no mcpServers")] {
+    for (text, problem) in [("{\"mcpServers\": {:}}", "line 1"), ("[]", "no mcpServers")] {
         let error = start_from(text.as_bytes()).err().unwrap();
         assert!(format!("{error:#}").contains(problem), "{error:#}");
     }

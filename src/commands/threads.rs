@@ -1,0 +1,168 @@
+//! `/new`, `/new agent`, `/close` and `/cancel`, and the answer to a tag that names nothing.
+
+use async_trait::async_trait;
+
+use super::{About, Command, agents};
+use crate::{
+    actions::{self, ActionError, ActionResult, Scope, quote},
+    domain::{Tag, Text, Thread, ThreadId, clip},
+    library::GENERAL,
+    orchestrator,
+    store::{
+        runs, skills,
+        threads::{self, Open},
+    },
+    tools::Work,
+};
+
+/// Of a request that is named in a reply, in characters.
+const LONGEST_EXCERPT: usize = 40;
+
+pub(super) fn excerpt(request: &str) -> String {
+    let line = request.split_whitespace().collect::<Vec<_>>().join(" ");
+    format!("\"{}\"", quote(&clip(&line, LONGEST_EXCERPT)))
+}
+
+/// Lists what exists, if the run's request has a tag that names no thread or agent.
+pub(super) async fn misaddressed(work: &Work, scope: &mut Scope<'_>) -> sqlx::Result<Option<Text>> {
+    let (request, library) = (&work.run.request, &work.services.library);
+    let Some(tag) = Tag::of_thread(request).or_else(|| Tag::opening(request)) else {
+        return Ok(None);
+    };
+    let open = threads::open(scope.conn, scope.person.id, scope.now).await?;
+    let exists = numbered(&open, tag.name).is_some() || library.primary(tag.name).is_some();
+    Ok((!exists).then(|| {
+        Text::trusted(format!(
+            "There is no @{}, so I did nothing.\nThreads: {}. /new agent opens another.\nAgents: {}",
+            quote(&clip(tag.name, LONGEST_EXCERPT)),
+            tags(&open),
+            agents::names(library),
+        ))
+    }))
+}
+
+fn numbered(open: &[Open], name: &str) -> Option<Open> {
+    let number = Tag::number(name).or(name.parse().ok())?;
+    open.iter().copied().find(|thread| thread.number == number)
+}
+
+fn tags(threads: &[Open]) -> String {
+    threads.iter().map(|it| format!("@agent{}", it.number)).collect::<Vec<_>>().join(", ")
+}
+
+/// Stops all that a thread is doing, and says what that was and how far it had got.
+async fn stop(scope: &mut Scope<'_>, thread: ThreadId) -> ActionResult<Text> {
+    let mut lines = Vec::new();
+    for run in runs::in_line(scope.conn, thread).await? {
+        lines.push(Text::marked(format!("Stopped {}.", excerpt(&run.request)), run.untrusted));
+        match orchestrator::cancel(scope.conn, &run).await? {
+            done if done.body.is_empty() => lines.push(Text::trusted("It had changed nothing.")),
+            done => lines.extend([Text::trusted("Already done:"), done]),
+        }
+    }
+    if skills::take_draft(scope.conn, thread, scope.now).await?.is_some() {
+        lines.push(Text::trusted(super::new_skill::ABANDONED));
+    }
+    Ok(Text::join(lines, "\n"))
+}
+
+pub struct Clear;
+
+#[async_trait]
+impl Command for Clear {
+    fn about(&self) -> About {
+        About { name: "new", aliases: &[], arguments: "", summary: "start the conversation afresh" }
+    }
+
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+        threads::clear(scope.conn, scope.thread).await?;
+        skills::take_draft(scope.conn, scope.thread, scope.now).await?;
+        Ok(Text::trusted("This conversation is cleared. Your reminders, facts and lists are kept."))
+    }
+}
+
+pub struct New;
+
+#[async_trait]
+impl Command for New {
+    fn about(&self) -> About {
+        About {
+            name: "new agent",
+            aliases: &["new thread", "newagent"],
+            arguments: "[name]",
+            summary: "open another thread",
+        }
+    }
+
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
+        let name = if name.is_empty() { GENERAL } else { name };
+        let agent = &agents::find(&work.services.library, name)?.name;
+        let number = actions::threads::open(scope, agent).await?;
+        Ok(Text::trusted(format!(
+            "Created @agent{number}, with the {agent} agent. Put @agent{number} in a text to \
+             send it there."
+        )))
+    }
+}
+
+pub struct Close;
+
+#[async_trait]
+impl Command for Close {
+    fn about(&self) -> About {
+        About {
+            name: "close",
+            aliases: &["close agent", "close thread"],
+            arguments: "@agentN",
+            summary: "close a thread",
+        }
+    }
+
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
+        let open = threads::open(scope.conn, scope.person.id, scope.now).await?;
+        // A tag is gone by now, having routed this command to the thread that it names.
+        let thread = match name {
+            "" => open.iter().copied().find(|thread| thread.id == scope.thread),
+            _ => numbered(&open, name),
+        };
+        let refused = |why| ActionError::refused(format!("{why}\nThreads: {}", tags(&open)));
+        let thread = thread.ok_or_else(|| refused("There is no such thread."))?;
+        if thread.number == Thread::MAIN {
+            return Err(refused("@agent0 stays open. /new clears it."));
+        }
+        let stopped = stop(scope, thread.id).await?;
+        Ok(Text::join([actions::threads::close(scope, thread).await?, stopped], "\n"))
+    }
+}
+
+pub struct Cancel;
+
+#[async_trait]
+impl Command for Cancel {
+    fn about(&self) -> About {
+        About { name: "cancel", aliases: &[], arguments: "[all]", summary: "stop work in progress" }
+    }
+
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, word: &str) -> ActionResult<Text> {
+        let everywhere = word.eq_ignore_ascii_case("all");
+        if !everywhere && !word.is_empty() {
+            return Err(ActionError::refused("The nearest is /cancel all."));
+        }
+        let (mut lines, mut busy) = (Vec::new(), Vec::new());
+        for thread in threads::open(scope.conn, scope.person.id, scope.now).await? {
+            if everywhere || thread.id == scope.thread {
+                lines.push(stop(scope, thread.id).await?);
+            } else if !runs::in_line(scope.conn, thread.id).await?.is_empty() {
+                busy.push(thread);
+            }
+        }
+        if lines.iter().all(|line| line.body.is_empty()) {
+            lines.push(Text::trusted("There is nothing to cancel here."));
+        }
+        if !busy.is_empty() {
+            let others = tags(&busy);
+            lines.push(Text::trusted(format!("Still working: {others}. /cancel all stops that.")));
+        }
+        Ok(Text::join(lines, "\n"))
+    }
+}

@@ -1,0 +1,22 @@
+//! Stops a run. Its job goes with it, so whoever is working on it can write nothing more.
+
+use crate::{
+    domain::{Run, RunState, Text},
+    store::{Conn, journal, runs, steps},
+    tools::{self, Verdict},
+};
+
+const IN_DOUBT: &str = "A call to an outside service was under way, and may have gone through.";
+
+/// Ends an open run, and returns what it had already done. Lock the person's row first.
+pub async fn cancel(conn: &mut Conn, run: &Run) -> anyhow::Result<Text> {
+    runs::end(conn, run.id, RunState::Cancelled).await?;
+    steps::abandon(conn, run.id).await?;
+
+    let journal = journal::of_run(conn, run.id).await?;
+    let calls = tools::records(&journal, "")?.into_iter();
+    let done = calls.filter(|call| call.verdict == Verdict::Changed).map(|call| call.outcome.shown);
+    let mut intents = journal.iter().filter_map(|entry| entry.path.strip_suffix("/intent"));
+    let is_in_doubt = intents.any(|call| journal.iter().all(|entry| entry.path != call));
+    Ok(Text::join(done.chain(is_in_doubt.then(|| Text::trusted(IN_DOUBT))), "\n"))
+}

@@ -1,0 +1,68 @@
+//! A step that `general` hands to another primary agent. If that one fails, `general` takes over.
+
+use serde::{Deserialize, Serialize};
+use tokio::time::Instant;
+
+use crate::{
+    agents::{self, Ending, Unanswered, Worker},
+    domain::{Permits, Trust},
+    library::AgentFile,
+    tools::{self, Verdict, Work},
+};
+
+/// How handing a step over went.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Handover {
+    Answered,
+    /// The delegate failed for this reason, and the step's outcome is `general`'s own.
+    TakenBack(Unanswered),
+}
+
+/// `task` is all that the delegate is told.
+pub async fn run(
+    work: &Work,
+    path: &str,
+    delegate: &AgentFile,
+    task: String,
+    trust: &Trust,
+) -> anyhow::Result<(Ending, Handover)> {
+    // Journalled, so that a resumed run does not set both to work on one task.
+    let failed = format!("{path}/taken-back");
+    let (why, trust) = match work.journal.get(&failed)? {
+        Some(failure) => failure,
+        None => {
+            let mut worker = Worker::primary(work, delegate, trust).await;
+            // The other half of the time is kept for taking over.
+            worker.deadline -= work.deadline.saturating_duration_since(Instant::now()) / 2;
+            let ending = agents::converse(work, path, worker, task.clone()).await?;
+            let why = match &ending.said {
+                Ok(words) if words.trim().is_empty() => Unanswered::Unusable,
+                Ok(_) => return Ok((ending, Handover::Answered)),
+                Err(why) => *why,
+            };
+            let (tx, _) = work.begin().await?;
+            work.journal.commit(tx, &failed, &(why, &ending.trust)).await?;
+            (why, ending.trust)
+        }
+    };
+    Ok((take_over(work, path, task, &trust).await?, Handover::TakenBack(why)))
+}
+
+async fn take_over(
+    work: &Work,
+    path: &str,
+    mut task: String,
+    trust: &Trust,
+) -> anyhow::Result<Ending> {
+    let mut worker = Worker::primary(work, &work.agent, trust).await;
+    let mut done = tools::records(&work.journal.entries(), &format!("{path}/turn/"))?;
+    done.retain(|call| matches!(call.verdict, Verdict::Changed | Verdict::Asked));
+    if !done.is_empty() {
+        // Code cannot tell a second change from a repeat of the first, so it allows none.
+        worker.mode.permits = Permits::NONE;
+        task += "\n\nAnother agent began this and broke off. Change nothing more. It had done:";
+        task.extend(done.iter().map(|call| format!("\n{}", call.outcome.content)));
+    }
+    agents::converse(work, &format!("{path}/self"), worker, task).await
+}
