@@ -96,6 +96,10 @@ impl Service {
         self.services.address
     }
 
+    pub(crate) fn services(&self) -> &Arc<Services> {
+        &self.services
+    }
+
     /// Stops taking work, lets what is in hand finish or hands it back, and closes the database.
     pub async fn stop(mut self) {
         self.stop_listening.cancel();

@@ -14,10 +14,10 @@ use url::Url;
 
 use super::{
     AccountError, Vault,
-    calendar::{CalDav, Calendar, GoogleCalendar},
+    calendar::{CalDav, Calendar, GoogleCalendar, SampleCalendar},
     google::{Google, Grant, Scope, Session},
     hosts::HostGuard,
-    mail::{Gmail, ImapMailbox, Login, Mailbox, Server},
+    mail::{Gmail, ImapMailbox, Login, Mailbox, SampleMailbox, Server},
 };
 use crate::{
     config::{Config, Keys},
@@ -37,6 +37,14 @@ pub struct Keyring {
     guard: OnceLock<Option<HostGuard>>,
     /// By sealed secret, so that a reconnected account never gets its old session.
     sessions: Mutex<HashMap<Vec<u8>, (Session, Instant)>>,
+    /// Set by `textaide eval` alone.
+    samples: Mutex<Option<Samples>>,
+}
+
+#[derive(Clone)]
+pub struct Samples {
+    pub mailbox: SampleMailbox,
+    pub calendar: SampleCalendar,
 }
 
 /// Where an account with an app password is kept.
@@ -61,7 +69,17 @@ impl Keyring {
             allow_private_hosts: config.allow_private_hosts,
             guard: OnceLock::new(),
             sessions: Mutex::default(),
+            samples: Mutex::default(),
         })
+    }
+
+    /// From now on every account opens as `samples`, and no service is reached.
+    pub fn open_only(&self, samples: Samples) {
+        *self.samples.lock().unwrap_or_else(PoisonError::into_inner) = Some(samples);
+    }
+
+    fn samples(&self) -> Option<Samples> {
+        self.samples.lock().unwrap_or_else(PoisonError::into_inner).clone()
     }
 
     /// An account that is ready to be stored, and serves only what was granted.
@@ -94,6 +112,9 @@ impl Keyring {
     }
 
     pub fn mailbox(&self, account: &Account) -> Result<Box<dyn Mailbox>, AccountError> {
+        if let Some(samples) = self.samples() {
+            return Ok(Box::new(samples.mailbox));
+        }
         Ok(match account.kind {
             AccountKind::Google => Box::new(Gmail::new(self.session(account)?)),
             AccountKind::Password => Box::new(self.imap(account)?),
@@ -101,6 +122,9 @@ impl Keyring {
     }
 
     pub fn calendar(&self, account: &Account) -> Result<Box<dyn Calendar>, AccountError> {
+        if let Some(samples) = self.samples() {
+            return Ok(Box::new(samples.calendar));
+        }
         if account.kind == AccountKind::Google {
             return Ok(Box::new(GoogleCalendar::new(self.session(account)?)));
         }

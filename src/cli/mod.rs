@@ -4,6 +4,7 @@
 mod backup;
 mod chat;
 mod doctor;
+mod eval;
 mod logging;
 mod probe;
 mod serve;
@@ -35,6 +36,8 @@ enum Command {
     Setup(Box<setup::Arguments>),
     /// Check everything that is configured, and say how to fix what fails
     Doctor,
+    /// Try the configured model on built-in conversations, sending nothing to anyone
+    Eval(eval::Arguments),
     /// Save the private database and the keys in one file
     Backup(backup::BackupArguments),
     /// Load a backup into a new DATA_DIR
@@ -62,6 +65,7 @@ fn run(command: Command) -> Result<()> {
             Command::When(arguments) => when::run(arguments),
             Command::Setup(arguments) => setup::run(*arguments).await,
             Command::Doctor => doctor::run().await,
+            Command::Eval(arguments) => eval::run(arguments).await,
             Command::Backup(arguments) => backup::backup(arguments).await,
             Command::Restore(arguments) => backup::restore(arguments).await,
         }

@@ -10,6 +10,7 @@ mod event;
 mod google;
 mod ical;
 mod rule;
+mod sample;
 mod span;
 
 use async_trait::async_trait;
@@ -22,6 +23,7 @@ pub use event::{CalendarInfo, Edit, Event, EventKey, Listing, NewEvent, Revision
 pub use google::GoogleCalendar;
 pub use ical::expand::Expansion;
 pub use rule::{BadRule, Rule};
+pub use sample::SampleCalendar;
 pub use span::{Span, Window};
 
 use super::AccountError;

@@ -7,6 +7,7 @@ mod id;
 mod imap;
 mod outgoing;
 mod query;
+mod sample;
 mod smtp;
 mod socket;
 mod text;
@@ -21,6 +22,7 @@ pub use id::MailId;
 pub use imap::ImapMailbox;
 pub use outgoing::{BadMail, EmailAddress, Letter, Outgoing, Thread};
 pub use query::{BadQuery, Query};
+pub use sample::SampleMailbox;
 pub use socket::{Login, Security, Server};
 
 #[async_trait]

@@ -174,7 +174,7 @@ impl Calendar for CalDav {
     }
 }
 
-fn revision(
+pub(super) fn revision(
     calendar: &str,
     item: &str,
     before: Option<&Component>,
@@ -190,7 +190,7 @@ fn revision(
     }
 }
 
-fn parse(text: &str) -> Result<Component, AccountError> {
+pub(super) fn parse(text: &str) -> Result<Component, AccountError> {
     Component::parse(text).ok_or_else(unreadable)
 }
 
