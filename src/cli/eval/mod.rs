@@ -13,7 +13,7 @@ use conversation::Conversation;
 use stage::Stage;
 
 use super::signals::Signals;
-use crate::{config::Config, store::model_calls::Tally};
+use crate::{config::Config, domain::Money};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -40,12 +40,12 @@ pub async fn run(arguments: Arguments) -> Result<()> {
     let mut signals = Signals::listen()?;
     let stage = signals.or_interrupted(Stage::set(Config::load()?)).await?;
     eprintln!("{} conversations with {}", conversations.len(), stage.models);
-    let mut score = Score { passed: 0, played: 0, used: Tally::default(), began: Instant::now() };
+    let mut score = Score { passed: 0, played: 0, calls: 0, cost: Money(0), began: Instant::now() };
     let played = signals.or_interrupted(score.play(&stage, &conversations, arguments.verbose)).await;
     stage.strike().await;
 
     // Also after Ctrl-C, since the calls were paid for.
-    let Score { passed, played: count, used: Tally { calls, cost }, began } = score;
+    let Score { passed, played: count, calls, cost, began } = score;
     let seconds = began.elapsed().as_secs();
     writeln!(std::io::stdout(), "\n{passed} of {count} passed: {calls} calls, {seconds} s, {cost}")?;
     played?;
@@ -56,7 +56,8 @@ pub async fn run(arguments: Arguments) -> Result<()> {
 struct Score {
     passed: usize,
     played: usize,
-    used: Tally,
+    calls: i64,
+    cost: Money,
     began: Instant,
 }
 
@@ -66,11 +67,11 @@ impl Score {
             let began = Instant::now();
             let ending = stage.play(self.played, conversation).await?;
             let faults = verdict::faults(&conversation.expect, &ending);
-            let Tally { calls, cost } = ending.used;
+            let (calls, cost) = (ending.calls, ending.cost);
             self.played += 1;
             self.passed += usize::from(faults.is_empty());
-            self.used.calls += calls;
-            self.used.cost.0 += cost.0;
+            self.calls += calls;
+            self.cost.0 += cost.0;
 
             let mut out = std::io::stdout().lock();
             writeln!(

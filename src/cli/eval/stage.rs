@@ -20,7 +20,8 @@ use crate::{
     llm::{Models, Tier},
     store::{
         accounts::{self, Account},
-        model_calls, outbox, people,
+        outbox, people,
+        usage::{self, By},
     },
 };
 
@@ -76,8 +77,10 @@ impl Stage {
             transcript.extend([format!("> {text}"), format!("< {reply}")]);
         }
         let after = State::read(services, person, &samples).await?;
-        let used = model_calls::tally(&mut *services.conn().await?, person).await?;
-        Ok(Ending { before, after, reply, transcript, used })
+        let (conn, today) = (&mut *services.conn().await?, services.clock.now().date_naive());
+        let used = usage::summed(conn, By::Day, Some(person), today, today).await?.pop();
+        let (calls, cost) = used.map(|used| (used.calls, used.cost)).unwrap_or_default();
+        Ok(Ending { before, after, reply, transcript, calls, cost })
     }
 
     async fn enrol(&self, address: &Address) -> Result<PersonId> {
@@ -85,6 +88,7 @@ impl Stage {
         let (mut tx, now) = (services.pool.begin().await?, services.clock.now());
         let person = people::enrol(&mut tx, address, samples::ZONE, now).await?;
         people::set_zone(&mut tx, person, samples::ZONE, true).await?;
+        people::mark_welcomed(&mut tx, person).await?;
         let nowhere = Servers { username: String::new(), mail: None, caldav: None };
         let account = services.keyring.password_account(person, samples::ADDRESS, &nowhere, &"".into());
         let account = Account { reads_mail: true, sends_mail: true, has_calendar: true, ..account };

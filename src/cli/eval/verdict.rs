@@ -12,12 +12,11 @@ use crate::{
         calendar::{Event, Window},
         mail::{Filed, Outgoing},
     },
-    domain::{Person, PersonId},
+    domain::{Money, Person, PersonId},
     services::Services,
     store::{
         facts,
         lists::{self, ItemState},
-        model_calls::Tally,
         people,
         reminders::{self, Reminder, ReminderState},
         threads,
@@ -32,7 +31,8 @@ pub struct Ending {
     /// To the last text.
     pub reply: String,
     pub transcript: Vec<String>,
-    pub used: Tally,
+    pub calls: i64,
+    pub cost: Money,
 }
 
 pub struct State {
