@@ -64,7 +64,7 @@ impl Service {
             queue: Queue::new(pool.clone()),
             courier: Courier::new(pool.clone()),
             channels: Channels::new(&config, client.clone()),
-            models: Models::new(&config.models, client),
+            models: Models::new(&config.models, client).map(|it| it.within(config.run_deadline)),
             library,
             mcp,
             config,

@@ -56,7 +56,9 @@ impl Wire for Anthropic {
         let mut body =
             json!({"model": call.model, "max_tokens": call.max_tokens, "messages": messages(call)});
         let cache = json!({"type": "ephemeral"});
-        let system = call.system();
+        // Other makers' servers speak this format too, and llama.cpp drops the schema unannounced.
+        let is_claude = call.model.starts_with("claude-");
+        let system = if is_claude { call.system() } else { call.system_with_schema() };
         if !system.trim().is_empty() {
             body["system"] = json!([{"type": "text", "text": system, "cache_control": cache}]);
         }

@@ -79,12 +79,17 @@ pub(super) enum Part {
 
 impl Call<'_> {
     pub fn system(&self) -> String {
+        if self.schema.is_some() { self.request.system.clone() } else { self.system_with_schema() }
+    }
+
+    /// For a server that may not enforce the schema.
+    pub fn system_with_schema(&self) -> String {
         let system = &self.request.system;
-        match (&self.request.schema, self.schema) {
-            (Some(schema), None) => {
+        match &self.request.schema {
+            Some(schema) => {
                 format!("{system}\n\nAnswer with only a JSON object of this schema: {schema}")
             }
-            _ => system.clone(),
+            None => system.clone(),
         }
     }
 

@@ -82,7 +82,8 @@ impl Calendar for SampleCalendar {
         edit: &Edit,
     ) -> Result<Revision, AccountError> {
         let before = self.document_of(event)?;
-        let after = Editor::open(before.clone(), event)?.update(scope, edit, Some(&self.owner[0]))?;
+        let after =
+            Editor::open(before.clone(), event)?.update(scope, edit, Some(&self.owner[0]))?;
         Ok(revision(&event.key.calendar, &event.key.item, Some(&before), Some(&after)))
     }
 

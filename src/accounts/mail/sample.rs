@@ -76,7 +76,9 @@ fn passes(test: &Test, mail: &Email) -> bool {
     let holds = |text: &str, words: &str| text.to_lowercase().contains(&words.to_lowercase());
     let among = |all: &[Contact], words: &str| all.iter().any(|it| holds(&it.to_string(), words));
     match test {
-        Test::Text(words) => holds(&format!("{}\n{}\n{}", mail.from, mail.subject, mail.text), words),
+        Test::Text(words) => {
+            holds(&format!("{}\n{}\n{}", mail.from, mail.subject, mail.text), words)
+        }
         Test::From(words) => holds(&mail.from.to_string(), words),
         Test::To(words) => among(&mail.to, words),
         Test::Cc(words) => among(&mail.cc, words),

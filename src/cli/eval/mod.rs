@@ -41,13 +41,17 @@ pub async fn run(arguments: Arguments) -> Result<()> {
     let stage = signals.or_interrupted(Stage::set(Config::load()?)).await?;
     eprintln!("{} conversations with {}", conversations.len(), stage.models);
     let mut score = Score { passed: 0, played: 0, calls: 0, cost: Money(0), began: Instant::now() };
-    let played = signals.or_interrupted(score.play(&stage, &conversations, arguments.verbose)).await;
+    let played =
+        signals.or_interrupted(score.play(&stage, &conversations, arguments.verbose)).await;
     stage.strike().await;
 
     // Also after Ctrl-C, since the calls were paid for.
     let Score { passed, played: count, calls, cost, began } = score;
     let seconds = began.elapsed().as_secs();
-    writeln!(std::io::stdout(), "\n{passed} of {count} passed: {calls} calls, {seconds} s, {cost}")?;
+    writeln!(
+        std::io::stdout(),
+        "\n{passed} of {count} passed: {calls} calls, {seconds} s, {cost}"
+    )?;
     played?;
     ensure!(passed == count, "{} failed", count - passed);
     Ok(())

@@ -91,7 +91,8 @@ impl SampleEvent {
     fn new_event(&self) -> Result<NewEvent> {
         let start = instant(&self.at)?;
         let day = start.with_timezone(&ZONE).date_naive();
-        let timed = |minutes| Span::Timed { start, end: start + TimeDelta::minutes(minutes), zone: ZONE };
+        let timed =
+            |minutes| Span::Timed { start, end: start + TimeDelta::minutes(minutes), zone: ZONE };
         let all_day = Span::AllDay { start: day, end: day + TimeDelta::days(1) };
         Ok(NewEvent {
             title: self.title.clone(),

@@ -15,7 +15,7 @@ use crate::{
     app::Service,
     channels::Inbound,
     config::Config,
-    domain::{Address, Channel, Clock, PersonId},
+    domain::{Address, Channel, Clock, Person, PersonId},
     inbox::{self, Arrival},
     llm::{Models, Tier},
     store::{
@@ -39,7 +39,8 @@ impl Stage {
     pub async fn set(operators: Config) -> Result<Self> {
         let models = Models::new(&operators.models, reqwest::Client::new())
             .context("no model is configured: set ANTHROPIC_API_KEY or OPENAI_API_KEY")?;
-        let models = format!("{} and, for speed, {}", models.name(Tier::Main), models.name(Tier::Fast));
+        let models =
+            format!("{} and, for speed, {}", models.name(Tier::Main), models.name(Tier::Fast));
         let directory = TempDir::with_prefix("textaide-eval-")?;
         let mut config = Config {
             data_dir: directory.path().into(),
@@ -47,7 +48,10 @@ impl Stage {
             classifier_deadline: operators.classifier_deadline,
             run_deadline: operators.run_deadline,
             budgets: operators.budgets,
-            ..Config::from_pairs([("BIND", "127.0.0.1:0"), ("DEFAULT_TIMEZONE", samples::ZONE.name())])?
+            ..Config::from_pairs([
+                ("BIND", "127.0.0.1:0"),
+                ("DEFAULT_TIMEZONE", samples::ZONE.name()),
+            ])?
         };
         // Its answers would be credited to the model on trial.
         config.models.fallback = None;
@@ -73,7 +77,9 @@ impl Stage {
         for (turn, text) in conversation.texts.iter().enumerate() {
             let code = reply.split_once("Reply OK ").and_then(|(_, rest)| rest.split(' ').next());
             let text = text.replace("{code}", code.unwrap_or_default());
-            reply = self.exchange(Inbound::text(format!("{address}:{turn}"), address.clone(), &text)).await?;
+            reply = self
+                .exchange(Inbound::text(format!("{address}:{turn}"), address.clone(), &text))
+                .await?;
             transcript.extend([format!("> {text}"), format!("< {reply}")]);
         }
         let after = State::read(services, person, &samples).await?;
@@ -87,10 +93,12 @@ impl Stage {
         let services = self.service.services();
         let (mut tx, now) = (services.pool.begin().await?, services.clock.now());
         let person = people::enrol(&mut tx, address, samples::ZONE, now).await?;
-        people::set_zone(&mut tx, person, samples::ZONE, true).await?;
+        let settled = Person { zone_stated: true, ..people::get(&mut tx, person).await? };
+        people::set_whereabouts(&mut tx, &settled).await?;
         people::mark_welcomed(&mut tx, person).await?;
         let nowhere = Servers { username: String::new(), mail: None, caldav: None };
-        let account = services.keyring.password_account(person, samples::ADDRESS, &nowhere, &"".into());
+        let account =
+            services.keyring.password_account(person, samples::ADDRESS, &nowhere, &"".into());
         let account = Account { reads_mail: true, sends_mail: true, has_calendar: true, ..account };
         accounts::save(&mut tx, &account, now).await?;
         tx.commit().await?;

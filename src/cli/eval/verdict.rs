@@ -128,7 +128,9 @@ fn differences<'a>(
     let mut faults = Vec::new();
     for wanted in expected {
         let fits = |it: &&Thing| {
-            holds(&it.about, &wanted.about) && it.at.starts_with(&wanted.at) && it.then == wanted.then
+            holds(&it.about, &wanted.about)
+                && it.at.starts_with(&wanted.at)
+                && it.then == wanted.then
         };
         match spare.iter().position(fits) {
             Some(position) => drop(spare.remove(position)),

@@ -74,3 +74,14 @@ async fn a_server_without_structured_output_gets_the_schema_in_its_prompt() {
     let retry = &fake.requests()[1];
     assert!(retry.schema.is_none() && retry.system.contains("What to call the order."));
 }
+
+#[tokio::test]
+async fn a_model_that_may_ignore_the_schema_is_also_told_of_it() {
+    let fake = FakeModel::start().await;
+    let request = Request { schema: Some(schema_of::<Line>()), ..question() };
+    for (name, is_told) in [("anthropic/claude-haiku-5-5", false), ("anthropic/smollm2", true)] {
+        fake.say([Say::json(json!({"count": 1}))]);
+        models(&fake, &[("MODEL", name)]).complete(Tier::Main, &request).await.unwrap();
+        assert_eq!(fake.take_requests()[0].system.contains("\"count\""), is_told, "{name}");
+    }
+}

@@ -143,3 +143,14 @@ async fn one_persons_secret_reaches_no_prompt_or_reply_of_another() {
     assert_eq!(bob.heard_with("771204"), [""; 0]);
     assert_eq!(world.count("select count(*) from changes").await, 2);
 }
+
+#[tokio::test]
+async fn a_model_that_hangs_leaves_the_fallback_its_share_of_the_deadline() {
+    let fallback = ("FALLBACK_MODEL", "anthropic/claude-haiku-4-5");
+    let world = World::with(&[("RUN_DEADLINE_SECONDS", "16"), fallback]).await;
+    world.model.script(|seen| match seen.model.as_str() {
+        "claude-haiku-4-5" => Say::chat("Hello from the fallback."),
+        _ => Say::hang(),
+    });
+    assert_eq!(world.ann().ask("hi").await, "Hello from the fallback.");
+}
