@@ -162,6 +162,8 @@ select relation::text as name, string_agg(condition, ' or ') as condition
 from (select *, rank() over (partition by relation order by cardinality(path)) from reached) ways
 where rank = 1 group by relation;
 
+comment on column media.bytes is 'exported';
+
 -- A person's rows in one table, as JSON. Credentials, link tokens and codes are left out by their
 -- columns' names, and bytes unless the column's comment is 'exported'.
 create function personal_rows(person bigint, from_table text) returns setof text

@@ -11,10 +11,11 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 use crate::{
     accounts::Keyring,
     agents,
+    budget::Budget,
     channels::Channels,
     config::{Config, Keys},
     domain::Clock,
-    http, inbox,
+    housekeeping, http, inbox,
     library::Library,
     llm::Models,
     mcp::Servers,
@@ -24,6 +25,7 @@ use crate::{
     reminders,
     services::Services,
     store::{self, cluster::Cluster},
+    telemetry,
 };
 
 /// How long requests and jobs in hand get to finish. Unfinished jobs go back to the queue.
@@ -49,6 +51,7 @@ impl Service {
         let listener = TcpListener::bind(config.bind)
             .await
             .with_context(|| format!("BIND: cannot listen on {}", config.bind))?;
+        telemetry::start();
         let keys = Keys::load(&config)?;
         let library = Library::load(&config, agents::check_file)?;
         let mcp = Servers::configured(&config)?;
@@ -65,6 +68,7 @@ impl Service {
             courier: Courier::new(pool.clone()),
             channels: Channels::new(&config, client.clone()),
             models: Models::new(&config.models, client).map(|it| it.within(config.run_deadline)),
+            budget: Budget::open(pool.clone(), config.budgets.clone()).await?,
             library,
             mcp,
             config,
@@ -119,6 +123,8 @@ fn duties(services: &Arc<Services>) -> JoinSet<()> {
     let duties: [Duty; _] = [
         |services| Box::pin(dispatch(services)),
         |services| Box::pin(async move { reminders::keep_firing(&services).await }),
+        |services| Box::pin(async move { housekeeping::keep_pruning(&services).await }),
+        |_| Box::pin(telemetry::keep_tidy()),
     ];
     duties.iter().map(|duty| duty(services.clone())).collect()
 }
@@ -132,6 +138,9 @@ async fn do_job(services: Arc<Services>, job: Job, lease: Lease) -> anyhow::Resu
         Job::Run { run, .. } => inbox::resume(services, run, lease).await,
         Job::Deliver { part, .. } => {
             services.courier.deliver(&services.channels, part, lease).await
+        }
+        Job::Erase { person, run } => {
+            housekeeping::erase_after_farewell(&services, person, run, lease).await
         }
         Job::Summarise { person, thread } => {
             orchestrator::summarise(&services, person, thread, lease).await

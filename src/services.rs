@@ -6,6 +6,7 @@ use sqlx::{PgPool, Postgres, pool::PoolConnection};
 
 use crate::{
     accounts::Keyring,
+    budget::Budget,
     channels::{self, Channels},
     config::{Config, Keys},
     domain::{Clock, Text},
@@ -29,6 +30,7 @@ pub struct Services {
     pub courier: Courier,
     /// `None` when no model is configured.
     pub models: Option<Models>,
+    pub budget: Budget,
     pub library: Library,
     pub mcp: Servers,
 }

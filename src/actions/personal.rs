@@ -4,7 +4,7 @@ use sqlx::PgPool;
 
 use crate::{
     domain::PersonId,
-    store::{people, personal},
+    store::{Conn, people, personal},
 };
 
 /// Links that open with nothing but the token that follows.
@@ -31,17 +31,10 @@ pub async fn export(pool: &PgPool, person: PersonId) -> sqlx::Result<Option<Stri
     Ok(Some(format!("{{\n{}\n}}\n", lists.join(",\n"))))
 }
 
-/// Erases the person, and with them any work in hand. False if there is no such person.
-pub async fn erase(pool: &PgPool, person: PersonId) -> sqlx::Result<bool> {
-    let mut tx = pool.begin().await?;
-    match people::lock(&mut tx, person).await {
-        Err(sqlx::Error::RowNotFound) => return Ok(false),
-        locked => locked?,
-    };
-    personal::erase(&mut tx, person).await?;
-    tx.commit().await?;
-    tracing::info!(%person, "erased a person");
-    Ok(true)
+/// Erases the person, and with them any work in hand. Lock their row first.
+pub async fn erase(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
+    tracing::info!(%person, "erasing a person");
+    personal::erase(conn, person).await
 }
 
 /// Our own texts quote the links that we sent.

@@ -1,14 +1,22 @@
-//! The one place where a model is called, so that every call is bounded in time and recorded.
+//! The one place where a model is called, so that every call is bounded in time and in cost, and
+//! recorded.
+
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout_at};
 
 use super::Agent;
 use crate::{
+    budget::{self, Admission, Reached},
     domain::{PersonId, RunId},
-    llm::{Reply, Request},
+    llm::{Reply, Request, Usage},
     services::Services,
-    store::model_calls::{self, ModelCall},
+    store::{
+        budgets::Hold,
+        model_calls::{self, ModelCall},
+    },
+    telemetry,
     tools::Work,
 };
 
@@ -22,6 +30,8 @@ pub enum Unanswered {
     OutOfTime,
     #[error("it needed more work than I allow for one request")]
     OverLimit,
+    #[error("the budget ran out")]
+    OverBudget(Reached),
     #[error("its server is not connected")]
     Offline,
     #[error("this thread's agent cannot use it. Send /agent general")]
@@ -84,10 +94,25 @@ pub async fn ask_once(
     request: &Request,
 ) -> anyhow::Result<Result<Reply, Unanswered>> {
     let Some(models) = &payer.services.models else { return Ok(Err(Unanswered::Unavailable)) };
-    let started = Instant::now();
-    if started >= payer.deadline {
+    if Instant::now() >= payer.deadline {
         return Ok(Err(Unanswered::OutOfTime));
     }
+    let (services, model) = (payer.services, models.name(agent.tier));
+    let hold = Hold {
+        person: payer.person,
+        run: payer.run,
+        day: services.clock.now().date_naive(),
+        agent: agent.name,
+        model,
+        amount: budget::cost(&services.config, model, budget::estimate(request)),
+    };
+    let _in_flight = match services.budget.admit(&hold, payer.deadline).await? {
+        Admission::Admitted(in_flight) => in_flight,
+        Admission::Refused(reached) => return Ok(Err(Unanswered::OverBudget(reached))),
+        Admission::TooLate => return Ok(Err(Unanswered::OutOfTime)),
+    };
+
+    let started = Instant::now();
     let answer = match timeout_at(payer.deadline, models.complete(agent.tier, request)).await {
         Ok(Ok(reply)) => Ok(reply),
         Ok(Err(error)) => {
@@ -99,23 +124,35 @@ pub async fn ask_once(
             Err(Unanswered::OutOfTime)
         }
     };
+    record(services, &hold, path, answer.as_ref().ok(), started.elapsed()).await?;
+    Ok(answer)
+}
 
-    let usage = answer.as_ref().map(|reply| reply.usage).unwrap_or_default();
+async fn record(
+    services: &Services,
+    hold: &Hold<'_>,
+    path: &str,
+    reply: Option<&Reply>,
+    took: Duration,
+) -> sqlx::Result<()> {
+    let model = reply.map_or(hold.model, |reply| &reply.model);
+    let usage = reply.map(|reply| reply.usage).unwrap_or_default();
+    let Usage { input, output, cache_read, cache_write } = usage;
+    let tokens = reply.map(|_| [input, output, cache_read, cache_write]);
+    telemetry::model_called(hold.agent, model, tokens, took);
+
     let count = |n: u32| i32::try_from(n).unwrap_or(i32::MAX);
     let call = ModelCall {
-        person: payer.person,
-        run: payer.run,
         path,
-        agent: agent.name,
-        model: answer.as_ref().map_or(models.name(agent.tier), |reply| &reply.model),
-        failed: answer.is_err(),
-        input_tokens: count(usage.input),
-        output_tokens: count(usage.output),
-        cache_read_tokens: count(usage.cache_read),
-        cache_write_tokens: count(usage.cache_write),
-        milliseconds: started.elapsed().as_millis().try_into().unwrap_or(i32::MAX),
-        at: payer.services.clock.now(),
+        model,
+        failed: reply.is_none(),
+        input_tokens: count(input),
+        output_tokens: count(output),
+        cache_read_tokens: count(cache_read),
+        cache_write_tokens: count(cache_write),
+        cost: budget::cost(&services.config, model, usage),
+        milliseconds: took.as_millis().try_into().unwrap_or(i32::MAX),
+        at: services.clock.now(),
     };
-    model_calls::insert(&mut *payer.services.conn().await?, &call).await?;
-    Ok(answer)
+    model_calls::settle(&mut *services.conn().await?, hold, &call).await
 }

@@ -165,7 +165,9 @@ async fn load(draft: &Path) -> Result<()> {
     let loading = async {
         cluster.load(File::open(draft.join(DUMP))?).await.context("cannot load the backup")?;
         let mut connection = PgConnection::connect_with(&cluster.options()).await?;
-        store::check_usable(&mut connection).await
+        store::check_usable(&mut connection).await?;
+        // The backup does not know which later texts were answered, so none is caught up.
+        Ok(store::forget_catch_up(&mut connection).await?)
     };
     let loaded = loading.await;
     cluster.stop().await;

@@ -4,12 +4,14 @@ mod agents;
 mod help;
 mod memory;
 mod new_skill;
+mod personal;
 mod quiet;
 mod safe;
 pub mod shortcuts;
 mod skills;
 mod status;
 mod threads;
+mod usage;
 pub mod welcome;
 
 use async_trait::async_trait;
@@ -40,6 +42,9 @@ pub static COMMANDS: &[&dyn Command] = &[
     &skills::Skills,
     &new_skill::Begin,
     &agents::Mcp,
+    &usage::Usage,
+    &personal::Export,
+    &personal::Erase,
 ];
 
 pub struct About {

@@ -14,7 +14,7 @@ mod trust;
 pub use address::{Address, BadAddress, Channel};
 pub use clock::Clock;
 pub use ids::*;
-pub use money::Money;
+pub use money::{Cap, Money};
 pub use permits::{Permit, Permits};
 pub use person::{Person, QuietHours, Thread, Trip};
 pub use run::{MessageKind, Run, RunKind, RunState};

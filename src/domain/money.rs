@@ -44,3 +44,15 @@ impl fmt::Display for Money {
         }
     }
 }
+
+/// A limit on spending.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum Cap {
+    Run,
+    /// On one person's day.
+    Person,
+    /// On everyone's day together.
+    Total,
+}

@@ -1,7 +1,9 @@
 //! The routes. A request is logged by its route's pattern, never its path, which may hold a token.
 
 mod admin;
+mod export;
 mod health;
+mod metrics;
 mod webhooks;
 
 use std::sync::Arc;
@@ -9,6 +11,7 @@ use std::sync::Arc;
 use axum::{
     Router,
     extract::{DefaultBodyLimit, MatchedPath, Request},
+    middleware,
 };
 pub use health::VERSION_HEADER;
 use tower_http::{
@@ -29,7 +32,8 @@ type Shared = Arc<Services>;
 pub fn router(services: Shared) -> Router {
     Router::new()
         .merge(health::routes())
-        .merge(webhooks::routes())
+        .merge(webhooks::routes().route_layer(middleware::from_fn(metrics::time_webhook)))
+        .merge(export::routes())
         .merge(admin::routes(&services))
         .layer(DefaultBodyLimit::max(BODY_LIMIT))
         .layer(CatchPanicLayer::new())

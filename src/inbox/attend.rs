@@ -13,6 +13,7 @@ use crate::{
     queue::{self, Job, Lease},
     services::Services,
     store::{Transaction, journal, runs},
+    telemetry,
     tools::{Work, accounts, approvals},
 };
 
@@ -32,7 +33,8 @@ pub async fn first(
     lease: Lease,
     line: Line,
 ) -> anyhow::Result<()> {
-    let span = info_span!("run", id = %run.id);
+    let span = info_span!("run", run = %run.id);
+    span.in_scope(|| tracing::info!(person = %run.person, "accepted a text"));
     let work = Work::open(services, run, lease, Vec::new()).await?;
     Attendant { work, line, waited: false }.attend().instrument(span).await
 }
@@ -55,7 +57,7 @@ pub async fn resume(services: Arc<Services>, id: RunId, lease: Lease) -> anyhow:
         let (tx, _) = attendant.work.begin().await?;
         return attendant.finish(tx, answer).await;
     }
-    attendant.attend().instrument(info_span!("run", %id)).await
+    attendant.attend().instrument(info_span!("run", run = %id)).await
 }
 
 struct Attendant {
@@ -103,6 +105,7 @@ impl Attendant {
         let (acknowledgement, specialist) = match is_text {
             true => match orchestrator::classify(work, &mut briefing).await? {
                 Classified::Talk(text) => return Ok(text.into()),
+                Classified::Capped(answer) => return Ok(answer),
                 Classified::Work { acknowledgement, specialist } => {
                     (Some(acknowledgement), specialist)
                 }
@@ -155,10 +158,16 @@ impl Attendant {
     async fn finish(mut self, mut tx: Transaction, answer: Answer) -> anyhow::Result<()> {
         let work = &self.work;
         let text = welcome::attach(&mut tx, &work.person, answer.text).await?;
-        let said = self.line.say(&mut tx, work, MessageKind::Answer, text).await?;
+        // Someone who has been told of a cap gets no further texts about it.
+        let said = match text.body.is_empty() {
+            true => None,
+            false => Some(self.line.say(&mut tx, work, MessageKind::Answer, text).await?),
+        };
         runs::end(&mut tx, work.run.id, answer.state).await?;
         tx.commit().await?;
         tracing::info!(state = ?answer.state, "run ended");
+        telemetry::run_ended(&work.run, answer.state);
+        let Some(said) = said else { return Ok(()) };
         said.hand_over(work).await
     }
 }

@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::{
-    Briefing, claims, prose, structured,
+    Answer, Briefing, caps, claims, prose, structured,
     team::{Delegation, Member, Team},
 };
 use crate::{
-    agents::{self, CLASSIFIER, Payer},
+    agents::{self, CLASSIFIER, Payer, Unanswered},
     domain::Text,
     tools::Work,
 };
@@ -21,7 +21,12 @@ const LONGEST_ACKNOWLEDGEMENT: usize = 140;
 
 pub enum Classified {
     Talk(Text),
-    Work { acknowledgement: Text, specialist: Option<String> },
+    /// No model may be asked for now.
+    Capped(Answer),
+    Work {
+        acknowledgement: Text,
+        specialist: Option<String>,
+    },
 }
 
 #[derive(Deserialize)]
@@ -52,6 +57,9 @@ pub async fn classify(work: &Work, briefing: &mut Briefing) -> anyhow::Result<Cl
     let deadline = work.deadline.min(Instant::now() + work.services.config.classifier_deadline);
     let payer = Payer { deadline, ..work.into() };
     let reply = agents::ask_once(&payer, "classify", &CLASSIFIER, &request).await?;
+    if let Err(Unanswered::OverBudget(reached)) = reply {
+        return caps::stopped(work, reached).await.map(Classified::Capped);
+    }
     let output = reply.ok().and_then(|reply| structured::read::<Output>(&reply).ok());
 
     let Some(output) = output else { return Ok(to_planner) };

@@ -3,6 +3,7 @@
 
 mod briefing;
 mod cancel;
+mod caps;
 mod claims;
 mod classify;
 mod compose;
@@ -25,7 +26,8 @@ pub use summary::summarise;
 use team::{Delegation, Team};
 
 use crate::{
-    domain::{RunState, Text},
+    agents::Unanswered,
+    domain::{RunKind, RunState, Text},
     tools::Work,
 };
 
@@ -60,8 +62,16 @@ pub async fn carry_out(work: &Work, assignment: &Assignment) -> anyhow::Result<A
 async fn plan_and_run(work: &Work, assignment: &Assignment) -> anyhow::Result<Answer> {
     let plan = match plan::make(work, assignment).await? {
         Ok(plan) => plan,
-        Err(why) => return Ok(compose::failure(why)),
+        Err(Unanswered::OverBudget(reached)) if work.run.kind == RunKind::Scheduled => {
+            return caps::stopped(work, reached).await;
+        }
+        Err(why) => return caps::explained(work, compose::failure(why), [why]).await,
     };
     let results = execute::run(work, &assignment.briefing, &plan).await?;
-    compose::answer(work, &assignment.briefing, &plan, &results).await
+    let answer = compose::answer(work, &assignment.briefing, &plan, &results).await?;
+    let failures = results.iter().filter_map(|result| match result.outcome {
+        execute::StepOutcome::Failed(why) => Some(why),
+        _ => None,
+    });
+    caps::explained(work, answer, failures.collect::<Vec<_>>()).await
 }

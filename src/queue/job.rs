@@ -20,6 +20,7 @@ pub enum Job {
     Run { person: PersonId, run: RunId },
     Deliver { person: PersonId, part: PartId },
     Summarise { person: PersonId, thread: ThreadId },
+    Erase { person: PersonId, run: RunId },
 }
 
 /// Queues `job` behind the others of `group`.

@@ -18,7 +18,7 @@ use crate::{
         Conn, people,
         reminders::{self, Reminder, ReminderKind},
     },
-    when,
+    telemetry, when,
 };
 
 const LATE: TimeDelta = TimeDelta::minutes(2);
@@ -46,6 +46,7 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
             ReminderKind::Say => say(&mut tx, services, person, &reminder, now).await?,
             ReminderKind::Prompt => queue::open_run(&mut tx, &run_of(&reminder, now)).await?,
         }
+        telemetry::reminder_fired(now - reminder.next_at);
         // Counting from now, so that times missed during an outage fire only once.
         fired.push((reminder.id, next_time(&reminder, now, person)));
     }

@@ -119,3 +119,15 @@ pub async fn delete(conn: &mut Conn, job: JobId) -> sqlx::Result<()> {
     .await
     .map(drop)
 }
+
+/// How many jobs there are, and the age of the oldest in seconds.
+pub async fn depth_and_age(conn: &mut Conn) -> sqlx::Result<(i64, f64)> {
+    sqlx::query!(
+        r#"select count(*) as "depth!",
+                  coalesce(extract(epoch from now() - min(enqueued_at)), 0)::float8 as "age!"
+           from pgmq.q_jobs"#
+    )
+    .map(|row| (row.depth, row.age))
+    .fetch_one(conn)
+    .await
+}

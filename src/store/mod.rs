@@ -2,6 +2,7 @@
 
 pub mod accounts;
 pub mod approvals;
+pub mod budgets;
 pub mod changes;
 pub mod cluster;
 mod codec;
@@ -20,6 +21,7 @@ pub mod pages;
 pub mod people;
 pub mod personal;
 pub mod reminders;
+pub mod retention;
 pub mod runs;
 pub mod skills;
 pub mod steps;
@@ -27,7 +29,7 @@ pub mod threads;
 pub mod usage;
 pub mod waiting_requests;
 
-pub use database::{check_usable, open, ping};
+pub use database::{check_usable, forget_catch_up, open, ping};
 
 pub type Conn = sqlx::PgConnection;
 pub type Transaction = sqlx::Transaction<'static, sqlx::Postgres>;

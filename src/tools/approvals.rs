@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{Call, Outcome, Verdict, Work, gate};
 use crate::{
-    actions::{ActionError, ActionResult},
+    actions::{ActionError, ActionResult, Scope},
     domain::{Text, Trust, words},
     store::approvals::{self, Approval},
 };
@@ -40,7 +40,22 @@ pub(super) async fn ask(
     arguments: &Value,
     summary: Text,
 ) -> ActionResult<Outcome> {
-    let scope = call.scope().await?;
+    Ok(Outcome {
+        content: "Not done yet. The person is being asked to approve it. Do not repeat the call \
+                  or the question."
+            .into(),
+        mark: Trust::Trusted,
+        shown: question(&mut call.scope().await?, tool, arguments, summary).await?,
+    })
+}
+
+/// Stores a call for the person's word, and returns the question to put to them.
+pub async fn question(
+    scope: &mut Scope<'_>,
+    tool: &str,
+    arguments: &Value,
+    summary: Text,
+) -> ActionResult<Text> {
     let approval = Approval {
         thread: scope.thread,
         tool: tool.into(),
@@ -55,13 +70,7 @@ pub(super) async fn ask(
         if approvals::insert(scope.conn, scope.person.id, &code, &approval, expires_at).await? {
             let question =
                 format!("Needs your approval: {}\nReply OK {code} or NO {code}", approval.summary);
-            return Ok(Outcome {
-                content: "Not done yet. The person is being asked to approve it. Do not repeat \
-                          the call or the question."
-                    .into(),
-                mark: Trust::Trusted,
-                shown: Text::marked(question, summary.untrusted || scope.untrusted),
-            });
+            return Ok(Text::marked(question, summary.untrusted || scope.untrusted));
         }
     }
     Err(ActionError::refused("Too many approvals are waiting."))

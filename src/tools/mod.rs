@@ -10,6 +10,7 @@ mod journal;
 mod lists;
 pub mod mail;
 pub mod memory;
+pub mod personal;
 pub mod policy;
 pub mod remote;
 pub mod scheduler;
@@ -32,6 +33,7 @@ fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
         history::tools(),
         lists::tools(),
         memory::tools(),
+        personal::tools(),
         scheduler::tools(),
         settings::tools(),
         undo::tools(),

@@ -38,7 +38,7 @@ pub async fn run(Arguments { sender }: Arguments) -> Result<()> {
     let mut signals = Signals::listen()?;
 
     let running = Client::new(config.bind, &sender, token.clone())?;
-    if running.finds_service().await {
+    if config.bind.port() != 0 && running.finds_service().await {
         return converse(running, &mut signals).await;
     }
     let service = signals.or_interrupted(start_service(config)).await?;

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::finding::{Finding, Subject, Verdict};
 use crate::{
-    config::Config,
+    config::{Config, Price},
     llm::{Lifecycle, Message, ModelError, Models, Request, Tier, ToolSpec},
 };
 
@@ -25,11 +25,25 @@ pub async fn check(config: &Config, http: &reqwest::Client) -> Vec<Finding> {
             "only shortcuts and commands work; ANTHROPIC_API_KEY or OPENAI_API_KEY adds a model",
         )];
     };
-    let mut findings: Vec<_> = all.lifecycles().await.into_iter().map(standing).collect();
+    let lifecycles = all.lifecycles().await;
+    let unpriced: Vec<_> =
+        lifecycles.iter().filter_map(|(name, _)| unpriced(config, name)).collect();
+    let mut findings: Vec<_> = lifecycles.into_iter().map(standing).collect();
     if findings.first().is_some_and(|main| main.verdict != Verdict::Failed) {
         findings.push(calls_a_tool(&preferred.within(config.run_deadline)).await);
     }
+    findings.extend(unpriced);
     findings
+}
+
+fn unpriced(config: &Config, name: &str) -> Option<Finding> {
+    let Price { input, output, .. } = config.budgets.prices.unlisted;
+    config.known_price(name).is_none().then(|| {
+        MODEL.warning(
+            format!("{name} has no price, so a million tokens count as ${input} in, ${output} out"),
+            format!("Add the line \"{name} INPUT OUTPUT\" to the file that PRICES_FILE names."),
+        )
+    })
 }
 
 fn standing((name, lifecycle): (String, Result<Lifecycle, ModelError>)) -> Finding {

@@ -66,6 +66,7 @@ impl World {
             ("ALLOWED_SENDERS", "*"),
             ("DEFAULT_TIMEZONE", "America/New_York"),
             ("RATE_LIMIT_PER_MINUTE", "100000"),
+            ("DAILY_BUDGET_USD", "1000"),
             // So that a busy machine does not change what a test sees.
             ("CLASSIFIER_DEADLINE_SECONDS", "60"),
         ];

@@ -1,0 +1,41 @@
+//! `/export` and `/erase`. Each only asks; the person's approval does the rest.
+
+use async_trait::async_trait;
+use serde_json::json;
+
+use super::{About, Command};
+use crate::{
+    actions::{ActionResult, Scope},
+    domain::Text,
+    tools::{Tool, Work, approvals, personal},
+};
+
+pub struct Export;
+
+#[async_trait]
+impl Command for Export {
+    fn about(&self) -> About {
+        About { name: "export", aliases: &[], arguments: "", summary: "download all your data" }
+    }
+
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+        ask_about::<personal::Export>(scope).await
+    }
+}
+
+pub struct Erase;
+
+#[async_trait]
+impl Command for Erase {
+    fn about(&self) -> About {
+        About { name: "erase", aliases: &[], arguments: "", summary: "erase all your data" }
+    }
+
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+        ask_about::<personal::Erase>(scope).await
+    }
+}
+
+async fn ask_about<T: Tool>(scope: &mut Scope<'_>) -> ActionResult<Text> {
+    approvals::question(scope, T::NAME, &json!({}), Text::trusted(T::DESCRIPTION)).await
+}

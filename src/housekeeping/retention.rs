@@ -1,0 +1,55 @@
+//! Deletes what has outlived its retention setting, in batches too small to hold up a text.
+
+use std::time::Duration;
+
+use tokio::time::sleep;
+
+use crate::{
+    config::Retention,
+    services::Services,
+    store::retention::{self, Records},
+};
+
+const EVERY: Duration = Duration::from_secs(60 * 60);
+const BATCH: i64 = 500;
+const BETWEEN_BATCHES: Duration = Duration::from_millis(50);
+
+/// Runs until the future is dropped.
+pub async fn keep_pruning(services: &Services) {
+    let Retention { messages, media, journals } = services.config.retention;
+    let rules = [
+        (Records::Media, media),
+        (Records::Journals, journals),
+        // Messages first: what follows are the other places that quote them.
+        (Records::Messages, messages),
+        (Records::Runs, messages),
+        (Records::Receipts, messages),
+        (Records::Approvals, messages),
+        (Records::LongAnswers, messages),
+        (Records::Summaries, messages),
+    ];
+    loop {
+        for (records, kept_for) in rules {
+            let Some(kept_for) = kept_for else { continue };
+            match prune(services, records, kept_for).await {
+                Ok(0) => {}
+                Ok(deleted) => tracing::info!(?records, deleted, "pruned"),
+                Err(error) => tracing::warn!(?records, "cannot prune: {error}"),
+            }
+        }
+        sleep(EVERY).await;
+    }
+}
+
+async fn prune(services: &Services, records: Records, kept_for: Duration) -> sqlx::Result<u64> {
+    let before = services.clock.now() - kept_for;
+    let mut deleted = 0;
+    loop {
+        let batch = retention::prune(&mut *services.conn().await?, records, before, BATCH).await?;
+        if batch == 0 {
+            return Ok(deleted);
+        }
+        deleted += batch;
+        sleep(BETWEEN_BATCHES).await;
+    }
+}

@@ -1,0 +1,72 @@
+//! Export and erasure by text. No agent has these tools: only a command proposes them, and only
+//! the person's approval runs them.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use chrono::TimeDelta;
+use schemars::JsonSchema;
+use serde::Deserialize;
+use uuid::Uuid;
+
+use super::{AnyTool, Call, Outcome, Proposal, Tool};
+use crate::{
+    actions::ActionResult,
+    domain::{Effect, Text},
+    queue::{self, Job},
+    store::personal,
+};
+
+const LINK_LIFETIME: TimeDelta = TimeDelta::hours(1);
+
+pub fn tools() -> Vec<Arc<dyn AnyTool>> {
+    vec![Arc::new(Export), Arc::new(Erase)]
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct NoArguments {}
+
+pub struct Export;
+
+#[async_trait]
+impl Tool for Export {
+    const NAME: &str = "export_my_data";
+    const DESCRIPTION: &str = "Text you a link that downloads everything stored about you. \
+                               Anyone who has the link can use it, for an hour.";
+    type Args = NoArguments;
+
+    async fn propose(&self, _: &Call<'_>, _: &NoArguments) -> ActionResult<Proposal> {
+        Ok(Proposal::new(Effect::Reach, Text::trusted(Self::DESCRIPTION)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
+        let token = Uuid::new_v4().simple().to_string();
+        let link = call.work.services.link(&format!("export/{token}"));
+        let scope = call.scope().await?;
+        personal::open_export(scope.conn, scope.person.id, &token, scope.now + LINK_LIFETIME)
+            .await?;
+        Ok(Outcome::receipt(Text::trusted(format!("Download your data within an hour: {link}"))))
+    }
+}
+
+pub struct Erase;
+
+#[async_trait]
+impl Tool for Erase {
+    const NAME: &str = "erase_my_data";
+    const DESCRIPTION: &str = "Erase everything stored about you: texts, reminders, memory, \
+                               lists, pages and connected accounts. This cannot be undone; \
+                               /export makes a copy first.";
+    type Args = NoArguments;
+
+    async fn propose(&self, _: &Call<'_>, _: &NoArguments) -> ActionResult<Proposal> {
+        Ok(Proposal::new(Effect::Reach, Text::trusted(Self::DESCRIPTION)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
+        let (person, run) = (call.work.run.person, call.work.run.id);
+        let job = Job::Erase { person, run };
+        queue::enqueue(call.scope().await?.conn, job, &format!("erase:{person}")).await?;
+        Ok(Outcome::receipt(Text::trusted("I am erasing everything stored about you. Goodbye.")))
+    }
+}
