@@ -31,9 +31,9 @@ enum Deed {
 
 /// Whether `text` looks like a shortcut, and so must not be merged with the texts around it.
 pub fn recognises(work: &Work, text: &str) -> bool {
-    // A bare place is far more often a piece of a longer thought.
+    // After texts that need a model, "London" and "no, 4" are pieces of the same thought.
     shortcut::recognise(text, work.run.said_at, work.person.zone)
-        .is_some_and(|shortcut| !matches!(shortcut, Shortcut::Place(_)))
+        .is_some_and(|shortcut| !matches!(shortcut, Shortcut::Place(_) | Shortcut::Change(_)))
 }
 
 /// Carries out the run's request if it is a shortcut. `None` hands it to the model.
@@ -48,7 +48,7 @@ pub async fn answer(work: &Work) -> anyhow::Result<Option<Text>> {
     };
     let (tool, calls) = match resolve(work, shortcut).await? {
         None => return Ok(None),
-        Some(Deed::Say(words)) => return Ok(Some(Text::trusted(words))),
+        Some(Deed::Say(words)) => return say(work, words).await.map(Some),
         Some(Deed::Call(tool, arguments)) => (tool, vec![(PATH.to_owned(), arguments)]),
         Some(Deed::Calls(tool, each)) => {
             (tool, (0..).map(|n| format!("{PATH}/{n}")).zip(each).collect())
@@ -60,6 +60,16 @@ pub async fn answer(work: &Work) -> anyhow::Result<Option<Text>> {
         answers.push(record.into_answer());
     }
     Ok(Some(Text::join(answers, "\n")))
+}
+
+/// Journalled although nothing is done, since that is how a run is known to have been a shortcut.
+async fn say(work: &Work, words: String) -> anyhow::Result<Text> {
+    let path = format!("{PATH}/said");
+    if work.journal.get::<String>(&path)?.is_none() {
+        let (tx, _) = work.begin().await?;
+        work.journal.commit(tx, &path, &words).await?;
+    }
+    Ok(Text::trusted(words))
 }
 
 /// `None` if the conversation so far leaves room for another meaning.

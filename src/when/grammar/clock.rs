@@ -70,7 +70,7 @@ fn time(input: &mut &str, led: bool) -> Parsed<Time> {
 /// A time as a clock shows it. `led` says that a word such as "at" has announced one.
 pub fn clock(input: &mut &str, led: bool) -> Parsed<Clock> {
     const NAMED: [(&str, i64); 2] = [
-        ("noon|midday|12 noon|12noon|twelve noon", 12 * HOUR),
+        ("noon|noonish|midday|12 noon|12noon|twelve noon", 12 * HOUR),
         ("midnight|12 midnight|twelve midnight", DAY),
     ];
     if let Ok(seconds) = lookup(input, &NAMED) {
@@ -203,7 +203,7 @@ pub fn part(input: &mut &str) -> Parsed<Part> {
     const PARTS: [(&str, Part); 4] = [
         ("morning|morn", Part::Morning),
         ("afternoon|arvo", Part::Afternoon),
-        ("evening", Part::Evening),
+        ("evening|eve", Part::Evening),
         ("night|nite", Part::Night),
     ];
     lookup(input, &PARTS)
@@ -219,6 +219,7 @@ pub fn part_of_day(input: &mut &str) -> Parsed<Draft> {
     skip(input, "for|by|later");
     let (day, part) = match () {
         () if skip(input, "tonight|tonite|2nite|2night|tn") => (Some(TODAY), Part::Night),
+        () if skip(input, "am|in the am") => (None, Part::Morning),
         () if skip(input, "last night") => (Some(NamedDay::Ago(1)), Part::Night),
         () if skip(input, "this") => (Some(TODAY), part(input)?),
         () => (None, led_part(input)?),

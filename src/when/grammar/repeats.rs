@@ -206,6 +206,9 @@ fn day_group(input: &mut &str) -> Parsed<(BTreeSet<Pick>, bool)> {
     {
         return Ok((Pick::weekdays(0..5), true));
     }
+    if skip(input, "mwf|m/w/f") {
+        return Ok((Pick::weekdays([0, 2, 4]), true));
+    }
     if skip(input, "weekends") {
         return Ok((Pick::weekdays(5..7), true));
     }

@@ -1,6 +1,7 @@
 //! Which texts code can answer without a model. When in any doubt, none: the model gets the text.
 
 mod reminder;
+mod time_words;
 mod words;
 
 use chrono::{DateTime, Utc};
@@ -72,6 +73,7 @@ pub fn recognise(text: &str, now: DateTime<Utc>, zone: Tz) -> Option<Shortcut> {
 
 fn keyword(words: Words) -> Option<Shortcut> {
     let done = words.skip("yes|yep").skip("all|it's|its|that's|mark|mark it|mark as|mark it as");
+    let done = done.without_ending("\u{2705}|\u{1f44d}|\u{2714}\u{fe0f}");
     let undo = words.skip("oops|no|wait");
     match () {
         () if words.is_question() => None,
@@ -167,11 +169,12 @@ fn remember(words: Words) -> Option<Shortcut> {
             && !fact.contains("who|which|that|where|i|we|you"));
     let needs_context = fact.starts_with("it|it's|he|she|they|is|time|one|thing|when|you")
         || fact.contains("this|these|now|instead|anymore|no longer|actually")
-        || fact.contains("need to|have to|must|gotta")
-        || reminder::mentions_time(fact)
+        || fact.contains("need to|have to|must|gotta|i told you|i said")
+        || time_words::mentions_time(fact)
         || reminder::asks_for_more(fact);
     let sure = is_statement && !needs_context && fact.len() >= 3 && !words.is_question();
-    sure.then(|| Shortcut::Remember(fact.text().to_owned()))
+    // Any other closing mark may be part of a password.
+    sure.then(|| Shortcut::Remember(fact.typed().trim_end_matches(['.', ',']).to_owned()))
 }
 
 fn place(words: Words, sent: Sent) -> Option<Shortcut> {

@@ -48,8 +48,16 @@ impl<'a> Words<'a> {
 
     /// The words as they were typed, less any closing punctuation.
     pub fn text(self) -> &'a str {
+        self.typed().trim_end_matches(PUNCTUATION)
+    }
+
+    pub fn typed(self) -> &'a str {
         let span = self.words.first().zip(self.words.last()).map(|(a, b)| a.span.start..b.span.end);
-        span.and_then(|span| self.whole.get(span)).unwrap_or_default().trim_end_matches(PUNCTUATION)
+        span.and_then(|span| self.whole.get(span)).unwrap_or_default()
+    }
+
+    pub fn ends_clause(self) -> bool {
+        self.typed().ends_with([',', ';'])
     }
 
     pub fn is_question(self) -> bool {

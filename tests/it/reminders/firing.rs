@@ -7,7 +7,7 @@ use textaide::{Config, Service};
 use super::*;
 use crate::support::{
     at,
-    model::{Role, Say},
+    model::{Gate, Role, Say},
     scripts::{call_then_done, hands_to, one_call},
     until,
 };
@@ -107,6 +107,21 @@ async fn what_fell_due_during_downtime_goes_once_and_says_that_it_is_late() {
         fired(&world)[1..],
         ["Reminder (late, due Mon 8 Mar, 12:00 PM): eat", "Reminder: eat"]
     );
+}
+
+#[tokio::test]
+async fn a_time_that_passed_while_its_text_waited_fires_now_marked_late() {
+    let (world, gate) = (World::start().await, Gate::new());
+    world.model.say([Say::chat("Hello.").after(&gate)]);
+    let ann = world.ann();
+    tokio::join!(ann.text("hi"), async {
+        gate.reached_by(1).await;
+        ann.text("remind me in 5 minutes to stir").await;
+        world.set_time(new_york("2027-03-08 10:30"));
+        gate.open();
+    });
+    world.settle().await;
+    assert_eq!(fired(&world), ["Reminder (late, due Mon 8 Mar, 10:05 AM): stir"]);
 }
 
 #[tokio::test]

@@ -46,6 +46,10 @@ fn a_reminder_keeps_its_words_and_finds_its_time() {
         remind me tomorrow call Mom | remind me call Mom tomorrow => call Mom @ 03-09 09:00
         remind me to call Mom 5 may at 3pm | remind me to call Mom may 5 3pm => call Mom @ 05-05 15:00
         remind me to call Mom sat 3pm | remind me to call Mom the 13th at 3 => call Mom @ 03-13 15:00
+        remind me to call Mom tmrw am | remind me at 9am - call Mom => call Mom @ 03-09 09:00
+        remind me mwf at 7 to run => run @ 03-10 07:00 repeating
+        remind me at 3 to read https://example.com/?a=1;b => read https://example.com/?a=1;b @ 03-08 15:00
+        remind me to cancel the trial in 29 days => cancel the trial @ 04-06 10:00
         remind me today at 8am to run => Passed
     ");
 }
@@ -65,6 +69,9 @@ fn an_unsure_reminder_goes_to_the_model() {
         remind me to call mom tomoz at 5 | remind me at 5 to call mom tomorro | remind me to call mom wendsday at 5 => model
         remind me to call mom on her birthday at 9am | remind me to call mom at lunch tomorrow | remind me to call Bob 5 tomorrow => model
         remind me to pay rent the first Friday | remind me to keep the heat at 19 | remind me at 5 to call mom sat => model
+        remind me to leave a quarter past five pm | remind me at 5 to call mom, actually 6 | remind me at 5 to call mom no 6 => model
+        remind me to get tickets for the game on Saturday | remind me that the store closes at 9 | remind me to tell Jim we leave at 5 => model
+        remind me tomorrow to call mom after work | remind me at 5 to call mom; add milk to groceries => model
         remind me at 5 to 6 to call | remind me to leave 10 minutes before the show at 8 => model
     ");
 }
@@ -78,7 +85,7 @@ fn short_commands_are_recognised() {
         snooze 20 | snooze for 20 min | snooze 20m | remind me again in 20 minutes => Snooze 03-08 10:20
         snooze 5 => Snooze 03-08 10:05
         snooze until 5 | snooze 5pm | snooze 7 hours => Snooze 03-08 17:00
-        done | DONE! | ok, done => Done
+        done | DONE! | ok, done | done ✅ => Done
         undo | Undo that => Undo
         delete 2 | remove #2 | cancel reminder 2 => Delete([2])
         delete 3, 1 and 3 => Delete([1, 3])
@@ -87,6 +94,7 @@ fn short_commands_are_recognised() {
         skip 1 => Skip([1])
         make it 4 | actually make it 4 | no, change it to 4 instead | no 4 | I meant 4 => Change("4")
         remember that my dentist is Lee => Remember("my dentist is Lee")
+        remember that my password is Hunter2! => Remember("my password is Hunter2!")
         my timezone is London | set time zone to Europe/London => Zone(Europe/London)
         London | I'm in London => Place(Europe/London)
         I'm in London till Tuesday => Travel Europe/London 03-09 19:00
