@@ -62,6 +62,7 @@ create table media (
     created_at timestamptz not null
 );
 alter table media alter column bytes set storage external;
+comment on column media.bytes is 'exported';
 create index on media (message_id);
 create index on media (created_at);
 

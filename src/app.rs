@@ -17,7 +17,7 @@ use crate::{
     domain::Clock,
     housekeeping, http, inbox,
     library::Library,
-    llm::Models,
+    llm::{Models, Transcriber},
     mcp::Servers,
     orchestrator,
     outbox::Courier,
@@ -65,8 +65,9 @@ impl Service {
             address: listener.local_addr()?,
             keyring: Keyring::new(&config, &keys)?,
             queue: Queue::new(pool.clone()),
-            courier: Courier::new(pool.clone()),
+            courier: Courier::new(pool.clone(), clock.clone()),
             channels: Channels::new(&config, client.clone()),
+            transcriber: Transcriber::new(&config.models, client.clone()),
             models: Models::new(&config.models, client).map(|it| it.within(config.run_deadline)),
             budget: Budget::open(pool.clone(), config.budgets.clone()).await?,
             library,
@@ -76,6 +77,7 @@ impl Service {
             clock,
             pool,
         });
+        inbox::catch_up::begin(&services).await.context("cannot mark where catch-up begins")?;
 
         let stop_listening = CancellationToken::new();
         let router = http::router(services.clone());
@@ -125,6 +127,11 @@ fn duties(services: &Arc<Services>) -> JoinSet<()> {
         |services| Box::pin(async move { reminders::keep_firing(&services).await }),
         |services| Box::pin(async move { housekeeping::keep_pruning(&services).await }),
         |_| Box::pin(telemetry::keep_tidy()),
+        |services| {
+            Box::pin(async move { services.courier.keep_reviewing(&services.channels).await })
+        },
+        |services| Box::pin(inbox::catch_up::keep_catching_up(services)),
+        |services| Box::pin(inbox::telegram::keep_listening(services)),
     ];
     duties.iter().map(|duty| duty(services.clone())).collect()
 }

@@ -11,7 +11,7 @@ use crate::{
     config::{Config, Keys},
     domain::{Clock, Text},
     library::Library,
-    llm::Models,
+    llm::{Models, Transcriber},
     mcp::Servers,
     outbox::Courier,
     queue::Queue,
@@ -30,6 +30,7 @@ pub struct Services {
     pub courier: Courier,
     /// `None` when no model is configured.
     pub models: Option<Models>,
+    pub transcriber: Option<Transcriber>,
     pub budget: Budget,
     pub library: Library,
     pub mcp: Servers,

@@ -2,7 +2,9 @@
 //! transaction of the change itself, so a receipt never tells of something that did not happen.
 
 pub mod accounts;
+pub mod contacts;
 pub mod facts;
+pub mod link;
 pub mod lists;
 pub mod pages;
 pub mod personal;

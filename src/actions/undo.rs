@@ -4,12 +4,15 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ActionResult, Scope, facts, reminders, skills, threads,
+    ActionResult, Scope, contacts, facts, reminders, skills, threads,
     zones::{self, Whereabouts},
 };
 use crate::{
-    domain::{FactId, ItemId, PageId, QuietHours, ReminderId, SkillId, Text, ThreadId},
+    domain::{
+        Address, FactId, ItemId, PageId, PersonId, QuietHours, ReminderId, SkillId, Text, ThreadId,
+    },
     store::{
+        self,
         changes::{self, Change},
         lists::{self, ItemState},
         pages::Content,
@@ -42,6 +45,10 @@ pub enum Reversal {
         thread: ThreadId,
         reminders: Vec<ReminderId>,
     },
+    /// A name, and the address that it had.
+    Contact(String, Option<Address>),
+    /// A reminder that was set for this other person.
+    SentReminder(PersonId, ReminderId),
     /// Recorded all the same, or "undo" would reach past it to an earlier change.
     Impossible,
 }
@@ -81,6 +88,14 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
         Reversal::Skills { added, deleted } => skills::restore(scope, added, deleted).await?,
         Reversal::Closed { thread, reminders } => {
             threads::reopen(scope, thread, &reminders).await?
+        }
+        Reversal::Contact(name, before) => {
+            store::contacts::set(scope.conn, person, &name, before.as_ref()).await?;
+        }
+        Reversal::SentReminder(to, id) => {
+            if !contacts::withdraw(scope.conn, to, id).await? {
+                return Ok(told("This cannot be undone"));
+            }
         }
         Reversal::Impossible => return Ok(told("This cannot be undone")),
     }

@@ -72,6 +72,7 @@ pub static SPECIALISTS: &[Agent] = &[
             "list_scheduled_jobs",
             "update_scheduled_job",
             "delete_scheduled_job",
+            "remind_contact",
         ],
         tier: Tier::Main,
         max_tokens: 2048,

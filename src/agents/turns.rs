@@ -9,7 +9,7 @@ use super::{Unanswered, Worker, meter::ask_by};
 use crate::{
     domain::{Trust, without_nul},
     llm::{Message, Stop, ToolCall, ToolResult},
-    tools::{self, Call, ReadStored, Tool, Verdict, Work},
+    tools::{self, Call, ReadStored, Tool, Verdict, Work, attachments::Viewer},
 };
 
 const MOST_TURNS: usize = 8;
@@ -50,7 +50,11 @@ impl Conversation<'_> {
         input: String,
     ) -> anyhow::Result<Result<String, Unanswered>> {
         self.offer_reader_for(&input);
+        let mut viewer = Viewer::default();
+        let attached = viewer.own(self.work, &input).await?;
+        self.worker.trust = self.worker.trust.join(&Trust::stored(!attached.is_empty()));
         let mut request = self.worker.agent().request(input);
+        request.messages.extend(attached);
         let (mut calls, mut tokens, mut retried) = (0, 0, false);
 
         for turn in 0..MOST_TURNS {
@@ -78,8 +82,10 @@ impl Conversation<'_> {
                     for (index, call) in reply.calls.iter().enumerate() {
                         results.push(self.answer(&format!("{path}/call/{index}"), call).await?);
                     }
+                    let fetched = viewer.fetched(self.work, &reply.calls, &results).await?;
                     request.messages.push(Message::Assistant(reply));
                     request.messages.push(Message::ToolResults(results));
+                    request.messages.extend(fetched);
                 }
             }
         }

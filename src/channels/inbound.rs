@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::{Media, format::printable};
-use crate::domain::Address;
+use crate::domain::{Address, Channel};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Inbound {
@@ -21,7 +21,6 @@ pub struct Inbound {
     pub quotes: Option<String>,
     /// Written by someone else, and passed on by the sender.
     pub forwarded: bool,
-    pub profile_name: Option<String>,
     /// The sender's other address, when WhatsApp gives both a number and a user id.
     pub alias: Option<Address>,
     pub keyword: Option<Keyword>,
@@ -46,7 +45,6 @@ impl Inbound {
             media: Vec::new(),
             quotes: None,
             forwarded: false,
-            profile_name: None,
             alias: None,
             keyword: None,
         }
@@ -57,6 +55,19 @@ impl Inbound {
         let names: String = names.iter().flatten().map(|name| printable(name) + ", ").collect();
         let line = format!("[Shared location: {names}{latitude:.5}, {longitude:.5}]");
         self.body = format!("{}\n{line}", self.body).trim_start().to_owned();
+    }
+
+    /// Whether this text gives or withdraws consent to be texted, if it does either.
+    pub fn consent(&self, opted_out: bool) -> Option<bool> {
+        let is_yes =
+            || self.from.channel() == Channel::Sms && self.body.trim().eq_ignore_ascii_case("yes");
+        match self.keyword {
+            Some(Keyword::Stop) => Some(false),
+            // From anyone who has not opted out, "yes" is an answer to something.
+            _ if is_yes() => opted_out.then_some(true),
+            Some(Keyword::Start) => Some(true),
+            Some(Keyword::Help) | None => None,
+        }
     }
 
     /// Whether this is what a phone sends by SMS for a tap on a text, such as `Liked "See you"`.
@@ -74,7 +85,9 @@ impl Inbound {
             rest.split_once(" to ").filter(|(what, _)| is_emoji(what)).map(|(_, to)| to)
         };
         let is_quote = |text: &str| text.starts_with(['"', '“']) && text.ends_with(['"', '”']);
-        self.media.is_empty() && target.is_some_and(|to| is_quote(to) || to == "an image")
+        self.from.channel() == Channel::Sms
+            && self.media.is_empty()
+            && target.is_some_and(|to| is_quote(to) || to == "an image")
     }
 }
 

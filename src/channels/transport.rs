@@ -38,8 +38,8 @@ pub struct Outgoing {
     pub body: String,
     /// Send `body` as the value of the WhatsApp template.
     pub template: bool,
-    /// Answers to offer as buttons, where the channel has them. A tap texts the button's label.
-    pub buttons: Vec<String>,
+    /// Rows of answers to offer as buttons, where the channel has them. A tap texts the label.
+    pub buttons: Vec<Vec<String>>,
 }
 
 impl Outgoing {
@@ -81,6 +81,11 @@ pub enum Failure {
 impl SendError {
     pub fn new(kind: Failure, explanation: impl Into<String>) -> Self {
         Self { kind, code: None, explanation: explanation.into() }
+    }
+
+    /// Whether the same request may succeed a moment later.
+    pub fn is_passing(&self) -> bool {
+        matches!(self.kind, Failure::Retry { .. } | Failure::Unclear)
     }
 
     /// A request that got no usable answer. `error` is not quoted, as its URL may hold a token.

@@ -1,7 +1,9 @@
 //! Slash commands and shortcuts: what is answered by code, with no model.
 
 mod agents;
+mod contact;
 mod help;
+mod link;
 mod memory;
 mod new_skill;
 mod personal;
@@ -15,6 +17,7 @@ mod usage;
 pub mod welcome;
 
 use async_trait::async_trait;
+pub use link::Link;
 
 use crate::{
     actions::{ActionError, ActionResult, Scope, quote},
@@ -30,6 +33,9 @@ pub static COMMANDS: &[&dyn Command] = &[
     &memory::Memory,
     &quiet::Quiet,
     &safe::Safe,
+    &link::Link,
+    &link::Unlink,
+    &contact::Contact,
     &threads::Cancel,
     &threads::Clear,
     &threads::New,

@@ -17,6 +17,8 @@ pub struct TwilioSettings {
     pub phone_number: Option<String>,
     pub messaging_service_sid: Option<String>,
     pub whatsapp_template_sid: Option<String>,
+    /// Whether to read Twilio's log for texts whose webhook never arrived.
+    pub catch_up: bool,
     pub base_url: Option<Url>,
 }
 
@@ -45,6 +47,7 @@ impl TwilioSettings {
             source.get("TWILIO_MESSAGING_SERVICE_SID", values::identifier)?;
         let whatsapp_template_sid =
             source.get("TWILIO_WHATSAPP_TEMPLATE_SID", values::identifier)?;
+        let catch_up = source.get("TWILIO_CATCH_UP", values::switch)?.unwrap_or(true);
         let base_url = source.get("TWILIO_BASE_URL", values::http_url)?;
         source.require("TWILIO_AUTH_TOKEN", &["TWILIO_ACCOUNT_SID"])?;
         source.require(
@@ -57,6 +60,7 @@ impl TwilioSettings {
             phone_number,
             messaging_service_sid,
             whatsapp_template_sid,
+            catch_up,
             base_url,
         }))
     }

@@ -3,6 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -22,6 +23,10 @@ impl Channel {
             Self::Telegram => "telegram",
             Self::Local => "local",
         }
+    }
+
+    pub fn is_twilio(self) -> bool {
+        matches!(self, Self::Sms | Self::WhatsApp)
     }
 }
 
@@ -53,6 +58,18 @@ impl Address {
         id.map(|id| Self { channel, id }).ok_or(BadAddress)
     }
 
+    /// An address as someone types it whose own number is `home`. In North America they may leave
+    /// out the country code. Elsewhere, national forms are too varied to guess at.
+    pub fn typed(text: &str, home: Option<&str>) -> Result<Self, BadAddress> {
+        let national = || {
+            let (prefix, number) = text.split_at(text.find(':').map_or(0, |colon| colon + 1));
+            let number = north_american(&bare(number))?;
+            format!("{prefix}{number}").parse().ok()
+        };
+        let is_at_home = home.is_some_and(|home| home.starts_with("+1"));
+        text.parse().or_else(|error| is_at_home.then(national).flatten().ok_or(error))
+    }
+
     pub fn channel(&self) -> Channel {
         self.channel
     }
@@ -78,15 +95,30 @@ impl Address {
     }
 }
 
-/// Accepts a number as people type it, provided that it has its country code.
-fn phone_number(typed: &str) -> Option<String> {
+/// A number without what people put in it to make it readable.
+fn bare(typed: &str) -> String {
     let is_decoration = |c: char| {
         c.is_whitespace()
             || "().-/".contains(c)
             // Dashes, and the direction marks that come along when a contact is copied.
             || matches!(c, '\u{200e}'..='\u{2015}' | '\u{202a}'..='\u{202e}')
     };
-    let bare = typed.replace("(0)", "").replace(is_decoration, "");
+    typed.nfkc().collect::<String>().replace("(0)", "").replace(is_decoration, "")
+}
+
+/// `5551230000`, `15551230000` or, for abroad, `011447700900123`.
+fn north_american(bare: &str) -> Option<String> {
+    let national = bare.strip_prefix('1').unwrap_or(bare);
+    match bare.strip_prefix("011") {
+        Some(abroad) => Some(format!("+{abroad}")),
+        None => (national.len() == 10 && !national.starts_with(['0', '1']))
+            .then(|| format!("+1{national}")),
+    }
+}
+
+/// Accepts a number as people type it, provided that it has its country code.
+fn phone_number(typed: &str) -> Option<String> {
+    let bare = bare(typed);
     let digits = bare.strip_prefix('+').or_else(|| bare.strip_prefix("00"))?;
     let valid = (7..=15).contains(&digits.len())
         && !digits.starts_with('0')
@@ -117,6 +149,10 @@ impl FromStr for Address {
         let Some((prefix, id)) = text.split_once(':') else {
             return Self::new(Channel::Sms, text);
         };
+        // How a number is written in a link or a contact card.
+        if prefix.trim().eq_ignore_ascii_case("tel") {
+            return Self::new(Channel::Sms, id);
+        }
         [Channel::Sms, Channel::WhatsApp, Channel::Telegram, Channel::Local]
             .into_iter()
             .find(|channel| channel.name().eq_ignore_ascii_case(prefix.trim()))

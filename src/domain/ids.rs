@@ -46,3 +46,4 @@ id!(FactId, i64);
 id!(ItemId, i64);
 id!(SkillId, i64);
 id!(JobId, i64);
+id!(MediaId, i64);

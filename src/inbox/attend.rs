@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use tracing::{Instrument, info_span};
 
-use super::{burst, line::Line};
+use super::{attachments, burst, line::Line};
 use crate::{
     commands::{self, shortcuts, welcome},
     domain::{MessageKind, Run, RunId, RunKind, Text},
@@ -77,11 +77,21 @@ impl Attendant {
                 return self.finish(tx, answer.into()).await;
             }
             RunKind::Approval => approvals::settle(&self.work).await?.into(),
-            RunKind::Text | RunKind::Scheduled => Box::pin(self.answer()).await?,
+            RunKind::Text | RunKind::Scheduled => Box::pin(self.read_and_answer()).await?,
         };
         let text = accounts::with_invitation(&self.work, answer.text)?;
         let (tx, _) = self.work.begin().await?;
         self.finish(tx, Answer { text, ..answer }).await
+    }
+
+    /// The answer, after whatever there is to say about the text's attachments.
+    async fn read_and_answer(&mut self) -> anyhow::Result<Answer> {
+        let opening = attachments::take_in(&mut self.work).await?;
+        if self.work.run.request.is_empty() && !opening.body.is_empty() {
+            return Ok(opening.into());
+        }
+        let answer = self.answer().await?;
+        Ok(Answer { text: Text::join([opening, answer.text], "\n"), ..answer })
     }
 
     async fn answer(&mut self) -> anyhow::Result<Answer> {

@@ -1,6 +1,7 @@
 //! Joins texts that piled up behind a run into one request, as people often send one thought in
 //! several pieces.
 
+use super::attachments;
 use crate::{
     commands::shortcuts,
     domain::{Run, RunKind, RunState},
@@ -20,6 +21,8 @@ pub async fn gather(work: &Work) -> anyhow::Result<String> {
     let belongs = |next: &&Run| {
         (next.kind, &next.address, next.untrusted) == (RunKind::Text, &run.address, run.untrusted)
             && next.agent == run.agent
+            && next.quotes.is_none()
+            && !attachments::is_pending(&next.request)
             && !shortcuts::recognises(work, &next.request)
     };
     for next in in_line.iter().filter(|next| next.id != run.id).take_while(belongs) {

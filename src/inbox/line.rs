@@ -68,7 +68,9 @@ impl Said {
         };
         let mut tx = work.services.pool.begin().await?;
         people::lock(&mut tx, work.run.person).await?;
-        outbox::resend(&mut tx, work.run.person, &work.run.address, &parts).await?;
+        for part in parts {
+            outbox::resend(&mut tx, work.run.person, &work.run.address, part.id).await?;
+        }
         Ok(tx.commit().await?)
     }
 }

@@ -2,21 +2,30 @@
 //! is either committed with a job that will answer it, or was turned away.
 
 mod accept;
+mod attachments;
 mod attend;
 mod burst;
+pub mod catch_up;
 mod line;
 mod rate;
 mod route;
+mod sender;
+pub mod telegram;
 
-use std::{sync::Arc, time::Duration};
+use std::{convert::Infallible, future::pending, sync::Arc, time::Duration};
 
 use accept::Accepted;
 use anyhow::Context;
 pub use attend::resume;
 use line::Line;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
-use crate::{channels::Inbound, outbox::Part, services::Services};
+use crate::{
+    channels::Inbound,
+    domain::{Address, Channel},
+    outbox::Part,
+    services::Services,
+};
 
 /// Longer than this, and the database is taken to be down.
 const ACCEPT_WITHIN: Duration = Duration::from_secs(3);
@@ -26,6 +35,10 @@ const ACCEPT_WITHIN: Duration = Duration::from_secs(3);
 pub enum Arrival {
     /// By a webhook whose response can carry the reply.
     Webhook,
+    /// As it was sent, but with no way back other than the outbox.
+    Update,
+    /// Late, together with others that piled up, which is no fault of the sender's pace.
+    Backlog,
     /// From the operator's own tools, which neither the allowlist nor the rate limit concerns.
     Operator,
 }
@@ -41,9 +54,35 @@ pub async fn receive(
     match accepting.await.context("the database did not answer")?? {
         Accepted::Settled(reply) => Ok(reply),
         Accepted::Ours(run, claim) => {
+            let typing =
+                keep_typing(services.clone(), run.address.clone(), inbound.provider_id.clone());
             let attending = |lease| attend::first(services.clone(), run, lease, line);
-            services.queue.work_on(claim, |lease| Box::pin(attending(lease)));
+            services.queue.work_on(claim, |lease| {
+                let attending = attending(lease);
+                Box::pin(async move {
+                    tokio::select! {
+                        ended = attending => ended,
+                        never = typing => match never {},
+                    }
+                })
+            });
             Ok(listener.reply().await)
         }
     }
+}
+
+/// Shows that the text `provider_id` is being worked on, for as long as the future lives.
+async fn keep_typing(services: Arc<Services>, to: Address, provider_id: String) -> Infallible {
+    // Each a little less than the indicator lasts.
+    let every = match to.channel() {
+        Channel::WhatsApp => Duration::from_secs(22),
+        Channel::Telegram => Duration::from_secs(4),
+        Channel::Sms | Channel::Local => return pending().await,
+    };
+    if let Some(transport) = services.channels.transport(to.channel()) {
+        while transport.show_typing(&to, &provider_id).await.is_ok() {
+            sleep(every).await;
+        }
+    }
+    pending().await
 }

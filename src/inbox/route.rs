@@ -29,11 +29,13 @@ pub struct Route {
     pub agent: Option<String>,
 }
 
+/// `quoted` is the thread of the message that the text replies to, which counts as a tag would.
 pub async fn route(
     conn: &mut Conn,
     services: &Services,
     person: &Person,
     text: &str,
+    quoted: Option<ThreadId>,
 ) -> anyhow::Result<Route> {
     let now = services.clock.now();
     let open = threads::open(conn, person.id, now).await?;
@@ -46,7 +48,7 @@ pub async fn route(
     };
 
     let (tagged, request) = match Tag::of_thread(text) {
-        None => (None, text.trim().to_owned()),
+        None => (open.iter().copied().find(|it| Some(it.id) == quoted), text.trim().to_owned()),
         Some(tag) => match open.iter().find(|it| Some(it.number) == Tag::number(tag.name)) {
             Some(thread) => (Some(*thread), tag.rest()),
             // Code answers a wrong tag with what exists, as it would a wrong command.

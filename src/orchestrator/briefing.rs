@@ -59,12 +59,18 @@ impl Briefing {
         let lines = past.iter().map(|message| memory::message_line(message, person.zone));
         let recent = last_that_fit(lines);
         let receipt = changes::last_receipt(conn, thread.id).await?.filter(|it| !it.untrusted);
+        let quoted = match work.run.quotes {
+            Some(message) => history::find(conn, thread.id, message).await?,
+            None => None,
+        };
+        let quoted = quoted.map(|message| memory::message_line(&message, person.zone));
         let conversation = [
             section("Skills (a scheduled prompt of skill:NAME runs one)", skills::listing(&skills)),
             section("Earlier conversation", &thread.summary),
             section("Recent messages", recent),
             section("Reminders last shown", last_list(conn, work).await?),
             section("Last change", receipt.map(|it| clip(&it.body, LONGEST_LINE))),
+            section("The new text replies to", quoted),
         ];
         Ok(Self {
             basics: basics.concat(),

@@ -12,7 +12,7 @@ use super::{
 use crate::{
     agents::{self, CLASSIFIER, Payer, Unanswered},
     domain::Text,
-    tools::Work,
+    tools::{Work, attachments},
 };
 
 const ACKNOWLEDGEMENT: &str = "On it.";
@@ -69,7 +69,9 @@ pub async fn classify(work: &Work, briefing: &mut Briefing) -> anyhow::Result<Cl
     }
     let words = prose::fit_to_send(&output.immediate_response);
     let usable = !words.is_empty() && !claims::claims_action(&words);
-    if !output.needs_async_work && usable && !claims::asks_for_change(&briefing.request) {
+    let is_beyond_talk =
+        claims::asks_for_change(&briefing.request) || attachments::are_in(&briefing.request);
+    if !output.needs_async_work && usable && !is_beyond_talk {
         return Ok(Classified::Talk(marked(&words)));
     }
     let acknowledges =

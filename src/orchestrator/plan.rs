@@ -9,10 +9,12 @@ use crate::{
     domain::without_nul,
     llm::{Message, Stop, schema_of},
     store::steps,
-    tools::Work,
+    tools::{Work, attachments},
 };
 
 const PATH: &str = "plan";
+/// The specialist that answers general questions.
+const READER: &str = "memory-agent";
 const MOST_STEPS: usize = 8;
 /// The first try and one repair.
 const TRIES: usize = 2;
@@ -67,7 +69,7 @@ async fn ask_planner(
             Err(why) => return Ok(Err(why)),
         };
         match structured::read(&reply).and_then(|plan: Plan| plan.validated(&team)) {
-            Ok(plan) => return Ok(Ok(plan)),
+            Ok(plan) => return Ok(Ok(plan.with_a_reader(&assignment.briefing.request, &team))),
             Err(fault) => request.messages.push(Message::user(format!(
                 "This plan of yours cannot be used:\n{}\n{fault} Give a corrected plan.",
                 reply.text
@@ -91,6 +93,15 @@ impl Plan {
     fn single(agent: &str, task: &str) -> Self {
         let step = Step { agent: agent.into(), task: task.into(), depends_on: Vec::new() };
         Self { steps: vec![step], final_response_hint: String::new() }
+    }
+
+    /// Only a step can see an attachment, so a text that has one needs a step.
+    fn with_a_reader(self, request: &str, team: &Team<'_>) -> Self {
+        let is_unread = self.steps.is_empty() && attachments::are_in(request);
+        match team.member(READER).filter(|_| is_unread) {
+            Some(_) => Self::single(READER, request),
+            None => self,
+        }
     }
 
     fn validated(self, team: &Team<'_>) -> Result<Self, String> {

@@ -6,11 +6,15 @@ use std::time::Duration;
 use sqlx::PgPool;
 use tokio::sync::Semaphore;
 
+use super::{buttons, detour, review};
 use crate::{
-    channels::{Channels, Failure, Outgoing, SendError, Transport},
-    domain::{Channel, PartId},
+    channels::{Channels, Failure, Outgoing, SendError, Transport, twilio},
+    domain::{Channel, Clock, PartId},
     queue::Lease,
-    store::outbox::{self, Delivery, PartState},
+    store::{
+        delivery::{self, Delivery},
+        outbox::PartState,
+    },
 };
 
 const SENDS_AT_ONCE: usize = 64;
@@ -18,15 +22,21 @@ const SENDS_AT_ONCE: usize = 64;
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 /// About a day at the longest backoff.
 const MAX_ATTEMPTS: i32 = 1440;
+/// After this many attempts without sight of the log, a doubled text is better than a lost one.
+const PATIENCE_WITH_THE_LOG: i32 = 5;
 
 pub struct Courier {
-    pool: PgPool,
+    pub(super) pool: PgPool,
+    pub(super) clock: Clock,
     sending: Semaphore,
 }
 
+/// The provider's id for the part, where it has one.
+type Outcome = Result<Option<String>, SendError>;
+
 impl Courier {
-    pub fn new(pool: PgPool) -> Self {
-        Self { pool, sending: Semaphore::new(SENDS_AT_ONCE) }
+    pub fn new(pool: PgPool, clock: Clock) -> Self {
+        Self { pool, clock, sending: Semaphore::new(SENDS_AT_ONCE) }
     }
 
     pub async fn deliver(
@@ -36,74 +46,109 @@ impl Courier {
         lease: Lease,
     ) -> anyhow::Result<()> {
         let _turn = self.sending.acquire().await?;
-        let found = outbox::delivery(&mut *self.pool.acquire().await?, id).await?;
+        let found = delivery::find(&mut *self.pool.acquire().await?, id).await?;
         let unsent =
             |part: &Delivery| matches!(part.state, PartState::Waiting | PartState::Sending);
         let Some(part) = found.filter(unsent) else {
             return Ok(lease.discard().await?);
         };
-        let outcome = match (part.to.channel(), channels.transport(part.to.channel())) {
+        let outcome = match self.transport(channels, &part) {
+            Ok(Some(transport)) => self.send(transport, &part, &lease).await?,
             // A local client collects its parts from the table.
-            (Channel::Local, _) => Ok(None),
-            (_, Some(transport)) => self.send(transport, id, &part, &lease).await?.map(Some),
-            (channel, None) => Err(SendError::new(
-                Failure::GiveUp,
-                format!("The {} channel is not configured.", channel.name()),
-            )),
+            Ok(None) => Ok(None),
+            Err(error) => Err(error),
         };
 
         let (mut tx, _) = lease.begin(part.person).await?;
+        let now = self.clock.now();
         match outcome {
             Ok(provider_id) => {
-                outbox::mark_sent(&mut tx, id, provider_id.as_deref()).await?;
+                let review_at = review::first_at(&part.to, now);
+                delivery::mark_sent(&mut tx, id, provider_id.as_deref(), review_at).await?;
                 lease.finish(&mut tx).await?;
             }
-            Err(error) => {
-                tracing::warn!(part = %id, code = error.code, "a text was not sent: {error}");
-                let retry = retry_of(&error, part.attempts);
-                let state = retry.map_or(PartState::Failed, |(state, _)| state);
-                outbox::mark_error(&mut tx, id, state, error.code, &error.explanation).await?;
-                match retry {
-                    Some((_, delay)) => lease.postpone(&mut tx, delay).await?,
-                    None => lease.finish(&mut tx).await?,
+            Err(error) => match retry_of(&error, &part) {
+                Some((state, delay)) => {
+                    tracing::warn!(part = %id, code = error.code, "a text is held up: {error}");
+                    delivery::mark_error(&mut tx, id, state, error.code, &error.explanation)
+                        .await?;
+                    lease.postpone(&mut tx, delay).await?;
                 }
-            }
+                None => {
+                    detour::fail(&mut tx, channels, &part, &error, now).await?;
+                    lease.finish(&mut tx).await?;
+                }
+            },
         }
         Ok(tx.commit().await?)
     }
 
-    /// Returns the provider's id for the part.
+    /// The wire for a part, unless it is known already that sending it would fail.
+    fn transport<'a>(
+        &self,
+        channels: &'a Channels,
+        part: &Delivery,
+    ) -> Result<Option<&'a dyn Transport>, SendError> {
+        let channel = part.to.channel();
+        let elsewhere = |why: String| Err(SendError::new(Failure::OtherChannel, why));
+        let is_too_late = channel == Channel::WhatsApp
+            && !part.template
+            && part.last_heard_at.is_none_or(|at| self.clock.now() - at > detour::WINDOW);
+        match channels.transport(channel) {
+            _ if !part.is_theirs => elsewhere("The address is no longer this person's.".into()),
+            None if channel == Channel::Local => Ok(None),
+            None => elsewhere(format!("The {} channel is not configured.", channel.name())),
+            Some(_) if part.opted_out && channel == Channel::Telegram => {
+                Err(SendError::new(Failure::OptedOut, "The person has blocked the bot."))
+            }
+            Some(_) if part.opted_out => Err(twilio::undelivered(Some(twilio::OPTED_OUT))),
+            Some(_) if is_too_late => Err(twilio::undelivered(Some(twilio::OUTSIDE_WINDOW))),
+            transport => Ok(transport),
+        }
+    }
+
     async fn send(
         &self,
         transport: &dyn Transport,
-        id: PartId,
         part: &Delivery,
         lease: &Lease,
-    ) -> anyhow::Result<Result<String, SendError>> {
+    ) -> anyhow::Result<Outcome> {
         let (mut tx, _) = lease.begin(part.person).await?;
-        outbox::begin_attempt(&mut tx, id).await?;
+        let is_unsent = delivery::begin_attempt(&mut tx, part.id).await?;
         tx.commit().await?;
+        if !is_unsent {
+            return Ok(Ok(None));
+        }
 
-        let outgoing = Outgoing::text(id, part.to.clone(), part.from.clone(), part.body.clone());
+        let outgoing = Outgoing {
+            template: part.template,
+            buttons: buttons::offered(part),
+            ..Outgoing::text(part.id, part.to.clone(), part.from.clone(), &part.body)
+        };
         if let (PartState::Sending, Some(since)) = (part.state, part.first_tried_at) {
-            // If the provider cannot say, a doubled text is better than a lost one.
-            let alike = transport.find_sent(&outgoing, since).await.unwrap_or_default();
-            let alike: Vec<_> = alike.into_iter().map(|sent| sent.provider_id).collect();
+            let alike = match transport.find_sent(&outgoing, since).await {
+                Ok(alike) => alike.into_iter().map(|sent| sent.provider_id).collect(),
+                Err(error) if error.is_passing() && part.attempts < PATIENCE_WITH_THE_LOG => {
+                    return Ok(Err(error));
+                }
+                Err(_) => Vec::new(),
+            };
             let mut conn = self.pool.acquire().await?;
-            if let Some(provider_id) = outbox::first_unaccounted(&mut conn, &alike).await? {
-                return Ok(Ok(provider_id));
+            if let Some(provider_id) = delivery::first_unaccounted(&mut conn, &alike).await? {
+                return Ok(Ok(Some(provider_id)));
             }
         }
-        Ok(transport.send(&outgoing).await.map(|sent| sent.provider_id))
+        Ok(transport.send(&outgoing).await.map(|sent| Some(sent.provider_id)))
     }
 }
 
 /// The state in which to wait, and for how long. `None` gives up.
-fn retry_of(error: &SendError, earlier_attempts: i32) -> Option<(PartState, Duration)> {
-    let backoff = Duration::from_millis(500 << earlier_attempts.clamp(0, 7));
+fn retry_of(error: &SendError, part: &Delivery) -> Option<(PartState, Duration)> {
+    let backoff = Duration::from_millis(500 << part.attempts.clamp(0, 7));
     let (state, delay) = match error.kind {
-        _ if earlier_attempts >= MAX_ATTEMPTS => return None,
-        Failure::Retry { after } => (PartState::Waiting, after.unwrap_or(backoff).max(backoff)),
+        _ if part.attempts >= MAX_ATTEMPTS => return None,
+        // Doubt about an earlier attempt outlasts a later one that was plainly refused.
+        Failure::Retry { after } => (part.state, after.unwrap_or(backoff).max(backoff)),
         Failure::Unclear => (PartState::Sending, backoff),
         Failure::GiveUp | Failure::OptedOut | Failure::OtherChannel => return None,
     };

@@ -1,10 +1,16 @@
 //! Everything that Textaide says leaves through here. A message is committed before it is sent,
-//! and then reaches its recipient at least once and in order.
+//! and then reaches its recipient at least once and in order, or is marked failed with the reason.
 
+mod buttons;
 mod courier;
+mod detour;
 mod post;
+mod reports;
+mod review;
+mod tag;
 
 pub use courier::Courier;
+pub use detour::{send_again, window_warning};
 pub use post::{post, post_inline, resend};
 
 pub use crate::store::{messages::NewMessage, outbox::Part};

@@ -46,15 +46,6 @@ pub async fn insert(
     .await
 }
 
-pub async fn is_known(conn: &mut Conn, provider_id: &str) -> sqlx::Result<bool> {
-    sqlx::query_scalar!(
-        r#"select exists(select from messages where provider_id = $1) as "known!""#,
-        provider_id
-    )
-    .fetch_one(conn)
-    .await
-}
-
 /// Hands the text of a merged run to the run that answers it.
 pub async fn move_to_run(conn: &mut Conn, from: RunId, to: RunId) -> sqlx::Result<()> {
     sqlx::query!("update messages set run_id = $2 where run_id = $1", from.0, to.0)

@@ -1,19 +1,25 @@
 //! All SQL. Each function takes a connection, so its caller decides what shares a transaction.
 
 pub mod accounts;
+pub mod addresses;
 pub mod approvals;
+pub mod arrivals;
 pub mod budgets;
 pub mod changes;
 pub mod cluster;
 mod codec;
 pub mod connect_links;
+pub mod contacts;
 mod database;
+pub mod delivery;
 pub mod facts;
 pub mod focus;
 pub mod history;
 pub mod jobs;
 pub mod journal;
+pub mod link_codes;
 pub mod lists;
+pub mod media;
 pub mod messages;
 pub mod model_calls;
 pub mod outbox;

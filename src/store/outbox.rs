@@ -1,4 +1,4 @@
-//! The parts of our messages, and how far each has got.
+//! The parts of our messages. For what becomes of them, see [`super::delivery`].
 
 use chrono::{DateTime, Utc};
 
@@ -24,46 +24,53 @@ pub struct Part {
     pub body: String,
 }
 
-/// A part with all that sending it takes.
-pub struct Delivery {
-    pub person: PersonId,
-    pub to: Address,
-    pub from: Option<Address>,
-    pub body: String,
-    pub state: PartState,
-    pub attempts: i32,
-    pub first_tried_at: Option<DateTime<Utc>>,
+pub struct NewPart<'a> {
+    pub message: MessageId,
+    pub to: &'a Address,
+    pub body: &'a str,
+    /// What it is charged as: 0 on any channel but SMS.
+    pub segments: i32,
+    pub template: bool,
+    /// The failed part that it stands in for.
+    pub replaces: Option<PartId>,
 }
 
-pub async fn insert(
-    conn: &mut Conn,
-    message: MessageId,
-    address: &Address,
-    body: String,
-    state: PartState,
-) -> sqlx::Result<Part> {
-    let id = sqlx::query_scalar!(
-        "insert into outbox (message_id, address, body, state) values ($1, $2, $3, $4) returning id",
-        message.0,
-        address.to_string(),
-        body,
-        state as PartState,
+pub async fn insert_waiting(conn: &mut Conn, part: &NewPart<'_>) -> sqlx::Result<PartId> {
+    sqlx::query_scalar!(
+        r#"insert into outbox (message_id, address, body, segments, template, replaces, state)
+           values ($1, $2, $3, $4, $5, $6, 'waiting') returning id as "id: PartId""#,
+        part.message.0,
+        part.to.to_string(),
+        part.body,
+        part.segments,
+        part.template,
+        part.replaces.map(|part| part.0),
     )
     .fetch_one(conn)
-    .await?;
-    Ok(Part { id: id.into(), body })
+    .await
 }
 
-pub async fn delivery(conn: &mut Conn, id: PartId) -> sqlx::Result<Option<Delivery>> {
-    sqlx::query_as!(
-        Delivery,
-        r#"select message.person_id as person, part.address as "to: _", our_address as "from?: _",
-                  part.body, state as "state: _", attempts, first_tried_at
-           from outbox part
-           join messages message on message.id = part.message_id
-           left join addresses on addresses.address = part.address
-           where part.id = $1"#,
-        id.0
+/// Stores nothing if the part answers a text while an earlier answer of its thread is still unsent.
+/// Commands and approval codes do not wait their turn, here or anywhere.
+pub async fn insert_inline(
+    conn: &mut Conn,
+    part: &NewPart<'_>,
+    review_at: Option<DateTime<Utc>>,
+) -> sqlx::Result<Option<PartId>> {
+    sqlx::query_scalar!(
+        r#"insert into outbox (message_id, address, body, segments, review_at, state)
+           select $1, $2, $3, $4, $5, 'inline' where not exists(
+               select from outbox unsent
+               where address = $2 and state in ('waiting', 'sending')
+                 and (select thread_id from messages where id = unsent.message_id and kind = 'answer')
+                   = (select run.thread_id from messages message join runs run on run.id = run_id
+                      where message.id = $1 and run.kind = 'text'))
+           returning id as "id: PartId""#,
+        part.message.0,
+        part.to.to_string(),
+        part.body,
+        part.segments,
+        review_at,
     )
     .fetch_optional(conn)
     .await
@@ -86,70 +93,6 @@ pub async fn inline_reply(
         provider_id
     )
     .fetch_all(conn)
-    .await
-}
-
-pub async fn set_state(conn: &mut Conn, id: PartId, state: PartState) -> sqlx::Result<()> {
-    sqlx::query!("update outbox set state = $2 where id = $1", id.0, state as PartState)
-        .execute(conn)
-        .await
-        .map(drop)
-}
-
-pub async fn begin_attempt(conn: &mut Conn, id: PartId) -> sqlx::Result<()> {
-    sqlx::query!(
-        "update outbox set state = 'sending', attempts = attempts + 1,
-                           first_tried_at = coalesce(first_tried_at, clock_timestamp())
-         where id = $1",
-        id.0
-    )
-    .execute(conn)
-    .await
-    .map(drop)
-}
-
-pub async fn mark_sent(conn: &mut Conn, id: PartId, provider_id: Option<&str>) -> sqlx::Result<()> {
-    sqlx::query!(
-        "update outbox set state = 'sent', provider_id = $2, error_code = null, error = null
-         where id = $1",
-        id.0,
-        provider_id
-    )
-    .execute(conn)
-    .await
-    .map(drop)
-}
-
-pub async fn mark_error(
-    conn: &mut Conn,
-    id: PartId,
-    state: PartState,
-    code: Option<i32>,
-    explanation: &str,
-) -> sqlx::Result<()> {
-    sqlx::query!(
-        "update outbox set state = $2, error_code = $3, error = $4 where id = $1",
-        id.0,
-        state as PartState,
-        code,
-        explanation,
-    )
-    .execute(conn)
-    .await
-    .map(drop)
-}
-
-/// The first of the provider's messages that no part accounts for.
-pub async fn first_unaccounted(
-    conn: &mut Conn,
-    provider_ids: &[String],
-) -> sqlx::Result<Option<String>> {
-    sqlx::query_scalar!(
-        r#"select found as "found!" from unnest($1::text[]) found
-           where not exists(select from outbox where provider_id = found) limit 1"#,
-        provider_ids
-    )
-    .fetch_optional(conn)
     .await
 }
 

@@ -84,17 +84,6 @@ pub async fn owner(conn: &mut Conn, address: &Address) -> sqlx::Result<Option<Pe
     .await
 }
 
-/// Whether this address, or its twin, may text without being in `ALLOWED_SENDERS`.
-pub async fn is_invited(conn: &mut Conn, address: &Address) -> sqlx::Result<bool> {
-    sqlx::query_scalar!(
-        r#"select exists(select from addresses where address in ($1, $2) and invited) as "invited!""#,
-        address.to_string(),
-        address.twin().map(String::from),
-    )
-    .fetch_one(conn)
-    .await
-}
-
 /// Makes a person for `address`, with their main thread, unless it already has one.
 /// Must run in a transaction.
 pub async fn enrol(
@@ -121,30 +110,6 @@ pub async fn enrol(
     )
     .fetch_one(conn)
     .await
-}
-
-/// Notes that the person texted `ours` from `address`.
-pub async fn heard_from(
-    conn: &mut Conn,
-    person: PersonId,
-    address: &Address,
-    ours: Option<&Address>,
-    at: DateTime<Utc>,
-) -> sqlx::Result<()> {
-    sqlx::query!(
-        "insert into addresses (address, person_id, our_address, last_heard_at)
-         values ($1, $2, $3, $4)
-         on conflict (address) do update
-         set our_address = coalesce($3, addresses.our_address),
-             last_heard_at = greatest($4, addresses.last_heard_at)",
-        address.to_string(),
-        person.0,
-        ours.map(Address::to_string),
-        at,
-    )
-    .execute(conn)
-    .await
-    .map(drop)
 }
 
 pub async fn set_name(conn: &mut Conn, id: PersonId, name: Option<&str>) -> sqlx::Result<()> {

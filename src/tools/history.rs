@@ -10,7 +10,7 @@ use super::{AnyTool, Call, Outcome, Proposal, Tool};
 use crate::{
     actions::{ActionError, ActionResult},
     domain::Trust,
-    store::{facts, history, lists, reminders},
+    store::{facts, history, lists, media, reminders},
 };
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
@@ -45,6 +45,8 @@ enum Kind {
     Reminder,
     Fact,
     Item,
+    Photo,
+    Document,
 }
 
 #[async_trait]
@@ -76,6 +78,10 @@ impl Tool for ReadStored {
                 .into_iter()
                 .find(|item| item.id.0 == id)
                 .map(|it| (format!("{} ({})", it.text, it.list), it.untrusted)),
+            // A tool's result is text, so the agent loop shows the file itself.
+            Kind::Photo | Kind::Document => {
+                media::find(conn, thread, id.into()).await?.map(|_| ("It follows.".into(), true))
+            }
         };
         let (text, untrusted) = found.ok_or_else(|| ActionError::refused("No such entry."))?;
         Ok(Outcome::read(text, Trust::stored(untrusted)))

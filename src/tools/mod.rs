@@ -3,7 +3,9 @@
 
 pub mod accounts;
 pub mod approvals;
+pub mod attachments;
 mod call;
+mod contacts;
 mod gate;
 mod history;
 mod journal;
@@ -30,6 +32,7 @@ pub use work::Work;
 /// Every built-in tool, by family.
 fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
     [
+        contacts::tools(),
         history::tools(),
         lists::tools(),
         memory::tools(),

@@ -46,6 +46,13 @@ pub async fn create(
     scope: &mut Scope<'_>,
     new: NewReminder<'_>,
 ) -> ActionResult<(ReminderId, Text)> {
+    let added = make(scope, new).await?;
+    let receipt = line(wording::lead(&added, "set for"), &added, scope.person.zone);
+    Ok((added.id, record(scope, receipt, vec![unmade(added)]).await?))
+}
+
+/// Checks and stores a reminder, leaving its receipt and its undo to the caller.
+pub(super) async fn make(scope: &mut Scope<'_>, new: NewReminder<'_>) -> ActionResult<Reminder> {
     let mut reminder = Reminder {
         id: ReminderId(0),
         person: scope.person.id,
@@ -68,9 +75,7 @@ pub async fn create(
     reminder.next_at = next_time(&reminder, scope.said_at, scope.person).ok_or_else(passed)?;
     limits::check_pace(&reminder)?;
     limits::check_room(scope.conn, &reminder).await?;
-    let added = add(scope, reminder).await?;
-    let receipt = line(wording::lead(&added, "set for"), &added, scope.person.zone);
-    Ok((added.id, record(scope, receipt, vec![unmade(added)]).await?))
+    Ok(add(scope, reminder).await?)
 }
 
 /// A live or paused reminder of this person's.

@@ -13,10 +13,11 @@ pub use markdown::literal;
 use crate::domain::Channel;
 use markdown::Style;
 
-// Twilio takes 1600 without naming the unit, and Telegram 4096. Both keep a margin.
+// Twilio takes 1600 without naming the unit, Telegram 4096 and a template's value 255. Each keeps a
+// margin, which also holds a thread's tag.
 const TWILIO_LIMIT: usize = 1500;
 const TELEGRAM_LIMIT: usize = 4000;
-const TEMPLATE_VALUE_LIMIT: usize = 255;
+const TEMPLATE_VALUE_LIMIT: usize = 240;
 
 /// The parts to send for `text`, in order. There are none if it has nothing visible.
 pub fn render(text: &str, channel: Channel) -> Vec<String> {

@@ -79,6 +79,8 @@ impl Telegram {
         let webhook = json!({
             "url": under(public_url.as_str(), "/webhook/telegram"),
             "secret_token": secret.expose_secret(),
+            // With more, a person's texts could overtake each other.
+            "max_connections": 1,
             "allowed_updates": UPDATE_KINDS,
         });
         self.tell("setWebhook", webhook).await
@@ -169,10 +171,11 @@ impl Transport for Telegram {
         }
 
         let button = |label: &String| json!({ "text": label, "callback_data": label });
+        let row = |labels: &Vec<String>| labels.iter().map(button).collect::<Value>();
         let keyboard = if part.buttons.is_empty() {
             json!({ "keyboard": [[{ "text": TAB }]], "resize_keyboard": true, "is_persistent": true })
         } else {
-            json!({ "inline_keyboard": [part.buttons.iter().map(button).collect::<Vec<_>>()] })
+            json!({ "inline_keyboard": part.buttons.iter().map(row).collect::<Value>() })
         };
         // With no `parse_mode` the text stays text. A preview would hand our links to Telegram.
         let request = json!({

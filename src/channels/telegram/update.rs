@@ -25,7 +25,6 @@ pub struct Update {
 struct Message {
     message_id: i64,
     chat: Chat,
-    from: Option<User>,
     date: Option<i64>,
     text: Option<String>,
     caption: Option<String>,
@@ -50,11 +49,6 @@ struct Chat {
     id: i64,
     #[serde(rename = "type")]
     kind: String,
-}
-
-#[derive(Deserialize)]
-struct User {
-    first_name: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -107,11 +101,6 @@ impl Update {
             sent_at: message.date.and_then(|date| DateTime::from_timestamp(date, 0)),
             media: Vec::from_iter(message.media()),
             quotes: quoted.map(|quoted| message_id(from.id(), quoted.message_id)),
-            profile_name: message
-                .from
-                .as_ref()
-                .and_then(|u| u.first_name.as_deref())
-                .map(printable),
             forwarded: message.forward_origin.is_some(),
             ..self.text(from, &message.words().unwrap_or_default())
         };

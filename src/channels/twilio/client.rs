@@ -13,13 +13,15 @@ use serde::{
 use serde_json::json;
 use url::Url;
 
-use super::{errors, status_url};
+use super::{errors, status::status_url};
 use crate::{
     channels::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport, under},
     config::TwilioSettings,
-    domain::{Address, Channel},
+    domain::{Address, Channel, PartId},
 };
 
+/// Shared by every account, and good for WhatsApp only.
+pub(super) const SANDBOX_NUMBER: &str = "+14155238886";
 const TIMEOUT: Duration = Duration::from_secs(15);
 
 pub struct Twilio {
@@ -40,8 +42,28 @@ impl Twilio {
         Address::new(channel, self.settings.phone_number.as_deref()?).ok()
     }
 
+    /// Whether an SMS can go to someone who has never sent us one.
+    pub fn starts_sms(&self) -> bool {
+        let number = self.settings.phone_number.as_deref();
+        self.settings.messaging_service_sid.is_some()
+            || number.is_some_and(|it| it != SANDBOX_NUMBER)
+    }
+
+    pub fn catches_up(&self) -> bool {
+        self.settings.catch_up
+    }
+
+    pub fn has_template(&self) -> bool {
+        self.settings.whatsapp_template_sid.is_some()
+    }
+
+    /// Where Twilio is to report on a part, if it can reach us.
+    pub fn callback(&self, part: PartId) -> Option<String> {
+        status_url(self.public_url.as_ref()?, part)
+    }
+
     /// Whom `part` is from. `None` leaves the choice to the Messaging Service.
-    pub(super) fn sender(&self, part: &Outgoing) -> Option<Address> {
+    fn sender(&self, part: &Outgoing) -> Option<Address> {
         let channel = part.to.channel();
         let texted = part.from.clone().filter(|from| from.channel() == channel);
         match self.settings.messaging_service_sid {
@@ -69,8 +91,7 @@ impl Twilio {
         } else {
             fields.push(("Body", part.body.clone()));
         }
-        let callback = self.public_url.as_ref().and_then(|url| status_url(url, part.id));
-        fields.extend(callback.map(|url| ("StatusCallback", url)));
+        fields.extend(self.callback(part.id).map(|url| ("StatusCallback", url)));
         Ok(fields)
     }
 
@@ -131,8 +152,9 @@ impl Transport for Twilio {
         part: &Outgoing,
         since: DateTime<Utc>,
     ) -> Result<Vec<Sent>, SendError> {
-        let reports = self.reports_on(part, since).await?;
-        Ok(reports.into_iter().map(|report| Sent { provider_id: report.provider_id }).collect())
+        let log = self.sent_to(&part.to, since).await?;
+        let alike = log.into_iter().filter(|sent| sent.carries(&part.body, part.template));
+        Ok(alike.map(|sent| Sent { provider_id: sent.report.provider_id }).collect())
     }
 
     async fn show_typing(&self, to: &Address, provider_id: &str) -> Result<(), SendError> {

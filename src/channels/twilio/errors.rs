@@ -14,6 +14,8 @@ const BAD_CREDENTIALS: (Failure, &str) = (
     "Twilio refused the credentials. Check TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN.",
 );
 
+/// The code for a text to someone who has sent STOP.
+pub const OPTED_OUT: i32 = 21610;
 /// The code for a WhatsApp text that was sent too long after the person's last.
 pub const OUTSIDE_WINDOW: i32 = 63016;
 
@@ -32,7 +34,10 @@ fn known(code: i32) -> Option<(Failure, &'static str)> {
         21608 => {
             (GiveUp, "A trial account can text only verified numbers. Verify this one, or upgrade.")
         }
-        21610 => (OptedOut, "The person has opted out. They can text START to resume."),
+        OPTED_OUT => (OptedOut, "The person has opted out. They can text START to resume."),
+        21606 => {
+            (OtherChannel, "The account cannot text from this number. Check TWILIO_PHONE_NUMBER.")
+        }
         21614 => (OtherChannel, "The recipient's number is not a mobile number."),
         21617 => (GiveUp, "The text is longer than Twilio allows."),
         21656 => (
@@ -40,12 +45,18 @@ fn known(code: i32) -> Option<(Failure, &'static str)> {
             "The template did not accept the text. TWILIO_WHATSAPP_TEMPLATE_SID must name an \
              approved template with the one variable {{1}}.",
         ),
+        21701 | 21703 | 21704 => (
+            OtherChannel,
+            "The Messaging Service is unknown or has no sender for this person. Check \
+             TWILIO_MESSAGING_SERVICE_SID and its sender pool.",
+        ),
         30003 => (RETRY, "The phone is switched off or out of reach."),
         30004 => (GiveUp, "The recipient or their carrier blocks texts from this number."),
         30005 => (OtherChannel, "The carrier does not know this number."),
         30006 => (OtherChannel, "The number is a landline, or its carrier takes no texts."),
         30007 => (OtherChannel, "The carrier filtered the text as spam."),
         30008 => (RETRY, "The carrier failed to deliver the text and gave no reason."),
+        30032 => (OtherChannel, "This toll-free number has to be verified with Twilio first."),
         30034 => (
             OtherChannel,
             "US carriers refuse this number until it is registered for A2P 10DLC with Twilio.",
@@ -80,8 +91,8 @@ pub(super) fn refused(status: StatusCode, code: Option<i32>, after: Option<Durat
     SendError { kind, code, explanation: format!("{explanation} (Twilio {number})") }
 }
 
-/// A text that Twilio accepted and then could not deliver.
-pub(super) fn undelivered(code: Option<i32>) -> SendError {
+/// A text that Twilio could not deliver, or is known to be unable to.
+pub fn undelivered(code: Option<i32>) -> SendError {
     let unknown = (Failure::GiveUp, "The text was not delivered. Twilio's message log says why.");
     let (kind, explanation) = code.and_then(known).unwrap_or(unknown);
     let number = code.map(|code| format!(" (Twilio error {code})")).unwrap_or_default();

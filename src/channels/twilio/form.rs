@@ -1,7 +1,7 @@
 //! The forms that Twilio posts. A form is either decoded exactly or refused, because the signature
 //! covers the decoded values.
 
-use super::{Delivery, Report, keyword};
+use super::{Progress, Report, keyword};
 use crate::{
     channels::{Inbound, Keyword, Media, format::printable},
     domain::{Address, Channel},
@@ -59,8 +59,9 @@ impl Form {
             to: self.get("To").and_then(address),
             media: self.media()?,
             quotes: self.get("OriginalRepliedMessageSid").map(printable),
-            forwarded: self.get("Forwarded") == Some("true"),
-            profile_name: self.get("ProfileName").map(printable),
+            forwarded: ["Forwarded", "FrequentlyForwarded"]
+                .iter()
+                .any(|name| self.get(name) == Some("true")),
             alias: user.filter(|user| *user != from),
             keyword: self.opt_out_type().or_else(|| keyword(&from, body)),
             ..Inbound::text(sid, from, body)
@@ -77,7 +78,7 @@ impl Form {
         let status = self.get("MessageStatus").or(self.get("SmsStatus"));
         let status = status.ok_or(BadForm::Missing("MessageStatus"))?;
         let code = self.get("ErrorCode").and_then(|code| code.parse().ok());
-        Ok(Report { provider_id: self.sid()?.to_owned(), delivery: Delivery::read(status, code) })
+        Ok(Report { provider_id: self.sid()?.to_owned(), progress: Progress::read(status, code) })
     }
 
     fn sid(&self) -> Result<&str, BadForm> {
@@ -111,7 +112,7 @@ impl Form {
 /// Only Twilio's own channels: a form must not speak for a Telegram or local address.
 pub(super) fn address(text: &str) -> Option<Address> {
     let address: Address = text.parse().ok()?;
-    matches!(address.channel(), Channel::Sms | Channel::WhatsApp).then_some(address)
+    address.channel().is_twilio().then_some(address)
 }
 
 /// The usual decoders pass over bad escapes and replace bad UTF-8, where this one refuses.

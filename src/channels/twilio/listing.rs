@@ -4,9 +4,9 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::Deserialize;
 
-use super::{Delivery, Report, Twilio, form, keyword};
+use super::{Progress, Report, Twilio, client::SANDBOX_NUMBER, form, keyword};
 use crate::{
-    channels::{Failure, Inbound, Media, Outgoing, SendError},
+    channels::{Failure, Inbound, Media, SendError},
     domain::Address,
 };
 
@@ -43,32 +43,40 @@ impl Record {
     fn is_inbound(&self) -> bool {
         self.direction.as_deref() == Some("inbound")
     }
+}
 
-    fn carries(&self, part: &Outgoing) -> bool {
-        let body = self.body.as_deref().unwrap_or_default();
-        let body = body.strip_prefix(TRIAL_PREFIX).unwrap_or(body);
-        if part.template { body.contains(&part.body) } else { body == part.body }
+/// A text of ours as the log has it.
+pub struct Logged {
+    pub report: Report,
+    body: String,
+}
+
+impl Logged {
+    /// Whether it could be the text with this body. One whose body was redacted could be any.
+    pub fn carries(&self, body: &str, in_template: bool) -> bool {
+        let logged = self.body.strip_prefix(TRIAL_PREFIX).unwrap_or(&self.body).trim();
+        logged.is_empty() || logged == body || (in_template && logged.contains(body))
     }
 }
 
 impl Twilio {
-    /// What the log says of each text like `part` that was accepted since about `since`.
-    pub async fn reports_on(
+    /// The texts that Twilio has accepted for `to` since about `since`, oldest first.
+    pub async fn sent_to(
         &self,
-        part: &Outgoing,
+        to: &Address,
         since: DateTime<Utc>,
-    ) -> Result<Vec<Report>, SendError> {
+    ) -> Result<Vec<Logged>, SendError> {
         // No date filter: it goes by the date sent, which a text that is still queued lacks.
-        let mut query = vec![("To", part.to.to_string()), ("PageSize", "50".into())];
-        query.extend(self.sender(part).map(|from| ("From", from.to_string())));
+        let query = [("To", to.to_string()), ("PageSize", "50".into())];
         let records = self.list(&query, since - CLOCK_SKEW).await?;
-        let ours =
-            records.into_iter().filter(|record| !record.is_inbound() && record.carries(part));
-        let report = |Record { sid, status, error_code, .. }| Report {
-            provider_id: sid,
-            delivery: Delivery::read(&status.unwrap_or_default(), error_code),
+        let logged = |Record { sid, status, error_code, body, .. }| Logged {
+            report: Report {
+                provider_id: sid,
+                progress: Progress::read(&status.unwrap_or_default(), error_code),
+            },
+            body: body.unwrap_or_default(),
         };
-        Ok(ours.map(report).collect())
+        Ok(records.into_iter().filter(|record| !record.is_inbound()).map(logged).collect())
     }
 
     /// The texts that reached our address `to` at or after `since`, oldest first. Each comes with
@@ -84,6 +92,10 @@ impl Twilio {
         let text = |record: Record| {
             let from = form::address(record.from.as_deref()?)?;
             let body = record.body.as_deref().unwrap_or_default();
+            // The sandbox logs the text that joins it, which was never meant for us.
+            if to.id() == SANDBOX_NUMBER && body.to_lowercase().starts_with("join ") {
+                return None;
+            }
             let inbound = Inbound {
                 to: Some(to.clone()),
                 sent_at: record.created(),

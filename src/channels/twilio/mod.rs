@@ -11,11 +11,12 @@ mod status;
 mod twiml;
 
 pub use client::Twilio;
-pub use errors::OUTSIDE_WINDOW;
+pub use errors::{OPTED_OUT, OUTSIDE_WINDOW, undelivered};
 pub use form::{BadForm, Form};
+pub use listing::Logged;
 pub use number::{Account, Number, webhook_url};
 pub use signature::verify;
-pub use status::{Delivery, Report, status_url};
+pub use status::{Progress, Report};
 pub use twiml::twiml;
 
 use super::Keyword;
@@ -23,7 +24,7 @@ use crate::domain::{Address, Channel};
 
 /// The subscription keyword that an SMS consists of, if any.
 ///
-/// YES also lifts a block, but only for someone who is blocked, so the inbox decides that one.
+/// YES also lifts a block, but only for someone who is blocked, so see `Inbound::consent` for that.
 fn keyword(from: &Address, body: &str) -> Option<Keyword> {
     if from.channel() != Channel::Sms {
         return None;

@@ -11,23 +11,21 @@ use crate::{
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Report {
     pub provider_id: String,
-    pub delivery: Delivery,
+    pub progress: Progress,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Delivery {
+pub enum Progress {
     /// With Twilio or the carrier.
     Underway,
     Delivered,
-    Read,
     Failed(SendError),
 }
 
-impl Delivery {
+impl Progress {
     pub(super) fn read(status: &str, code: Option<i32>) -> Self {
         match status {
-            "delivered" => Self::Delivered,
-            "read" => Self::Read,
+            "delivered" | "read" => Self::Delivered,
             "failed" | "undelivered" | "canceled" => Self::Failed(errors::undelivered(code)),
             _ => Self::Underway,
         }
@@ -36,7 +34,7 @@ impl Delivery {
 
 /// Where Twilio is to report on a part. The URL names the part, because a report can arrive before
 /// Twilio has told us its own id, and for a TwiML reply it never does.
-pub fn status_url(public_url: &Url, part: PartId) -> Option<String> {
+pub(super) fn status_url(public_url: &Url, part: PartId) -> Option<String> {
     // Twilio refuses the whole text over an underscore in the callback's host.
     let usable = !public_url.host_str()?.contains('_');
     usable.then(|| under(public_url.as_str(), &format!("/webhook/status?part={part}")))

@@ -1,9 +1,10 @@
 //! What providers call. Nothing in a request is believed before its signature is.
 
 mod signed;
+mod telegram;
 mod twilio;
 
-use axum::{Router, routing::post};
+use axum::{Router, extract::DefaultBodyLimit, routing::post};
 
 use super::Shared;
 
@@ -11,4 +12,9 @@ pub fn routes() -> Router<Shared> {
     Router::new()
         .route("/webhook/sms", post(twilio::text))
         .route("/webhook/whatsapp", post(twilio::text))
+        .route("/webhook/status", post(twilio::status))
+        .route(
+            "/webhook/telegram",
+            post(telegram::update).layer(DefaultBodyLimit::max(telegram::BODY_LIMIT)),
+        )
 }

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{already_scheduled, given};
+use super::{already_scheduled, given, reach};
 use crate::{
     actions::{
         ActionError, ActionResult, quote,
@@ -76,6 +76,7 @@ impl Tool for Update {
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: UpdateArgs) -> ActionResult<Outcome> {
+        let work = call.work;
         let (scope, id) = (&mut call.scope().await?, args.id.into());
         let edited = match args.edit() {
             Some(edit) => reminders::edit(scope, id, edit).await?,
@@ -87,7 +88,7 @@ impl Tool for Update {
             Some(Action::Skip) => reminders::skip(scope, id).await?,
             None => Text::default(),
         };
-        Ok(Outcome::receipt(Text::join([edited, acted], "\n")))
+        reach::warned(work, scope, id, Outcome::receipt(Text::join([edited, acted], "\n"))).await
     }
 }
 

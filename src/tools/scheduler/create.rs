@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{already_scheduled, given};
+use super::{already_scheduled, given, reach};
 use crate::{
     actions::{
         ActionError, ActionResult, quote,
@@ -73,7 +73,7 @@ impl Tool for Create {
         let nag = args.nag.unwrap_or(false);
         let (id, receipt) = reminders::create(&mut scope, NewReminder { nag, ..new }).await?;
 
-        let mut outcome = Outcome::receipt(receipt);
+        let mut outcome = reach::warned(work, &mut scope, id, Outcome::receipt(receipt)).await?;
         outcome.content += &format!(" (id {id})");
         // The operator's zone is stated once, in the welcome. One from a phone number is shakier.
         if work.services.config.default_timezone.is_none()

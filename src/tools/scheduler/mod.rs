@@ -4,6 +4,7 @@ mod change;
 mod create;
 mod follow_up;
 mod list;
+mod reach;
 
 use std::sync::Arc;
 

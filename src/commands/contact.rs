@@ -1,0 +1,46 @@
+//! `/contact`, by which two people agree to set reminders for each other.
+
+use async_trait::async_trait;
+
+use super::{About, Command, link::typed_address};
+use crate::{
+    actions::{ActionError, ActionResult, Scope, contacts, quote},
+    domain::Text,
+    store,
+    tools::Work,
+};
+
+const NONE: &str = "You have no contacts. To set reminders for each other, you and they each send \
+                    me /contact, the other's number, \"as\" and a name.";
+
+pub struct Contact;
+
+#[async_trait]
+impl Command for Contact {
+    fn about(&self) -> About {
+        About {
+            name: "contact",
+            aliases: &["contacts"],
+            arguments: "[NUMBER as NAME|remove NAME]",
+            summary: "who may remind you",
+        }
+    }
+
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Text> {
+        if let Some(name) = super::after(arguments, "remove") {
+            return contacts::remove(scope, name).await;
+        }
+        if let Some(at) = arguments.to_ascii_lowercase().find(" as ") {
+            let address = typed_address(work, &arguments[..at])?;
+            let name = &arguments[at + " as ".len()..];
+            return contacts::add(scope, name, &address, &work.run.address).await;
+        }
+        if !arguments.is_empty() {
+            return Err(ActionError::refused("Give a number and a name."));
+        }
+        let all = store::contacts::of(scope.conn, scope.person.id).await?;
+        let lines: Vec<_> =
+            all.iter().map(|it| format!("{}: {}", quote(&it.name), it.address)).collect();
+        Ok(Text::trusted(if lines.is_empty() { NONE.into() } else { lines.join("\n") }))
+    }
+}

@@ -1,0 +1,123 @@
+//! Finds the texts whose webhook never arrived, as Twilio does not deliver them again. They are
+//! accepted oldest first and like any other, so several copies may do this at once.
+
+use std::{sync::Arc, time::Duration};
+
+use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
+
+use super::Arrival;
+use crate::{
+    channels::{Inbound, twilio::Twilio},
+    domain::Channel,
+    services::Services,
+    store::arrivals::{self, Mark},
+};
+
+const EVERY: TimeDelta = TimeDelta::minutes(1);
+const AFTER_FAILURE: TimeDelta = TimeDelta::seconds(10);
+const TICK: Duration = Duration::from_secs(1);
+/// The webhook of a younger text may still be on its way.
+const IN_FLIGHT: TimeDelta = TimeDelta::seconds(20);
+/// Each reading starts this far behind the mark, since a text can be slow to appear in the log.
+const OVERLAP: TimeDelta = TimeDelta::minutes(10);
+/// An answer to anything older would do more harm than good.
+const OLDEST: TimeDelta = TimeDelta::days(7);
+/// The log counts in whole seconds.
+const SECOND: TimeDelta = TimeDelta::seconds(1);
+
+/// Notes where the log of each new address begins. Call it before taking any text.
+pub async fn begin(services: &Services) -> sqlx::Result<()> {
+    match &services.channels.twilio {
+        Some(twilio) if twilio.catches_up() => marks(services, twilio).await.map(drop),
+        Some(_) => arrivals::drop_marks(&mut *services.conn().await?).await,
+        None => Ok(()),
+    }
+}
+
+/// Runs until the future is dropped.
+pub async fn keep_catching_up(services: Arc<Services>) {
+    let Some(twilio) = services.channels.twilio.as_ref().filter(|it| it.catches_up()) else {
+        return;
+    };
+    let mut due = services.clock.now();
+    // No webhook is on its way to this copy for what was sent before it started.
+    let started = due + SECOND;
+    loop {
+        let now = services.clock.now();
+        if now >= due {
+            let before = (now - IN_FLIGHT).max(now.min(started)).trunc_subsecs(0);
+            due = match catch_up(&services, twilio, before).await {
+                Ok(()) if now < started => started + SECOND,
+                Ok(()) => now + EVERY,
+                Err(error) => {
+                    tracing::warn!("cannot catch up on missed texts: {error:#}");
+                    now + AFTER_FAILURE
+                }
+            };
+        }
+        tokio::time::sleep(TICK).await;
+    }
+}
+
+async fn marks(services: &Services, twilio: &Twilio) -> sqlx::Result<Vec<Mark>> {
+    let own = [Channel::Sms, Channel::WhatsApp].map(|channel| twilio.own_address(channel));
+    let own: Vec<_> = own.into_iter().flatten().map(String::from).collect();
+    arrivals::marks(&mut *services.conn().await?, &own, services.clock.now()).await
+}
+
+/// Accepts what was missed up to `before`, and only then moves the marks there.
+async fn catch_up(
+    services: &Arc<Services>,
+    twilio: &Twilio,
+    before: DateTime<Utc>,
+) -> anyhow::Result<()> {
+    let kept = services.config.retention.messages.and_then(|kept| TimeDelta::from_std(kept).ok());
+    let horizon = before - kept.map_or(OLDEST, |kept| kept.min(OLDEST));
+    let (mut texts, mut read, mut failure) = (Vec::new(), Vec::new(), None);
+    for Mark { our_address, began_at, read_through } in marks(services, twilio).await? {
+        let since = (read_through - OVERLAP).max(began_at).max(horizon);
+        match twilio.received(&our_address, since).await {
+            Ok(received) => {
+                texts.extend(received.into_iter().filter(|(it, _)| it.sent_at < Some(before)));
+                read.push(our_address);
+            }
+            Err(error) if error.is_passing() => failure = Some(error),
+            Err(error) => tracing::warn!("cannot list the texts sent to {our_address}: {error}"),
+        }
+    }
+    texts.sort_by_key(|(text, _)| text.sent_at);
+    accept_missed(services, twilio, texts).await?;
+
+    let mut conn = services.conn().await?;
+    for our_address in &read {
+        arrivals::advance(&mut conn, our_address, before).await?;
+    }
+    arrivals::prune(&mut conn, horizon).await?;
+    failure.map_or(Ok(()), |error| Err(error.into()))
+}
+
+async fn accept_missed(
+    services: &Arc<Services>,
+    twilio: &Twilio,
+    texts: Vec<(Inbound, bool)>,
+) -> anyhow::Result<()> {
+    let listed: Vec<_> = texts.iter().map(|(text, _)| text.provider_id.clone()).collect();
+    let missed = arrivals::unknown(&mut *services.conn().await?, &listed).await?;
+    if !missed.is_empty() {
+        tracing::info!(count = missed.len(), "catching up on missed texts");
+    }
+    for (mut text, has_media) in texts {
+        if !missed.contains(&text.provider_id) {
+            continue;
+        }
+        if has_media {
+            text.media = match twilio.media_of(&text.provider_id).await {
+                Err(error) if error.is_passing() => return Err(error.into()),
+                // Attachments that are gone for good must not hold up every later text.
+                listed => listed.unwrap_or_default(),
+            };
+        }
+        super::receive(services, &text, Arrival::Backlog).await?;
+    }
+    Ok(())
+}

@@ -1,0 +1,41 @@
+//! The people whom a person has agreed to exchange reminders with.
+
+use super::Conn;
+use crate::domain::{Address, PersonId};
+
+pub struct Contact {
+    pub name: String,
+    pub address: Address,
+}
+
+pub async fn of(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Contact>> {
+    sqlx::query_as!(
+        Contact,
+        r#"select name, address as "address: _" from contacts where person_id = $1 order by name"#,
+        person.0
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// Gives the name this address, or with none removes it.
+pub async fn set(
+    conn: &mut Conn,
+    person: PersonId,
+    name: &str,
+    address: Option<&Address>,
+) -> sqlx::Result<()> {
+    let query = match address {
+        Some(address) => sqlx::query!(
+            "insert into contacts (person_id, name, address) values ($1, $2, $3)
+             on conflict (person_id, name) do update set address = $3",
+            person.0,
+            name,
+            address.to_string(),
+        ),
+        None => {
+            sqlx::query!("delete from contacts where person_id = $1 and name = $2", person.0, name)
+        }
+    };
+    query.execute(conn).await.map(drop)
+}

@@ -1,0 +1,203 @@
+//! How far each part has got. A part only moves forward, so reports may come in any order.
+
+use chrono::{DateTime, Utc};
+
+use super::{Conn, outbox::PartState};
+use crate::domain::{Address, MessageId, MessageKind, PartId, PersonId};
+
+/// A part with all that sending it takes.
+pub struct Delivery {
+    pub id: PartId,
+    pub person: PersonId,
+    pub message: MessageId,
+    pub kind: MessageKind,
+    /// When its message was written.
+    pub written_at: DateTime<Utc>,
+    pub to: Address,
+    pub from: Option<Address>,
+    pub body: String,
+    pub template: bool,
+    pub is_replacement: bool,
+    pub state: PartState,
+    pub provider_id: Option<String>,
+    pub attempts: i32,
+    pub first_tried_at: Option<DateTime<Utc>>,
+    pub last_heard_at: Option<DateTime<Utc>>,
+    pub opted_out: bool,
+    /// Whether `to` still belongs to the person, on either of SMS and WhatsApp.
+    pub is_theirs: bool,
+}
+
+pub async fn find(conn: &mut Conn, id: PartId) -> sqlx::Result<Option<Delivery>> {
+    sqlx::query_as!(
+        Delivery,
+        r#"select part.id, message.person_id as person, message_id as message, kind as "kind: _",
+                  sent_at as written_at, part.address as "to: _", our_address as "from?: _",
+                  part.body, template, replaces is not null as "is_replacement!",
+                  state as "state: _", part.provider_id, attempts, first_tried_at,
+                  last_heard_at as "last_heard_at?", opted_out_at is not null as "opted_out!",
+                  exists(select from addresses own where own.person_id = message.person_id
+                         and own.address in (part.address, 'whatsapp:' || part.address,
+                                             replace(part.address, 'whatsapp:', '')))
+                      as "is_theirs!"
+           from outbox part
+           join messages message on message.id = part.message_id
+           left join addresses on addresses.address = part.address
+           where part.id = $1"#,
+        id.0
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+pub async fn known_as(conn: &mut Conn, provider_id: &str) -> sqlx::Result<Option<PartId>> {
+    sqlx::query_scalar!(
+        r#"select id as "id: PartId" from outbox where provider_id = $1 limit 1"#,
+        provider_id
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// The first of the provider's messages that no part accounts for.
+pub async fn first_unaccounted(
+    conn: &mut Conn,
+    provider_ids: &[String],
+) -> sqlx::Result<Option<String>> {
+    sqlx::query_scalar!(
+        r#"select found as "found!" from unnest($1::text[]) found
+           where not exists(select from outbox where provider_id = found) limit 1"#,
+        provider_ids
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// False if the part is no longer inline, which means that the provider has it after all.
+pub async fn requeue(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
+    sqlx::query!(
+        "update outbox set state = 'waiting', review_at = null where id = $1 and state = 'inline'",
+        id.0
+    )
+    .execute(conn)
+    .await
+    .map(|done| done.rows_affected() > 0)
+}
+
+/// False if a report has meanwhile shown that there is nothing left to send.
+pub async fn begin_attempt(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
+    sqlx::query!(
+        "update outbox set state = 'sending', attempts = attempts + 1,
+                           first_tried_at = coalesce(first_tried_at, clock_timestamp())
+         where id = $1 and state in ('waiting', 'sending')",
+        id.0
+    )
+    .execute(conn)
+    .await
+    .map(|done| done.rows_affected() > 0)
+}
+
+pub async fn mark_sent(
+    conn: &mut Conn,
+    id: PartId,
+    provider_id: Option<&str>,
+    review_at: Option<DateTime<Utc>>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update outbox
+         set state = 'sent', provider_id = $2, review_at = $3, error_code = null, error = null
+         where id = $1 and state in ('inline', 'waiting', 'sending')",
+        id.0,
+        provider_id,
+        review_at,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+pub async fn mark_delivered(conn: &mut Conn, id: PartId) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update outbox set state = 'delivered', review_at = null where id = $1 and state = 'sent'",
+        id.0
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// Moves the part to `state` with an error. False if it had already come to its end.
+pub async fn mark_error(
+    conn: &mut Conn,
+    id: PartId,
+    state: PartState,
+    code: Option<i32>,
+    explanation: &str,
+) -> sqlx::Result<bool> {
+    sqlx::query!(
+        "update outbox set state = $2, error_code = $3, error = $4, review_at = null
+         where id = $1 and (state in ('waiting', 'sending') or (state = 'sent' and $2 = 'failed'))",
+        id.0,
+        state as PartState,
+        code,
+        explanation,
+    )
+    .execute(conn)
+    .await
+    .map(|done| done.rows_affected() > 0)
+}
+
+/// The addresses at which some part of this message has failed.
+pub async fn failed_at(conn: &mut Conn, message: MessageId) -> sqlx::Result<Vec<Address>> {
+    sqlx::query_scalar!(
+        r#"select distinct address as "address: Address" from outbox
+           where message_id = $1 and state = 'failed'"#,
+        message.0
+    )
+    .fetch_all(conn)
+    .await
+}
+
+pub async fn set_review(
+    conn: &mut Conn,
+    id: PartId,
+    at: Option<DateTime<Utc>>,
+) -> sqlx::Result<()> {
+    sqlx::query!("update outbox set review_at = $2 where id = $1", id.0, at)
+        .execute(conn)
+        .await
+        .map(drop)
+}
+
+/// Stops looking for the part in the provider's log. A retry that has been set stays.
+pub async fn end_review(conn: &mut Conn, id: PartId) -> sqlx::Result<()> {
+    sqlx::query!("update outbox set review_at = null where id = $1 and state <> 'failed'", id.0)
+        .execute(conn)
+        .await
+        .map(drop)
+}
+
+/// Takes parts that are due for review, oldest first. Each is put off for longer the older it is,
+/// which also keeps other copies from taking it.
+pub async fn take_for_review(
+    conn: &mut Conn,
+    now: DateTime<Utc>,
+    limit: i64,
+) -> sqlx::Result<Vec<PartId>> {
+    sqlx::query_scalar!(
+        r#"with taken as (
+               update outbox part
+               set review_at = $1::timestamptz + least(
+                   greatest(4 * ($1::timestamptz - sent_at), interval '1 minute'), interval '1 hour')
+               from messages message
+               where message.id = part.message_id and part.id in (
+                   select id from outbox where review_at <= $1
+                   order by review_at limit $2 for update skip locked)
+               returning part.id)
+           select id as "id!: PartId" from taken order by id"#,
+        now,
+        limit,
+    )
+    .fetch_all(conn)
+    .await
+}

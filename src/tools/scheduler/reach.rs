@@ -1,0 +1,35 @@
+//! Warns, when a reminder is set or moved, that WhatsApp may not let it through.
+
+use crate::{
+    actions::{ActionResult, Scope},
+    domain::{Channel, ReminderId, Text},
+    outbox,
+    store::reminders::{self, ReminderState},
+    tools::{Outcome, Work, records},
+};
+
+/// `outcome`, with the warning if the reminder needs it and the run has not given it yet.
+pub async fn warned(
+    work: &Work,
+    scope: &mut Scope<'_>,
+    id: ReminderId,
+    outcome: Outcome,
+) -> ActionResult<Outcome> {
+    // Whoever writes on another channel can be reached on it.
+    if work.run.address.channel() != Channel::WhatsApp {
+        return Ok(outcome);
+    }
+    let (person, channels) = (scope.person.id, &work.services.channels);
+    let found = reminders::find(scope.conn, person, id).await?;
+    let Some(reminder) = found.filter(|it| it.state == ReminderState::Live) else {
+        return Ok(outcome);
+    };
+    let ahead = (!reminder.schedule.repeats()).then(|| reminder.next_at - scope.said_at);
+    let warning = outbox::window_warning(scope.conn, channels, person, &reminder.address, ahead);
+    let Some(warning) = warning.await? else { return Ok(outcome) };
+    let earlier = records(&work.journal.entries(), "")?;
+    if earlier.iter().any(|call| call.outcome.shown.body.contains(warning)) {
+        return Ok(outcome);
+    }
+    Ok(Outcome { shown: Text::join([outcome.shown, Text::trusted(warning)], "\n"), ..outcome })
+}
