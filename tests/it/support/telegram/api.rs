@@ -83,12 +83,15 @@ fn send(bot: &mut Bot, request: &Value) -> Outcome {
     }
     let body = text(&request["text"]);
     require((1..=4096).contains(&body.encode_utf16().count()), "Bad Request: message is too long")?;
-    let row = |kind: &str| request["reply_markup"][kind][0].as_array().cloned().unwrap_or_default();
+    let rows = |kind: &str| -> Vec<Value> {
+        let rows = request["reply_markup"][kind].as_array().into_iter().flatten();
+        rows.flat_map(|row| row.as_array().unwrap().clone()).collect()
+    };
     let button = |button: &Value| (text(&button["text"]), text(&button["callback_data"]));
-    let buttons: Vec<_> = row("inline_keyboard").iter().map(button).collect();
+    let buttons: Vec<_> = rows("inline_keyboard").iter().map(button).collect();
     let fits = buttons.iter().all(|(_, data)| (1..=64).contains(&data.len()));
     require(fits, "Bad Request: BUTTON_DATA_INVALID")?;
-    let keys = row("keyboard").iter().map(|key| text(&key["text"])).collect();
+    let keys = rows("keyboard").iter().map(|key| text(&key["text"])).collect();
     let id = bot.next_id();
     bot.sent.push(SentMessage { id, chat, text: body, buttons, keys });
     Ok(json!({ "message_id": id }))

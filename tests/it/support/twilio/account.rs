@@ -17,7 +17,7 @@ pub struct Account {
     pub sent: Vec<SentText>,
     pub attempts: usize,
     pub faults: VecDeque<Fault>,
-    pub pages_read: usize,
+    pub listing_faults: usize,
     pub typing: Vec<String>,
     pub sms_url: Option<String>,
     pub media_delays: usize,

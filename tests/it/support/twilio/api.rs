@@ -98,9 +98,12 @@ fn describe(record: &Record) -> Value {
     })
 }
 
-async fn list(State(account): State<Shared>, Query(mut query): Query<Parameters>) -> Json<Value> {
+async fn list(State(account): State<Shared>, Query(mut query): Query<Parameters>) -> Response {
     let mut account = account.lock();
-    account.pages_read += 1;
+    if account.listing_faults > 0 {
+        account.listing_faults -= 1;
+        return problem(503, 20503);
+    }
     let number = |name| query.get(name).map(|value: &String| value.parse::<usize>().unwrap());
     let size = number("PageSize").unwrap_or(50).min(MAX_PAGE);
     let end = number("PageToken").unwrap_or(account.records.len());
@@ -118,7 +121,7 @@ async fn list(State(account): State<Shared>, Query(mut query): Query<Parameters>
     });
     matching.truncate(size);
     let messages: Vec<_> = matching.into_iter().map(|(_, record)| describe(record)).collect();
-    Json(json!({ "messages": messages, "next_page_uri": next }))
+    Json(json!({ "messages": messages, "next_page_uri": next })).into_response()
 }
 
 fn number(account: &Shared) -> Value {

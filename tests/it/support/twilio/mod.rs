@@ -173,9 +173,9 @@ impl FakeTwilio {
         (record.status, record.error_code) = (status, error_code);
     }
 
-    /// How many pages of the log have been read.
-    pub fn pages_read(&self) -> usize {
-        self.account.lock().pages_read
+    /// Answers the next `count` readings of the log with 503.
+    pub fn fail_listings(&self, count: usize) {
+        self.account.lock().listing_faults = count;
     }
 
     /// The texts for which the typing indicator was shown.

@@ -1,0 +1,140 @@
+//! Texts whose webhook never arrived.
+
+use chrono::Utc;
+use textaide::internals::{domain::PersonId, store};
+
+use super::*;
+use crate::support::{ANN, BOB, NO_MODEL, at};
+
+const TEXTS: &str = "select body from messages where kind = 'text' order by id";
+
+fn fifty() -> Vec<String> {
+    (10..60).map(|n| format!("remind me in {n} hours to do chore {n}")).collect()
+}
+
+fn assert_each_answered_once_in_order(phone: &Phone<'_>) {
+    let receipts = phone.heard_with("Reminder set");
+    assert_eq!(receipts.len(), 50);
+    for (n, receipt) in (10..).zip(receipts) {
+        assert!(receipt.contains(&format!("do chore {n}")), "{n}: {receipt}");
+    }
+}
+
+#[tokio::test]
+async fn fifty_texts_sent_while_it_is_down_are_each_answered_once_and_in_order() {
+    let mut world = World::with(&[("RATE_LIMIT_PER_MINUTE", "")]).await;
+    world.stop().await;
+    for text in fifty() {
+        world.twilio.receive(ANN, &text);
+    }
+    world.set_time(at("2027-03-08T18:00:00Z"));
+    world.restart().await;
+    until("all are answered", async || world.twilio.sent().len() >= 50).await;
+
+    world.restart().await;
+    let_pass(&world, TimeDelta::minutes(2)).await;
+    assert_each_answered_once_in_order(&world.ann());
+    assert_eq!(world.column(TEXTS).await, fifty());
+    // Ten hours from when it was sent, not from when it was read.
+    assert!(world.ann().heard()[0].contains("Mon 8 Mar, 8:0"), "{}", world.ann().heard()[0]);
+}
+
+#[tokio::test]
+async fn two_copies_that_start_together_answer_each_missed_text_once() {
+    let world = World::unstarted(&NO_MODEL).await;
+    world.spawn().await.kill();
+    for text in fifty() {
+        world.twilio.receive(ANN, &text);
+    }
+    let _copies = tokio::join!(world.spawn(), world.spawn());
+    until("all are answered", async || world.twilio.sent().len() >= 50).await;
+    world.settle().await;
+    assert_each_answered_once_in_order(&world.ann());
+}
+
+#[tokio::test]
+async fn the_past_of_the_number_is_never_read() {
+    let mut world = World::unstarted(&[]).await;
+    world.set_time(Utc::now() - TimeDelta::minutes(3));
+    world.twilio.receive(ANN, "for whoever had this number");
+    world.set_time(Utc::now());
+    world.restart().await;
+    world.twilio.receive(ANN_ON_WHATSAPP, "missed");
+
+    let_pass(&world, TimeDelta::minutes(2)).await;
+    assert_eq!(world.column(TEXTS).await, ["missed"]);
+    assert_eq!(world.phone(ANN_ON_WHATSAPP).heard_with("Hello.").len(), 1);
+}
+
+#[tokio::test]
+async fn texts_that_were_refused_expired_or_erased_do_not_come_back() {
+    let carol = "+12125550103";
+    let listed = format!("{ANN}, {carol}");
+    let mut world =
+        World::with(&[("ALLOWED_SENDERS", &listed), ("RATE_LIMIT_PER_MINUTE", "2")]).await;
+    world.phone(carol).ask("erased").await;
+    for text in ["expired", "kept", "too fast", "still too fast"] {
+        world.ann().text(text).await;
+        world.settle().await;
+    }
+    world.phone(BOB).text("from a stranger").await;
+
+    sqlx::query("delete from messages where body = 'expired'").execute(world.pool()).await.unwrap();
+    let first = PersonId(world.count("select min(id) from people").await);
+    store::personal::erase(&mut world.pool().acquire().await.unwrap(), first).await.unwrap();
+    world.settings.insert("ALLOWED_SENDERS".into(), "*".into());
+    world.restart().await;
+    world.twilio.receive(ANN, "missed");
+
+    let_pass(&world, TimeDelta::minutes(2)).await;
+    assert_eq!(world.column(TEXTS).await, ["kept", "missed"]);
+    assert_eq!(world.count("select count(*) from people").await, 1);
+
+    let_pass(&world, TimeDelta::hours(2)).await;
+    until("the ids are forgotten", async || {
+        world.count("select count(*) from passed_over").await == 0
+    })
+    .await;
+    let_pass(&world, TimeDelta::minutes(2)).await;
+    assert_eq!(world.column(TEXTS).await, ["kept", "missed"]);
+}
+
+#[tokio::test]
+async fn a_text_older_than_a_week_is_left_and_a_failed_reading_loses_nothing() {
+    let mut world = World::start().await;
+    world.stop().await;
+    world.twilio.receive(ANN, "stale");
+    world.set_time(at("2027-03-16T15:00:00Z"));
+    world.twilio.receive(ANN, "fresh");
+    world.set_time(at("2027-03-16T16:00:00Z"));
+    world.twilio.fail_listings(2);
+    world.restart().await;
+
+    until("it has caught up", async || {
+        world.advance(TimeDelta::seconds(1)).await;
+        !world.twilio.sent().is_empty()
+    })
+    .await;
+    assert_eq!(world.column(TEXTS).await, ["fresh"]);
+}
+
+#[tokio::test]
+async fn a_missed_photo_is_read() {
+    let world = acquainted(ANN, &[]).await;
+    world.model.script(hands_to("memory-agent", |seen| Say::text(seen.media().join(" and "))));
+    world.twilio.receive_with_media(ANN, "", &[("image/jpeg", JPEG)]);
+    let_pass(&world, TimeDelta::minutes(2)).await;
+    assert_eq!(world.ann().heard().last().unwrap(), "image/jpeg");
+}
+
+#[tokio::test]
+async fn what_came_while_catch_up_was_off_is_not_read_when_it_is_on_again() {
+    let mut world = acquainted(ANN, &[]).await;
+    for (switch, text) in [("off", "for another deployment"), ("on", "missed")] {
+        world.settings.insert("TWILIO_CATCH_UP".into(), switch.into());
+        world.restart().await;
+        world.twilio.receive(ANN, text);
+        let_pass(&world, TimeDelta::minutes(5)).await;
+    }
+    assert_eq!(world.column(TEXTS).await, ["hi", "missed"]);
+}
