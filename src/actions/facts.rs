@@ -32,14 +32,19 @@ pub async fn remember(
         untrusted: scope.untrusted,
         now: scope.now,
     };
-    if facts::is_known(scope.conn, &fact).await? {
+    let replaced = match replaces {
+        Some(id) => Some(find(scope.conn, scope.person.id, scope.thread, id).await?),
+        None => None,
+    };
+    // A correction of spelling alone leaves the gist as it was.
+    let is_respelt = |old: &Fact| old.text != text && subject::gist(&old.text) == gist;
+    if !replaced.as_ref().is_some_and(is_respelt) && facts::is_known(scope.conn, &fact).await? {
         return Ok(Text::marked(format!("Already remembered: {}", quote(&text)), scope.untrusted));
     }
 
     let mut outdated = facts::on_same_subject(scope.conn, &fact).await?;
-    if let Some(id) = replaces.filter(|id| outdated.iter().all(|fact| fact.id != *id)) {
-        outdated.push(find(scope.conn, scope.person.id, scope.thread, id).await?);
-    }
+    let also = replaced.filter(|old| outdated.iter().all(|fact| fact.id != old.id));
+    outdated.extend(also);
     let added = facts::insert(scope.conn, &fact).await?;
     let mut receipt = vec![Text::trusted(format!("Remembered: {}", quote(&text)))];
     for old in &outdated {

@@ -1,12 +1,9 @@
 //! Publishes pages, replaces their content and revokes their links.
 
-use super::{ActionError, ActionResult, Scope, quote, undo::Reversal};
+use super::{ActionResult, Scope, quote, undo::Reversal};
 use crate::{
-    domain::{Address, PageId, PersonId, Text},
-    store::{
-        Conn,
-        pages::{self, Content, NewPage, Page, PageKind},
-    },
+    domain::{Address, PageId, Text},
+    store::pages::{self, Content, NewPage, Page, PageKind},
 };
 
 pub async fn publish(
@@ -20,10 +17,15 @@ pub async fn publish(
 }
 
 /// Keeps the page's link and its saved state.
-pub async fn replace(scope: &mut Scope<'_>, id: PageId, content: &Content) -> ActionResult<Text> {
-    let before = Some(find(scope.conn, scope.person.id, id).await?.into());
-    pages::set_content(scope.conn, id, content, scope.now).await?;
-    Ok(scope.record(line("Page updated", content), Reversal::Page(id, before)).await?)
+pub async fn replace(scope: &mut Scope<'_>, old: Page, content: &Content) -> ActionResult<Text> {
+    pages::set_content(scope.conn, old.id, content, scope.now).await?;
+    let reversal = Reversal::Page(old.id, Some(old.into()));
+    Ok(scope.record(line("Page updated", content), reversal).await?)
+}
+
+/// Returns the new revision. A page may save at every keystroke, so this has no receipt or undo.
+pub async fn save_state(scope: &mut Scope<'_>, id: PageId, state: &str) -> sqlx::Result<i32> {
+    pages::set_state(scope.conn, id, state, scope.now).await
 }
 
 /// Stores a page with no receipt, which suits one that only shows what exists anyway.
@@ -56,13 +58,6 @@ pub(super) async fn restore(
         Some(content) => pages::set_content(scope.conn, id, &content, scope.now).await,
         None => pages::delete(scope.conn, id).await,
     }
-}
-
-/// A generated page of this person's.
-pub async fn find(conn: &mut Conn, person: PersonId, id: PageId) -> ActionResult<Page> {
-    pages::find(conn, person, id).await?.filter(|page| page.kind == PageKind::Generated).ok_or_else(
-        || ActionError::refused("There is no such page. Leave page_id out for a new one."),
-    )
 }
 
 /// `lead`, then the page's title.

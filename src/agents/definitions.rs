@@ -104,6 +104,15 @@ pub static SPECIALISTS: &[Agent] = &[
         max_tokens: 1024,
         works_by_tools: true,
     },
+    Agent {
+        name: "ui-agent",
+        description: "makes, changes and reads web pages, and opens editors for stored data",
+        prompt: specialist_prompt!("prompts/ui.md"),
+        tools: &["generate_ui", "open_live_page", "read_page_state"],
+        tier: Tier::Main,
+        max_tokens: 8192,
+        works_by_tools: true,
+    },
 ];
 
 /// A built-in specialist.

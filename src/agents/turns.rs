@@ -82,6 +82,12 @@ impl Conversation<'_> {
                     for (index, call) in reply.calls.iter().enumerate() {
                         results.push(self.answer(&format!("{path}/call/{index}"), call).await?);
                     }
+                    let mut answered = reply.calls.iter().zip(&results);
+                    if answered.any(|(call, result)| result.is_error && self.is_costly(call))
+                        && std::mem::replace(&mut retried, true)
+                    {
+                        return Ok(Err(Unanswered::Unusable));
+                    }
                     let fetched = viewer.fetched(self.work, &reply.calls, &results).await?;
                     request.messages.push(Message::Assistant(reply));
                     request.messages.push(Message::ToolResults(results));
@@ -109,6 +115,10 @@ impl Conversation<'_> {
         self.worker.trust = self.worker.trust.join(&record.outcome.mark);
         self.offer_reader_for(&record.outcome.content);
         Ok(result(record.outcome.content, record.verdict == Verdict::Refused))
+    }
+
+    fn is_costly(&self, call: &ToolCall) -> bool {
+        self.worker.tools.iter().any(|tool| tool.name() == call.name && tool.is_costly())
     }
 
     /// The tool that opens stubs is sent only once the agent has seen one.

@@ -8,7 +8,9 @@ pub mod telegram;
 mod transport;
 pub mod twilio;
 
-pub use format::{defang, literal, printable, render, segments, template_values};
+pub use format::{
+    defang, literal, printable, render, segments, template_values, with_quotes_escaped,
+};
 pub use inbound::{Inbound, Keyword};
 pub use media::{Download, MAX_MEDIA_BYTES, Media, MediaError};
 use telegram::Telegram;

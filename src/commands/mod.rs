@@ -6,6 +6,7 @@ mod help;
 mod link;
 mod memory;
 mod new_skill;
+mod pages;
 mod personal;
 mod quiet;
 mod safe;
@@ -31,6 +32,8 @@ pub static COMMANDS: &[&dyn Command] = &[
     &help::Help,
     &help::Start,
     &memory::Memory,
+    &pages::Edit,
+    &pages::Pages,
     &quiet::Quiet,
     &safe::Safe,
     &link::Link,

@@ -4,6 +4,7 @@ mod admin;
 mod export;
 mod health;
 mod metrics;
+mod pages;
 mod webhooks;
 
 use std::sync::Arc;
@@ -32,6 +33,7 @@ type Shared = Arc<Services>;
 pub fn router(services: Shared) -> Router {
     Router::new()
         .merge(health::routes())
+        .merge(pages::routes())
         .merge(webhooks::routes().route_layer(middleware::from_fn(metrics::time_webhook)))
         .merge(export::routes())
         .merge(admin::routes(&services))

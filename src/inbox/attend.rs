@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use tracing::{Instrument, info_span};
 
-use super::{attachments, burst, line::Line};
+use super::{attachments, burst, line::Line, long_answer};
 use crate::{
     commands::{self, shortcuts, welcome},
     domain::{MessageKind, Run, RunId, RunKind, Text},
     orchestrator::{self, Answer, Assignment, Briefing, Classified},
     queue::{self, Job, Lease},
     services::Services,
-    store::{Transaction, journal, runs},
+    store::{Transaction, journal, messages, runs},
     telemetry,
     tools::{Work, accounts, approvals},
 };
@@ -167,12 +167,19 @@ impl Attendant {
 
     async fn finish(mut self, mut tx: Transaction, answer: Answer) -> anyhow::Result<()> {
         let work = &self.work;
-        let text = welcome::attach(&mut tx, &work.person, answer.text).await?;
+        let (text, whole) = match long_answer::shorten(&mut tx, work, &answer).await? {
+            Some(short) => (short, Some(work.services.harmless(answer.text))),
+            None => (answer.text, None),
+        };
+        let text = welcome::attach(&mut tx, &work.person, text).await?;
         // Someone who has been told of a cap gets no further texts about it.
         let said = match text.body.is_empty() {
             true => None,
             false => Some(self.line.say(&mut tx, work, MessageKind::Answer, text).await?),
         };
+        if let Some(whole) = whole {
+            messages::set_answer(&mut tx, work.run.id, &whole.body).await?;
+        }
         runs::end(&mut tx, work.run.id, answer.state).await?;
         tx.commit().await?;
         tracing::info!(state = ?answer.state, "run ended");

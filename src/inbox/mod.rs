@@ -7,6 +7,7 @@ mod attend;
 mod burst;
 pub mod catch_up;
 mod line;
+mod long_answer;
 mod rate;
 mod route;
 mod sender;

@@ -4,7 +4,7 @@ use super::Answer;
 use crate::{
     agents::Unanswered,
     budget::{self, Reached},
-    domain::{Cap, RunState, Text},
+    domain::{Cap, Text},
     store::budgets,
     tools::Work,
     when,
@@ -12,7 +12,7 @@ use crate::{
 
 /// The answer of a run that a cap stopped before it began. Empty if the person already knows.
 pub async fn stopped(work: &Work, reached: Reached) -> anyhow::Result<Answer> {
-    Ok(Answer { text: notice(work, reached).await?, state: RunState::Failed })
+    Ok(Answer::failed(notice(work, reached).await?))
 }
 
 /// `answer`, followed by word of the cap if one is among the reasons why its run failed.

@@ -19,18 +19,26 @@ use crate::{
 pub struct Answer {
     pub text: Text,
     pub state: RunState,
+    /// The lines of `text` that say what was not done.
+    pub notices: String,
+}
+
+impl Answer {
+    pub fn failed(text: Text) -> Self {
+        Self { notices: text.body.clone(), text, state: RunState::Failed }
+    }
 }
 
 impl From<Text> for Answer {
     fn from(text: Text) -> Self {
-        Self { text, state: RunState::Done }
+        Self { text, state: RunState::Done, notices: String::new() }
     }
 }
 
 /// The answer of a run that failed before it could do anything.
 pub fn failure(why: Unanswered) -> Answer {
     let notice = format!("Sorry, I couldn't do that: {why}. Nothing was changed.");
-    Answer { text: Text::trusted(notice), state: RunState::Failed }
+    Answer::failed(Text::trusted(notice))
 }
 
 /// The answer of a run that keeps breaking down, with whatever it did get done.
@@ -38,7 +46,7 @@ pub fn gave_up(work: &Work) -> Answer {
     let calls = tools::records(&work.journal.entries(), "").unwrap_or_default();
     let notice =
         Text::trusted("Sorry, something went wrong on my side and I couldn't finish that.");
-    Answer { text: Text::join([notice, shown(&calls)], "\n"), state: RunState::Failed }
+    Answer::failed(Text::join([notice, shown(&calls)], "\n"))
 }
 
 pub async fn answer(
@@ -79,9 +87,14 @@ pub async fn answer(
     }
 
     let untrusted = work.run.untrusted || results.iter().any(|result| result.trust.is_untrusted());
-    let parts = [Text::marked(words, untrusted), shown, Text::trusted(notices.join("\n"))];
+    let notices = notices.join("\n");
+    let parts = [Text::marked(words, untrusted), shown, Text::trusted(&notices)];
     let text = Text::join(parts, "\n");
-    Ok(if text.body.is_empty() { failure(Unanswered::Unusable) } else { Answer { text, state } })
+    Ok(if text.body.is_empty() {
+        failure(Unanswered::Unusable)
+    } else {
+        Answer { text, state, notices }
+    })
 }
 
 async fn composed(

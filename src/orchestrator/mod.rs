@@ -27,7 +27,7 @@ use team::{Delegation, Team};
 
 use crate::{
     agents::Unanswered,
-    domain::{RunKind, RunState, Text},
+    domain::{RunKind, Text},
     tools::Work,
 };
 
@@ -50,7 +50,7 @@ pub async fn carry_out(work: &Work, assignment: &Assignment) -> anyhow::Result<A
     let briefing = &assignment.briefing;
     if let Some(name) = briefing.missing_skill() {
         let text = Text::trusted(format!("There is no skill {name}. /skills lists them."));
-        return Ok(Answer { text, state: RunState::Failed });
+        return Ok(Answer::failed(text));
     }
     let mut answer = plan_and_run(work, assignment).await?;
     if Team::of(work, &briefing.request).delegation == Delegation::Once {

@@ -8,7 +8,6 @@ use axum::http::{HeaderName, HeaderValue, StatusCode, header};
 use axum::response::{Html, IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
-use url::Url;
 
 pub(super) const BASE_STYLE: &str = include_str!("base.css");
 
@@ -29,7 +28,6 @@ pub struct Document {
     body: String,
     styles: Vec<&'static str>,
     scripts: Vec<&'static str>,
-    form_origins: Vec<String>,
     /// Set on the one page that holds a generated page.
     sandbox_policy: Option<String>,
 }
@@ -42,7 +40,6 @@ impl Document {
             body: body.render()?,
             styles: vec![BASE_STYLE],
             scripts: Vec::new(),
-            form_origins: Vec::new(),
             sandbox_policy: None,
         })
     }
@@ -61,13 +58,6 @@ impl Document {
         self
     }
 
-    /// Lets a form lead to another site. Browsers apply the rule to the redirect after a post too.
-    #[must_use]
-    pub fn form_leads_to(mut self, site: &Url) -> Self {
-        self.form_origins.push(site.origin().ascii_serialization());
-        self
-    }
-
     /// A frame inherits the policy and the base address of the page around it, so that page needs
     /// a policy that suits both, and an address that gives nothing away.
     #[must_use]
@@ -81,10 +71,9 @@ impl Document {
         }
         format!(
             "default-src 'none'; style-src {}; script-src {}; img-src data:; connect-src 'self'; \
-             form-action 'self' {}; base-uri 'none'; frame-ancestors 'none'",
+             form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
             hashes(&self.styles),
             hashes(&self.scripts),
-            self.form_origins.join(" "),
         )
     }
 }

@@ -53,3 +53,11 @@ pub async fn move_to_run(conn: &mut Conn, from: RunId, to: RunId) -> sqlx::Resul
         .await
         .map(drop)
 }
+
+/// Puts the whole of a run's answer in the history, where only a part of it was sent.
+pub async fn set_answer(conn: &mut Conn, run: RunId, body: &str) -> sqlx::Result<()> {
+    sqlx::query!("update messages set body = $2 where run_id = $1 and kind = 'answer'", run.0, body)
+        .execute(conn)
+        .await
+        .map(drop)
+}

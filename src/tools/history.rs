@@ -10,6 +10,7 @@ use super::{AnyTool, Call, Outcome, Proposal, Tool};
 use crate::{
     actions::{ActionError, ActionResult},
     domain::Trust,
+    pages::links::without_tokens,
     store::{facts, history, lists, media, reminders},
 };
 
@@ -84,6 +85,6 @@ impl Tool for ReadStored {
             }
         };
         let (text, untrusted) = found.ok_or_else(|| ActionError::refused("No such entry."))?;
-        Ok(Outcome::read(text, Trust::stored(untrusted)))
+        Ok(Outcome::read(without_tokens(&text), Trust::stored(untrusted)))
     }
 }

@@ -84,7 +84,7 @@ impl Tool for ShowList {
 }
 
 /// The name of a list is withheld with its item, as the same step wrote both.
-fn for_model(item: &Item) -> String {
+pub(super) fn for_model(item: &Item) -> String {
     let ticked = if item.state == ItemState::Ticked { ", ticked" } else { "" };
     match item.untrusted {
         true => format!("{}{ticked}", stub("item", item.id)),

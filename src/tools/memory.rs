@@ -11,6 +11,7 @@ use super::{AnyTool, Call, Outcome, Proposal, Tool, stub};
 use crate::{
     actions::{self, ActionError, ActionResult, quote},
     domain::{Effect, MessageKind, Text, Trust, clip},
+    pages::links::without_tokens,
     store::{
         facts::{self, Fact, Matching},
         history::{self, Past},
@@ -42,7 +43,7 @@ pub fn message_line(message: &Past, zone: Tz) -> String {
     };
     let text = match message.untrusted {
         true => stub("message", message.id),
-        false => clip(&message.body, LONGEST_EXCERPT).replace('\n', " / "),
+        false => clip(&without_tokens(&message.body), LONGEST_EXCERPT).replace('\n', " / "),
     };
     format!("{speaker} ({}): {text}", when::show(message.sent_at, zone))
 }

@@ -12,6 +12,7 @@ mod journal;
 mod lists;
 pub mod mail;
 pub mod memory;
+mod pages;
 pub mod personal;
 pub mod policy;
 pub mod remote;
@@ -36,6 +37,7 @@ fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
         history::tools(),
         lists::tools(),
         memory::tools(),
+        pages::tools(),
         personal::tools(),
         scheduler::tools(),
         settings::tools(),

@@ -16,6 +16,8 @@ use crate::{
 pub trait Tool: Send + Sync + 'static {
     const NAME: &str;
     const DESCRIPTION: &str;
+    /// Whether a call takes so long to write that a refused one gets only one more try.
+    const COSTLY: bool = false;
     /// Its doc comments are what the model reads.
     type Args: DeserializeOwned + JsonSchema + Send + Sync;
 
@@ -71,6 +73,9 @@ impl Outcome {
 pub trait AnyTool: Send + Sync {
     fn name(&self) -> &str;
     fn spec(&self) -> ToolSpec;
+    fn is_costly(&self) -> bool {
+        false
+    }
     async fn propose(&self, call: &Call<'_>, args: &Value) -> ActionResult<Proposal>;
     async fn perform(&self, call: &mut Call<'_>, args: &Value) -> ActionResult<Outcome>;
 }
@@ -79,6 +84,10 @@ pub trait AnyTool: Send + Sync {
 impl<T: Tool> AnyTool for T {
     fn name(&self) -> &str {
         T::NAME
+    }
+
+    fn is_costly(&self) -> bool {
+        T::COSTLY
     }
 
     fn spec(&self) -> ToolSpec {

@@ -27,6 +27,19 @@ pub fn literal(text: &str) -> String {
     if has_marks { format!("{QUOTE_START}{text}{QUOTE_END}") } else { text }
 }
 
+/// `text` for a full Markdown parser, which knows backslashes but not the marks of [`literal`].
+pub fn with_quotes_escaped(text: &str) -> String {
+    let (mut escaped, mut quoted) = (String::new(), false);
+    for c in text.chars() {
+        match c {
+            QUOTE_START | QUOTE_END => quoted = c == QUOTE_START,
+            _ if quoted && c.is_ascii_punctuation() => escaped.extend(['\\', c]),
+            _ => escaped.push(c),
+        }
+    }
+    escaped
+}
+
 pub(super) fn convert(text: &str, style: Style) -> String {
     let (source, masked) = mask(text);
     let mut editor = Editor { source: &source, masked: &masked, style, edits: Vec::new() };

@@ -8,7 +8,7 @@ mod split;
 
 pub use gsm::segments;
 pub use links::defang;
-pub use markdown::literal;
+pub use markdown::{literal, with_quotes_escaped};
 
 use crate::domain::Channel;
 use markdown::Style;

@@ -1,0 +1,72 @@
+//! What is remembered, word for word. A corrected fact gets a new id, so an id is its own version.
+
+use askama::Template;
+
+use super::{
+    Feedback, Live, Rejection, Submission,
+    form::{Fields, Intent},
+};
+use crate::{
+    actions::{self, Scope},
+    domain::{Text, without_nul},
+    pages::Document,
+    store::{
+        Conn,
+        facts::{self, Fact, Matching},
+        pages::Page,
+    },
+};
+
+const SHOWN: usize = 100;
+
+#[derive(Template)]
+#[template(path = "pages/live/memory.html")]
+struct View<'a> {
+    facts: Vec<(Fact, Fields)>,
+    has_more: bool,
+    search: &'a str,
+    new: Fields,
+    feedback: &'a Feedback,
+}
+
+/// The newest facts that the page's thread knows, or those that best match `search`.
+pub async fn show(
+    conn: &mut Conn,
+    page: &Page,
+    search: &str,
+    feedback: &Feedback,
+) -> anyhow::Result<Document> {
+    let (search, limit) = (without_nul(search), SHOWN as i64 + 1);
+    let (person, thread, search) = (page.person, page.thread, search.trim());
+    let found = match search {
+        "" => facts::newest(conn, person, thread, limit).await?,
+        _ => facts::search(conn, person, thread, search, Matching::AnyWord, limit).await?,
+    };
+    let with_fields = |fact: Fact| {
+        let stored = || Fields { text: fact.text.clone(), ..Fields::default() };
+        let fields = feedback.refused(Some(fact.id.0)).unwrap_or_else(stored);
+        (fact, fields)
+    };
+    Ok(Live::Memory.document(&View {
+        has_more: found.len() > SHOWN,
+        facts: found.into_iter().take(SHOWN).map(with_fields).collect(),
+        search,
+        new: feedback.refused(None).unwrap_or_default(),
+        feedback,
+    })?)
+}
+
+pub(super) async fn submit(scope: &mut Scope<'_>, form: &Submission) -> Result<Text, Rejection> {
+    if form.intent == Intent::Add {
+        return Ok(actions::facts::remember(scope, &form.text, None).await?);
+    }
+    let fact = facts::find(scope.conn, scope.person.id, scope.thread, form.entry.into()).await?;
+    let fact = fact.ok_or(Rejection::Stale)?;
+    // Changing a word does not make the rest of an outsider's text the person's own.
+    scope.untrusted = fact.untrusted;
+    Ok(match form.intent {
+        Intent::Save => actions::facts::remember(scope, &form.text, Some(fact.id)).await?,
+        Intent::Delete => actions::facts::forget(scope, fact.id).await?,
+        _ => return Err(Rejection::not_offered()),
+    })
+}
