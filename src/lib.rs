@@ -40,6 +40,9 @@ pub mod internals {
     pub mod channels {
         pub use crate::channels::*;
     }
+    pub mod commands {
+        pub use crate::commands::{find, is_command, nearest};
+    }
     pub mod config {
         pub use crate::config::*;
     }

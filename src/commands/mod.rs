@@ -127,7 +127,7 @@ pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Text> {
 }
 
 /// The command with the longest name that `typed` starts with, and what follows that name.
-fn find(typed: &str) -> Option<(&'static dyn Command, &str)> {
+pub fn find(typed: &str) -> Option<(&'static dyn Command, &str)> {
     let matches = COMMANDS.iter().flat_map(|&command| {
         command.about().spellings().filter_map(move |name| Some((command, after(typed, name)?)))
     });
@@ -142,7 +142,7 @@ fn after<'a>(typed: &'a str, name: &str) -> Option<&'a str> {
     })
 }
 
-fn nearest(typed: &str) -> About {
+pub fn nearest(typed: &str) -> About {
     let typed = clip(typed, 30).to_lowercase().replace('_', " ");
     let likeness = |about: &About| {
         about.spellings().map(|name| strsim::jaro_winkler(name, &typed)).fold(0.0, f64::max)

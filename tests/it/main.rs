@@ -3,6 +3,7 @@
 mod calendar;
 mod channels;
 mod faults;
+mod fuzzed;
 mod mail;
 mod memory;
 mod models;

@@ -1,0 +1,15 @@
+//! The fuzzer's checks, on its seeds and on the inputs with which it has broken them.
+
+#[path = "../../fuzz/checks.rs"]
+mod checks;
+
+const FOUND: &[&str] = &[];
+
+#[test]
+fn every_parser_holds_on_the_seeds_and_on_what_the_fuzzer_found() {
+    for text in include_str!("../../fuzz/seeds.txt").lines().chain(FOUND.iter().copied()) {
+        checks::times(text);
+        checks::commands(text);
+        checks::splitting(text);
+    }
+}
