@@ -65,7 +65,7 @@ macro_rules! specialist_prompt {
 pub static SPECIALISTS: &[Agent] = &[
     Agent {
         name: "scheduler-agent",
-        description: "sets, lists, changes and deletes reminders and scheduled tasks",
+        description: "sets, lists, changes and deletes reminders, pings and scheduled tasks",
         prompt: specialist_prompt!("prompts/scheduler.md"),
         tools: &[
             "create_scheduled_job",
@@ -81,7 +81,7 @@ pub static SPECIALISTS: &[Agent] = &[
     Agent {
         name: "memory-agent",
         description: "remembers, recalls and forgets facts, searches past messages, keeps lists \
-                      such as groceries, and answers general questions",
+                      such as groceries",
         prompt: specialist_prompt!("prompts/memory.md"),
         tools: &[
             "remember_fact",

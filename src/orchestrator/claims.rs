@@ -40,6 +40,7 @@ pub fn asks_for_change(text: &str) -> bool {
         // "Remind me what I said" and "remember when we met?" are questions.
         [_, rest @ ..] if starts_with(after(rest, "me"), "what who when where how why") => false,
         [call, me, _] if call == "call" && me == "me" => true,
+        [verb, me, ..] if me == "me" && has("ping nudge notify alert wake", verb) => true,
         [verb, rest @ ..] if has(WEAK_ORDERS, verb) => rest.iter().any(|word| has(THINGS, word)),
         [verb, _, ..] => has(ORDERS, verb),
         _ => false,

@@ -104,6 +104,14 @@ async fn a_claim_in_any_language_is_followed_by_the_truth() {
 }
 
 #[tokio::test]
+async fn a_request_for_a_ping_is_never_answered_as_talk() {
+    let world = World::start().await;
+    world.model.say([Say::chat("Take the bread out."), Say::plan(&[]), Say::text("Enjoy it.")]);
+    let answer = world.ann().ask("Could you ping me later about the bread?").await;
+    assert_eq!(answer, "Enjoy it.\nNothing was changed.");
+}
+
+#[tokio::test]
 async fn ordinary_talk_is_not_taken_for_a_claim() {
     let world = World::start().await;
     world.ann().ask("hi").await;
