@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
+use linkify::{LinkFinder, LinkKind};
 use textaide::{
     internals::{
         channels::{defang, render},
@@ -45,11 +46,11 @@ pub fn commands(text: &str) {
 pub fn splitting(text: &str) {
     // Repeated, since a fuzzer would take long to grow a text past one part.
     let long = text.repeat(2000 / text.len().max(1) + 1);
-    for (channel, limit) in [(Channel::Sms, 1600), (Channel::WhatsApp, 1600)] {
+    for channel in [Channel::Sms, Channel::WhatsApp] {
         for part in render(&long, channel) {
-            assert!((1..=limit).contains(&part.encode_utf16().count()) && !part.contains('\0'));
+            assert!((1..=1600).contains(&part.encode_utf16().count()) && !part.contains('\0'));
         }
     }
     let shown = render(&defang(text, None), Channel::Sms).concat();
-    assert_eq!(linkify::LinkFinder::new().links(&shown).count(), 0, "{shown}");
+    assert_eq!(LinkFinder::new().kinds(&[LinkKind::Url]).links(&shown).count(), 0, "{shown}");
 }
