@@ -124,6 +124,7 @@ impl Service {
 fn duties(services: &Arc<Services>) -> JoinSet<()> {
     let duties: [Duty; _] = [
         |services| Box::pin(dispatch(services)),
+        |services| Box::pin(async move { http::keep_counting(&services).await }),
         |services| Box::pin(async move { reminders::keep_firing(&services).await }),
         |services| Box::pin(async move { housekeeping::keep_pruning(&services).await }),
         |_| Box::pin(telemetry::keep_tidy()),

@@ -1,6 +1,7 @@
 //! Every change to a person's data. Each action writes its receipt and its way back in the
 //! transaction of the change itself, so a receipt never tells of something that did not happen.
 
+pub mod access;
 pub mod accounts;
 pub mod contacts;
 pub mod facts;

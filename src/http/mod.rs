@@ -9,6 +9,7 @@ mod webhooks;
 
 use std::sync::Arc;
 
+pub use admin::keep_counting;
 use axum::{
     Router,
     extract::{DefaultBodyLimit, MatchedPath, Request},
@@ -31,12 +32,14 @@ const REQUEST_ID: &str = "x-request-id";
 type Shared = Arc<Services>;
 
 pub fn router(services: Shared) -> Router {
+    let gate = admin::Gate::new(&services);
     Router::new()
         .merge(health::routes())
         .merge(pages::routes())
         .merge(webhooks::routes().route_layer(middleware::from_fn(metrics::time_webhook)))
         .merge(export::routes())
-        .merge(admin::routes(&services))
+        .merge(gate.protect(metrics::routes()))
+        .merge(admin::routes(&gate))
         .layer(DefaultBodyLimit::max(BODY_LIMIT))
         .layer(CatchPanicLayer::new())
         .layer(TraceLayer::new_for_http().make_span_with(span))

@@ -11,6 +11,7 @@ mod long_answer;
 mod rate;
 mod route;
 mod sender;
+mod submit;
 pub mod telegram;
 
 use std::{convert::Infallible, future::pending, sync::Arc, time::Duration};
@@ -19,6 +20,7 @@ use accept::Accepted;
 use anyhow::Context;
 pub use attend::resume;
 use line::Line;
+pub use submit::submit;
 use tokio::time::{sleep, timeout};
 
 use crate::{

@@ -2,6 +2,7 @@
 
 pub mod accounts;
 pub mod addresses;
+pub mod admin;
 pub mod approvals;
 pub mod arrivals;
 pub mod budgets;

@@ -1,29 +1,31 @@
-//! The admin API. Every route is behind the token.
+//! The admin API and the console that uses it. All data is behind the [`Gate`], every error is a
+//! problem document, and every change commits together with its entry in the audit log.
 
-mod local;
+mod api;
+mod change;
+mod console;
+mod counting;
+mod gate;
+mod guesses;
+mod idempotency;
+mod openapi;
+mod paging;
+mod problem;
+mod session;
+mod timeline;
 
-use axum::{
-    Router,
-    extract::{Request, State},
-    http::{StatusCode, header::AUTHORIZATION},
-    middleware::{self, Next},
-    response::{IntoResponse, Response},
-};
-use secrecy::ExposeSecret;
-use subtle::ConstantTimeEq;
+use axum::{Router, http::StatusCode, middleware, response::Response, routing::any};
+pub use counting::keep_counting;
+pub use gate::Gate;
 
 use super::Shared;
+use crate::pages::PRIVATE_HEADERS;
 
-pub fn routes(services: &Shared) -> Router<Shared> {
-    let api = local::routes().layer(middleware::from_fn_with_state(services.clone(), authorise));
-    Router::new().nest("/admin/api", api)
-}
-
-async fn authorise(State(services): State<Shared>, request: Request, next: Next) -> Response {
-    let given = request.headers().get(AUTHORIZATION).map_or(&[][..], |value| value.as_bytes());
-    let wanted = format!("Bearer {}", services.keys.admin_token.expose_secret());
-    match given.ct_eq(wanted.as_bytes()).into() {
-        true => next.run(request).await,
-        false => StatusCode::UNAUTHORIZED.into_response(),
-    }
+pub fn routes(gate: &Gate) -> Router<Shared> {
+    let api = openapi::with_document(api::routes())
+        // Inside the gate, so that a stranger cannot tell which routes exist.
+        .route("/admin/api/{*unknown}", any(async || StatusCode::NOT_FOUND))
+        .layer(middleware::map_response(problem::from_rejection));
+    let private = middleware::map_response(async |reply: Response| (PRIVATE_HEADERS, reply));
+    gate.protect(api).merge(console::routes()).route_layer(private)
 }

@@ -1,0 +1,27 @@
+//! Requests for approval. Only the person can answer one.
+
+use axum::extract::{Query, State};
+use utoipa_axum::routes;
+
+use super::{Listed, Page, Paging, Routes, Snapshot};
+use crate::{
+    http::Shared,
+    store::admin::approvals::{self, Approval, Filter},
+};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_approvals))
+}
+
+/// List what people were asked to approve
+#[utoipa::path(get, path = "/approvals", tag = "Runs", params(Filter, Paging),
+    responses((status = 200, description = "Newest first", body = Page<Approval>)))]
+async fn list_approvals(
+    State(services): State<Shared>,
+    Query(filter): Query<Filter>,
+    Query(paging): Query<Paging>,
+    Snapshot(mut tx): Snapshot,
+) -> Listed<Approval> {
+    let rows = approvals::list(&mut tx, &filter, paging.window()?, services.clock.now()).await?;
+    Ok(paging.page(rows, |approval| approval.id))
+}

@@ -1,0 +1,22 @@
+//! The audit log, which no route can edit.
+
+use axum::extract::Query;
+use utoipa_axum::routes;
+
+use super::{Listed, Page, Paging, Routes, Snapshot};
+use crate::store::admin::audit::{self, AuditEntry, Filter};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_audit))
+}
+
+/// List the changes made through this API
+#[utoipa::path(get, path = "/audit", tag = "Service", params(Filter, Paging),
+    responses((status = 200, description = "Newest first", body = Page<AuditEntry>)))]
+async fn list_audit(
+    Query(filter): Query<Filter>,
+    Query(paging): Query<Paging>,
+    Snapshot(mut tx): Snapshot,
+) -> Listed<AuditEntry> {
+    Ok(paging.page(audit::list(&mut tx, &filter, paging.window()?).await?, |entry| entry.id))
+}

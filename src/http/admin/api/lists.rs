@@ -1,0 +1,96 @@
+//! Named lists. A list is the items that bear its name.
+
+use axum::{
+    Json,
+    extract::{Path, Query},
+    http::StatusCode,
+};
+use serde::Deserialize;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{Answer, Listed, Operator, Page, Paging, Problem, Routes, Snapshot, facts::Done};
+use crate::{
+    actions::lists,
+    store::{
+        self,
+        admin::memory::{self, ItemFilter, ListItem},
+        lists::ItemState,
+    },
+};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_items, add_items)).routes(routes!(tick_item, remove_item))
+}
+
+/// List the items of lists
+#[utoipa::path(get, path = "/lists", tag = "Memory", params(ItemFilter, Paging),
+    responses((status = 200, description = "Newest first", body = Page<ListItem>)))]
+async fn list_items(
+    Query(filter): Query<ItemFilter>,
+    Query(paging): Query<Paging>,
+    Snapshot(mut tx): Snapshot,
+) -> Listed<ListItem> {
+    Ok(paging.page(memory::items(&mut tx, &filter, paging.window()?).await?, |item| item.id))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct NewItems {
+    #[schema(example = 1)]
+    person_id: i64,
+    #[schema(example = "groceries")]
+    list: String,
+    #[schema(min_items = 1)]
+    items: Vec<String>,
+}
+
+/// Add items to a list
+///
+/// One that is already open on it is not added twice.
+#[utoipa::path(post, path = "/lists", tag = "Memory", request_body = NewItems,
+    responses((status = 200, description = "On the list", body = Done)))]
+async fn add_items(operator: Operator, Json(new): Json<NewItems>) -> Answer<Json<Done>> {
+    if new.items.is_empty() {
+        return Err(Problem::invalid("There are no items to add."));
+    }
+    let mut change = operator.change(new.person_id).await?;
+    let receipt = lists::add(&mut change.scope(), &new.list, &new.items).await?;
+    change.commit("item.add", &receipt.body).await?;
+    Ok(Json(Done { receipt: receipt.body }))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ItemPatch {
+    ticked: bool,
+}
+
+/// Tick or untick an item
+#[utoipa::path(patch, path = "/lists/items/{id}", tag = "Memory", request_body = ItemPatch,
+    responses((status = 200, description = "Marked", body = Done)))]
+async fn tick_item(
+    operator: Operator,
+    Path(id): Path<i64>,
+    Json(patch): Json<ItemPatch>,
+) -> Answer<Json<Done>> {
+    let state = if patch.ticked { ItemState::Ticked } else { ItemState::Open };
+    mark(&operator, id, state, "item.tick").await.map(Json)
+}
+
+/// Remove an item
+#[utoipa::path(delete, path = "/lists/items/{id}", tag = "Memory",
+    responses((status = 204, description = "Removed")))]
+async fn remove_item(operator: Operator, Path(id): Path<i64>) -> Answer<StatusCode> {
+    mark(&operator, id, ItemState::Removed, "item.remove").await.map(|_| StatusCode::NO_CONTENT)
+}
+
+async fn mark(operator: &Operator, id: i64, state: ItemState, action: &str) -> Answer<Done> {
+    let seen = memory::item(&mut *operator.services.conn().await?, id).await?;
+    let mut change = operator.change(seen.person_id).await?;
+    let items = store::lists::items(&mut change.tx, change.person.id, Some(&seen.list)).await?;
+    let item = items.into_iter().find(|item| item.id.0 == id).ok_or_else(Problem::not_found)?;
+    let receipt = lists::mark(&mut change.scope(), &[item], state).await?;
+    change.commit(action, &receipt.body).await?;
+    Ok(Done { receipt: receipt.body })
+}

@@ -1,0 +1,194 @@
+//! People: inviting them, their limits, and all their data at once.
+
+use std::num::NonZeroU16;
+
+use axum::{
+    Json,
+    extract::{Path, Query, State},
+    http::{StatusCode, header::CONTENT_TYPE},
+    response::IntoResponse,
+};
+use chrono_tz::Tz;
+use serde::{Deserialize, Deserializer};
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::{Answer, Listed, Operator, Page, Paging, Problem, Routes, Snapshot};
+use crate::{
+    actions::{Scope, access, personal, settings, zones},
+    domain::{Address, Text},
+    http::{Shared, admin::change::Change},
+    store::{
+        self,
+        admin::people::{self, Filter, Person},
+    },
+    when,
+};
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_people, invite_person))
+        .routes(routes!(get_person, change_person, erase_person))
+        .routes(routes!(export_person))
+}
+
+/// List people
+#[utoipa::path(get, path = "/people", tag = "People", params(Filter, Paging),
+    responses((status = 200, description = "Newest first", body = Page<Person>)))]
+async fn list_people(
+    State(services): State<Shared>,
+    Query(filter): Query<Filter>,
+    Query(paging): Query<Paging>,
+    Snapshot(mut tx): Snapshot,
+) -> Listed<Person> {
+    let rows = people::list(&mut tx, &filter, paging.window()?, services.clock.now()).await?;
+    Ok(paging.page(rows, |person| person.id))
+}
+
+/// Get a person
+#[utoipa::path(get, path = "/people/{id}", tag = "People",
+    responses((status = 200, description = "The person", body = Person)))]
+async fn get_person(
+    State(services): State<Shared>,
+    Path(id): Path<i64>,
+    Snapshot(mut tx): Snapshot,
+) -> Answer<Json<Person>> {
+    Ok(Json(people::get(&mut tx, id.into(), services.clock.now()).await?))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Invitation {
+    #[schema(example = "+12125550100")]
+    address: String,
+    name: Option<String>,
+    /// An IANA name or a city. Left out: `DEFAULT_TIMEZONE`, or a guess from the number.
+    zone: Option<String>,
+}
+
+/// Invite a person
+///
+/// They may then text without being in `ALLOWED_SENDERS`. Nothing is sent to them. If the address
+/// is already someone's, that person is the one invited.
+#[utoipa::path(post, path = "/people", tag = "People", request_body = Invitation, responses(
+    (status = 201, description = "A new person", body = Person),
+    (status = 200, description = "A person who was already known", body = Person)))]
+async fn invite_person(
+    operator: Operator,
+    Json(invitation): Json<Invitation>,
+) -> Answer<(StatusCode, Json<Person>)> {
+    let services = &operator.services;
+    let address: Address = invitation.address.parse()?;
+    let guess = services.config.default_timezone.or_else(|| when::guess_zone(address.phone()?));
+    let mut tx = services.pool.begin().await?;
+    let is_new = store::people::owner(&mut tx, &address).await?.is_none();
+    let now = services.clock.now();
+    let id = store::people::enrol(&mut tx, &address, guess.unwrap_or(Tz::UTC), now).await?;
+
+    let mut change = operator.change_in(tx, id).await?;
+    let invited = access::invite(&mut change.scope(), &address).await?;
+    let patch = PersonPatch { name: invitation.name, zone: invitation.zone, ..Default::default() };
+    let summary = Text::join([invited, patch.apply(&mut change.scope()).await?], " ");
+    let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
+    Ok((status, commit(change, "person.invite", summary).await?))
+}
+
+/// What to change. The rest stays.
+#[derive(Default, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct PersonPatch {
+    name: Option<String>,
+    /// An IANA name or a city.
+    zone: Option<String>,
+    /// A blocked person's texts are ignored, and their reminders are not sent.
+    blocked: Option<bool>,
+    /// Texts a minute. Null: `RATE_LIMIT_PER_MINUTE`.
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<u16>, minimum = 1, maximum = 65535)]
+    rate_limit: Option<Option<NonZeroU16>>,
+    /// Null: `DAILY_BUDGET_USD`.
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<f64>, minimum = 0, maximum = 1000000)]
+    daily_budget_usd: Option<Option<f64>>,
+}
+
+/// Tells a field that is null from one that is left out.
+fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Option<T>, D::Error> {
+    T::deserialize(from).map(Some)
+}
+
+impl PersonPatch {
+    async fn apply(self, scope: &mut Scope<'_>) -> Answer<Text> {
+        let mut receipts = Vec::new();
+        if let Some(name) = self.name {
+            receipts.push(settings::set_name(scope, &name).await?);
+        }
+        if let Some(zone) = self.zone {
+            let unknown = || Problem::invalid("That is no zone or city that Textaide knows.");
+            let zone = when::find_zone(&zone).ok_or_else(unknown)?;
+            receipts.push(zones::set(scope, zone).await?);
+        }
+        if let Some(blocked) = self.blocked {
+            receipts.push(access::set_blocked(scope, blocked).await?);
+        }
+        if let Some(limit) = self.rate_limit {
+            receipts.push(access::set_rate_limit(scope, limit).await?);
+        }
+        if let Some(dollars) = self.daily_budget_usd {
+            receipts.push(access::set_budget(scope, dollars).await?);
+        }
+        Ok(Text::join(receipts, " "))
+    }
+}
+
+/// Change, limit or block a person
+#[utoipa::path(patch, path = "/people/{id}", tag = "People", request_body = PersonPatch,
+    responses((status = 200, description = "The person as they now are", body = Person)))]
+async fn change_person(
+    operator: Operator,
+    Path(id): Path<i64>,
+    Json(patch): Json<PersonPatch>,
+) -> Answer<Json<Person>> {
+    let mut change = operator.change(id).await?;
+    let summary = patch.apply(&mut change.scope()).await?;
+    commit(change, "person.change", summary).await
+}
+
+/// Commits a change, and answers with the person as it left them.
+pub(super) async fn commit(
+    mut change: Change<'_>,
+    action: &str,
+    summary: Text,
+) -> Answer<Json<Person>> {
+    let now = change.operator.services.clock.now();
+    let person = people::get(&mut change.tx, change.person.id, now).await?;
+    if !summary.body.is_empty() {
+        change.commit(action, &summary.body).await?;
+    }
+    Ok(Json(person))
+}
+
+/// Export all of a person's data
+///
+/// Credentials and the tokens of links are left out.
+#[utoipa::path(get, path = "/people/{id}/export", tag = "People", responses(
+    (status = 200, description = "A list of rows for each table", body = Object,
+        content_type = "application/json")))]
+async fn export_person(operator: Operator, Path(id): Path<i64>) -> Answer<impl IntoResponse> {
+    let export = personal::export(&operator.services.pool, id.into()).await?;
+    let export = export.ok_or_else(Problem::not_found)?;
+    operator.change(id).await?.commit("person.export", "Exported all their data.").await?;
+    Ok(([(CONTENT_TYPE, "application/json")], export))
+}
+
+/// Erase a person and all their data
+///
+/// This cannot be undone. Their entries in the audit log go too.
+#[utoipa::path(delete, path = "/people/{id}", tag = "People",
+    responses((status = 204, description = "Erased")))]
+async fn erase_person(operator: Operator, Path(id): Path<i64>) -> Answer<StatusCode> {
+    let Change { mut tx, person, .. } = operator.change(id).await?;
+    personal::erase(&mut tx, person.id).await?;
+    operator.commit(tx, None, "person.erase", "Erased a person.").await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,37 @@
+//! The queue, and the work that it gave up on.
+
+use axum::extract::Query;
+use utoipa_axum::routes;
+
+use super::{Listed, Page, Paging, Routes, Snapshot};
+use crate::store::admin::queue::{self, DeadJob, Filter, Job};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_jobs)).routes(routes!(list_dead_jobs))
+}
+
+/// List the jobs that wait or are in hand
+#[utoipa::path(get, path = "/queue", tag = "Service", params(Filter, Paging),
+    responses((status = 200, description = "Oldest first", body = Page<Job>)))]
+async fn list_jobs(
+    Query(filter): Query<Filter>,
+    Query(paging): Query<Paging>,
+    Snapshot(mut tx): Snapshot,
+) -> Listed<Job> {
+    Ok(paging.page(queue::jobs(&mut tx, &filter, paging.window()?).await?, |job| job.id))
+}
+
+/// List dead jobs
+///
+/// These are the runs that failed and the texts that were lost. Retrying the run, or resending the
+/// message, takes one off the list.
+#[utoipa::path(get, path = "/queue/dead", tag = "Service", params(Filter, Paging),
+    responses((status = 200, description = "Newest first", body = Page<DeadJob>)))]
+async fn list_dead_jobs(
+    Query(filter): Query<Filter>,
+    Query(paging): Query<Paging>,
+    Snapshot(mut tx): Snapshot,
+) -> Listed<DeadJob> {
+    let rows = queue::dead_jobs(&mut tx, &filter, paging.window()?).await?;
+    Ok(paging.page(rows, |job| (job.created_at, job.id.clone())))
+}

@@ -1,0 +1,161 @@
+//! Runs: what they did, and starting, retrying or stopping one.
+
+use axum::{
+    Json,
+    extract::{Path, Query},
+    http::StatusCode,
+    response::Response,
+};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+use uuid::Uuid;
+
+use super::{
+    Answer, Idempotency, LONGEST_TEXT, Listed, Operator, Page, Paging, Problem, Routes, Snapshot,
+};
+use crate::{
+    actions::bounded,
+    domain::{MessageKind, RunKind, Text},
+    http::admin::{
+        change::Change,
+        timeline::{self, Timeline},
+    },
+    inbox, orchestrator,
+    outbox::{self, NewMessage},
+    queue,
+    store::{
+        self,
+        admin::{
+            runs::{self, Filter, Run},
+            trace,
+        },
+    },
+};
+
+const CANCELLED: &str = "The operator stopped the work on your request.";
+
+pub fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(list_runs))
+        .routes(routes!(get_run))
+        .routes(routes!(submit_request))
+        .routes(routes!(retry_run))
+        .routes(routes!(cancel_run))
+}
+
+/// List runs with their steps
+#[utoipa::path(get, path = "/runs", tag = "Runs", params(Filter, Paging),
+    responses((status = 200, description = "Newest first", body = Page<Run>)))]
+async fn list_runs(
+    Query(filter): Query<Filter>,
+    Query(paging): Query<Paging>,
+    Snapshot(mut tx): Snapshot,
+) -> Listed<Run> {
+    Ok(paging.page(runs::list(&mut tx, &filter, paging.window()?).await?, |run| run.id))
+}
+
+/// Get a run with its plan, model calls, tool calls, receipts and messages
+#[utoipa::path(get, path = "/runs/{id}", tag = "Runs",
+    responses((status = 200, description = "The run", body = Timeline)))]
+async fn get_run(Path(id): Path<Uuid>, Snapshot(mut tx): Snapshot) -> Answer<Json<Timeline>> {
+    Ok(Json(timeline::of_run(&mut tx, id).await?))
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct Request {
+    /// Trusted as the person's own words, so it must hold nothing that outsiders wrote.
+    #[schema(min_length = 1, max_length = 8000)]
+    text: String,
+    /// One of theirs, for the answer. Left out: the one that they last texted from.
+    address: Option<String>,
+}
+
+/// Submit a request on a person's behalf
+///
+/// It is handled as if they had texted it, and they get the answer. Get the run to see it too.
+#[utoipa::path(post, path = "/people/{id}/requests", tag = "Runs", params(Idempotency),
+    request_body = Request, responses((status = 202, description = "Queued", body = Run)))]
+async fn submit_request(
+    operator: Operator,
+    Path(id): Path<i64>,
+    key: Idempotency,
+    Json(request): Json<Request>,
+) -> Answer<Response> {
+    let once = key.of("run.submit", &request, StatusCode::ACCEPTED);
+    let mut change = operator.change(id).await?;
+    if let Some(reply) = once.replay(&mut change).await? {
+        return Ok(reply);
+    }
+    change.ensure_not_blocked()?;
+    let address = change.address(request.address.as_deref()).await?;
+    let text = bounded("text", &request.text, LONGEST_TEXT)?;
+    let id = inbox::submit(&operator.services, &mut change.scope(), address, &text).await?;
+    let run = runs::get(&mut change.tx, id.0).await?;
+    once.commit(change, &format!("Submitted run {id}."), run).await
+}
+
+#[derive(Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+struct Retrying {
+    /// Retry although the run changed something, which may then be done twice.
+    #[serde(default)]
+    force: bool,
+}
+
+/// Retry a run that failed or was cancelled
+///
+/// A new run takes the same request from the start. Each run is retried at most once.
+#[utoipa::path(post, path = "/runs/{id}/retry", tag = "Runs", params(Retrying),
+    responses((status = 202, description = "The new run", body = Run)))]
+async fn retry_run(
+    operator: Operator,
+    Path(id): Path<Uuid>,
+    Query(retrying): Query<Retrying>,
+) -> Answer<(StatusCode, Json<Run>)> {
+    let mut change = change_of(&operator, id).await?;
+    change.ensure_not_blocked()?;
+    let retry = runs::mark_retried(&mut change.tx, id, Uuid::now_v7().into()).await?;
+    let retry = retry.ok_or_else(|| {
+        Problem::conflict("Only a run that failed or was cancelled can be retried, and only once.")
+    })?;
+    if retry.kind == RunKind::Approval {
+        return Err(Problem::conflict("An approval works once. The person must ask again."));
+    }
+    if !retrying.force && trace::has_acted(&mut change.tx, id).await? {
+        return Err(Problem::conflict(
+            "This run changed something, which a retry could do twice. Pass `force` to go ahead.",
+        ));
+    }
+    queue::open_run(&mut change.tx, &retry).await?;
+    let run = runs::get(&mut change.tx, retry.id.0).await?;
+    change.commit("run.retry", &format!("Retried run {id} as {}.", retry.id)).await?;
+    Ok((StatusCode::ACCEPTED, Json(run)))
+}
+
+/// Cancel an open run
+///
+/// It can change nothing more. What it has already done stays, and the person is told.
+#[utoipa::path(post, path = "/runs/{id}/cancel", tag = "Runs",
+    responses((status = 200, description = "The run as it now is", body = Run)))]
+async fn cancel_run(operator: Operator, Path(id): Path<Uuid>) -> Answer<Json<Run>> {
+    let mut change = change_of(&operator, id).await?;
+    let open = store::runs::find_open(&mut change.tx, id.into()).await?;
+    let open = open.ok_or_else(|| Problem::conflict("This run has already ended."))?;
+    let done = orchestrator::cancel(&mut change.tx, &open).await?;
+    if !change.person.blocked {
+        let text = operator.services.harmless(Text::join([Text::trusted(CANCELLED), done], "\n"));
+        let now = operator.services.clock.now();
+        let notice = NewMessage::of_run(&open, MessageKind::Notice, &text, now);
+        outbox::post(&mut change.tx, &notice).await?;
+    }
+    let run = runs::get(&mut change.tx, id).await?;
+    change.commit("run.cancel", &format!("Cancelled run {id}.")).await?;
+    Ok(Json(run))
+}
+
+async fn change_of(operator: &Operator, run: Uuid) -> Answer<Change<'_>> {
+    let run = runs::get(&mut *operator.services.conn().await?, run).await?;
+    operator.change_of(run.person_id, Some(run.thread_id)).await
+}

@@ -1,0 +1,32 @@
+//! Threads.
+
+use axum::{
+    Json,
+    extract::{Path, Query},
+};
+use utoipa_axum::routes;
+
+use super::{Answer, Listed, Page, Paging, Routes, Snapshot};
+use crate::store::admin::threads::{self, Filter, Thread};
+
+pub fn routes() -> Routes {
+    Routes::new().routes(routes!(list_threads)).routes(routes!(get_thread))
+}
+
+/// List threads
+#[utoipa::path(get, path = "/threads", tag = "Conversations", params(Filter, Paging),
+    responses((status = 200, description = "The latest to have a message first", body = Page<Thread>)))]
+async fn list_threads(
+    Query(filter): Query<Filter>,
+    Query(paging): Query<Paging>,
+    Snapshot(mut tx): Snapshot,
+) -> Listed<Thread> {
+    Ok(paging.page(threads::list(&mut tx, &filter, paging.window()?).await?, Thread::key))
+}
+
+/// Get a thread
+#[utoipa::path(get, path = "/threads/{id}", tag = "Conversations",
+    responses((status = 200, description = "The thread", body = Thread)))]
+async fn get_thread(Path(id): Path<i64>, Snapshot(mut tx): Snapshot) -> Answer<Json<Thread>> {
+    Ok(Json(threads::get(&mut tx, id).await?))
+}

@@ -1,0 +1,41 @@
+// Everyone who may text.
+
+import { api } from "../api.js";
+import { ask, field, notify } from "../dialogs.js";
+import { go, h, link } from "../dom.js";
+import { ago, money, nameOf } from "../format.js";
+import { button, card, empty, heading, pagedTable, person, search } from "../widgets.js";
+import { ADDRESS, personScreen, standing } from "./person.js";
+
+const COLUMNS = [
+  ["Person", (row) => person({ person_id: row.id, person_name: nameOf(row) })],
+  ["Addresses", (row) => row.addresses.map(({ address }) => address).join(", "), "wide.muted"],
+  ["Zone", (row) => [row.zone, !row.zone_stated && h("span.muted", " (guessed)")]],
+  ["State", standing],
+  ["Spent today", (row) => money(row.spent_today_usd), "number"],
+  ["Last text", (row) => ago(row.addresses[0]?.last_heard_at), "number.muted"],
+];
+
+function invite() {
+  const fields = [
+    field("Address", "address", ADDRESS),
+    field("Name", "name", { placeholder: "Optional" }),
+    field("Time zone", "zone", { placeholder: "Optional: a city or an IANA name" }),
+  ];
+  ask("Invite a person", fields, "Invite", async ({ address, name, zone }) => {
+    const invited = await api.post("people", { address, name: name || null, zone: zone || null });
+    notify("They can now text Textaide.");
+    go(link(`people/${invited.id}`));
+  });
+}
+
+export async function people({ id, query }) {
+  if (id) return personScreen(id);
+  const nothing = query.q
+    ? empty("search", "Nobody matches")
+    : empty("people", "Nobody yet", "Invite someone, or list their number in ", h("code", "ALLOWED_SENDERS"), ".");
+  return [
+    heading("People", null, search("people", query, "Name or address"), button("Invite", invite, "primary")),
+    card(null, null, await pagedTable("people", query, COLUMNS, nothing)),
+  ];
+}

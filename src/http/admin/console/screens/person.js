@@ -1,0 +1,133 @@
+// One person: their limits, their addresses, and all that is kept for them.
+
+import { api } from "../api.js";
+import { writeTo } from "../chat.js";
+import { ask, confirm, done, field, notify } from "../dialogs.js";
+import { go, h, link } from "../dom.js";
+import { ago, count, day, money, nameOf, plural, sum } from "../format.js";
+import { badge, button, card, empty, heading, pagedTable, stat, table, untrusted } from "../widgets.js";
+import { REMINDER_COLUMNS, createReminder } from "./reminders.js";
+
+export const ADDRESS = {
+  required: true,
+  placeholder: "+12125550100",
+  hint: "A number with its country code, whatsapp:+… or telegram:ID.",
+};
+
+export function standing({ blocked, addresses }) {
+  if (blocked) return badge("blocked");
+  return badge(addresses.every((address) => address.opted_out_at) ? "opted out" : "active");
+}
+
+function edit(person) {
+  const byDefault = { type: "number", placeholder: "The service's default" };
+  const fields = [
+    field("Name", "name", { value: person.name }),
+    field("Time zone", "zone", { value: person.zone, required: true }),
+    field("Daily budget, in dollars", "budget", { ...byDefault, value: person.daily_budget_usd, min: 0, step: "any" }),
+    field("Texts a minute", "rate", { ...byDefault, value: person.rate_limit, min: 1 }),
+  ];
+  ask(`Edit ${nameOf(person)}`, fields, "Save", async ({ name, zone, budget, rate }) => {
+    const number = (typed) => (typed === "" ? null : Number(typed));
+    const wanted = { name: name || person.name, zone, daily_budget_usd: number(budget), rate_limit: number(rate) };
+    const changed = Object.entries(wanted).filter(([key, value]) => value !== person[key]);
+    await api.patch(`people/${person.id}`, Object.fromEntries(changed));
+    done("Saved.");
+  });
+}
+
+/** A button in a row, which asks before it acts. */
+const removal = (verb, subject, action) =>
+  button(verb, () => confirm(`${verb} this?`, subject, verb, () => action().then(() => done("Done."))), "quiet.danger");
+
+function addresses(person) {
+  const path = `people/${person.id}/addresses`;
+  const add = () => ask("Add an address", field("Address", "address", ADDRESS), "Add", (values) => api.post(path, values).then(() => done("Added.")));
+  const remove = ({ address }) => removal("Remove", address, () => api.delete(`${path}/${encodeURIComponent(address)}`));
+  const columns = [
+    ["Address", (row) => h("div.meta", row.address, row.invited && badge("invited"), row.opted_out_at && badge("opted out")), "wide"],
+    ["Last text", (row) => ago(row.last_heard_at), "muted"],
+    ["", (row) => person.addresses.length > 1 && remove(row), "number"],
+  ];
+  return card("Addresses", button("Add", add, "small"), table(columns, person.addresses));
+}
+
+const words = (text, row, ...marks) => h("div.meta", h("bdi", text), marks, untrusted(row));
+
+/** Each is [title, path, columns], and is shown only if it has rows. */
+const BELONGINGS = [
+  ["Memory", "memory", [
+    ["Fact", (fact) => words(fact.text, fact), "wide"],
+    ["", (fact) => removal("Forget", fact.text, () => api.delete(`memory/${fact.id}`)), "number"],
+  ]],
+  ["Lists", "lists", [
+    ["Item", (item) => words(item.text, item, item.ticked && badge("ticked")), "wide"],
+    ["List", (item) => h("bdi", item.list), "muted"],
+    ["", (item) => removal("Remove", item.text, () => api.delete(`lists/items/${item.id}`)), "number"],
+  ]],
+  ["Accounts", "accounts", [
+    ["Account", (account) => words(account.address, account, account.needs_reconnect && badge("reconnect", "Needs reconnecting")), "wide"],
+    ["For", (account) => [account.reads_mail && "mail", account.has_calendar && "calendar"].filter(Boolean).join(", "), "number.muted"],
+  ]],
+  ["Pages", "pages", [
+    ["Page", (page) => words(page.title, page, !page.open && badge("closed")), "wide"],
+    ["", (page) => page.open && removal("Revoke", page.title, () => api.post(`pages/${page.id}/revoke`)), "number"],
+  ]],
+  ["Approvals", "approvals", [
+    ["Asked", (approval) => words(approval.summary, approval), "wide"],
+    ["State", (approval) => badge(approval.state), "number"],
+  ]],
+];
+
+async function belonging(id, [title, path, columns]) {
+  const rows = await pagedTable(path, { person: id, limit: 10 }, columns);
+  return rows.hasChildNodes() && card(title, null, rows);
+}
+
+function wholeData(person) {
+  const path = `people/${person.id}`;
+  const download = async () => {
+    const file = new Blob([JSON.stringify(await api.get(`${path}/export`), null, 1)], { type: "application/json" });
+    h("a", { href: URL.createObjectURL(file), download: `textaide-person-${person.id}.json` }).click();
+  };
+  const erase = () =>
+    confirm(`Erase ${nameOf(person)}?`, "Their messages, reminders, memory and accounts go for good.", "Erase", async () => {
+      await api.delete(path);
+      notify("Erased.");
+      go(link("people"));
+    });
+  const block = () => api.patch(path, { blocked: !person.blocked }).then(() => done(person.blocked ? "Unblocked." : "Blocked."));
+  const tools = [button("Export", download), button(person.blocked ? "Unblock" : "Block", block, "block"), button("Erase", erase, "danger")];
+  const about = h("p.muted", "Blocking ignores their texts and keeps their data. Erasing cannot be undone.");
+  return h("section.card.welcome", h("div", h("strong", "Their data"), about), h("div.tools", tools));
+}
+
+export async function personScreen(id) {
+  const [person, usage, reminders, ...belongings] = await Promise.all([
+    api.get(`people/${id}`),
+    api.get("usage", { person: id }),
+    pagedTable("reminders", { person: id, limit: 10 }, REMINDER_COLUMNS.filter(([title]) => title !== "Person"), empty(null, "No live reminders")),
+    ...BELONGINGS.map((kind) => belonging(id, kind)),
+  ]);
+  const total = (name) => sum(usage.items, (row) => row[name]);
+  const budget = person.daily_budget_usd == null ? "of the default daily budget" : `of their ${money(person.daily_budget_usd)} a day`;
+  const tools = [
+    h("a.button", { href: link("conversations", { person: id }) }, "Conversations"),
+    h("a.button", { href: link("runs", { person: id }) }, "Runs"),
+    button("Edit", () => edit(person), "edit"),
+    button("Send a text", () => writeTo(person), "primary"),
+  ];
+  return [
+    heading(h("bdi", nameOf(person)), h("span.meta", standing(person), `${person.zone} · since ${day(person.created_at)}`), tools),
+    h(
+      "div.stats",
+      stat("Spent today", money(person.spent_today_usd), budget),
+      stat("Spent in 30 days", money(total("cost_usd")), "models and SMS", { href: link("spending", { person: id }) }),
+      stat("Model calls", count(total("calls")), `and ${plural(total("sms_segments"), "SMS segment")}`),
+      stat("Rate limit", person.rate_limit ?? "Default", "texts a minute"),
+    ),
+    card("Reminders", button("New", () => createReminder(person), "small"), reminders),
+    h("div.pair", addresses(person), belongings),
+    wholeData(person),
+  ];
+}

@@ -1,0 +1,41 @@
+//! Takes a request that the operator makes in a person's name. It is routed and answered as their
+//! own text would be, but does not count as having heard from them.
+
+use uuid::Uuid;
+
+use super::route;
+use crate::{
+    actions::Scope,
+    domain::{Address, MessageKind, Run, RunId, Text},
+    outbox::NewMessage,
+    queue,
+    services::Services,
+    store::messages,
+};
+
+/// The run starts once the scope's transaction commits, and answers to `address`.
+pub async fn submit(
+    services: &Services,
+    scope: &mut Scope<'_>,
+    address: Address,
+    text: &str,
+) -> anyhow::Result<RunId> {
+    let route = route::route(scope.conn, services, scope.person, text, None).await?;
+    let run = Run {
+        id: Uuid::now_v7().into(),
+        person: scope.person.id,
+        thread: route.thread,
+        address,
+        kind: route.kind,
+        request: route.request,
+        agent: route.agent,
+        quotes: None,
+        untrusted: false,
+        said_at: scope.now,
+    };
+    queue::open_run(scope.conn, &run).await?;
+    let text = Text::trusted(&run.request);
+    let message = NewMessage::of_run(&run, MessageKind::Text, &text, scope.now);
+    messages::insert(scope.conn, &message, None).await?;
+    Ok(run.id)
+}

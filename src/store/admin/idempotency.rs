@@ -1,0 +1,53 @@
+//! What was answered to each `Idempotency-Key`. Lock the person's row first.
+
+use chrono::{DateTime, Utc};
+use serde_json::Value;
+
+use crate::{domain::PersonId, store::Conn};
+
+pub struct Answered {
+    /// Of the request.
+    pub digest: Vec<u8>,
+    pub response: Value,
+}
+
+/// What `key` was answered since `since`. The person's older keys are dropped.
+pub async fn find(
+    conn: &mut Conn,
+    person: PersonId,
+    key: &str,
+    since: DateTime<Utc>,
+) -> sqlx::Result<Option<Answered>> {
+    sqlx::query_as!(
+        Answered,
+        "with expired as (delete from idempotency_keys where person_id = $1 and created_at < $3)
+         select digest, response from idempotency_keys
+         where person_id = $1 and key = $2 and created_at >= $3",
+        person.0,
+        key,
+        since,
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+pub async fn insert(
+    conn: &mut Conn,
+    person: PersonId,
+    key: &str,
+    answered: &Answered,
+    now: DateTime<Utc>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "insert into idempotency_keys (person_id, key, digest, response, created_at)
+         values ($1, $2, $3, $4, $5)",
+        person.0,
+        key,
+        answered.digest,
+        answered.response,
+        now,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}

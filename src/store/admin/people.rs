@@ -1,0 +1,144 @@
+//! People with their addresses, and the switches that only the operator may set.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
+use utoipa::{IntoParams, ToSchema};
+
+use super::Window;
+use crate::{
+    domain::{Address, Money, PersonId},
+    store::Conn,
+};
+
+#[derive(Serialize, ToSchema)]
+pub struct Person {
+    pub id: i64,
+    pub name: Option<String>,
+    pub zone: String,
+    /// False while the zone is only a guess.
+    pub zone_stated: bool,
+    pub blocked: bool,
+    /// Texts a minute. Null: `RATE_LIMIT_PER_MINUTE`.
+    pub rate_limit: Option<i32>,
+    /// Null: `DAILY_BUDGET_USD`.
+    pub daily_budget_usd: Option<f64>,
+    /// In this UTC day.
+    pub spent_today_usd: f64,
+    /// The one last heard from comes first.
+    #[schema(value_type = Vec<Contact>)]
+    pub addresses: Json<Vec<Contact>>,
+    pub created_at: DateTime<Utc>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct Contact {
+    pub address: String,
+    /// May text without being in `ALLOWED_SENDERS`.
+    pub invited: bool,
+    pub last_heard_at: Option<DateTime<Utc>>,
+    /// When they texted STOP. Nothing is sent here until they text START.
+    pub opted_out_at: Option<DateTime<Utc>>,
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Filter {
+    #[serde(skip)]
+    id: Option<i64>,
+    /// Part of a name or of an address.
+    pub q: Option<String>,
+    pub blocked: Option<bool>,
+}
+
+pub async fn list(
+    conn: &mut Conn,
+    filter: &Filter,
+    window: Window<i64>,
+    now: DateTime<Utc>,
+) -> sqlx::Result<Vec<Person>> {
+    sqlx::query_as!(
+        Person,
+        r#"select id, name, zone, zone_stated, blocked, rate_limit, created_at,
+                  daily_budget / 1e6::float8 as daily_budget_usd,
+                  (select coalesce(sum(cost), 0) / 1e6::float8 from usage
+                   where person_id = people.id and day = $6) as "spent_today_usd!",
+                  (select coalesce(jsonb_agg(it order by last_heard_at desc nulls last, address), '[]')
+                   from addresses it where person_id = people.id) as "addresses!: _"
+           from people
+           where ($1::bigint is null or id = $1) and ($2::bool is null or blocked = $2)
+             and ($3::text is null or strpos(lower(name), lower($3)) > 0
+                  or id in (select person_id from addresses where strpos(address, lower($3)) > 0))
+             and ($4::bigint is null or id < $4)
+           order by id desc limit $5"#,
+        filter.id,
+        filter.blocked,
+        filter.q,
+        window.after,
+        window.limit,
+        now.date_naive(),
+    )
+    .fetch_all(conn)
+    .await
+}
+
+pub async fn get(conn: &mut Conn, id: PersonId, now: DateTime<Utc>) -> sqlx::Result<Person> {
+    let filter = Filter { id: Some(id.0), ..Filter::default() };
+    list(conn, &filter, Window::ONE, now).await?.pop().ok_or(sqlx::Error::RowNotFound)
+}
+
+pub async fn set_blocked(conn: &mut Conn, id: PersonId, blocked: bool) -> sqlx::Result<()> {
+    sqlx::query!("update people set blocked = $2 where id = $1", id.0, blocked)
+        .execute(conn)
+        .await
+        .map(drop)
+}
+
+/// Also starts their allowance afresh, as what they had used was counted at the old rate.
+pub async fn set_rate_limit(conn: &mut Conn, id: PersonId, limit: Option<i32>) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update people set rate_limit = $2, rate_refilled_at = null, rate_warned = false
+         where id = $1",
+        id.0,
+        limit
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+pub async fn set_budget(conn: &mut Conn, id: PersonId, budget: Option<Money>) -> sqlx::Result<()> {
+    let budget = budget.map(|budget| budget.0);
+    sqlx::query!("update people set daily_budget = $2 where id = $1", id.0, budget)
+        .execute(conn)
+        .await
+        .map(drop)
+}
+
+/// What to call each of `ids`: their name, or else an address.
+pub async fn labels(conn: &mut Conn, ids: &[i64]) -> sqlx::Result<Vec<(i64, Option<String>)>> {
+    sqlx::query!(
+        "select id, coalesce(name, (select min(address) from addresses where person_id = id)) as label
+         from people where id = any($1)",
+        ids
+    )
+    .map(|row| (row.id, row.label))
+    .fetch_all(conn)
+    .await
+}
+
+/// Gives the person `address` and lets it text. False if it is someone else's.
+pub async fn invite(conn: &mut Conn, id: PersonId, address: &Address) -> sqlx::Result<bool> {
+    sqlx::query!(
+        "insert into addresses (address, person_id, invited)
+         select $1, $2, true
+         where not exists(select from addresses where address = $3 and person_id <> $2)
+         on conflict (address) do update set invited = true where addresses.person_id = $2",
+        address.to_string(),
+        id.0,
+        address.twin().map(String::from),
+    )
+    .execute(conn)
+    .await
+    .map(|done| done.rows_affected() == 1)
+}

@@ -1,0 +1,87 @@
+//! What a run left behind, from which its timeline is drawn.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::store::Conn;
+
+#[derive(Serialize, ToSchema)]
+pub struct Call {
+    /// Its place in the run, such as `classify` or `step/0/turn/1`.
+    pub path: String,
+    pub agent: String,
+    pub model: String,
+    pub failed: bool,
+    /// Those read from the cache and written to it excluded.
+    pub input_tokens: i32,
+    pub output_tokens: i32,
+    pub cache_read_tokens: i32,
+    pub cache_write_tokens: i32,
+    pub cost_usd: f64,
+    pub started_at: DateTime<Utc>,
+    pub finished_at: DateTime<Utc>,
+}
+
+pub async fn model_calls(conn: &mut Conn, run: Uuid) -> sqlx::Result<Vec<Call>> {
+    sqlx::query_as!(
+        Call,
+        r#"select path, agent, model, failed, input_tokens, output_tokens, cache_read_tokens,
+                  cache_write_tokens, cost / 1e6::float8 as "cost_usd!", created_at as finished_at,
+                  created_at - milliseconds * interval '1 millisecond' as "started_at!"
+           from model_calls where run_id = $1 order by id"#,
+        run
+    )
+    .fetch_all(conn)
+    .await
+}
+
+pub struct Entry {
+    pub path: String,
+    /// JSON.
+    pub value: String,
+    pub tool: Option<String>,
+    pub effect: Option<String>,
+    pub untrusted: bool,
+    pub created_at: DateTime<Utc>,
+}
+
+/// In the order written.
+pub async fn journal(conn: &mut Conn, run: Uuid) -> sqlx::Result<Vec<Entry>> {
+    sqlx::query_as!(
+        Entry,
+        r#"select path, value::text as "value!", tool, effect, untrusted, created_at
+           from journal where run_id = $1 order by position"#,
+        run
+    )
+    .fetch_all(conn)
+    .await
+}
+
+#[derive(Serialize, ToSchema)]
+pub struct Receipt {
+    pub text: String,
+    pub undone: bool,
+}
+
+pub async fn receipts(conn: &mut Conn, run: Uuid) -> sqlx::Result<Vec<Receipt>> {
+    sqlx::query_as!(
+        Receipt,
+        r#"select unquoted(receipt) as "text!", undone from changes where run_id = $1 order by id"#,
+        run
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// Whether the run changed anything, or set out to change something outside the database.
+pub async fn has_acted(conn: &mut Conn, run: Uuid) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select exists(select from changes where run_id = $1 and not undone)
+               or exists(select from journal where run_id = $1 and path like '%/intent') as "acted!""#,
+        run
+    )
+    .fetch_one(conn)
+    .await
+}
