@@ -6,12 +6,13 @@ mod checks;
 
 use std::sync::LazyLock;
 
-static CHECK: LazyLock<fn(&str)> = LazyLock::new(|| match std::env::var("FUZZ_PARSER").as_deref() {
-    Ok("times") => checks::times,
-    Ok("commands") => checks::commands,
-    Ok("splitting") => checks::splitting,
-    _ => panic!("FUZZ_PARSER must be times, commands or splitting"),
-});
+static CHECK: LazyLock<fn(&str)> =
+    LazyLock::new(|| match std::env::var("FUZZ_PARSER").as_deref() {
+        Ok("times") => checks::times,
+        Ok("commands") => checks::commands,
+        Ok("splitting") => checks::splitting,
+        _ => panic!("FUZZ_PARSER must be times, commands or splitting"),
+    });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     if let Ok(text) = str::from_utf8(bytes) {

@@ -25,7 +25,7 @@ use crate::{
     reminders,
     services::Services,
     store::{self, cluster::Cluster},
-    telemetry,
+    telemetry, watches,
 };
 
 /// How long requests and jobs in hand get to finish. Unfinished jobs go back to the queue.
@@ -126,6 +126,7 @@ fn duties(services: &Arc<Services>) -> JoinSet<()> {
         |services| Box::pin(dispatch(services)),
         |services| Box::pin(async move { http::keep_counting(&services).await }),
         |services| Box::pin(async move { reminders::keep_firing(&services).await }),
+        |services| Box::pin(async move { watches::keep_watching(&services).await }),
         |services| Box::pin(async move { housekeeping::keep_pruning(&services).await }),
         |_| Box::pin(telemetry::keep_tidy()),
         |services| {

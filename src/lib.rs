@@ -25,6 +25,7 @@ mod services;
 mod store;
 mod telemetry;
 mod tools;
+mod watches;
 pub mod when;
 
 pub use app::Service;

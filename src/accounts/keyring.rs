@@ -61,6 +61,13 @@ pub struct MailServers {
     pub smtp: Server,
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Protocol {
+    Imap,
+    Smtp,
+    CalDav,
+}
+
 impl Keyring {
     pub fn new(config: &Config, keys: &Keys) -> anyhow::Result<Self> {
         Ok(Self {
@@ -133,7 +140,25 @@ impl Keyring {
         Ok(Box::new(CalDav::new(self.guard()?, url, &username, self.secret(account)?)))
     }
 
-    pub fn imap(&self, account: &Account) -> Result<ImapMailbox, AccountError> {
+    /// Signs in to each server of an account with an app password, and says which failed and how.
+    pub async fn check(&self, account: &Account) -> Vec<(Protocol, AccountError)> {
+        let imap = async { self.imap(account)?.check_reading().await };
+        let smtp = async { self.imap(account)?.check_sending().await };
+        let caldav = async {
+            let found = !self.calendar(account)?.calendars().await?.is_empty();
+            found.then_some(()).ok_or_else(|| AccountError::refused("it holds no calendar"))
+        };
+        let (imap, smtp, caldav) = tokio::join!(imap, smtp, caldav);
+        let checks = [
+            (Protocol::Imap, account.reads_mail, imap),
+            (Protocol::Smtp, account.sends_mail, smtp),
+            (Protocol::CalDav, account.has_calendar, caldav),
+        ];
+        let wanted = checks.into_iter().filter(|&(_, wanted, _)| wanted);
+        wanted.filter_map(|(protocol, _, result)| Some((protocol, result.err()?))).collect()
+    }
+
+    fn imap(&self, account: &Account) -> Result<ImapMailbox, AccountError> {
         let Servers { username, mail, .. } = servers(account)?;
         let MailServers { imap, smtp } = mail.ok_or(AccountError::NotFound)?;
         let login = Login { username, password: self.secret(account)? };

@@ -10,5 +10,5 @@ pub mod transport;
 mod vault;
 
 pub use error::AccountError;
-pub use keyring::{Keyring, MailServers, Samples, Servers};
+pub use keyring::{Keyring, MailServers, Protocol, Samples, Servers};
 pub use vault::Vault;

@@ -2,21 +2,95 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 use rand::distr::{Alphanumeric, SampleString};
+use uuid::Uuid;
 
-use super::quote;
+use super::{ActionError, ActionResult, Scope, quote, undo::Reversal};
 use crate::{
-    domain::{Address, PersonId, Text, ThreadId},
+    domain::{Address, MessageKind, PersonId, Run, Text, ThreadId},
+    outbox::{self, NewMessage},
+    queue,
     store::{
         Conn,
-        accounts::Account,
+        accounts::{self, Account, AccountKind},
         connect_links::{self, Link},
+        waiting_requests,
     },
 };
 
+const MOST_ACCOUNTS: usize = 10;
+/// A request that has waited longer for an account is no longer wanted.
+const LONGEST_WAIT: TimeDelta = TimeDelta::days(1);
 /// 130 random bits. Letters and digits only, as messaging apps take `_` and `-` for formatting.
 const TOKEN_LENGTH: usize = 22;
 const LINK_LIFETIME: TimeDelta = TimeDelta::hours(1);
 pub const LINK_TERMS: &str = "The link works once, for an hour.";
+
+/// Stores an account that has been seen to work, texts the receipt to `address`, and starts the
+/// requests that waited for it. Says whether there were any.
+pub async fn connect(
+    scope: &mut Scope<'_>,
+    account: &Account,
+    address: &Address,
+) -> ActionResult<bool> {
+    let person = scope.person.id;
+    let mut others = accounts::of_person(scope.conn, person).await?;
+    others.retain(|other| (other.kind, &other.address) != (account.kind, &account.address));
+    if others.len() >= MOST_ACCOUNTS {
+        return Err(ActionError::refused(format!(
+            "You can connect at most {MOST_ACCOUNTS} accounts. Text /disconnect to remove one."
+        )));
+    }
+    accounts::save(scope.conn, account, scope.now).await?;
+    connect_links::close_all(scope.conn, person).await?;
+    let receipt = Text::trusted(format!("Connected {}.", describe(account)));
+    let receipt = scope.record(receipt, Reversal::Impossible).await?;
+
+    let waiting = waiting_requests::take(scope.conn, account, scope.now - LONGEST_WAIT).await?;
+    let mut resumed = 0;
+    for run in &waiting {
+        resumed += usize::from(resume(scope.conn, run).await?);
+    }
+    let rest = if resumed < waiting.len() { "Ask me again for what I couldn't do." } else { "" };
+    let notice = NewMessage {
+        person,
+        thread: scope.thread,
+        run: None,
+        kind: MessageKind::Notice,
+        address,
+        text: &Text::join([receipt, Text::trusted(rest)], " "),
+        sent_at: scope.now,
+    };
+    outbox::post(scope.conn, &notice).await?;
+    Ok(resumed > 0)
+}
+
+/// Deletes the account with its secret, which is why there is no way back but to connect again.
+pub async fn disconnect(scope: &mut Scope<'_>, account: &Account) -> ActionResult<Text> {
+    accounts::delete(scope.conn, account.id).await?;
+    let advice = match account.kind {
+        AccountKind::Google => "",
+        AccountKind::Password => " You can now revoke its app password.",
+    };
+    let receipt = Text::trusted(format!("Disconnected {}.{advice}", quote(&account.address)));
+    Ok(scope.record(receipt, Reversal::Impossible).await?)
+}
+
+/// What an account is good for, such as "mail and calendar".
+pub fn uses(account: &Account) -> String {
+    let mail = match (account.reads_mail, account.sends_mail) {
+        (true, true) => Some("mail"),
+        (true, false) => Some("reading mail"),
+        (false, true) => Some("sending mail"),
+        (false, false) => None,
+    };
+    let calendar = account.has_calendar.then_some("calendar");
+    mail.into_iter().chain(calendar).collect::<Vec<_>>().join(" and ")
+}
+
+pub fn describe(account: &Account) -> String {
+    let state = if account.needs_reconnect { ", needs connecting again" } else { "" };
+    format!("{} ({}{state})", quote(&account.address), uses(account))
+}
 
 /// Makes a link to the connect page, and returns its path with no leading slash.
 pub async fn issue_link(
@@ -37,4 +111,15 @@ pub async fn issue_link(
 pub fn turned_down(account: &Account, link: &str) -> Text {
     let address = quote(&account.address);
     Text::trusted(format!("{address} no longer lets me in. Connect it again here: {link}"))
+}
+
+/// Opens a new run for what `waited` left undone. Its time phrases count from when it was asked.
+async fn resume(conn: &mut Conn, waited: &Run) -> sqlx::Result<bool> {
+    let Some(request) = waiting_requests::left_to_do(conn, waited.id).await? else {
+        return Ok(false);
+    };
+    let run = Run { id: Uuid::now_v7().into(), request, ..waited.clone() };
+    queue::open_run(conn, &run).await?;
+    waiting_requests::pass_on_approval(conn, waited.id, run.id).await?;
+    Ok(true)
 }

@@ -7,6 +7,7 @@ pub mod contacts;
 pub mod facts;
 pub mod link;
 pub mod lists;
+pub mod mail;
 pub mod pages;
 pub mod personal;
 pub mod quiet;
@@ -17,6 +18,7 @@ pub mod skills;
 mod subject;
 pub mod threads;
 pub mod undo;
+pub mod watches;
 pub mod zones;
 
 pub use scope::Scope;

@@ -10,6 +10,7 @@ use super::{
 use crate::{
     domain::{
         Address, FactId, ItemId, PageId, PersonId, QuietHours, ReminderId, SkillId, Text, ThreadId,
+        WatchId,
     },
     store::{
         self,
@@ -18,6 +19,7 @@ use crate::{
         pages::Content,
         people,
         reminders::Reminder,
+        watches,
     },
 };
 
@@ -49,6 +51,10 @@ pub enum Reversal {
     Contact(String, Option<Address>),
     /// A reminder that was set for this other person.
     SentReminder(PersonId, ReminderId),
+    Watch {
+        id: WatchId,
+        stopped: bool,
+    },
     /// Recorded all the same, or "undo" would reach past it to an earlier change.
     Impossible,
 }
@@ -96,6 +102,9 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
             if !contacts::withdraw(scope.conn, to, id).await? {
                 return Ok(told("This cannot be undone"));
             }
+        }
+        Reversal::Watch { id, stopped } => {
+            watches::set_stopped(scope.conn, id, stopped, scope.now).await?;
         }
         Reversal::Impossible => return Ok(told("This cannot be undone")),
     }

@@ -113,6 +113,23 @@ pub static SPECIALISTS: &[Agent] = &[
         max_tokens: 8192,
         works_by_tools: true,
     },
+    Agent {
+        name: "email-agent",
+        description: "searches, reads, drafts, sends and watches mail, and finds its action items",
+        prompt: specialist_prompt!("prompts/email.md"),
+        tools: &[
+            "get_emails",
+            "read_email",
+            "send_email",
+            "draft_email",
+            "watch_email",
+            "list_email_watches",
+            "stop_email_watch",
+        ],
+        tier: Tier::Main,
+        max_tokens: 4096,
+        works_by_tools: true,
+    },
 ];
 
 /// A built-in specialist.

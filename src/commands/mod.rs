@@ -1,5 +1,6 @@
 //! Slash commands and shortcuts: what is answered by code, with no model.
 
+mod accounts;
 mod agents;
 mod contact;
 mod help;
@@ -15,6 +16,7 @@ mod skills;
 mod status;
 mod threads;
 mod usage;
+mod watches;
 pub mod welcome;
 
 use async_trait::async_trait;
@@ -34,6 +36,9 @@ pub static COMMANDS: &[&dyn Command] = &[
     &memory::Memory,
     &pages::Edit,
     &pages::Pages,
+    &accounts::Connect,
+    &accounts::Disconnect,
+    &watches::Watches,
     &quiet::Quiet,
     &safe::Safe,
     &link::Link,

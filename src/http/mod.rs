@@ -1,6 +1,7 @@
 //! The routes. A request is logged by its route's pattern, never its path, which may hold a token.
 
 mod admin;
+mod connect;
 mod export;
 mod health;
 mod metrics;
@@ -36,6 +37,7 @@ pub fn router(services: Shared) -> Router {
     Router::new()
         .merge(health::routes())
         .merge(pages::routes())
+        .merge(connect::routes())
         .merge(webhooks::routes().route_layer(middleware::from_fn(metrics::time_webhook)))
         .merge(export::routes())
         .merge(gate.protect(metrics::routes()))

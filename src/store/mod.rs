@@ -35,6 +35,7 @@ pub mod steps;
 pub mod threads;
 pub mod usage;
 pub mod waiting_requests;
+pub mod watches;
 
 pub use database::{check_usable, forget_catch_up, open, ping};
 

@@ -39,7 +39,7 @@ pub async fn take(
         r#"with taken as (
                delete from waiting_requests where run_id in (
                    select run_id from waiting_requests
-                   where thread_id in (select id from threads where person_id = $1)
+                   where thread_id in (select id from threads where person_id = $1 and not closed)
                      and case purpose when 'read_mail' then $2::boolean
                                       when 'send_mail' then $3::boolean else $4::boolean end)
                returning run_id)

@@ -36,6 +36,7 @@ fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
         contacts::tools(),
         history::tools(),
         lists::tools(),
+        mail::tools(),
         memory::tools(),
         pages::tools(),
         personal::tools(),

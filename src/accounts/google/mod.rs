@@ -1,5 +1,6 @@
 //! Signing in to Google and calling its APIs. `GOOGLE_BASE_URL` replaces every host named here.
 
+mod identity;
 mod oauth;
 mod session;
 

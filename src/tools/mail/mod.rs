@@ -1,5 +1,26 @@
 //! The email agent's tools. Whatever they read is marked untrusted.
 
+mod dates;
 mod finding;
+mod reading;
+mod watching;
+mod writing;
 
+use std::sync::Arc;
+
+pub use dates::{counting_from, sent_at};
 pub use finding::{Mail, fetch, search};
+
+use super::AnyTool;
+
+pub fn tools() -> Vec<Arc<dyn AnyTool>> {
+    vec![
+        Arc::new(reading::Search),
+        Arc::new(reading::Read),
+        Arc::new(writing::SendMail),
+        Arc::new(writing::DraftMail),
+        Arc::new(watching::Start),
+        Arc::new(watching::List),
+        Arc::new(watching::Stop),
+    ]
+}

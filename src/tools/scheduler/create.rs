@@ -13,7 +13,7 @@ use crate::{
     },
     domain::{Effect, RunKind, Text},
     store::reminders::ReminderKind,
-    tools::{Call, Outcome, Proposal, Tool},
+    tools::{Call, Outcome, Proposal, Tool, mail},
     when,
 };
 
@@ -29,6 +29,8 @@ pub struct CreateArgs {
     prompt: Option<String>,
     /// Only if they ask to be nagged until it is done.
     nag: Option<bool>,
+    /// If the schedule is in a mail's words: that mail, from whose date it then counts.
+    email_id: Option<String>,
 }
 
 impl CreateArgs {
@@ -56,7 +58,8 @@ impl Tool for Create {
             return Err(already_scheduled());
         }
         let zone = call.person().await?.zone;
-        let schedule = when::parse(&args.schedule, call.said_at, zone)?;
+        let said_at = mail::counting_from(call, given(&args.email_id), &args.schedule).await?;
+        let schedule = when::parse(&args.schedule, said_at, zone)?;
         let (effect, lead) = match kind {
             ReminderKind::Say => (Effect::Add(1), "Set a reminder"),
             ReminderKind::Prompt => (Effect::Steer, "Schedule a task"),
@@ -69,9 +72,12 @@ impl Tool for Create {
         let (kind, text) = args.action()?;
         let work = call.work;
         let new = NewReminder::new(kind, text, &args.schedule, work.run.address.clone());
+        let email_id = given(&args.email_id);
+        call.said_at = mail::counting_from(call, email_id, &args.schedule).await?;
         let mut scope = call.scope().await?;
         let nag = args.nag.unwrap_or(false);
-        let (id, receipt) = reminders::create(&mut scope, NewReminder { nag, ..new }).await?;
+        let new = NewReminder { nag, self_timed: email_id.is_none(), ..new };
+        let (id, receipt) = reminders::create(&mut scope, new).await?;
 
         let mut outcome = reach::warned(work, &mut scope, id, Outcome::receipt(receipt)).await?;
         outcome.content += &format!(" (id {id})");

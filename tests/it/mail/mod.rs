@@ -1,9 +1,17 @@
 //! Connecting accounts, and reading, sending and watching mail.
 
+mod agent_reading;
+mod agent_sending;
+mod connect_google;
+mod connect_password;
+mod follow_up;
 mod google_session;
 mod hosts;
 mod provider;
 mod reading;
+mod resuming;
 mod searching;
 mod secrets;
 mod sending;
+mod steps;
+mod watching;

@@ -4,6 +4,8 @@ use chrono::{DateTime, Utc};
 use textaide::internals::accounts::mail::{Gmail, Mailbox};
 
 use crate::support::{
+    ANN, World,
+    accounts::PRIVATE_HOSTS,
     google::FakeGoogle,
     mail_servers::{ADDRESS, ARCHIVE, DRAFTS, INBOX, MailServers, SENT},
 };
@@ -67,6 +69,27 @@ impl Provider {
             Self::Google(google) => Box::new(Gmail::new(google.session(ADDRESS))),
             Self::Imap(servers) => Box::new(servers.mailbox()),
         }
+    }
+
+    /// A world with no service yet, in which Ann has connected this account.
+    pub async fn unstarted_world(&self) -> World {
+        let mut world = World::unstarted(&[PRIVATE_HOSTS]).await;
+        match self {
+            Self::Google(google) => {
+                world.settings.extend(google.env().map(|(name, value)| (name.to_owned(), value)));
+                world.connect_google(ANN, google, ADDRESS).await;
+            }
+            Self::Imap(servers) => world.connect_imap(ANN, servers).await,
+        }
+        world
+    }
+
+    /// The same, running at the usual time.
+    pub async fn world(&self) -> World {
+        let mut world = self.unstarted_world().await;
+        world.set_time(at("2027-03-08T15:00:00Z"));
+        world.restart().await;
+        world
     }
 
     pub fn file(&self, shelf: Shelf, received: DateTime<Utc>, raw: &str) {

@@ -293,7 +293,9 @@ async fn list_events(
             && max.is_none_or(|max| moment(&event["start"]).unwrap() < max)
     });
     events.sort_by_key(|event| moment(&event["start"]));
-    page(events, &parameters)
+    let mut answer = page(events, &parameters)?;
+    answer["summary"] = json!(calendar.name);
+    Ok(answer)
 }
 
 async fn insert(

@@ -34,7 +34,7 @@ use axum::{
 use rules::Refusal;
 use say::Answer;
 pub use say::{Gate, Say};
-pub use seen::{Role, Seen, Wire};
+pub use seen::{Role, Seen, SeenResult, Wire};
 use serde_json::json;
 use tokio::{net::TcpListener, sync::watch};
 use tokio_util::task::AbortOnDropHandle;

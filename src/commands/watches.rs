@@ -1,0 +1,38 @@
+//! `/watches`, which lists and stops them even when no model answers.
+
+use async_trait::async_trait;
+
+use super::{About, Command};
+use crate::{
+    actions::{ActionError, ActionResult, Scope, watches},
+    domain::{Text, words},
+    store,
+    tools::Work,
+};
+
+pub struct Watches;
+
+#[async_trait]
+impl Command for Watches {
+    fn about(&self) -> About {
+        About {
+            name: "watches",
+            aliases: &["watching"],
+            arguments: "[stop N]",
+            summary: "mail that I watch for",
+        }
+    }
+
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Text> {
+        let all = store::watches::current(scope.conn, scope.person.id).await?;
+        let named = match words(arguments).as_slice() {
+            [] => return Ok(watches::numbered(&all)),
+            [verb, number] if verb == "stop" => {
+                number.parse::<usize>().ok().and_then(|number| all.get(number.checked_sub(1)?))
+            }
+            _ => None,
+        };
+        let watch = named.ok_or_else(|| ActionError::refused("Name a watch by its number."))?;
+        watches::stop(scope, watch.id).await
+    }
+}

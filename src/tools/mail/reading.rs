@@ -1,0 +1,165 @@
+//! Searches and reads mail, leaving it unread. A model gets it as JSON, in which no mail can pass
+//! its own words off as another mail or as ours.
+
+use async_trait::async_trait;
+use chrono::{DateTime, FixedOffset};
+use chrono_tz::Tz;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::{Mail, fetch, search};
+use crate::{
+    accounts::mail::{Contact, Query},
+    actions::{ActionError, ActionResult, quote},
+    domain::{Text, Trust},
+    tools::{Call, Outcome, Proposal, Tool},
+    when,
+};
+
+const USUAL_RESULTS: usize = 15;
+const MOST_RESULTS: usize = 50;
+/// These three in characters. A search shares `SEARCH_TEXT` out between its results.
+const SEARCH_TEXT: usize = 20_000;
+const LONGEST_OPENING: usize = 2_000;
+const PAGE: usize = 20_000;
+const MOST_NAMES: usize = 20;
+
+/// What both tools answer with.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Listing {
+    pub emails: Vec<Entry>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    notes: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Entry {
+    pub email_id: String,
+    from: String,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    to: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    cc: Vec<String>,
+    subject: String,
+    /// On the person's clock.
+    pub sent: DateTime<FixedOffset>,
+    weekday: String,
+    unread: bool,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    attachments: Vec<String>,
+    text: String,
+    /// Where the rest of the text starts, if there is more.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next_offset: Option<usize>,
+}
+
+impl Entry {
+    fn new(Mail { id, email }: Mail, zone: Tz, offset: usize, length: usize) -> Self {
+        let names = |all: &[Contact]| all.iter().take(MOST_NAMES).map(Contact::to_string).collect();
+        let sent = email.sent.with_timezone(&zone);
+        let mut rest = email.text.chars().skip(offset);
+        Self {
+            email_id: id.to_string(),
+            from: email.from.to_string(),
+            to: names(&email.to),
+            cc: names(&email.cc),
+            sent: sent.fixed_offset(),
+            weekday: sent.format("%A").to_string(),
+            unread: email.stored.unread,
+            text: rest.by_ref().take(length).collect(),
+            next_offset: rest.next().map(|_| offset + length),
+            subject: email.subject,
+            attachments: email.attachments.into_iter().take(MOST_NAMES).collect(),
+        }
+    }
+}
+
+impl From<Listing> for Outcome {
+    fn from(listing: Listing) -> Self {
+        Self::read(json!(listing).to_string(), Trust::stored(!listing.emails.is_empty()))
+    }
+}
+
+pub struct Search;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct SearchArgs {
+    /// Words, "a phrase", from:, to:, subject:, is:unread, has:attachment, in:sent, OR, -word.
+    /// Empty for all received mail.
+    query: Option<String>,
+    /// When it arrived, in the person's words, in English: "today", "since Monday", "last week".
+    when: Option<String>,
+    /// At most 50.
+    max_results: Option<usize>,
+}
+
+impl SearchArgs {
+    fn query(&self, now: DateTime<Tz>) -> ActionResult<Query> {
+        let words = self.query.as_deref().unwrap_or_default().trim();
+        // Small models put the day in the query, where it would be searched for as a word.
+        let (words, when) = match self.when.as_deref().filter(|when| !when.trim().is_empty()) {
+            None if ["today", "yesterday"].contains(&words) => ("", Some(words)),
+            when => (words, when),
+        };
+        let query =
+            Query::parse(words, now).map_err(|bad| ActionError::refused(bad.to_string()))?;
+        let Some(when) = when else { return Ok(query) };
+        let range = when::past_range(when, now.to_utc(), now.timezone())?;
+        Ok(query.after(range.start).before(range.end))
+    }
+}
+
+#[async_trait]
+impl Tool for Search {
+    const NAME: &str = "get_emails";
+    const DESCRIPTION: &str = "Search the person's mail, newest first, with the start of each.";
+    type Args = SearchArgs;
+
+    async fn propose(&self, _: &Call<'_>, _: &SearchArgs) -> ActionResult<Proposal> {
+        Ok(Proposal::read())
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: SearchArgs) -> ActionResult<Outcome> {
+        let zone = call.person().await?.zone;
+        let query = args.query(call.said_at.with_timezone(&zone))?;
+        let limit = args.max_results.filter(|&it| it > 0).unwrap_or(USUAL_RESULTS);
+        let found = search(call.work, &query, limit.min(MOST_RESULTS)).await?;
+
+        let length = (SEARCH_TEXT / found.mails.len().max(1)).min(LONGEST_OPENING);
+        let emails = found.mails.into_iter().map(|mail| Entry::new(mail, zone, 0, length));
+        let mut notes: Vec<_> =
+            found.failures.iter().map(|failure| format!("I couldn't search {failure}")).collect();
+        let shown = Text::trusted(quote(&notes.join("\n")));
+        notes.extend(found.more.then(|| "Older matches are left out.".to_owned()));
+        Ok(Outcome { shown, ..Listing { emails: emails.collect(), notes }.into() })
+    }
+}
+
+pub struct Read;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ReadArgs {
+    email_id: String,
+    /// To read on in a long mail: its next_offset.
+    offset: Option<usize>,
+}
+
+#[async_trait]
+impl Tool for Read {
+    const NAME: &str = "read_email";
+    const DESCRIPTION: &str = "Read one mail in full.";
+    type Args = ReadArgs;
+
+    async fn propose(&self, _: &Call<'_>, _: &ReadArgs) -> ActionResult<Proposal> {
+        Ok(Proposal::read())
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: ReadArgs) -> ActionResult<Outcome> {
+        let zone = call.person().await?.zone;
+        let mail = fetch(call.work, &args.email_id).await?;
+        let entry = Entry::new(mail, zone, args.offset.unwrap_or(0), PAGE);
+        Ok(Listing { emails: vec![entry], notes: Vec::new() }.into())
+    }
+}

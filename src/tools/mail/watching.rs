@@ -1,0 +1,92 @@
+//! Starts, lists and stops watches.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{
+    actions::{ActionResult, watches},
+    domain::{Effect, Text, Trust},
+    store::{self, accounts::Purpose},
+    tools::{Call, Outcome, Proposal, Tool, accounts::mailboxes},
+};
+
+pub struct Start;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct StartArgs {
+    /// A search as for get_emails, with no dates: "from:school".
+    query: String,
+}
+
+#[async_trait]
+impl Tool for Start {
+    const NAME: &str = "watch_email";
+    const DESCRIPTION: &str = "From now on, text the person about each new mail that matches.";
+    type Args = StartArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &StartArgs) -> ActionResult<Proposal> {
+        watches::query(&args.query, call.said_at.with_timezone(&call.work.person.zone))?;
+        mailboxes(call.work, Purpose::ReadMail).await?;
+        let summary = format!("Text you about {}", watches::describe(&args.query));
+        Ok(Proposal::new(Effect::Steer, Text::trusted(summary)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: StartArgs) -> ActionResult<Outcome> {
+        let address = call.work.run.address.clone();
+        watches::start(&mut call.scope().await?, &args.query, address).await.map(Outcome::receipt)
+    }
+}
+
+pub struct List;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct ListArgs {
+    /// False when you only need ids. Otherwise the person is sent the list.
+    show: Option<bool>,
+}
+
+#[async_trait]
+impl Tool for List {
+    const NAME: &str = "list_email_watches";
+    const DESCRIPTION: &str = "List the searches being watched, with their ids.";
+    type Args = ListArgs;
+
+    async fn propose(&self, _: &Call<'_>, _: &ListArgs) -> ActionResult<Proposal> {
+        Ok(Proposal::read())
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: ListArgs) -> ActionResult<Outcome> {
+        let all = store::watches::current(&mut *call.conn().await?, call.work.run.person).await?;
+        let lines = all.iter().map(|watch| watches::line(&format!("id {}:", watch.id), watch));
+        let Text { body, untrusted } = Text::join(lines, "\n");
+        let content = if all.is_empty() { "There are none.".into() } else { body };
+        let shown =
+            if args.show == Some(false) { Text::default() } else { watches::numbered(&all) };
+        Ok(Outcome { shown, ..Outcome::read(content, Trust::stored(untrusted)) })
+    }
+}
+
+pub struct Stop;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct StopArgs {
+    id: i64,
+}
+
+#[async_trait]
+impl Tool for Stop {
+    const NAME: &str = "stop_email_watch";
+    const DESCRIPTION: &str = "Stop a watch.";
+    type Args = StopArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &StopArgs) -> ActionResult<Proposal> {
+        let person = call.work.run.person;
+        let watch = watches::find(&mut *call.conn().await?, person, args.id.into()).await?;
+        Ok(Proposal::new(Effect::Change(1), watches::line("Stop watching for", &watch)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: StopArgs) -> ActionResult<Outcome> {
+        watches::stop(&mut call.scope().await?, args.id.into()).await.map(Outcome::receipt)
+    }
+}

@@ -1,0 +1,160 @@
+//! "Tell me when the school emails": one text for each new mail, with no model.
+
+use axum::http::Method;
+use chrono::TimeDelta;
+use serde_json::json;
+use textaide::{Config, Service, internals::accounts::google::Scope};
+
+use super::{
+    provider::{Provider, Shelf, at, mail, on_both},
+    steps::*,
+};
+use crate::support::{World, google::Fault, mail_servers::ADDRESS, until};
+
+const SCHOOL: &str = "Ms Lee <lee@school.example>";
+const WATCHING: &str = "Watching for new mail that matches from:school";
+
+on_both!(each_new_match_is_texted_once_by_any_number_of_copies);
+
+async fn watching(provider: &Provider) -> World {
+    let world = provider.world().await;
+    assert_eq!(using(&world, "watch_email", json!({"query": "from:school"})).await.0, WATCHING);
+    world
+}
+
+/// Moves on to the next poll, and waits for all that it sends.
+async fn poll(world: &World) {
+    world.set_time(world.clock.now() + TimeDelta::minutes(2));
+    let is_done =
+        "select bool_and(checked_at is not distinct from $1) from watches where not stopped";
+    until("each watch is checked", async || {
+        sqlx::query_scalar(is_done).bind(world.clock.now()).fetch_one(world.pool()).await.unwrap()
+    })
+    .await;
+    world.settle().await;
+}
+
+fn arrives(provider: &Provider, world: &World, from: &str, subject: &str) {
+    let raw = mail(from, subject, "Sign at https://forms.example/trip");
+    provider.file(Shelf::Unread, world.clock.now() + TimeDelta::seconds(1), &raw);
+}
+
+fn news(world: &World) -> Vec<String> {
+    let subject = |text: String| Some(text.lines().next()?.split_once(">: ")?.1.to_owned());
+    world.ann().heard_with("New mail from").into_iter().filter_map(subject).collect()
+}
+
+async fn each_new_match_is_texted_once_by_any_number_of_copies(provider: Provider) {
+    provider.file(Shelf::Unread, at("2027-03-08T14:00:00Z"), &mail(SCHOOL, "Old", "x"));
+    let mut world = watching(&provider).await;
+    using(&world, "watch_email", json!({"query": "trip"})).await;
+    let config = Config::from_pairs(world.settings.clone()).unwrap();
+    let copy = Box::pin(Service::start(config, world.clock.clone())).await.unwrap();
+    world.model.take_requests();
+
+    let raw = mail(SCHOOL, "Trip", "Sign at\r\nhttps://forms.example/trip");
+    let arrived = world.clock.now() + TimeDelta::seconds(1);
+    provider.file(Shelf::Unread, arrived, &raw);
+    provider.file(Shelf::Unread, arrived, &mail("shop@example.org", "Sale", "x"));
+    poll(&world).await;
+    let text =
+        "New mail from Ms Lee <lee@school.example>: Trip\nSign at https[:]//forms[.]example/trip";
+    assert_eq!(world.ann().heard_with("New mail from"), [text]);
+
+    provider.file(Shelf::Archived, arrived, &raw);
+    world.restart().await;
+    arrives(&provider, &world, SCHOOL, "Closed");
+    poll(&world).await;
+    poll(&world).await;
+    assert_eq!(news(&world), ["Trip", "Closed"]);
+    assert!(world.model.requests().is_empty());
+    let unmarked = "select count(*) from messages where body like 'New mail%' and not untrusted";
+    assert_eq!(world.count(unmarked).await, 0);
+    Box::pin(copy.stop()).await;
+}
+
+#[tokio::test]
+async fn a_watch_can_be_listed_stopped_and_undone() {
+    let provider = Provider::google().await;
+    let world = watching(&provider).await;
+    let ann = world.ann();
+    let (again, _) = using(&world, "watch_email", json!({"query": " From:School"})).await;
+    assert!(again.starts_with("Already watching"), "{again}");
+    assert!(using(&world, "watch_email", json!({"query": "newer_than:1d"})).await.1.is_error);
+    using(&world, "watch_email", json!({"query": "from:bank"})).await;
+    let list = "I am watching:\n1. For new mail that matches from:school\n\
+                2. For new mail that matches from:bank";
+    assert_eq!(ann.ask("/watches").await, list);
+    assert!(using(&world, "list_email_watches", json!({})).await.0.contains(list));
+
+    assert!(using(&world, "stop_email_watch", json!({"id": 1})).await.0.starts_with("Stopped"));
+    arrives(&provider, &world, SCHOOL, "While stopped");
+    poll(&world).await;
+    assert!(ann.ask("undo").await.starts_with("Undone: Stopped watching"));
+    arrives(&provider, &world, SCHOOL, "Afterwards");
+    poll(&world).await;
+    assert_eq!(news(&world), ["Afterwards"]);
+
+    assert!(ann.ask("undo").await.ends_with("from:bank"));
+    assert!(ann.ask("/watches stop 2").await.contains("Name a watch by its number"));
+    assert!(ann.ask("/watches stop 1").await.ends_with("from:school"));
+    assert_eq!(ann.ask("/watches").await, "I am not watching for any mail.");
+}
+
+#[tokio::test]
+async fn quiet_hours_and_outages_delay_the_news_and_lose_none() {
+    let provider = Provider::google().await;
+    let Provider::Google(google) = &provider else { unreachable!() };
+    let world = watching(&provider).await;
+    arrives(&provider, &world, SCHOOL, "By day");
+    google.fail_next(Method::GET, "/messages", Fault::Reject(403, "dailyLimitExceeded"));
+    poll(&world).await;
+    world.set_time(at("2027-03-09T04:00:00Z"));
+    arrives(&provider, &world, SCHOOL, "By night");
+    poll(&world).await;
+    assert_eq!(news(&world), [""; 0]);
+
+    world.set_time(at("2027-03-09T12:00:00Z"));
+    poll(&world).await;
+    assert_eq!(news(&world), ["By day", "By night"]);
+}
+
+#[tokio::test]
+async fn a_dead_grant_is_told_once_and_the_watch_catches_up() {
+    let provider = Provider::google().await;
+    let Provider::Google(google) = &provider else { unreachable!() };
+    let world = watching(&provider).await;
+    google.revoke(ADDRESS);
+    arrives(&provider, &world, SCHOOL, "Meanwhile");
+    poll(&world).await;
+    poll(&world).await;
+    let notices = world.ann().heard_with("no longer lets me in");
+    assert_eq!((notices.len(), google.requests(Method::POST, "/token").len()), (1, 1));
+
+    google.consent_as(ADDRESS, &Scope::ALL);
+    through_google(&world, &link_in(&notices[0])).await;
+    poll(&world).await;
+    assert_eq!(news(&world), ["Meanwhile"]);
+}
+
+#[tokio::test]
+async fn there_are_ten_watches_and_fifty_texts_a_day_at_most() {
+    let provider = Provider::google().await;
+    let world = watching(&provider).await;
+    for number in 0..52 {
+        arrives(&provider, &world, SCHOOL, &format!("Number {number}"));
+    }
+    poll(&world).await;
+    assert_eq!(news(&world).len(), 50);
+    assert!(world.ann().heard().pop().unwrap().contains("That makes 50 in a day"));
+    world.set_time(world.clock.now() + TimeDelta::days(1));
+    arrives(&provider, &world, SCHOOL, "Next day");
+    poll(&world).await;
+    assert_eq!(news(&world)[50..], ["Next day"]);
+
+    for number in 2..=11 {
+        let (_, result) =
+            using(&world, "watch_email", json!({"query": format!("w{number}")})).await;
+        assert_eq!(result.is_error, number == 11, "{}", result.content);
+    }
+}
