@@ -132,7 +132,8 @@ fn holds_part_of_time(subject: Words) -> bool {
         || subject.ends_with("to|for|from|by|of|at|the|a|an|and|or|than|not|since|about|past")
         || subject.ends_with("last|next|this|first|second|third|fourth|other|following|coming|that")
         || subject.ends_with("early|late|sometime|maybe|except|starting")
-        || subject.ends_with("black|good|cyber|easter|ash|palm|christmas|xmas")
+        || subject.ends_with("black|good|cyber|easter|ash|palm")
+        || subject.ends_with("day|eve|christmas|xmas|thanksgiving|halloween|new years|new year's")
 }
 
 /// Whether the time may be that of the thing itself, so that a reminder then would come too late.
@@ -141,7 +142,7 @@ fn time_is_the_errands(subject: Words, time: Words) -> bool {
     let is_level =
         time.after("at").is_some_and(|rest| rest.text().parse().is_ok_and(|n: u8| n > 12));
     // "get tickets for the game on Saturday", but not "cancel the trial in 29 days".
-    let prepares = subject.contains("cancel|confirm|invite|tell|for the|for my|for our|for a");
+    let prepares = subject.contains("cancel|confirm|invite|tell|for the|for my|for our");
     is_level
         || (prepares && !time.starts_with("in|every|daily"))
         || subject.contains("book|schedule|reschedule|reserve|move|postpone|arrange|because|due")

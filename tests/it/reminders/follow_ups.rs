@@ -1,7 +1,7 @@
 //! Snoozes and nags add texts without disturbing the reminder that they follow.
 
 use super::*;
-use crate::support::model::Say;
+use crate::support::{model::Say, scripts::approval_code};
 
 const NAG: &str = "Reminder: pay rent\nReply DONE when it is done.";
 
@@ -90,4 +90,18 @@ async fn quiet_hours_hold_nags_but_not_what_the_person_timed() {
     assert_eq!(ann.text("/quiet off").await, "Quiet hours are off.");
     ann.text("undo").await;
     assert!(ann.text("/quiet").await.contains("9:00 PM to 6:30 AM"));
+}
+
+#[tokio::test]
+async fn in_safe_mode_a_snooze_asks_first() {
+    let world = World::start().await;
+    let ann = world.ann();
+    ann.text("remind me at noon to eat").await;
+    ann.text("/safe on").await;
+    go_to(&world, "2027-03-08 12:00").await;
+    let question = ann.text("snooze 20").await;
+    assert!(question.contains("Remind you again (in 20 minutes): eat"), "{question}");
+    assert_eq!(due(&world).await, NONE);
+    ann.text(&format!("OK {}", approval_code(&question))).await;
+    assert_eq!(due(&world).await, ["03-08 12:20"]);
 }

@@ -47,6 +47,7 @@ fn a_reminder_keeps_its_words_and_finds_its_time() {
         remind me to call Mom 5 may at 3pm | remind me to call Mom may 5 3pm => call Mom @ 05-05 15:00
         remind me to call Mom sat 3pm | remind me to call Mom the 13th at 3 => call Mom @ 03-13 15:00
         remind me to call Mom tmrw am | remind me at 9am - call Mom => call Mom @ 03-09 09:00
+        remind me to go for a run at 6pm => go for a run @ 03-08 18:00
         remind me mwf at 7 to run => run @ 03-10 07:00 repeating
         remind me at 3 to read https://example.com/?a=1;b => read https://example.com/?a=1;b @ 03-08 15:00
         remind me to cancel the trial in 29 days => cancel the trial @ 04-06 10:00
@@ -72,6 +73,7 @@ fn an_unsure_reminder_goes_to_the_model() {
         remind me to leave a quarter past five pm | remind me at 5 to call mom, actually 6 | remind me at 5 to call mom no 6 => model
         remind me to get tickets for the game on Saturday | remind me that the store closes at 9 | remind me to tell Jim we leave at 5 => model
         remind me tomorrow to call mom after work | remind me at 5 to call mom; add milk to groceries => model
+        remind me to call dad thanksgiving at 3 | remind me to call dad boxing day at 3 => model
         remind me at 5 to 6 to call | remind me to leave 10 minutes before the show at 8 => model
     ");
 }
