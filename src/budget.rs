@@ -23,6 +23,8 @@ use crate::{
 const BYTES_A_TOKEN: usize = 3;
 /// A photo takes fewer and a long PDF more.
 const TOKENS_A_FILE: usize = 5000;
+/// Opus at 16 kbit/s, as voice notes have it. Other formats come out longer than they are.
+const BYTES_A_MINUTE: f64 = 120_000.0;
 /// Time past a call's deadline in which it is recorded.
 const SETTLING: Duration = Duration::from_secs(5);
 const FIRST_PAUSE: Duration = Duration::from_millis(25);
@@ -123,6 +125,14 @@ pub fn cost(config: &Config, model: &str, usage: Usage) -> Money {
         + f64::from(usage.cache_read) * cache_read
         + f64::from(usage.cache_write) * cache_write;
     Money(millionths.ceil() as i64)
+}
+
+/// The cost of transcribing `bytes`, which is nothing on a server that needs no key.
+pub fn voice_cost(config: &Config, bytes: usize) -> Money {
+    let endpoint = config.models.transcription_endpoint();
+    let is_billed = endpoint.is_some_and(|endpoint| endpoint.api_key.is_some());
+    let minutes = if is_billed { bytes as f64 / BYTES_A_MINUTE } else { 0.0 };
+    Money((minutes * config.budgets.prices.voice_minute.0 as f64).ceil() as i64)
 }
 
 /// What `request` would use if nothing were cached and the answer took all its room.

@@ -3,14 +3,9 @@
 use sqlx::PgPool;
 
 use crate::{
-    domain::PersonId,
+    domain::{PersonId, link_token::without_tokens},
     store::{Conn, people, personal},
 };
-
-/// Links that open with nothing but the token that follows.
-const PRIVATE_LINKS: [&str; 3] = ["/p/", "/connect/", "/export/"];
-/// Anything shorter after such a path is part of an ordinary address.
-const SHORTEST_TOKEN: usize = 20;
 
 /// One JSON object with a list of rows for each table, free of credentials and link tokens.
 /// `None` if there is no such person.
@@ -24,7 +19,7 @@ pub async fn export(pool: &PgPool, person: PersonId) -> sqlx::Result<Option<Stri
     for table in personal::tables(&mut tx).await? {
         let rows = personal::rows(&mut tx, person, &table).await?;
         if !rows.is_empty() {
-            lists.push(format!("{table:?}: [\n{}\n]", without_tokens(rows.join(",\n"))));
+            lists.push(format!("{table:?}: [\n{}\n]", without_tokens(&rows.join(",\n"))));
         }
     }
     tx.commit().await?;
@@ -35,20 +30,4 @@ pub async fn export(pool: &PgPool, person: PersonId) -> sqlx::Result<Option<Stri
 pub async fn erase(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
     tracing::info!(%person, "erasing a person");
     personal::erase(conn, person).await
-}
-
-/// Our own texts quote the links that we sent.
-fn without_tokens(text: String) -> String {
-    PRIVATE_LINKS.into_iter().fold(text, |text, path| {
-        let mut pieces = text.split(path);
-        let first = pieces.next().unwrap_or_default().to_owned();
-        pieces.fold(first, |done, piece| {
-            let rest =
-                piece.trim_start_matches(|c: char| c.is_ascii_alphanumeric() || "-_".contains(c));
-            match piece.len() - rest.len() {
-                SHORTEST_TOKEN.. => done + path + "..." + rest,
-                _ => done + path + piece,
-            }
-        })
-    })
 }

@@ -8,9 +8,10 @@ use tokio::time::{Instant, timeout_at};
 
 use super::Agent;
 use crate::{
-    budget::{self, Admission, Reached},
-    domain::{PersonId, RunId},
-    llm::{Reply, Request, Usage},
+    budget::{self, Admission, InFlight, Reached},
+    channels::Download,
+    domain::{Money, PersonId, RunId},
+    llm::{ModelError, Reply, Request, Usage},
     services::Services,
     store::{
         budgets::Hold,
@@ -57,6 +58,28 @@ impl<'a> From<&'a Work> for Payer<'a> {
     }
 }
 
+impl<'a> Payer<'a> {
+    fn hold(&self, agent: &'a str, model: &'a str, amount: Money) -> Hold<'a> {
+        let day = self.services.clock.now().date_naive();
+        Hold { person: self.person, run: self.run, day, agent, model, amount }
+    }
+
+    async fn admit(&self, hold: &Hold<'_>) -> sqlx::Result<Result<InFlight<'a>, Unanswered>> {
+        Ok(match self.services.budget.admit(hold, self.deadline).await? {
+            Admission::Admitted(in_flight) => Ok(in_flight),
+            Admission::Refused(reached) => Err(Unanswered::OverBudget(reached)),
+            Admission::TooLate => Err(Unanswered::OutOfTime),
+        })
+    }
+}
+
+/// What a call that was answered comes to.
+struct Bill<'a> {
+    model: &'a str,
+    usage: Usage,
+    cost: Money,
+}
+
 /// Asks the model, unless the journal already holds its reply under `path`.
 pub async fn ask(
     work: &Work,
@@ -98,18 +121,14 @@ pub async fn ask_once(
         return Ok(Err(Unanswered::OutOfTime));
     }
     let (services, model) = (payer.services, models.name(agent.tier));
-    let hold = Hold {
-        person: payer.person,
-        run: payer.run,
-        day: services.clock.now().date_naive(),
-        agent: agent.name,
+    let hold = payer.hold(
+        agent.name,
         model,
-        amount: budget::cost(&services.config, model, budget::estimate(request)),
-    };
-    let _in_flight = match services.budget.admit(&hold, payer.deadline).await? {
-        Admission::Admitted(in_flight) => in_flight,
-        Admission::Refused(reached) => return Ok(Err(Unanswered::OverBudget(reached))),
-        Admission::TooLate => return Ok(Err(Unanswered::OutOfTime)),
+        budget::cost(&services.config, model, budget::estimate(request)),
+    );
+    let _in_flight = match payer.admit(&hold).await? {
+        Ok(in_flight) => in_flight,
+        Err(why) => return Ok(Err(why)),
     };
 
     let started = Instant::now();
@@ -124,33 +143,60 @@ pub async fn ask_once(
             Err(Unanswered::OutOfTime)
         }
     };
-    record(services, &hold, path, answer.as_ref().ok(), started.elapsed()).await?;
+    let bill = answer.as_ref().ok().map(|&Reply { ref model, usage, .. }| Bill {
+        model,
+        usage,
+        cost: budget::cost(&services.config, model, usage),
+    });
+    record(services, &hold, path, bill, started.elapsed()).await?;
     Ok(answer)
 }
 
+/// The words of a voice note. `None` if they cannot be had, or a cap has been reached.
+pub async fn transcribe(work: &Work, voice: &Download) -> sqlx::Result<Option<String>> {
+    let (services, payer) = (&*work.services, Payer::from(work));
+    let Some(transcriber) = &services.transcriber else {
+        tracing::warn!("a voice note needs OPENAI_API_KEY or TRANSCRIPTION_BASE_URL");
+        return Ok(None);
+    };
+    let cost = budget::voice_cost(&services.config, voice.bytes.len());
+    let hold = payer.hold("transcriber", &transcriber.model, cost);
+    let Ok(_in_flight) = payer.admit(&hold).await? else { return Ok(None) };
+
+    let started = Instant::now();
+    let hearing = transcriber.transcribe(&voice.bytes, voice.content_type);
+    let heard = timeout_at(work.deadline, hearing).await.unwrap_or(Err(ModelError::TimedOut));
+    let words = heard.inspect_err(|error| tracing::warn!("cannot transcribe: {error}")).ok();
+    let bill = words.is_some().then_some(Bill { model: hold.model, usage: Usage::default(), cost });
+    record(services, &hold, "transcribe", bill, started.elapsed()).await?;
+    Ok(words)
+}
+
+/// A call with no bill has failed.
 async fn record(
     services: &Services,
     hold: &Hold<'_>,
     path: &str,
-    reply: Option<&Reply>,
+    bill: Option<Bill<'_>>,
     took: Duration,
 ) -> sqlx::Result<()> {
-    let model = reply.map_or(hold.model, |reply| &reply.model);
-    let usage = reply.map(|reply| reply.usage).unwrap_or_default();
+    let failed = bill.is_none();
+    let Bill { model, usage, cost } =
+        bill.unwrap_or(Bill { model: hold.model, usage: Usage::default(), cost: Money(0) });
     let Usage { input, output, cache_read, cache_write } = usage;
-    let tokens = reply.map(|_| [input, output, cache_read, cache_write]);
+    let tokens = (!failed).then_some([input, output, cache_read, cache_write]);
     telemetry::model_called(hold.agent, model, tokens, took);
 
     let count = |n: u32| i32::try_from(n).unwrap_or(i32::MAX);
     let call = ModelCall {
         path,
         model,
-        failed: reply.is_none(),
+        failed,
         input_tokens: count(input),
         output_tokens: count(output),
         cache_read_tokens: count(cache_read),
         cache_write_tokens: count(cache_write),
-        cost: budget::cost(&services.config, model, usage),
+        cost,
         milliseconds: took.as_millis().try_into().unwrap_or(i32::MAX),
         at: services.clock.now(),
     };

@@ -7,7 +7,7 @@ mod turns;
 mod worker;
 
 pub use definitions::{Agent, CLASSIFIER, COMPOSER, PLANNER, SUMMARY, specialist};
-pub use meter::{Payer, Unanswered, ask, ask_once};
+pub use meter::{Payer, Unanswered, ask, ask_once, transcribe};
 pub use roster::{Specialist, check_file};
 pub use turns::{Ending, converse};
 pub use worker::{Worker, voice};

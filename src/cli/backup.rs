@@ -161,9 +161,12 @@ fn check_secret_key(config: &Config, backed_up: &str) -> Result<()> {
 }
 
 async fn load(draft: &Path) -> Result<()> {
+    let major = Cluster::version(draft).await?;
     let cluster = Cluster::start(draft).await?;
     let loading = async {
-        cluster.load(File::open(draft.join(DUMP))?).await.context("cannot load the backup")?;
+        cluster.load(File::open(draft.join(DUMP))?).await.with_context(|| {
+            format!("Postgres {major} cannot load the backup; if a newer one made it, install that")
+        })?;
         let mut connection = PgConnection::connect_with(&cluster.options()).await?;
         store::check_usable(&mut connection).await?;
         // The backup does not know which later texts were answered, so none is caught up.

@@ -11,7 +11,7 @@ use chrono_tz::Tz;
 use clap::value_parser;
 
 use crate::{
-    config::Config,
+    config::{self, Config},
     when::{
         self,
         shortcut::{Shortcut, recognise},
@@ -63,10 +63,5 @@ pub fn run(Arguments { phrase, zone, now, count, text }: Arguments) -> Result<()
 }
 
 fn default_zone() -> Result<Tz> {
-    let parsed = |name: String| name.parse().ok();
-    let machine = || {
-        let exported = std::env::var("TZ").ok().and_then(parsed);
-        exported.or_else(|| iana_time_zone::get_timezone().ok().and_then(parsed))
-    };
-    Ok(Config::load()?.default_timezone.or_else(machine).unwrap_or(Tz::UTC))
+    Ok(Config::load()?.default_timezone.or_else(config::machine_zone).unwrap_or(Tz::UTC))
 }

@@ -157,6 +157,13 @@ pub fn pairs() -> Result<impl Iterator<Item = (String, String)>, ConfigError> {
     Ok(env_file::read(Path::new(env_file::NAME))?.into_iter().chain(environment))
 }
 
+/// The zone that this machine is set to.
+pub fn machine_zone() -> Option<Tz> {
+    let parsed = |name: String| name.parse().ok();
+    let exported = std::env::var("TZ").ok().and_then(parsed);
+    exported.or_else(|| iana_time_zone::get_timezone().ok().and_then(parsed))
+}
+
 impl LogFormat {
     fn parse(text: &str) -> values::Parsed<Self> {
         match text.to_ascii_lowercase().as_str() {

@@ -55,6 +55,10 @@ impl ModelSettings {
         }
     }
 
+    pub fn transcription_endpoint(&self) -> Option<&Endpoint> {
+        self.transcription.endpoint.as_ref().or(self.openai.as_ref())
+    }
+
     pub(super) fn read(source: &mut Source) -> Result<Self, ConfigError> {
         let mut settings = Self {
             anthropic: Provider::Anthropic.read_endpoint(source)?,

@@ -25,6 +25,7 @@ pub struct Price {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Prices {
     pub sms_segment: Money,
+    pub voice_minute: Money,
     /// By the start of a model's name, in lower case. A later table wins.
     tables: Vec<HashMap<String, Price>>,
     /// For a model that no table lists.
@@ -69,7 +70,8 @@ impl Prices {
             };
             match (name, &amounts[..]) {
                 ("sms", &[each]) => self.sms_segment = Money::from_dollars(each),
-                ("sms", _) => return Err(wrong("write sms and the price of one segment")),
+                ("voice", &[each]) => self.voice_minute = Money::from_dollars(each),
+                ("sms" | "voice", _) => return Err(wrong("write one price")),
                 ("*", _) => self.unlisted = price()?,
                 _ => drop(table.insert(name.to_owned(), price()?)),
             }

@@ -3,6 +3,7 @@
 mod address;
 mod clock;
 mod ids;
+pub mod link_token;
 mod money;
 mod permits;
 mod person;

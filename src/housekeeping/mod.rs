@@ -3,5 +3,5 @@
 mod erasure;
 mod retention;
 
-pub use erasure::erase_after_farewell;
+pub use erasure::{erase_after_farewell, hand_back_grants};
 pub use retention::keep_pruning;

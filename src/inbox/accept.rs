@@ -133,6 +133,7 @@ impl Intake<'_> {
         for file in attached {
             media::insert(self.conn, message, &file.location, &file.content_type, self.now).await?;
         }
+        tracing::info!(run = %run.id, person = %person.id, "accepted a text");
         Ok(claim.map_or(NO_REPLY, |claim| Accepted::Ours(run, claim)))
     }
 

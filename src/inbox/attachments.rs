@@ -5,6 +5,7 @@ use tokio::time::timeout_at;
 
 use crate::{
     actions::quote,
+    agents,
     channels::{self, Download, MediaError},
     domain::{Text, clip},
     llm,
@@ -60,7 +61,7 @@ pub async fn take_in(work: &mut Work) -> anyhow::Result<Text> {
     let (mut files, mut lines, mut opening) = (Vec::new(), Vec::new(), Vec::new());
     let mut room = attachments::MOST_BYTES;
     for attachment in &pending {
-        match read(work, attachment, room).await {
+        match read(work, attachment, room).await? {
             Ok(Content::File(file)) => {
                 room -= file.bytes.len();
                 lines.push(attachments::stub_for(attachment.id, &file));
@@ -92,7 +93,11 @@ pub async fn take_in(work: &mut Work) -> anyhow::Result<Text> {
 }
 
 /// One attachment's content, or the words for why there is none.
-async fn read(work: &Work, pending: &Pending, room: usize) -> Result<Content, &'static str> {
+async fn read(
+    work: &Work,
+    pending: &Pending,
+    room: usize,
+) -> sqlx::Result<Result<Content, &'static str>> {
     let media = channels::Media {
         location: pending.location.clone(),
         content_type: pending.content_type.clone(),
@@ -101,9 +106,11 @@ async fn read(work: &Work, pending: &Pending, room: usize) -> Result<Content, &'
     if let Err(error) = &download {
         tracing::warn!("{error}");
     }
-    match download {
+    Ok(match download {
         Ok(voice) if media.is_audio() => {
-            hear(work, &voice).await.map(Content::Speech).ok_or(NOT_HEARD)
+            let heard = agents::transcribe(work, &voice).await?.unwrap_or_default();
+            let words = clip(channels::printable(&heard).trim(), LONGEST_TRANSCRIPT);
+            if words.is_empty() { Err(NOT_HEARD) } else { Ok(Content::Speech(words)) }
         }
         Err(_) if media.is_audio() => Err(NOT_HEARD),
         Ok(Download { content_type, bytes }) => {
@@ -118,22 +125,11 @@ async fn read(work: &Work, pending: &Pending, room: usize) -> Result<Content, &'
         Err(MediaError::TooLarge) => Err(TOO_LARGE),
         Err(MediaError::Unsupported) => Err(UNSUPPORTED),
         Err(MediaError::ForeignHost | MediaError::Unavailable) => Err(UNAVAILABLE),
-    }
+    })
 }
 
 async fn download(work: &Work, media: &channels::Media) -> Result<Download, MediaError> {
     let transport = work.services.channels.transport(work.run.address.channel());
     let downloading = transport.ok_or(MediaError::Unavailable)?.download(media);
     timeout_at(work.deadline, downloading).await.map_err(|_| MediaError::Unavailable)?
-}
-
-async fn hear(work: &Work, voice: &Download) -> Option<String> {
-    let Some(transcriber) = &work.services.transcriber else {
-        tracing::warn!("a voice note needs OPENAI_API_KEY or TRANSCRIPTION_BASE_URL");
-        return None;
-    };
-    let hearing = transcriber.transcribe(&voice.bytes, voice.content_type);
-    let heard = timeout_at(work.deadline, hearing).await.ok()?;
-    let words = heard.inspect_err(|error| tracing::warn!("cannot transcribe: {error}")).ok()?;
-    Some(clip(channels::printable(&words).trim(), LONGEST_TRANSCRIPT)).filter(|it| !it.is_empty())
 }

@@ -34,7 +34,6 @@ pub async fn first(
     line: Line,
 ) -> anyhow::Result<()> {
     let span = info_span!("run", run = %run.id);
-    span.in_scope(|| tracing::info!(person = %run.person, "accepted a text"));
     let work = Work::open(services, run, lease, Vec::new()).await?;
     Attendant { work, line, waited: false }.attend().instrument(span).await
 }

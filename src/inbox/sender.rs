@@ -5,6 +5,7 @@ use chrono_tz::Tz;
 use super::Arrival;
 use crate::{
     channels::Inbound,
+    config,
     domain::{Address, Channel, Person, PersonId},
     services::Services,
     store::{Conn, addresses, arrivals, people},
@@ -31,7 +32,10 @@ pub async fn admit(
         Some(id) if listed || is_vouched_for(conn, services, id, inbound).await? => id,
         // A text delivered again must not bring back someone who has been erased.
         None if listed && !arrivals::is_known(conn, &inbound.provider_id).await? => {
-            let zone = services.config.default_timezone.or_else(|| when::guess_zone(from.phone()?));
+            let zone = services.config.default_timezone.or_else(|| match from.channel() {
+                Channel::Local => config::machine_zone(),
+                _ => when::guess_zone(from.phone()?),
+            });
             people::enrol(conn, from, zone.unwrap_or(Tz::UTC), services.clock.now()).await?
         }
         _ => return Ok(None),

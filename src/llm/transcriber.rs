@@ -16,7 +16,7 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 
 #[derive(Clone)]
 pub struct Transcriber {
-    model: String,
+    pub model: String,
     endpoint: Endpoint,
 }
 
@@ -24,7 +24,7 @@ impl Transcriber {
     /// `None` when neither a transcription endpoint nor an OpenAI one is configured.
     pub fn new(settings: &ModelSettings, client: reqwest::Client) -> Option<Self> {
         let own = &settings.transcription;
-        let endpoint = own.endpoint.as_ref().or(settings.openai.as_ref())?;
+        let endpoint = settings.transcription_endpoint()?;
         let mut endpoint = Endpoint::new(Provider::OpenAi, endpoint, client);
         endpoint.timeout = TIMEOUT;
         Some(Self { model: own.model.as_deref().unwrap_or(DEFAULT_MODEL).to_owned(), endpoint })

@@ -6,7 +6,7 @@ use std::time::Duration;
 use sqlx::PgPool;
 use tokio::sync::Semaphore;
 
-use super::{buttons, detour, review};
+use super::{buttons, detour, review, trace};
 use crate::{
     channels::{Channels, Failure, Outgoing, SendError, Transport, twilio},
     domain::{Channel, Clock, PartId},
@@ -63,13 +63,14 @@ impl Courier {
         let now = self.clock.now();
         match outcome {
             Ok(provider_id) => {
+                trace::sent(&part);
                 let review_at = review::first_at(&part.to, now);
                 delivery::mark_sent(&mut tx, id, provider_id.as_deref(), review_at).await?;
                 lease.finish(&mut tx).await?;
             }
             Err(error) => match retry_of(&error, &part) {
                 Some((state, delay)) => {
-                    tracing::warn!(part = %id, code = error.code, "a text is held up: {error}");
+                    trace::held_up(&part, &error);
                     delivery::mark_error(&mut tx, id, state, error.code, &error.explanation)
                         .await?;
                     lease.postpone(&mut tx, delay).await?;

@@ -3,7 +3,7 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{post, tag};
+use super::{post, tag, trace};
 use crate::{
     channels::{
         self, Channels, Failure, SendError,
@@ -38,7 +38,7 @@ pub async fn fail(
     if !delivery::mark_error(conn, part.id, PartState::Failed, *code, explanation).await? {
         return Ok(());
     }
-    tracing::warn!(part = %part.id, code, "a text was not delivered: {error}");
+    trace::failed(part, error);
     let (tag, words) = tag::split(&part.body);
     match kind {
         // Dated by the message, so that a late report cannot undo a START sent since.

@@ -8,6 +8,7 @@ mod post;
 mod reports;
 mod review;
 mod tag;
+mod trace;
 
 pub use courier::Courier;
 pub use detour::{send_again, window_warning};

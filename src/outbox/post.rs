@@ -10,6 +10,7 @@ use crate::{
         outbox::{self, NewPart},
         threads,
     },
+    telemetry,
 };
 
 /// Queues a message, to be sent once the transaction commits.
@@ -29,6 +30,7 @@ pub async fn post_inline(conn: &mut Conn, message: &NewMessage<'_>) -> sqlx::Res
         && let Some(id) =
             outbox::insert_inline(conn, &new_part(id, message.address, body), review_at).await?
     {
+        telemetry::delivery(message.address.channel(), "inline");
         return Ok(vec![Part { id, body: body.clone() }]);
     }
     queue_all(conn, message, id, &bodies).await.map(|()| Vec::new())

@@ -1,7 +1,7 @@
 //! Takes in what Twilio says became of a part. A report may come twice, late, ahead of the answer
 //! to the send itself, or not at all, and the part ends in the same state.
 
-use super::{Courier, detour, review};
+use super::{Courier, detour, review, trace};
 use crate::{
     channels::{
         Channels,
@@ -37,7 +37,11 @@ impl Courier {
         delivery::mark_sent(&mut tx, id, Some(&report.provider_id), review_at).await?;
         match &report.progress {
             Progress::Underway => {}
-            Progress::Delivered => delivery::mark_delivered(&mut tx, id).await?,
+            Progress::Delivered => {
+                if delivery::mark_delivered(&mut tx, id).await? {
+                    trace::delivered(&part);
+                }
+            }
             Progress::Failed(error) => detour::fail(&mut tx, channels, &part, error, now).await?,
         }
         tx.commit().await

@@ -3,13 +3,14 @@
 use chrono::{DateTime, Utc};
 
 use super::{Conn, outbox::PartState};
-use crate::domain::{Address, MessageId, MessageKind, PartId, PersonId};
+use crate::domain::{Address, MessageId, MessageKind, PartId, PersonId, RunId};
 
 /// A part with all that sending it takes.
 pub struct Delivery {
     pub id: PartId,
     pub person: PersonId,
     pub message: MessageId,
+    pub run: Option<RunId>,
     pub kind: MessageKind,
     /// When its message was written.
     pub written_at: DateTime<Utc>,
@@ -32,6 +33,7 @@ pub async fn find(conn: &mut Conn, id: PartId) -> sqlx::Result<Option<Delivery>>
     sqlx::query_as!(
         Delivery,
         r#"select part.id, message.person_id as person, message_id as message, kind as "kind: _",
+                  run_id as "run: _",
                   sent_at as written_at, part.address as "to: _", our_address as "from?: _",
                   part.body, template, replaces is not null as "is_replacement!",
                   state as "state: _", part.provider_id, attempts, first_tried_at,
@@ -116,14 +118,15 @@ pub async fn mark_sent(
     .map(drop)
 }
 
-pub async fn mark_delivered(conn: &mut Conn, id: PartId) -> sqlx::Result<()> {
+/// False if it had already come to its end.
+pub async fn mark_delivered(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
     sqlx::query!(
         "update outbox set state = 'delivered', review_at = null where id = $1 and state = 'sent'",
         id.0
     )
     .execute(conn)
     .await
-    .map(drop)
+    .map(|done| done.rows_affected() == 1)
 }
 
 /// Moves the part to `state` with an error. False if it had already come to its end.

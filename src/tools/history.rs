@@ -9,8 +9,7 @@ use serde::Deserialize;
 use super::{AnyTool, Call, Outcome, Proposal, Tool};
 use crate::{
     actions::{ActionError, ActionResult},
-    domain::Trust,
-    pages::links::without_tokens,
+    domain::{Trust, link_token::without_tokens},
     store::{facts, history, lists, media, reminders},
 };
 

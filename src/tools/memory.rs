@@ -10,8 +10,7 @@ use serde::Deserialize;
 use super::{AnyTool, Call, Outcome, Proposal, Tool, stub};
 use crate::{
     actions::{self, ActionError, ActionResult, quote},
-    domain::{Effect, MessageKind, Text, Trust, clip},
-    pages::links::without_tokens,
+    domain::{Effect, MessageKind, Text, Trust, clip, link_token::without_tokens},
     store::{
         facts::{self, Fact, Matching},
         history::{self, Past},

@@ -7,12 +7,11 @@ use async_trait::async_trait;
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use uuid::Uuid;
 
 use super::{AnyTool, Call, Outcome, Proposal, Tool};
 use crate::{
     actions::ActionResult,
-    domain::{Effect, Text},
+    domain::{Effect, Text, link_token::fresh_token},
     queue::{self, Job},
     store::personal,
 };
@@ -40,7 +39,7 @@ impl Tool for Export {
     }
 
     async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
-        let token = Uuid::new_v4().simple().to_string();
+        let token = fresh_token();
         let link = call.work.services.link(&format!("export/{token}"));
         let scope = call.scope().await?;
         personal::open_export(scope.conn, scope.person.id, &token, scope.now + LINK_LIFETIME)

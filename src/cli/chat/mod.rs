@@ -15,6 +15,7 @@ use crate::{
     app::Service,
     config::{Config, Keys, create_data_dir, local_url},
     domain::{Address, Channel, Clock, PartId},
+    store::cluster::Cluster,
 };
 
 const LOG_FILE: &str = "textaide.log";
@@ -51,6 +52,9 @@ async fn start_service(mut config: Config) -> Result<Service> {
     create_data_dir(&config.data_dir)?;
     let log = config.data_dir.join(LOG_FILE);
     logging::to_file(config.log_format, &log)?;
+    if config.database_url.is_none() && !Cluster::path(&config.data_dir).exists() {
+        eprintln!("Creating a private database in {}.", config.data_dir.display());
+    }
     let service = match Service::start(config.clone(), Clock::system()).await {
         Err(error) if is_address_in_use(&error) => {
             eprintln!("Something else is at {}, so this chat uses a free port.", config.bind);

@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 
 use crate::{
     actions::Scope,
-    domain::Person,
+    domain::{Person, link_token},
     pages::{Message, links},
     services::Services,
     store::{
@@ -38,7 +38,7 @@ impl Opened {
     }
 
     async fn find(conn: &mut Conn, token: &str, now: DateTime<Utc>) -> Result<Self, Problem> {
-        if !links::could_be_token(token) {
+        if !link_token::could_be_token(token) {
             return Err(Problem::Closed);
         }
         let page = pages::by_token(conn, token).await?.ok_or(Problem::Closed)?;

@@ -17,6 +17,7 @@ use super::{Answer, Listed, Operator, Page, Paging, Problem, Routes, Snapshot};
 use crate::{
     actions::{Scope, access, personal, settings, zones},
     domain::{Address, Text},
+    housekeeping,
     http::{Shared, admin::change::Change},
     store::{
         self,
@@ -187,6 +188,7 @@ async fn export_person(operator: Operator, Path(id): Path<i64>) -> Answer<impl I
 #[utoipa::path(delete, path = "/people/{id}", tag = "People",
     responses((status = 204, description = "Erased")))]
 async fn erase_person(operator: Operator, Path(id): Path<i64>) -> Answer<StatusCode> {
+    housekeeping::hand_back_grants(&operator.services, id.into()).await?;
     let Change { mut tx, person, .. } = operator.change(id).await?;
     personal::erase(&mut tx, person.id).await?;
     operator.commit(tx, None, "person.erase", "Erased a person.").await?;

@@ -1,0 +1,28 @@
+//! The part of a private link that cannot be guessed.
+
+use rand::distr::{Alphanumeric, SampleString};
+
+/// 130 random bits. Letters and digits only, as messaging apps take `_` and `-` for formatting.
+const LENGTH: usize = 22;
+/// Routes that open with nothing but the token that follows.
+const ROUTES: [&str; 3] = ["/p/", "/connect/", "/export/"];
+
+pub fn fresh_token() -> String {
+    Alphanumeric.sample_string(&mut rand::rng(), LENGTH)
+}
+
+pub fn could_be_token(text: &str) -> bool {
+    text.len() == LENGTH && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
+}
+
+/// `text` for a prompt or an export, neither of which has a use for a token or should leak one.
+pub fn without_tokens(text: &str) -> String {
+    ROUTES.into_iter().fold(text.to_owned(), |text, route| {
+        let mut pieces = text.split(route);
+        let start = pieces.next().unwrap_or_default().to_owned();
+        pieces.fold(start, |kept, piece| match piece.split_at_checked(LENGTH) {
+            Some((token, rest)) if could_be_token(token) => kept + route + "[hidden]" + rest,
+            _ => kept + route + piece,
+        })
+    })
+}
