@@ -1,12 +1,11 @@
 //! Connects and disconnects accounts. A secret arrives only through a link that is made here.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use rand::distr::{Alphanumeric, SampleString};
 use uuid::Uuid;
 
 use super::{ActionError, ActionResult, Scope, quote, undo::Reversal};
 use crate::{
-    domain::{Address, MessageKind, PersonId, Run, Text, ThreadId},
+    domain::{Address, MessageKind, PersonId, Run, Text, ThreadId, link_token::fresh_token},
     outbox::{self, NewMessage},
     queue,
     store::{
@@ -20,8 +19,6 @@ use crate::{
 const MOST_ACCOUNTS: usize = 10;
 /// A request that has waited longer for an account is no longer wanted.
 const LONGEST_WAIT: TimeDelta = TimeDelta::days(1);
-/// 130 random bits. Letters and digits only, as messaging apps take `_` and `-` for formatting.
-const TOKEN_LENGTH: usize = 22;
 const LINK_LIFETIME: TimeDelta = TimeDelta::hours(1);
 pub const LINK_TERMS: &str = "The link works once, for an hour.";
 
@@ -100,7 +97,7 @@ pub async fn issue_link(
     address: &Address,
     now: DateTime<Utc>,
 ) -> sqlx::Result<String> {
-    let token = Alphanumeric.sample_string(&mut rand::rng(), TOKEN_LENGTH);
+    let token = fresh_token();
     let link =
         Link { token, person, thread, address: address.clone(), expires_at: now + LINK_LIFETIME };
     connect_links::insert(conn, &link, now).await?;
