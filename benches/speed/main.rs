@@ -1,6 +1,7 @@
 //! The benchmarks: a release build on a private Postgres with fsync on, and instant stand-ins for
 //! Twilio and the model, all on loopback. `scripts/bench` runs them; `scripts/bench idle` runs one.
 
+mod admin;
 mod baseline;
 mod fakes;
 mod idle;
@@ -28,6 +29,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("idle", |rig, report| Box::pin(idle::measure(rig, report))),
     ("recall", |rig, report| Box::pin(recall::measure(rig, report))),
     ("reminders", |rig, report| Box::pin(reminders::measure(rig, report))),
+    ("admin", |rig, report| Box::pin(admin::measure(rig, report))),
 ];
 
 // One thread, since the senders and the stand-ins share the machine with what they measure.

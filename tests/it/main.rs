@@ -1,5 +1,6 @@
 //! The one test binary: a folder per area, a file per behaviour.
 
+mod admin;
 mod calendar;
 mod channels;
 mod faults;
