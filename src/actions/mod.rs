@@ -3,6 +3,7 @@
 
 pub mod access;
 pub mod accounts;
+pub mod calendar;
 pub mod contacts;
 pub mod facts;
 pub mod link;

@@ -55,6 +55,8 @@ pub enum Reversal {
         id: WatchId,
         stopped: bool,
     },
+    /// The change that takes an event back. It is applied before the undo's transaction opens.
+    Event(Box<super::calendar::EventChange>),
     /// Recorded all the same, or "undo" would reach past it to an earlier change.
     Impossible,
 }
@@ -106,6 +108,7 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
         Reversal::Watch { id, stopped } => {
             watches::set_stopped(scope.conn, id, stopped, scope.now).await?;
         }
+        Reversal::Event(_) => {}
         Reversal::Impossible => return Ok(told("This cannot be undone")),
     }
     Ok(told("Undone"))

@@ -96,6 +96,20 @@ pub static SPECIALISTS: &[Agent] = &[
         works_by_tools: false,
     },
     Agent {
+        name: "calendar-agent",
+        description: "lists, adds, changes and deletes events, and finds free time",
+        prompt: specialist_prompt!("prompts/calendar.md"),
+        tools: &[
+            "create_calendar_event",
+            "list_calendar_events",
+            "update_calendar_event",
+            "delete_calendar_event",
+        ],
+        tier: Tier::Main,
+        max_tokens: 4096,
+        works_by_tools: true,
+    },
+    Agent {
         name: "config-agent",
         description: "sets the person's name, time zone, trips and quiet hours",
         prompt: specialist_prompt!("prompts/config.md"),

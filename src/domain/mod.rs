@@ -11,6 +11,7 @@ mod run;
 mod tags;
 mod text;
 mod trust;
+mod workflow;
 
 pub use address::{Address, BadAddress, Channel};
 pub use clock::Clock;
@@ -20,5 +21,6 @@ pub use permits::{Permit, Permits};
 pub use person::{Person, QuietHours, Thread, Trip};
 pub use run::{MessageKind, Run, RunKind, RunState};
 pub use tags::Tag;
-pub use text::{Text, clip, without_nul, words};
+pub use text::{Text, clip, one_line, without_nul, words};
 pub use trust::{Effect, Trust};
+pub use workflow::Workflow;

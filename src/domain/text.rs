@@ -33,6 +33,11 @@ pub fn clip(text: &str, limit: usize) -> String {
     }
 }
 
+/// `text` with each run of spaces and line breaks as one space.
+pub fn one_line(text: &str) -> String {
+    text.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 /// Postgres can store every character but NUL.
 pub fn without_nul(text: &str) -> String {
     text.replace('\0', "")

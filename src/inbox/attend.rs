@@ -8,7 +8,7 @@ use tracing::{Instrument, info_span};
 use super::{attachments, burst, line::Line, long_answer};
 use crate::{
     commands::{self, shortcuts, welcome},
-    domain::{MessageKind, Run, RunId, RunKind, Text},
+    domain::{MessageKind, Run, RunId, RunKind, Text, Workflow},
     orchestrator::{self, Answer, Assignment, Briefing, Classified},
     queue::{self, Job, Lease},
     services::Services,
@@ -136,7 +136,9 @@ impl Attendant {
         {
             return Ok(Some(text));
         }
-        Ok(work.services.models.is_none().then(|| Text::trusted(NO_MODEL)))
+        let is_stuck =
+            work.services.models.is_none() && Workflow::asked_for(&work.run.request).is_none();
+        Ok(is_stuck.then(|| Text::trusted(NO_MODEL)))
     }
 
     /// Journals the assignment. Only a waiting webhook gets the acknowledgement: sent any later,

@@ -8,10 +8,11 @@ use tokio::time::Instant;
 use super::{
     Answer, Briefing, caps, claims, prose, structured,
     team::{Delegation, Member, Team},
+    workflows,
 };
 use crate::{
     agents::{self, CLASSIFIER, Payer, Unanswered},
-    domain::Text,
+    domain::{Text, Workflow},
     tools::{Work, attachments},
 };
 
@@ -46,6 +47,7 @@ pub async fn classify(work: &Work, briefing: &mut Briefing) -> anyhow::Result<Cl
     let team = Team::of(work, &briefing.request);
     if briefing.uses_skill()
         || briefing.missing_skill().is_some()
+        || Workflow::asked_for(&briefing.request).is_some()
         || team.delegation == Delegation::Once
     {
         return Ok(to_planner);
@@ -53,6 +55,7 @@ pub async fn classify(work: &Work, briefing: &mut Briefing) -> anyhow::Result<Cl
 
     let mut request = CLASSIFIER.request(briefing.prompt());
     request.system += &team.roster();
+    request.system += &workflows::roster();
     request.schema = Some(schema(!briefing.skills.is_empty()));
     let deadline = work.deadline.min(Instant::now() + work.services.config.classifier_deadline);
     let payer = Payer { deadline, ..work.into() };
@@ -79,9 +82,10 @@ pub async fn classify(work: &Work, briefing: &mut Briefing) -> anyhow::Result<Cl
     Ok(Classified::Work {
         acknowledgement: marked(if acknowledges { &words } else { ACKNOWLEDGEMENT }),
         // A delegate sees no history, so the planner must word its task.
-        specialist: output
-            .specialist
-            .filter(|name| matches!(team.member(name), Some(Member::Specialist(_)))),
+        specialist: output.specialist.filter(|name| {
+            matches!(team.member(name), Some(Member::Specialist(_)))
+                || Workflow::named(name).is_some()
+        }),
     })
 }
 

@@ -69,8 +69,19 @@ impl StepResult {
 
 /// One result for each step, in the plan's order.
 pub async fn run(work: &Work, briefing: &Briefing, plan: &Plan) -> anyhow::Result<Vec<StepResult>> {
-    let mut results: Vec<Option<StepResult>> = vec![None; plan.steps.len()];
-    let mut waiting: Vec<(u8, &Step)> = (0..).zip(&plan.steps).collect();
+    run_after(work, briefing, plan, Vec::new()).await
+}
+
+/// The same for a plan whose first steps code has `done` itself.
+pub async fn run_after(
+    work: &Work,
+    briefing: &Briefing,
+    plan: &Plan,
+    done: Vec<StepResult>,
+) -> anyhow::Result<Vec<StepResult>> {
+    let mut waiting: Vec<(u8, &Step)> = (0..).zip(&plan.steps).skip(done.len()).collect();
+    let mut results: Vec<_> = done.into_iter().map(Some).collect();
+    results.resize(plan.steps.len(), None);
     let mut running = FuturesUnordered::new();
     loop {
         waiting.retain(|&(position, step)| {

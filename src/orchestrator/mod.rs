@@ -15,6 +15,7 @@ pub mod skills;
 mod structured;
 mod summary;
 mod team;
+mod workflows;
 
 pub use briefing::Briefing;
 pub use cancel::cancel;
@@ -52,6 +53,9 @@ pub async fn carry_out(work: &Work, assignment: &Assignment) -> anyhow::Result<A
         let text = Text::trusted(format!("There is no skill {name}. /skills lists them."));
         return Ok(Answer::failed(text));
     }
+    if let Some(answer) = workflows::answer(work, assignment).await? {
+        return Ok(answer);
+    }
     let mut answer = plan_and_run(work, assignment).await?;
     if Team::of(work, &briefing.request).delegation == Delegation::Once {
         answer.text = Text::join([answer.text, Text::trusted(DELEGATED_ONCE)], "\n");
@@ -68,7 +72,16 @@ async fn plan_and_run(work: &Work, assignment: &Assignment) -> anyhow::Result<An
         Err(why) => return caps::explained(work, compose::failure(why), [why]).await,
     };
     let results = execute::run(work, &assignment.briefing, &plan).await?;
-    let answer = compose::answer(work, &assignment.briefing, &plan, &results).await?;
+    conclude(work, &assignment.briefing, &plan, &results).await
+}
+
+async fn conclude(
+    work: &Work,
+    briefing: &Briefing,
+    plan: &plan::Plan,
+    results: &[execute::StepResult],
+) -> anyhow::Result<Answer> {
+    let answer = compose::answer(work, briefing, plan, results).await?;
     let failures = results.iter().filter_map(|result| match result.outcome {
         execute::StepOutcome::Failed(why) => Some(why),
         _ => None,

@@ -53,6 +53,14 @@ pub async fn make(
     Ok(plan)
 }
 
+/// Adopts a plan that code made, unless the run is resuming with one.
+pub async fn fix(work: &Work, plan: Plan) -> anyhow::Result<Plan> {
+    match work.journal.get(PATH)? {
+        Some(plan) => Ok(plan),
+        None => store(work, &plan).await.map(|()| plan),
+    }
+}
+
 async fn ask_planner(
     work: &Work,
     assignment: &Assignment,

@@ -15,6 +15,7 @@ mod database;
 pub mod delivery;
 pub mod facts;
 pub mod focus;
+pub mod followed_up_mails;
 pub mod history;
 pub mod jobs;
 pub mod journal;

@@ -17,7 +17,7 @@ use crate::{
     },
 };
 
-const INVITED: &str = "The person is being sent a link to connect it. Do not try again, and do \
+pub const INVITED: &str = "The person is being sent a link to connect it. Do not try again, and do \
                        not mention a link.";
 
 /// One account's mailbox or calendars. Pass the result of each call through [`Self::checked`].

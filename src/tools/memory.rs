@@ -41,6 +41,10 @@ pub fn message_line(message: &Past, zone: Tz) -> String {
         _ => "You",
     };
     let text = match message.untrusted {
+        // So that a bare "yes" is known to depend on it.
+        true if message.body.trim_end().ends_with('?') => {
+            format!("{} (asks a question)", stub("message", message.id))
+        }
         true => stub("message", message.id),
         false => clip(&without_tokens(&message.body), LONGEST_EXCERPT).replace('\n', " / "),
     };

@@ -4,6 +4,7 @@
 pub mod accounts;
 pub mod approvals;
 pub mod attachments;
+pub mod calendar;
 mod call;
 mod contacts;
 mod gate;
@@ -27,6 +28,7 @@ use std::sync::Arc;
 pub use call::Call;
 pub use gate::{Record, Verdict, invoke, records};
 pub use history::{ReadStored, stub};
+use tool::given;
 pub use tool::{AnyTool, Outcome, Proposal, Tool};
 pub use work::Work;
 
@@ -34,6 +36,7 @@ pub use work::Work;
 fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
     [
         contacts::tools(),
+        calendar::tools(),
         history::tools(),
         lists::tools(),
         mail::tools(),

@@ -110,3 +110,8 @@ impl<T: Tool> AnyTool for T {
 fn parse<A: DeserializeOwned>(args: &Value) -> ActionResult<A> {
     A::deserialize(args).map_err(|error| ActionError::refused(format!("Wrong arguments: {error}.")))
 }
+
+/// An optional argument, which small models fill with an empty string.
+pub(super) fn given(argument: &Option<String>) -> Option<&str> {
+    argument.as_deref().filter(|text| !text.trim().is_empty())
+}

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool};
+use super::{AnyTool, Call, Outcome, Proposal, Tool, calendar};
 use crate::{
     actions::{ActionError, ActionResult, undo},
     domain::{Effect, Text},
@@ -32,13 +32,18 @@ impl Tool for Undo {
     type Args = UndoArgs;
 
     async fn propose(&self, call: &Call<'_>, args: &UndoArgs) -> ActionResult<Proposal> {
-        let receipts = latest(call, args).await?.into_iter().map(|change| change.receipt);
+        let changes = latest(call, args).await?;
+        let reaches_others = changes.iter().any(calendar::undoing_reaches_others);
+        let receipts = changes.into_iter().map(|change| change.receipt);
         let summary = Text::join([Text::trusted("Undo this:")].into_iter().chain(receipts), "\n");
-        Ok(Proposal::new(Effect::Change(1), summary))
+        Ok(Proposal::new(if reaches_others { Effect::Reach } else { Effect::Change(1) }, summary))
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: UndoArgs) -> ActionResult<Outcome> {
-        let changes = latest(call, &args).await?;
+        let mut changes = latest(call, &args).await?;
+        for change in &mut changes {
+            calendar::take_back(call.work, change).await?;
+        }
         let mut scope = call.scope().await?;
         let mut reversed = Vec::new();
         for change in changes {

@@ -22,7 +22,7 @@ pub struct CalendarInfo {
 }
 
 /// Where an occurrence is kept.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct EventKey {
     pub calendar: String,
     /// The event, or the whole series.

@@ -4,6 +4,7 @@
 //! Applying a revision twice changes the calendar once, and never overwrites a change that was
 //! made elsewhere in between. Undo is applying it reversed.
 
+mod agenda;
 mod availability;
 mod caldav;
 mod event;
@@ -17,6 +18,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
+pub use agenda::{Agenda, Entry};
 pub use availability::{conflicts, free_time};
 pub use caldav::CalDav;
 pub use event::{CalendarInfo, Edit, Event, EventKey, Listing, NewEvent, Revision, Scope};

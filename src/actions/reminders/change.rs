@@ -40,7 +40,7 @@ pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> Acti
     let before = find(scope.conn, scope.person.id, id).await?;
     let (mut reminder, zone) = (before.clone(), scope.person.zone);
     if let Some(text) = edit.text {
-        reminder.text = limits::text(text)?;
+        reminder.text = limits::text(reminder.kind, text)?;
         // Saving a form with the text as it stood does not vouch for that text.
         reminder.untrusted = scope.untrusted || (before.untrusted && reminder.text == before.text);
     }

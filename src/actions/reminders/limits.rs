@@ -4,6 +4,7 @@ use chrono::TimeDelta;
 
 use crate::{
     actions::{ActionError, ActionResult, bounded},
+    domain::Workflow,
     store::{
         Conn,
         reminders::{self, Reminder, ReminderKind},
@@ -16,7 +17,10 @@ const MOST_REMINDERS: i64 = 500;
 const MOST_PROMPTS: i64 = 25;
 const PROMPT_GAP_MINUTES: i64 = 15;
 
-pub fn text(text: &str) -> ActionResult<String> {
+pub fn text(kind: ReminderKind, text: &str) -> ActionResult<String> {
+    if let (ReminderKind::Prompt, Some(Err(unknown))) = (kind, Workflow::of_prompt(text)) {
+        return Err(ActionError::Refused(unknown.to_string()));
+    }
     bounded("reminder's text", text, LONGEST_TEXT)
 }
 

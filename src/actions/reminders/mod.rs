@@ -59,7 +59,7 @@ pub(super) async fn make(scope: &mut Scope<'_>, new: NewReminder<'_>) -> ActionR
         thread: scope.thread,
         address: new.address,
         kind: new.kind,
-        text: limits::text(new.text)?,
+        text: limits::text(new.kind, new.text)?,
         schedule: Json(when::parse(new.when, scope.said_at, scope.person.zone)?),
         phrase: without_nul(new.when),
         said_at: scope.said_at,

@@ -9,7 +9,7 @@ mod writing;
 use std::sync::Arc;
 
 pub use dates::{counting_from, sent_at};
-pub use finding::{Mail, fetch, search};
+pub use finding::{Found, Mail, fetch, search};
 
 use super::AnyTool;
 

@@ -6,13 +6,14 @@ use serde::Deserialize;
 
 use super::{already_scheduled, given, reach};
 use crate::{
+    accounts::mail::MailId,
     actions::{
         ActionError, ActionResult, quote,
         reminders::{self, NewReminder},
         zones,
     },
-    domain::{Effect, RunKind, Text},
-    store::reminders::ReminderKind,
+    domain::{Effect, RunKind, Text, Workflow},
+    store::{followed_up_mails, reminders::ReminderKind},
     tools::{Call, Outcome, Proposal, Tool, mail},
     when,
 };
@@ -53,7 +54,7 @@ impl Tool for Create {
         let (kind, text) = args.action()?;
         let run = &call.work.run;
         // A workflow's plan is fixed, and making plain reminders may be its purpose.
-        let may_add = run.request.starts_with("workflow:") && kind == ReminderKind::Say;
+        let may_add = Workflow::of_prompt(&run.request).is_some() && kind == ReminderKind::Say;
         if run.kind == RunKind::Scheduled && !may_add {
             return Err(already_scheduled());
         }
@@ -78,6 +79,10 @@ impl Tool for Create {
         let nag = args.nag.unwrap_or(false);
         let new = NewReminder { nag, self_timed: email_id.is_none(), ..new };
         let (id, receipt) = reminders::create(&mut scope, new).await?;
+        if let Some((_, mail_id)) = email_id.map(MailId::split) {
+            followed_up_mails::mark_reminded(scope.conn, scope.person.id, mail_id, scope.now)
+                .await?;
+        }
 
         let mut outcome = reach::warned(work, &mut scope, id, Outcome::receipt(receipt)).await?;
         outcome.content += &format!(" (id {id})");

@@ -13,7 +13,7 @@ pub use create::Create;
 pub use follow_up::{Finish, Snooze};
 pub use list::{List, for_model};
 
-use super::AnyTool;
+use super::{AnyTool, given};
 use crate::actions::ActionError;
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
@@ -30,9 +30,4 @@ pub fn tools() -> Vec<Arc<dyn AnyTool>> {
 /// A prompt such as "Each Monday, review…" would otherwise multiply every time that it ran.
 fn already_scheduled() -> ActionError {
     ActionError::refused("This task is already scheduled and cannot schedule more. Do it now.")
-}
-
-/// An optional argument, which small models fill with an empty string.
-fn given(argument: &Option<String>) -> Option<&str> {
-    argument.as_deref().filter(|text| !text.trim().is_empty())
 }

@@ -1,0 +1,104 @@
+//! The morning briefing and the daily summary. Code lists each source, and a model adds a remark
+//! only if all of them could be read, so it has no gap to fill with an invention.
+
+use futures::future::try_join_all;
+
+use super::sources::{Section, Source};
+use crate::{
+    agents::{self, COMPOSER},
+    domain::{RunState, Text},
+    llm::Stop,
+    orchestrator::{
+        Answer, Briefing,
+        claims::{self, Claim},
+        plan::{self, Plan, Step},
+        prose,
+        team::Team,
+    },
+    store::steps::{self, StepState},
+    tools::Work,
+};
+
+pub const MORNING: &[Source] = &[Source::Events(0), Source::Reminders(0), Source::UnreadMail];
+pub const EVENING: &[Source] =
+    &[Source::Events(0), Source::TodaysMail, Source::Events(1), Source::Reminders(1)];
+
+const REMARK: &str = "The lists above are sent to the person as they are. Add at most three short \
+                      sentences on what needs their attention, without repeating a list. You may \
+                      end by offering one thing, such as a reminder, as a question.";
+
+pub async fn run(work: &Work, briefing: &Briefing, sources: &[Source]) -> anyhow::Result<Answer> {
+    let steps = sources.iter().map(|source| source.step()).map(|(agent, task)| Step {
+        agent: agent.into(),
+        task: task.into(),
+        depends_on: Vec::new(),
+    });
+    plan::fix(work, Plan { steps: steps.collect(), final_response_hint: String::new() }).await?;
+    let reads =
+        (0..).zip(sources).map(|(position, source)| read(work, briefing, position, *source));
+    let sections = try_join_all(reads.collect::<Vec<_>>()).await?;
+
+    let mut lines: Vec<Text> = Vec::new();
+    for line in sections.iter().map(told) {
+        // Two days of one calendar fail for one reason.
+        if !lines.contains(&line) {
+            lines.push(line);
+        }
+    }
+    let lists = Text::join(lines, "\n\n");
+    let caveats: Vec<_> = sections.iter().filter_map(|section| section.caveat.as_deref()).collect();
+    let failed = !caveats.is_empty();
+    let remark = match !failed && sections.iter().any(|section| section.has_entries) {
+        true => remark(work, briefing, &lists.body, &sections).await?,
+        false => String::new(),
+    };
+    let remark = Text::marked(remark, lists.untrusted || work.run.untrusted);
+    let state = if failed { RunState::Failed } else { RunState::Done };
+    Ok(Answer { text: Text::join([lists, remark], "\n\n"), state, notices: caveats.join("\n") })
+}
+
+async fn read(
+    work: &Work,
+    briefing: &Briefing,
+    position: i32,
+    source: Source,
+) -> anyhow::Result<Section> {
+    let path = format!("step/{position}");
+    if let Some(section) = work.journal.get(&path)? {
+        return Ok(section);
+    }
+    steps::start(&mut *work.services.conn().await?, work.run.id, position).await?;
+    let (specialist, _) = source.step();
+    let section = match Team::of(work, &briefing.request).member(specialist).is_some() {
+        true => source.read(work).await?,
+        false => Section::failed(format!("This agent may not use {specialist}.")),
+    };
+    let state = if section.caveat.is_some() { StepState::Failed } else { StepState::Done };
+    let (mut tx, _) = work.begin().await?;
+    steps::end(&mut tx, work.run.id, position, state, &told(&section)).await?;
+    work.journal.commit(tx, &path, &section).await?;
+    Ok(section)
+}
+
+fn told(section: &Section) -> Text {
+    Text::join(
+        [section.listing.clone()].into_iter().chain(section.caveat.iter().map(Text::trusted)),
+        "\n",
+    )
+}
+
+/// Empty if the model has nothing to add or fails: the lists are whole without it.
+async fn remark(
+    work: &Work,
+    briefing: &Briefing,
+    lists: &str,
+    sections: &[Section],
+) -> anyhow::Result<String> {
+    let background: String = sections.iter().map(|section| section.background.as_str()).collect();
+    let prompt = format!("{}\n\nResults:\n{lists}\n\n{background}\n\n{REMARK}", briefing.prompt());
+    let mut request = COMPOSER.request(prompt);
+    request.system += &agents::voice(&work.agent);
+    let reply = agents::ask(work, "compose", &COMPOSER, &request).await?;
+    let words = reply.ok().filter(|reply| reply.stop == Stop::Done).map(|reply| reply.text);
+    Ok(claims::without_claims(&prose::fit_to_send(&words.unwrap_or_default()), Claim::Personal))
+}

@@ -1,0 +1,133 @@
+//! Mail to reminders. Code picks the mail that no run has looked through yet, and the scheduler
+//! gets it as an untrusted input. So each mail costs one reading and is reminded of once.
+
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
+
+use super::sources::{excerpt, missing_mail, recent_mail, unread};
+use crate::{
+    actions::ActionError,
+    agents::Unanswered,
+    domain::{RunKind, Text, Trust, Workflow},
+    orchestrator::{
+        Answer, Briefing, compose, conclude,
+        execute::{self, StepOutcome, StepResult},
+        plan::{self, Plan, Step},
+        team::Team,
+    },
+    store::{
+        followed_up_mails,
+        steps::{self, StepState},
+    },
+    tools::Work,
+};
+
+/// Long enough to reach back over a weekend.
+const LOOKBACK: TimeDelta = TimeDelta::days(3);
+const REMEMBERED: TimeDelta = TimeDelta::days(30);
+const MAILS_SEARCHED: usize = 60;
+const MAILS_A_RUN: usize = 15;
+/// In characters.
+const LONGEST_TEXT: usize = 3000;
+const PATH: &str = "step/0";
+const READER: &str = "email-agent";
+
+const TASK: &str = "Set one plain reminder for each thing in these mails that the person has to do \
+                    or answer, and none for newsletters, receipts or adverts. Give the mail's \
+                    email_id, and its own words for the day as the schedule. If it names no day or \
+                    that has passed, use \"tomorrow\" and give no email_id.";
+
+/// What the first step came to.
+#[derive(Serialize, Deserialize)]
+struct Inbox {
+    /// The new mails, as the scheduler is given them.
+    mails: Vec<String>,
+    /// What the person is told of mail that was left out.
+    caveat: String,
+    is_read: bool,
+}
+
+pub async fn run(work: &Work, briefing: &Briefing) -> anyhow::Result<Answer> {
+    if Team::of(work, &briefing.request).member(READER).is_none() {
+        return Ok(compose::failure(Unanswered::NotAllowed));
+    }
+    let mut plan = plan::fix(work, plan()).await?;
+    let Inbox { mails, caveat, is_read } = match work.journal.get(PATH)? {
+        Some(inbox) => inbox,
+        None => pick(work).await?,
+    };
+    if !is_read {
+        return Ok(Answer::failed(Text::trusted(caveat)));
+    }
+    let with_caveat = |answer: Answer| Answer {
+        text: Text::join([answer.text, Text::trusted(&caveat)], "\n"),
+        notices: format!("{}\n{caveat}", answer.notices).trim().to_owned(),
+        ..answer
+    };
+    if mails.is_empty() {
+        // A schedule that found nothing has nothing to text.
+        let is_scheduled = work.run.kind == RunKind::Scheduled;
+        let words = if is_scheduled { "" } else { "There is no new mail to look through." };
+        return Ok(with_caveat(Text::trusted(words).into()));
+    }
+
+    let read = StepResult {
+        outcome: StepOutcome::Said(mails.join("\n\n")),
+        trust: Trust::Untrusted,
+        handover: None,
+        calls: Vec::new(),
+    };
+    let results = execute::run_after(work, briefing, &plan, vec![read]).await?;
+    // The mail itself is no part of the reply.
+    plan.steps.remove(0);
+    conclude(work, briefing, &plan, &results[1..]).await.map(with_caveat)
+}
+
+fn plan() -> Plan {
+    let step = |agent: &str, task, depends_on| Step { agent: agent.into(), task, depends_on };
+    let steps = vec![
+        // If an account has to be connected again, this task is what is asked again then.
+        step(READER, Workflow::EmailToReminders.prompt(), Vec::new()),
+        step("scheduler-agent", TASK.into(), vec![0]),
+    ];
+    Plan { steps, final_response_hint: String::new() }
+}
+
+/// Takes up the newest mails that no other run has, in the transaction that journals them.
+async fn pick(work: &Work) -> anyhow::Result<Inbox> {
+    let (run, now) = (&work.run, work.services.clock.now());
+    steps::start(&mut *work.services.conn().await?, run.id, 0).await?;
+    let found = recent_mail(work, "in:inbox", run.said_at - LOOKBACK, MAILS_SEARCHED).await;
+    let mut inbox = Inbox { mails: Vec::new(), caveat: String::new(), is_read: found.is_ok() };
+    let (mut tx, _) = work.begin().await?;
+    match found {
+        Ok(found) => {
+            let mut newest_first = found.mails.iter();
+            while inbox.mails.len() < MAILS_A_RUN
+                && let Some(mail) = newest_first.next()
+            {
+                let (id, fingerprint) = (&mail.email.stored.id, mail.email.fingerprint());
+                if followed_up_mails::claim(&mut tx, run, id, &fingerprint, now).await? {
+                    inbox.mails.push(excerpt(mail, work, LONGEST_TEXT));
+                }
+            }
+            let rest = newest_first.next().map(|_| {
+                format!("I read the newest {MAILS_A_RUN} mails. Ask again for any older ones.")
+            });
+            let caveats: Vec<_> = missing_mail(&found).into_iter().chain(rest).collect();
+            inbox.caveat = caveats.join("\n");
+        }
+        Err(ActionError::Refused(reason)) => inbox.caveat = unread("mail", &reason),
+        Err(ActionError::Failed(error)) => return Err(error),
+    }
+    followed_up_mails::prune(&mut tx, run.person, now - REMEMBERED).await?;
+
+    let state = if inbox.is_read { StepState::Done } else { StepState::Failed };
+    let report = Text::trusted(format!("New mails: {}. {}", inbox.mails.len(), inbox.caveat));
+    steps::end(&mut tx, run.id, 0, state, &report).await?;
+    if inbox.mails.is_empty() {
+        steps::end(&mut tx, run.id, 1, StepState::Skipped, &Text::default()).await?;
+    }
+    work.journal.commit(tx, PATH, &inbox).await?;
+    Ok(inbox)
+}

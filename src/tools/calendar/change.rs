@@ -1,0 +1,192 @@
+//! Changes or deletes an event: one occurrence, unless the series is asked for.
+
+use async_trait::async_trait;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::{
+    LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, Wording, addresses, field,
+    plan::{self, Plan},
+    reading::{find, opened},
+    timing::{Said, TimeArgs},
+    wording::{brief, detail, title},
+};
+use crate::{
+    accounts::calendar::{Edit, Entry, Event, Revision, Scope},
+    actions::{ActionError, ActionResult, calendar::EventChange},
+    domain::{Effect, Text, one_line},
+    tools::{Call, Outcome, Proposal, Tool, accounts::calendars},
+};
+
+const CHANGE: &str = "Change the event for";
+const DELETE: &str = "Delete the event for";
+/// An empty text cannot mean this, as small models send one for every argument that they skip.
+const REMOVED: &str = "none";
+
+pub struct Update;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateArgs {
+    event_id: String,
+    /// True for every occurrence of a repeating event.
+    series: Option<bool>,
+    title: Option<String>,
+    #[serde(flatten)]
+    time: TimeArgs,
+    /// "none" removes it.
+    location: Option<String>,
+    /// Replaces the notes. "none" removes them.
+    notes: Option<String>,
+    add_guests: Option<Vec<String>>,
+    remove_guests: Option<Vec<String>>,
+}
+
+#[async_trait]
+impl Tool for Update {
+    const NAME: &str = "update_calendar_event";
+    const DESCRIPTION: &str = "Change a listed event. Give only what changes: a start with only a \
+                               time keeps the day, and one with only a day keeps the time.";
+    type Args = UpdateArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &UpdateArgs) -> ActionResult<Proposal> {
+        Ok(call.plan(args.plan(call)).await?.propose(CHANGE, Effect::Change(1)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: UpdateArgs) -> ActionResult<Outcome> {
+        call.plan(args.plan(call)).await?.perform(call, CHANGE, "Changed the event for").await
+    }
+}
+
+impl UpdateArgs {
+    async fn plan(&self, call: &Call<'_>) -> ActionResult<Plan> {
+        let zone = call.person().await?.zone;
+        let calendars = calendars(call.work).await?;
+        let Entry { account, event, .. } = find(&calendars, &self.event_id, zone).await?;
+        let timing = self.time.changed(&event.span, Said { at: call.said_at, zone })?;
+        let repeat = timing.as_ref().and_then(|timing| timing.repeat.as_ref());
+        let edit = Edit {
+            span: timing.as_ref().map(|timing| timing.span),
+            rule: repeat.map(|repeat| repeat.rule.clone()),
+            ..self.edit(call.trust.is_untrusted())?
+        };
+        if edit == Edit::default() {
+            return Err(ActionError::refused("Give something to change."));
+        }
+        let scope = scope(self.series == Some(true) || repeat.is_some());
+        let calendar = opened(&calendars, account)?;
+        let revision = calendar.checked(calendar.plan_update(&event, scope, &edit).await).await?;
+
+        let wording = Wording { zone, now: call.said_at };
+        let new_time = edit.span.map(|span| wording.span_on_both_clocks(&span));
+        let replaced = |label, text: &Option<String>| match text.as_deref() {
+            Some("") => detail(label, Some(REMOVED)),
+            text => detail(label, text),
+        };
+        let details = [
+            heading(&event, scope, wording),
+            detail("New time", new_time.as_deref()),
+            detail("Repeats", repeat.map(|repeat| repeat.words.as_str())),
+            replaced("New title", &edit.title),
+            replaced("New place", &edit.location),
+            replaced("New notes", &edit.notes),
+            detail("New guests, who are told", Some(&edit.add_guests.join(", "))),
+            detail("No longer guests", Some(&edit.remove_guests.join(", "))),
+            who_is_told(&event, &revision, &edit.add_guests),
+        ];
+        let is_itself = |other: &Event| match scope {
+            Scope::Occurrence => other.key == event.key,
+            Scope::Series => other.key.item == event.key.item,
+        };
+        let clashes = match &edit.span {
+            Some(span) => plan::clashes(&calendars, span, wording, is_itself).await?,
+            None => Vec::new(),
+        };
+        Ok(Plan {
+            reaches_others: revision.reaches_others,
+            change: EventChange { account, revision },
+            details: Text::join(details, "\n"),
+            clashes,
+        })
+    }
+
+    /// All but the timing.
+    fn edit(&self, untrusted: bool) -> ActionResult<Edit> {
+        let removable = |text: String| if text == REMOVED { String::new() } else { text };
+        let title = field("title", &self.title, LONGEST_TITLE)?.map(|title| one_line(&title));
+        let location = field("location", &self.location, LONGEST_LOCATION)?.map(removable);
+        let notes = field("text of the notes", &self.notes, LONGEST_NOTES)?.map(removable);
+        Ok(Edit {
+            untrusted: untrusted && [&title, &location, &notes].iter().any(|text| text.is_some()),
+            add_guests: addresses(&self.add_guests)?,
+            remove_guests: addresses(&self.remove_guests)?,
+            title,
+            location,
+            notes,
+            ..Edit::default()
+        })
+    }
+}
+
+pub struct Delete;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct DeleteArgs {
+    event_id: String,
+    /// True for every occurrence of a repeating event.
+    series: Option<bool>,
+}
+
+#[async_trait]
+impl Tool for Delete {
+    const NAME: &str = "delete_calendar_event";
+    const DESCRIPTION: &str = "Delete a listed event.";
+    type Args = DeleteArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &DeleteArgs) -> ActionResult<Proposal> {
+        Ok(call.plan(args.plan(call)).await?.propose(DELETE, Effect::Change(1)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: DeleteArgs) -> ActionResult<Outcome> {
+        call.plan(args.plan(call)).await?.perform(call, DELETE, "Deleted the event for").await
+    }
+}
+
+impl DeleteArgs {
+    async fn plan(&self, call: &Call<'_>) -> ActionResult<Plan> {
+        let zone = call.person().await?.zone;
+        let calendars = calendars(call.work).await?;
+        let Entry { account, event, .. } = find(&calendars, &self.event_id, zone).await?;
+        let (calendar, scope) = (opened(&calendars, account)?, scope(self.series == Some(true)));
+        let revision = calendar.checked(calendar.plan_delete(&event, scope).await).await?;
+        let heading = heading(&event, scope, Wording { zone, now: call.said_at });
+        Ok(Plan {
+            details: Text::join([heading, who_is_told(&event, &revision, &[])], "\n"),
+            reaches_others: revision.reaches_others,
+            change: EventChange { account, revision },
+            clashes: Vec::new(),
+        })
+    }
+}
+
+fn scope(series: bool) -> Scope {
+    if series { Scope::Series } else { Scope::Occurrence }
+}
+
+fn heading(event: &Event, scope: Scope, wording: Wording) -> Text {
+    let extent = match (event.repeats(), scope) {
+        (false, _) => "",
+        (true, Scope::Occurrence) => " (just this one)",
+        (true, Scope::Series) => " (the whole series)",
+    };
+    Text::marked(format!("{}{extent}: {}", wording.span(&event.span), title(event)), !event.own)
+}
+
+/// Guests can add guests, so their addresses are outsiders' words even in the person's own event.
+fn who_is_told(event: &Event, revision: &Revision, added: &[String]) -> Text {
+    if event.guests.is_empty() {
+        let has_others = revision.reaches_others && (added.is_empty() || !event.own);
+        return Text::trusted(if has_others { "Its organiser or guests are told." } else { "" });
+    }
+    let guests: Vec<_> = event.guests.iter().map(|guest| brief(guest)).collect();
+    Text { untrusted: true, ..detail("Guests, who are told", Some(&guests.join(", "))) }
+}

@@ -1,0 +1,105 @@
+//! How an event is put in words, the same in lists, questions, receipts and briefings.
+
+use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, TimeDelta, Utc};
+use chrono_tz::Tz;
+
+use crate::{
+    accounts::calendar::{Event, Span},
+    actions::quote,
+    domain::{Text, clip, one_line},
+    when,
+};
+
+/// Of a title or a place that came from a calendar, in characters.
+const LONGEST_SHOWN: usize = 200;
+
+/// For a reader in `zone`. Dates outside the year of `now` show theirs.
+#[derive(Clone, Copy)]
+pub struct Wording {
+    pub zone: Tz,
+    pub now: DateTime<Utc>,
+}
+
+impl Wording {
+    /// "Wed 10 Mar"
+    pub fn day(self, day: NaiveDate) -> String {
+        let is_this_year = day.year() == self.now.with_timezone(&self.zone).year();
+        day.format(if is_this_year { "%a %-d %b" } else { "%a %-d %b %Y" }).to_string()
+    }
+
+    /// "Wed 10 Mar, 4:00 PM to 5:00 PM", or "Wed 10 Mar, all day".
+    pub fn span(self, span: &Span) -> String {
+        match *span {
+            Span::AllDay { start, end } => match end.pred_opt().filter(|last| *last > start) {
+                Some(last) => format!("{} to {}, all day", self.day(start), self.day(last)),
+                None => format!("{}, all day", self.day(start)),
+            },
+            Span::Timed { start, end, .. } => {
+                let [from, to] = [start, end].map(|at| when::wall_clock(at, self.zone));
+                let opening = format!("{}, {}", self.day(from.date()), clock(from.time()));
+                let last_day = (to - TimeDelta::seconds(1)).date();
+                match () {
+                    () if start == end => opening,
+                    () if last_day == from.date() => format!("{opening} to {}", clock(to.time())),
+                    () => format!("{opening} to {}, {}", self.day(to.date()), clock(to.time())),
+                }
+            }
+        }
+    }
+
+    /// As [`Self::span`], and also on the event's own clock if that shows another time.
+    pub fn span_on_both_clocks(self, span: &Span) -> String {
+        let (here, there) =
+            (when::wall_clock(span.bounds(self.zone).0, self.zone), span.local_start());
+        match span.zone().filter(|_| here != there) {
+            Some(zone) => {
+                let day = if here.date() == there.date() { "" } else { "%a " };
+                let (day, time) = (there.format(day), clock(there.time()));
+                format!("{} ({day}{time} {})", self.span(span), when::zone_name(zone))
+            }
+            None => self.span(span),
+        }
+    }
+
+    /// The event's time, title and place, word for word.
+    pub fn event(self, event: &Event) -> Text {
+        let place = match event.location.as_str() {
+            "" => String::new(),
+            place => format!(" ({})", quote(&brief(place))),
+        };
+        Text::marked(format!("{}: {}{place}", self.span(&event.span), title(event)), !event.own)
+    }
+
+    /// The same for a list of one day's events, which need not repeat its date.
+    pub fn event_on(self, day: NaiveDate, event: &Event) -> Text {
+        let Text { body, untrusted } = self.event(event);
+        Text::marked(body.strip_prefix(&format!("{}, ", self.day(day))).unwrap_or(&body), untrusted)
+    }
+
+    /// Names only the person's own events, so that a receipt with a clash stays trusted.
+    pub(super) fn clash(self, event: &Event) -> String {
+        let name = if event.own { title(event) } else { "an invitation".into() };
+        format!("It clashes with {name}, {}.", self.span(&event.span))
+    }
+}
+
+/// One short line, so that an invitation cannot pass for several of ours.
+pub(super) fn brief(text: &str) -> String {
+    clip(&one_line(text), LONGEST_SHOWN)
+}
+
+/// "Place: Room 4", if there is such a text.
+pub(super) fn detail(label: &str, text: Option<&str>) -> Text {
+    match text.filter(|text| !text.is_empty()) {
+        Some(text) => Text::trusted(format!("{label}: {}", quote(&one_line(text)))),
+        None => Text::default(),
+    }
+}
+
+pub(super) fn title(event: &Event) -> String {
+    if event.title.is_empty() { "(no title)".into() } else { quote(&brief(&event.title)) }
+}
+
+fn clock(time: NaiveTime) -> String {
+    time.format("%-I:%M %p").to_string()
+}
