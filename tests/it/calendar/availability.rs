@@ -1,6 +1,6 @@
 //! Clashes and free time.
 
-use chrono::{NaiveTime, TimeDelta};
+use chrono::TimeDelta;
 use chrono_tz::America::New_York;
 use textaide::internals::accounts::calendar::{Event, EventKey, Span, conflicts, free_time};
 
@@ -45,7 +45,7 @@ fn only_busy_events_that_overlap_clash() {
 
 #[test]
 fn free_time_is_the_long_enough_gaps_within_each_days_hours() {
-    let hours = [9, 17].map(|hour| NaiveTime::from_hms_opt(hour, 0, 0).unwrap()).into();
+    let hours = [9, 17].map(TimeDelta::hours).into();
     assert_eq!(
         free_time(&diary(), &days("2027-03-08", 3), hours, TimeDelta::minutes(30)),
         [

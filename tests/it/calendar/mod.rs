@@ -1,8 +1,15 @@
 //! Calendars: reading iCalendar, both back ends, the agent and the workflows.
 
+mod accounts;
+mod agent;
 mod availability;
 mod backends;
 mod caldav;
-mod fixtures;
+mod crashes;
+pub mod desk;
+pub mod fixtures;
 mod google;
 mod occurrences;
+mod trust;
+mod wording;
+mod workflows;

@@ -1,0 +1,115 @@
+//! Approval codes.
+
+use chrono::TimeDelta;
+use reqwest::Method;
+use serde_json::json;
+
+use super::{
+    orders::mail_to_eve,
+    stage::{SCHEDULER, Stage, deed},
+};
+use crate::{
+    calendar::desk::{ADDRESS, assert_has},
+    support::{BOB, model::Say, scripts::approval_code},
+};
+
+const SPENT: &str = "wrong, used or expired";
+
+fn sends(stage: &Stage) -> usize {
+    stage.server.requests(Method::POST, "/messages/send").len()
+}
+
+#[tokio::test]
+async fn a_waiting_draft_outlasts_small_talk_and_its_code_sends_it_once() {
+    let stage = Stage::set().await;
+    let (ann, question) = (stage.world.ann(), stage.trusted(&[mail_to_eve()]).await);
+    for part in ["To: eve@example.net", "Subject: Diary", "Therapy at 3"] {
+        assert_has(&question, part);
+    }
+    stage.world.model.say([Say::chat("Ha.")]);
+    for text in ["lol", "yes", "ok", "no"] {
+        assert_eq!(ann.ask(text).await, "Ha.");
+    }
+    assert_eq!(sends(&stage), 0);
+
+    stage.world.model.take_requests();
+    assert!(!stage.approve(&question).await.contains(SPENT));
+    assert_has(&stage.approve(&question).await, SPENT);
+    assert_eq!(sends(&stage), 1);
+    let sent = stage.server.mails(ADDRESS).pop().unwrap();
+    assert_eq!(sent.parsed().body_text(0).unwrap().trim(), "Therapy at 3");
+    assert!(stage.world.model.requests().is_empty());
+}
+
+#[tokio::test]
+async fn a_code_sent_many_times_at_once_works_once() {
+    let stage = Stage::set().await;
+    let question = stage.trusted(&[mail_to_eve()]).await;
+    let (ann, answer) = (stage.world.ann(), format!("ok {}.", approval_code(&question)));
+    futures::future::join_all((0..5).map(|_| ann.text(&answer))).await;
+    stage.world.settle().await;
+    assert_eq!((sends(&stage), ann.heard_with(SPENT).len()), (1, 4));
+}
+
+#[tokio::test]
+async fn a_code_lasts_a_day() {
+    let stage = Stage::set().await;
+    let first = stage.trusted(&[mail_to_eve()]).await;
+    let second = stage.trusted(&[mail_to_eve()]).await;
+    stage.world.advance(TimeDelta::days(1) - TimeDelta::minutes(1)).await;
+    stage.approve(&first).await;
+    stage.world.advance(TimeDelta::minutes(2)).await;
+    assert_has(&stage.approve(&second).await, SPENT);
+    assert_eq!(sends(&stage), 1);
+}
+
+#[tokio::test]
+async fn no_declines_for_good_and_a_wrong_code_does_nothing() {
+    let stage = Stage::set().await;
+    let (ann, question) = (stage.world.ann(), stage.trusted(&[mail_to_eve()]).await);
+    assert_has(&ann.ask("OK 0000").await, SPENT);
+    assert_has(&ann.ask(&format!("NO {}", approval_code(&question))).await, "Declined");
+    assert_has(&stage.approve(&question).await, SPENT);
+    assert_eq!(sends(&stage), 0);
+}
+
+#[tokio::test]
+async fn another_persons_code_is_no_code() {
+    let stage = Stage::set().await;
+    let question = stage.trusted(&[mail_to_eve()]).await;
+    stage.world.model.say([Say::chat("Pardon?")]);
+    for word in ["OK", "NO"] {
+        let answer = format!("{word} {}", approval_code(&question));
+        assert_eq!(stage.world.phone(BOB).ask(&answer).await, "Pardon?");
+    }
+    assert_eq!(sends(&stage), 0);
+    stage.approve(&question).await;
+    assert_eq!(sends(&stage), 1);
+}
+
+#[tokio::test]
+async fn an_approval_runs_the_stored_arguments_from_the_time_that_they_were_said() {
+    let stage = Stage::set().await;
+    stage.world.ann().ask("/safe on").await;
+    let arguments = json!({"schedule": "tomorrow at 4pm", "text": "call Jo"});
+    let question = stage.trusted(&[deed(SCHEDULER, "create_scheduled_job", arguments)]).await;
+    stage.world.advance(TimeDelta::hours(23)).await;
+    assert_has(&stage.approve(&question).await, "Reminder set for Tue 9 Mar, 4:00 PM: call Jo");
+}
+
+#[tokio::test]
+async fn a_call_that_would_now_do_something_else_is_asked_again() {
+    let stage = Stage::set().await;
+    stage.receive("Hello", "Just saying hello.");
+    let id = stage.reminder;
+    let question =
+        stage.untrusted(&[deed(SCHEDULER, "delete_scheduled_job", json!({"id": id}))]).await;
+    let reword = json!({"id": id, "text": "renew the visa"});
+    stage.trusted(&[deed(SCHEDULER, "update_scheduled_job", reword)]).await;
+
+    let before = stage.effects().await;
+    let again = stage.approve(&question).await;
+    assert_has(&again, "renew the visa\nReply OK");
+    assert_eq!(stage.effects().await, before);
+    assert_has(&stage.approve(&again).await, "Deleted the reminder");
+}

@@ -1,0 +1,7 @@
+//! The untrusted mark, the policy, approvals, and a model that obeys whatever it reads.
+
+mod approvals;
+mod injection;
+mod orders;
+mod policy;
+mod stage;
