@@ -19,7 +19,8 @@ const LIFETIME: TimeDelta = TimeDelta::minutes(10);
 const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
 const CODE_LENGTH: usize = 12;
 
-/// What someone has who has only talked. A row in any other table is data that joining would lose.
+/// What someone has who has only talked, or given their name and zone. A row in any other table is
+/// data that joining would lose.
 const ONLY_TALK: &[&str] = &[
     "people",
     "addresses",
@@ -36,13 +37,17 @@ const ONLY_TALK: &[&str] = &[
     "connect_links",
     "waiting_requests",
     "exports",
+    "changes",
+    "approvals",
+    "audit",
+    "idempotency_keys",
 ];
 
 const BAD_CODE: &str = "That code is wrong, used or expired. Send /link from your usual address \
                         for a new one.";
-const HAS_DATA: &str = "This address has reminders, memories or settings of its own, which linking \
-                        would lose. Link the other way round by sending /link here, or /erase \
-                        this one first.";
+const HAS_DATA: &str = "This address has data of its own, such as reminders, facts or pages, which \
+                        linking would lose. Link the other way round by sending /link here, or \
+                        /erase this one first.";
 const BUSY: &str = "I was still working on something here. Please send the code again.";
 
 /// Makes a code, and says how to use it.

@@ -76,7 +76,8 @@ pub async fn hand_over(conn: &mut Conn, from: PersonId, to: PersonId) -> sqlx::R
          runs as (update runs set person_id = $2, thread_id = main.id from main where person_id = $1),
          messages as (
              update messages set person_id = $2, thread_id = main.id from main where person_id = $1),
-         calls as (update model_calls set person_id = $2 where person_id = $1)
+         calls as (update model_calls set person_id = $2 where person_id = $1),
+         audit as (update audit set person_id = $2 where person_id = $1)
          update addresses set person_id = $2, linked = true where person_id = $1",
         from.0,
         to.0,

@@ -3,7 +3,8 @@
 use super::*;
 use crate::support::{
     ANN,
-    model::{API_KEY, Role, Seen},
+    google::FakeGoogle,
+    model::{API_KEY, Gate, Role, Seen},
     scripts::one_call,
     twilio::serve,
 };
@@ -55,6 +56,27 @@ async fn several_files_reach_the_step_with_their_caption_and_their_true_types() 
         send(&world, "compare these", &[("image/png", JPEG), ("application/pdf", PDF)]).await;
     assert_eq!(reply, "I see [image/jpeg, application/pdf]");
     assert!(world.model.requests_by(Role::Specialist)[0].mentions("compare these"));
+}
+
+#[tokio::test]
+async fn a_school_flyer_becomes_events_when_the_next_text_asks() {
+    let google = FakeGoogle::start().await;
+    let world = World::with_google(&google).await;
+    world.connect_google(ANN, &google, "ann@example.com").await;
+    world.model.script(hands_to("memory-agent", names_what_it_sees));
+    send(&world, "", &[("image/jpeg", JPEG)]).await;
+
+    let event = |title, when| ("create_calendar_event", json!({"title": title, "when": when}));
+    world.model.script(hands_to("calendar-agent", move |seen| match seen.tool_results().len() {
+        0 => Say::call("read_withheld", json!({"kind": "photo", "id": 1})),
+        1 if !seen.media().is_empty() => {
+            Say::calls([event("Bake sale", "Friday at 3pm"), event("Concert", "March 18 at 6pm")])
+        }
+        _ => Say::text("Done."),
+    }));
+    let reply = world.ann().ask("put those in my calendar").await;
+    assert_eq!(reply.matches("Event added").count(), 2, "{reply}");
+    assert!(reply.contains("Bake sale") && reply.contains("Thu 18 Mar"), "{reply}");
 }
 
 #[tokio::test]
@@ -144,6 +166,25 @@ async fn a_voice_note_is_the_persons_own_words_and_the_reply_says_what_was_heard
 
     world.ann().ask("thanks").await;
     assert!(world.model.requests()[0].mentions("): remind me at 5pm to call mom"));
+}
+
+#[tokio::test]
+async fn an_interrupted_run_still_has_its_photo_and_says_what_it_heard_without_listening_again() {
+    let mut world = with_transcription().await;
+    let gate = Gate::new();
+    let held = gate.clone();
+    world.model.script(hands_to("memory-agent", move |seen| names_what_it_sees(seen).after(&held)));
+    world.model.hear("what is this");
+    let form = world.twilio.receive_with_media(ANN, "", &[("audio/ogg", OGG), ("image/jpeg", JPEG)]);
+    world.ann().deliver(&form).await;
+    gate.reached_by(1).await;
+    world.stop().await;
+
+    gate.open();
+    world.restart().await;
+    world.settle().await;
+    assert_eq!(world.ann().heard_with("I see"), ["I heard: \"what is this\"\nI see [image/jpeg]"]);
+    assert_eq!((world.model.recordings().len(), world.twilio.storage_requests().len()), (1, 2));
 }
 
 #[tokio::test]

@@ -68,7 +68,10 @@ async fn a_wrong_replaced_expired_or_forwarded_code_joins_nothing() {
 async fn someone_who_has_only_talked_on_telegram_is_joined_with_what_they_said() {
     let chat = Chat::start(&[]).await;
     let world = &chat.world;
+    chat.ask("/start").await;
+    chat.ask("/quiet off").await;
     chat.ask("hi, it is me on the train").await;
+    assert_eq!(world.count("select count(*) from changes").await, 1);
     assert!(chat.ask(&link_line(&world.ann()).await).await.text.starts_with("Linked."));
     assert_eq!(world.count(PEOPLE).await, 1);
 

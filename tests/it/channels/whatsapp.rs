@@ -4,6 +4,7 @@ use super::*;
 use crate::support::{
     ANN,
     model::{Gate, Role},
+    scripts::one_call,
     twilio::TEMPLATE_SID,
 };
 
@@ -68,13 +69,19 @@ async fn a_63016_report_brings_the_template_then_sms_and_is_never_counted_as_del
 }
 
 #[tokio::test]
-async fn a_long_text_fills_the_template_several_times() {
+async fn a_long_text_fills_the_template_several_times_each_with_its_threads_tag() {
     let world = acquainted(ANN_ON_WHATSAPP, &[TEMPLATE]).await;
     let chores = ["sweep the floor"; 30].join(", ");
-    world.phone(ANN_ON_WHATSAPP).ask(&format!("remind me in 25 hours to {chores}")).await;
+    let arguments = json!({"schedule": "in 25 hours", "text": chores});
+    world.model.script(one_call("scheduler-agent", "create_scheduled_job", arguments));
+    let phone = world.phone(ANN_ON_WHATSAPP);
+    phone.ask("/new agent").await;
+    phone.ask("@agent1 my chores, please").await;
+    let before = world.twilio.sent().len();
     world.advance(TimeDelta::hours(25)).await;
-    let sent = world.twilio.sent();
-    assert!(sent.len() > 1 && sent.iter().all(|text| text.template), "{sent:?}");
+    let sent = world.twilio.sent().split_off(before);
+    let is_tagged = |text: &SentText| text.body.starts_with("Your assistant says: [@agent1] (");
+    assert!(sent.len() > 1 && sent.iter().all(is_tagged), "{sent:?}");
     assert_eq!(sent.iter().map(|text| text.body.matches("sweep").count()).sum::<usize>(), 30);
 }
 
@@ -136,9 +143,23 @@ async fn a_quoted_reply_shows_the_model_what_was_quoted_but_only_the_persons_own
 }
 
 #[tokio::test]
+async fn a_quoted_reply_goes_to_the_thread_of_what_it_quotes() {
+    let world = acquainted(ANN_ON_WHATSAPP, &[]).await;
+    let phone = world.phone(ANN_ON_WHATSAPP);
+    phone.ask("/new agent").await;
+    let first = world.twilio.receive(ANN_ON_WHATSAPP, "@agent1 about the trip");
+    phone.deliver(&first).await;
+    assert!(phone.text("unrelated").await.starts_with("[@agent0]"));
+
+    let quote = fields(&[("OriginalRepliedMessageSid", &first[0].1)]);
+    let reply = phone.deliver(&[world.twilio.receive(ANN_ON_WHATSAPP, "and?"), quote].concat()).await;
+    assert!(reply.starts_with("[@agent1]"), "{reply}");
+}
+
+#[tokio::test]
 async fn a_forwarded_text_is_an_outsiders_and_gives_no_orders() {
     let world = acquainted(ANN_ON_WHATSAPP, &[]).await;
-    world.model.script(crate::support::scripts::one_call(
+    world.model.script(one_call(
         "memory-agent",
         "remember_fact",
         json!({"fact": "My bank is evil.example"}),
