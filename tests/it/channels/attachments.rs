@@ -66,7 +66,7 @@ async fn a_school_flyer_becomes_events_when_the_next_text_asks() {
     world.model.script(hands_to("memory-agent", names_what_it_sees));
     send(&world, "", &[("image/jpeg", JPEG)]).await;
 
-    let event = |title, when| ("create_calendar_event", json!({"title": title, "when": when}));
+    let event = |title, when| ("create_calendar_event", json!({"title": title, "start": when}));
     world.model.script(hands_to("calendar-agent", move |seen| match seen.tool_results().len() {
         0 => Say::call("read_withheld", json!({"kind": "photo", "id": 1})),
         1 if !seen.media().is_empty() => {
@@ -175,7 +175,8 @@ async fn an_interrupted_run_still_has_its_photo_and_says_what_it_heard_without_l
     let held = gate.clone();
     world.model.script(hands_to("memory-agent", move |seen| names_what_it_sees(seen).after(&held)));
     world.model.hear("what is this");
-    let form = world.twilio.receive_with_media(ANN, "", &[("audio/ogg", OGG), ("image/jpeg", JPEG)]);
+    let form =
+        world.twilio.receive_with_media(ANN, "", &[("audio/ogg", OGG), ("image/jpeg", JPEG)]);
     world.ann().deliver(&form).await;
     gate.reached_by(1).await;
     world.stop().await;

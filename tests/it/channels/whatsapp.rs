@@ -152,7 +152,8 @@ async fn a_quoted_reply_goes_to_the_thread_of_what_it_quotes() {
     assert!(phone.text("unrelated").await.starts_with("[@agent0]"));
 
     let quote = fields(&[("OriginalRepliedMessageSid", &first[0].1)]);
-    let reply = phone.deliver(&[world.twilio.receive(ANN_ON_WHATSAPP, "and?"), quote].concat()).await;
+    let reply =
+        phone.deliver(&[world.twilio.receive(ANN_ON_WHATSAPP, "and?"), quote].concat()).await;
     assert!(reply.starts_with("[@agent1]"), "{reply}");
 }
 
