@@ -1,6 +1,16 @@
-//! Running Textaide: settings, the private Postgres and the command line.
+//! Running Textaide: settings, the command line, budgets, telemetry and people's data.
 
+mod backup;
+mod budgets;
+mod chat;
+mod doctor;
 mod env_file;
 mod keys;
+mod personal_data;
 mod private_postgres;
+mod retention;
+mod run_script;
 mod settings;
+mod setup;
+mod shell;
+mod telemetry;

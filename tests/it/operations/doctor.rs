@@ -1,0 +1,96 @@
+use std::fs;
+
+use serde_json::json;
+
+use super::shell::{Ended, Shell};
+use crate::support::{
+    World,
+    google::FakeGoogle,
+    model::Say,
+    telegram::FakeTelegram,
+    twilio::{AUTH_TOKEN, serve},
+};
+
+/// Each line's verdict and subject.
+fn verdicts(report: &Ended, verdict: &str) -> Vec<String> {
+    let lines = report.out.lines().filter(|line| line.starts_with(verdict));
+    let mut subjects: Vec<_> = lines.map(|line| line[6..17].trim().to_owned()).collect();
+    subjects.dedup();
+    subjects
+}
+
+async fn installation() -> (World, Shell) {
+    let world = World::start().await;
+    world.model.script(|_| Say::call("ring_bell", json!({"times": 2})));
+    let shell = Shell::new().with(world.settings.clone()).with([("PUBLIC_URL", world.url(""))]);
+    shell.run(&["setup", "--point-number"]).await.succeeded();
+    (world, shell)
+}
+
+#[tokio::test]
+async fn with_no_settings_all_passes_and_nothing_is_created() {
+    let shell = Shell::new();
+    let report = shell.run(&["doctor"]).await.succeeded();
+    assert_eq!(verdicts(&report, "ok"), ["settings", "database"]);
+    assert!(!shell.path("data").exists());
+}
+
+#[tokio::test]
+async fn a_whole_installation_passes() {
+    let (_world, shell) = installation().await;
+    let (telegram, google) = (FakeTelegram::start().await, FakeGoogle::start().await);
+    let servers = json!({"mcpServers": {"reference": {"command": "mcp-server-everything"}}});
+    fs::write(shell.path("mcp.json"), servers.to_string()).unwrap();
+    let shell =
+        shell.with(telegram.settings()).with(google.env()).with([("MCP_CONFIG", "mcp.json")]);
+
+    let report = shell.run(&["doctor"]).await.succeeded();
+
+    let passed = ["database", "model", "twilio", "webhook", "telegram", "google", "mcp"];
+    assert_eq!(verdicts(&report, "ok"), passed, "{}", report.out);
+    assert!(report.out.contains("called a tool") && report.out.contains("but unencrypted"));
+    assert!(!report.out.contains(AUTH_TOKEN));
+}
+
+#[tokio::test]
+async fn each_failure_names_its_fix() {
+    let (world, shell) = installation().await;
+    let google = FakeGoogle::start().await;
+    let (elsewhere, _server) = serve(axum::Router::new()).await;
+    let servers = json!({"mcpServers": {"gone": {"command": "/nonexistent/server"}}});
+    fs::write(shell.path("mcp.json"), servers.to_string()).unwrap();
+    let mut shell = shell.with(google.env());
+
+    let no_database = format!("{}_missing", world.database.url);
+    for (name, value, failing, fix) in [
+        ("DATABASE_URL", no_database.as_str(), &["database"][..], "Check DATABASE_URL"),
+        ("ANTHROPIC_API_KEY", "sk-wrong", &["model"], "Check ANTHROPIC_API_KEY"),
+        ("MODEL", "anthropic/claude-sonnet-4-20250514", &["model"], "Name a current model"),
+        ("TWILIO_AUTH_TOKEN", "wrong", &["twilio", "webhook"], "Copy TWILIO_ACCOUNT_SID"),
+        ("TWILIO_PHONE_NUMBER", "+15550109999", &["webhook"], "one of its numbers"),
+        ("PUBLIC_URL", &elsewhere, &["webhook", "public url"], "setup --point-number"),
+        ("GOOGLE_CLIENT_SECRET", "wrong", &["google"], "Copy GOOGLE_CLIENT_ID"),
+        ("MCP_CONFIG", "mcp.json", &["mcp"], "Correct its entry"),
+    ] {
+        let before = shell.env.insert(name.into(), value.into());
+        let report = shell.run(&["doctor"]).await.failed_with(fix);
+        assert_eq!(verdicts(&report, "FAIL"), failing, "{}", report.out);
+        shell.env.insert(name.into(), before.unwrap_or_default());
+    }
+
+    world.model.script(|_| Say::text("Ding, ding."));
+    shell.run(&["doctor"]).await.failed_with("answered without calling its tool");
+}
+
+#[tokio::test]
+async fn what_works_but_is_probably_not_meant_gets_a_warning() {
+    let (_world, shell) = installation().await;
+    let lines = "ALOWED_SENDERS=*\nMODEL=anthropic/claude-opus-4-5\nFAST_MODEL=anthropic/novel\n";
+    fs::write(shell.path(".env"), lines).unwrap();
+
+    let report = shell.run(&["doctor"]).await.succeeded().out;
+
+    for warning in ["Write ALLOWED_SENDERS", "retires on 2027-01-22", "novel has no price"] {
+        assert!(report.contains(warning), "{report}");
+    }
+}
