@@ -26,7 +26,7 @@ pub async fn close(scope: &mut Scope<'_>, thread: Open) -> ActionResult<Text> {
     let moved: Vec<_> =
         current.iter().filter(|it| it.thread == thread.id).map(|it| it.id).collect();
     threads::adopt_reminders(scope.conn, main, &moved).await?;
-    threads::close(scope.conn, thread.id).await?;
+    threads::close(scope.conn, thread.id, main).await?;
 
     let mut receipt = format!("Closed @agent{}.", thread.number);
     if !moved.is_empty() {

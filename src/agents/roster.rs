@@ -112,10 +112,11 @@ impl<'a> Specialist<'a> {
     }
 }
 
-/// Of a server's own words only the names of its tools, which are plain identifiers, reach a plan.
+/// Of a server's own words only the names of its tools, as plain identifiers, reach a plan.
 fn describe(server: &Server) -> String {
     let status = server.status();
-    let names = status.tools.iter().map(|it| it.alias.split_once("__").map_or("", |it| it.1));
+    let plain = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
+    let names = status.tools.iter().map(|tool| plain(&tool.name));
     match (&server.description, names.collect::<Vec<_>>().join(", ")) {
         (Some(description), _) => description.split_whitespace().collect::<Vec<_>>().join(" "),
         (None, names) if names.is_empty() => format!("uses the service {}", server.name),

@@ -109,6 +109,7 @@ impl Intake<'_> {
             None => None,
         };
         let thread = quoted.as_ref().map(|quoted| quoted.thread);
+        let body = Text::marked(body, inbound.forwarded);
         let route = route::route(self.conn, self.services, person, &body, thread).await?;
         let attached = if route.kind == RunKind::Text { &inbound.media[..] } else { &[] };
         let run = Run {

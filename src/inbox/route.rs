@@ -5,7 +5,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
     commands,
-    domain::{Person, RunKind, Tag, ThreadId},
+    domain::{Person, RunKind, Tag, Text, ThreadId},
     services::Services,
     store::{
         Conn, approvals,
@@ -34,7 +34,7 @@ pub async fn route(
     conn: &mut Conn,
     services: &Services,
     person: &Person,
-    text: &str,
+    text: &Text,
     quoted: Option<ThreadId>,
 ) -> anyhow::Result<Route> {
     let now = services.clock.now();
@@ -46,9 +46,15 @@ pub async fn route(
         request: request.trim().to_owned(),
         agent: None,
     };
+    let quoted = open.iter().copied().find(|it| Some(it.id) == quoted);
+    // An outsider's words choose no thread, and answer none of a new skill's questions.
+    if text.untrusted {
+        return Ok(to(quoted.unwrap_or(main).id, RunKind::Text, &text.body));
+    }
 
+    let text = text.body.as_str();
     let (tagged, request) = match Tag::of_thread(text) {
-        None => (open.iter().copied().find(|it| Some(it.id) == quoted), text.trim().to_owned()),
+        None => (quoted, text.trim().to_owned()),
         Some(tag) => match open.iter().find(|it| Some(it.number) == Tag::number(tag.name)) {
             Some(thread) => (Some(*thread), tag.rest()),
             // Code answers a wrong tag with what exists, as it would a wrong command.

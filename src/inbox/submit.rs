@@ -20,7 +20,8 @@ pub async fn submit(
     address: Address,
     text: &str,
 ) -> anyhow::Result<RunId> {
-    let route = route::route(scope.conn, services, scope.person, text, None).await?;
+    let route =
+        route::route(scope.conn, services, scope.person, &Text::trusted(text), None).await?;
     let run = Run {
         id: Uuid::now_v7().into(),
         person: scope.person.id,

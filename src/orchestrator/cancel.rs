@@ -3,6 +3,7 @@
 use crate::{
     domain::{Run, RunState, Text},
     store::{Conn, journal, runs, steps},
+    telemetry,
     tools::{self, Verdict},
 };
 
@@ -12,6 +13,7 @@ const IN_DOUBT: &str = "A call to an outside service was under way, and may have
 pub async fn cancel(conn: &mut Conn, run: &Run) -> anyhow::Result<Text> {
     runs::end(conn, run.id, RunState::Cancelled).await?;
     steps::abandon(conn, run.id).await?;
+    telemetry::run_ended(run, RunState::Cancelled);
 
     let journal = journal::of_run(conn, run.id).await?;
     let calls = tools::records(&journal, "")?.into_iter();

@@ -57,8 +57,10 @@ pub async fn carry_out(work: &Work, assignment: &Assignment) -> anyhow::Result<A
         return Ok(answer);
     }
     let mut answer = plan_and_run(work, assignment).await?;
-    if Team::of(work, &briefing.request).delegation == Delegation::Once {
+    let is_silent = answer.text.body.is_empty();
+    if !is_silent && Team::of(work, &briefing.request).delegation == Delegation::Once {
         answer.text = Text::join([answer.text, Text::trusted(DELEGATED_ONCE)], "\n");
+        answer.notices = format!("{}\n{DELEGATED_ONCE}", answer.notices);
     }
     Ok(answer)
 }

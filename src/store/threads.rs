@@ -127,13 +127,17 @@ pub async fn insert(
     .await
 }
 
-/// Closes a thread, and declines whatever it was waiting to have approved.
-pub async fn close(conn: &mut Conn, id: ThreadId) -> sqlx::Result<()> {
+/// Closes a thread. What waited there for an approval or an account is dropped, and its watches on
+/// mail go on in `heir`.
+pub async fn close(conn: &mut Conn, id: ThreadId, heir: ThreadId) -> sqlx::Result<()> {
     sqlx::query!(
         "with declined as (
-             update approvals set state = 'declined' where thread_id = $1 and state = 'waiting')
+             update approvals set state = 'declined' where thread_id = $1 and state = 'waiting'),
+         dropped as (delete from waiting_requests where thread_id = $1),
+         moved as (update watches set thread_id = $2 where thread_id = $1)
          update threads set closed = true where id = $1",
-        id.0
+        id.0,
+        heir.0,
     )
     .execute(conn)
     .await

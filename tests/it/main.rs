@@ -13,3 +13,4 @@ mod pages;
 mod reminders;
 mod spine;
 mod support;
+mod teams;

@@ -1,4 +1,4 @@
-//! Google sign-in and the operator's MCP servers.
+//! Google sign-in and what the operator has added: MCP servers, skills and agents.
 
 use std::time::Duration;
 
@@ -8,11 +8,15 @@ use url::Url;
 use super::finding::{Finding, Subject};
 use crate::{
     accounts::{AccountError, google::Google},
-    config::{self, Config},
+    agents,
+    config::Config,
+    library::{Library, Shelf},
     mcp::{Server, Servers, State},
 };
 
 const GOOGLE: Subject = Subject("google");
+const SKILLS: Subject = Subject("skills");
+const AGENTS: Subject = Subject("agents");
 const MCP: Subject = Subject("mcp");
 /// `npx` may have to download a server first.
 const MCP_PATIENCE: Duration = Duration::from_secs(60);
@@ -43,9 +47,10 @@ async fn try_google(config: &Config) -> anyhow::Result<Finding> {
 }
 
 pub async fn mcp(config: &Config) -> Vec<Finding> {
-    let Some(file) = &config.mcp_config else { return vec![MCP.off("MCP_CONFIG adds servers")] };
-    let variables = config::pairs().into_iter().flatten().collect();
-    let servers = match Servers::start(file, &variables) {
+    if config.mcp_config.is_none() {
+        return vec![MCP.off("MCP_CONFIG adds servers")];
+    }
+    let servers = match Servers::configured(config) {
         Ok(servers) => servers,
         Err(error) => return vec![MCP.failed(error, "Correct the file that MCP_CONFIG names.")],
     };
@@ -62,4 +67,25 @@ async fn mcp_server(server: &Server) -> Finding {
     }
     let fault = status.last_error.map_or("it did not answer".into(), |fault| fault.to_string());
     MCP.failed(format!("{name}: {fault}"), "Correct its entry in MCP_CONFIG, or start the server.")
+}
+
+pub fn files(config: &Config) -> Vec<Finding> {
+    let library = match Library::load(config, agents::check_file) {
+        Ok(library) => library,
+        Err(error) => return vec![Subject("files").failed(error, "Make that directory readable.")],
+    };
+    let skills = shelf(SKILLS, &library.skills, |skill| &skill.name);
+    skills.chain(shelf(AGENTS, &library.agents, |agent| &agent.name)).collect()
+}
+
+fn shelf<T>(
+    subject: Subject,
+    shelf: &Shelf<T>,
+    name: fn(&T) -> &str,
+) -> impl Iterator<Item = Finding> {
+    let names: Vec<_> = shelf.loaded.iter().map(name).collect();
+    let loaded = (!names.is_empty()).then(|| subject.passed(names.join(", ")));
+    let broken =
+        shelf.broken.iter().map(move |it| subject.failed(it, "Correct or remove the file."));
+    loaded.into_iter().chain(broken)
 }

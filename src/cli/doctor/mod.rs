@@ -32,6 +32,7 @@ pub async fn run() -> Result<()> {
         channels::public_url(&config, &http).boxed_local(),
         extensions::google(&config).boxed_local(),
         extensions::mcp(&config).boxed_local(),
+        async { extensions::files(&config) }.boxed_local(),
     ]);
     let mut failed = 0;
     while let Some(findings) = checks.next().await {

@@ -58,7 +58,7 @@ async fn the_reference_server_works_over_stdio_and_sees_only_its_own_environment
     let env = call(server, "get-env", json!({})).await.unwrap().text;
     let env: Value = serde_json::from_str(&env).unwrap();
     assert_eq!([&env["OWN"], &env["PORT"], &env["MODE"]], [TOKEN, "80", "quiet"]);
-    assert!(std::env::var("CARGO_MANIFEST_DIR").is_ok() && env["CARGO_MANIFEST_DIR"].is_null());
+    assert!(std::env::var("TEST_DATABASE_URL").is_ok() && env["TEST_DATABASE_URL"].is_null());
     servers.shutdown().await;
 }
 

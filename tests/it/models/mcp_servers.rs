@@ -49,6 +49,7 @@ pub struct HttpServer {
 struct Notes {
     protocol: Protocol,
     is_down: AtomicBool,
+    stalls: AtomicBool,
     saw_handshake: AtomicBool,
     calls: Mutex<Vec<String>>,
 }
@@ -58,6 +59,7 @@ impl HttpServer {
         let notes = Arc::new(Notes {
             protocol,
             is_down: false.into(),
+            stalls: false.into(),
             saw_handshake: false.into(),
             calls: Mutex::default(),
         });
@@ -84,6 +86,11 @@ impl HttpServer {
 
     pub fn set_down(&self, is_down: bool) {
         self.notes.is_down.store(is_down, SeqCst);
+    }
+
+    /// From now on it takes calls and never answers them.
+    pub fn stall(&self) {
+        self.notes.stalls.store(true, SeqCst);
     }
 
     pub fn saw_handshake(&self) -> bool {
@@ -144,6 +151,9 @@ impl ServerHandler for Notes {
         _: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         self.calls.lock().unwrap().push(request.name.into_owned());
+        if self.stalls.load(SeqCst) {
+            std::future::pending::<()>().await;
+        }
         let text = format!("Saved {}", json!(request.arguments));
         Ok(CallToolResult::success(vec![ContentBlock::text(text)]).into())
     }

@@ -1,9 +1,9 @@
-//! Model providers, MCP, skills, threads and agents.
+//! Model providers, the MCP client and skill files.
 
 mod conversations;
 mod failures;
 mod mcp_client;
-mod mcp_servers;
+pub mod mcp_servers;
 mod replies;
 mod schemas;
 mod selection;
@@ -67,7 +67,7 @@ fn answer_calls(request: &mut Request, reply: &Reply, content: &str) {
 }
 
 /// A text as editors save it: plain, and with CRLF as UTF-8 and both UTF-16s, each marked.
-fn encodings(text: &str) -> [Vec<u8>; 4] {
+pub fn encodings(text: &str) -> [Vec<u8>; 4] {
     let windows = format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let utf16 = |bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(bytes).collect();
     [text.into(), utf16(u16::to_le_bytes), utf16(u16::to_be_bytes), windows.clone().into()]
