@@ -27,8 +27,7 @@ export const resend = (id) =>
 function troubles(message) {
   const trouble = (part) => {
     const heir = message.parts.find((other) => other.replaces === part.id);
-    const code = part.error_code ? ` (${part.error_code})` : "";
-    return h(`p.trouble.${heir ? "" : "bad"}`, part.error, code, heir && ` Tried again to ${heir.address}.`);
+    return h(`p.trouble.${heir ? "" : "bad"}`, part.error, heir && ` Tried again to ${heir.address}.`);
   };
   return [message.parts.filter((part) => part.error).map(trouble), message.delivery === "failed" && resend(message.id)];
 }

@@ -11,6 +11,7 @@ export const between = (start, end) => new Date(end) - new Date(start);
 
 /** Finer than cents where cents would say too little. */
 export function money(dollars) {
+  if (dollars > 0 && dollars < 0.0001) return "<$0.0001";
   const digits = dollars > 0 && dollars < 0.1 ? 4 : 2;
   return dollars.toLocaleString("en", { style: "currency", currency: "USD", minimumFractionDigits: digits });
 }

@@ -35,10 +35,10 @@ const brand = () => h("div.brand", h("img", { src: "admin/assets/icon.svg", alt:
 
 function sidebar(current) {
   const item = ([name, [title, picture]]) =>
-    h("a", { href: link(name), "aria-current": name === current && "page" }, icon(picture), title);
-  const signOut = button([icon("out"), "Sign out"], () => api.delete("session").then(showSignIn), "sign-out");
+    h("a", { href: link(name), "aria-current": name === current && "page" }, icon(picture), h("span", title));
+  const signOut = button([icon("out"), h("span", "Sign out")], () => api.delete("session").then(showSignIn), "sign-out");
   const screens = Object.entries(SCREENS).map(item);
-  const docs = h("a.docs", { href: DOCS }, icon("code"), "API docs");
+  const docs = h("a.docs", { href: DOCS }, icon("code"), h("span", "API docs"));
   return h("aside.sidebar", brand(), h("nav", { "aria-label": "Screens" }, screens, docs, signOut));
 }
 

@@ -37,6 +37,7 @@ function modelSpan(call) {
     details: facts(
       ["Model", call.model],
       ["Tokens", `${count(tokensIn(call))} in (${cache}), ${count(call.output_tokens)} out`],
+      ["Error", call.failed && "The provider's own words are in the log, under this run's id."],
       ["Reply", indented(call.reply)],
     ),
   };
@@ -127,6 +128,7 @@ export function story(run) {
   }
   if (run.state === "open") return "Waiting for its turn, or for a model.";
   if (run.state !== "done") return "It ended before any step began.";
+  if (run.context) return "The planner found no step to be needed.";
   if (run.calls.length === 0) return "Answered by code, with no model.";
   return "Answered directly, from the recent conversation and with no tools.";
 }

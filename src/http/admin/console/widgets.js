@@ -52,6 +52,9 @@ export function tabs(path, query, name, options) {
   return h("nav.tabs", { "aria-label": capital(name) }, Object.entries(options).map(tab));
 }
 
+/** The way out of a screen that shows only one person's rows. */
+export const everyone = (path, query) => query.person && h("a.button", { href: link(path) }, "Show everyone");
+
 export function search(path, query, label) {
   const input = h("input", { type: "search", value: query.q, placeholder: label, "aria-label": label });
   const onsubmit = (event) => {
@@ -76,7 +79,7 @@ export function button(words, action, style = "") {
 export function table(columns, rows, nothing) {
   if (rows.length === 0) return nothing;
   const head = h("tr", columns.map(([title, , style = ""]) => h(`th.${style}`, title)));
-  const line = (row) => h("tr", columns.map(([, cell, style = ""]) => h(`td.${style}`, cell(row))));
+  const line = (row) => h("tr", columns.map(([title, cell, style = ""]) => h(`td.${style}`, { "data-title": title || null }, cell(row))));
   return h("div.scroll", h("table", h("thead", head), h("tbody", rows.map(line))));
 }
 

@@ -4,7 +4,7 @@ import { api, watch } from "../api.js";
 import { fate, transcript, writeTo } from "../chat.js";
 import { fill, h, link } from "../dom.js";
 import { ago, who } from "../format.js";
-import { avatar, badge, button, empty, heading, paged, search, tabs } from "../widgets.js";
+import { avatar, badge, button, empty, everyone, heading, paged, search, tabs } from "../widgets.js";
 
 const DELIVERY = { "": "All", failed: "Not delivered", pending: "Pending" };
 const REFRESH_MILLISECONDS = 3000;
@@ -90,7 +90,7 @@ export async function conversations({ id, query, signal }) {
   ]);
   const tools = [search("conversations", filters, "Search messages"), tabs("conversations", filters, "delivery", DELIVERY)];
   return [
-    heading("Conversations", null, tools),
+    heading("Conversations", null, everyone("conversations", query), tools),
     h(`div.card.split.${id ? "chosen" : ""}`, h("div.entries", list), h("section.conversation", open)),
   ];
 }

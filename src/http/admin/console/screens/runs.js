@@ -4,9 +4,9 @@ import { api, watch } from "../api.js";
 import { bubble } from "../chat.js";
 import { confirm, done, notify } from "../dialogs.js";
 import { fill, go, h, link } from "../dom.js";
-import { ago, between, capital, count, duration, moment, money, plural, sum } from "../format.js";
+import { ago, between, capital, count, duration, moment, money, sum } from "../format.js";
 import { story, timeline, timelineLegend, verbatim } from "../timeline.js";
-import { badge, button, card, empty, heading, pagedTable, person, stat, tabs, untrusted } from "../widgets.js";
+import { badge, button, card, empty, everyone, heading, pagedTable, person, stat, tabs, untrusted } from "../widgets.js";
 
 const STATES = { "": "All", open: "Open", done: "Done", failed: "Failed", cancelled: "Cancelled" };
 const REFRESH_MILLISECONDS = 1000;
@@ -14,7 +14,8 @@ const REFRESH_MILLISECONDS = 1000;
 export const took = (run) => duration(run.finished_at && between(run.created_at, run.finished_at));
 
 function handledBy(run) {
-  if (run.steps.length === 0) return run.model_calls > 0 ? "Direct answer" : run.state === "done" ? "Code" : "–";
+  if (run.steps.length === 0 && run.state !== "done") return "–";
+  if (run.steps.length === 0) return run.model_calls > 0 ? "Direct answer" : "Code";
   return [...new Set(run.steps.map((step) => step.agent.replace(/-agent$/, "")))].map(capital).join(", ");
 }
 
@@ -62,7 +63,7 @@ function figures(run) {
   return h(
     "div.stats",
     stat("Time", took(run), run.attempts > 1 ? `in ${run.attempts} attempts` : "from text to answer"),
-    stat("Cost", money(run.cost_usd), `${money(models)} on models, ${plural(segments, "SMS segment")}`),
+    stat("Cost", money(run.cost_usd), segments > 0 ? `${money(models)} on models, ${segments} SMS` : "on models"),
     stat("Tokens", count(run.input_tokens + run.output_tokens), `${count(run.output_tokens)} out, ${count(cached)} from the cache`),
     stat("Changes", count(run.receipts.length), standing < run.receipts.length ? `${run.receipts.length - standing} undone` : "with a receipt"),
   );
@@ -71,7 +72,7 @@ function figures(run) {
 function details(run) {
   const receipt = ({ text, undone }) => h("li", h("bdi", text), undone && badge("undone"));
   const about = [badge(run.state), untrusted(run), person(run), h("span", `${capital(run.kind)}, ${moment(run.created_at)}`)];
-  const context = run.context ? verbatim(run.context.trim()) : h("p.muted", "Kept only for runs that use agents.");
+  const context = run.context ? verbatim(run.context.trim()) : h("p.muted", "Nothing: no agent ran, or the journal has expired.");
   return [
     heading(h("bdi.clamp", run.request || "(empty)"), h("span.meta", about), tools(run)),
     figures(run),
@@ -105,7 +106,7 @@ export async function runs({ id, query, signal }) {
   if (id) return one(id, signal);
   const nothing = empty("runs", query.state ? `No ${query.state} runs` : "No runs yet", "Each text, and each scheduled prompt, starts a run.");
   return [
-    heading("Runs", "Open one to see why it said what it said.", tabs("runs", query, "state", STATES)),
+    heading("Runs", "Open one to see why it said what it said.", everyone("runs", query), tabs("runs", query, "state", STATES)),
     card(null, null, await pagedTable("runs", query, COLUMNS, nothing)),
   ];
 }

@@ -2,9 +2,9 @@
 
 import { api } from "../api.js";
 import { meter } from "../chart.js";
-import { h, link } from "../dom.js";
+import { h } from "../dom.js";
 import { compact, count, money, nameOf, plural, sum } from "../format.js";
-import { card, empty, heading, pagedTable, person, stat, tabs } from "../widgets.js";
+import { card, empty, everyone, heading, pagedTable, person, stat, tabs } from "../widgets.js";
 import { spendChart } from "./overview.js";
 
 const GROUPS = { person: "By person", agent: "By agent", model: "By model" };
@@ -27,7 +27,7 @@ export async function spending({ query }) {
   const name = (row) => (by === "person" ? person({ person_id: row.key, person_name: row.name }) : row.key || "SMS");
   const columns = [
     ["", name],
-    ["Share", (row) => meter(row.cost_usd, month, "blue"), "wide"],
+    ["Share", (row) => meter(row.cost_usd, total("cost_usd"), "blue"), "wide"],
     ["Calls", (row) => count(row.calls), "number"],
     ["Tokens in", (row) => compact(tokensIn(row)), "number"],
     ["Cached", cached, "number"],
@@ -38,12 +38,12 @@ export async function spending({ query }) {
   const rows = await pagedTable("usage", { by, person: query.person }, columns, empty("coin", "Nothing was used in these days"));
   const title = owner ? ["Spending of ", h("bdi", nameOf(owner))] : "Spending";
   return [
-    heading(title, "The last 30 UTC days, at the prices in the price table.", owner && h("a.button", { href: link("spending") }, "Everyone")),
+    heading(title, "The last 30 UTC days, at the prices in the price table.", everyone("spending", query)),
     h(
       "div.stats",
       stat("Today", money(daily.at(-1).cost_usd), owner ? "so far" : `of a ${money(overview.daily_cap_usd)} daily cap`),
       stat("30 days", money(month), `${money(month / daily.length)} a day`),
-      stat("Model calls", count(total("calls")), `${plural(total("failed_calls"), "failure")}`),
+      stat("Model calls", count(total("calls")), plural(total("failed_calls"), "failure")),
       stat("SMS segments", count(total("sms_segments")), "sent"),
     ),
     card("By day", null, spendChart(daily)),
