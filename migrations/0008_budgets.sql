@@ -164,8 +164,9 @@ where rank = 1 group by relation;
 
 comment on column media.bytes is 'exported';
 
--- A person's rows in one table, as JSON. Credentials, link tokens and codes are left out by their
--- columns' names, and bytes unless the column's comment is 'exported'.
+-- A person's rows in one table, as JSON. Credentials, link tokens, codes and the operator's IP
+-- address are left out by their columns' names, and bytes unless the column's comment is
+-- 'exported'.
 create function personal_rows(person bigint, from_table text) returns setof text
 language plpgsql stable as $$
 declare columns text := (
@@ -176,7 +177,7 @@ declare columns text := (
         ', ' order by attnum)
     from pg_attribute
     where attrelid = from_table::regclass and attnum > 0 and not attisdropped and attgenerated = ''
-      and attname !~ '^code$|token$|secret|sealed|password|credential|verifier|hash'
+      and attname !~ '^code$|^client$|token$|secret|sealed|password|credential|verifier|hash'
       and (atttypid <> 'bytea'::regtype or col_description(attrelid, attnum) = 'exported'));
 begin
     return query execute format(

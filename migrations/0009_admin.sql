@@ -29,6 +29,7 @@ create table idempotency_keys (
     created_at timestamptz not null,
     primary key (person_id, key)
 );
+create index on idempotency_keys (created_at);
 
 -- The run that the operator started in its place.
 alter table runs add column retried_as uuid;

@@ -7,7 +7,10 @@ use tokio::time::sleep;
 use crate::{
     config::Retention,
     services::Services,
-    store::retention::{self, Records},
+    store::{
+        admin::idempotency,
+        retention::{self, Records},
+    },
 };
 
 const EVERY: Duration = Duration::from_secs(60 * 60);
@@ -27,6 +30,7 @@ pub async fn keep_pruning(services: &Services) {
         (Records::Approvals, messages),
         (Records::LongAnswers, messages),
         (Records::Summaries, messages),
+        (Records::IdempotencyKeys, Some(idempotency::KEPT_FOR)),
     ];
     loop {
         for (records, kept_for) in rules {

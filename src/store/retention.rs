@@ -18,6 +18,8 @@ pub enum Records {
     LongAnswers,
     /// Those of which every message has gone.
     Summaries,
+    /// With the replies that were kept for them.
+    IdempotencyKeys,
 }
 
 /// Deletes up to `limit` records older than `before`, and counts them.
@@ -77,6 +79,13 @@ pub async fn prune(
                  select id from threads where summary is not null
                  and not exists(select from messages where id = summarised_through)
                  limit $1 for no key update skip locked)",
+            limit
+        ),
+        Records::IdempotencyKeys => sqlx::query!(
+            "delete from idempotency_keys where (person_id, key) in (
+                 select person_id, key from idempotency_keys where created_at < $1
+                 limit $2 for update skip locked)",
+            before,
             limit
         ),
     };

@@ -6,7 +6,6 @@ use axum::{
     http::{StatusCode, request::Parts},
     response::{IntoResponse, Response},
 };
-use chrono::TimeDelta;
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
@@ -18,10 +17,9 @@ use super::{
 };
 use crate::{
     http::Shared,
-    store::admin::idempotency::{self, Answered},
+    store::admin::idempotency::{self, Answered, KEPT_FOR},
 };
 
-const KEPT_FOR: TimeDelta = TimeDelta::days(1);
 const LONGEST_KEY: usize = 255;
 
 #[derive(IntoParams)]

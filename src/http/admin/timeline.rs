@@ -1,11 +1,11 @@
 //! Puts a run's model calls and its journal together into what it did, and why.
 //!
-//! The journal is read loosely, as JSON, so that a run from an older version still shows.
+//! An entry that cannot be read is left out, so that a run from an older version still shows.
 
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
@@ -75,7 +75,7 @@ pub async fn of_run(conn: &mut Conn, id: Uuid) -> sqlx::Result<Timeline> {
     let filter = messages::Filter { run: Some(id), ..Default::default() };
     let window = Window { after: None, limit: MOST_MESSAGES };
     Ok(Timeline {
-        context: journal.text(Assignment::PATH, "/briefing/context"),
+        context: journal.context(),
         calls: trace::model_calls(conn, id).await?.into_iter().map(with_reply).collect(),
         tool_calls: entries.iter().filter_map(|entry| journal.tool_call(entry)).collect(),
         receipts: trace::receipts(conn, id).await?,
@@ -94,6 +94,11 @@ impl<'a> Journal<'a> {
 
     fn text(&self, path: &str, pointer: &str) -> Option<String> {
         self.0.get(path)?.1.pointer(pointer)?.as_str().map(str::to_owned)
+    }
+
+    fn context(&self) -> Option<String> {
+        let assignment = Assignment::deserialize(&self.0.get(Assignment::PATH)?.1).ok()?;
+        Some(assignment.briefing.prompt())
     }
 
     fn tool_call(&self, entry: &Entry) -> Option<ToolCall> {

@@ -1,9 +1,13 @@
 //! What was answered to each `Idempotency-Key`. Lock the person's row first.
 
+use std::time::Duration;
+
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
 use crate::{domain::PersonId, store::Conn};
+
+pub const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 
 pub struct Answered {
     /// Of the request.
@@ -11,7 +15,7 @@ pub struct Answered {
     pub response: Value,
 }
 
-/// What `key` was answered since `since`. The person's older keys are dropped.
+/// What `key` was answered since `since`. An older use of it is dropped.
 pub async fn find(
     conn: &mut Conn,
     person: PersonId,
@@ -20,7 +24,8 @@ pub async fn find(
 ) -> sqlx::Result<Option<Answered>> {
     sqlx::query_as!(
         Answered,
-        "with expired as (delete from idempotency_keys where person_id = $1 and created_at < $3)
+        "with expired as (
+             delete from idempotency_keys where person_id = $1 and key = $2 and created_at < $3)
          select digest, response from idempotency_keys
          where person_id = $1 and key = $2 and created_at >= $3",
         person.0,

@@ -46,11 +46,13 @@ impl<K> Window<K> {
 }
 
 /// One consistent view of the database. Each query in it is planned for the filters that were
-/// given, since a plan shared between all filters could use the index of none.
+/// given, since a plan shared between all filters could use the index of none. Rows are priced
+/// higher than usual, so that two filters intersect their indexes before any row is read.
 pub async fn snapshot(pool: &PgPool) -> sqlx::Result<Transaction> {
     pool.begin_with(
         "begin isolation level repeatable read, read only;
          set local plan_cache_mode = force_custom_plan;
+         set local cpu_tuple_cost = 0.05;
          set local jit = off;
          set local statement_timeout = '20s'",
     )

@@ -74,6 +74,14 @@ pub async fn list(
     filter: &Filter,
     window: Window<Uuid>,
 ) -> sqlx::Result<Vec<Run>> {
+    // Runs are indexed by person and not by thread, and the planner must know whose to choose well.
+    let owner = match filter.thread {
+        Some(thread) => {
+            let owner = sqlx::query_scalar!("select person_id from threads where id = $1", thread);
+            owner.fetch_optional(&mut *conn).await?
+        }
+        None => None,
+    };
     sqlx::query_as!(
         Run,
         r#"select run.id as "id!", person_id as "person_id!", thread_id as "thread_id!",
@@ -89,8 +97,7 @@ pub async fn list(
                    from steps step where run_id = run.id) as "steps!: _"
            from (select * from runs
                  where ($1::uuid is null or id = $1) and ($2::bigint is null or person_id = $2)
-                   and ($3::bigint is null or thread_id = $3
-                        and person_id = (select person_id from threads where id = $3))
+                   and ($3::bigint is null or thread_id = $3 and person_id = $8)
                    and ($4::text is null or state = $4) and ($5::text is null or kind = $5)
                    and ($6::uuid is null or id < $6)
                  order by id desc limit $7) run,
@@ -107,6 +114,7 @@ pub async fn list(
         filter.kind as Option<Kind>,
         window.after,
         window.limit,
+        owner,
     )
     .fetch_all(conn)
     .await

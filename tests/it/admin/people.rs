@@ -68,11 +68,27 @@ async fn an_erased_person_leaves_one_nameless_entry_in_the_audit_log() {
     let api = Api(&world);
     let send = api.request(Method::POST, "/people/1/messages").header("idempotency-key", "k");
     assert_eq!(reply(send.json(&json!({"text": "Bye"}))).await.0, 202);
-    assert!(api.get("/people/1/export").await.to_string().contains("call the dentist"));
+    let export = api.get("/people/1/export").await;
+    assert!(export.to_string().contains("call the dentist"));
+    assert_eq!(each(&export["audit"], "client"), [Value::Null], "that is the operator's own");
 
     assert_eq!(api.status("DELETE /people/1", Value::Null).await, 204);
     assert_eq!(api.status("DELETE /people/1", Value::Null).await, 404);
     assert_eq!(api.status("GET /people/1/export", Value::Null).await, 404);
     assert_eq!(api.each("/audit", "summary").await, ["Erased a person."]);
     assert_eq!(world.count("select count(*) from idempotency_keys").await, 0);
+}
+
+#[tokio::test]
+async fn having_been_invited_does_not_stand_in_the_way_of_linking() {
+    let world = World::start().await;
+    let api = Api(&world);
+    api.ok("POST /people", json!({"address": BOB})).await;
+    let offer = world.ann().ask("/link").await;
+    let (_, rest) = offer.split_once("/link ").unwrap_or_else(|| panic!("{offer}"));
+    let code = rest.split_whitespace().next().unwrap();
+    world.phone(BOB).text(&format!("/link {code}")).await;
+    world.settle().await;
+    let people = api.each("/people", "addresses").await;
+    assert_eq!((people.len(), people[0].as_array().unwrap().len()), (1, 2), "{people:?}");
 }

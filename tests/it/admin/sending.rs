@@ -4,6 +4,7 @@ use chrono::TimeDelta;
 use futures::future::join_all;
 
 use super::*;
+use crate::support::{ANN, until};
 
 async fn keyed(api: Api<'_>, path: &str, key: &str, text: &str) -> (u16, Value) {
     let request = api.request(Method::POST, path).header("Idempotency-Key", key);
@@ -12,7 +13,7 @@ async fn keyed(api: Api<'_>, path: &str, key: &str, text: &str) -> (u16, Value) 
 
 #[tokio::test]
 async fn a_text_is_sent_word_for_word_and_once_for_each_key() {
-    let world = after_errands(World::start().await).await;
+    let mut world = after_errands(World::start().await).await;
     let (api, path, text) = (Api(&world), "/people/1/messages", "Backup *my_disk* failed");
     let replies = join_all((0..6).map(|_| keyed(api, path, "backup-7", text))).await;
     assert!(replies.iter().all(|reply| *reply == replies[0]), "{replies:?}");
@@ -33,6 +34,11 @@ async fn a_text_is_sent_word_for_word_and_once_for_each_key() {
     world.settle().await;
     assert_eq!(world.ann().heard_with("Backup").len(), 2, "a key lasts a day");
     assert!(!world.ann().heard_with("See ")[0].contains("https://example.com"));
+
+    world.advance(TimeDelta::hours(25)).await;
+    world.restart().await;
+    let kept = "select count(*) from idempotency_keys";
+    until("the old key is pruned", async || world.count(kept).await == 0).await;
 }
 
 #[tokio::test]
@@ -40,7 +46,7 @@ async fn a_request_on_someones_behalf_runs_once_and_is_not_a_text_from_them() {
     let world = World::start().await;
     let api = Api(&world);
     world.model.script(two_steps);
-    api.ok("POST /people", json!({"address": crate::support::ANN})).await;
+    api.ok("POST /people", json!({"address": ANN})).await;
     let replies = join_all((0..4).map(|_| keyed(api, "/people/1/requests", "k", ERRANDS))).await;
     assert!(replies.iter().all(|reply| *reply == replies[0] && reply.0 == 202), "{replies:?}");
     world.settle().await;

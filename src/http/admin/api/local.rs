@@ -62,8 +62,15 @@ async fn send_local_text(
 
     let mut tx = operator.services.pool.begin().await?;
     let person = people::owner(&mut tx, &inbound.from).await?;
-    if person.is_some() {
-        operator.commit(tx, person, "local.text", &format!("Texted as {}.", inbound.from)).await?;
+    if let Some(person) = person {
+        match people::lock(&mut tx, person).await {
+            // The text itself may have been the approval of their erasure.
+            Err(sqlx::Error::RowNotFound) => {}
+            locked => {
+                let summary = format!("Texted as {}.", inbound.from);
+                operator.commit(tx, Some(locked?.id), "local.text", &summary).await?;
+            }
+        }
     }
     Ok((StatusCode::ACCEPTED, Json(LocalSender { person_id: person.map(|person| person.0) })))
 }
