@@ -14,3 +14,4 @@ mod reminders;
 mod spine;
 mod support;
 mod teams;
+mod trust;

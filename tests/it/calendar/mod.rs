@@ -10,6 +10,5 @@ pub mod desk;
 pub mod fixtures;
 mod google;
 mod occurrences;
-mod trust;
 mod wording;
 mod workflows;

@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{
-    desk::{CREATE, DELETE, Desk, LIST, UPDATE, assert_has},
+    desk::{ADDRESS, CREATE, DELETE, Desk, LIST, UPDATE, assert_has},
     fixtures::{all_day, new_event, timed},
 };
 
@@ -100,4 +100,14 @@ async fn a_long_list_is_cut_and_says_so_and_a_query_narrows_it() {
     let found = desk.call(LIST, json!({"query": "dentist"})).await;
     assert_has(&found, "Tue 1 Jun, 3:00 PM to 4:00 PM: Dentist");
     assert!(!found.contains("Walk"), "{found}");
+}
+
+#[tokio::test]
+async fn a_time_from_a_mail_counts_from_the_day_that_it_was_sent() {
+    let desk = Desk::google().await;
+    let sent = "2027-03-07T15:00:00Z".parse().unwrap();
+    desk.file("Date: Sun, 7 Mar 2027 10:00:00 -0500\r\n\r\nTea tomorrow at 4?\r\n", sent);
+    let id = desk.server.mails(ADDRESS).remove(0).id;
+    desk.call(CREATE, json!({"title": "Tea", "start": "tomorrow at 4", "email_id": id})).await;
+    assert_eq!(desk.diary.march().await, ["03-08 16:00-17:00 Tea"]);
 }
