@@ -154,6 +154,7 @@ async fn someone_who_uses_none_of_this_pays_for_none_of_it() {
     );
     let (prompt, roster) = hi.system.split_once("\nSpecialists:\n").unwrap();
     assert_eq!(prompt, include_str!("../../../src/agents/prompts/classifier.md"));
-    assert!(roster.lines().all(|line| line.contains("-agent: ")), "{roster}");
+    let is_built_in = |line: &str| line.contains("-agent: ") || line.contains("morning-briefing");
+    assert!(roster.lines().all(is_built_in), "{roster}");
     assert!(!hi.asks_for("skill"));
 }
