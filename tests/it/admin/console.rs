@@ -21,9 +21,11 @@ async fn signed_in(world: &World, screen: Screen) -> Browser {
     browser
 }
 
+/// Waits for the screen to be drawn afresh, even if it is the one already shown.
 async fn go(browser: &Browser, screen: &str) {
+    browser.run("document.querySelector('main').classList.add('left')").await;
     browser.click(&format!(".sidebar a[href='#/{screen}']")).await;
-    browser.find(&format!("main.{screen}")).await;
+    browser.find(&format!("main.{screen}:not(.left)")).await;
 }
 
 async fn review_all(browser: &Browser, state: &str) {
