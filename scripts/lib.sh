@@ -15,6 +15,7 @@ have cargo || fail "Rust is not installed: see https://rustup.rs"
 apt_install() {
     have apt-get || fail "Please install these, or your system's equivalents: $*"
     say "Installing with apt-get: $*"
+    [ "$(id -u)" = 0 ] || have sudo || fail "There is no sudo here. As root: apt-get install $*"
     local apt=(as_root env DEBIAN_FRONTEND=noninteractive apt-get -qq -o DPkg::Lock::Timeout=300)
     # One unreachable source fails the update, although the others may have all that is needed.
     "${apt[@]}" update </dev/null >&2 || true

@@ -67,7 +67,6 @@ pub struct Config {
     pub delegation_default: bool,
     /// Whether a mail or calendar host that a person types may be on a private network.
     pub allow_private_hosts: bool,
-    pub page_lifetime: Duration,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -142,9 +141,6 @@ impl Config {
             allow_private_hosts: source
                 .get("ALLOW_PRIVATE_HOSTS", values::switch)?
                 .unwrap_or(false),
-            page_lifetime: source
-                .get("PAGE_LIFETIME_DAYS", values::days)?
-                .unwrap_or(values::DAY * 30),
         })
     }
 }
@@ -159,7 +155,8 @@ pub fn pairs() -> Result<impl Iterator<Item = (String, String)>, ConfigError> {
 
 /// The zone that this machine is set to.
 pub fn machine_zone() -> Option<Tz> {
-    let parsed = |name: String| name.parse().ok();
+    // Servers say "Etc/UTC", which a person should not have to read.
+    let parsed = |name: String| name.replace("Etc/UTC", "UTC").parse().ok();
     let exported = std::env::var("TZ").ok().and_then(parsed);
     exported.or_else(|| iana_time_zone::get_timezone().ok().and_then(parsed))
 }

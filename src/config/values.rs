@@ -90,7 +90,7 @@ pub fn seconds(text: &str) -> Parsed<Duration> {
         .ok_or("write a number of seconds above 0 and up to 86400".into())
 }
 
-pub fn days(text: &str) -> Parsed<Duration> {
+fn days(text: &str) -> Parsed<Duration> {
     text.parse()
         .ok()
         .filter(|days| (1..=36_500).contains(days))

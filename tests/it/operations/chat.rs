@@ -8,7 +8,7 @@ use crate::support::{World, model::Say};
 /// A receipt, a restart, and then the reminder, on a private Postgres and with no model.
 async fn first_conversation(shell: Shell) {
     let mut chat = shell.start(&["chat"]);
-    chat.write("what is the capital of Peru?\nremind me in 5 seconds to stretch\n");
+    chat.write("what is the capital of Peru?\nremind me in 10 seconds to stretch\n");
     chat.expect("ANTHROPIC_API_KEY").await;
     chat.expect("Reminder set for").await;
     chat.signal(Signal::SIGKILL);

@@ -94,14 +94,15 @@ async fn one_id_leads_through_json_logs_from_the_webhook_to_the_delivery() {
     world.model.script(hands_to("memory-agent", move |_| answer.clone()));
     world.ann().via(&process).text("capital of Peru?").await;
     gate.open();
-    until("it is logged", async || process.log().contains("sent a text")).await;
+    let events = ["accepted a text", "run ended", "sent a text"];
+    until("all is logged", async || events.iter().all(|it| process.log().contains(it))).await;
 
     let run = world.column("select id::text from runs").await.remove(0);
     let log = process.log();
     let lines = log.lines().map(|line| serde_json::from_str::<Value>(line).expect(line));
     let of_run = lines.filter(|line| line["run"] == run || line["span"]["run"] == run);
     let story: Vec<_> = of_run.map(|line| line["message"].as_str().unwrap().to_owned()).collect();
-    for event in ["accepted a text", "run ended", "sent a text"] {
+    for event in events {
         assert!(story.iter().any(|it| it == event), "no {event:?} in\n{log}");
     }
 }
