@@ -156,7 +156,11 @@ async fn nothing_can_delegate_back_or_onward() {
 async fn when_a_delegate_is_down_or_too_slow_the_person_is_told_and_general_takes_over() {
     let world = World::with(&[("RUN_DEADLINE_SECONDS", "16")]).await;
     world.ann().ask("/subagents on").await;
-    for (fault, why) in [(Say::status(400), "not answering"), (Say::hang(), "took too long")] {
+    for (fault, why) in [
+        (Say::status(400), "not answering"),
+        (Say::refused(), "declined"),
+        (Say::hang(), "took too long"),
+    ] {
         world.model.script(delegating("explore", move |seen| match is_delegate(seen, "explore") {
             true => fault.clone(),
             false => Say::text("Red, I think."),
