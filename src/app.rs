@@ -3,6 +3,7 @@
 use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::Context;
+use axum::serve::ListenerExt;
 use futures::future::BoxFuture;
 use secrecy::ExposeSecret;
 use tokio::{net::TcpListener, task::JoinSet, time::timeout};
@@ -81,6 +82,7 @@ impl Service {
 
         let stop_listening = CancellationToken::new();
         let router = http::router(services.clone());
+        let listener = listener.tap_io(|stream| drop(stream.set_nodelay(true)));
         let server =
             axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>())
                 .with_graceful_shutdown(stop_listening.clone().cancelled_owned());

@@ -39,10 +39,9 @@ pub struct Traffic {
 impl Fakes {
     pub async fn start() -> Result<Self> {
         let state = Shared::default();
-        let no_messages = async || Json(json!({"messages": [], "next_page_uri": null}));
         let routes = Router::new()
             .route("/v1/messages", post(complete))
-            .route("/2010-04-01/Accounts/{account}/Messages.json", post(send).get(no_messages))
+            .route("/2010-04-01/Accounts/{account}/Messages.json", post(send))
             .with_state(state.clone());
         let socket = TcpSocket::new_v4()?;
         socket.bind(([127, 0, 0, 1], 0).into())?;

@@ -129,6 +129,8 @@ impl Database {
     /// Does now what Postgres would soon do after a bulk load, in the middle of a measurement.
     pub async fn settle(&self) -> Result<()> {
         self.drained().await?;
+        // As Twilio's status callbacks would. The stand-in makes none, and keeps no log to review.
+        self.run("update outbox set review_at = null where review_at is not null").await?;
         self.run("vacuum analyze").await?;
         self.run("checkpoint").await
     }

@@ -8,7 +8,7 @@ use crate::{
     domain::{JobId, PartId, PersonId, Run, RunId, ThreadId},
     store::{
         Conn,
-        jobs::{self, Claim},
+        jobs::{self, Claim, Sent},
         runs,
     },
 };
@@ -25,9 +25,7 @@ pub enum Job {
 
 /// Queues `job` behind the others of `group`.
 pub async fn enqueue(conn: &mut Conn, job: Job, group: &str) -> sqlx::Result<JobId> {
-    let id = jobs::send(conn, &json!(job), group, 0).await?;
-    jobs::wake(conn).await?;
-    Ok(id)
+    Ok(jobs::send(conn, &json!(job), group, None).await?.job)
 }
 
 /// Stores a run and queues it for any worker.
@@ -39,13 +37,10 @@ pub async fn open_run(conn: &mut Conn, run: &Run) -> sqlx::Result<()> {
 /// Stores a run and, unless it must wait its turn, claims it for the caller. Should the caller
 /// die, the claim lapses like any lease and a worker takes over.
 pub async fn open_run_held(conn: &mut Conn, run: &Run) -> sqlx::Result<Option<Claim>> {
-    let group = group_of(run);
-    if jobs::any_in_group(conn, &group).await? {
-        return open_run(conn, run).await.map(|()| None);
-    }
-    let job = jobs::send(conn, &json!(job_of(run)), &group, LEASE_SECONDS).await?;
+    let Sent { job, held } =
+        jobs::send(conn, &json!(job_of(run)), &group_of(run), Some(LEASE_SECONDS)).await?;
     runs::insert(conn, run, job).await?;
-    Ok(Some(Claim { job, token: 0 }))
+    Ok(held.then_some(Claim { job, token: 0 }))
 }
 
 fn job_of(run: &Run) -> Job {

@@ -48,13 +48,7 @@ impl Lease {
     /// Fails with [`LeaseLost`] otherwise.
     pub async fn begin(&self, person: PersonId) -> anyhow::Result<(Transaction, Person)> {
         let mut tx = self.pool.begin().await?;
-        let person = match people::lock(&mut tx, person).await {
-            Err(sqlx::Error::RowNotFound) => return Err(LeaseLost.into()),
-            locked => locked?,
-        };
-        if !jobs::fence(&mut tx, self.claim).await? {
-            return Err(LeaseLost.into());
-        }
+        let person = people::lock_fenced(&mut tx, person, self.claim).await?.ok_or(LeaseLost)?;
         Ok((tx, person))
     }
 

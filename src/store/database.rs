@@ -12,6 +12,8 @@ use sqlx::{
 use super::{Conn, cluster::OLDEST_MAJOR};
 
 const CONNECTIONS: u32 = 16;
+/// A connection that answered this recently is used without a test, which saves a round trip.
+const SURELY_ALIVE: Duration = Duration::from_millis(100);
 
 static MIGRATOR: Migrator = sqlx::migrate!();
 
@@ -26,6 +28,10 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
     let pool = PgPoolOptions::new()
         .max_connections(CONNECTIONS)
         .acquire_timeout(Duration::from_secs(10))
+        .test_before_acquire(false)
+        .before_acquire(|conn, it| {
+            Box::pin(async move { Ok(it.idle_for < SURELY_ALIVE || conn.ping().await.is_ok()) })
+        })
         .idle_timeout(Duration::from_secs(60))
         .connect_lazy_with(options);
 

@@ -17,29 +17,38 @@ pub struct Claim {
     pub token: i32,
 }
 
-/// Adds a job that no dispatcher sees for `hidden` seconds.
-pub async fn send(conn: &mut Conn, job: &Value, group: &str, hidden: i32) -> sqlx::Result<JobId> {
-    sqlx::query_scalar!(
-        r#"select id as "id!: JobId"
-           from pgmq.send('jobs', $1::jsonb, jsonb_build_object('x-pgmq-group', $2::text), $3::int) id"#,
+pub struct Sent {
+    pub job: JobId,
+    pub held: bool,
+}
+
+/// Adds a job. If it is first in its group it is held for `hold` seconds, when given. Otherwise
+/// the dispatchers are woken once the transaction commits.
+pub async fn send(
+    conn: &mut Conn,
+    job: &Value,
+    group: &str,
+    hold: Option<i32>,
+) -> sqlx::Result<Sent> {
+    // The row that `pgmq.send` would write, without its planning the statement anew each time.
+    sqlx::query!(
+        r#"with place as materialized (
+               select $3::int is not null and not exists(
+                   select from pgmq.q_jobs where headers ->> 'x-pgmq-group' = $2) as held),
+           job as (
+               insert into pgmq.q_jobs (vt, message, headers)
+               select clock_timestamp() + make_interval(secs => case when held then $3 else 0 end),
+                      $1, jsonb_build_object('x-pgmq-group', $2::text)
+               from place returning msg_id)
+           select msg_id as "job!", held as "held!",
+                  case when not held then pg_notify($4, '')::text end as _woken
+           from job, place"#,
         job,
         group,
-        hidden,
+        hold,
+        WAKE,
     )
-    .fetch_one(conn)
-    .await
-}
-
-/// Wakes every dispatcher once the transaction commits.
-pub async fn wake(conn: &mut Conn) -> sqlx::Result<()> {
-    sqlx::query!("select from pg_notify($1, '')", WAKE).execute(conn).await.map(drop)
-}
-
-pub async fn any_in_group(conn: &mut Conn, group: &str) -> sqlx::Result<bool> {
-    sqlx::query_scalar!(
-        r#"select exists(select from pgmq.q_jobs where headers ->> 'x-pgmq-group' = $1) as "any!""#,
-        group,
-    )
+    .map(|row| Sent { job: row.job.into(), held: row.held })
     .fetch_one(conn)
     .await
 }
@@ -74,18 +83,6 @@ pub async fn renew(conn: &mut Conn, claims: &[Claim], seconds: i32) -> sqlx::Res
     .execute(conn)
     .await
     .map(drop)
-}
-
-/// Whether the claim holds. If so, it holds until the transaction ends.
-pub async fn fence(conn: &mut Conn, claim: Claim) -> sqlx::Result<bool> {
-    sqlx::query_scalar!(
-        "select msg_id from pgmq.q_jobs where msg_id = $1 and read_ct = $2 for update",
-        claim.job.0,
-        claim.token,
-    )
-    .fetch_optional(conn)
-    .await
-    .map(|job| job.is_some())
 }
 
 /// Gives up the claim, and offers the job again after `delay`.

@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveTime, Utc};
 use chrono_tz::Tz;
 
-use super::Conn;
+use super::{Conn, jobs::Claim};
 use crate::domain::{Address, Person, PersonId, QuietHours, Trip};
 
 struct Row {
@@ -44,14 +44,14 @@ impl TryFrom<Row> for Person {
 
 /// A checked query for whole people.
 macro_rules! select {
-    ($rest:literal, $argument:expr) => {
+    ($rest:literal, $($argument:expr),+) => {
         sqlx::query_as!(
             Row,
             "select id, name, zone, zone_stated, home_zone, home_at, quiet_from, quiet_until,
                     welcomed, blocked
              from people "
                 + $rest,
-            $argument
+            $($argument),+
         )
     };
 }
@@ -63,6 +63,27 @@ pub async fn get(conn: &mut Conn, id: PersonId) -> sqlx::Result<Person> {
 /// The first step of every transaction that writes a person's data.
 pub async fn lock(conn: &mut Conn, id: PersonId) -> sqlx::Result<Person> {
     select!("where id = $1 for no key update", id.0).fetch_one(conn).await?.try_into()
+}
+
+/// Locks the person and then the job, in one round trip. `None` unless `claim` still holds, which
+/// it then does until the transaction ends.
+pub async fn lock_fenced(
+    conn: &mut Conn,
+    id: PersonId,
+    claim: Claim,
+) -> sqlx::Result<Option<Person>> {
+    // The job is looked up through the locked row, which settles the order of the two locks.
+    let row = select!(
+        "where id = (
+             select person.id from (select id from people where id = $1 for no key update) person,
+             lateral (select from pgmq.q_jobs
+                      where msg_id = $2 and read_ct = $3 and person.id = $1 for update) job)
+         for no key update",
+        id.0,
+        claim.job.0,
+        claim.token
+    );
+    row.fetch_optional(conn).await?.map(Person::try_from).transpose()
 }
 
 /// Locks those of `ids` whom nobody else has locked. It never waits, so it cannot deadlock.
