@@ -69,34 +69,4 @@ impl Inbound {
             Some(Keyword::Help) | None => None,
         }
     }
-
-    /// Whether this is what a phone sends by SMS for a tap on a text, such as `Liked "See you"`.
-    pub fn is_reaction(&self) -> bool {
-        const VERBS: [&str; 6] =
-            ["Liked ", "Loved ", "Disliked ", "Laughed at ", "Emphasized ", "Questioned "];
-        let body = self.body.replace(['\u{200a}', '\u{200b}', '\u{200c}'], "");
-        let body = body.trim();
-        let target = if let Some(rest) = body.strip_prefix("Removed ") {
-            rest.split_once(" from ").filter(|(what, _)| is_reaction_name(what)).map(|(_, to)| to)
-        } else if let Some(rest) = VERBS.iter().find_map(|verb| body.strip_prefix(verb)) {
-            Some(rest)
-        } else {
-            let rest = body.strip_prefix("Reacted ").unwrap_or(body);
-            rest.split_once(" to ").filter(|(what, _)| is_emoji(what)).map(|(_, to)| to)
-        };
-        let is_quote = |text: &str| text.starts_with(['"', '“']) && text.ends_with(['"', '”']);
-        self.from.channel() == Channel::Sms
-            && self.media.is_empty()
-            && target.is_some_and(|to| is_quote(to) || to == "an image")
-    }
-}
-
-fn is_reaction_name(text: &str) -> bool {
-    ["a like", "a heart", "a dislike", "a laugh", "an exclamation", "a question mark"]
-        .contains(&text)
-        || is_emoji(text)
-}
-
-fn is_emoji(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| !c.is_ascii() && !c.is_alphanumeric())
 }

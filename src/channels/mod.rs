@@ -4,6 +4,7 @@
 mod format;
 mod inbound;
 mod media;
+mod reaction;
 pub mod telegram;
 mod transport;
 pub mod twilio;
@@ -13,6 +14,7 @@ pub use format::{
 };
 pub use inbound::{Inbound, Keyword};
 pub use media::{Download, MAX_MEDIA_BYTES, Media, MediaError};
+pub use reaction::Reaction;
 use telegram::Telegram;
 pub use transport::{Failure, Outgoing, SendError, Sent, Transport};
 use twilio::Twilio;

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     actions::link,
-    channels::{Inbound, Keyword},
+    channels::{Inbound, Keyword, Reaction},
     commands::Link,
     domain::{Channel, MessageKind, Person, Run, RunKind, Text},
     outbox::{self, NewMessage, Part},
@@ -79,7 +79,7 @@ impl Intake<'_> {
         if opted_out && from.channel() == Channel::Telegram {
             addresses::set_consent(self.conn, person.id, from, true, self.now).await?;
         }
-        if self.inbound.is_reaction() {
+        if self.is_reaction(person).await? {
             return Ok(self.pass_over().await?);
         }
         let pace = match self.arrival {
@@ -94,6 +94,16 @@ impl Intake<'_> {
             Pace::TooFast => Ok(self.warn_of_pace(person).await?),
             Pace::StillTooFast => Ok(self.pass_over().await?),
         }
+    }
+
+    async fn is_reaction(&mut self, person: &Person) -> sqlx::Result<bool> {
+        Ok(match Reaction::read(self.inbound) {
+            Some(Reaction::Possible(quote)) => {
+                arrivals::quotable(self.conn, person.id).await?.iter().any(|it| quote.is_of(it))
+            }
+            Some(Reaction::Certain) => true,
+            None => false,
+        })
     }
 
     async fn open_run(&mut self, person: &Person) -> anyhow::Result<Accepted> {

@@ -65,6 +65,18 @@ pub async fn quoted(
     .await
 }
 
+/// The person's latest texts, and ours to them as they were sent.
+pub async fn quotable(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<String>> {
+    sqlx::query_scalar!(
+        r#"select coalesce(part.body, message.body) as "body!" from messages message
+           left join outbox part on part.message_id = message.id
+           where message.person_id = $1 order by message.id desc limit 200"#,
+        person.0,
+    )
+    .fetch_all(conn)
+    .await
+}
+
 pub struct Mark {
     pub our_address: Address,
     pub began_at: DateTime<Utc>,

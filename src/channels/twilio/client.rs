@@ -21,7 +21,7 @@ use crate::{
 };
 
 /// Shared by every account, and good for WhatsApp only.
-pub(super) const SANDBOX_NUMBER: &str = "+14155238886";
+pub const SANDBOX_NUMBER: &str = "+14155238886";
 const TIMEOUT: Duration = Duration::from_secs(15);
 
 pub struct Twilio {

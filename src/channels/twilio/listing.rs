@@ -13,7 +13,11 @@ use crate::{
 /// Allows for Twilio's clock being behind ours.
 const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(30);
 const MAX_PAGES: usize = 200;
-const TRIAL_PREFIX: &str = "Sent from your Twilio trial account - ";
+
+/// A text of ours without the words that Twilio puts before it on a trial account.
+pub fn without_trial_notice(body: &str) -> &str {
+    body.strip_prefix("Sent from your Twilio trial account - ").unwrap_or(body)
+}
 
 #[derive(Deserialize)]
 struct Page {
@@ -54,7 +58,7 @@ pub struct Logged {
 impl Logged {
     /// Whether it could be the text with this body. One whose body was redacted could be any.
     pub fn carries(&self, body: &str, in_template: bool) -> bool {
-        let logged = self.body.strip_prefix(TRIAL_PREFIX).unwrap_or(&self.body).trim();
+        let logged = without_trial_notice(&self.body).trim();
         logged.is_empty() || logged == body || (in_template && logged.contains(body))
     }
 }

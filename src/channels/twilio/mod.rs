@@ -10,10 +10,11 @@ mod signature;
 mod status;
 mod twiml;
 
-pub use client::Twilio;
+pub use client::{SANDBOX_NUMBER, Twilio};
 pub use errors::{OPTED_OUT, OUTSIDE_WINDOW, undelivered};
 pub use form::{BadForm, Form};
 pub use listing::Logged;
+pub(super) use listing::without_trial_notice;
 pub use number::{Account, Number, webhook_url};
 pub use signature::verify;
 pub use status::{Progress, Report};

@@ -2,7 +2,10 @@
 
 use super::finding::{Finding, Subject};
 use crate::{
-    channels::{Channels, twilio::webhook_url},
+    channels::{
+        Channels,
+        twilio::{SANDBOX_NUMBER, webhook_url},
+    },
     cli::probe::is_textaide,
     config::Config,
 };
@@ -14,8 +17,6 @@ const PUBLIC_URL: Subject = Subject("public url");
 const CHECK_TWILIO: &str =
     "Copy TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN from Twilio's console, and check the network.";
 const POINT_NUMBER: &str = "Run `textaide setup --point-number`.";
-/// Twilio's shared WhatsApp sandbox, which no account owns.
-const SANDBOX_NUMBER: &str = "+14155238886";
 
 pub async fn twilio(config: &Config, http: &reqwest::Client) -> Vec<Finding> {
     let Some(twilio) = Channels::new(config, http.clone()).twilio else {

@@ -1,7 +1,7 @@
 //! STOP, START and HELP, and the reactions that phones send as texts.
 
 use super::*;
-use crate::support::ANN;
+use crate::support::{ANN, BOB};
 
 const OPTED_OUT: &str = "select count(*) from addresses where opted_out_at is not null";
 
@@ -85,7 +85,9 @@ async fn a_reaction_causes_no_run_and_no_reply_then_or_later() {
     let world = acquainted(ANN, &[]).await;
     for reaction in [
         "Liked \"Reminder set for…\"",
-        "Loved “Reminder set for Tue 9 Mar”",
+        "Loved “Hello.”",
+        "Laughed at “hi”",
+        "Liked “Sent from your Twilio trial account - Hello.”",
         "Removed a like from “Hello.”",
         "Reacted 😂 to “Hello.”",
         "\u{200a}\u{200b}👍\u{200b} to “\u{200a}Hello.\u{200a}”\u{200a}",
@@ -95,4 +97,18 @@ async fn a_reaction_causes_no_run_and_no_reply_then_or_later() {
     let_pass(&world, TimeDelta::minutes(2)).await;
     assert_eq!(world.count("select count(*) from runs").await, 1);
     assert_eq!(world.ann().text("Liked the film, thanks").await, "Hello.");
+}
+
+#[tokio::test]
+async fn words_that_only_look_like_a_reaction_are_answered() {
+    let world = acquainted(ANN, &[]).await;
+    let piece = "It is long, and the first hundred pages are slow, but the rest repays them";
+    let advice = format!("Try Dune. {piece}.");
+    world.model.script(move |_| Say::chat(&advice));
+    let advice = world.ann().ask("what should I read?").await;
+
+    assert_eq!(world.ann().text("Loved \"Dune\"").await, advice);
+    assert_eq!(world.ann().text(&format!("Loved “{piece}”")).await, "");
+    // Bob was never sent those words.
+    assert_eq!(world.phone(BOB).text(&format!("Loved “{piece}”")).await, advice);
 }
