@@ -78,7 +78,11 @@ impl Service {
             clock,
             pool,
         });
-        inbox::catch_up::begin(&services).await.context("cannot mark where catch-up begins")?;
+        let queue = services.queue.clone();
+        let heartbeat =
+            AbortOnDropHandle::new(tokio::spawn(async move { queue.keep_leases().await }));
+        let catching_up = Box::pin(inbox::catch_up::begin(&services));
+        catching_up.await.context("cannot mark where catch-up begins")?;
 
         let stop_listening = CancellationToken::new();
         let router = http::router(services.clone());
@@ -86,12 +90,9 @@ impl Service {
         let server =
             axum::serve(listener, router.into_make_service_with_connect_info::<SocketAddr>())
                 .with_graceful_shutdown(stop_listening.clone().cancelled_owned());
-        let queue = services.queue.clone();
         Ok(Self {
             server: AbortOnDropHandle::new(tokio::spawn(server.into_future())),
-            heartbeat: AbortOnDropHandle::new(tokio::spawn(
-                async move { queue.keep_leases().await },
-            )),
+            heartbeat,
             duties: duties(&services),
             stop_listening,
             services,

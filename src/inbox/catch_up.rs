@@ -4,6 +4,7 @@
 use std::{sync::Arc, time::Duration};
 
 use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
+use tokio::time::{sleep, timeout};
 
 use super::Arrival;
 use crate::{
@@ -22,16 +23,28 @@ const IN_FLIGHT: TimeDelta = TimeDelta::seconds(20);
 const OVERLAP: TimeDelta = TimeDelta::minutes(10);
 /// An answer to anything older would do more harm than good.
 const OLDEST: TimeDelta = TimeDelta::days(7);
-/// The log counts in whole seconds.
-const SECOND: TimeDelta = TimeDelta::seconds(1);
+/// A webhook that waits this long for the service to start can still be answered in its response.
+const HEAD_START: Duration = Duration::from_secs(5);
+/// Twilio's clock may be ahead of ours.
+const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(30);
 
-/// Notes where the log of each new address begins. Call it before taking any text.
-pub async fn begin(services: &Services) -> sqlx::Result<()> {
-    match &services.channels.twilio {
-        Some(twilio) if twilio.catches_up() => marks(services, twilio).await.map(drop),
-        Some(_) => arrivals::drop_marks(&mut *services.conn().await?).await,
-        None => Ok(()),
+/// Accepts what was sent while the service was down. Call it before taking any text, so that no
+/// new one overtakes those. A slow or failing Twilio leaves them to [`keep_catching_up`].
+pub async fn begin(services: &Arc<Services>) -> sqlx::Result<()> {
+    let Some(twilio) = &services.channels.twilio else { return Ok(()) };
+    if !twilio.catches_up() {
+        return arrivals::drop_marks(&mut *services.conn().await?).await;
     }
+    // Where a new address's log begins has to be noted, whatever becomes of the reading.
+    marks(services, twilio).await?;
+    // All of the log, as no webhook has been on its way to this copy.
+    let reading = catch_up(services, twilio, services.clock.now() + CLOCK_SKEW);
+    match timeout(HEAD_START, reading).await {
+        Ok(Ok(())) => {}
+        Ok(Err(error)) => tracing::warn!("cannot catch up on missed texts: {error:#}"),
+        Err(_) => tracing::warn!("taking new texts, although catching up is not finished"),
+    }
+    Ok(())
 }
 
 /// Runs until the future is dropped.
@@ -40,14 +53,10 @@ pub async fn keep_catching_up(services: Arc<Services>) {
         return;
     };
     let mut due = services.clock.now();
-    // No webhook is on its way to this copy for what was sent before it started.
-    let started = due + SECOND;
     loop {
         let now = services.clock.now();
         if now >= due {
-            let before = (now - IN_FLIGHT).max(now.min(started)).trunc_subsecs(0);
-            due = match catch_up(&services, twilio, before).await {
-                Ok(()) if now < started => started + SECOND,
+            due = match catch_up(&services, twilio, (now - IN_FLIGHT).trunc_subsecs(0)).await {
                 Ok(()) => now + EVERY,
                 Err(error) => {
                     tracing::warn!("cannot catch up on missed texts: {error:#}");
@@ -55,7 +64,7 @@ pub async fn keep_catching_up(services: Arc<Services>) {
                 }
             };
         }
-        tokio::time::sleep(TICK).await;
+        sleep(TICK).await;
     }
 }
 
@@ -72,7 +81,8 @@ async fn catch_up(
     before: DateTime<Utc>,
 ) -> anyhow::Result<()> {
     let kept = services.config.retention.messages.and_then(|kept| TimeDelta::from_std(kept).ok());
-    let horizon = before - kept.map_or(OLDEST, |kept| kept.min(OLDEST));
+    let through = before.min(services.clock.now());
+    let horizon = through - kept.map_or(OLDEST, |kept| kept.min(OLDEST));
     let (mut texts, mut read, mut failure) = (Vec::new(), Vec::new(), None);
     for Mark { our_address, began_at, read_through } in marks(services, twilio).await? {
         let since = (read_through - OVERLAP).max(began_at).max(horizon);
@@ -90,7 +100,7 @@ async fn catch_up(
 
     let mut conn = services.conn().await?;
     for our_address in &read {
-        arrivals::advance(&mut conn, our_address, before).await?;
+        arrivals::advance(&mut conn, our_address, through).await?;
     }
     arrivals::prune(&mut conn, horizon).await?;
     failure.map_or(Ok(()), |error| Err(error.into()))

@@ -21,17 +21,22 @@ use anyhow::Context;
 pub use attend::resume;
 use line::Line;
 pub use submit::submit;
-use tokio::time::{sleep, timeout};
+use tokio::{
+    sync::oneshot,
+    time::{sleep, timeout},
+};
 
 use crate::{
     channels::Inbound,
-    domain::{Address, Channel},
+    domain::{Address, Channel, RunKind},
     outbox::Part,
     services::Services,
 };
 
 /// Longer than this, and the database is taken to be down.
 const ACCEPT_WITHIN: Duration = Duration::from_secs(3);
+/// The longest that a command holds up the texts which came with it.
+const COMMAND_WITHIN: Duration = Duration::from_secs(3);
 
 /// How a text reached us.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -57,18 +62,27 @@ pub async fn receive(
     match accepting.await.context("the database did not answer")?? {
         Accepted::Settled(reply) => Ok(reply),
         Accepted::Ours(run, claim) => {
+            // Texts that come in a batch are routed one after another, and what a command does
+            // can decide where the next one goes, as with "/new agent" and then "@agent1 hi".
+            let goes_first = run.kind == RunKind::Command
+                && matches!(arrival, Arrival::Update | Arrival::Backlog);
+            let (working, ended) = oneshot::channel::<Infallible>();
             let typing =
                 keep_typing(services.clone(), run.address.clone(), inbound.provider_id.clone());
             let attending = |lease| attend::first(services.clone(), run, lease, line);
             services.queue.work_on(claim, |lease| {
                 let attending = attending(lease);
                 Box::pin(async move {
+                    let _working = working;
                     tokio::select! {
                         ended = attending => ended,
                         never = typing => match never {},
                     }
                 })
             });
+            if goes_first {
+                timeout(COMMAND_WITHIN, ended).await.ok();
+            }
             Ok(listener.reply().await)
         }
     }

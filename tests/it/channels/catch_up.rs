@@ -53,6 +53,30 @@ async fn two_copies_that_start_together_answer_each_missed_text_once() {
 }
 
 #[tokio::test]
+async fn a_text_that_comes_right_after_a_start_waits_behind_the_missed_ones() {
+    let mut world = World::start().await;
+    world.stop().await;
+    world.twilio.receive(ANN, "remind me tomorrow at 3pm to call Sam");
+    world.restart().await;
+    world.ann().text("make it 4").await;
+    world.settle().await;
+
+    assert_eq!(world.column(TEXTS).await, ["remind me tomorrow at 3pm to call Sam", "make it 4"]);
+    let heard = world.ann().heard();
+    assert!(heard[0].contains("3:00 PM") && heard[1].contains("4:00 PM"), "{heard:?}");
+}
+
+#[tokio::test]
+async fn a_missed_command_takes_effect_before_the_text_after_it_is_routed() {
+    let world = acquainted(ANN, &[]).await;
+    for text in ["/new agent", "@agent1 hi"] {
+        world.twilio.receive(ANN, text);
+    }
+    let_pass(&world, TimeDelta::minutes(2)).await;
+    assert_eq!(world.ann().heard().last().unwrap(), "[@agent1] Hello.");
+}
+
+#[tokio::test]
 async fn the_past_of_the_number_is_never_read() {
     let mut world = World::unstarted(&[]).await;
     world.set_time(Utc::now() - TimeDelta::minutes(3));
@@ -107,7 +131,7 @@ async fn a_text_older_than_a_week_is_left_and_a_failed_reading_loses_nothing() {
     world.set_time(at("2027-03-16T15:00:00Z"));
     world.twilio.receive(ANN, "fresh");
     world.set_time(at("2027-03-16T16:00:00Z"));
-    world.twilio.fail_listings(2);
+    world.twilio.fail_listings(4);
     world.restart().await;
 
     until("it has caught up", async || {
