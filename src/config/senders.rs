@@ -28,13 +28,18 @@ impl AllowedSenders {
         }
     }
 
+    /// The entries of a list, as they were typed.
+    pub fn entries(list: &str) -> impl Iterator<Item = &str> {
+        list.split([',', ';', '\n'])
+            .map(|entry| entry.trim().trim_matches(['"', '\'']))
+            .filter(|entry| !entry.is_empty())
+    }
+
     pub(super) fn parse(list: &str, own_number: Option<&str>) -> Parsed<Self> {
         if list == "*" {
             return Ok(Self::Everyone);
         }
-        list.split([',', ';', '\n'])
-            .map(|entry| entry.trim().trim_matches(['"', '\'']))
-            .filter(|entry| !entry.is_empty())
+        Self::entries(list)
             .map(|entry| {
                 Address::typed(entry, own_number).map_err(|error| format!("{entry:?} is {error}"))
             })

@@ -4,7 +4,7 @@ use anyhow::Result;
 use dialoguer::{Input, Password};
 
 use super::{Draft, point};
-use crate::config::{Config, Provider};
+use crate::config::{AllowedSenders, Config, Provider};
 
 pub async fn hold() -> Result<()> {
     println!("Enter keeps what is shown in brackets. Secrets are not shown as you type.");
@@ -80,18 +80,49 @@ fn ask_channel(draft: &mut Draft) -> Result<()> {
     match choose("Which channel?", &options)? {
         0 => {
             secret(draft, "TELEGRAM_BOT_TOKEN", "The token that @BotFather gave you for /newbot")?;
-            println!("If you do not know your id, skip this: the running bot answers /id with it.");
-            text(draft, "ALLOWED_SENDERS", "Who may text, as telegram:ID with commas between", "")
+            println!(
+                "If you do not know your id, skip this. Run `textaide serve` and write to the bot: \
+                 it will not answer yet, but the log shows the id."
+            );
+            allow(draft, "Who may text, as Telegram ids with commas between", "telegram:")
         }
         1 => {
             text(draft, "TWILIO_ACCOUNT_SID", "Account SID", "")?;
             secret(draft, "TWILIO_AUTH_TOKEN", "Auth token")?;
             text(draft, "TWILIO_PHONE_NUMBER", "Your Twilio number, with its country code", "")?;
             text(draft, "PUBLIC_URL", "The https address that leads to this machine", "")?;
-            text(draft, "ALLOWED_SENDERS", "The numbers that may text, with commas between", "")
+            allow(draft, "The numbers that may text, with commas between", "")
         }
         _ => Ok(()),
     }
+}
+
+/// Adds to those who may text, so that setting up a second channel shuts nobody out of the first.
+/// An entry that names no channel gets `prefix`: a bare Telegram id can look like a phone number.
+fn allow(draft: &mut Draft, prompt: &str, prefix: &str) -> Result<()> {
+    const NAME: &str = "ALLOWED_SENDERS";
+    let current = draft.current(NAME).to_owned();
+    if !current.is_empty() {
+        println!("Allowed already: {current}");
+    }
+    let typed = line(prompt, "")?;
+    if typed.is_empty() {
+        return Ok(());
+    }
+    if typed == "*" {
+        draft.set(NAME, typed);
+        return Ok(());
+    }
+    let mut all: Vec<_> =
+        AllowedSenders::entries(&current).filter(|it| *it != "*").map(String::from).collect();
+    for entry in AllowedSenders::entries(&typed) {
+        let entry = if entry.contains(':') { entry.into() } else { format!("{prefix}{entry}") };
+        if !all.contains(&entry) {
+            all.push(entry);
+        }
+    }
+    draft.set(NAME, all.join(","));
+    Ok(())
 }
 
 fn choose(question: &str, options: &[&str]) -> Result<usize> {

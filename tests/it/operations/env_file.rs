@@ -64,7 +64,7 @@ fn an_update_keeps_the_rest_and_makes_the_file_private() {
     env_file::update(file.path(), &[("A", "new".into()), ("B", "b c".into())]).unwrap();
     assert_eq!(
         fs::read_to_string(&file).unwrap(),
-        "# mine\nA=old\nOTHER = 'x y'\nA=new\nB='b c'\n"
+        "# mine\nA=old\nOTHER = 'x y'\nexport A=new\nB='b c'\n"
     );
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o600);
 }

@@ -118,3 +118,18 @@ async fn telegram_alone_takes_two_answers() {
     assert!(setup.ended().await.succeeded().out.contains(BOT_NAME));
     assert!(vendors.shell.read(".env").contains("ALLOWED_SENDERS=telegram:42"));
 }
+
+#[tokio::test]
+async fn a_second_channel_adds_to_those_who_may_text() {
+    let vendors = vendors().await;
+    fs::write(vendors.shell.path(".env"), "ALLOWED_SENDERS=+12125550101, telegram:42\n").unwrap();
+    let mut setup = vendors.shell.start_on_terminal(&["setup"]);
+    setup.answer("Which model?", "4").await;
+    setup.answer("Which channel?", "1").await;
+    setup.answer("@BotFather", BOT_TOKEN).await;
+    setup.answer("Who may text", "42, 5125550199").await;
+
+    setup.ended().await.succeeded();
+    let written = vendors.shell.read(".env");
+    assert!(written.contains("=+12125550101,telegram:42,telegram:5125550199\n"), "{written}");
+}
