@@ -17,6 +17,7 @@ use serde::Deserialize;
 
 use super::{BODY_LIMIT, Shared};
 use crate::{
+    accounts::calendar::Agenda,
     actions::ActionError,
     domain::ReminderId,
     pages::{
@@ -25,7 +26,7 @@ use crate::{
         live::{self, Feedback, Rejection, Submission},
     },
     services::Services,
-    store::pages::PageKind,
+    store::{accounts, pages::PageKind},
 };
 
 pub fn routes() -> Router<Shared> {
@@ -103,7 +104,10 @@ async fn draw(
         }
         PageKind::Agenda => {
             let now = services.clock.now();
-            live::agenda::show(&mut *services.conn().await?, person, now, None).await?
+            let accounts = accounts::of_person(&mut *services.conn().await?, person.id).await?;
+            let window = live::agenda::window(now, person.zone);
+            let agenda = Agenda::read(&services.keyring, &accounts, &window).await;
+            live::agenda::show(&mut *services.conn().await?, person, now, agenda).await?
         }
     };
     Ok(document.into_response())

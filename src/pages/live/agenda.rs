@@ -9,7 +9,7 @@ use chrono_tz::Tz;
 
 use super::Live;
 use crate::{
-    accounts::calendar::{Event, Listing, Span, Window},
+    accounts::calendar::{Agenda, Event, Span, Window},
     domain::Person,
     pages::Document,
     store::{
@@ -56,7 +56,7 @@ pub async fn show(
     conn: &mut Conn,
     person: &Person,
     now: DateTime<Utc>,
-    agenda: Option<Listing>,
+    agenda: Option<Agenda>,
 ) -> anyhow::Result<Document> {
     let (connected, agenda) = (agenda.is_some(), agenda.unwrap_or_default());
     let mut reminders = reminders::current(conn, person.id).await?;
@@ -66,7 +66,7 @@ pub async fn show(
     let day = |ahead| {
         let date = today + Days::new(ahead);
         let window = Window::days(date, 1, person.zone);
-        let events = agenda.events.iter().filter(|event| window.overlaps(&event.span));
+        let events = agenda.events().filter(|event| window.overlaps(&event.span));
         let mut entries: Vec<_> = events.map(|event| event_entry(event, &window)).collect();
         entries.extend(reminders.iter().flat_map(|reminder| reminder_entries(reminder, &window)));
         entries.sort_by_key(|entry| entry.at);
