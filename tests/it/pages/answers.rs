@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{HOSTILE, assert_inert, get, path};
+use super::{HOSTILE, assert_inert, get, path, post};
 use crate::support::{
     World,
     browser::{Browser, Screen},
@@ -73,8 +73,9 @@ async fn a_long_list_stays_word_for_word_and_an_untrusted_one_has_no_links() {
     let world = World::with(&PUBLIC).await;
     let text =
         format!("pay **now** at [the bank](https://example.com/x) {}", "or else ".repeat(100));
-    for hour in [4, 5] {
-        world.ann().ask(&format!("remind me at {hour}pm to {text}")).await;
+    let editor = path(&world.ann().ask("/edit").await);
+    for when in ["4pm", "5pm"] {
+        post(&world, &editor, &[("intent", "add"), ("text", &text), ("when", when)]).await;
     }
     let page = get(&world, &path(&world.ann().ask("show my reminders").await)).await.1;
     assert_eq!(page.matches("pay **now** at [the bank](https://example.com/x)").count(), 2);

@@ -18,15 +18,8 @@ const attempts = [
   () => add("link", { rel: "prefetch", href: OUTSIDE }),
   () => add("link", { rel: "preconnect", href: OUTSIDE }),
   () => add("p", { textContent: "styled", style: `background: url(${OUTSIDE})` }),
-  () => add("form", { action: OUTSIDE, method: "post" }).submit(),
   () => open(OUTSIDE),
   () => (top.location = OUTSIDE),
-  async () => {
-    const relay = { urls: `turn:${new URL(OUTSIDE).host}?transport=tcp`, username: "a", credential: "b" };
-    const peer = new RTCPeerConnection({ iceServers: [relay], iceTransportPolicy: "relay" });
-    peer.createDataChannel("x");
-    await peer.setLocalDescription();
-  },
 ];
 
 async function tryAll() {

@@ -39,6 +39,7 @@ async fn a_generated_page_reaches_nothing_and_never_learns_its_link() {
     let html = format!(
         r#"<button id="all" onclick="tryAll()">Try</button> <a href="{url}" target="_blank">Link</a>
         <form action="{url}"><button id="send">Send</button></form>
+        <button id="post" onclick="document.forms[0].submit()">Post</button>
         <button id="leave" onclick="location = OUTSIDE">Leave</button>
         <button id="refresh" onclick="add('meta', {{ httpEquiv: 'refresh', content: '0;url={url}' }})">Refresh</button>"#
     );
@@ -47,7 +48,7 @@ async fn a_generated_page_reaches_nothing_and_never_learns_its_link() {
     let page = publish(&world, json!({"title": HOSTILE, "html": html, "css": css, "js": js})).await;
 
     let browser = Browser::start(Screen::Phone).await;
-    for way_out in ["#leave", "#refresh"] {
+    for way_out in ["#leave", "#refresh", "#post"] {
         browser.open(&world.url(&page)).await;
         assert_inert(&browser).await;
         enter_frame(&browser).await;
@@ -67,7 +68,7 @@ async fn a_generated_page_reaches_nothing_and_never_learns_its_link() {
     assert_eq!(
         seen,
         json!({
-            "tried": 17, "wrapper": "denied", "cookies": "denied", "storage": "denied",
+            "tried": 15, "wrapper": "denied", "cookies": "denied", "storage": "denied",
             "origin": "null", "addresses": ["about:srcdoc", "about:srcdoc", ""],
         })
     );

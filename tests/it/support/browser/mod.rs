@@ -45,6 +45,9 @@ impl Browser {
             "--disable-background-networking",
             "--disable-component-update",
             "--disable-dev-shm-usage",
+            // A frame in a process of its own ignores the emulated theme, and the driver can wait
+            // for ever for it to load. What the frame may do is the same either way.
+            "--disable-features=IsolateSandboxedIframes",
             "--disable-gpu",
             "--hide-scrollbars",
             "--no-proxy-server",
