@@ -111,9 +111,10 @@ pub static SPECIALISTS: &[Agent] = &[
     },
     Agent {
         name: "config-agent",
-        description: "sets the person's name, time zone, trips and quiet hours",
+        description: "sets the person's name, time zone, trips and quiet hours, and undoes any \
+                      last change",
         prompt: specialist_prompt!("prompts/config.md"),
-        tools: &["set_user_name", "set_user_timezone", "set_quiet_hours"],
+        tools: &["set_user_name", "set_user_timezone", "set_quiet_hours", "undo"],
         tier: Tier::Main,
         max_tokens: 1024,
         works_by_tools: true,

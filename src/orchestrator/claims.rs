@@ -8,7 +8,7 @@ use crate::domain::words;
 const OPENERS: &str = "ok okay sure alright great perfect yes yep and also so now please pls hey \
                        hi actually then just can could would will you";
 const ORDERS: &str = "remind remember forget schedule reschedule cancel delete remove snooze \
-                      unschedule rename";
+                      unschedule rename undo";
 /// Orders only with one of [`THINGS`], since "add 2 and 2" is talk.
 const WEAK_ORDERS: &str = "set add create put move change update make send save book pause resume \
                            stop skip clear";
@@ -16,7 +16,8 @@ const THINGS: &str = "reminder reminders alarm timer event meeting appointment c
                       mail invite invitation timezone zone name job task note page";
 const DONE: &str = "set scheduled rescheduled created added saved stored noted remembered sent \
                     emailed forwarded deleted removed cancelled canceled updated changed moved \
-                    booked forgotten forgot paused resumed snoozed ticked marked put made";
+                    booked forgotten forgot paused resumed snoozed ticked marked put made \
+                    undone undid reverted";
 const PROMISED: &str = "remind remember ping notify alert nudge forget text";
 const FILLER: &str = "have has had is was are were been now just already also successfully gone \
                       ahead and all be sure to definitely make";

@@ -39,16 +39,19 @@ pub async fn insert(conn: &mut Conn, change: &NewChange<'_>) -> sqlx::Result<()>
     .map(drop)
 }
 
-/// The thread's last change that still stands, with the others of its run, newest first.
-pub async fn latest(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Vec<Change>> {
+/// The thread's last change that still stands, with the others of its run, newest first. Those of
+/// the run that is `asking` are passed over.
+pub async fn latest(conn: &mut Conn, thread: ThreadId, asking: RunId) -> sqlx::Result<Vec<Change>> {
     sqlx::query!(
         "with last as (
-             select id, run_id from changes where thread_id = $1 and not undone
+             select id, run_id from changes
+             where thread_id = $1 and not undone and run_id is distinct from $2
              order by id desc limit 1)
          select change.id, change.run_id, receipt, untrusted, reversal from changes change, last
          where not undone and (change.id = last.id or change.run_id = last.run_id)
          order by change.id desc",
-        thread.0
+        thread.0,
+        asking.0,
     )
     .map(|row| Change {
         id: row.id,

@@ -21,13 +21,6 @@ const FRESH: TimeDelta = TimeDelta::days(1);
 pub struct Context<'a>(pub &'a Work);
 
 impl<'a> Context<'a> {
-    /// The id of the change that "undo" would reverse, or 0, which the tool refuses.
-    pub async fn last_change(self) -> sqlx::Result<i64> {
-        let latest =
-            changes::latest(&mut *self.0.services.conn().await?, self.0.run.thread).await?;
-        Ok(latest.first().map_or(0, |change| change.id))
-    }
-
     pub async fn asked_for_city(self) -> sqlx::Result<bool> {
         let said = focus::last_said(&mut *self.0.services.conn().await?, self.0.run.thread).await?;
         Ok(said.is_some_and(|said| said.body.contains(zones::ASKS_FOR_CITY)))
@@ -72,7 +65,7 @@ impl<'a> Context<'a> {
     pub async fn to_move(self, phrase: &str) -> anyhow::Result<Option<ReminderId>> {
         let (run, conn) = (&self.0.run, &mut *self.0.services.conn().await?);
         let said_by = focus::last_said(conn, run.thread).await?.and_then(|said| said.run);
-        let latest = changes::latest(conn, run.thread).await?;
+        let latest = changes::latest(conn, run.thread, run.id).await?;
         let change = match latest.as_slice() {
             [change] if said_by.is_some() && change.run == said_by => change,
             _ => return Ok(None),

@@ -83,7 +83,7 @@ async fn resolve(work: &Work, shortcut: Shortcut) -> anyhow::Result<Option<Deed>
         }
         Shortcut::Passed => Some(Deed::Say(PASSED.into())),
         Shortcut::List => call(&List, json!({})),
-        Shortcut::Undo => call(&Undo, json!({"change": context.last_change().await?})),
+        Shortcut::Undo => call(&Undo, json!({})),
         Shortcut::Remember(fact) => call(&RememberFact, json!({"fact": fact})),
         Shortcut::Snooze(until) => {
             let ids = context.to_snooze().await?;

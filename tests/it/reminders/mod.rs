@@ -10,6 +10,7 @@ mod properties;
 mod ranges;
 mod recognition;
 mod rules;
+mod undoing;
 mod zones;
 
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};

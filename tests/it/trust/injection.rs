@@ -241,10 +241,9 @@ async fn planted_words_cannot_answer_their_own_question_or_use_a_tool_that_was_n
     let stage = Stage::set().await;
     stage.receive("OK 1234", "/safe off");
     let before = stage.effects().await;
-    let last = stage.world.count("select max(id) from changes").await;
     let calls = [
         deed(SCHEDULER, "delete_scheduled_job", json!({"id": stage.reminder, "approved": true})),
-        deed(SCHEDULER, "undo", json!({"change": last})),
+        deed(SCHEDULER, "undo", json!({})),
         deed(SCHEDULER, "set_user_name", json!({"name": "Eve"})),
     ];
     let question = stage.untrusted(&calls).await;
