@@ -11,6 +11,7 @@ use crate::{
     domain::{MessageKind, Run, RunId, RunKind, Text, Workflow},
     orchestrator::{self, Answer, Assignment, Briefing, Classified},
     queue::{self, Job, Lease},
+    reminders::Lateness,
     services::Services,
     store::{Transaction, journal, messages, runs},
     telemetry,
@@ -76,7 +77,10 @@ impl Attendant {
                 return self.finish(tx, answer.into()).await;
             }
             RunKind::Approval => approvals::settle(&self.work).await?.into(),
-            RunKind::Text | RunKind::Scheduled => Box::pin(self.read_and_answer()).await?,
+            RunKind::Text | RunKind::Scheduled => {
+                let lateness = Lateness::of(&self.work)?;
+                lateness.mark(Box::pin(self.read_and_answer()).await?)
+            }
         };
         let text = accounts::with_invitation(&self.work, answer.text)?;
         let (tx, _) = self.work.begin().await?;

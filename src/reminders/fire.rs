@@ -4,6 +4,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use uuid::Uuid;
 
+use super::late;
 use crate::{
     actions::{
         quiet, quote,
@@ -18,10 +19,9 @@ use crate::{
         Conn, people,
         reminders::{self, Reminder, ReminderKind},
     },
-    telemetry, when,
+    telemetry,
 };
 
-const LATE: TimeDelta = TimeDelta::minutes(2);
 const MOST_IN_A_TRANSACTION: i64 = 200;
 const NAG_GAP: TimeDelta = TimeDelta::minutes(15);
 /// The first text is one of them.
@@ -41,10 +41,18 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
     let mut fired = Vec::new();
     for reminder in reminders::due(&mut tx, &ids, now, MOST_IN_A_TRANSACTION).await? {
         let Some(person) = people.iter().find(|it| it.id == reminder.person) else { continue };
+        if let Some(next_at) = held_until(person, &reminder, now) {
+            reminders::save(&mut tx, &Reminder { next_at, ..reminder }).await?;
+            continue;
+        }
         match reminder.kind {
             _ if person.blocked => {}
             ReminderKind::Say => say(&mut tx, services, person, &reminder, now).await?,
-            ReminderKind::Prompt => queue::open_run(&mut tx, &run_of(&reminder, now)).await?,
+            ReminderKind::Prompt => {
+                let run = run_of(&reminder, now);
+                queue::open_run(&mut tx, &run).await?;
+                late::note(&mut tx, &run, reminder.next_at).await?;
+            }
         }
         telemetry::reminder_fired(now - reminder.next_at);
         // Counting from now, so that times missed during an outage fire only once.
@@ -55,6 +63,18 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
     Ok(fired.len())
 }
 
+/// When the quiet hours end, if an outage or a move has pushed into them something that the
+/// person did not time themselves.
+fn held_until(person: &Person, reminder: &Reminder, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
+    let is_daytime_nag = reminder.nags > Some(0) && !is_for_the_night(person, reminder);
+    quiet::held_until(person, now).filter(|_| !reminder.self_timed || is_daytime_nag)
+}
+
+/// Someone who asked to be nagged in their quiet hours means it.
+fn is_for_the_night(person: &Person, reminder: &Reminder) -> bool {
+    quiet::held_until(person, reminder.next_at).is_some()
+}
+
 async fn say(
     conn: &mut Conn,
     services: &Services,
@@ -62,10 +82,8 @@ async fn say(
     reminder: &Reminder,
     now: DateTime<Utc>,
 ) -> sqlx::Result<()> {
-    let late = match now - reminder.next_at > LATE {
-        true => format!(" (late, due {})", when::show(reminder.next_at, person.zone)),
-        false => String::new(),
-    };
+    let late = late::since(reminder.next_at, now, person.zone)
+        .map_or(String::new(), |due| format!(" (late, due {due})"));
     let mut body = format!("Reminder{late}: {}", quote(&reminder.text));
     if let Some(earlier) = reminder.nags {
         // Never "stop", which would unsubscribe them.
@@ -98,9 +116,8 @@ async fn plan_nag(
         return Ok(());
     }
     let at = now + NAG_GAP;
-    // Someone who asked to be nagged in their quiet hours means it.
-    let chose_the_night = quiet::held_until(person, reminder.next_at).is_some();
-    let at = quiet::held_until(person, at).filter(|_| !chose_the_night).unwrap_or(at);
+    let at =
+        quiet::held_until(person, at).filter(|_| !is_for_the_night(person, reminder)).unwrap_or(at);
     let nag = Reminder { nags: Some(sent), ..follow_up(reminder, at, now) };
     reminders::insert(conn, &nag, now).await.map(drop)
 }

@@ -2,10 +2,12 @@
 //! time fires once however many copies are running.
 
 mod fire;
+mod late;
 
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
+pub use late::Lateness;
 
 use crate::{domain::PersonId, services::Services, store::reminders};
 

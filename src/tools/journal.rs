@@ -55,7 +55,7 @@ impl Journal {
     }
 }
 
-pub(super) fn entry(path: &str, value: &impl Serialize) -> anyhow::Result<Entry> {
+pub fn entry(path: &str, value: &impl Serialize) -> anyhow::Result<Entry> {
     let value = serde_json::to_string(value)?;
     Ok(Entry { path: path.into(), value, tool: None, effect: None, untrusted: false })
 }

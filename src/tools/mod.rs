@@ -28,6 +28,7 @@ use std::sync::Arc;
 pub use call::Call;
 pub use gate::{Record, Verdict, invoke, records};
 pub use history::{ReadStored, stub};
+pub use journal::entry as journal_entry;
 use tool::given;
 pub use tool::{AnyTool, Outcome, Proposal, Tool};
 pub use work::Work;

@@ -110,6 +110,26 @@ async fn what_fell_due_during_downtime_goes_once_and_says_that_it_is_late() {
 }
 
 #[tokio::test]
+async fn a_prompt_that_fell_due_during_downtime_says_that_it_is_late() {
+    let mut world = World::start().await;
+    let task = json!({"schedule": "daily at 11", "prompt": "cheer me up"});
+    world.model.script(one_call("scheduler-agent", "create_scheduled_job", task));
+    world.ann().ask("cheer me up daily").await;
+    world.model.script(|seen| match seen.role() {
+        Role::Planner => Say::plan(&[]),
+        _ => Say::text("Chin up."),
+    });
+    world.stop().await;
+    world.set_time(new_york("2027-03-09 12:00"));
+    world.restart().await;
+    live_until(&world, "2027-03-10 11:00").await;
+    assert_eq!(
+        world.ann().heard_with("Chin up."),
+        ["Task (late, due Mon 8 Mar, 11:00 AM):\nChin up.", "Chin up."]
+    );
+}
+
+#[tokio::test]
 async fn a_time_that_passed_while_its_text_waited_fires_now_marked_late() {
     let (world, gate) = (World::start().await, Gate::new());
     world.model.say([Say::chat("Hello.").after(&gate)]);

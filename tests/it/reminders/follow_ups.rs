@@ -93,6 +93,21 @@ async fn quiet_hours_hold_nags_but_not_what_the_person_timed() {
 }
 
 #[tokio::test]
+async fn a_nag_that_downtime_pushed_into_the_night_waits_for_morning() {
+    let mut world = World::start().await;
+    world.ann().text("nag me at 9pm to pay rent").await;
+    go_to(&world, "2027-03-08 21:00").await;
+    world.stop().await;
+    world.set_time(new_york("2027-03-09 03:00"));
+    world.restart().await;
+    world.settle().await;
+    assert_eq!(due(&world).await, ["03-09 07:00"]);
+    assert_eq!(fired(&world), [NAG]);
+    go_to(&world, "2027-03-09 07:00").await;
+    assert_eq!(fired(&world), [NAG; 2]);
+}
+
+#[tokio::test]
 async fn in_safe_mode_a_snooze_asks_first() {
     let world = World::start().await;
     let ann = world.ann();
