@@ -200,7 +200,11 @@ fn undated_days(
     let both = if look_back { [previous, next] } else { [next, previous] };
     Ok(match weekday {
         Some(weekday) => {
-            vec![both.into_iter().find(|day| weekday.matches(*day)).ok_or(Reason::Conflict)?]
+            // A wrong weekday often fits last year's date, which nobody looking ahead means.
+            let is_meant =
+                |day: &NaiveDate| lean == Lean::Behind || (today - *day).num_days() <= 183;
+            let day = both.into_iter().filter(is_meant).find(|day| weekday.matches(*day));
+            vec![day.ok_or(Reason::Conflict)?]
         }
         None if look_back => vec![previous],
         // Today's date with a time that has passed is a slip more often than a year's notice.

@@ -12,6 +12,7 @@ use winnow::combinator::{alt, not, opt, preceded};
 
 use super::MAX_PHRASE;
 use super::draft::{Draft, Span};
+use super::recurrence::Unit;
 use super::refusal::Reason;
 use words::{Parsed, attempt, reject, skip, word};
 
@@ -41,8 +42,20 @@ pub fn read(text: &str) -> Result<Draft, Reason> {
         let rest = *input;
         draft = draft.merge(clause(input).map_err(|_| Reason::unread(rest))?)?;
         if input.is_empty() {
-            return Ok(draft);
+            return unambiguous(draft);
         }
+    }
+}
+
+/// "daily 3 times" is how a dose is given, as well as a run of three days.
+fn unambiguous(draft: Draft) -> Result<Draft, Reason> {
+    let may_be_a_dose = draft.period == Some((1, Unit::Day))
+        && draft.count > Some(1)
+        && !draft.has_time_of_day()
+        && draft.step.is_none();
+    match may_be_a_dose {
+        true => Err(Reason::Unclear("give the time or times of day")),
+        false => Ok(draft),
     }
 }
 

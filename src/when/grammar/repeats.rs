@@ -175,7 +175,10 @@ fn frequency(input: &mut &str) -> Parsed<Draft> {
 pub fn count(input: &mut &str) -> Parsed<Draft> {
     skip(input, "for");
     require(!starts_with(input, "once|twice"))?;
-    Ok(Draft { count: Some(repetitions(input)?), ..Draft::default() })
+    let count = repetitions(input)?;
+    // "3 times every hour" may be three in each hour, or three in all.
+    require(!starts_with(input, "every|each|hourly|nightly|monthly|yearly"))?;
+    Ok(Draft { count: Some(count), ..Draft::default() })
 }
 
 /// Weekdays in a form that repeats by itself: "Mondays and Fridays", "weekdays", "mon-fri".

@@ -11,6 +11,7 @@ const LINKS: &str = "to|about|of|that|re|-";
 /// A subject that starts with one of these needs no "to".
 const ERRANDS: &str = "call|ring|phone|buy|get|take|pick up|pay|check|feed|water|walk|bring|order|\
     clean|wash|charge|submit|renew|return|cancel|drink|stretch|leave|turn on|turn off";
+const OCCASIONS: &str = "breakfast|lunch|dinner|drinks|party|meeting|appointment|game|trip";
 
 /// Words that are a whole time.
 enum Time<'a> {
@@ -88,7 +89,9 @@ fn subject_after_time(words: Words<'_>) -> Option<Words<'_>> {
         let describes = before.ends_with("the|my|a|our")
             && rest.len() > 1
             && !before.ends_with("in the|on the");
-        starts_time_word(rest) && !describes
+        // "… and in 40 to take it out"
+        let starts_again = before.ends_with("and|then") && rest.starts_with("in");
+        (starts_time_word(rest) && !describes) || starts_again
     });
     let conditional = subject
         .cuts()
@@ -99,6 +102,7 @@ fn subject_after_time(words: Words<'_>) -> Option<Words<'_>> {
 
 /// "… to call mom at 5". Here the time might belong to the errand, so less is sure.
 fn time_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
+    let is_clause = words.starts_with("that");
     let words = linked(words, LINKS).or_else(|| words.after("for"))?;
     let mut cuts = words.cuts().filter(|(_, time)| opens_time(*time));
     let (subject, time, reading) =
@@ -108,7 +112,10 @@ fn time_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
         .cuts()
         .take(subject.len())
         .any(|(_, longer)| longer.skip("on|in").len() > time.len() && read(longer, sent).is_some());
-    let unsure = starts_sooner || holds_part_of_time(subject) || time_is_the_errands(subject, time);
+    let unsure = starts_sooner
+        || holds_part_of_time(subject)
+        || time_is_the_errands(subject, time)
+        || tells_of_event(subject, is_clause);
     (!unsure).then_some((subject, reading))
 }
 
@@ -142,12 +149,25 @@ fn time_is_the_errands(subject: Words, time: Words) -> bool {
     let is_level =
         time.after("at").is_some_and(|rest| rest.text().parse().is_ok_and(|n: u8| n > 12));
     // "get tickets for the game on Saturday", but not "cancel the trial in 29 days".
-    let prepares = subject.contains("cancel|confirm|invite|tell|for the|for my|for our");
+    let prepares = subject.contains("cancel|confirm|invite|tell")
+        || subject.contains("for the|for my|for our|for his|for her|for their")
+        || (subject.starts_with("prepare|prep|study|pack|get ready") && subject.contains("for"))
+        || (subject.contains("about") && subject.ends_with(OCCASIONS));
     is_level
         || (prepares && !time.starts_with("in|every|daily"))
         || subject.contains("book|schedule|reschedule|reserve|move|postpone|arrange|because|due")
         || subject.contains("expires|opens|closes|starts|ends|leaves|arrives|flight")
+        || subject.contains("catch|board|attend|arrive|be at|be there")
         || subject.ends_with("is|was")
+}
+
+/// "I have an appointment at noon" says when the appointment is. "I have to call at noon" is an
+/// errand.
+fn tells_of_event(subject: Words, is_clause: bool) -> bool {
+    let is_errand = subject
+        .after("i|we")
+        .is_some_and(|rest| rest.starts_with("need|have to|must|should|gotta|want to"));
+    (is_clause || subject.starts_with("i|there is|there's")) && !is_errand
 }
 
 /// The subject after its linking word. "I need to …" and "call …" need none.

@@ -200,6 +200,7 @@ fn what_is_not_wholly_understood_is_refused() {
         tomorrow friday | wednesday march 12 | 9am tonight | tomorrow in 2 hours | at 5pm IST | at 5 Narnia time => refused
         monday and thursday | at 8am and 8pm | twice a day | every second friday | every day at 8 and 10pm => refused
         every monday at 7 and thursday at 8 | every friday the 13th | every month on monday | tomorrow until friday => refused
+        friday 13 march | 3 times every hour | 3 times every monday | daily 3 times | every day 3x => refused
         every day for 20 minutes | every day until yesterday | every 2 hours at 5 | in the sun => refused
     ");
 }

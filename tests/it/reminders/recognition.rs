@@ -51,6 +51,9 @@ fn a_reminder_keeps_its_words_and_finds_its_time() {
         remind me mwf at 7 to run => run @ 03-10 07:00 repeating
         remind me at 3 to read https://example.com/?a=1;b => read https://example.com/?a=1;b @ 03-08 15:00
         remind me to cancel the trial in 29 days => cancel the trial @ 04-06 10:00
+        remind me that I have to call Mom at 5 => I have to call Mom @ 03-08 17:00
+        remind me at 11 that I have an appointment => I have an appointment @ 03-08 11:00
+        remind me to call Jo about the invoice at 5 => call Jo about the invoice @ 03-08 17:00
         remind me today at 8am to run => Passed
     ");
 }
@@ -74,6 +77,10 @@ fn an_unsure_reminder_goes_to_the_model() {
         remind me to get tickets for the game on Saturday | remind me that the store closes at 9 | remind me to tell Jim we leave at 5 => model
         remind me tomorrow to call mom after work | remind me at 5 to call mom; add milk to groceries => model
         remind me to call dad thanksgiving at 3 | remind me to call dad boxing day at 3 => model
+        remind me I have an appointment at noon | remind me that Sam lands tomorrow at 3 | remind me there is a game tonight at 7 => model
+        remind me to catch the train at 5 | remind me I need to be at the library at 5 | remind me to ask Jo about dinner on Friday => model
+        remind me to study for chemistry on Friday | remind me to wish Sam luck for his exam tomorrow => model
+        remind me in 20 mins to check the oven and in 40 to take it out => model
         remind me at 5 to 6 to call | remind me to leave 10 minutes before the show at 8 => model
     ");
 }
