@@ -88,21 +88,25 @@ async fn start_or_join(directory: &Directory) -> Result<Option<Server>> {
 }
 
 async fn supervise(directory: Arc<Directory>, mut server: Option<Server>, stop: CancellationToken) {
-    stop.run_until_cancelled(async {
-        loop {
+    loop {
+        let vacancy = async {
             if let Some(running) = &mut server {
                 running.exited().await;
                 tracing::error!(log = directory.log_tail(), "Postgres stopped; restarting it");
                 server = None;
             }
             time::sleep(RESTART_PAUSE).await;
-            match Server::start_if_vacant(&directory).await {
-                Ok(started) => server = started,
-                Err(error) => tracing::error!("cannot restart Postgres: {error:#}"),
-            }
+        };
+        if stop.run_until_cancelled(vacancy).await.is_none() {
+            break;
         }
-    })
-    .await;
+        // Not cut short by a stop, which could then return while this server was still running.
+        match time::timeout(START_LIMIT, Server::start_if_vacant(&directory)).await {
+            Ok(Ok(started)) => server = started,
+            Ok(Err(error)) => tracing::error!("cannot restart Postgres: {error:#}"),
+            Err(_) => tracing::error!(log = directory.log_tail(), "Postgres did not start in time"),
+        }
+    }
     if let Some(server) = server {
         server.stop().await;
     }
