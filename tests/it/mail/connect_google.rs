@@ -55,7 +55,7 @@ async fn in_a_browser_a_refusal_can_be_retried_and_the_link_then_closes() {
 
     google.revoke(ADDRESS);
     browser.open(&link_in(&using(&world, "get_emails", json!({})).await.0)).await;
-    browser.sees("Connect again").await;
+    browser.sees("Signed out").await;
     browser.review("connect-again").await;
 }
 
