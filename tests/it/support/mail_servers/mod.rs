@@ -97,11 +97,6 @@ impl MailServers {
         }
     }
 
-    /// The servers' self-signed certificate, for `SSL_CERT_FILE`.
-    pub fn certificate(&self) -> PathBuf {
-        self.dir.path().join("cert.pem")
-    }
-
     pub fn set_imap_password(&self, password: &str) {
         let line = format!("{ADDRESS}:{{PLAIN}}{password}\n");
         fs::write(self.dir.path().join("passwords"), line).unwrap();
