@@ -14,7 +14,7 @@ use crate::support::{
     scripts::one_call,
 };
 
-const REQUEST: &str =
+pub const REQUEST: &str =
     "Check my email from today and create reminders for anything that needs follow-up";
 const DUE: &str =
     "select to_char(next_at at time zone 'America/New_York', 'Dy DD Mon HH24:MI ') || text
@@ -38,13 +38,13 @@ async fn tuesday(provider: &Provider, body: &str) -> World {
     world
 }
 
-async fn with_deadlines(provider: &Provider) -> World {
+pub async fn with_deadlines(provider: &Provider) -> World {
     tuesday(provider, "<p>Send the report by Friday.</p><p>Send the proposal by Wednesday.</p>")
         .await
 }
 
 /// Knows nothing but what each prompt tells it.
-fn diligent(when: &'static str) -> impl FnMut(&Seen) -> Say + Send {
+pub fn diligent(when: &'static str) -> impl FnMut(&Seen) -> Say + Send {
     move |seen| match (seen.role(), seen.has_tool("get_emails"), seen.tool_results().as_slice()) {
         (Role::Classifier, ..) => Say::work("On it."),
         (Role::Planner, ..) => Say::plan(&[

@@ -4,6 +4,7 @@ mod agent_reading;
 mod agent_sending;
 mod connect_google;
 mod connect_password;
+mod costs;
 mod follow_up;
 mod google_session;
 mod hosts;

@@ -5,6 +5,7 @@ mod budgets;
 mod chat;
 mod doctor;
 mod env_file;
+mod eval;
 mod keys;
 mod personal_data;
 mod private_postgres;

@@ -28,7 +28,8 @@ async fn talk_costs_one_call_a_reminder_three_and_a_shortcut_none() {
 async fn a_model_that_hangs_says_nothing_or_is_cut_off_ends_in_one_notice() {
     let world = World::with(&[("RUN_DEADLINE_SECONDS", "6")]).await;
     let cut_off_call = || Say::call("create_scheduled_job", dentist_arguments()).cut_off();
-    let faults: [fn() -> Say; _] = [Say::hang, Say::empty, Say::truncated, cut_off_call];
+    let faults: [fn() -> Say; _] =
+        [Say::hang, Say::empty, Say::truncated, Say::refused, cut_off_call];
     for (number, fault) in (1..).zip(faults) {
         world.model.script(hands_to("scheduler-agent", move |_| fault()));
         let answer = world.ann().ask(DENTIST_REQUEST).await;
