@@ -35,6 +35,23 @@ pub fn schema_of<T: JsonSchema>() -> Value {
     schema.to_value()
 }
 
+/// What an answer to `schema` looks like. Shown the schema itself, a weak model repeats it.
+pub(super) fn outline(schema: &Value) -> String {
+    if let Some(fields) = schema["properties"].as_object() {
+        let fields = fields.iter().map(|(name, field)| format!("\"{name}\": {}", outline(field)));
+        return format!("{{{}}}", fields.collect::<Vec<_>>().join(", "));
+    }
+    if let Some(choices) = schema["enum"].as_array() {
+        return choices.iter().map(Value::to_string).collect::<Vec<_>>().join(" or ");
+    }
+    match schema["type"].as_str() {
+        Some("array") => format!("[{}]", outline(&schema["items"])),
+        Some("boolean") => "true or false".into(),
+        Some("integer" | "number") => "0".into(),
+        _ => json!(schema["description"].as_str().unwrap_or("...")).to_string(),
+    }
+}
+
 fn compact(schema: &mut Schema) {
     let Some(schema) = schema.as_object_mut() else { return };
     // An optional field is left out of `required`, so it need not be nullable as well.

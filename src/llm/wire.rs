@@ -87,7 +87,8 @@ impl Call<'_> {
         let system = &self.request.system;
         match &self.request.schema {
             Some(schema) => {
-                format!("{system}\n\nAnswer with only a JSON object of this schema: {schema}")
+                let outline = super::schema::outline(schema);
+                format!("{system}\n\nAnswer with only a JSON object of this form: {outline}")
             }
             None => system.clone(),
         }

@@ -82,6 +82,6 @@ async fn a_model_that_may_ignore_the_schema_is_also_told_of_it() {
     for (name, is_told) in [("anthropic/claude-haiku-5-5", false), ("anthropic/smollm2", true)] {
         fake.say([Say::json(json!({"count": 1}))]);
         models(&fake, &[("MODEL", name)]).complete(Tier::Main, &request).await.unwrap();
-        assert_eq!(fake.take_requests()[0].system.contains("\"count\""), is_told, "{name}");
+        assert_eq!(fake.take_requests()[0].system.ends_with(r#"{"count": 0}"#), is_told, "{name}");
     }
 }
