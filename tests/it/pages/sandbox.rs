@@ -74,11 +74,11 @@ async fn a_generated_page_reaches_nothing_and_never_learns_its_link() {
     );
     assert_eq!(browser.client.windows().await.unwrap().len(), 1);
     assert_eq!(browser.client.current_url().await.unwrap().as_str(), world.url(&page));
-    browser.open("about:blank").await;
+    browser.open(&world.url("/health")).await;
     assert!(!outside.was_reached());
 
     // The same browser does reach it from outside the sandbox.
-    browser.run(&format!("setTimeout(() => location = '{url}', 0)")).await;
+    browser.run(&format!("fetch('{url}', {{ mode: 'no-cors' }})")).await;
     until("the second server is reached", async || outside.was_reached()).await;
 }
 
