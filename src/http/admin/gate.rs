@@ -28,6 +28,9 @@ use crate::{
 };
 
 const LONGEST_REQUEST_ID: usize = 100;
+/// In characters. A token this long needs no lockout, which behind a proxy, where all clients share
+/// one address, would let a guesser keep the operator out.
+const UNGUESSABLE: usize = 32;
 
 /// Clones share one count of failures.
 #[derive(Clone)]
@@ -62,8 +65,11 @@ impl Gate {
         };
         // Digests are compared, so that not even the token's length shows in the time taken.
         let given = Sha256::digest(bearer(header.as_bytes()).unwrap_or_default());
-        let wanted = Sha256::digest(self.services.keys.admin_token.expose_secret());
-        let is_right = bool::from(given.as_slice().ct_eq(wanted.as_slice()));
+        let token = self.services.keys.admin_token.expose_secret();
+        let is_right = bool::from(given.as_slice().ct_eq(Sha256::digest(token).as_slice()));
+        if is_right && token.len() >= UNGUESSABLE {
+            return Ok(Via::Token);
+        }
         let wrong = (!is_right).then(|| given.into());
         match self.guesses.judge(client.ip(), wrong, self.services.clock.now()) {
             Verdict::Right => Ok(Via::Token),

@@ -1,7 +1,8 @@
 //! Limits wrong tokens, for each client and in this process's memory.
 //!
 //! A client that keeps failing is told to wait. Only one that tries many different tokens is shut
-//! out even with the right one, so a script with a stale token cannot lock the operator out.
+//! out even with the right one, so a script with a stale token cannot lock the operator out. The
+//! gate lets a long right token in without asking here.
 
 use std::{
     collections::{HashMap, HashSet},

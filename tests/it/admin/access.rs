@@ -61,7 +61,7 @@ async fn every_route_refuses_a_missing_or_wrong_token_and_a_bare_cookie() {
 }
 
 #[tokio::test]
-async fn guessing_is_shut_out_for_a_minute_but_a_stale_token_locks_nobody_out() {
+async fn guessing_a_short_token_is_shut_out_for_a_minute_but_a_stale_token_locks_nobody_out() {
     let world = World::start().await;
     let with = |token: String| world.http.get(world.url("/admin/api/people")).bearer_auth(token);
     for attempt in 1..=25 {
@@ -79,6 +79,19 @@ async fn guessing_is_shut_out_for_a_minute_but_a_stale_token_locks_nobody_out() 
 
     world.advance(TimeDelta::minutes(1)).await;
     assert_eq!(reply(with(ADMIN_TOKEN.into())).await.0, 200);
+}
+
+#[tokio::test]
+async fn a_guesser_at_the_same_address_cannot_shut_out_the_generated_token() {
+    let world = World::with(&[("ADMIN_TOKEN", "")]).await;
+    let token = std::fs::read_to_string(world.directory.path().join("admin-token")).unwrap();
+    let with = |token: &str| world.http.get(world.url("/admin/api/people")).bearer_auth(token);
+    for guess in 1..=25 {
+        let status = reply(with(&format!("guess-{guess}"))).await.0;
+        assert_eq!(status, if guess > 20 { 429 } else { 401 });
+    }
+    assert_eq!(reply(with(token.trim())).await.0, 200);
+    assert_eq!(reply(with("one-more")).await.0, 429);
 }
 
 #[tokio::test]
