@@ -16,6 +16,7 @@ use tempfile::NamedTempFile;
 
 use super::signals::Signals;
 use crate::{
+    accounts::Vault,
     config::{Config, Keys, create_data_dir, read_text},
     store::{self, cluster::Cluster},
 };
@@ -52,19 +53,35 @@ pub async fn backup(BackupArguments { file }: BackupArguments) -> Result<()> {
     let folder = absolute.parent().unwrap_or(&absolute);
     let draft = NamedTempFile::new_in(folder).with_context(unwritable)?;
     let mut dump = tempfile::tempfile_in(folder).with_context(unwritable)?;
+    let keys = Keys::load(&config)?;
     let dumping = async {
         let cluster = Cluster::start(data_dir).await?;
         let dumped = cluster.dump(dump.try_clone()?).await;
+        // A schema that this binary cannot read is still worth saving.
+        let key_fits = opens_accounts(&cluster, &keys).await.unwrap_or(true);
         cluster.stop().await;
-        dumped.context("cannot dump the database")
+        dumped.context("cannot dump the database").map(|()| key_fits)
     };
-    Signals::listen()?.or_interrupted(dumping).await?;
+    let key_fits = Signals::listen()?.or_interrupted(dumping).await?;
 
-    pack(draft.as_file(), &Keys::load(&config)?, &mut dump).with_context(unwritable)?;
+    pack(draft.as_file(), &keys, &mut dump).with_context(unwritable)?;
     draft.persist_noclobber(&file).map_err(io::Error::from).with_context(unwritable)?;
     println!("{}", file.display());
     eprintln!("It holds everyone's data and the keys to their accounts, so keep it private.");
+    ensure!(
+        key_fits,
+        "the data is saved, but with a key that does not open people's accounts; \
+         back up again with the SECRET_KEY that they were connected under"
+    );
     Ok(())
+}
+
+/// The service may have a `SECRET_KEY` that this shell lacks, as under systemd.
+async fn opens_accounts(cluster: &Cluster, keys: &Keys) -> sqlx::Result<bool> {
+    let mut connection = PgConnection::connect_with(&cluster.options()).await?;
+    let newest = store::accounts::newest_secret(&mut connection).await?;
+    let vault = Vault::new(&keys.secret_key);
+    Ok(newest.is_none_or(|(person, sealed)| vault.open(person, &sealed).is_some()))
 }
 
 pub async fn restore(RestoreArguments { file }: RestoreArguments) -> Result<()> {

@@ -62,6 +62,14 @@ pub async fn of_person(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Ac
     .await
 }
 
+/// The owner and the sealed secret of the account that was connected last.
+pub async fn newest_secret(conn: &mut Conn) -> sqlx::Result<Option<(PersonId, Vec<u8>)>> {
+    sqlx::query!("select person_id, secret from accounts order by connected_at desc limit 1")
+        .map(|row| (PersonId(row.person_id), row.secret))
+        .fetch_optional(conn)
+        .await
+}
+
 /// Adds an account, or renews the one with the same address and kind, which keeps its id.
 pub async fn save(
     conn: &mut Conn,

@@ -61,6 +61,22 @@ async fn a_restored_backup_fires_the_same_reminders_and_reads_the_same_account()
 }
 
 #[tokio::test]
+async fn a_backup_made_without_the_services_key_is_kept_but_does_not_pass_for_good() {
+    let (google, shell) = (FakeGoogle::start().await, Shell::new());
+    let (mut world, key) = (World::with_google(&google).await, "only-the-service-has-this");
+    world.settings.insert("SECRET_KEY".into(), key.into());
+    let cluster = move_to(&mut world, &shell.path("data")).await;
+    world.connect_google(ANN, &google, "ann@example.com").await;
+
+    shell.run(&["backup", "keyless"]).await.failed_with("does not open people's accounts");
+    assert!(shell.path("keyless").exists());
+    let shell = shell.with([("SECRET_KEY", key)]);
+    shell.run(&["backup", "whole"]).await.succeeded();
+    world.stop().await;
+    cluster.stop().await;
+}
+
+#[tokio::test]
 async fn nothing_is_overwritten_and_a_damaged_backup_leaves_nothing_behind() {
     let mut shell = Shell::of_ordinary_user();
     shell.run(&["backup"]).await.failed_with("has no database to back up");
