@@ -63,6 +63,7 @@ pub async fn send_all(
         let mut failures = 0;
         loop {
             let phone = world.phone(&from).via_url(&copies.any_url(&mut random));
+            let phone = phone.hearing_on_arrival();
             if let Ok(Ok(_)) = timeout(WEBHOOK_PATIENCE, phone.try_deliver(&fields)).await {
                 break;
             }

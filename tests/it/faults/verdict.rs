@@ -103,7 +103,9 @@ fn judge_phone(
             None if notices > 0 => notices -= 1,
             None => verdict.unanswered.push(label.clone()),
             Some(_) if *was_cut_off => {}
-            Some(position) if position < latest => verdict.out_of_order.push(label.clone()),
+            Some(position) if position < latest => {
+                verdict.out_of_order.push(format!("{:?}", &answers[position..=latest]));
+            }
             Some(position) => latest = position,
         }
         in_failed_run = answer.is_none() && !verdict.unanswered.contains(label);

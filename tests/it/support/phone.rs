@@ -10,11 +10,12 @@ pub struct Phone<'a> {
     pub address: String,
     /// The process that it texts, if not the world's own service.
     via: Option<String>,
+    hears_on_arrival: bool,
 }
 
 impl<'a> Phone<'a> {
     pub(super) fn new(world: &'a World, address: &str) -> Self {
-        Self { world, address: address.into(), via: None }
+        Self { world, address: address.into(), via: None, hears_on_arrival: false }
     }
 
     pub fn via(self, process: &Process) -> Self {
@@ -23,6 +24,12 @@ impl<'a> Phone<'a> {
 
     pub fn via_url(self, url: &str) -> Self {
         Self { via: Some(url.into()), ..self }
+    }
+
+    /// Places a TwiML reply among the REST texts by when it came. By default it is placed by when
+    /// it was asked for, so that a quick answer never stands before its acknowledgement.
+    pub fn hearing_on_arrival(self) -> Self {
+        Self { hears_on_arrival: true, ..self }
     }
 
     /// Sends a text, and returns the TwiML reply, which may be empty.
@@ -53,7 +60,8 @@ impl<'a> Phone<'a> {
             twiml.descendants().filter(|node| node.is_text()).filter_map(|it| it.text()).collect();
         if !reply.is_empty() {
             self.world.twilio.log_reply(&self.address, &reply);
-            let heard = (self.address.clone(), sent_before, reply.clone());
+            let sent_since = self.hears_on_arrival.then(|| self.world.twilio.sent().len());
+            let heard = (self.address.clone(), sent_since.unwrap_or(sent_before), reply.clone());
             self.world.replies.lock().unwrap().push(heard);
         }
         Ok(reply)
