@@ -28,12 +28,14 @@ pub(super) type Session = RunningService<RoleClient, Client>;
 /// Offers a server nothing: no sampling, no roots and no questions to the person.
 pub(super) struct Client {
     tools_changed: Arc<Notify>,
+    version: ProtocolVersion,
 }
 
 impl ClientHandler for Client {
     fn get_info(&self) -> ClientConfig {
         let this = Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION"));
         ClientConfig::new(ClientCapabilities::default(), this)
+            .with_protocol_version(self.version.clone())
     }
 
     async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {
@@ -46,11 +48,27 @@ pub(super) async fn open(
     transport: &Transport,
     tools_changed: Arc<Notify>,
 ) -> Result<Session, Fault> {
-    let client = Client { tools_changed };
-    let lifecycle = ClientLifecycleMode::Auto {
+    let client = |version| Client { tools_changed: tools_changed.clone(), version };
+    let probing = ClientLifecycleMode::Auto {
         preferred_versions: vec![ProtocolVersion::LATEST],
         legacy_version: Some(ProtocolVersion::LATEST_WITH_INITIALIZE),
     };
+    match Box::pin(connect(name, transport, client(ProtocolVersion::LATEST), probing)).await {
+        // Some older servers do not survive the probe: those built on Python's SDK 1.6 exit at it.
+        Err(Fault::Closed | Fault::Unintelligible | Fault::Http(400..500)) => {
+            let client = client(ProtocolVersion::LATEST_WITH_INITIALIZE);
+            Box::pin(connect(name, transport, client, ClientLifecycleMode::Initialize)).await
+        }
+        opened => opened,
+    }
+}
+
+async fn connect(
+    name: &str,
+    transport: &Transport,
+    client: Client,
+    lifecycle: ClientLifecycleMode,
+) -> Result<Session, Fault> {
     let session = match transport {
         Transport::Stdio { command, args, env, cwd } => {
             let child = spawn(name, clean_command(command, args, env, cwd.as_deref()))?;

@@ -134,7 +134,7 @@ impl Server {
     /// Returns why the session ended, or `None` if the service is stopping.
     async fn run_session(&self, settings: &Settings, stop: &CancellationToken) -> Option<Fault> {
         let opening = connection::open(&self.name, &settings.transport, self.check_now.clone());
-        let session = match stop.run_until_cancelled(timeout(PATIENCE, Box::pin(opening))).await? {
+        let session = match stop.run_until_cancelled(timeout(PATIENCE, opening)).await? {
             Ok(Ok(session)) => session,
             Ok(Err(fault)) => return Some(fault),
             Err(_) => return Some(Fault::TimedOut),

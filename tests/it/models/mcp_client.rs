@@ -103,7 +103,8 @@ async fn a_server_that_goes_down_is_noticed_and_reconnected() {
 #[tokio::test]
 async fn a_child_that_exits_is_started_again() {
     let directory = tempfile::tempdir().unwrap();
-    let script = format!("test -e tried && exec {REFERENCE} stdio; touch tried");
+    // One attempt starts it twice: with the probe, and without.
+    let script = format!("test -e twice && exec {REFERENCE} stdio; mv once twice || touch once");
     let entry = json!({"command": "sh", "args": ["-c", script], "cwd": directory.path()});
     let servers = start(json!({"flaky": entry}));
 
