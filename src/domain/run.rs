@@ -34,13 +34,6 @@ pub enum RunKind {
     Scheduled,
 }
 
-impl RunKind {
-    /// Whether it takes its turn behind the thread's other runs.
-    pub fn waits_its_turn(self) -> bool {
-        matches!(self, Self::Text | Self::Scheduled)
-    }
-}
-
 /// How a run ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "snake_case")]

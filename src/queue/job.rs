@@ -5,7 +5,7 @@ use serde_json::json;
 
 use super::LEASE_SECONDS;
 use crate::{
-    domain::{JobId, PartId, PersonId, Run, RunId, ThreadId},
+    domain::{JobId, PartId, PersonId, Run, RunId, RunKind, ThreadId},
     store::{
         Conn,
         jobs::{self, Claim, Sent},
@@ -48,9 +48,10 @@ fn job_of(run: &Run) -> Job {
 }
 
 fn group_of(run: &Run) -> String {
-    if run.kind.waits_its_turn() {
-        format!("thread:{}", run.thread)
-    } else {
-        format!("commands:{}", run.person)
+    match run.kind {
+        RunKind::Text | RunKind::Scheduled => format!("thread:{}", run.thread),
+        RunKind::Command => format!("commands:{}", run.person),
+        // An approved call may wait on another service, and no command should wait with it.
+        RunKind::Approval => format!("approvals:{}", run.person),
     }
 }

@@ -39,13 +39,13 @@ pub async fn find_open(conn: &mut Conn, id: RunId) -> sqlx::Result<Option<Run>> 
     .await
 }
 
-/// A thread's open runs that take their turn, in order.
+/// A thread's work in progress, in order: its open runs, commands aside.
 pub async fn in_line(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Vec<Run>> {
     sqlx::query_as!(
         Run,
         r#"select id, person_id as person, thread_id as thread, address as "address: _",
                   kind as "kind: _", request, agent, untrusted, said_at, quotes as "quotes: _"
-           from runs where thread_id = $1 and state = 'open' and kind in ('text', 'scheduled')
+           from runs where thread_id = $1 and state = 'open' and kind <> 'command'
            order by job_id"#,
         thread.0
     )

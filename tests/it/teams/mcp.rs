@@ -173,6 +173,39 @@ async fn cancelling_during_a_call_says_that_it_may_have_happened() {
 }
 
 #[tokio::test]
+async fn an_approved_call_that_hangs_holds_up_no_command_and_can_be_cancelled() {
+    let notes = HttpServer::start(Protocol::Current).await;
+    notes.stall();
+    let world = with_servers(json!({"notes": notes.entry()})).await;
+    world.model.script(planned_call("mcp-notes", "notes__notes_add", json!({})));
+    let ann = world.ann();
+    let code = format!("OK {}", approval_code(&ann.ask("jot it down").await));
+    ann.text(&code).await;
+    until("the call arrives", async || notes.calls().len() == 1).await;
+
+    assert_holds(&ann.text("/status").await, &[&format!("Working on \"{code}\"")]);
+    assert_holds(&ann.text("/cancel").await, &["Stopped", "may have gone through"]);
+    assert_holds(&ann.ask(&code).await, &["wrong, used or expired"]);
+    assert_eq!(notes.calls().len(), 1);
+}
+
+#[tokio::test]
+async fn an_old_server_that_exits_unless_the_handshake_comes_first_works() {
+    let script = format!(
+        r#"read -r first; case "$first" in *'"initialize"'*) ;; *) exit 1 ;; esac
+           (printf '%s\n' "$first"; cat) | {REFERENCE} stdio"#
+    );
+    let entry = json!({"command": "sh", "args": ["-c", script]});
+    let world = with_servers(json!({"old": exempting_all(entry)})).await;
+    until_shown(&world, "old: connected").await;
+    assert!(!world.ann().ask("/mcp").await.contains("Last error"));
+
+    world.model.script(planned_call("mcp-old", "old__echo", json!({"message": "still here"})));
+    let (_, requests) = exchange(&world, "try it").await;
+    assert_eq!(requests.last().unwrap().tool_results()[0].content, "Echo: still here");
+}
+
+#[tokio::test]
 async fn a_dead_server_is_shown_and_retried_and_holds_up_nothing_else() {
     let notes = HttpServer::start(Protocol::Current).await;
     notes.set_down(true);
