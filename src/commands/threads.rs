@@ -26,12 +26,13 @@ pub(super) fn excerpt(request: &str) -> String {
 /// Lists what exists, if the run's request has a tag that names no thread or agent.
 pub(super) async fn misaddressed(work: &Work, scope: &mut Scope<'_>) -> sqlx::Result<Option<Text>> {
     let (request, library) = (&work.run.request, &work.services.library);
-    let Some(tag) = Tag::of_thread(request).or_else(|| Tag::opening(request)) else {
+    let found = [Tag::of_thread(request), Tag::opening(request)];
+    if found.iter().all(Option::is_none) {
         return Ok(None);
-    };
+    }
     let open = threads::open(scope.conn, scope.person.id, scope.now).await?;
-    let exists = numbered(&open, tag.name).is_some() || library.primary(tag.name).is_some();
-    Ok((!exists).then(|| {
+    let exists = |name: &str| numbered(&open, name).is_some() || library.primary(name).is_some();
+    Ok(found.iter().flatten().find(|tag| !exists(tag.name)).map(|tag| {
         Text::trusted(format!(
             "There is no @{}, so I did nothing.\nThreads: {}. /new agent opens another.\nAgents: {}",
             quote(&clip(tag.name, LONGEST_EXCERPT)),

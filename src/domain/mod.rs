@@ -21,6 +21,6 @@ pub use permits::{Permit, Permits};
 pub use person::{Person, QuietHours, Thread, Trip};
 pub use run::{MessageKind, Run, RunKind, RunState};
 pub use tags::Tag;
-pub use text::{Text, clip, one_line, without_nul, words};
+pub use text::{Text, clip, is_unspaced_script, one_line, without_nul, words};
 pub use trust::{Effect, Trust};
 pub use workflow::Workflow;

@@ -1,6 +1,12 @@
 //! Finds `@agent1` and `@plan` in a text. An `@` inside a word, as in a mail address or a link,
 //! or before a number, is ordinary text.
 
+use super::is_unspaced_script;
+
+/// Marks that end a word even with no space after them, in their narrow and their wide forms.
+const STOPS: [char; 10] =
+    [',', ';', '!', '?', '\u{ff0c}', '\u{ff1b}', '\u{ff01}', '\u{ff1f}', '\u{3001}', '\u{3002}'];
+
 /// An `@name` in a text.
 pub struct Tag<'a> {
     /// Without the `@`.
@@ -50,7 +56,11 @@ impl<'a> Tag<'a> {
     }
 
     fn read(before: &'a str, rest: &'a str) -> Option<Self> {
-        let in_name = |c: char| c.is_alphanumeric() || c == '-' || c == '_';
+        let is_latin = rest.starts_with(|c: char| c.is_ascii());
+        let in_name = |c: char| match is_unspaced_script(c) {
+            true => !is_latin,
+            false => c.is_alphanumeric() || c == '-' || c == '_',
+        };
         let (name, after) = rest.split_at(rest.find(|c| !in_name(c)).unwrap_or(rest.len()));
         // Replies begin with "[@agent1]", and people copy that.
         let bracketed = [('[', ']'), ('(', ')')].into_iter().find_map(|(open, close)| {
@@ -58,7 +68,8 @@ impl<'a> Tag<'a> {
         });
         let (before, after) = bracketed.unwrap_or((before, after));
 
-        let starts_word = before.chars().next_back().is_none_or(char::is_whitespace);
+        let ends_word = |c: char| c.is_whitespace() || STOPS.contains(&c) || is_unspaced_script(c);
+        let starts_word = before.chars().next_back().is_none_or(ends_word);
         let runs_on = after
             .strip_prefix(['.', '@', '/', '\'', '\u{2019}'])
             .is_some_and(|more| more.starts_with(char::is_alphanumeric));

@@ -2,7 +2,7 @@
 //! instructions sent to a model.
 
 use crate::{
-    domain::{clip, words},
+    domain::{clip, is_unspaced_script, words},
     library::{self, Skill},
     store::{Conn, skills},
     tools::Work,
@@ -61,9 +61,4 @@ pub(super) fn called_for<'a>(skills: &'a [Skill], request: &str) -> Option<&'a S
 
 fn spaced(text: &str) -> String {
     format!(" {} ", words(text).join(" "))
-}
-
-/// Thai, Lao, Burmese, Khmer, Japanese and Chinese put no spaces between words.
-fn is_unspaced_script(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{9fff}')
 }

@@ -49,6 +49,11 @@ async fn a_tag_anywhere_routes_the_text_and_is_removed_and_the_first_wins() {
         ("how far @AGENT2 is Oslo", 2, "how far is Oslo"),
         ("how far is Oslo @agent1?", 1, "how far is Oslo?"),
         ("@agent2: Привет", 2, "Привет"),
+        ("how far is Oslo?@agent1", 1, "how far is Oslo?"),
+        ("@agent2奥斯陆有多远", 2, "奥斯陆有多远"),
+        ("奥斯陆有多远@agent1", 1, "奥斯陆有多远"),
+        ("你好，@agent1", 1, "你好，"),
+        ("写信给张三@agent1.com", 0, "写信给张三@agent1.com"),
         ("[@agent1] two\nlines", 1, "two\nlines"),
         ("@agent2 what did @agent1 mean", 2, "what did @agent1 mean"),
         ("mail sam@agent1.com", 0, "mail sam@agent1.com"),
@@ -72,7 +77,13 @@ async fn a_tag_alone_asks_what_to_do_and_an_unknown_one_lists_what_exists() {
     assert_eq!(world.model.requests().len(), 0);
     assert_eq!(world.ann().ask("tell me a joke").await, "[@agent1] Hello.");
 
-    for text in ["@agent999 hi", "hi @agent99999999999999", "@nobody hi", "@agent1 @composer hi"] {
+    for text in [
+        "@agent999 hi",
+        "hi @agent99999999999999",
+        "@nobody hi",
+        "@agent1 @composer hi",
+        "@agent1 @nobody ask @agent0",
+    ] {
         let (answer, requests) = exchange(&world, text).await;
         assert_holds(&answer, &["There is no @", "@agent0, @agent1", "general, plan"]);
         assert_eq!(requests.len(), 0);
