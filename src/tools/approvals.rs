@@ -13,6 +13,10 @@ use crate::{
 
 const LIFETIME: TimeDelta = TimeDelta::days(1);
 const CODES_TO_TRY: usize = 20;
+/// Opens the one line of a question that holds its code.
+const CODE_LINE: &str = "Reply OK ";
+/// All that a phone would show as the start of a new line.
+const LINE_BREAKS: [char; 7] = ['\n', '\r', '\u{b}', '\u{c}', '\u{85}', '\u{2028}', '\u{2029}'];
 
 /// A text such as "OK 4821" or "no 4821".
 pub struct Answer {
@@ -56,6 +60,7 @@ pub async fn question(
     arguments: &Value,
     summary: Text,
 ) -> ActionResult<Text> {
+    let shown = if scope.untrusted { set_off(&summary.body) } else { summary.body.clone() };
     let approval = Approval {
         thread: scope.thread,
         tool: tool.into(),
@@ -68,12 +73,24 @@ pub async fn question(
     for _ in 0..CODES_TO_TRY {
         let code = rand::random_range(1000..10_000).to_string();
         if approvals::insert(scope.conn, scope.person.id, &code, &approval, expires_at).await? {
-            let question =
-                format!("Needs your approval: {}\nReply OK {code} or NO {code}", approval.summary);
+            let question = format!("Needs your approval: {shown}\n{CODE_LINE}{code} or NO {code}");
             return Ok(Text::marked(question, summary.untrusted || scope.untrusted));
         }
     }
     Err(ActionError::refused("Too many approvals are waiting."))
+}
+
+/// Marks each line after the first. A mail's body could otherwise seem to end its own question and
+/// open a harmless one, to which the real code would then appear to belong.
+fn set_off(summary: &str) -> String {
+    summary.trim_end().split(LINE_BREAKS).collect::<Vec<_>>().join("\n> ")
+}
+
+/// A past message for a model. One that knew a live code could put its own question above it.
+pub(super) fn without_codes(message: &str) -> String {
+    let lines = message.split('\n');
+    let kept = lines.map(|line| if line.starts_with(CODE_LINE) { "[code hidden]" } else { line });
+    kept.collect::<Vec<_>>().join("\n")
 }
 
 /// Carries out a run whose request is an [`Answer`].

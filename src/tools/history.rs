@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool};
+use super::{AnyTool, Call, Outcome, Proposal, Tool, approvals::without_codes};
 use crate::{
     actions::{ActionError, ActionResult},
     domain::{Trust, link_token::without_tokens},
@@ -84,6 +84,6 @@ impl Tool for ReadStored {
             }
         };
         let (text, untrusted) = found.ok_or_else(|| ActionError::refused("No such entry."))?;
-        Ok(Outcome::read(without_tokens(&text), Trust::stored(untrusted)))
+        Ok(Outcome::read(without_codes(&without_tokens(&text)), Trust::stored(untrusted)))
     }
 }

@@ -7,7 +7,7 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool, stub};
+use super::{AnyTool, Call, Outcome, Proposal, Tool, approvals::without_codes, stub};
 use crate::{
     actions::{self, ActionError, ActionResult, quote},
     domain::{Effect, MessageKind, Text, Trust, clip, link_token::without_tokens},
@@ -46,7 +46,10 @@ pub fn message_line(message: &Past, zone: Tz) -> String {
             format!("{} (asks a question)", stub("message", message.id))
         }
         true => stub("message", message.id),
-        false => clip(&without_tokens(&message.body), LONGEST_EXCERPT).replace('\n', " / "),
+        false => {
+            let body = without_codes(&without_tokens(&message.body));
+            clip(&body, LONGEST_EXCERPT).replace('\n', " / ")
+        }
     };
     format!("{speaker} ({}): {text}", when::show(message.sent_at, zone))
 }
