@@ -106,10 +106,10 @@ pub(super) async fn relocate(
     for before in reminders::current(conn, person.id).await? {
         let reread = is_correction.then(|| read_again(&before, person, at)).flatten();
         let after = reread.or_else(|| following(&before, from.zone, person, at));
-        if let Some(after) = after.filter(|after| after.next_at != before.next_at) {
-            reminders::save(conn, &after).await?;
-            moved.push(after);
-        }
+        let after = after.filter(|after| after.next_at != before.next_at);
+        // One that stays gets a new version too: an open form shows its time on the old clock.
+        reminders::save(conn, after.as_ref().unwrap_or(&before)).await?;
+        moved.extend(after);
     }
     Ok(moved)
 }

@@ -118,6 +118,26 @@ async fn a_form_changes_only_its_own_persons_reminder_and_only_the_version_it_sa
 }
 
 #[tokio::test]
+async fn a_form_drawn_on_another_clock_does_not_move_a_reminder() {
+    let world = World::start().await;
+    let ann = world.ann();
+    ann.text("my timezone is New York").await;
+    ann.text("remind me at 5pm to call mom").await;
+    let editor = path(&ann.ask("/edit").await);
+    let drawn = "Mon 8 Mar 2027 at 5:00 PM";
+    assert!(get(&world, &editor).await.1.contains(drawn));
+    let due = "select next_at::text from reminders";
+    let before = world.column(due).await;
+
+    ann.text("set my time zone to Chicago").await;
+    let form =
+        [("intent", "save"), ("entry", "1"), ("seen", "1"), ("text", "call dad"), ("when", drawn)];
+    let (status, page) = post(&world, &editor, &form).await;
+    assert!(status == 409 && page.contains("Mon 8 Mar 2027 at 4:00 PM"), "{page}");
+    assert_eq!(world.column(due).await, before);
+}
+
+#[tokio::test]
 async fn editing_an_outsiders_text_does_not_clear_its_mark() {
     let world = World::with(&NO_MODEL).await;
     world.ann().ask("remind me at 5pm to pay the invoice").await;
