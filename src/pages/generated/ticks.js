@@ -3,7 +3,8 @@
   const seen = new Map();
   const boxes = [...document.querySelectorAll("input[type=checkbox]")].map((box) => {
     const around = box.labels[0] ?? box.closest("li, tr, p") ?? box.parentElement;
-    const label = around.innerText.replace(/\s+/g, " ").trim().slice(0, 200);
+    // Inside a closed <details>, `innerText` is empty.
+    const label = (around.innerText || around.textContent).replace(/\s+/g, " ").trim().slice(0, 200);
     if (!box.labels.length) box.ariaLabel = label;
     seen.set(label, (seen.get(label) ?? 0) + 1);
     return { box, label: seen.get(label) > 1 ? `${label} (${seen.get(label)})` : label };

@@ -86,13 +86,14 @@ async fn state_survives_a_restart_a_new_profile_and_an_update_at_the_same_link()
     assert!(!get(&world, &page).await.1.contains("Tip"));
 
     // Pages that know nothing of `saveState` keep their state too.
-    let plain = "<h1>Camping</h1><label><input type=checkbox> tent</label>";
+    let plain = "<h1>Camping</h1><label><input type=checkbox> tent</label>\
+                 <details><summary>More</summary><label><input type=checkbox> pegs</label></details>";
     let habit = "localStorage.setItem('visits', Number(localStorage.getItem('visits')) + 1)";
     let plain = publish(&world, json!({"title": "Camping", "html": plain})).await;
     browser.open(&world.url(&plain)).await;
     enter_frame(&browser).await;
     browser.click("input").await;
-    stores(&world, r#""ticked":["tent"]"#).await;
+    stores(&world, r#""ticked":["tent"],"unticked":["pegs"]"#).await;
     leave_frame(&browser).await;
     browser.sees("Saved").await;
     let counter = publish(&world, json!({"title": "Visits", "html": "Hello", "js": habit})).await;
