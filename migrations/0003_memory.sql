@@ -62,24 +62,35 @@ language sql immutable as $$
     union all (select each_word(phrase) limit 8)
 $$;
 
--- These two plan each search afresh: a rare word wants the text index, and a common one is found
--- sooner by reading from the newest row back.
+-- A common word is soon found among the newest rows, and any other through the text index. Postgres
+-- cannot tell the two apart, so `id + 0` keeps it from reading a whole history in order.
 create function matching_messages(thread bigint, phrase text) returns setof bigint
 language plpgsql stable rows 100 set plan_cache_mode = force_custom_plan as $$
-declare search tsquery;
+declare search tsquery; hits integer;
 begin
     for search in select searches(phrase) loop
+        return query select id from (
+            select id, words from messages where thread_id = thread order by id desc limit 500
+        ) newest where words @@ search limit 30;
+        get diagnostics hits = row_count;
+        continue when hits = 30;
         return query select id from messages where thread_id = thread and words @@ search
-            order by id desc limit 30;
+            order by id + 0 desc limit 30;
     end loop;
 end $$;
 
 create function matching_facts(person bigint, phrase text) returns setof bigint
 language plpgsql stable rows 100 set plan_cache_mode = force_custom_plan as $$
-declare search tsquery;
+declare search tsquery; hits integer;
 begin
     for search in select searches(phrase) loop
+        return query select id from (
+            select id, words from facts where person_id = person and not forgotten
+            order by id desc limit 500
+        ) newest where words @@ search limit 30;
+        get diagnostics hits = row_count;
+        continue when hits = 30;
         return query select id from facts where person_id = person and words @@ search
-            and not forgotten order by id desc limit 30;
+            and not forgotten order by id + 0 desc limit 30;
     end loop;
 end $$;

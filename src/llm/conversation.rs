@@ -1,6 +1,6 @@
 //! What is said to a model and what it says back, in terms that name no provider.
 
-use std::ops::AddAssign;
+use std::{ops::AddAssign, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,7 +17,7 @@ pub struct Request {
     /// Cached by the provider, so what changes between calls belongs in `messages`.
     pub system: String,
     pub messages: Vec<Message>,
-    pub tools: Vec<ToolSpec>,
+    pub tools: Vec<Arc<ToolSpec>>,
     /// When given, the reply's text is JSON of this shape.
     pub schema: Option<Value>,
     /// The budget for the visible answer. Room for thinking is added where it is needed.

@@ -4,7 +4,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use chrono::{DateTime, NaiveDate};
-use reqwest::Method;
+use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
 use serde_json::Value;
 
 use super::{
@@ -13,6 +13,8 @@ use super::{
     visible,
     wire::{Call, Draft},
 };
+
+const JSON: &str = "application/json";
 
 pub(super) struct Model {
     pub name: String,
@@ -72,9 +74,11 @@ impl Model {
 
     async fn ask(&self, call: &Call<'_>) -> Result<Draft, ModelError> {
         let Self { endpoint, .. } = self;
-        let body = endpoint.wire.encode(call);
+        // As text it is far smaller, and it is held for as long as the model takes.
+        let body = endpoint.wire.encode(call).to_string();
+        let fill = |http: RequestBuilder| http.header(CONTENT_TYPE, JSON).body(body.clone());
         let path = endpoint.wire.chat_path();
-        let answer = endpoint.exchange(Method::POST, path, &|http| http.json(&body)).await?;
+        let answer = endpoint.exchange(Method::POST, path, &fill).await?;
         endpoint.wire.decode(&answer)
     }
 

@@ -21,6 +21,8 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
     // A frozen copy must not keep its row locks, or its jobs could never be taken over.
     let options = options
         .options([("idle_in_transaction_session_timeout", "10s")])
+        // Plans are kept, and one made while the queue was empty must still suit a backlog.
+        .options([("enable_seqscan", "off"), ("jit", "off")])
         .disable_statement_logging();
     // Unlike the pool, a single connection reports why it failed.
     let mut conn = options.connect().await.context("cannot connect to Postgres")?;

@@ -17,13 +17,14 @@ pub struct Past {
 /// their answer are not history yet. Commands never are, as they show other threads and skills, nor
 /// are cancelled requests, which a model might take up again.
 pub async fn recent(conn: &mut Conn, thread: &Thread, limit: i64) -> sqlx::Result<Vec<Past>> {
+    // Each message looks up its own run. Given `not exists`, Postgres may read all runs instead.
     let mut newest_first = sqlx::query_as!(
         Past,
         r#"select id, kind as "kind: _", body, untrusted, sent_at from messages message
            where thread_id = $1 and id > $2 and kind <> 'acknowledgement'
              and not exists(select from hidden_runs where run_id = message.run_id)
-             and not exists(select from runs where id = message.run_id
-                            and (state in ('open', 'cancelled') or kind = 'command'))
+             and (select state in ('open', 'cancelled') or kind = 'command'
+                  from runs where id = message.run_id) is not true
            order by id desc limit $3"#,
         thread.id.0,
         thread.summarised_through.0,
@@ -63,8 +64,8 @@ pub async fn search(
            where id in (select matching_messages($1, $2)) and kind <> 'acknowledgement'
              and id > (select cleared_through from threads where id = $1)
              and not exists(select from hidden_runs where run_id = message.run_id)
-             and not exists(select from runs where id = message.run_id
-                            and (state in ('open', 'cancelled') or kind = 'command'))
+             and (select state in ('open', 'cancelled') or kind = 'command'
+                  from runs where id = message.run_id) is not true
            order by ts_rank(words, (select any_word($2))) desc, id desc limit $3"#,
         thread.0,
         query,

@@ -48,9 +48,9 @@ impl AnyTool for Remote {
         self.tool.alias.as_str()
     }
 
-    fn spec(&self) -> ToolSpec {
+    fn spec(&self) -> Arc<ToolSpec> {
         let RemoteTool { alias, description, schema, .. } = self.tool.clone();
-        ToolSpec { name: alias, description, schema }
+        Arc::new(ToolSpec { name: alias, description, schema })
     }
 
     async fn propose(&self, call: &Call<'_>, args: &Value) -> ActionResult<Proposal> {

@@ -1,5 +1,11 @@
 //! What a tool is. It first says what a call would do, and does it only once that is allowed.
 
+use std::{
+    any::TypeId,
+    collections::BTreeMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
@@ -72,7 +78,7 @@ impl Outcome {
 #[async_trait]
 pub trait AnyTool: Send + Sync {
     fn name(&self) -> &str;
-    fn spec(&self) -> ToolSpec;
+    fn spec(&self) -> Arc<ToolSpec>;
     fn is_costly(&self) -> bool {
         false
     }
@@ -90,12 +96,15 @@ impl<T: Tool> AnyTool for T {
         T::COSTLY
     }
 
-    fn spec(&self) -> ToolSpec {
-        ToolSpec {
-            name: T::NAME.into(),
-            description: T::DESCRIPTION.into(),
-            schema: schema_of::<T::Args>(),
-        }
+    fn spec(&self) -> Arc<ToolSpec> {
+        // Generated once, and shared by every run that waits on a model.
+        static SPECS: Mutex<BTreeMap<TypeId, Arc<ToolSpec>>> = Mutex::new(BTreeMap::new());
+        let generate = || {
+            let (name, description) = (T::NAME.into(), T::DESCRIPTION.into());
+            Arc::new(ToolSpec { name, description, schema: schema_of::<T::Args>() })
+        };
+        let mut specs = SPECS.lock().unwrap_or_else(PoisonError::into_inner);
+        specs.entry(TypeId::of::<T>()).or_insert_with(generate).clone()
     }
 
     async fn propose(&self, call: &Call<'_>, args: &Value) -> ActionResult<Proposal> {

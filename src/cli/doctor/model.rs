@@ -63,16 +63,19 @@ async fn calls_a_tool(models: &Models) -> Finding {
     let request = Request {
         system: "Use your tool to do what is asked.".into(),
         messages: vec![Message::user("Ring the bell 2 times.")],
-        tools: vec![ToolSpec {
-            name: PROBE_TOOL.into(),
-            description: "Rings the bell.".into(),
-            schema: json!({
-                "type": "object",
-                "properties": { "times": { "type": "integer" } },
-                "required": ["times"],
-                "additionalProperties": false,
-            }),
-        }],
+        tools: vec![
+            ToolSpec {
+                name: PROBE_TOOL.into(),
+                description: "Rings the bell.".into(),
+                schema: json!({
+                    "type": "object",
+                    "properties": { "times": { "type": "integer" } },
+                    "required": ["times"],
+                    "additionalProperties": false,
+                }),
+            }
+            .into(),
+        ],
         schema: None,
         max_tokens: 256,
     };

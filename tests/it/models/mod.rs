@@ -50,7 +50,7 @@ fn question() -> Request {
 fn question_with_a_tool() -> Request {
     let schema = json!({"type": "object", "properties": {"list": {"type": "string"}}});
     let tool = ToolSpec { name: "read_list".into(), description: "Reads a list.".into(), schema };
-    Request { tools: vec![tool], ..question() }
+    Request { tools: vec![tool.into()], ..question() }
 }
 
 /// Adds a reply, as it comes back from storage, and a result for each of its calls.
