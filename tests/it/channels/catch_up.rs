@@ -58,7 +58,7 @@ async fn a_text_that_comes_right_after_a_start_waits_behind_the_missed_ones() {
     world.stop().await;
     world.twilio.receive(ANN, "remind me tomorrow at 3pm to call Sam");
     world.restart().await;
-    world.ann().text("make it 4").await;
+    world.ann().hearing_on_arrival().text("make it 4").await;
     world.settle().await;
 
     assert_eq!(world.column(TEXTS).await, ["remind me tomorrow at 3pm to call Sam", "make it 4"]);
