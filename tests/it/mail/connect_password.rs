@@ -184,7 +184,7 @@ async fn a_link_connects_once_and_checks_ten_passwords_at_most() {
 async fn a_revoked_password_brings_a_link() {
     let (servers, world) = (MailServers::start().await, World::with(&[PRIVATE_HOSTS]).await);
     submit(&world, &new_link(&world).await, &mail_form(&servers, &[])).await;
-    servers.set_imap_password("another, longer password");
+    servers.change_imap_password().await;
     let (answer, _) = using(&world, "get_emails", json!({})).await;
     assert!(answer.starts_with("ann@example.com no longer lets me in."), "{answer}");
 }

@@ -17,8 +17,9 @@ use nix::{
 use serde::Deserialize;
 use tempfile::TempDir;
 use textaide::internals::accounts::{
+    AccountError,
     hosts::HostGuard,
-    mail::{ImapMailbox, Login, Security, Server},
+    mail::{ImapMailbox, Login, Mailbox, Query, Security, Server},
 };
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
@@ -97,7 +98,16 @@ impl MailServers {
         }
     }
 
-    pub fn set_imap_password(&self, password: &str) {
+    /// Returns once the old password is refused, since Dovecot rereads its file once a second.
+    pub async fn change_imap_password(&self) {
+        self.set_imap_password("another, longer password");
+        super::until("Dovecot has the new password", async || {
+            self.mailbox().search(&Query::default(), 1).await == Err(AccountError::Reconnect)
+        })
+        .await;
+    }
+
+    fn set_imap_password(&self, password: &str) {
         let line = format!("{ADDRESS}:{{PLAIN}}{password}\n");
         fs::write(self.dir.path().join("passwords"), line).unwrap();
     }
