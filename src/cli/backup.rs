@@ -187,7 +187,7 @@ async fn load(draft: &Path) -> Result<()> {
         let mut connection = PgConnection::connect_with(&cluster.options()).await?;
         store::check_usable(&mut connection).await?;
         // The backup does not know which later texts were answered, so none is caught up.
-        Ok(store::forget_catch_up(&mut connection).await?)
+        Ok(store::arrivals::drop_marks(&mut connection).await?)
     };
     let loaded = loading.await;
     cluster.stop().await;

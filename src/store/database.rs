@@ -67,11 +67,6 @@ pub async fn check_usable(conn: &mut Conn) -> anyhow::Result<()> {
     Ok(())
 }
 
-/// Makes catch-up start from now, as on a new installation.
-pub async fn forget_catch_up(conn: &mut Conn) -> sqlx::Result<()> {
-    sqlx::query!("delete from catch_up_marks").execute(conn).await.map(drop)
-}
-
 pub async fn ping(pool: &PgPool) -> sqlx::Result<()> {
     pool.acquire().await?.ping().await
 }

@@ -38,7 +38,7 @@ pub mod usage;
 pub mod waiting_requests;
 pub mod watches;
 
-pub use database::{check_usable, forget_catch_up, open, ping};
+pub use database::{check_usable, open, ping};
 
 pub type Conn = sqlx::PgConnection;
 pub type Transaction = sqlx::Transaction<'static, sqlx::Postgres>;
