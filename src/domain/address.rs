@@ -93,6 +93,10 @@ impl Address {
         };
         Self::new(channel, self.phone()?).ok()
     }
+
+    pub fn is_same_or_twin(&self, other: &Self) -> bool {
+        self == other || self.twin().as_ref() == Some(other)
+    }
 }
 
 /// A number without what people put in it to make it readable.

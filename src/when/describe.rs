@@ -20,6 +20,11 @@ pub fn show_with_year(at: DateTime<Utc>, zone: Tz) -> String {
     at.with_timezone(&zone).format("%a %-d %b %Y, %-I:%M %p").to_string()
 }
 
+/// A time of day to the minute: "4:00 PM".
+pub fn show_time(time: NaiveTime) -> String {
+    time.format("%-I:%M %p").to_string()
+}
+
 /// As [`show`], for the end of a period. Midnight belongs to the day that it ends.
 pub fn show_end(at: DateTime<Utc>, zone: Tz) -> String {
     let local = wall_clock(at, zone);

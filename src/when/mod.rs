@@ -26,7 +26,7 @@ use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
 pub use adjust::adjust;
-pub use describe::{show, show_end, show_with_year, zone_name};
+pub use describe::{show, show_end, show_time, show_with_year, zone_name};
 pub use local::{instant, wall_clock};
 pub use night::night;
 pub use places::{find_zone, guess_zone};
