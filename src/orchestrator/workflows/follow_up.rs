@@ -20,6 +20,7 @@ use crate::{
         steps::{self, StepState},
     },
     tools::Work,
+    when,
 };
 
 /// Long enough to reach back over a weekend.
@@ -33,9 +34,8 @@ const PATH: &str = "step/0";
 const READER: &str = "email-agent";
 
 const TASK: &str = "Set one plain reminder for each thing in these mails that the person has to do \
-                    or answer, and none for newsletters, receipts or adverts. Give the mail's \
-                    email_id, and its own words for the day as the schedule. If it names no day or \
-                    that has passed, use \"tomorrow\" and give no email_id.";
+                    or answer, and none for newsletters, receipts or adverts. Always give the \
+                    mail's email_id, and its own words for the day as the schedule.";
 
 /// What the first step came to.
 #[derive(Serialize, Deserialize)]
@@ -51,7 +51,7 @@ pub async fn run(work: &Work, briefing: &Briefing) -> anyhow::Result<Answer> {
     if Team::of(work, &briefing.request).member(READER).is_none() {
         return Ok(compose::failure(Unanswered::NotAllowed));
     }
-    let mut plan = plan::fix(work, plan()).await?;
+    let mut plan = plan::fix(work, plan(work)?).await?;
     let Inbox { mails, caveat, is_read } = match work.journal.get(PATH)? {
         Some(inbox) => inbox,
         None => pick(work).await?,
@@ -83,14 +83,20 @@ pub async fn run(work: &Work, briefing: &Briefing) -> anyhow::Result<Answer> {
     conclude(work, briefing, &plan, &results[1..]).await.map(with_caveat)
 }
 
-fn plan() -> Plan {
+fn plan(work: &Work) -> anyhow::Result<Plan> {
+    // Only its email_id keeps a mail from being read again after a failure. With that id
+    // "tomorrow" would count from the mail's date, so the day is spelt out.
+    let zone = work.person.zone;
+    let tomorrow = when::moment("tomorrow", work.run.said_at, zone)?.at;
+    let tomorrow = when::wall_clock(tomorrow, zone).date();
+    let task = format!("{TASK} If it names no day or that has passed, use \"{tomorrow}\".");
     let step = |agent: &str, task, depends_on| Step { agent: agent.into(), task, depends_on };
     let steps = vec![
         // If an account has to be connected again, this task is what is asked again then.
         step(READER, Workflow::EmailToReminders.prompt(), Vec::new()),
-        step("scheduler-agent", TASK.into(), vec![0]),
+        step("scheduler-agent", task, vec![0]),
     ];
-    Plan { steps, final_response_hint: String::new() }
+    Ok(Plan { steps, final_response_hint: String::new() })
 }
 
 /// Takes up the newest mails that no other run has, in the transaction that journals them.

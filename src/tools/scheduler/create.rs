@@ -53,8 +53,9 @@ impl Tool for Create {
     async fn propose(&self, call: &Call<'_>, args: &CreateArgs) -> ActionResult<Proposal> {
         let (kind, text) = args.action()?;
         let run = &call.work.run;
-        // A workflow's plan is fixed, and making plain reminders may be its purpose.
-        let may_add = Workflow::of_prompt(&run.request).is_some() && kind == ReminderKind::Say;
+        // That workflow's plan is fixed, and making plain reminders is its purpose.
+        let may_add = kind == ReminderKind::Say
+            && matches!(Workflow::asked_for(&run.request), Some(Ok(Workflow::EmailToReminders)));
         if run.kind == RunKind::Scheduled && !may_add {
             return Err(already_scheduled());
         }

@@ -247,3 +247,35 @@ async fn after_a_run_that_failed_halfway_only_mail_without_a_reminder_is_read_ag
     let texts = desk.world.column("select text from reminders order by id").await;
     assert_eq!(texts, ["Sign the slip", "Pay the fees"]);
 }
+
+#[tokio::test]
+async fn mail_that_names_no_day_gets_one_reminder_for_tomorrow_though_its_run_fails() {
+    let desk = Desk::google().await;
+    desk.receive("Slip", "Please sign the slip.");
+    desk.world.advance(TimeDelta::days(2)).await;
+    desk.world.model.script(|seen| {
+        let text = seen.text();
+        let id = text.split("email_id: ").nth(1).unwrap().lines().next();
+        let day = text.split("has passed, use \"").nth(1).unwrap().split('"').next();
+        let arguments = json!({"schedule": day, "text": "Sign the slip", "email_id": id});
+        match seen.tool_results().len() {
+            0 => Say::call(SCHEDULE, arguments),
+            _ => Say::status(400),
+        }
+    });
+    let answer = desk.world.ann().ask("email to reminders").await;
+    assert_has(&answer, "Reminder set for Thu 11 Mar, 9:00 AM: Sign the slip");
+    assert_has(&answer, "couldn't finish");
+    assert_has(&desk.world.ann().ask("email to reminders").await, "There is no new mail");
+}
+
+#[tokio::test]
+async fn a_schedule_that_names_the_workflow_in_plain_words_sets_reminders_too() {
+    let desk = Desk::google().await;
+    schedule(&desk.world, "every day at noon", "email to reminders").await;
+    desk.world.model.script(follows_up);
+    desk.receive("Slip", "Sign the slip by Friday.");
+    desk.world.advance(TimeDelta::hours(2)).await;
+    let texts = desk.world.column("select text from reminders where kind = 'say'").await;
+    assert_eq!(texts, ["Sign the slip"]);
+}
