@@ -56,8 +56,8 @@ pub async fn invite(scope: &mut Scope<'_>, address: &Address) -> ActionResult<Te
 
 /// Takes an address away, on SMS and WhatsApp alike. What was to be sent there goes to another.
 pub async fn remove_address(scope: &mut Scope<'_>, address: &Address) -> ActionResult<Text> {
-    let (theirs, twin) = (addresses::of(scope.conn, scope.person.id).await?, address.twin());
-    if theirs.iter().all(|it| it.address == *address || Some(&it.address) == twin.as_ref()) {
+    let theirs = addresses::of(scope.conn, scope.person.id).await?;
+    if theirs.iter().all(|it| address.is_same_or_twin(&it.address)) {
         return Err(ActionError::refused(
             "That is their only address. Block or erase them instead.",
         ));

@@ -111,10 +111,8 @@ pub async fn recipient(
     let id = people::owner(conn, &address).await?.ok_or_else(not_agreed)?;
     let person = people::get(conn, id).await?;
     let senders = addresses::of(conn, sender).await?;
-    let is_sender = |contact: &Contact| {
-        let twin = contact.address.twin();
-        senders.iter().any(|it| it.address == contact.address || Some(&it.address) == twin.as_ref())
-    };
+    let is_sender =
+        |contact: &Contact| senders.iter().any(|it| contact.address.is_same_or_twin(&it.address));
     let agreed = contacts::of(conn, id).await?.into_iter().find(is_sender);
     let agreed = agreed.filter(|_| !person.blocked).ok_or_else(not_agreed)?;
     let open = addresses::of(conn, id).await?.into_iter().find(|it| it.heard && !it.opted_out);
@@ -160,9 +158,7 @@ pub(super) async fn withdraw(
     id: ReminderId,
 ) -> sqlx::Result<bool> {
     let found = store::reminders::find(conn, from, id).await?;
-    let is_pending =
-        |it: &Reminder| matches!(it.state, ReminderState::Live | ReminderState::Paused);
-    let Some(reminder) = found.filter(is_pending) else { return Ok(false) };
+    let Some(reminder) = found.filter(Reminder::is_current) else { return Ok(false) };
     store::reminders::save(conn, &Reminder { state: ReminderState::Deleted, ..reminder }).await?;
     Ok(true)
 }

@@ -6,7 +6,7 @@ use crate::{
     domain::{FactId, PersonId, Text, Thread, ThreadId},
     store::{
         Conn,
-        facts::{self, Fact, NewFact},
+        facts::{self, Fact, Matching, NewFact},
         history, threads,
     },
 };
@@ -49,7 +49,7 @@ pub async fn remember(
     let mut receipt = vec![Text::trusted(format!("Remembered: {}", quote(&text)))];
     for old in &outdated {
         bury(scope, old.id).await?;
-        receipt.push(Text::marked(format!("It replaces: {}", quote(&old.text)), old.untrusted));
+        receipt.push(line("It replaces", old));
     }
     let forgotten = outdated.iter().map(|fact| fact.id).collect();
     let reversal = Reversal::Facts { added: Some(added), forgotten };
@@ -59,7 +59,7 @@ pub async fn remember(
 pub async fn forget(scope: &mut Scope<'_>, id: FactId) -> ActionResult<Text> {
     let fact = find(scope.conn, scope.person.id, scope.thread, id).await?;
     bury(scope, id).await?;
-    let receipt = Text::marked(format!("Forgotten: {}", quote(&fact.text)), fact.untrusted);
+    let receipt = line("Forgotten", &fact);
     Ok(scope.record(receipt, Reversal::Facts { added: None, forgotten: vec![id] }).await?)
 }
 
@@ -88,6 +88,25 @@ pub async fn find(
     facts::find(conn, person, thread, id)
         .await?
         .ok_or_else(|| ActionError::refused("There is no such fact."))
+}
+
+/// The thread's facts that have any of `words`, best first. With no words, its newest.
+pub async fn recall(
+    conn: &mut Conn,
+    person: PersonId,
+    thread: ThreadId,
+    words: &str,
+    limit: i64,
+) -> sqlx::Result<Vec<Fact>> {
+    match words {
+        "" => facts::newest(conn, person, thread, limit).await,
+        _ => facts::search(conn, person, thread, words, Matching::AnyWord, limit).await,
+    }
+}
+
+/// `lead`, then the fact word for word.
+pub fn line(lead: &str, fact: &Fact) -> Text {
+    Text::marked(format!("{lead}: {}", quote(&fact.text)), fact.untrusted)
 }
 
 /// Removes a fact from every place that a model could learn it from.

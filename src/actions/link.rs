@@ -157,7 +157,7 @@ pub async fn unlink(
     address: &Address,
     from: &Address,
 ) -> ActionResult<Text> {
-    if address == from || address.twin().as_ref() == Some(from) {
+    if address.is_same_or_twin(from) {
         return Err(ActionError::refused("Send that from an address that you are keeping."));
     }
     if !addresses::remove(scope.conn, scope.person.id, address).await? {

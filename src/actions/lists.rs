@@ -1,4 +1,4 @@
-//! Adds to named lists, and ticks or removes their items.
+//! Adds to named lists, and ticks or removes their items. A removed item is kept, for undo.
 
 use super::{ActionError, ActionResult, Scope, bounded, quote, undo::Reversal};
 use crate::{

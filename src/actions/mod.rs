@@ -24,7 +24,7 @@ pub mod zones;
 
 pub use scope::Scope;
 
-use crate::{channels, domain::without_nul, when::Refusal};
+use crate::{accounts::mail::BadQuery, channels, domain::without_nul, when::Refusal};
 
 #[derive(Debug, thiserror::Error)]
 pub enum ActionError {
@@ -52,6 +52,12 @@ impl From<sqlx::Error> for ActionError {
 impl From<Refusal> for ActionError {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal.to_string())
+    }
+}
+
+impl From<BadQuery> for ActionError {
+    fn from(bad: BadQuery) -> Self {
+        Self::Refused(bad.to_string())
     }
 }
 

@@ -39,8 +39,8 @@ pub fn describe(quiet: Option<QuietHours>) -> Text {
     Text::trusted(match quiet {
         Some(QuietHours { from, until }) => format!(
             "Quiet hours are {} to {}. Reminders that you time yourself still come.",
-            from.format("%-I:%M %p"),
-            until.format("%-I:%M %p"),
+            when::show_time(from),
+            when::show_time(until),
         ),
         None => "Quiet hours are off.".into(),
     })

@@ -1,8 +1,8 @@
-//! Saves and deletes a person's own skills.
+//! Saves and deletes a person's own skills. A replaced or deleted one is kept, for undo.
 
 use super::{ActionError, ActionResult, Scope, bounded, undo::Reversal};
 use crate::{
-    domain::{SkillId, Text},
+    domain::{SkillId, Text, one_line},
     library,
     store::skills::{self, OwnSkill},
 };
@@ -29,8 +29,7 @@ pub async fn name(scope: &mut Scope<'_>, typed: &str) -> ActionResult<String> {
 }
 
 pub fn description(typed: &str) -> ActionResult<String> {
-    let line = typed.split_whitespace().collect::<Vec<_>>().join(" ");
-    bounded("description", &line, LONGEST_DESCRIPTION)
+    bounded("description", &one_line(typed), LONGEST_DESCRIPTION)
 }
 
 /// Phrases with commas or line breaks between them.

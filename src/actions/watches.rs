@@ -6,7 +6,7 @@ use chrono_tz::Tz;
 use super::{ActionError, ActionResult, Scope, quote, undo::Reversal};
 use crate::{
     accounts::mail::Query,
-    domain::{Address, PersonId, Text, WatchId},
+    domain::{Address, PersonId, Text, WatchId, one_line},
     store::{
         Conn,
         watches::{self, Watch},
@@ -18,7 +18,7 @@ const MOST_WATCHES: usize = 10;
 
 /// Reads a search that can be watched.
 pub fn query(text: &str, now: DateTime<Tz>) -> ActionResult<Query> {
-    let query = Query::parse(text, now).map_err(|bad| ActionError::refused(bad.to_string()))?;
+    let query = Query::parse(text, now)?;
     if query.has_dates() {
         return Err(ActionError::refused("A watch covers all mail from now on. Leave dates out."));
     }
@@ -32,7 +32,7 @@ pub async fn start(scope: &mut Scope<'_>, search: &str, address: Address) -> Act
         person: scope.person.id,
         thread: scope.thread,
         address,
-        query: search.split_whitespace().collect::<Vec<_>>().join(" "),
+        query: one_line(search),
         untrusted: scope.untrusted,
         since: scope.now,
     };

@@ -4,9 +4,8 @@ use async_trait::async_trait;
 
 use super::{About, Command};
 use crate::{
-    actions::{ActionResult, Scope, quote},
+    actions::{ActionResult, Scope, facts, quote},
     domain::Text,
-    store::facts::{self, Matching},
     tools::Work,
 };
 
@@ -22,10 +21,7 @@ impl Command for Memory {
 
     async fn run(&self, _: &Work, scope: &mut Scope<'_>, words: &str) -> ActionResult<Text> {
         let (person, thread, limit) = (scope.person.id, scope.thread, SHOWN as i64 + 1);
-        let found = match words {
-            "" => facts::newest(scope.conn, person, thread, limit).await?,
-            _ => facts::search(scope.conn, person, thread, words, Matching::AnyWord, limit).await?,
-        };
+        let found = facts::recall(scope.conn, person, thread, words, limit).await?;
         let closing = match found.len() {
             0 if words.is_empty() => "I remember nothing yet. Start a text with \"remember that\".",
             0 => "I remember nothing with those words.",

@@ -139,12 +139,18 @@ pub fn find(typed: &str) -> Option<(&'static dyn Command, &str)> {
     matches.min_by_key(|(_, arguments)| arguments.len())
 }
 
+/// What follows `name`, if `typed` starts with its words.
 fn after<'a>(typed: &'a str, name: &str) -> Option<&'a str> {
     let is_gap = |c: char| c.is_whitespace() || c == '_';
     name.split(' ').try_fold(typed, |rest, wanted| {
         let (word, rest) = rest.split_once(is_gap).unwrap_or((rest, ""));
         word.eq_ignore_ascii_case(wanted).then(|| rest.trim_start_matches(is_gap))
     })
+}
+
+fn first_word(text: &str) -> (&str, &str) {
+    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
+    (word, rest.trim_start())
 }
 
 pub fn nearest(typed: &str) -> About {

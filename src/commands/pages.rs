@@ -6,7 +6,7 @@ use serde::{
     de::value::{Error, StrDeserializer},
 };
 
-use super::{About, Command};
+use super::{About, Command, first_word};
 use crate::{
     actions::{self, ActionError, ActionResult, Scope, quote},
     domain::Text,
@@ -51,9 +51,9 @@ impl Command for Pages {
     }
 
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, words: &str) -> ActionResult<Text> {
-        let (first, rest) = words.split_once(char::is_whitespace).unwrap_or((words, ""));
+        let (first, rest) = first_word(words);
         if first.eq_ignore_ascii_case("revoke") {
-            return revoke(scope, rest.trim()).await;
+            return revoke(scope, rest).await;
         }
         let mut lines = Vec::new();
         for page in Live::ALL {

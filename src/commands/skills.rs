@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 
-use super::{About, Command, nearest_of};
+use super::{About, Command, first_word, nearest_of};
 use crate::{
     actions::{
         self, ActionError, ActionResult, Scope, quote,
@@ -46,11 +46,6 @@ impl Command for Skills {
             }
         }
     }
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    let (word, rest) = text.split_once(char::is_whitespace).unwrap_or((text, ""));
-    (word, rest.trim_start())
 }
 
 fn find<'a>(all: &'a [Skill], typed: &str) -> ActionResult<&'a Skill> {

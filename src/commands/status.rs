@@ -1,4 +1,4 @@
-//! `/status` and `/id`.
+//! `/status` and `/id`, which only report. Neither shows anything of another person.
 
 use async_trait::async_trait;
 

@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::{About, Command, agents};
 use crate::{
     actions::{self, ActionError, ActionResult, Scope, quote},
-    domain::{Tag, Text, Thread, ThreadId, clip},
+    domain::{Tag, Text, Thread, ThreadId, clip, one_line},
     library::GENERAL,
     orchestrator,
     store::{
@@ -19,8 +19,7 @@ use crate::{
 const LONGEST_EXCERPT: usize = 40;
 
 pub(super) fn excerpt(request: &str) -> String {
-    let line = request.split_whitespace().collect::<Vec<_>>().join(" ");
-    format!("\"{}\"", quote(&clip(&line, LONGEST_EXCERPT)))
+    format!("\"{}\"", quote(&clip(&one_line(request), LONGEST_EXCERPT)))
 }
 
 /// Lists what exists, if the run's request has a tag that names no thread or agent.

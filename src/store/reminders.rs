@@ -60,6 +60,11 @@ impl Reminder {
     pub fn origin(&self) -> ReminderId {
         self.follows.unwrap_or(self.id)
     }
+
+    /// Whether [`current`] would list it.
+    pub fn is_current(&self) -> bool {
+        matches!(self.state, ReminderState::Live | ReminderState::Paused)
+    }
 }
 
 /// A checked query for whole reminders.

@@ -1,4 +1,4 @@
-//! The memory agent's tools for named lists.
+//! The memory agent's tools for named lists. A model sees an untrusted item only as a stub.
 
 use std::sync::Arc;
 

@@ -1,4 +1,5 @@
-//! The memory agent's tools for facts and past messages.
+//! The memory agent's tools for facts and past messages. A model sees an untrusted one only as a
+//! stub, and a past message without its approval code or link token.
 
 use std::sync::Arc;
 
@@ -7,7 +8,7 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool, approvals::without_codes, stub};
+use super::{AnyTool, Call, Outcome, Proposal, Tool, approvals::without_codes, given, stub};
 use crate::{
     actions::{self, ActionError, ActionResult, quote},
     domain::{Effect, MessageKind, Text, Trust, clip, link_token::without_tokens},
@@ -73,7 +74,7 @@ impl Tool for RememberFact {
     async fn propose(&self, call: &Call<'_>, args: &RememberArgs) -> ActionResult<Proposal> {
         let mut summary = vec![Text::trusted(format!("Remember: {}", quote(&args.fact)))];
         if let Some(id) = args.replaces {
-            summary.push(naming("In place of", &by_id(call, id).await?));
+            summary.push(actions::facts::line("In place of", &by_id(call, id).await?));
         }
         Ok(Proposal::new(Effect::Steer, Text::join(summary, "\n")))
     }
@@ -106,13 +107,11 @@ impl Tool for RecallFacts {
     async fn perform(&self, call: &mut Call<'_>, args: RecallArgs) -> ActionResult<Outcome> {
         let (person, thread) = (call.work.run.person, call.work.run.thread);
         let conn = &mut *call.conn().await?;
-        let (facts, messages) = match args.query.filter(|query| !query.trim().is_empty()) {
-            Some(query) => (
-                facts::search(conn, person, thread, &query, Matching::AnyWord, FACTS_RECALLED)
-                    .await?,
-                history::search(conn, thread, &query, MESSAGES_RECALLED).await?,
-            ),
-            None => (facts::newest(conn, person, thread, FACTS_RECALLED).await?, Vec::new()),
+        let query = given(&args.query).unwrap_or_default();
+        let facts = actions::facts::recall(conn, person, thread, query, FACTS_RECALLED).await?;
+        let messages = match query {
+            "" => Vec::new(),
+            _ => history::search(conn, thread, query, MESSAGES_RECALLED).await?,
         };
         let zone = call.work.person.zone;
         let messages = messages.iter().map(|message| message_line(message, zone));
@@ -163,7 +162,8 @@ impl Tool for ForgetFact {
     type Args = ForgetArgs;
 
     async fn propose(&self, call: &Call<'_>, args: &ForgetArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::new(Effect::Change(1), naming("Forget", &args.target(call).await?)))
+        let fact = args.target(call).await?;
+        Ok(Proposal::new(Effect::Change(1), actions::facts::line("Forget", &fact)))
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: ForgetArgs) -> ActionResult<Outcome> {
@@ -175,8 +175,4 @@ impl Tool for ForgetFact {
 async fn by_id(call: &Call<'_>, id: i64) -> ActionResult<Fact> {
     let run = &call.work.run;
     actions::facts::find(&mut *call.conn().await?, run.person, run.thread, id.into()).await
-}
-
-fn naming(lead: &str, fact: &Fact) -> Text {
-    Text::marked(format!("{lead}: {}", quote(&fact.text)), fact.untrusted)
 }

@@ -8,7 +8,6 @@ pub mod calendar;
 mod call;
 mod contacts;
 mod gate;
-mod history;
 mod journal;
 mod lists;
 pub mod mail;
@@ -21,16 +20,17 @@ pub mod scheduler;
 pub mod settings;
 mod tool;
 pub mod undo;
+mod withheld;
 mod work;
 
 use std::sync::Arc;
 
 pub use call::Call;
 pub use gate::{Record, Verdict, invoke, records};
-pub use history::{ReadStored, stub};
 pub use journal::entry as journal_entry;
 use tool::given;
 pub use tool::{AnyTool, Outcome, Proposal, Tool};
+pub use withheld::{ReadStored, stub};
 pub use work::Work;
 
 /// Every built-in tool, by family.
@@ -38,7 +38,6 @@ fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
     [
         contacts::tools(),
         calendar::tools(),
-        history::tools(),
         lists::tools(),
         mail::tools(),
         memory::tools(),
@@ -47,6 +46,7 @@ fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
         scheduler::tools(),
         settings::tools(),
         undo::tools(),
+        withheld::tools(),
     ]
     .into_iter()
     .flatten()

@@ -1,4 +1,4 @@
-//! The config agent's tools.
+//! The config agent's tools. Each steers later runs, so an untrusted step must ask.
 
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool};
+use super::{AnyTool, Call, Outcome, Proposal, Tool, given};
 use crate::{
     actions::{ActionError, ActionResult, quiet, quote, settings, zones},
     domain::{Effect, Text},
@@ -60,8 +60,7 @@ impl ZoneArgs {
     }
 
     fn until(&self, said_at: DateTime<Utc>) -> ActionResult<Option<DateTime<Utc>>> {
-        let (phrase, zone) =
-            (self.until.as_deref().filter(|it| !it.trim().is_empty()), self.zone()?);
+        let (phrase, zone) = (given(&self.until), self.zone()?);
         Ok(phrase.map(|phrase| when::end_of_stay(phrase, said_at, zone)).transpose()?)
     }
 }

@@ -80,10 +80,7 @@ pub(super) async fn make(scope: &mut Scope<'_>, new: NewReminder<'_>) -> ActionR
 
 /// A live or paused reminder of this person's.
 pub async fn find(conn: &mut Conn, person: PersonId, id: ReminderId) -> ActionResult<Reminder> {
-    reminders::find(conn, person, id)
-        .await?
-        .filter(|found| matches!(found.state, ReminderState::Live | ReminderState::Paused))
-        .ok_or_else(missing)
+    reminders::find(conn, person, id).await?.filter(Reminder::is_current).ok_or_else(missing)
 }
 
 /// The first time after `after` at which a reminder goes out to `person`.

@@ -21,7 +21,8 @@ pub fn timing(reminder: &Reminder, zone: Tz) -> String {
         false => when::show(at, zone),
     };
     let there = |named: Tz| {
-        format!("{} {}", at.with_timezone(&named).format("%-I:%M %p"), when::zone_name(named))
+        let time = when::show_time(when::wall_clock(at, named).time());
+        format!("{time} {}", when::zone_name(named))
     };
     let notes = [
         match schedule.repeats() {

@@ -126,5 +126,5 @@ fn name(date: NaiveDate, days_ahead: u64) -> String {
 }
 
 fn clock(at: DateTime<Utc>, zone: Tz) -> String {
-    at.with_timezone(&zone).format("%-I:%M %p").to_string()
+    when::show_time(when::wall_clock(at, zone).time())
 }

@@ -1,4 +1,4 @@
-//! Lists with checkboxes.
+//! Lists with checkboxes. A form changes only the items that it showed, as it showed them.
 
 use askama::Template;
 

@@ -12,7 +12,7 @@ use crate::{
     pages::Document,
     store::{
         Conn,
-        facts::{self, Fact, Matching},
+        facts::{self, Fact},
         pages::Page,
     },
 };
@@ -38,10 +38,7 @@ pub async fn show(
 ) -> anyhow::Result<Document> {
     let (search, limit) = (without_nul(search), SHOWN as i64 + 1);
     let (person, thread, search) = (page.person, page.thread, search.trim());
-    let found = match search {
-        "" => facts::newest(conn, person, thread, limit).await?,
-        _ => facts::search(conn, person, thread, search, Matching::AnyWord, limit).await?,
-    };
+    let found = actions::facts::recall(conn, person, thread, search, limit).await?;
     let with_fields = |fact: Fact| {
         let stored = || Fields { text: fact.text.clone(), ..Fields::default() };
         let fields = feedback.refused(Some(fact.id.0)).unwrap_or_else(stored);

@@ -1,13 +1,13 @@
 //! How an event is put in words, the same in lists, questions, receipts and briefings.
 
-use chrono::{DateTime, Datelike, NaiveDate, NaiveTime, TimeDelta, Utc};
+use chrono::{DateTime, Datelike, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use crate::{
     accounts::calendar::{Event, Span},
     actions::quote,
     domain::{Text, clip, one_line},
-    when,
+    when::{self, show_time},
 };
 
 /// Of a title or a place that came from a calendar, in characters.
@@ -36,12 +36,14 @@ impl Wording {
             },
             Span::Timed { start, end, .. } => {
                 let [from, to] = [start, end].map(|at| when::wall_clock(at, self.zone));
-                let opening = format!("{}, {}", self.day(from.date()), clock(from.time()));
+                let opening = format!("{}, {}", self.day(from.date()), show_time(from.time()));
                 let last_day = (to - TimeDelta::seconds(1)).date();
                 match () {
                     () if start == end => opening,
-                    () if last_day == from.date() => format!("{opening} to {}", clock(to.time())),
-                    () => format!("{opening} to {}, {}", self.day(to.date()), clock(to.time())),
+                    () if last_day == from.date() => {
+                        format!("{opening} to {}", show_time(to.time()))
+                    }
+                    () => format!("{opening} to {}, {}", self.day(to.date()), show_time(to.time())),
                 }
             }
         }
@@ -54,7 +56,7 @@ impl Wording {
         match span.zone().filter(|_| here != there) {
             Some(zone) => {
                 let day = if here.date() == there.date() { "" } else { "%a " };
-                let (day, time) = (there.format(day), clock(there.time()));
+                let (day, time) = (there.format(day), show_time(there.time()));
                 format!("{} ({day}{time} {})", self.span(span), when::zone_name(zone))
             }
             None => self.span(span),
@@ -98,8 +100,4 @@ pub(super) fn detail(label: &str, text: Option<&str>) -> Text {
 
 pub(super) fn title(event: &Event) -> String {
     if event.title.is_empty() { "(no title)".into() } else { quote(&brief(&event.title)) }
-}
-
-fn clock(time: NaiveTime) -> String {
-    time.format("%-I:%M %p").to_string()
 }

@@ -11,9 +11,9 @@ use serde_json::json;
 use super::{Mail, fetch, search};
 use crate::{
     accounts::mail::{Contact, Query},
-    actions::{ActionError, ActionResult, quote},
+    actions::{ActionResult, quote},
     domain::{Text, Trust},
-    tools::{Call, Outcome, Proposal, Tool},
+    tools::{Call, Outcome, Proposal, Tool, given},
     when,
 };
 
@@ -99,12 +99,11 @@ impl SearchArgs {
     fn query(&self, now: DateTime<Tz>) -> ActionResult<Query> {
         let words = self.query.as_deref().unwrap_or_default().trim();
         // Small models put the day in the query, where it would be searched for as a word.
-        let (words, when) = match self.when.as_deref().filter(|when| !when.trim().is_empty()) {
+        let (words, when) = match given(&self.when) {
             None if ["today", "yesterday"].contains(&words) => ("", Some(words)),
             when => (words, when),
         };
-        let query =
-            Query::parse(words, now).map_err(|bad| ActionError::refused(bad.to_string()))?;
+        let query = Query::parse(words, now)?;
         let Some(when) = when else { return Ok(query) };
         let range = when::past_range(when, now.to_utc(), now.timezone())?;
         Ok(query.after(range.start).before(range.end))

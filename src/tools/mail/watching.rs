@@ -1,4 +1,4 @@
-//! Starts, lists and stops watches.
+//! Starts, lists and stops watches. None starts without a mailbox and a search that can be run.
 
 use async_trait::async_trait;
 use schemars::JsonSchema;

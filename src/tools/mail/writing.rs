@@ -18,6 +18,7 @@ use crate::{
     tools::{
         Call, Outcome, Proposal, Tool, Work,
         accounts::{Opened, mailboxes},
+        given,
     },
 };
 
@@ -90,12 +91,11 @@ impl Plan {
     }
 
     async fn make(work: &Work, args: &LetterArgs, filed: Filed) -> ActionResult<Self> {
-        let given = |text: &&str| !text.trim().is_empty();
-        let original = match args.reply_to.as_deref().filter(given) {
+        let original = match given(&args.reply_to) {
             Some(id) => Some(fetch(work, id).await?),
             None => None,
         };
-        let from = args.from.as_deref().filter(given);
+        let from = given(&args.from);
         let is_wanted = |account: &Account| match (&original, from) {
             (Some(original), _) => account.id == original.id.account,
             (None, Some(from)) => account.address.eq_ignore_ascii_case(from.trim()),

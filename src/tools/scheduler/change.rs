@@ -1,4 +1,4 @@
-//! Changes and deletes a reminder.
+//! Changes and deletes a reminder. An id counts only among the person's own.
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
