@@ -7,6 +7,7 @@ export const compact = (number) => number.toLocaleString("en", { notation: "comp
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const capital = (word) => word.charAt(0).toUpperCase() + word.slice(1);
 export const sum = (rows, amount) => rows.reduce((total, row) => total + amount(row), 0);
+export const tokensIn = (use) => use.input_tokens + use.cache_read_tokens + use.cache_write_tokens;
 export const between = (start, end) => new Date(end) - new Date(start);
 
 /** Finer than cents where cents would say too little. */

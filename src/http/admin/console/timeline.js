@@ -2,7 +2,7 @@
 
 import { ceiling, legend } from "./chart.js";
 import { h } from "./dom.js";
-import { between, count, duration, money, plural, sum } from "./format.js";
+import { between, count, duration, money, plural, sum, tokensIn } from "./format.js";
 import { badge, facts, untrusted } from "./widgets.js";
 
 const STAGES = { classify: "Classify", plan: "Plan", compose: "Compose" };
@@ -23,8 +23,6 @@ function indented(text) {
     return verbatim(text);
   }
 }
-
-const tokensIn = (call) => call.input_tokens + call.cache_read_tokens + call.cache_write_tokens;
 
 function modelSpan(call) {
   const cache = `${count(call.cache_read_tokens)} read from the cache, ${count(call.cache_write_tokens)} written`;

@@ -6,10 +6,10 @@ import { fill, go, h, icon, link } from "./dom.js";
 import { capital, who } from "./format.js";
 
 const TONES = {
-  good: ["done", "delivered", "live", "connected", "approved", "changed", "active", "loaded"],
+  good: ["done", "delivered", "live", "connected", "approved", "changed", "active"],
   busy: ["open", "running", "sending", "connecting", "held"],
   warn: ["paused", "waiting", "asked", "retrying", "untrusted", "opted out", "reconnect"],
-  bad: ["failed", "refused", "blocked", "misconfigured", "broken", "lost"],
+  bad: ["failed", "refused", "blocked", "misconfigured", "broken"],
 };
 
 export function badge(state, words = capital(state)) {

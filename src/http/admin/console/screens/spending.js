@@ -3,13 +3,12 @@
 import { api } from "../api.js";
 import { meter } from "../chart.js";
 import { h } from "../dom.js";
-import { compact, count, money, nameOf, plural, sum } from "../format.js";
+import { compact, count, money, nameOf, plural, sum, tokensIn } from "../format.js";
 import { card, empty, everyone, heading, pagedTable, person, stat, tabs } from "../widgets.js";
 import { spendChart } from "./overview.js";
 
 const GROUPS = { person: "By person", agent: "By agent", model: "By model" };
 
-const tokensIn = (row) => row.input_tokens + row.cache_read_tokens + row.cache_write_tokens;
 const cached = (row) => (tokensIn(row) ? `${Math.round((row.cache_read_tokens / tokensIn(row)) * 100)}%` : "–");
 
 export async function spending({ query }) {
