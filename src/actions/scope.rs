@@ -26,7 +26,17 @@ pub struct Scope<'a> {
     pub said_at: DateTime<Utc>,
 }
 
-impl Scope<'_> {
+impl<'a> Scope<'a> {
+    /// For a change that is asked for now, on a page or by the operator.
+    pub fn outside_run(
+        conn: &'a mut Conn,
+        person: &'a mut Person,
+        thread: ThreadId,
+        now: DateTime<Utc>,
+    ) -> Self {
+        Self { conn, person, thread, run: None, untrusted: false, now, said_at: now }
+    }
+
     /// Records a change that has just been made, and returns its receipt.
     pub async fn record(&mut self, receipt: Text, reversal: Reversal) -> sqlx::Result<Text> {
         let receipt = Text::marked(receipt.body, receipt.untrusted || self.untrusted);

@@ -16,7 +16,7 @@ use axum::{
 use super::Shared;
 use crate::{
     actions,
-    domain::without_nul,
+    domain::link_token::could_be_token,
     pages::{Document, PRIVATE_HEADERS},
     store::personal,
 };
@@ -36,7 +36,7 @@ async fn open(
     method: Method,
     Path(token): Path<String>,
 ) -> Response {
-    answer(&services, method, &without_nul(&token)).await.unwrap_or_else(|error| {
+    answer(&services, method, &token).await.unwrap_or_else(|error| {
         tracing::error!("cannot export: {error:#}");
         (StatusCode::SERVICE_UNAVAILABLE, "Please try again in a minute.\n").into_response()
     })
@@ -44,7 +44,10 @@ async fn open(
 
 async fn answer(services: &Shared, method: Method, token: &str) -> anyhow::Result<Response> {
     let now = services.clock.now();
-    let person = personal::exporter(&mut *services.conn().await?, token, now).await?;
+    let person = match could_be_token(token) {
+        true => personal::exporter(&mut *services.conn().await?, token, now).await?,
+        false => None,
+    };
     if let Some(person) = person.filter(|_| method == Method::POST)
         && let Some(json) = actions::personal::export(&services.pool, person).await?
     {

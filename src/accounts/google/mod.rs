@@ -13,6 +13,8 @@ use crate::config::GoogleSettings;
 pub use oauth::{Consent, Grant, Scope};
 pub use session::{Api, Call, Session};
 
+/// Where Google sends a person back to, under the service's own address.
+pub const CALLBACK: &str = "auth/google/callback";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(25);
 

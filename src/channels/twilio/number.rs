@@ -31,6 +31,11 @@ impl Number {
             .any(|path| url == Some(&under(public_url.as_str(), path)))
     }
 
+    /// Whether its webhook has the retry settings that [`webhook_url`] adds.
+    pub fn retries(&self) -> bool {
+        self.sms_url.as_ref().is_some_and(|url| url.contains("rc="))
+    }
+
     /// Whether a TwiML application takes its texts, in which case the webhook is ignored.
     pub fn has_application(&self) -> bool {
         self.sms_application_sid.as_ref().is_some_and(|sid| !sid.is_empty())

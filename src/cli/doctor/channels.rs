@@ -69,7 +69,7 @@ pub async fn webhook(config: &Config, http: &reqwest::Client) -> Vec<Finding> {
         Ok(Some(number)) if !number.points_at(public_url) => {
             WEBHOOK.failed(format!("{phone} does not send its texts to PUBLIC_URL"), POINT_NUMBER)
         }
-        Ok(Some(number)) if !number.sms_url.as_ref().is_some_and(|url| url.contains("rc=")) => {
+        Ok(Some(number)) if !number.retries() => {
             WEBHOOK.warning("Twilio will not retry a webhook that fails", POINT_NUMBER)
         }
         Ok(Some(_)) => WEBHOOK.passed(format!("{phone} sends its texts here, with retries")),

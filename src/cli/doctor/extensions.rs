@@ -7,7 +7,10 @@ use url::Url;
 
 use super::finding::{Finding, Subject};
 use crate::{
-    accounts::{AccountError, google::Google},
+    accounts::{
+        AccountError,
+        google::{CALLBACK, Google},
+    },
     agents,
     config::Config,
     library::{Library, Shelf},
@@ -37,7 +40,7 @@ async fn try_google(config: &Config) -> anyhow::Result<Finding> {
         return Ok(GOOGLE.off("GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET add Gmail and Calendar"));
     };
     let google = Google::new(settings)?;
-    let callback = Url::parse(&config.link(config.bind, "auth/google/callback"))?;
+    let callback = Url::parse(&config.link(config.bind, CALLBACK))?;
     match google.exchange("no-code", &google.consent(&callback).verifier, &callback).await {
         Ok(_) | Err(AccountError::Reconnect) => {
             Ok(GOOGLE.passed(format!("the client works; its redirect URIs must list {callback}")))

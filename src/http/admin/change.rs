@@ -98,15 +98,7 @@ pub struct Change<'a> {
 impl Change<'_> {
     pub fn scope(&mut self) -> Scope<'_> {
         let now = self.operator.services.clock.now();
-        Scope {
-            conn: &mut self.tx,
-            person: &mut self.person,
-            thread: self.thread,
-            run: None,
-            untrusted: false,
-            now,
-            said_at: now,
-        }
+        Scope::outside_run(&mut self.tx, &mut self.person, self.thread, now)
     }
 
     /// `wanted` if it is the person's, or with none the address that they last texted from.

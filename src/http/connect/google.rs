@@ -14,15 +14,13 @@ use super::{Problem, Visit, view};
 use crate::{
     accounts::{
         AccountError,
-        google::{Google, Scope},
+        google::{CALLBACK, Google, Scope},
     },
     domain::without_nul,
     http::Shared,
     services::Services,
     store::{accounts::Account, connect_links},
 };
-
-pub const CALLBACK: &str = "auth/google/callback";
 
 pub async fn leave(visit: &Visit<'_>, google: &Google) -> Result<Response, Problem> {
     let Visit { services, link } = visit;

@@ -24,12 +24,12 @@ use self::{
     visit::{Problem, Visit},
 };
 use super::Shared;
-use crate::pages::PRIVATE_HEADERS;
+use crate::{accounts::google::CALLBACK, pages::PRIVATE_HEADERS};
 
 pub fn routes() -> Router<Shared> {
     Router::new()
         .route("/connect/{token}", get(show).post(password::submit))
-        .route(&format!("/{}", google::CALLBACK), get(google::callback))
+        .route(&format!("/{CALLBACK}"), get(google::callback))
         .route_layer(map_response(async |response: Response| (PRIVATE_HEADERS, response)))
 }
 

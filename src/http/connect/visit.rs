@@ -8,6 +8,7 @@ use axum::{
 use super::view;
 use crate::{
     actions::{self, ActionError, Scope},
+    domain::link_token::could_be_token,
     services::Services,
     store::{
         accounts::Account,
@@ -29,8 +30,7 @@ pub enum Problem {
 
 impl<'a> Visit<'a> {
     pub async fn open(services: &'a Services, token: &str) -> Result<Self, Problem> {
-        // Postgres would reject a NUL, and no token has one.
-        if token.contains('\0') {
+        if !could_be_token(token) {
             return Err(Problem::Closed);
         }
         let now = services.clock.now();
@@ -45,15 +45,7 @@ impl<'a> Visit<'a> {
         let mut person = people::lock(&mut tx, link.person).await?;
         // Again, under the lock: of two requests with one link, only the first gets past here.
         connect_links::find_open(&mut tx, &link.token, now).await?.ok_or(Problem::Closed)?;
-        let mut scope = Scope {
-            conn: &mut tx,
-            person: &mut person,
-            thread: link.thread,
-            run: None,
-            untrusted: false,
-            now,
-            said_at: now,
-        };
+        let mut scope = Scope::outside_run(&mut tx, &mut person, link.thread, now);
         match actions::accounts::connect(&mut scope, account, &link.address).await {
             Ok(resumed) => {
                 tx.commit().await?;

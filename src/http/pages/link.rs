@@ -57,8 +57,7 @@ impl Opened {
         conn: &'a mut Conn,
         now: DateTime<Utc>,
     ) -> (&'a Page, Scope<'a>) {
-        let (person, thread) = (&mut self.person, self.page.thread);
-        (&self.page, Scope { conn, person, thread, run: None, untrusted: false, now, said_at: now })
+        (&self.page, Scope::outside_run(conn, &mut self.person, self.page.thread, now))
     }
 }
 
