@@ -5,6 +5,7 @@ mod api;
 mod change;
 mod console;
 mod counting;
+mod endpoint;
 mod gate;
 mod guesses;
 mod idempotency;
@@ -12,19 +13,31 @@ mod openapi;
 mod paging;
 mod problem;
 mod session;
+mod snapshot;
 mod timeline;
 
-use axum::{Router, http::StatusCode, middleware, response::Response, routing::any};
+use axum::{
+    Router,
+    http::StatusCode,
+    middleware,
+    response::Response,
+    routing::{any, get},
+};
 pub use counting::keep_counting;
 pub use gate::Gate;
 
 use super::Shared;
 use crate::pages::PRIVATE_HEADERS;
 
+const API_ROOT: &str = "/admin/api";
+
 pub fn routes(gate: &Gate) -> Router<Shared> {
-    let api = openapi::with_document(api::routes())
+    let endpoints = api::all().into_iter().fold(Router::new(), |all, it| it.route(all));
+    let api = Router::new()
+        .nest(API_ROOT, endpoints)
+        .route(&format!("{API_ROOT}/openapi.json"), get(openapi::serve))
         // Inside the gate, so that a stranger cannot tell which routes exist.
-        .route("/admin/api/{*unknown}", any(async || StatusCode::NOT_FOUND))
+        .route(&format!("{API_ROOT}/{{*unknown}}"), any(async || StatusCode::NOT_FOUND))
         .layer(middleware::map_response(problem::from_rejection));
     let private = middleware::map_response(async |reply: Response| (PRIVATE_HEADERS, reply));
     gate.protect(api).merge(console::routes()).route_layer(private)

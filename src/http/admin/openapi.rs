@@ -1,7 +1,7 @@
 //! The OpenAPI document. Routes and document are made from the same list of handlers, so neither
 //! can hold what the other lacks.
 
-use axum::{Json, Router, routing::get};
+use axum::Json;
 use utoipa::{
     OpenApi,
     openapi::{
@@ -11,8 +11,10 @@ use utoipa::{
 };
 use utoipa_axum::router::OpenApiRouter;
 
-use super::problem::{self, Problem};
-use crate::http::Shared;
+use super::{
+    API_ROOT, api,
+    problem::{self, Problem},
+};
 
 const ERRORS: [(&str, &str); 4] = [
     ("401", "The token is missing or wrong."),
@@ -34,15 +36,15 @@ const ERRORS: [(&str, &str); 4] = [
 )]
 struct Frame;
 
-/// `handlers` under `/admin/api`, together with their document.
-pub fn with_document(handlers: OpenApiRouter<Shared>) -> Router<Shared> {
-    let (routes, mut document) = OpenApiRouter::with_openapi(Frame::openapi())
-        .nest("/admin/api", handlers)
-        .split_for_parts();
+/// Built for each request, as those are rare and it is large.
+pub async fn serve() -> Json<openapi::OpenApi> {
+    let described = api::all().into_iter().fold(OpenApiRouter::new(), |all, it| it.describe(all));
+    let mut document =
+        OpenApiRouter::with_openapi(Frame::openapi()).nest(API_ROOT, described).into_openapi();
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));
     document.components.get_or_insert_default().add_security_scheme("token", bearer);
     add_errors(&mut document);
-    routes.route("/admin/api/openapi.json", get(Json(document)))
+    Json(document)
 }
 
 fn add_errors(document: &mut openapi::OpenApi) {

@@ -1,24 +1,14 @@
 //! Lists in pages. A cursor holds the key of the last row, so rows that are added or removed
 //! meanwhile make no other row repeat or go missing.
 
-use axum::{
-    Json,
-    extract::FromRequestParts,
-    http::{StatusCode, request::Parts},
-};
+use axum::{Json, http::StatusCode};
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::json;
 use utoipa::{IntoParams, ToSchema};
 
 use super::problem::{Answer, Problem};
-use crate::{
-    http::Shared,
-    store::{
-        Transaction,
-        admin::{self, Window},
-    },
-};
+use crate::store::admin::Window;
 
 const USUAL_LIMIT: u16 = 50;
 const HIGHEST_LIMIT: u16 = 200;
@@ -82,16 +72,5 @@ impl Paging {
 
     fn limit(&self) -> u16 {
         self.limit.unwrap_or(USUAL_LIMIT)
-    }
-}
-
-/// The transaction in which a handler reads.
-pub struct Snapshot(pub Transaction);
-
-impl FromRequestParts<Shared> for Snapshot {
-    type Rejection = Problem;
-
-    async fn from_request_parts(_: &mut Parts, services: &Shared) -> Answer<Self> {
-        Ok(Self(admin::snapshot(&services.pool).await?))
     }
 }

@@ -1,13 +1,12 @@
 //! Mail and calendar accounts. Only the person can connect one.
 
 use axum::extract::Query;
-use utoipa_axum::routes;
 
-use super::{Listed, Page, Paging, Routes, Snapshot};
+use super::{Endpoint, Listed, Page, Paging, Snapshot, endpoints};
 use crate::store::admin::accounts::{self, Account, Filter};
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_accounts))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_accounts]
 }
 
 /// List connected accounts, without their secrets

@@ -3,13 +3,12 @@
 use axum::{Json, extract::Path};
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_axum::routes;
 
-use super::{Answer, Operator, Routes, people::commit};
+use super::{Answer, Endpoint, Operator, endpoints, people::commit};
 use crate::{actions::access, store::admin::people::Person};
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(add_address)).routes(routes!(remove_address))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![add_address, remove_address]
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -3,13 +3,12 @@
 use axum::extract::{Query, State};
 use serde::Serialize;
 use utoipa::ToSchema;
-use utoipa_axum::routes;
 
-use super::{Listed, Page, Paging, Routes};
+use super::{Endpoint, Listed, Page, Paging, endpoints};
 use crate::{agents::Specialist, http::Shared};
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_agents)).routes(routes!(list_mcp_servers))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_agents, list_mcp_servers]
 }
 
 #[derive(Serialize, ToSchema)]

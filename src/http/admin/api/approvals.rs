@@ -1,16 +1,15 @@
 //! Requests for approval. Only the person can answer one.
 
 use axum::extract::{Query, State};
-use utoipa_axum::routes;
 
-use super::{Listed, Page, Paging, Routes, Snapshot};
+use super::{Endpoint, Listed, Page, Paging, Snapshot, endpoints};
 use crate::{
     http::Shared,
     store::admin::approvals::{self, Approval, Filter},
 };
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_approvals))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_approvals]
 }
 
 /// List what people were asked to approve

@@ -1,13 +1,12 @@
 //! The audit log, which no route can edit.
 
 use axum::extract::Query;
-use utoipa_axum::routes;
 
-use super::{Listed, Page, Paging, Routes, Snapshot};
+use super::{Endpoint, Listed, Page, Paging, Snapshot, endpoints};
 use crate::store::admin::audit::{self, AuditEntry, Filter};
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_audit))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_audit]
 }
 
 /// List the changes made through this API

@@ -6,18 +6,17 @@ use axum::{
     extract::{Path, Query},
     http::StatusCode,
 };
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_axum::routes;
 
-use super::{Answer, Listed, Operator, Page, Paging, Routes, Snapshot};
+use super::{Answer, Done, Endpoint, Listed, Operator, Page, Paging, Snapshot, endpoints};
 use crate::{
     actions::facts,
     store::admin::memory::{self, Fact, FactFilter},
 };
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_facts, remember_fact)).routes(routes!(forget_fact))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_facts, remember_fact, forget_fact]
 }
 
 /// List or search remembered facts
@@ -38,12 +37,6 @@ struct NewFact {
     person_id: i64,
     #[schema(min_length = 1, max_length = 500)]
     text: String,
-}
-
-#[derive(Serialize, ToSchema)]
-pub struct Done {
-    /// What was done, as the person would be told it.
-    pub receipt: String,
 }
 
 /// Remember a fact

@@ -7,9 +7,8 @@ use axum::{
 };
 use serde::Deserialize;
 use utoipa::ToSchema;
-use utoipa_axum::routes;
 
-use super::{Answer, Listed, Operator, Page, Paging, Problem, Routes, Snapshot, facts::Done};
+use super::{Answer, Done, Endpoint, Listed, Operator, Page, Paging, Problem, Snapshot, endpoints};
 use crate::{
     actions::lists,
     store::{
@@ -19,8 +18,8 @@ use crate::{
     },
 };
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_items, add_items)).routes(routes!(tick_item, remove_item))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_items, add_items, tick_item, remove_item]
 }
 
 /// List the items of lists

@@ -11,9 +11,8 @@ use axum::{
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::routes;
 
-use super::{Answer, LONGEST_TEXT, Operator, Problem, Routes};
+use super::{Answer, Endpoint, LONGEST_TEXT, Operator, Problem, endpoints};
 use crate::{
     channels::Inbound,
     domain::{Address, Channel, PartId},
@@ -25,8 +24,8 @@ use crate::{
 const LONGEST_WAIT: u64 = 30;
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(send_local_text, collect_local_texts))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![send_local_text, collect_local_texts]
 }
 
 #[derive(Deserialize, ToSchema)]

@@ -8,10 +8,10 @@ use axum::{
 };
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_axum::routes;
 
 use super::{
-    Answer, Idempotency, LONGEST_TEXT, Listed, Operator, Page, Paging, Problem, Routes, Snapshot,
+    Answer, Endpoint, Idempotency, LONGEST_TEXT, Listed, Operator, Page, Paging, Problem, Snapshot,
+    endpoints,
 };
 use crate::{
     actions::{bounded, quote},
@@ -20,12 +20,8 @@ use crate::{
     store::admin::messages::{self, Filter, Message},
 };
 
-pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_messages))
-        .routes(routes!(get_message))
-        .routes(routes!(send_message))
-        .routes(routes!(resend_message))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_messages, get_message, send_message, resend_message]
 }
 
 /// List or search messages

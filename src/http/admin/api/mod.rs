@@ -20,42 +20,48 @@ mod skills;
 mod threads;
 mod usage;
 
-use utoipa_axum::router::OpenApiRouter;
+use serde::Serialize;
+use utoipa::ToSchema;
 
 use super::{
     change::Operator,
+    endpoint::{Endpoint, endpoints},
     idempotency::Idempotency,
-    paging::{Listed, Page, Paging, Snapshot},
+    paging::{Listed, Page, Paging},
     problem::{Answer, Problem},
+    snapshot::Snapshot,
 };
-use crate::http::Shared;
 
 /// In characters, whether it goes to a person or comes in their name.
 const LONGEST_TEXT: usize = 8000;
 
-type Routes = OpenApiRouter<Shared>;
+#[derive(Serialize, ToSchema)]
+struct Done {
+    /// What was done, as the person would be told it.
+    receipt: String,
+}
 
-pub fn routes() -> Routes {
+pub fn all() -> Vec<Endpoint> {
     let resources = [
-        accounts::routes,
-        addresses::routes,
-        agents::routes,
-        approvals::routes,
-        audit::routes,
-        facts::routes,
-        lists::routes,
-        local::routes,
-        messages::routes,
-        overview::routes,
-        pages::routes,
-        people::routes,
-        queue::routes,
-        reminders::routes,
-        runs::routes,
-        sessions::routes,
-        skills::routes,
-        threads::routes,
-        usage::routes,
+        accounts::all,
+        addresses::all,
+        agents::all,
+        approvals::all,
+        audit::all,
+        facts::all,
+        lists::all,
+        local::all,
+        messages::all,
+        overview::all,
+        pages::all,
+        people::all,
+        queue::all,
+        reminders::all,
+        runs::all,
+        sessions::all,
+        skills::all,
+        threads::all,
+        usage::all,
     ];
-    resources.into_iter().fold(Routes::new(), |all, routes| all.merge(routes()))
+    resources.into_iter().flat_map(|resource| resource()).collect()
 }

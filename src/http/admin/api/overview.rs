@@ -9,9 +9,8 @@ use axum::{
 use chrono::{DateTime, Days, DurationRound, NaiveDate, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::routes;
 
-use super::{Answer, Routes, Snapshot};
+use super::{Answer, Endpoint, Snapshot, endpoints};
 use crate::{
     http::Shared,
     store::admin::activity::{self, Count, Present},
@@ -19,8 +18,8 @@ use crate::{
 
 const SPENDING_SPAN: Days = Days::new(29);
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(get_overview))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![get_overview]
 }
 
 #[derive(Clone, Copy, Default, Deserialize, ToSchema)]

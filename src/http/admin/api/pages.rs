@@ -4,17 +4,16 @@ use axum::{
     Json,
     extract::{Path, Query, State},
 };
-use utoipa_axum::routes;
 
-use super::{Answer, Listed, Operator, Page, Paging, Routes, Snapshot};
+use super::{Answer, Endpoint, Listed, Operator, Page, Paging, Snapshot, endpoints};
 use crate::{
     actions,
     http::Shared,
     store::admin::pages::{self, Filter, PageLink},
 };
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_pages)).routes(routes!(revoke_page))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_pages, revoke_page]
 }
 
 /// List pages

@@ -11,9 +11,8 @@ use axum::{
 use chrono_tz::Tz;
 use serde::{Deserialize, Deserializer};
 use utoipa::ToSchema;
-use utoipa_axum::routes;
 
-use super::{Answer, Listed, Operator, Page, Paging, Problem, Routes, Snapshot};
+use super::{Answer, Endpoint, Listed, Operator, Page, Paging, Problem, Snapshot, endpoints};
 use crate::{
     actions::{Scope, access, personal, settings, zones},
     domain::{Address, Text},
@@ -26,11 +25,8 @@ use crate::{
     when,
 };
 
-pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_people, invite_person))
-        .routes(routes!(get_person, change_person, erase_person))
-        .routes(routes!(export_person))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_people, invite_person, get_person, change_person, erase_person, export_person]
 }
 
 /// List people

@@ -1,13 +1,12 @@
 //! The queue, and the work that it gave up on.
 
 use axum::extract::Query;
-use utoipa_axum::routes;
 
-use super::{Listed, Page, Paging, Routes, Snapshot};
+use super::{Endpoint, Listed, Page, Paging, Snapshot, endpoints};
 use crate::store::admin::queue::{self, DeadJob, Filter, Job};
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_jobs)).routes(routes!(list_dead_jobs))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_jobs, list_dead_jobs]
 }
 
 /// List the jobs that wait or are in hand

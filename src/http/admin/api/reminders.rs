@@ -8,9 +8,10 @@ use axum::{
 };
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use utoipa_axum::routes;
 
-use super::{Answer, Idempotency, Listed, Operator, Page, Paging, Problem, Routes, Snapshot};
+use super::{
+    Answer, Endpoint, Idempotency, Listed, Operator, Page, Paging, Problem, Snapshot, endpoints,
+};
 use crate::{
     actions::reminders::{self as actions, Edit, NewReminder},
     domain::Text,
@@ -21,13 +22,17 @@ use crate::{
     },
 };
 
-pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_reminders, create_reminder))
-        .routes(routes!(get_reminder, edit_reminder, delete_reminder))
-        .routes(routes!(pause_reminder))
-        .routes(routes!(resume_reminder))
-        .routes(routes!(run_reminder))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![
+        list_reminders,
+        create_reminder,
+        get_reminder,
+        edit_reminder,
+        delete_reminder,
+        pause_reminder,
+        resume_reminder,
+        run_reminder
+    ]
 }
 
 /// List reminders

@@ -8,11 +8,11 @@ use axum::{
 };
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::routes;
 use uuid::Uuid;
 
 use super::{
-    Answer, Idempotency, LONGEST_TEXT, Listed, Operator, Page, Paging, Problem, Routes, Snapshot,
+    Answer, Endpoint, Idempotency, LONGEST_TEXT, Listed, Operator, Page, Paging, Problem, Snapshot,
+    endpoints,
 };
 use crate::{
     actions::bounded,
@@ -35,13 +35,8 @@ use crate::{
 
 const CANCELLED: &str = "The operator stopped the work on your request.";
 
-pub fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(list_runs))
-        .routes(routes!(get_run))
-        .routes(routes!(submit_request))
-        .routes(routes!(retry_run))
-        .routes(routes!(cancel_run))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_runs, get_run, submit_request, retry_run, cancel_run]
 }
 
 /// List runs with their steps

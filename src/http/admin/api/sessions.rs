@@ -4,13 +4,12 @@ use axum::{
     http::{HeaderMap, StatusCode, header::SET_COOKIE},
     response::IntoResponse,
 };
-use utoipa_axum::routes;
 
-use super::{Answer, Operator, Problem, Routes};
+use super::{Answer, Endpoint, Operator, Problem, endpoints};
 use crate::http::admin::{change::Via, session};
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(sign_in, sign_out))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![sign_in, sign_out]
 }
 
 /// Sign in to the console

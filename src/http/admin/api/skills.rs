@@ -4,9 +4,8 @@ use axum::{
     extract::{Path, Query, State},
     http::StatusCode,
 };
-use utoipa_axum::routes;
 
-use super::{Answer, Listed, Operator, Page, Paging, Routes, Snapshot};
+use super::{Answer, Endpoint, Listed, Operator, Page, Paging, Snapshot, endpoints};
 use crate::{
     actions,
     http::Shared,
@@ -17,8 +16,8 @@ use crate::{
     },
 };
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_skills)).routes(routes!(delete_skill))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_skills, delete_skill]
 }
 
 /// List skills

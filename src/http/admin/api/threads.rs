@@ -1,16 +1,15 @@
-//! Threads.
+//! Threads. Only the person can open or close one.
 
 use axum::{
     Json,
     extract::{Path, Query},
 };
-use utoipa_axum::routes;
 
-use super::{Answer, Listed, Page, Paging, Routes, Snapshot};
+use super::{Answer, Endpoint, Listed, Page, Paging, Snapshot, endpoints};
 use crate::store::admin::threads::{self, Filter, Thread};
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_threads)).routes(routes!(get_thread))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_threads, get_thread]
 }
 
 /// List threads

@@ -6,9 +6,8 @@ use axum::extract::{Query, State};
 use chrono::{Days, NaiveDate};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::routes;
 
-use super::{Listed, Page, Paging, Problem, Routes, Snapshot};
+use super::{Endpoint, Listed, Page, Paging, Problem, Snapshot, endpoints};
 use crate::{
     domain::{Money, PersonId},
     http::Shared,
@@ -20,8 +19,8 @@ use crate::{
 
 const USUAL_SPAN: Days = Days::new(29);
 
-pub fn routes() -> Routes {
-    Routes::new().routes(routes!(list_usage))
+pub fn all() -> Vec<Endpoint> {
+    endpoints![list_usage]
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Deserialize, ToSchema)]
