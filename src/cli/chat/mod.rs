@@ -30,6 +30,10 @@ pub struct Arguments {
 }
 
 fn local_address(name: &str) -> Result<Address, &'static str> {
+    // The name goes into a URL's path, where these two would mean a directory.
+    if matches!(name.trim(), "." | "..") {
+        return Err("use more than dots");
+    }
     Address::new(Channel::Local, name).map_err(|_| "use up to 64 letters, digits, - _ and .")
 }
 

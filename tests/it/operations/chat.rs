@@ -125,3 +125,12 @@ async fn when_prints_instants_and_exits_1_on_a_refusal() {
     assert_eq!(shell.run(&["when", "noon", "--zone", "Mars"]).await.code, Some(2));
     assert!(!shell.path("data").exists());
 }
+
+#[tokio::test]
+async fn a_name_that_no_url_can_hold_is_wrong_usage() {
+    let shell = Shell::new();
+    for name in [".", "..", "a/b"] {
+        assert_eq!(shell.run(&["chat", "--as", name]).await.code, Some(2), "{name}");
+    }
+    assert!(!shell.path("data").exists());
+}
