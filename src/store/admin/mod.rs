@@ -1,4 +1,4 @@
-//! What the operator reads. These rows are the admin API's replies, so none holds a secret.
+//! The admin API's SQL. The rows that it reads are that API's replies, so none holds a secret.
 //!
 //! Every list resumes from a key instead of an offset, and must be read in a [`snapshot`].
 

@@ -34,14 +34,13 @@ impl Binaries {
         let version_file = cluster.join("PG_VERSION");
         let unreadable = || format!("cannot read {}; check DATA_DIR", version_file.display());
         if !version_file.try_exists().with_context(unreadable)? {
-            return installed.pop().filter(|newest| newest.major >= OLDEST_MAJOR).with_context(
-                || {
-                    format!(
-                        "Postgres {OLDEST_MAJOR} or newer is not installed; install its server \
+            let newest = installed.pop().filter(|newest| newest.major >= OLDEST_MAJOR);
+            return newest.with_context(|| {
+                format!(
+                    "Postgres {OLDEST_MAJOR} or newer is not installed; install its server \
                      (scripts/run does that), or set DATABASE_URL"
-                    )
-                },
-            );
+                )
+            });
         }
         let version = fs::read_to_string(&version_file).with_context(unreadable)?;
         let version = version.trim();

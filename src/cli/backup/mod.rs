@@ -1,15 +1,16 @@
-//! `textaide backup` and `restore`. A backup is one gzipped tar file with the database and both
-//! keys. Neither command overwrites anything, and one that fails leaves nothing half made.
+//! `textaide backup` and `restore`. Neither overwrites anything, and one that fails leaves nothing
+//! half made.
+
+mod archive;
 
 use std::{
     fs::{self, File},
-    io::{self, Seek},
+    io,
     path::{self, Path, PathBuf},
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use chrono::Utc;
-use flate2::{Compression, read::GzDecoder, write::GzEncoder};
 use secrecy::{ExposeSecret, SecretString};
 use sqlx::{Connection, PgConnection};
 use tempfile::NamedTempFile;
@@ -20,9 +21,6 @@ use crate::{
     config::{Config, Keys, create_data_dir, read_text},
     store::{self, cluster::Cluster},
 };
-
-const DUMP: &str = "database.dump";
-const MEMBERS: [&str; 3] = [Keys::ADMIN_TOKEN_FILE, Keys::SECRET_KEY_FILE, DUMP];
 
 #[derive(clap::Args)]
 pub struct BackupArguments {
@@ -64,7 +62,7 @@ pub async fn backup(BackupArguments { file }: BackupArguments) -> Result<()> {
     };
     let key_fits = Signals::listen()?.or_interrupted(dumping).await?;
 
-    pack(draft.as_file(), &keys, &mut dump).with_context(unwritable)?;
+    archive::pack(draft.as_file(), &keys, &mut dump).with_context(unwritable)?;
     draft.persist_noclobber(&file).map_err(io::Error::from).with_context(unwritable)?;
     println!("{}", file.display());
     eprintln!("It holds everyone's data and the keys to their accounts, so keep it private.");
@@ -93,10 +91,10 @@ pub async fn restore(RestoreArguments { file }: RestoreArguments) -> Result<()> 
          move that directory away, or set DATA_DIR to a new one",
         data_dir.display()
     );
-    let archive = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
+    let packed = File::open(&file).with_context(|| format!("cannot read {}", file.display()))?;
     create_data_dir(data_dir)?;
     let draft = tempfile::Builder::new().prefix("restoring-").tempdir_in(data_dir)?;
-    unpack(archive, draft.path())
+    archive::unpack(packed, draft.path())
         .with_context(|| format!("{} is not a whole Textaide backup", file.display()))?;
     check_secret_key(&config, &read_text(draft.path().join(Keys::SECRET_KEY_FILE))?)?;
     Signals::listen()?.or_interrupted(load(draft.path())).await?;
@@ -122,47 +120,6 @@ fn private_config() -> Result<Config> {
     Ok(config)
 }
 
-fn pack(into: &File, keys: &Keys, dump: &mut File) -> io::Result<()> {
-    let mut archive = tar::Builder::new(GzEncoder::new(into, Compression::default()));
-    for (name, key) in
-        [(Keys::ADMIN_TOKEN_FILE, &keys.admin_token), (Keys::SECRET_KEY_FILE, &keys.secret_key)]
-    {
-        let line = format!("{}\n", key.expose_secret());
-        archive.append_data(&mut header(line.len() as u64), name, line.as_bytes())?;
-    }
-    dump.rewind()?;
-    archive.append_data(&mut header(dump.metadata()?.len()), DUMP, dump)?;
-    archive.into_inner()?.finish()?.sync_all()
-}
-
-fn header(size: u64) -> tar::Header {
-    let mut header = tar::Header::new_gnu();
-    header.set_size(size);
-    header.set_mode(0o600);
-    header.set_mtime(Utc::now().timestamp().unsigned_abs());
-    header
-}
-
-/// Takes only the members that it knows, by its own names, so no path in the archive is followed.
-fn unpack(archive: File, into: &Path) -> Result<()> {
-    let mut archive = tar::Archive::new(GzDecoder::new(archive));
-    for entry in archive.entries()? {
-        let mut entry = entry?;
-        let path = entry.path()?.into_owned();
-        if let Some(name) = MEMBERS.into_iter().find(|name| path == Path::new(name)) {
-            let mut member = NamedTempFile::new_in(into)?;
-            io::copy(&mut entry, &mut member)?;
-            member.persist(into.join(name))?.sync_all()?;
-        }
-    }
-    // The checksum is verified only at the very end of the stream.
-    io::copy(&mut archive.into_inner(), &mut io::sink())?;
-    match MEMBERS.into_iter().find(|name| !into.join(name).exists()) {
-        Some(missing) => bail!("it has no {missing}"),
-        None => Ok(()),
-    }
-}
-
 /// Under any other key, the restored accounts could not be read.
 fn check_secret_key(config: &Config, backed_up: &str) -> Result<()> {
     let differs = |key: &str| key.trim() != backed_up.trim();
@@ -181,7 +138,7 @@ async fn load(draft: &Path) -> Result<()> {
     let major = Cluster::version(draft).await?;
     let cluster = Cluster::start(draft).await?;
     let loading = async {
-        cluster.load(File::open(draft.join(DUMP))?).await.with_context(|| {
+        cluster.load(File::open(draft.join(archive::DUMP))?).await.with_context(|| {
             format!("Postgres {major} cannot load the backup; if a newer one made it, install that")
         })?;
         let mut connection = PgConnection::connect_with(&cluster.options()).await?;
