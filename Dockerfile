@@ -20,6 +20,6 @@ ENV DATA_DIR=/data BIND=0.0.0.0:8080
 VOLUME /data
 EXPOSE 8080
 HEALTHCHECK --interval=15s --timeout=5s --start-period=30s \
-    CMD curl --fail --silent "http://127.0.0.1:${BIND##*:}/ready" || exit 1
+    CMD curl --fail --silent --noproxy '*' "http://127.0.0.1:${BIND##*:}/ready" || exit 1
 ENTRYPOINT ["tini", "--", "textaide"]
 CMD ["serve"]
