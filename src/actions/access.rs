@@ -6,14 +6,14 @@ use std::num::NonZeroU16;
 use super::{ActionError, ActionResult, Scope};
 use crate::{
     domain::{Address, Money, Text},
-    store::{addresses, admin::people},
+    store::{addresses, admin::access},
 };
 
 const MOST_ADDRESSES: usize = 20;
 const HIGHEST_BUDGET_USD: f64 = 1e6;
 
 pub async fn set_blocked(scope: &mut Scope<'_>, blocked: bool) -> ActionResult<Text> {
-    people::set_blocked(scope.conn, scope.person.id, blocked).await?;
+    access::set_blocked(scope.conn, scope.person.id, blocked).await?;
     scope.person.blocked = blocked;
     Ok(Text::trusted(if blocked { "Blocked." } else { "Unblocked." }))
 }
@@ -23,7 +23,7 @@ pub async fn set_rate_limit(
     scope: &mut Scope<'_>,
     limit: Option<NonZeroU16>,
 ) -> ActionResult<Text> {
-    people::set_rate_limit(scope.conn, scope.person.id, limit.map(|it| it.get().into())).await?;
+    access::set_rate_limit(scope.conn, scope.person.id, limit.map(|it| it.get().into())).await?;
     let limit = limit.map_or("the default".into(), |limit| format!("{limit} a minute"));
     Ok(Text::trusted(format!("Rate limit set to {limit}.")))
 }
@@ -35,7 +35,7 @@ pub async fn set_budget(scope: &mut Scope<'_>, dollars: Option<f64>) -> ActionRe
         return Err(ActionError::refused(reason));
     }
     let budget = dollars.map(Money::from_dollars);
-    people::set_budget(scope.conn, scope.person.id, budget).await?;
+    access::set_budget(scope.conn, scope.person.id, budget).await?;
     let budget = budget.map_or("the default".into(), |budget| budget.to_string());
     Ok(Text::trusted(format!("Daily budget set to {budget}.")))
 }
@@ -48,7 +48,7 @@ pub async fn invite(scope: &mut Scope<'_>, address: &Address) -> ActionResult<Te
             "A person has at most {MOST_ADDRESSES} addresses."
         )));
     }
-    match people::invite(scope.conn, scope.person.id, address).await? {
+    match access::invite(scope.conn, scope.person.id, address).await? {
         true => Ok(Text::trusted(format!("Invited {address}."))),
         false => Err(ActionError::refused("That address belongs to someone else.")),
     }

@@ -14,6 +14,7 @@ macro_rules! choices {
     };
 }
 
+pub mod access;
 pub mod accounts;
 pub mod activity;
 pub mod approvals;

@@ -1,4 +1,4 @@
-//! People with their addresses, and the switches that only the operator may set.
+//! People with their addresses and limits, newest first.
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
@@ -6,10 +6,7 @@ use sqlx::types::Json;
 use utoipa::{IntoParams, ToSchema};
 
 use super::Window;
-use crate::{
-    domain::{Address, Money, PersonId},
-    store::Conn,
-};
+use crate::{domain::PersonId, store::Conn};
 
 #[derive(Serialize, ToSchema)]
 pub struct Person {
@@ -87,34 +84,6 @@ pub async fn get(conn: &mut Conn, id: PersonId, now: DateTime<Utc>) -> sqlx::Res
     list(conn, &filter, Window::ONE, now).await?.pop().ok_or(sqlx::Error::RowNotFound)
 }
 
-pub async fn set_blocked(conn: &mut Conn, id: PersonId, blocked: bool) -> sqlx::Result<()> {
-    sqlx::query!("update people set blocked = $2 where id = $1", id.0, blocked)
-        .execute(conn)
-        .await
-        .map(drop)
-}
-
-/// Also starts their allowance afresh, as what they had used was counted at the old rate.
-pub async fn set_rate_limit(conn: &mut Conn, id: PersonId, limit: Option<i32>) -> sqlx::Result<()> {
-    sqlx::query!(
-        "update people set rate_limit = $2, rate_refilled_at = null, rate_warned = false
-         where id = $1",
-        id.0,
-        limit
-    )
-    .execute(conn)
-    .await
-    .map(drop)
-}
-
-pub async fn set_budget(conn: &mut Conn, id: PersonId, budget: Option<Money>) -> sqlx::Result<()> {
-    let budget = budget.map(|budget| budget.0);
-    sqlx::query!("update people set daily_budget = $2 where id = $1", id.0, budget)
-        .execute(conn)
-        .await
-        .map(drop)
-}
-
 /// What to call each of `ids`: their name, or else an address.
 pub async fn labels(conn: &mut Conn, ids: &[i64]) -> sqlx::Result<Vec<(i64, Option<String>)>> {
     sqlx::query!(
@@ -125,20 +94,4 @@ pub async fn labels(conn: &mut Conn, ids: &[i64]) -> sqlx::Result<Vec<(i64, Opti
     .map(|row| (row.id, row.label))
     .fetch_all(conn)
     .await
-}
-
-/// Gives the person `address` and lets it text. False if it is someone else's.
-pub async fn invite(conn: &mut Conn, id: PersonId, address: &Address) -> sqlx::Result<bool> {
-    sqlx::query!(
-        "insert into addresses (address, person_id, invited)
-         select $1, $2, true
-         where not exists(select from addresses where address = $3 and person_id <> $2)
-         on conflict (address) do update set invited = true where addresses.person_id = $2",
-        address.to_string(),
-        id.0,
-        address.twin().map(String::from),
-    )
-    .execute(conn)
-    .await
-    .map(|done| done.rows_affected() == 1)
 }
