@@ -146,7 +146,10 @@ pub(super) fn join(base: &Url, path: &str) -> Url {
 
 /// The version in a name: (5, 6) for `claude-sonnet-5-6` and for `gpt-5.6-luna`.
 pub(super) fn version(model: &str) -> Option<(u8, u8)> {
-    let mut numbers = model.split(['-', '.']).map(str::parse).skip_while(Result::is_err);
+    // What follows the year in `gpt-4o-2024-08-06` is a date.
+    let is_year = |word: &str| word.len() >= 4 && word.bytes().all(|byte| byte.is_ascii_digit());
+    let words = model.split(['-', '.']).take_while(|word| !is_year(word));
+    let mut numbers = words.map(str::parse).skip_while(Result::is_err);
     Some((numbers.next()?.ok()?, numbers.next().and_then(Result::ok).unwrap_or(0)))
 }
 

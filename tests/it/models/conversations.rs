@@ -37,6 +37,17 @@ async fn every_dialect_carries_a_tool_conversation_through_storage() {
 }
 
 #[tokio::test]
+async fn the_date_in_a_models_name_is_not_taken_for_its_version() {
+    for model in ["openai/gpt-4o-2024-08-06", "openai/gpt-6.1-2026-10-01"] {
+        let fake = FakeModel::start().await;
+        fake.say([Say::text("Milk.")]);
+        let models = models(&fake, &[("MODEL", model)]);
+        let reply = models.complete(Tier::Main, &question_with_a_tool()).await;
+        assert_eq!(reply.map(|reply| reply.text), Ok("Milk.".to_owned()), "{model}");
+    }
+}
+
+#[tokio::test]
 async fn thinking_that_no_longer_fits_its_history_is_dropped() {
     let fake = FakeModel::start().await;
     fake.say([Say::call("read_list", json!({})), Say::text("Milk.")]);
