@@ -8,7 +8,9 @@ use super::{Rule, Span};
 pub const MAX_LISTED: usize = 2_500;
 const MAX_FIELD_CHARS: usize = 2_000;
 /// The most guests that a listing names for one event.
-pub(super) const MAX_GUESTS: usize = 100;
+const MAX_GUESTS: usize = 100;
+/// No mail address is longer.
+const MAX_GUEST_CHARS: usize = 254;
 
 /// One of an account's calendars.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -74,7 +76,16 @@ impl Listing {
 
 /// As much of a field as a listing carries. The event itself keeps all of it.
 pub(super) fn clipped(text: &str) -> String {
-    text.trim().chars().filter(|c| *c != '\0').take(MAX_FIELD_CHARS).collect()
+    opening(text, MAX_FIELD_CHARS)
+}
+
+/// As much of a guest list as a listing carries. Every occurrence holds a copy of it.
+pub(super) fn clipped_guests(guests: impl Iterator<Item = String>) -> Vec<String> {
+    guests.take(MAX_GUESTS).map(|guest| opening(&guest, MAX_GUEST_CHARS)).collect()
+}
+
+fn opening(text: &str, chars: usize) -> String {
+    text.trim().chars().filter(|c| *c != '\0').take(chars).collect()
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

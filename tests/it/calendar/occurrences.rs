@@ -43,6 +43,14 @@ fn a_repeat_keeps_its_own_clock_through_either_zones_change() {
 }
 
 #[test]
+fn an_invitation_cannot_fill_each_occurrence_with_an_endless_guest() {
+    let guests = format!("ATTENDEE:mailto:{}\nATTENDEE:mailto:jo@example.com", "x".repeat(100_000));
+    let listing = expand(&[document(&[&format!("{SWIM}\n{guests}")])], days("2027-03-01", 31));
+    let guests: Vec<_> = listing.events.into_iter().map(|event| event.guests).collect();
+    assert_eq!(guests, vec![vec!["x".repeat(254), "jo@example.com".to_owned()]; 3]);
+}
+
+#[test]
 fn a_time_that_the_clock_skips_moves_forward() {
     let nightly =
         "SUMMARY:N\nDTSTART;TZID=America/New_York:20270313T023000\nRRULE:FREQ=DAILY;COUNT=3";

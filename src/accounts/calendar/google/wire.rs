@@ -9,7 +9,7 @@ use serde_json::{Map, Value, json};
 
 use crate::accounts::calendar::{
     CalendarInfo, Event, EventKey, Span,
-    event::{MAX_GUESTS, clipped},
+    event::{clipped, clipped_guests},
 };
 
 /// The private property that marks an event whose text came from outsiders.
@@ -142,7 +142,7 @@ impl Resource {
             span: span(&self.start, &self.end, home)?,
             location: clipped(&self.location),
             notes: clipped(&self.description),
-            guests: self.guests().take(MAX_GUESTS).collect(),
+            guests: clipped_guests(self.guests()),
             busy: self.transparency != "transparent",
             own: calendar.owned && self.organizer.is_calendar && created && !outsiders_wrote,
         })

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::accounts::calendar::{
     BadRule, CalendarInfo, Event, EventKey, Listing, Rule, Span, Window,
-    event::{MAX_GUESTS, clipped},
+    event::{clipped, clipped_guests},
     rule::Budget,
 };
 
@@ -91,10 +91,7 @@ impl<'a> Expansion<'a> {
             span,
             location: clipped(&source.text("LOCATION")),
             notes: clipped(&source.text("DESCRIPTION")),
-            guests: guests
-                .filter(|guest| !self.addresses.contains(guest))
-                .take(MAX_GUESTS)
-                .collect(),
+            guests: clipped_guests(guests.filter(|guest| !self.addresses.contains(guest))),
             busy: !source.says("TRANSP", "TRANSPARENT"),
             own,
         }
