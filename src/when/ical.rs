@@ -8,7 +8,7 @@ use chrono_tz::Tz;
 use super::draft::Draft;
 use super::local::{HOUR, MINUTE};
 use super::places::find_zone;
-use super::recurrence::{LAST, Pick, Recurrence, Unit};
+use super::recurrence::{LAST, MAX_INTERVAL, Pick, Recurrence, Unit};
 use super::refusal::Reason;
 use super::schedule::Rule;
 use super::time_of_day::{self, DEFAULT};
@@ -39,7 +39,7 @@ pub fn read(text: &str) -> Result<Draft, Reason> {
     let mut parts = Parts::new(rule.strip_prefix("RRULE:").unwrap_or(rule))?;
 
     let frequency = parts.take("FREQ").unwrap_or_default();
-    let every = parts.number("INTERVAL", 1..=100_000)?.unwrap_or(1);
+    let every = parts.number("INTERVAL", 1..=MAX_INTERVAL)?.unwrap_or(1);
     draft.count = parts.number("COUNT", 1..=u32::MAX)?;
     draft.until = parts.take("UNTIL").map(stamp).transpose()?.map(Box::new);
     let week_start = parts.take("WKST").unwrap_or("MO");

@@ -19,6 +19,9 @@ pub enum Unit {
     Year,
 }
 
+/// The largest `INTERVAL` of an RRULE. The grammar takes as many hours, to read such a rule back.
+pub const MAX_INTERVAL: u32 = 100_000;
+
 /// Stands for "last" where a pick counts within a month.
 pub const LAST: u32 = 99;
 

@@ -3,7 +3,8 @@
 #[path = "../../fuzz/checks.rs"]
 mod checks;
 
-const FOUND: &[&str] = &[];
+const FOUND: &[&str] =
+    &["FREQ=HOURLY;INTERVAL=9999", "FREQ=HOURLY;COUNT=4000000000", "every second for 40 years"];
 
 #[test]
 fn every_parser_holds_on_the_seeds_and_on_what_the_fuzzer_found() {

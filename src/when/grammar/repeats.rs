@@ -12,7 +12,7 @@ use super::words::{
 use super::{clock, days, points, spans};
 use crate::when::draft::{Draft, Span};
 use crate::when::local::{DAY, HOUR};
-use crate::when::recurrence::{Pick, Unit};
+use crate::when::recurrence::{MAX_INTERVAL, Pick, Unit};
 use crate::when::time_of_day::{Clock, Part, Time};
 
 const UNTIL: &str = "until|till|til|through|thru|ending|up to|up until";
@@ -29,7 +29,7 @@ fn with_period(count: i64, unit: Unit) -> Parsed<Draft> {
 }
 
 fn with_step(seconds: i64) -> Parsed<Draft> {
-    require((1..=366 * DAY).contains(&seconds))?;
+    require((1..=i64::from(MAX_INTERVAL) * HOUR).contains(&seconds))?;
     Ok(Draft { step: Some(seconds), ..Draft::repeating() })
 }
 

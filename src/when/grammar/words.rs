@@ -101,7 +101,7 @@ pub fn number(input: &mut &str) -> Parsed<u32> {
 }
 
 fn numeral(input: &mut &str) -> Parsed<u32> {
-    let value = digits(input, 1..=9)?;
+    let value = digits(input, 1..=10)?;
     require(!starts_with(input, "st|nd|rd|th"))?;
     gap(input);
     Ok(value)
