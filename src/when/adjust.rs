@@ -10,6 +10,8 @@ use super::schedule::{Rule, Schedule};
 use super::time_of_day::{self, Clock};
 use super::{grammar, read, schedule};
 
+const IT_REPEATS: Reason = Reason::Unclear("it repeats, so give the new days and time");
+
 /// Applies "make it 8", "Friday", "an hour later" or a whole new phrase to `old`, whose next
 /// time is `old_next`.
 pub fn adjust(
@@ -51,7 +53,7 @@ impl Change<'_> {
             }
             let moved = wall_clock(moved, self.frame.zone);
             if moved.date() != wall_clock(self.old_next, self.frame.zone).date() {
-                return Err(Reason::Unclear("it repeats, so give the new days and time"));
+                return Err(IT_REPEATS);
             }
             draft = Draft { offset: None, ..draft }
                 .with_clocks([Clock::exactly(seconds_of(moved.time()))]);
@@ -114,7 +116,7 @@ impl Change<'_> {
             // Without a time this is too slight a phrase to end a repeat with.
             return match draft.has_time() {
                 true => Ok(draft),
-                false => Err(Reason::Unclear("it repeats, so give the new days and time")),
+                false => Err(IT_REPEATS),
             };
         }
         if draft.has_end() {

@@ -19,7 +19,7 @@ pub enum Lean {
     Near,
 }
 
-const WHICH_DAY: Reason = Reason::Unclear("say which day");
+
 
 /// The first reading that is still ahead, or else the plainest one.
 pub fn instant(draft: &Draft, frame: &Frame) -> Result<DateTime<Utc>, Reason> {
@@ -36,7 +36,7 @@ pub fn instant(draft: &Draft, frame: &Frame) -> Result<DateTime<Utc>, Reason> {
                 span,
             );
         }
-        None if clock.is_none() && !draft.has_day() => return Err(WHICH_DAY),
+        None if clock.is_none() && !draft.has_day() => return Err(Reason::WHICH_DAY),
         _ => {}
     }
 
@@ -115,7 +115,7 @@ fn named_days(draft: &Draft, frame: &Frame, lean: Lean) -> Result<Vec<NaiveDate>
             let monday = Span::of(weeks, Unit::Week).shift_date(monday_of(today))?;
             matching(weekday.unwrap_or(Pick::Weekday(0)), monday, 7)
         }
-        (Some(_), _) => return Err(WHICH_DAY),
+        (Some(_), _) => return Err(Reason::WHICH_DAY),
         (None, Some(weekday)) if lean == Lean::Behind => matching(weekday, today - Days::new(6), 7),
         (None, Some(_)) if draft.weekend => {
             let saturday = monday_of(today) + Days::new(5);
@@ -143,7 +143,7 @@ fn dated_days(
     lean: Lean,
 ) -> Result<Vec<NaiveDate>, Reason> {
     let month = single(&draft.months)?;
-    let pick = match single(&draft.dates)?.ok_or(WHICH_DAY)? {
+    let pick = match single(&draft.dates)?.ok_or(Reason::WHICH_DAY)? {
         Pick::Date(date) => Pick::StrictDate(date),
         pick => pick,
     };

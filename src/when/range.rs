@@ -56,7 +56,7 @@ impl Search {
                 pairs.next().ok_or(reason)
             })?,
         };
-        if range.is_empty() { Err(Reason::Unclear("it ends before it starts")) } else { Ok(range) }
+        if range.is_empty() { Err(Reason::BACKWARDS) } else { Ok(range) }
     }
 
     fn one(self, text: &str) -> Result<Instants, Reason> {
@@ -127,7 +127,7 @@ impl Search {
         let days = match draft.has_day() || draft.offset.is_some() {
             true => days(draft, &frame, lean)?,
             false if draft.has_time_of_day() => frame.today..=frame.today,
-            false => return Err(Reason::Unclear("say which day")),
+            false => return Err(Reason::WHICH_DAY),
         };
         let seconds = match (&draft.times, draft.part) {
             _ if draft.has_time_of_day() && days.start() != days.end() => {
@@ -145,8 +145,7 @@ impl Search {
 fn closest_pair(first: Clock, last: Clock) -> (Clock, Clock) {
     let before_last = first.readings().into_iter().rfind(|start| *start < last.usual());
     let start = before_last.filter(|_| last.certain).unwrap_or(first.usual());
-    let ends = last.readings().into_iter().flat_map(|end| [end, end + DAY]);
-    let end = ends.filter(|end| *end > start).min().unwrap_or(start);
+    let end = last.first_after(start).unwrap_or(start);
     (Clock::exactly(start), Clock::exactly(end))
 }
 

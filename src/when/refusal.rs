@@ -63,6 +63,9 @@ pub(super) enum Reason {
 }
 
 impl Reason {
+    pub const WHICH_DAY: Self = Self::Unclear("say which day");
+    pub const BACKWARDS: Self = Self::Unclear("it ends before it starts");
+
     /// Quotes the start of the part that could not be read.
     pub fn unread(rest: &str) -> Self {
         Self::Unread(rest.chars().filter(|c| !c.is_control()).take(40).collect())

@@ -67,6 +67,12 @@ impl Clock {
         }
     }
 
+    /// The first reading after `start`, on that day or the next.
+    pub fn first_after(self, start: i64) -> Option<i64> {
+        let readings = self.readings().into_iter().flat_map(|at| [at, at + DAY]);
+        readings.filter(|at| *at > start).min()
+    }
+
     fn at_hour(self, hour: i64) -> i64 {
         hour * HOUR + self.past
     }

@@ -14,6 +14,7 @@ use super::MAX_PHRASE;
 use super::draft::{Draft, Span};
 use super::recurrence::Unit;
 use super::refusal::Reason;
+use crate::domain::one_line;
 use words::{Parsed, attempt, reject, skip, word};
 
 /// Lower case, single spaces, and one spelling for marks that keyboards vary.
@@ -30,7 +31,7 @@ pub fn normalise(phrase: &str) -> Result<String, Reason> {
         .replace("p.m", "pm")
         .replace('@', " at ")
         .replace('&', " and ");
-    Ok(text.split_whitespace().collect::<Vec<_>>().join(" "))
+    Ok(one_line(&text))
 }
 
 /// Reads the whole of a normalised phrase.

@@ -2,22 +2,23 @@
 //!
 //! Rules come out in one canonical form, so two ways of saying the same thing compare equal.
 
-use std::collections::BTreeSet;
+mod days;
+mod times;
 
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use super::draft::{Draft, Span};
-use super::local::{DAY, Frame, instant, time_from, wall_clock};
+use super::local::{DAY, Frame, instant, wall_clock};
 use super::once::{self, Lean};
-use super::range;
-use super::recurrence::{End, Pick, Recurrence, Unit};
+use super::recurrence::{End, Recurrence, Unit};
 use super::refusal::Reason;
 use super::schedule::{Rule, Schedule};
-use super::time_of_day::{self, Clock, DEFAULT};
+use super::{range, time_of_day};
+use days::{following_days, pattern};
+use times::set_times;
 
 const MAX_COUNT: u32 = 10_000;
-const MAX_TIMES_A_DAY: i64 = 1440;
 const SECOND: TimeDelta = TimeDelta::seconds(1);
 
 pub fn schedule(draft: &Draft, frame: &Frame) -> Result<Schedule, Reason> {
@@ -101,7 +102,7 @@ fn interval(draft: &Draft, seconds: i64, frame: &Frame) -> Result<Rule, Reason> 
         None => (frame.next_second(), frame.shift(frame.next_second(), step)?),
     };
     let count = match last_instant(draft, origin, frame)? {
-        Some(last) if last < start => return Err(Reason::Unclear("it ends before it starts")),
+        Some(last) if last < start => return Err(Reason::BACKWARDS),
         Some(last) => {
             let count = (last - start).num_seconds() / seconds + 1;
             Some(count.try_into().map_err(|_| Reason::OutOfRange)?)
@@ -204,159 +205,6 @@ fn beginning(
     Ok(((!is_today).then(|| day.and_time(NaiveTime::MIN)), Some(day)))
 }
 
-/// Which days the rule falls on. What is left open is taken from `anchor`.
-fn pattern(draft: &Draft, anchor: NaiveDate) -> Result<Recurrence, Reason> {
-    let mut weekdays = match draft.weekend {
-        true => Pick::weekdays(5..7),
-        false => draft.weekdays.clone().unwrap_or_default(),
-    };
-    let mut dates = draft.dates.clone().unwrap_or_default();
-    let mut months = draft.months.clone().unwrap_or_default();
-    check_picks(draft, &weekdays, &dates)?;
-
-    let implied = match () {
-        () if !weekdays.is_empty() && dates.is_empty() => Unit::Week,
-        () if !months.is_empty() && draft.step.is_none() => Unit::Year,
-        () if !dates.is_empty() => Unit::Month,
-        () => Unit::Day,
-    };
-    let (every, unit) = draft.period.unwrap_or((1, implied));
-    match unit {
-        Unit::Day | Unit::Week if !dates.is_empty() => return Err(Reason::Conflict),
-        Unit::Month | Unit::Year if dates.is_empty() && !weekdays.is_empty() => {
-            return Err(Reason::Unclear("say which one, as in \"the first Monday\""));
-        }
-        Unit::Week if weekdays.is_empty() => {
-            weekdays.insert(Pick::Weekday(anchor.weekday().num_days_from_monday()));
-        }
-        Unit::Month | Unit::Year if dates.is_empty() => {
-            dates.insert(Pick::Date(anchor.day()));
-        }
-        _ => {}
-    }
-    if unit == Unit::Year && months.is_empty() {
-        months.insert(anchor.month());
-    }
-    if let Some(except) = &draft.except {
-        let all = if weekdays.is_empty() { Pick::weekdays(0..7) } else { weekdays };
-        weekdays = &all - except;
-        if weekdays.is_empty() || !dates.is_empty() {
-            return Err(Reason::Conflict);
-        }
-    }
-    let exists = |month: u32, date| NaiveDate::from_ymd_opt(2000, month, date).is_some();
-    if dates.iter().any(|pick| match pick {
-        Pick::Date(date) => !months.is_empty() && !months.iter().any(|month| exists(*month, *date)),
-        _ => false,
-    }) {
-        return Err(Reason::NoSuchDate);
-    }
-
-    let all_week = weekdays.len() == 7;
-    let (unit, picks) = match () {
-        () if every > 1 => (unit, &weekdays | &dates),
-        () if all_week || (weekdays.is_empty() && dates.is_empty()) => (Unit::Day, BTreeSet::new()),
-        () if dates.is_empty() => (Unit::Week, weekdays),
-        () if months.is_empty() => (Unit::Month, &weekdays | &dates),
-        () => (Unit::Year, &weekdays | &dates),
-    };
-    Ok(Recurrence { every, unit, picks, months, times: BTreeSet::new(), start: None, end: None })
-}
-
-fn check_picks(
-    draft: &Draft,
-    weekdays: &BTreeSet<Pick>,
-    dates: &BTreeSet<Pick>,
-) -> Result<(), Reason> {
-    let both = !weekdays.is_empty() && !dates.is_empty();
-    let mixed = dates.iter().any(Pick::is_date) && !dates.iter().all(Pick::is_date);
-    if both != draft.also || mixed {
-        return Err(Reason::Unsupported("dates and weekdays in one rule"));
-    }
-    let in_month = draft.monthly || draft.period.is_some() || draft.months.is_some();
-    if !in_month
-        && dates.iter().all(|pick| matches!(pick, Pick::Nth { nth: 2..=5, .. }))
-        && !dates.is_empty()
-    {
-        return Err(Reason::Unclear("say \"every 2 weeks\" or \"the second Friday of the month\""));
-    }
-    if (draft.monthly && dates.is_empty()) || (draft.yearly && draft.months.is_none()) {
-        return Err(Reason::Unclear("say on which day"));
-    }
-    match draft.frequency {
-        Some((count, Unit::Week)) if count != weekdays.len().max(1) => {
-            Err(Reason::Unclear("say on which days"))
-        }
-        Some((count, Unit::Month | Unit::Year)) if count != dates.len().max(1) => {
-            Err(Reason::Unclear("say on which dates"))
-        }
-        _ => Ok(()),
-    }
-}
-
-/// Sets the times of day, and says whether they lie in the night after the day that was named.
-fn set_times(rule: &mut Recurrence, draft: &Draft) -> Result<bool, Reason> {
-    let clocks = time_of_day::clocks(draft)?;
-    let seconds = match (draft.step, draft.window) {
-        (None, None) if clocks.is_empty() => vec![DEFAULT],
-        (None, None) => listed_times(&clocks)?,
-        (Some(step), window) if clocks.is_empty() => stepped_times(step, window)?,
-        _ => return Err(Reason::Conflict),
-    };
-    rule.times = seconds.iter().copied().map(time_from).collect();
-    let expected = match draft.frequency {
-        Some((count, Unit::Day)) => count,
-        _ => seconds.len(),
-    };
-    if rule.times.len() != expected {
-        return Err(Reason::Unclear("give each time, as in \"at 8am and 8pm\""));
-    }
-    let late = seconds.iter().filter(|seconds| !(0..DAY).contains(*seconds)).count();
-    if late > 0 && late < seconds.len() && !rule.picks.is_empty() {
-        return Err(Reason::Unsupported("times on both sides of midnight on chosen days"));
-    }
-    Ok(late > 0)
-}
-
-fn listed_times(clocks: &[Clock]) -> Result<Vec<i64>, Reason> {
-    // In "8 and 10pm" the 8 may share the pm, or may be its usual morning.
-    let shares_suffix = |(bare, next): (&Clock, &Clock)| {
-        let shared = bare.hour % 12 + next.hour / 12 * 12;
-        let reading = Clock { hour: shared, certain: true, ..*bare }.usual();
-        !bare.certain && next.certain && reading != bare.usual() && reading < next.usual()
-    };
-    if clocks.iter().zip(clocks.iter().skip(1)).any(shares_suffix) {
-        return Err(Reason::Unclear("give am or pm with each time"));
-    }
-    Ok(clocks.iter().map(|clock| clock.usual()).collect())
-}
-
-fn stepped_times(step: i64, window: Option<(Clock, Clock)>) -> Result<Vec<i64>, Reason> {
-    let (from, to) = match window {
-        Some((from, to)) => {
-            let from = from.usual() % DAY;
-            let ends = to.readings().into_iter().flat_map(|end| [end, end + DAY]);
-            (from, ends.filter(|end| *end > from).min().ok_or(Reason::Conflict)?)
-        }
-        None if DAY % step == 0 => (0, DAY),
-        None => return Err(Reason::Unclear("say between which times, as in \"from 9am to 5pm\"")),
-    };
-    let steps = (to.min(from + DAY - 1) - from) / step;
-    if steps >= MAX_TIMES_A_DAY {
-        return Err(Reason::Unsupported("a rule with more than one time a minute"));
-    }
-    Ok((0..=steps).map(|index| from + index * step).collect())
-}
-
-/// "Fridays at midnight" falls on Saturdays.
-fn following_days(picks: &BTreeSet<Pick>) -> Result<BTreeSet<Pick>, Reason> {
-    let follow = |pick: &Pick| match pick {
-        Pick::Weekday(day) => Ok(Pick::Weekday((day + 1) % 7)),
-        _ => Err(Reason::Unclear("say 12am for the start of that day, or 11:59pm for its end")),
-    };
-    picks.iter().map(follow).collect()
-}
-
 fn end(draft: &Draft, first: NaiveDateTime, frame: &Frame) -> Result<Option<End>, Reason> {
     if let Some(count) = draft.count {
         return match count {
@@ -373,7 +221,7 @@ fn end(draft: &Draft, first: NaiveDateTime, frame: &Frame) -> Result<Option<End>
         until = (until + SECOND).date().and_time(NaiveTime::MIN) - SECOND;
     }
     if until < first {
-        return Err(Reason::Unclear("it ends before it starts"));
+        return Err(Reason::BACKWARDS);
     }
     Ok(Some(End::Until(until)))
 }
