@@ -33,4 +33,9 @@ impl AccountError {
     pub fn refused(reason: impl Into<String>) -> Self {
         Self::Refused(reason.into())
     }
+
+    /// An HTTP client could not be made, as when the system has no certificates.
+    pub(super) fn no_client() -> Self {
+        Self::refused("this server cannot make connections")
+    }
 }

@@ -219,7 +219,7 @@ impl Keyring {
 
     fn guard(&self) -> Result<HostGuard, AccountError> {
         let guard = self.guard.get_or_init(|| HostGuard::new(self.allow_private_hosts).ok());
-        guard.clone().ok_or_else(|| AccountError::refused("this server cannot make connections"))
+        guard.clone().ok_or_else(AccountError::no_client)
     }
 }
 

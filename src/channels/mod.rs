@@ -45,8 +45,3 @@ impl Channels {
         }
     }
 }
-
-/// `path` after `base`, whether or not that ends in a slash or has a path of its own.
-fn under(base: &str, path: &str) -> String {
-    format!("{}{path}", base.trim_end_matches('/'))
-}

@@ -8,7 +8,7 @@ impl Config {
     /// Where people reach `path`, which has no leading slash, on a service at `address`.
     pub fn link(&self, address: SocketAddr, path: &str) -> String {
         match &self.public_url {
-            Some(public) => format!("{}/{path}", public.as_str().trim_end_matches('/')),
+            Some(public) => under(public.as_str(), &format!("/{path}")),
             None => format!("{}/{path}", local_url(address)),
         }
     }
@@ -21,4 +21,9 @@ pub fn local_url(mut address: SocketAddr) -> String {
         address.set_ip(if v4 { Ipv4Addr::LOCALHOST.into() } else { Ipv6Addr::LOCALHOST.into() });
     }
     format!("http://{address}")
+}
+
+/// `path` after `base`, whether or not that ends in a slash or has a path of its own.
+pub fn under(base: &str, path: &str) -> String {
+    format!("{}{path}", base.trim_end_matches('/'))
 }

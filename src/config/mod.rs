@@ -22,7 +22,7 @@ use std::{
 pub use budgets::BudgetSettings;
 use chrono_tz::Tz;
 pub use keys::{Keys, create_data_dir};
-pub use links::local_url;
+pub use links::{local_url, under};
 pub use models::{Endpoint, ModelName, ModelSettings, Provider, TranscriptionSettings};
 pub use prices::{Price, Prices};
 use secrecy::SecretString;

@@ -4,11 +4,12 @@ mod identity;
 mod oauth;
 mod session;
 
-use std::{sync::Arc, time::Duration};
+use std::{sync::{Arc, OnceLock}, time::Duration};
 
 use url::Url;
 
-use crate::config::GoogleSettings;
+use super::AccountError;
+use crate::config::{GoogleSettings, under};
 
 pub use oauth::{Consent, Grant, Scope};
 pub use session::{Api, Call, Session};
@@ -23,7 +24,8 @@ const REQUEST_TIMEOUT: Duration = Duration::from_secs(25);
 pub struct Google {
     oauth: Arc<oauth::Client>,
     hosts: Arc<Hosts>,
-    http: reqwest::Client,
+    /// Made on first use, since it loads the system's certificates.
+    http: Arc<OnceLock<Option<reqwest::Client>>>,
 }
 
 /// Where each of Google's services is.
@@ -38,10 +40,7 @@ struct Hosts {
 impl Google {
     pub fn new(settings: &GoogleSettings) -> anyhow::Result<Self> {
         let base_url = settings.base_url.as_ref();
-        let at = |host: &str, path: &str| {
-            let host = base_url.map_or(host, |base| base.as_str().trim_end_matches('/'));
-            Url::parse(&format!("{host}{path}"))
-        };
+        let at = |host: &str, path: &str| Url::parse(&under(base_url.map_or(host, |base| base.as_str()), path));
         let hosts = Hosts {
             consent: at("https://accounts.google.com", "/o/oauth2/auth")?,
             token: at("https://oauth2.googleapis.com", "/token")?,
@@ -49,12 +48,19 @@ impl Google {
             gmail: at("https://gmail.googleapis.com", "/gmail/v1/users/me")?,
             calendar: at("https://www.googleapis.com", "/calendar/v3")?,
         };
-        let http = reqwest::Client::builder()
-            .redirect(reqwest::redirect::Policy::none())
-            .connect_timeout(CONNECT_TIMEOUT)
-            .timeout(REQUEST_TIMEOUT)
-            .build()?;
         let oauth = oauth::client(&settings.client_id, &settings.client_secret, &hosts);
-        Ok(Self { oauth: Arc::new(oauth), hosts: Arc::new(hosts), http })
+        Ok(Self { oauth: Arc::new(oauth), hosts: Arc::new(hosts), http: Arc::default() })
+    }
+
+    fn http(&self) -> Result<&reqwest::Client, AccountError> {
+        let http = self.http.get_or_init(|| {
+            reqwest::Client::builder()
+                .redirect(reqwest::redirect::Policy::none())
+                .connect_timeout(CONNECT_TIMEOUT)
+                .timeout(REQUEST_TIMEOUT)
+                .build()
+                .ok()
+        });
+        http.as_ref().ok_or_else(AccountError::no_client)
     }
 }

@@ -125,7 +125,7 @@ impl Google {
     /// Gives a grant back, so that the person's Google account no longer lists it.
     pub async fn revoke(&self, refresh_token: &SecretString) -> Result<(), AccountError> {
         let form = [("token", refresh_token.expose_secret())];
-        let request = self.http.post(self.hosts.revoke.clone()).form(&form);
+        let request = self.http()?.post(self.hosts.revoke.clone()).form(&form);
         let response = request.send().await.map_err(|error| Intent::Change.failed(&error))?;
         let status = response.status();
         if status.is_success() { Ok(()) } else { Err(Intent::Change.rejected(status)) }
@@ -157,7 +157,7 @@ impl<'c> AsyncHttpClient<'c> for Google {
         Box::pin(async move {
             let failed = |error| Intent::Read.failed(&error);
             let request = request.try_into().map_err(failed)?;
-            let response = self.http.execute(request).await.map_err(failed)?;
+            let response = self.http()?.execute(request).await.map_err(failed)?;
             let (status, headers) = (response.status(), response.headers().clone());
             let mut answer = HttpResponse::new(Intent::Read.body(response).await?);
             (*answer.status_mut(), *answer.headers_mut()) = (status, headers);

@@ -17,8 +17,8 @@ use subtle::ConstantTimeEq;
 pub use update::Update;
 use url::Url;
 
-use super::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport, under};
-use crate::{config::TelegramSettings, domain::Address};
+use super::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport};
+use crate::{config::{TelegramSettings, under}, domain::Address};
 
 const TIMEOUT: Duration = Duration::from_secs(40);
 const LONG_POLL_SECONDS: u64 = 25;

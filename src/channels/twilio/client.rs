@@ -15,8 +15,7 @@ use url::Url;
 
 use super::{errors, status::status_url};
 use crate::{
-    channels::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport, under},
-    config::TwilioSettings,
+    channels::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport}, config::{TwilioSettings, under},
     domain::{Address, Channel, PartId},
 };
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use url::Url;
 
 use super::Twilio;
-use crate::channels::{SendError, under};
+use crate::{channels::SendError, config::under};
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Account {

@@ -4,7 +4,7 @@ use url::Url;
 
 use super::errors;
 use crate::{
-    channels::{SendError, under},
+    channels::SendError, config::under,
     domain::PartId,
 };
 
