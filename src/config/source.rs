@@ -1,4 +1,4 @@
-//! Raw settings by name. An error names the setting and never repeats a value, which may be secret.
+//! Raw settings by name. An error names the setting and never repeats a value that may be secret.
 
 use std::{collections::HashMap, io, path::PathBuf};
 

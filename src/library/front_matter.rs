@@ -3,6 +3,8 @@
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 
+use crate::domain::one_line;
+
 pub(super) const MAX_DESCRIPTION_CHARS: usize = 1024;
 
 /// The front matter, and the body after it.
@@ -33,7 +35,7 @@ fn quote_description(line: &str) -> String {
 
 /// A description on one line, as rosters and lists show it.
 pub(super) fn description(written: &str) -> anyhow::Result<String> {
-    let line = written.split_whitespace().collect::<Vec<_>>().join(" ");
+    let line = one_line(written);
     ensure!(!line.is_empty(), "its description is empty");
     let fits = line.chars().count() <= MAX_DESCRIPTION_CHARS;
     ensure!(fits, "its description is over {MAX_DESCRIPTION_CHARS} characters");

@@ -20,7 +20,7 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{
     config::{self, Config},
-    domain::Tag,
+    domain::{Tag, without_nul},
 };
 
 const MAX_FILE_BYTES: u64 = 100_000;
@@ -124,7 +124,7 @@ fn read_bounded(path: &Path) -> anyhow::Result<String> {
     let file = fs::metadata(path)?;
     ensure!(file.is_file(), "it is not a file");
     ensure!(file.len() <= MAX_FILE_BYTES, "it is over {} kB", MAX_FILE_BYTES / 1000);
-    Ok(config::read_text(path)?.replace('\0', ""))
+    Ok(without_nul(&config::read_text(path)?))
 }
 
 /// A directory's entries in order, without hidden ones such as `.git` and macOS's `._` files.

@@ -3,6 +3,8 @@
 
 use serde_json::Value;
 
+use crate::domain::without_nul;
+
 /// The tags in which models that think aloud put their reasoning.
 const REASONING_TAGS: [(&str, &str); 4] = [
     ("<think>", "</think>"),
@@ -17,7 +19,7 @@ pub(super) fn has_reasoning(text: &str) -> bool {
 }
 
 pub(super) fn prose(text: &str) -> String {
-    let text = text.replace('\0', "");
+    let text = without_nul(text);
     let text = REASONING_TAGS.iter().fold(text, |text, (open, close)| outside(&text, open, close));
     text.trim().to_owned()
 }
@@ -58,9 +60,9 @@ pub(super) fn structured(text: &str) -> String {
 
 /// Tool arguments without NUL, which JSON can also carry as an escape.
 pub(super) fn arguments(text: &str) -> String {
-    let text = text.replace('\0', "");
+    let text = without_nul(text);
     match text.contains("\\u0000").then(|| serde_json::from_str(&text)) {
-        Some(Ok(value)) => map_strings(value, |text| text.replace('\0', "")).to_string(),
+        Some(Ok(value)) => map_strings(value, without_nul).to_string(),
         _ => text,
     }
 }

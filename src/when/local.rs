@@ -100,6 +100,11 @@ pub fn instant(local: NaiveDateTime, zone: Tz) -> DateTime<Utc> {
     }
 }
 
+/// When `day` begins. Some zones skip 00:00 when their clocks change.
+pub fn midnight(day: NaiveDate, zone: Tz) -> DateTime<Utc> {
+    instant(day.and_time(NaiveTime::MIN), zone)
+}
+
 pub fn monday_of(day: NaiveDate) -> NaiveDate {
     day.week(Weekday::Mon).first_day()
 }

@@ -27,7 +27,7 @@ use chrono_tz::Tz;
 
 pub use adjust::adjust;
 pub use describe::{show, show_end, show_time, show_with_year, zone_name};
-pub use local::{instant, wall_clock};
+pub use local::{instant, midnight, wall_clock};
 pub use night::night;
 pub use places::{find_zone, guess_zone};
 pub use range::{past_range, range};

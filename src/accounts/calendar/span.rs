@@ -4,7 +4,7 @@ use chrono::{DateTime, Days, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
-use crate::when;
+use crate::when::{self, midnight};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -27,7 +27,7 @@ impl Span {
     /// The start on the event's own clock.
     pub fn local_start(&self) -> NaiveDateTime {
         match *self {
-            Self::Timed { start, zone, .. } => start.with_timezone(&zone).naive_local(),
+            Self::Timed { start, zone, .. } => when::wall_clock(start, zone),
             Self::AllDay { start, .. } => start.and_time(NaiveTime::MIN),
         }
     }
@@ -96,8 +96,4 @@ impl Window {
         let margin = TimeDelta::hours(26);
         Self { from: self.from - margin, to: self.to + margin, zone: self.zone }
     }
-}
-
-fn midnight(day: NaiveDate, zone: Tz) -> DateTime<Utc> {
-    when::instant(day.and_time(NaiveTime::MIN), zone)
 }

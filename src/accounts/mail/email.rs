@@ -113,7 +113,7 @@ fn sent(message: &Message<'_>, received: DateTime<Utc>) -> DateTime<FixedOffset>
 }
 
 fn attachment_name(part: &MessagePart<'_>) -> String {
-    let name = part.attachment_name().or_else(|| part.message()?.subject());
+    let name = part.attachment_name().or_else(|| text::attached_mail(part)?.subject());
     let kind = || match part.content_type() {
         Some(kind) => format!("unnamed {}/{}", kind.ctype(), kind.subtype().unwrap_or("*")),
         None => "unnamed".to_owned(),

@@ -3,8 +3,10 @@
 //! A query is parsed here and written out afresh for each service, so no word of it can reach a
 //! server as anything but quoted text.
 
-use chrono::{DateTime, NaiveDate, NaiveTime, TimeDelta, Utc};
+use chrono::{DateTime, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
+
+use crate::when;
 
 const MAX_CHARS: usize = 500;
 
@@ -221,10 +223,7 @@ fn day_start(value: &str, now: DateTime<Tz>) -> Option<DateTime<Utc>> {
         }
         _ => return None,
     };
-    // Some zones skip midnight when their clocks change.
-    let at = |hour| NaiveTime::from_hms_opt(hour, 0, 0).map(|time| day.and_time(time));
-    let start = (0..3).find_map(|hour| at(hour)?.and_local_timezone(now.timezone()).earliest());
-    start.map(|start| start.to_utc())
+    Some(when::midnight(day, now.timezone()))
 }
 
 fn ago(value: &str, now: DateTime<Tz>) -> Option<DateTime<Utc>> {

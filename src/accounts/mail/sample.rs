@@ -64,10 +64,7 @@ impl Mailbox for SampleMailbox {
 }
 
 fn matches(query: &Query, mail: &Email) -> bool {
-    let received = mail.stored.received;
-    query.place != Place::Sent
-        && query.after.is_none_or(|after| received >= after)
-        && query.before.is_none_or(|before| received < before)
+    query.place != Place::Sent && query.covers(mail.stored.received)
         && (query.groups.iter())
             .all(|group| group.iter().any(|term| passes(&term.test, mail) != term.negated))
 }

@@ -48,6 +48,11 @@ pub(super) fn with_utf8_headers(raw: &[u8]) -> Cow<'_, [u8]> {
     }
 }
 
+/// The mail that is attached as `part`. The parser's accessors panic on one that has no parts.
+pub(super) fn attached_mail<'a, 'x>(part: &'a MessagePart<'x>) -> Option<&'a Message<'x>> {
+    part.message().filter(|mail| !mail.parts.is_empty())
+}
+
 fn visible_words(text: &str) -> String {
     let is_invisible = |c: char| {
         (c.is_control() && !c.is_whitespace())
@@ -71,8 +76,8 @@ fn with_forwarded(message: &Message<'_>, depth: usize) -> String {
     if text.trim().is_empty() {
         text = read(&message.html_body);
     }
-    let forwarded = message.attachments().filter_map(MessagePart::message).take(MAX_PARTS);
-    for inner in forwarded.filter(|inner| depth > 0 && !inner.parts.is_empty()) {
+    let forwarded = message.attachments().filter_map(attached_mail).take(MAX_PARTS);
+    for inner in forwarded.filter(|_| depth > 0) {
         let from = contacts(inner.from()).into_iter().next().unwrap_or_default();
         let subject = line(inner.subject().unwrap_or_default());
         let body = with_forwarded(inner, depth - 1);

@@ -10,7 +10,7 @@ pub use gsm::segments;
 pub use links::defang;
 pub use markdown::{literal, with_quotes_escaped};
 
-use crate::domain::Channel;
+use crate::domain::{Channel, one_line};
 use markdown::Style;
 
 // Twilio takes 1600 without naming the unit, Telegram 4096 and a template's value 255. Each keeps a
@@ -33,8 +33,7 @@ pub fn render(text: &str, channel: Channel) -> Vec<String> {
 
 /// A rendered part as values for the WhatsApp template, which must be short and on one line.
 pub fn template_values(part: &str) -> Vec<String> {
-    let line = part.split_whitespace().collect::<Vec<_>>().join(" ");
-    split::numbered(&line, TEMPLATE_VALUE_LIMIT)
+    split::numbered(&one_line(part), TEMPLATE_VALUE_LIMIT)
 }
 
 /// `text` with plain line ends, and without the characters that XML or Postgres cannot hold.

@@ -214,7 +214,7 @@ fn stamps(span: &Span) -> (Stamp, Stamp) {
         Span::Timed { start, end, zone } => {
             // The second pass through an hour that occurs twice can only be written in UTC.
             let stamp = |moment: DateTime<Utc>| {
-                let local = moment.with_timezone(&zone).naive_local();
+                let local = when::wall_clock(moment, zone);
                 if when::instant(local, zone) == moment {
                     Stamp { local, form: Form::Zoned(zone.name().to_owned()) }
                 } else {

@@ -90,7 +90,7 @@ impl Zones {
         match (self.of(first), self.of(stamp)) {
             (None, _) | (_, None) => stamp.local.date().and_time(first.local.time()),
             (Some(own), Some(other)) if own == other || stamp.form == Form::Floating => stamp.local,
-            (Some(own), Some(_)) => self.instant(stamp).with_timezone(&own).naive_local(),
+            (Some(own), Some(_)) => when::wall_clock(self.instant(stamp), own),
         }
     }
 
