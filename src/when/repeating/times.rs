@@ -47,6 +47,8 @@ fn listed_times(clocks: &[Clock]) -> Result<Vec<i64>, Reason> {
 
 fn stepped_times(step: i64, window: Option<(Clock, Clock)>) -> Result<Vec<i64>, Reason> {
     let (from, to) = match window {
+        // A window opens each day, so a longer step would quietly become a daily one.
+        Some(_) if step > DAY => return Err(Reason::Conflict),
         Some((from, to)) => {
             let from = from.usual() % DAY;
             (from, to.first_after(from).ok_or(Reason::Conflict)?)
