@@ -19,8 +19,6 @@ pub enum Lean {
     Near,
 }
 
-
-
 /// The first reading that is still ahead, or else the plainest one.
 pub fn instant(draft: &Draft, frame: &Frame) -> Result<DateTime<Utc>, Reason> {
     if draft.has_repeat_parts() {

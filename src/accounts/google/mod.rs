@@ -4,7 +4,10 @@ mod identity;
 mod oauth;
 mod session;
 
-use std::{sync::{Arc, OnceLock}, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use url::Url;
 
@@ -40,7 +43,9 @@ struct Hosts {
 impl Google {
     pub fn new(settings: &GoogleSettings) -> anyhow::Result<Self> {
         let base_url = settings.base_url.as_ref();
-        let at = |host: &str, path: &str| Url::parse(&under(base_url.map_or(host, |base| base.as_str()), path));
+        let at = |host: &str, path: &str| {
+            Url::parse(&under(base_url.map_or(host, |base| base.as_str()), path))
+        };
         let hosts = Hosts {
             consent: at("https://accounts.google.com", "/o/oauth2/auth")?,
             token: at("https://oauth2.googleapis.com", "/token")?,

@@ -178,7 +178,8 @@ impl Call<'_> {
 
     async fn attempt(&self, token: &SecretString) -> Result<Attempt, AccountError> {
         let intent = self.intent();
-        let mut request = self.session.google.http()?.request(self.method.clone(), self.url.clone());
+        let mut request =
+            self.session.google.http()?.request(self.method.clone(), self.url.clone());
         for (name, value) in &self.headers {
             request = request.header(*name, value);
         }

@@ -64,7 +64,8 @@ impl Mailbox for SampleMailbox {
 }
 
 fn matches(query: &Query, mail: &Email) -> bool {
-    query.place != Place::Sent && query.covers(mail.stored.received)
+    query.place != Place::Sent
+        && query.covers(mail.stored.received)
         && (query.groups.iter())
             .all(|group| group.iter().any(|term| passes(&term.test, mail) != term.negated))
 }

@@ -18,7 +18,10 @@ pub use update::Update;
 use url::Url;
 
 use super::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport};
-use crate::{config::{TelegramSettings, under}, domain::Address};
+use crate::{
+    config::{TelegramSettings, under},
+    domain::Address,
+};
 
 const TIMEOUT: Duration = Duration::from_secs(40);
 const LONG_POLL_SECONDS: u64 = 25;

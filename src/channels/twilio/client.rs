@@ -15,7 +15,8 @@ use url::Url;
 
 use super::{errors, status::status_url};
 use crate::{
-    channels::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport}, config::{TwilioSettings, under},
+    channels::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport},
+    config::{TwilioSettings, under},
     domain::{Address, Channel, PartId},
 };
 

@@ -39,10 +39,13 @@ fn rrule_is_read() {
 
 #[test]
 fn a_step_of_more_than_a_day_does_not_become_daily_inside_a_window() {
-    check_phrases(monday(), "
+    check_phrases(
+        monday(),
+        "
         every 24 hours from 9 to 5 => 03-09 09:00, 03-10 09:00
         every 48 hours from 9 to 5 | every 25 hours from 9am to 5pm on weekdays => refused
-    ");
+    ",
+    );
 }
 
 #[test]
