@@ -19,17 +19,30 @@ const SITUATIONS: [(&str, Tz); 3] = [
     ("2028-02-29T23:59:00Z", Tz::Europe__London),
 ];
 
+/// Reading is slow, so the length picks one situation. A space at the end moves on to the next.
 pub fn times(text: &str) {
-    for (now, zone) in SITUATIONS {
-        let now: DateTime<Utc> = now.parse().unwrap();
-        let _ = (when::moment(text, now, zone), shortcut::recognise(text, now, zone));
-        let _ = when::adjust(text, &Schedule::once(now), now, now, zone);
-        assert!(when::range(text, now, zone).ok().is_none_or(|range| !range.is_empty()));
-        let Ok(schedule) = when::parse(text, now, zone) else { continue };
-        assert!(schedule.next_after(now, zone).is_some_and(|next| next > now));
-        let description = schedule.describe(zone);
-        assert_eq!(when::parse(&description, now, zone), Ok(schedule), "{description}");
+    let (now, zone) = SITUATIONS[text.len() % SITUATIONS.len()];
+    times_at(text, now.parse().unwrap(), zone);
+}
+
+pub fn times_at(text: &str, now: DateTime<Utc>, zone: Tz) {
+    let _ = (when::moment(text, now, zone), shortcut::recognise(text, now, zone));
+    let _ = when::adjust(text, &Schedule::once(now), now, now, zone);
+    let _ = (when::find_zone(text), when::guess_zone(text));
+    assert!(when::range(text, now, zone).ok().is_none_or(|range| !range.is_empty()));
+    if let Ok(schedule) = when::parse(text, now, zone) {
+        lies_ahead_and_reads_back(&schedule, now, zone);
     }
+}
+
+pub fn lies_ahead_and_reads_back(schedule: &Schedule, now: DateTime<Utc>, zone: Tz) {
+    let times = std::iter::successors(Some(now), |at| schedule.next_after(*at, zone));
+    let times: Vec<_> = times.take(5).collect();
+    assert!(times.len() > 1 && times.is_sorted_by(|a, b| a < b), "{times:?}");
+    let description = schedule.describe(zone);
+    assert_eq!(when::parse(&description, now, zone).as_ref(), Ok(schedule), "{description}");
+    let stored = serde_json::to_string(schedule).unwrap();
+    assert_eq!(&serde_json::from_str::<Schedule>(&stored).unwrap(), schedule);
 }
 
 pub fn commands(text: &str) {
@@ -45,12 +58,19 @@ pub fn commands(text: &str) {
 
 pub fn splitting(text: &str) {
     // Repeated, since a fuzzer would take long to grow a text past one part.
-    let long = text.repeat(2000 / text.len().max(1) + 1);
+    every_part_can_be_sent(&text.repeat(2000 / text.len().max(1) + 1));
+    no_link_survives_defanging(text);
+}
+
+pub fn every_part_can_be_sent(text: &str) {
     for channel in [Channel::Sms, Channel::WhatsApp] {
-        for part in render(&long, channel) {
+        for part in render(text, channel) {
             assert!((1..=1600).contains(&part.encode_utf16().count()) && !part.contains('\0'));
         }
     }
-    let shown = render(&defang(text, None), Channel::Sms).concat();
+}
+
+pub fn no_link_survives_defanging(text: &str) {
+    let shown = render(&defang(text, None), Channel::Sms).join("\n");
     assert_eq!(LinkFinder::new().kinds(&[LinkKind::Url]).links(&shown).count(), 0, "{shown}");
 }

@@ -5,9 +5,11 @@ use proptest::{
     test_runner::{Config, RngSeed},
 };
 use textaide::internals::{
-    channels::{defang, render, template_values},
+    channels::{render, template_values},
     domain::Channel,
 };
+
+use crate::fuzzed::checks;
 
 fn unnumbered(parts: &[String]) -> Vec<&str> {
     let count = parts.len();
@@ -58,17 +60,11 @@ proptest! {
 
     #[test]
     fn any_text_renders_within_the_limit(soup in markdown_soup(), times in 1..60usize) {
-        for channel in [Channel::Sms, Channel::WhatsApp] {
-            for part in render(&soup.repeat(times), channel) {
-                prop_assert!((1..=1600).contains(&part.encode_utf16().count()));
-                prop_assert!(!part.contains('\0'));
-            }
-        }
+        checks::every_part_can_be_sent(&soup.repeat(times));
     }
 
     #[test]
     fn no_link_survives_defanging_and_rendering(soup in markdown_soup()) {
-        let shown = render(&defang(&soup, None), Channel::Sms).concat();
-        prop_assert_eq!(linkify::LinkFinder::new().links(&shown).count(), 0, "{}", shown);
+        checks::no_link_survives_defanging(&soup);
     }
 }

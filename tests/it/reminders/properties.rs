@@ -6,10 +6,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::string::string_regex;
 use proptest::test_runner::{Config, RngSeed, TestCaseResult, TestRunner};
-use textaide::when::shortcut::recognise;
-use textaide::when::{self, Schedule};
+use textaide::when;
 
 use super::upcoming;
+use crate::fuzzed::checks;
 
 /// Lord Howe shifts by half an hour, Santiago and Havana at midnight, and Nuuk just before it.
 const ZONES: &[Tz] = &[
@@ -67,16 +67,6 @@ fn situation() -> impl Strategy<Value = (DateTime<Utc>, Tz)> {
     })
 }
 
-fn check_reading(schedule: &Schedule, now: DateTime<Utc>, zone: Tz) -> TestCaseResult {
-    let times: Vec<_> = [now].into_iter().chain(upcoming(schedule, now, zone).take(4)).collect();
-    prop_assert!(times.len() > 1 && times.is_sorted_by(|a, b| a < b), "{times:?}");
-    let description = schedule.describe(zone);
-    prop_assert_eq!(when::parse(&description, now, zone), Ok(schedule.clone()), "{}", description);
-    let stored = serde_json::to_string(schedule).unwrap();
-    prop_assert_eq!(&serde_json::from_str::<Schedule>(&stored).unwrap(), schedule);
-    Ok(())
-}
-
 #[test]
 fn a_schedule_lies_ahead_and_its_description_reads_back() {
     const CASES: u32 = 400;
@@ -88,7 +78,8 @@ fn a_schedule_lies_ahead_and_its_description_reads_back() {
         check(CASES, (string_regex(pattern).unwrap(), situation()), |(phrase, (now, zone))| {
             let Ok(schedule) = when::parse(&phrase, now, zone) else { return Ok(()) };
             accepted.set(accepted.get() + 1);
-            check_reading(&schedule, now, zone)
+            checks::lies_ahead_and_reads_back(&schedule, now, zone);
+            Ok(())
         });
         assert!(accepted.get() > CASES / 3, "only {accepted:?} of {pattern} were accepted");
     }
@@ -98,11 +89,8 @@ fn a_schedule_lies_ahead_and_its_description_reads_back() {
 fn no_text_causes_a_panic() {
     let texts = prop_oneof![4 => string_regex(SOUP).unwrap(), 1 => string_regex("(remind me |at 5)?.{0,30}").unwrap()];
     check(5000, (texts, situation()), |(text, (now, zone))| {
-        let old = Schedule::once(now);
-        let _ = (when::moment(&text, now, zone), when::adjust(&text, &old, now, now, zone));
-        let _ = (recognise(&text, now, zone), when::find_zone(&text), when::guess_zone(&text));
-        prop_assert!(when::range(&text, now, zone).ok().is_none_or(|range| !range.is_empty()));
-        when::parse(&text, now, zone).map_or(Ok(()), |schedule| check_reading(&schedule, now, zone))
+        checks::times_at(&text, now, zone);
+        Ok(())
     });
 }
 
