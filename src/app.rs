@@ -25,7 +25,7 @@ use crate::{
     queue::{Job, Lease, Queue},
     reminders,
     services::Services,
-    store::{self, cluster::Cluster},
+    store::{self, batch::Batches, cluster::Cluster},
     telemetry, watches,
 };
 
@@ -61,22 +61,24 @@ impl Service {
             None => Cluster::start(&config.data_dir).await.map(|it| (it.options(), Some(it)))?,
         };
         let pool = store::open(options).await?;
+        let batches = Batches::new(pool.clone());
         let client = reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).build()?;
         let services = Arc::new(Services {
             address: listener.local_addr()?,
             keyring: Keyring::new(&config, &keys)?,
-            queue: Queue::new(pool.clone()),
-            courier: Courier::new(pool.clone(), clock.clone()),
+            queue: Queue::new(batches.clone()),
+            courier: Courier::new(batches.clone(), clock.clone()),
             channels: Channels::new(&config, client.clone()),
             transcriber: Transcriber::new(&config.models, client.clone()),
             models: Models::new(&config.models, client).map(|it| it.within(config.run_deadline)),
-            budget: Budget::open(pool.clone(), config.budgets.clone()).await?,
+            budget: Budget::open(batches.clone(), &config.budgets).await?,
             library,
             mcp,
             config,
             keys,
             clock,
             pool,
+            batches,
         });
         let queue = services.queue.clone();
         let heartbeat =
@@ -117,7 +119,7 @@ impl Service {
             tokio::join!(timeout(GRACE, &mut self.server), self.services.queue.drain(GRACE));
         drop((self.server, self.heartbeat));
         timeout(GRACE, self.services.mcp.shutdown()).await.ok();
-        timeout(GRACE, self.services.pool.close()).await.ok();
+        timeout(GRACE, self.services.batches.close()).await.ok();
         if let Some(cluster) = self.cluster {
             cluster.stop().await;
         }
@@ -142,20 +144,25 @@ fn duties(services: &Arc<Services>) -> JoinSet<()> {
 }
 
 async fn dispatch(services: Arc<Services>) {
-    services.queue.dispatch(|job, lease| Box::pin(do_job(services.clone(), job, lease))).await;
+    services.queue.dispatch(|job, lease| work_for(services.clone(), job, lease)).await;
 }
 
-async fn do_job(services: Arc<Services>, job: Job, lease: Lease) -> anyhow::Result<()> {
+/// Each kind is boxed apart, so that a delivery does not take up the room of a run.
+fn work_for(
+    services: Arc<Services>,
+    job: Job,
+    lease: Lease,
+) -> BoxFuture<'static, anyhow::Result<()>> {
     match job {
-        Job::Run { run, .. } => inbox::resume(services, run, lease).await,
+        Job::Run { run, .. } => Box::pin(inbox::resume(services, run, lease)),
         Job::Deliver { part, .. } => {
-            services.courier.deliver(&services.channels, part, lease).await
+            Box::pin(async move { services.courier.deliver(&services.channels, part, lease).await })
         }
-        Job::Erase { person, run } => {
+        Job::Erase { person, run } => Box::pin(async move {
             housekeeping::erase_after_farewell(&services, person, run, lease).await
-        }
+        }),
         Job::Summarise { person, thread } => {
-            orchestrator::summarise(&services, person, thread, lease).await
+            Box::pin(async move { orchestrator::summarise(&services, person, thread, lease).await })
         }
     }
 }

@@ -9,14 +9,16 @@ use std::{
 
 use chrono::{DateTime, Days, NaiveTime, Utc};
 use serde::{Deserialize, Serialize};
-use sqlx::PgPool;
 use tokio::time::{Instant, sleep};
 
 use crate::{
     config::{BudgetSettings, Config, Price},
     domain::{Cap, Money, RunId},
     llm::{Message, Request, Usage},
-    store::budgets::{self, Hold, Obstacle},
+    store::{
+        batch::Batches,
+        budgets::{self, Caps, Hold, Holding, Obstacle},
+    },
 };
 
 /// Generous, as English takes about four.
@@ -46,8 +48,8 @@ pub enum Admission<'a> {
 }
 
 pub struct Budget {
-    pool: PgPool,
-    caps: BudgetSettings,
+    batches: Batches,
+    caps: Caps,
     /// What each run's calls hold. A run has one holder, so no other copy needs to know.
     held_by_runs: Mutex<HashMap<RunId, i64>>,
 }
@@ -60,25 +62,27 @@ pub struct InFlight<'a> {
 }
 
 impl Budget {
-    pub async fn open(pool: PgPool, caps: BudgetSettings) -> sqlx::Result<Self> {
-        budgets::set_sms_price(&mut *pool.acquire().await?, caps.prices.sms_segment).await?;
-        Ok(Self { pool, caps, held_by_runs: Mutex::default() })
+    pub async fn open(batches: Batches, settings: &BudgetSettings) -> sqlx::Result<Self> {
+        let mut conn = batches.pool().acquire().await?;
+        budgets::set_sms_price(&mut conn, settings.prices.sms_segment).await?;
+        let caps = Caps { run: settings.run, daily: settings.daily, total: settings.total_daily };
+        Ok(Self { batches, caps, held_by_runs: Mutex::default() })
     }
 
     /// Takes the hold. While only calls in flight are in its way, it waits to see what they cost.
-    pub async fn admit(&self, hold: &Hold<'_>, deadline: Instant) -> sqlx::Result<Admission<'_>> {
+    pub async fn admit(&self, hold: &Hold, deadline: Instant) -> anyhow::Result<Admission<'_>> {
         let mut pause = FIRST_PAUSE;
         loop {
             let (in_flight, run_held) = self.join_run(hold);
             let lasting = deadline.saturating_duration_since(Instant::now()) + SETTLING;
-            let mut conn = self.pool.acquire().await?;
-            match budgets::hold(&mut conn, hold, lasting, run_held, &self.caps).await? {
+            let holding = Holding { hold: hold.clone(), lasting, run_held, caps: self.caps };
+            match self.batches.submit(holding).await? {
                 None => return Ok(Admission::Admitted(in_flight)),
                 Some(Obstacle { cap, amount, crowded: false }) => {
                     return Ok(Admission::Refused(Reached { cap, amount }));
                 }
                 Some(_) if Instant::now() + pause >= deadline => return Ok(Admission::TooLate),
-                Some(_) => drop((conn, in_flight)),
+                Some(_) => drop(in_flight),
             }
             sleep(pause).await;
             pause = LONGEST_PAUSE.min(pause * 2);
@@ -86,7 +90,7 @@ impl Budget {
     }
 
     /// Also returns what the run held before.
-    fn join_run(&self, &Hold { run, amount, .. }: &Hold<'_>) -> (InFlight<'_>, Money) {
+    fn join_run(&self, &Hold { run, estimate: amount, .. }: &Hold) -> (InFlight<'_>, Money) {
         let before = run.map_or(0, |run| {
             let mut runs = self.runs();
             let held = runs.entry(run).or_default();

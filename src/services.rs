@@ -15,6 +15,7 @@ use crate::{
     mcp::Servers,
     outbox::Courier,
     queue::Queue,
+    store::batch::Batches,
 };
 
 pub struct Services {
@@ -25,6 +26,7 @@ pub struct Services {
     pub address: SocketAddr,
     pub clock: Clock,
     pub pool: PgPool,
+    pub batches: Batches,
     pub queue: Queue,
     pub channels: Channels,
     pub courier: Courier,
@@ -39,7 +41,8 @@ pub struct Services {
 impl Services {
     /// A connection for reading. Drop it before waiting on any other service.
     pub async fn conn(&self) -> sqlx::Result<PoolConnection<Postgres>> {
-        self.pool.acquire().await
+        // Boxed, or every future that might read would carry the room to open a connection.
+        Box::pin(self.pool.acquire()).await
     }
 
     /// `text` ready to send: if it is untrusted, only our own links in it stay clickable.

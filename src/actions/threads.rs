@@ -3,10 +3,7 @@
 use super::{ActionError, ActionResult, Scope, undo::Reversal};
 use crate::{
     domain::{ReminderId, Text, Thread, ThreadId},
-    store::{
-        reminders,
-        threads::{self, Open},
-    },
+    store::{reminders, threads},
 };
 
 const MOST_OPEN: usize = 20;
@@ -20,7 +17,7 @@ pub async fn open(scope: &mut Scope<'_>, agent: &str) -> ActionResult<i32> {
 }
 
 /// Call once the thread has no work in progress.
-pub async fn close(scope: &mut Scope<'_>, thread: Open) -> ActionResult<Text> {
+pub async fn close(scope: &mut Scope<'_>, thread: &Thread) -> ActionResult<Text> {
     let main = threads::main(scope.conn, scope.person.id).await?;
     let current = reminders::current(scope.conn, scope.person.id).await?;
     let moved: Vec<_> =
@@ -51,7 +48,7 @@ pub(super) async fn reopen(
 }
 
 async fn make_room(scope: &mut Scope<'_>) -> ActionResult<()> {
-    if threads::open(scope.conn, scope.person.id, scope.now).await?.len() >= MOST_OPEN {
+    if threads::open(scope.conn, &[scope.person.id]).await?.len() >= MOST_OPEN {
         return Err(ActionError::refused(format!(
             "You have {MOST_OPEN} threads, which is the limit. Close one with /close."
         )));

@@ -13,12 +13,9 @@ use crate::{
     domain::{Money, PersonId, RunId},
     llm::{ModelError, Reply, Request, Usage},
     services::Services,
-    store::{
-        budgets::Hold,
-        model_calls::{self, ModelCall},
-    },
+    store::{budgets::Hold, model_calls::ModelCall},
     telemetry,
-    tools::Work,
+    tools::{Progress, Work},
 };
 
 /// Why an agent gave nothing to use. It reads as the end of a sentence to the person.
@@ -59,12 +56,19 @@ impl<'a> From<&'a Work> for Payer<'a> {
 }
 
 impl<'a> Payer<'a> {
-    fn hold(&self, agent: &'a str, model: &'a str, amount: Money) -> Hold<'a> {
+    fn hold(&self, agent: &str, model: &str, estimate: Money) -> Hold {
         let day = self.services.clock.now().date_naive();
-        Hold { person: self.person, run: self.run, day, agent, model, amount }
+        Hold {
+            person: self.person,
+            run: self.run,
+            day,
+            agent: agent.into(),
+            model: model.into(),
+            estimate,
+        }
     }
 
-    async fn admit(&self, hold: &Hold<'_>) -> sqlx::Result<Result<InFlight<'a>, Unanswered>> {
+    async fn admit(&self, hold: &Hold) -> anyhow::Result<Result<InFlight<'a>, Unanswered>> {
         Ok(match self.services.budget.admit(hold, self.deadline).await? {
             Admission::Admitted(in_flight) => Ok(in_flight),
             Admission::Refused(reached) => Err(Unanswered::OverBudget(reached)),
@@ -101,10 +105,10 @@ pub(super) async fn ask_by(
     if let Some(reply) = work.journal.get(path)? {
         return Ok(Ok(reply));
     }
+    work.save().await?;
     let answer = ask_once(&Payer { deadline, ..work.into() }, path, agent, request).await?;
     if let Ok(reply) = &answer {
-        let (tx, _) = work.begin().await?;
-        work.journal.commit(tx, path, reply).await?;
+        work.note(Progress::entry(path, reply)?).await;
     }
     Ok(answer)
 }
@@ -132,17 +136,18 @@ pub async fn ask_once(
     };
 
     let started = Instant::now();
-    let answer = match timeout_at(payer.deadline, models.complete(agent.tier, request)).await {
-        Ok(Ok(reply)) => Ok(reply),
-        Ok(Err(error)) => {
-            tracing::warn!(agent = agent.name, "{error}");
-            Err(Unanswered::Unavailable)
-        }
-        Err(_) => {
-            tracing::warn!(agent = agent.name, "the model missed its deadline");
-            Err(Unanswered::OutOfTime)
-        }
-    };
+    let answer =
+        match timeout_at(payer.deadline, Box::pin(models.complete(agent.tier, request))).await {
+            Ok(Ok(reply)) => Ok(reply),
+            Ok(Err(error)) => {
+                tracing::warn!(agent = agent.name, "{error}");
+                Err(Unanswered::Unavailable)
+            }
+            Err(_) => {
+                tracing::warn!(agent = agent.name, "the model missed its deadline");
+                Err(Unanswered::OutOfTime)
+            }
+        };
     let bill = answer.as_ref().ok().map(|&Reply { ref model, usage, .. }| Bill {
         model,
         usage,
@@ -153,7 +158,7 @@ pub async fn ask_once(
 }
 
 /// The words of a voice note. `None` if they cannot be had, or a cap has been reached.
-pub async fn transcribe(work: &Work, voice: &Download) -> sqlx::Result<Option<String>> {
+pub async fn transcribe(work: &Work, voice: &Download) -> anyhow::Result<Option<String>> {
     let (services, payer) = (&*work.services, Payer::from(work));
     let Some(transcriber) = &services.transcriber else {
         tracing::warn!("a voice note needs OPENAI_API_KEY or TRANSCRIPTION_BASE_URL");
@@ -167,7 +172,8 @@ pub async fn transcribe(work: &Work, voice: &Download) -> sqlx::Result<Option<St
     let hearing = transcriber.transcribe(&voice.bytes, voice.content_type);
     let heard = timeout_at(work.deadline, hearing).await.unwrap_or(Err(ModelError::TimedOut));
     let words = heard.inspect_err(|error| tracing::warn!("cannot transcribe: {error}")).ok();
-    let bill = words.is_some().then_some(Bill { model: hold.model, usage: Usage::default(), cost });
+    let bill =
+        words.is_some().then_some(Bill { model: &hold.model, usage: Usage::default(), cost });
     record(services, &hold, "transcribe", bill, started.elapsed()).await?;
     Ok(words)
 }
@@ -175,22 +181,23 @@ pub async fn transcribe(work: &Work, voice: &Download) -> sqlx::Result<Option<St
 /// A call with no bill has failed.
 async fn record(
     services: &Services,
-    hold: &Hold<'_>,
+    hold: &Hold,
     path: &str,
     bill: Option<Bill<'_>>,
     took: Duration,
-) -> sqlx::Result<()> {
+) -> anyhow::Result<()> {
     let failed = bill.is_none();
     let Bill { model, usage, cost } =
-        bill.unwrap_or(Bill { model: hold.model, usage: Usage::default(), cost: Money(0) });
+        bill.unwrap_or(Bill { model: &hold.model, usage: Usage::default(), cost: Money(0) });
     let Usage { input, output, cache_read, cache_write } = usage;
     let tokens = (!failed).then_some([input, output, cache_read, cache_write]);
-    telemetry::model_called(hold.agent, model, tokens, took);
+    telemetry::model_called(&hold.agent, model, tokens, took);
 
     let count = |n: u32| i32::try_from(n).unwrap_or(i32::MAX);
     let call = ModelCall {
-        path,
-        model,
+        hold: hold.clone(),
+        path: path.into(),
+        answered_by: model.into(),
         failed,
         input_tokens: count(input),
         output_tokens: count(output),
@@ -200,5 +207,5 @@ async fn record(
         milliseconds: took.as_millis().try_into().unwrap_or(i32::MAX),
         at: services.clock.now(),
     };
-    model_calls::settle(&mut *services.conn().await?, hold, &call).await
+    services.batches.submit(call).await
 }

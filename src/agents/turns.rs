@@ -111,7 +111,7 @@ impl Conversation<'_> {
         };
         let mut call = Call::new(self.work, path, &self.worker.trust);
         call.mode = self.worker.mode;
-        let record = tools::invoke(call, &**tool, &arguments).await?;
+        let record = Box::pin(tools::invoke(call, &**tool, &arguments)).await?;
         self.worker.trust = self.worker.trust.join(&record.outcome.mark);
         self.offer_reader_for(&record.outcome.content);
         Ok(result(record.outcome.content, record.verdict == Verdict::Refused))

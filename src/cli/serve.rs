@@ -1,6 +1,7 @@
 //! `textaide serve`: runs until a signal, then finishes gracefully. A second signal ends it at once.
 
 use anyhow::Result;
+use nix::sys::resource::{Resource, getrlimit, setrlimit};
 
 use super::{logging, signals::Signals};
 use crate::{
@@ -12,6 +13,7 @@ use crate::{
 pub async fn run() -> Result<()> {
     let config = Config::load()?;
     logging::to_stderr(config.log_format);
+    allow_many_sockets();
     let token = match config.admin_token {
         Some(_) => "ADMIN_TOKEN".into(),
         None => format!("the token in {}", config.data_dir.join(Keys::ADMIN_TOKEN_FILE).display()),
@@ -32,4 +34,15 @@ pub async fn stop(service: Service, signals: &mut Signals) -> Result<()> {
             Ok(())
         })
         .await
+}
+
+/// Each run that waits on a model holds a socket or two, and the usual limit is 1,024.
+fn allow_many_sockets() {
+    const PLENTY: u64 = 10_240;
+    let raised = getrlimit(Resource::RLIMIT_NOFILE).and_then(|(soft, hard)| {
+        setrlimit(Resource::RLIMIT_NOFILE, soft.max(hard.min(PLENTY)), hard)
+    });
+    if let Err(error) = raised {
+        tracing::warn!("cannot raise the limit on open files: {error}");
+    }
 }

@@ -21,7 +21,7 @@ impl Command for Status {
 
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
         let mut entries = Vec::new();
-        for thread in threads::open(scope.conn, scope.person.id, scope.now).await? {
+        for thread in threads::open(scope.conn, &[scope.person.id]).await? {
             entries.push(entry(work, scope, thread.id).await?);
         }
         Ok(Text::join(entries, "\n\n"))

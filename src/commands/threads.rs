@@ -8,10 +8,7 @@ use crate::{
     domain::{Tag, Text, Thread, ThreadId, clip, one_line},
     library::GENERAL,
     orchestrator,
-    store::{
-        runs, skills,
-        threads::{self, Open},
-    },
+    store::{runs, skills, threads},
     tools::Work,
 };
 
@@ -29,7 +26,7 @@ pub(super) async fn misaddressed(work: &Work, scope: &mut Scope<'_>) -> sqlx::Re
     if found.iter().all(Option::is_none) {
         return Ok(None);
     }
-    let open = threads::open(scope.conn, scope.person.id, scope.now).await?;
+    let open = threads::open(scope.conn, &[scope.person.id]).await?;
     let exists = |name: &str| numbered(&open, name).is_some() || library.primary(name).is_some();
     Ok(found.iter().flatten().find(|tag| !exists(tag.name)).map(|tag| {
         Text::trusted(format!(
@@ -41,12 +38,12 @@ pub(super) async fn misaddressed(work: &Work, scope: &mut Scope<'_>) -> sqlx::Re
     }))
 }
 
-fn numbered(open: &[Open], name: &str) -> Option<Open> {
+fn numbered<'a>(open: &'a [Thread], name: &str) -> Option<&'a Thread> {
     let number = Tag::number(name).or(name.parse().ok())?;
-    open.iter().copied().find(|thread| thread.number == number)
+    open.iter().find(|thread| thread.number == number)
 }
 
-fn tags(threads: &[Open]) -> String {
+fn tags(threads: &[Thread]) -> String {
     threads.iter().map(|it| format!("@agent{}", it.number)).collect::<Vec<_>>().join(", ")
 }
 
@@ -119,10 +116,10 @@ impl Command for Close {
     }
 
     async fn run(&self, _: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
-        let open = threads::open(scope.conn, scope.person.id, scope.now).await?;
+        let open = threads::open(scope.conn, &[scope.person.id]).await?;
         // A tag is gone by now, having routed this command to the thread that it names.
         let thread = match name {
-            "" => open.iter().copied().find(|thread| thread.id == scope.thread),
+            "" => open.iter().find(|thread| thread.id == scope.thread),
             _ => numbered(&open, name),
         };
         let refused = |why| ActionError::refused(format!("{why}\nThreads: {}", tags(&open)));
@@ -149,7 +146,7 @@ impl Command for Cancel {
             return Err(ActionError::refused("The nearest is /cancel all."));
         }
         let (mut lines, mut busy) = (Vec::new(), Vec::new());
-        for thread in threads::open(scope.conn, scope.person.id, scope.now).await? {
+        for thread in threads::open(scope.conn, &[scope.person.id]).await? {
             if everywhere || thread.id == scope.thread {
                 lines.push(stop(scope, thread.id).await?);
             } else if !runs::in_line(scope.conn, thread.id).await?.is_empty() {

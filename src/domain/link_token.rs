@@ -1,5 +1,7 @@
 //! The part of a private link that cannot be guessed.
 
+use std::borrow::Cow;
+
 use rand::distr::{Alphanumeric, SampleString};
 
 /// 130 random bits. Letters and digits only, as messaging apps take `_` and `-` for formatting.
@@ -16,13 +18,14 @@ pub fn could_be_token(text: &str) -> bool {
 }
 
 /// `text` for a prompt or an export, neither of which has a use for a token or should leak one.
-pub fn without_tokens(text: &str) -> String {
-    ROUTES.into_iter().fold(text.to_owned(), |text, route| {
+pub fn without_tokens(text: &str) -> Cow<'_, str> {
+    let present = ROUTES.into_iter().filter(|route| text.contains(route));
+    present.fold(text.into(), |text, route| {
         let mut pieces = text.split(route);
         let start = pieces.next().unwrap_or_default().to_owned();
-        pieces.fold(start, |kept, piece| match piece.split_at_checked(LENGTH) {
+        Cow::Owned(pieces.fold(start, |kept, piece| match piece.split_at_checked(LENGTH) {
             Some((token, rest)) if could_be_token(token) => kept + route + "[hidden]" + rest,
             _ => kept + route + piece,
-        })
+        }))
     })
 }

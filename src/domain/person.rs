@@ -47,6 +47,7 @@ impl QuietHours {
 #[derive(Debug, Clone)]
 pub struct Thread {
     pub id: ThreadId,
+    pub person: PersonId,
     /// The N of `@agentN`.
     pub number: i32,
     /// The name of its primary agent.
@@ -57,6 +58,8 @@ pub struct Thread {
     pub delegation: Option<bool>,
     /// Whether its person has skills of their own. It saves everyone else a query.
     pub has_skills: bool,
+    /// Until when `/new skill` awaits an answer here.
+    pub drafting_until: Option<DateTime<Utc>>,
     /// The reminders last listed, in the order shown.
     pub last_list: Vec<ReminderId>,
     pub summary: Option<String>,
@@ -67,6 +70,10 @@ pub struct Thread {
 impl Thread {
     /// The number of the thread that untagged texts go to.
     pub const MAIN: i32 = 0;
+
+    pub fn is_drafting(&self, now: DateTime<Utc>) -> bool {
+        self.drafting_until.is_some_and(|until| until > now)
+    }
 
     /// Where the `/subagents` switch stands.
     pub fn delegates(&self, by_default: bool) -> bool {

@@ -1,10 +1,11 @@
 //! One durable piece of work, and the messages around it.
 
 use chrono::{DateTime, Utc};
+use serde::Serialize;
 
 use super::{Address, MessageId, PersonId, RunId, ThreadId};
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Run {
     pub id: RunId,
     pub person: PersonId,
@@ -23,7 +24,8 @@ pub struct Run {
     pub quotes: Option<MessageId>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum RunKind {
     Text,
@@ -35,7 +37,8 @@ pub enum RunKind {
 }
 
 /// How a run ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum RunState {
     Done,
@@ -45,7 +48,8 @@ pub enum RunState {
     Merged,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum MessageKind {
     /// What the person sent. The others are ours.

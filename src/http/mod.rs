@@ -29,6 +29,7 @@ use crate::services::Services;
 /// The largest request body in bytes, unless a route says otherwise.
 const BODY_LIMIT: usize = 64 * 1024;
 const REQUEST_ID: &str = "x-request-id";
+const LONGEST_REQUEST_ID: usize = 64;
 
 type Shared = Arc<Services>;
 
@@ -53,5 +54,7 @@ pub fn router(services: Shared) -> Router {
 fn span(request: &Request) -> Span {
     let route = request.extensions().get::<MatchedPath>().map(MatchedPath::as_str);
     let id = request.headers().get(REQUEST_ID).and_then(|id| id.to_str().ok());
+    // A caller may choose its own id.
+    let id = id.and_then(|id| id.get(..id.len().min(LONGEST_REQUEST_ID)));
     tracing::info_span!("request", method = %request.method(), route, id)
 }

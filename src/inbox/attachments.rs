@@ -97,7 +97,7 @@ async fn read(
     work: &Work,
     pending: &Pending,
     room: usize,
-) -> sqlx::Result<Result<Content, &'static str>> {
+) -> anyhow::Result<Result<Content, &'static str>> {
     let media = channels::Media {
         location: pending.location.clone(),
         content_type: pending.content_type.clone(),

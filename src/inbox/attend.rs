@@ -3,19 +3,25 @@
 
 use std::sync::Arc;
 
+use tokio::time::Instant;
 use tracing::{Instrument, info_span};
 
-use super::{attachments, burst, line::Line, long_answer};
+use super::{
+    attachments, burst,
+    line::{self, Line},
+    long_answer,
+};
 use crate::{
     commands::{self, shortcuts, welcome},
-    domain::{MessageKind, Run, RunId, RunKind, Text, Workflow},
+    domain::{MessageKind, RunId, RunKind, RunState, Text, Workflow},
     orchestrator::{self, Answer, Assignment, Briefing, Classified},
-    queue::{self, Job, Lease},
+    outbox::Part,
+    queue::{Job, Lease},
     reminders::Lateness,
     services::Services,
-    store::{Transaction, journal, messages, runs},
+    store::{Transaction, journal, messages, people, runs, threads},
     telemetry,
-    tools::{Work, accounts, approvals},
+    tools::{Progress, Subject, Work, accounts, approvals},
 };
 
 /// A run that breaks down this often is given up, so that it cannot block its thread.
@@ -30,13 +36,14 @@ const NO_MODEL: &str = "I need a model for that, and none is set up. The operato
 /// Attends to a run that was just accepted.
 pub async fn first(
     services: Arc<Services>,
-    run: Run,
+    subject: Subject,
     lease: Lease,
     line: Line,
 ) -> anyhow::Result<()> {
-    let span = info_span!("run", run = %run.id);
-    let work = Work::open(services, run, lease, Vec::new()).await?;
-    Attendant { work, line, waited: false }.attend().instrument(span).await
+    let span = info_span!("run", run = %subject.run.id);
+    let work = Work::new(services, subject, lease, Vec::new())?;
+    let mut attendant = Attendant { work, line, waited: false };
+    attendant.attend().instrument(span).await
 }
 
 /// Attends to a run from the queue: one that waited its turn, or whose holder died.
@@ -47,19 +54,21 @@ pub async fn resume(services: Arc<Services>, id: RunId, lease: Lease) -> anyhow:
     };
     let attempts = runs::count_attempt(&mut conn, id).await?;
     let journal = journal::of_run(&mut conn, id).await?;
+    let person = people::get(&mut conn, run.person).await?;
+    let thread = threads::get(&mut conn, run.thread).await?;
     drop(conn);
 
-    let work = Work::open(services, run, lease, journal).await?;
-    let attendant = Attendant { work, line: Line::default(), waited: true };
+    let work = Work::new(services, Subject { run, person, thread }, lease, journal)?;
+    let mut attendant = Attendant { work, line: Line::default(), waited: true };
     if attempts > MOST_ATTEMPTS {
         tracing::error!(run = %id, "gave up after {MOST_ATTEMPTS} attempts");
         let answer = orchestrator::gave_up(&attendant.work);
-        let (tx, _) = attendant.work.begin().await?;
-        return attendant.finish(tx, answer).await;
+        return attendant.finish(answer).await;
     }
     attendant.attend().instrument(info_span!("run", run = %id)).await
 }
 
+/// What only some runs need is boxed, so that the others do not carry its room while they wait.
 struct Attendant {
     work: Work,
     line: Line,
@@ -68,39 +77,45 @@ struct Attendant {
 }
 
 impl Attendant {
-    async fn attend(mut self) -> anyhow::Result<()> {
+    async fn attend(&mut self) -> anyhow::Result<()> {
         let answer = match self.work.run.kind {
-            RunKind::Command => {
-                let (mut tx, mut person) = self.work.begin().await?;
-                let mut scope = self.work.scope(&mut tx, &mut person);
-                let answer = commands::run(&self.work, &mut scope).await?;
-                return self.finish(tx, answer.into()).await;
-            }
-            RunKind::Approval => approvals::settle(&self.work).await?.into(),
+            RunKind::Command => return Box::pin(self.obey()).await,
+            RunKind::Approval => Box::pin(approvals::settle(&self.work)).await?.into(),
             RunKind::Text | RunKind::Scheduled => {
                 let lateness = Lateness::of(&self.work)?;
-                lateness.mark(Box::pin(self.read_and_answer()).await?)
+                lateness.mark(self.read_and_answer().await?)
             }
         };
         let text = accounts::with_invitation(&self.work, answer.text)?;
-        let (tx, _) = self.work.begin().await?;
-        self.finish(tx, Answer { text, ..answer }).await
+        self.finish(Answer { text, ..answer }).await
+    }
+
+    /// A command commits together with its answer.
+    async fn obey(&mut self) -> anyhow::Result<()> {
+        let (mut tx, mut person) = self.work.begin().await?;
+        let mut scope = self.work.scope(&mut tx, &mut person);
+        let answer = commands::run(&self.work, &mut scope).await?;
+        self.finish_in(tx, answer.into()).await
     }
 
     /// The answer, after whatever there is to say about the text's attachments.
     async fn read_and_answer(&mut self) -> anyhow::Result<Answer> {
-        let opening = attachments::take_in(&mut self.work).await?;
+        // Fetching attachments may take longer than the classifier has, and is no fault of its.
+        let since =
+            self.line.opened_at.filter(|_| !attachments::is_pending(&self.work.run.request));
+        let opening = Box::pin(attachments::take_in(&mut self.work)).await?;
         if self.work.run.request.is_empty() && !opening.body.is_empty() {
             return Ok(opening.into());
         }
-        let answer = self.answer().await?;
+        let answer = self.answer(since.unwrap_or_else(Instant::now)).await?;
         Ok(Answer { text: Text::join([opening, answer.text], "\n"), ..answer })
     }
 
-    async fn answer(&mut self) -> anyhow::Result<Answer> {
+    /// The classifier's deadline counts from `since`.
+    async fn answer(&mut self, since: Instant) -> anyhow::Result<Answer> {
         let work = &self.work;
         if let Some(assignment) = work.journal.get(Assignment::PATH)? {
-            return orchestrator::carry_out(work, &assignment).await;
+            return Box::pin(orchestrator::carry_out(work, &assignment)).await;
         }
         if let Some(text) = self.answer_by_code().await? {
             return Ok(text.into());
@@ -108,15 +123,17 @@ impl Attendant {
 
         let is_text = work.run.kind == RunKind::Text;
         let request = match is_text && self.waited {
-            true => burst::gather(work).await?,
+            true => Box::pin(burst::gather(work)).await?,
             false => work.run.request.clone(),
         };
-        let mut briefing = Briefing::gather(work, request).await?;
+        let mut briefing = Box::pin(Briefing::gather(work, request)).await?;
         if briefing.summary_due {
-            self.queue_summary().await?;
+            let (person, thread) = (work.run.person, work.run.thread);
+            let job = Job::Summarise { person, thread }.behind(format!("summary:{thread}"));
+            work.note(Progress { jobs: vec![job], ..Progress::default() }).await;
         }
         let (acknowledgement, specialist) = match is_text {
-            true => match orchestrator::classify(work, &mut briefing).await? {
+            true => match orchestrator::classify(work, &mut briefing, since).await? {
                 Classified::Talk(text) => return Ok(text.into()),
                 Classified::Capped(answer) => return Ok(answer),
                 Classified::Work { acknowledgement, specialist } => {
@@ -127,7 +144,7 @@ impl Attendant {
         };
         let assignment = Assignment { briefing, specialist };
         self.set_out(&assignment, acknowledgement).await?;
-        orchestrator::carry_out(&self.work, &assignment).await
+        Box::pin(orchestrator::carry_out(&self.work, &assignment)).await
     }
 
     async fn answer_by_code(&self) -> anyhow::Result<Option<Text>> {
@@ -136,7 +153,7 @@ impl Attendant {
             return Ok(Some(Text::trusted(EMPTY)));
         }
         if work.run.kind == RunKind::Text
-            && let Some(text) = shortcuts::answer(work).await?
+            && let Some(text) = Box::pin(shortcuts::answer(work)).await?
         {
             return Ok(Some(text));
         }
@@ -152,44 +169,59 @@ impl Attendant {
         assignment: &Assignment,
         acknowledgement: Option<Text>,
     ) -> anyhow::Result<()> {
+        let (work, line) = (&self.work, &mut self.line);
+        let says = acknowledgement
+            .filter(|_| line.is_open())
+            .map(|text| line.saying(work, MessageKind::Acknowledgement, text));
+        let acknowledges = says.is_some();
+        work.note(Progress { says, ..Progress::entry(Assignment::PATH, assignment)? }).await;
+        if acknowledges {
+            // If the webhook has just gone, the part stays unsent for the same reason.
+            line.hand_over(work.save().await?);
+        }
+        Ok(())
+    }
+
+    async fn finish(&mut self, answer: Answer) -> anyhow::Result<()> {
         let work = &self.work;
-        let (mut tx, _) = work.begin().await?;
-        let Some(text) = acknowledgement.filter(|_| self.line.is_open()) else {
-            return work.journal.commit(tx, Assignment::PATH, assignment).await;
-        };
-        let said = self.line.say(&mut tx, work, MessageKind::Acknowledgement, text).await?;
-        work.journal.commit(tx, Assignment::PATH, assignment).await?;
-        said.hand_over(work).await
+        if !work.person.welcomed || long_answer::is_long(work, &answer) {
+            let (tx, _) = work.begin().await?;
+            return Box::pin(self.finish_in(tx, answer)).await;
+        }
+        work.note(self.ending(answer.text, answer.state)).await;
+        let part = work.save().await?;
+        self.ended(answer.state, part).await
     }
 
-    async fn queue_summary(&self) -> anyhow::Result<()> {
-        let (person, thread) = (self.work.run.person, self.work.run.thread);
-        let (mut tx, _) = self.work.begin().await?;
-        queue::enqueue(&mut tx, Job::Summarise { person, thread }, &format!("summary:{thread}"))
-            .await?;
-        Ok(tx.commit().await?)
-    }
-
-    async fn finish(mut self, mut tx: Transaction, answer: Answer) -> anyhow::Result<()> {
+    /// For an answer that goes with other writes: a command's, a page or the welcome.
+    async fn finish_in(&mut self, mut tx: Transaction, answer: Answer) -> anyhow::Result<()> {
         let work = &self.work;
         let (text, whole) = match long_answer::shorten(&mut tx, work, &answer).await? {
             Some(short) => (short, Some(work.services.harmless(answer.text))),
             None => (answer.text, None),
         };
         let text = welcome::attach(&mut tx, &work.person, text).await?;
-        // Someone who has been told of a cap gets no further texts about it.
-        let said = match text.body.is_empty() {
-            true => None,
-            false => Some(self.line.say(&mut tx, work, MessageKind::Answer, text).await?),
-        };
+        let part = work.write(&mut tx, self.ending(text, answer.state)).await?;
         if let Some(whole) = whole {
             messages::set_answer(&mut tx, work.run.id, &whole.body).await?;
         }
-        runs::end(&mut tx, work.run.id, answer.state).await?;
         tx.commit().await?;
-        tracing::info!(state = ?answer.state, "run ended");
-        telemetry::run_ended(&work.run, answer.state);
-        let Some(said) = said else { return Ok(()) };
-        said.hand_over(work).await
+        self.ended(answer.state, part).await
+    }
+
+    fn ending(&self, text: Text, state: RunState) -> Progress {
+        // Someone who has been told of a cap gets no further texts about it.
+        let says = (!text.body.is_empty())
+            .then(|| self.line.saying(&self.work, MessageKind::Answer, text));
+        Progress { says, ends: Some(state), ..Progress::default() }
+    }
+
+    async fn ended(&mut self, state: RunState, part: Option<Part>) -> anyhow::Result<()> {
+        tracing::info!(?state, "run ended");
+        telemetry::run_ended(&self.work.run, state);
+        match self.line.hand_over(part) {
+            Some(missed) => Ok(Box::pin(line::send_late(&self.work, missed)).await?),
+            None => Ok(()),
+        }
     }
 }

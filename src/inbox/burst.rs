@@ -5,7 +5,10 @@ use super::attachments;
 use crate::{
     commands::shortcuts,
     domain::{Run, RunKind, RunState},
-    store::{messages, runs},
+    store::{
+        messages,
+        runs::{self, Ending},
+    },
     tools::Work,
 };
 
@@ -31,7 +34,7 @@ pub async fn gather(work: &Work) -> anyhow::Result<String> {
         }
         request = format!("{request}\n{}", next.request);
         messages::move_to_run(&mut tx, next.id, run.id).await?;
-        runs::end(&mut tx, next.id, RunState::Merged).await?;
+        runs::end(&mut tx, &[Ending { run: next.id, state: RunState::Merged }]).await?;
     }
     runs::set_request(&mut tx, run.id, &request).await?;
     tx.commit().await?;

@@ -11,9 +11,9 @@ use tokio::{
 use super::Arrival;
 use crate::{
     domain::{MessageKind, Text},
-    outbox::{self, NewMessage, Part},
-    store::{Transaction, people},
-    tools::Work,
+    outbox::{self, Part},
+    store::people,
+    tools::{Saying, Work},
 };
 
 /// Twilio hangs up after 15 seconds.
@@ -22,57 +22,50 @@ const LONGEST_WAIT: Duration = Duration::from_secs(12);
 const GRACE: Duration = Duration::from_millis(800);
 
 #[derive(Default)]
-pub struct Line(Option<oneshot::Sender<Vec<Part>>>);
+pub struct Line {
+    reply: Option<oneshot::Sender<Vec<Part>>>,
+    /// When the webhook began to wait.
+    pub opened_at: Option<Instant>,
+}
 
 pub struct Listener {
     reply: oneshot::Receiver<Vec<Part>>,
     until: Instant,
 }
 
-/// A message that is stored in a transaction which has yet to commit.
-#[must_use = "a message for the webhook is lost unless it is handed over"]
-pub struct Said(Option<(oneshot::Sender<Vec<Part>>, Vec<Part>)>);
-
 impl Line {
     pub fn open(arrival: Arrival, classifier_deadline: Duration) -> (Self, Listener) {
         let (sender, reply) = oneshot::channel();
-        let until = Instant::now() + classifier_deadline.min(LONGEST_WAIT) + GRACE;
-        (Self((arrival == Arrival::Webhook).then_some(sender)), Listener { reply, until })
+        let now = Instant::now();
+        let line = match arrival {
+            Arrival::Webhook => Self { reply: Some(sender), opened_at: Some(now) },
+            _ => Self::default(),
+        };
+        (line, Listener { reply, until: now + classifier_deadline.min(LONGEST_WAIT) + GRACE })
     }
 
     pub fn is_open(&self) -> bool {
-        self.0.as_ref().is_some_and(|sender| !sender.is_closed())
+        self.reply.as_ref().is_some_and(|sender| !sender.is_closed())
     }
 
-    pub async fn say(
-        &mut self,
-        tx: &mut Transaction,
-        work: &Work,
-        kind: MessageKind,
-        text: Text,
-    ) -> sqlx::Result<Said> {
-        let text = work.services.harmless(text);
-        let message = NewMessage::of_run(&work.run, kind, &text, work.services.clock.now());
-        match self.0.take().filter(|sender| !sender.is_closed()) {
-            Some(sender) => Ok(Said(Some((sender, outbox::post_inline(tx, &message).await?)))),
-            None => outbox::post(tx, &message).await.map(|()| Said(None)),
-        }
+    pub fn saying(&self, work: &Work, kind: MessageKind, text: Text) -> Saying {
+        let (text, at) = (work.services.harmless(text), work.services.clock.now());
+        Saying { kind, text, at, inline: self.is_open() }
+    }
+
+    /// Ends the webhook's wait, once what was said is committed. Returns the part if the webhook
+    /// has gone meanwhile.
+    pub fn hand_over(&mut self, part: Option<Part>) -> Option<Part> {
+        self.reply.take()?.send(Vec::from_iter(part)).err()?.pop()
     }
 }
 
-impl Said {
-    /// Call once the message is committed. If the webhook has gone meanwhile, it is queued.
-    pub async fn hand_over(self, work: &Work) -> anyhow::Result<()> {
-        let Some(Err(parts)) = self.0.map(|(sender, parts)| sender.send(parts)) else {
-            return Ok(());
-        };
-        let mut tx = work.services.pool.begin().await?;
-        people::lock(&mut tx, work.run.person).await?;
-        for part in parts {
-            outbox::resend(&mut tx, work.run.person, &work.run.address, part.id).await?;
-        }
-        Ok(tx.commit().await?)
-    }
+/// Queues a part that missed its webhook.
+pub async fn send_late(work: &Work, part: Part) -> sqlx::Result<()> {
+    let mut tx = work.services.pool.begin().await?;
+    people::lock(&mut tx, work.run.person).await?;
+    outbox::resend(&mut tx, work.run.person, &work.run.address, part.id).await?;
+    tx.commit().await
 }
 
 impl Listener {

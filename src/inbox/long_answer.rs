@@ -10,6 +10,13 @@ use crate::{
     tools::{self, Verdict, Work},
 };
 
+/// Whether the answer is one for [`shorten`] to look at.
+pub fn is_long(work: &Work, answer: &Answer) -> bool {
+    work.services.config.public_url.is_some()
+        && work.run.kind != RunKind::Command
+        && channels::render(&answer.text.body, work.run.address.channel()).len() > 1
+}
+
 /// Stores the page and returns what to text instead. `None` if the answer should go as it is.
 pub async fn shorten(
     conn: &mut Conn,
@@ -17,8 +24,7 @@ pub async fn shorten(
     answer: &Answer,
 ) -> anyhow::Result<Option<Text>> {
     let (services, run, whole) = (&work.services, &work.run, &answer.text);
-    let fits = || channels::render(&whole.body, run.address.channel()).len() <= 1;
-    if services.config.public_url.is_none() || run.kind == RunKind::Command || fits() {
+    if !is_long(work, answer) {
         return Ok(None);
     }
     let (kept, moved) = divide(work, answer)?;

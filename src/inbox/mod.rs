@@ -6,6 +6,7 @@ mod attachments;
 mod attend;
 mod burst;
 pub mod catch_up;
+mod intake;
 mod line;
 mod long_answer;
 mod rate;
@@ -16,7 +17,7 @@ pub mod telegram;
 
 use std::{convert::Infallible, future::pending, sync::Arc, time::Duration};
 
-use accept::Accepted;
+use accept::{Accepted, Incoming};
 use anyhow::Context;
 pub use attend::resume;
 use line::Line;
@@ -58,10 +59,14 @@ pub async fn receive(
     arrival: Arrival,
 ) -> anyhow::Result<Vec<Part>> {
     let (line, listener) = Line::open(arrival, services.config.classifier_deadline);
-    let accepting = timeout(ACCEPT_WITHIN, accept::accept(services, inbound, arrival));
+    let incoming = Incoming { services: services.clone(), inbound: inbound.clone(), arrival };
+    let accepting = timeout(ACCEPT_WITHIN, services.batches.submit(incoming));
     match accepting.await.context("the database did not answer")?? {
         Accepted::Settled(reply) => Ok(reply),
-        Accepted::Ours(run, claim) => {
+        Accepted::Opened(subject, claim) => {
+            let run = &subject.run;
+            tracing::info!(run = %run.id, person = %run.person, "accepted a text");
+            let Some(claim) = claim else { return Ok(Vec::new()) };
             // Texts that come in a batch are routed one after another, and what a command does
             // can decide where the next one goes, as with "/new agent" and then "@agent1 hi".
             let goes_first = run.kind == RunKind::Command
@@ -69,9 +74,9 @@ pub async fn receive(
             let (working, ended) = oneshot::channel::<Infallible>();
             let typing =
                 keep_typing(services.clone(), run.address.clone(), inbound.provider_id.clone());
-            let attending = |lease| attend::first(services.clone(), run, lease, line);
+            let attending = |lease| attend::first(services.clone(), *subject, lease, line);
             services.queue.work_on(claim, |lease| {
-                let attending = attending(lease);
+                let attending = Box::pin(attending(lease));
                 Box::pin(async move {
                     let _working = working;
                     tokio::select! {

@@ -4,13 +4,7 @@ use std::num::NonZeroU32;
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::{
-    domain::PersonId,
-    store::{
-        Conn,
-        people::{self, Allowance},
-    },
-};
+use crate::store::senders::Allowance;
 
 const WINDOW: TimeDelta = TimeDelta::minutes(1);
 
@@ -22,24 +16,20 @@ pub enum Pace {
 }
 
 /// Counts one text. Each uses a share of the minute, so a whole minute's worth may come at once.
-pub async fn count(
-    conn: &mut Conn,
-    person: PersonId,
+pub fn count(
+    before: Allowance,
     default_limit: NonZeroU32,
     now: DateTime<Utc>,
-) -> sqlx::Result<Pace> {
-    let before = people::allowance(conn, person).await?;
+) -> (Pace, Allowance) {
     let limit = before.per_minute.unwrap_or(default_limit.get().try_into().unwrap_or(i32::MAX));
     // A flood is warned once: the warning stands until the whole allowance is back.
     let in_use_until = before.refilled_at.filter(|&at| at > now);
     let warned = before.warned && in_use_until.is_some();
     let refilled_at = in_use_until.unwrap_or(now) + WINDOW / limit;
 
-    let (pace, after) = match refilled_at - now <= WINDOW {
+    match refilled_at - now <= WINDOW {
         true => (Pace::Fine, Allowance { refilled_at: Some(refilled_at), warned, ..before }),
-        false if warned => return Ok(Pace::StillTooFast),
+        false if warned => (Pace::StillTooFast, before),
         false => (Pace::TooFast, Allowance { warned: true, ..before }),
-    };
-    people::set_allowance(conn, person, &after).await?;
-    Ok(pace)
+    }
 }

@@ -5,11 +5,11 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
     commands,
-    domain::{Person, RunKind, Tag, Text, ThreadId},
+    domain::{Person, RunKind, Tag, Text, Thread, ThreadId},
     services::Services,
     store::{
         Conn, approvals,
-        threads::{self, LastWord, Open},
+        threads::{self, LastWord},
     },
     tools::approvals::Answer,
     when::shortcut::{self, Shortcut},
@@ -19,6 +19,13 @@ use crate::{
 const ANY_ANSWER_WITHIN: TimeDelta = TimeDelta::minutes(15);
 const SHORT_ANSWER_WITHIN: TimeDelta = TimeDelta::days(1);
 const MOST_WORDS_IN_SHORT_ANSWER: usize = 5;
+
+#[derive(Clone, Copy)]
+pub struct Sender<'a> {
+    pub person: &'a Person,
+    /// Their open threads, the main one first.
+    pub open: &'a [Thread],
+}
 
 pub struct Route {
     pub thread: ThreadId,
@@ -33,20 +40,20 @@ pub struct Route {
 pub async fn route(
     conn: &mut Conn,
     services: &Services,
-    person: &Person,
+    sender: Sender<'_>,
     text: &Text,
     quoted: Option<ThreadId>,
 ) -> anyhow::Result<Route> {
     let now = services.clock.now();
-    let open = threads::open(conn, person.id, now).await?;
-    let main = *open.first().context("a person has no main thread")?;
+    let Sender { person, open } = sender;
+    let main = open.first().context("a person has no main thread")?;
     let to = |thread, kind, request: &str| Route {
         thread,
         kind,
         request: request.trim().to_owned(),
         agent: None,
     };
-    let quoted = open.iter().copied().find(|it| Some(it.id) == quoted);
+    let quoted = open.iter().find(|it| Some(it.id) == quoted);
     // An outsider's words choose no thread, and answer none of a new skill's questions.
     if text.untrusted {
         return Ok(to(quoted.unwrap_or(main).id, RunKind::Text, &text.body));
@@ -56,7 +63,7 @@ pub async fn route(
     let (tagged, request) = match Tag::of_thread(text) {
         None => (quoted, text.trim().to_owned()),
         Some(tag) => match open.iter().find(|it| Some(it.number) == Tag::number(tag.name)) {
-            Some(thread) => (Some(*thread), tag.rest()),
+            Some(thread) => (Some(thread), tag.rest()),
             // Code answers a wrong tag with what exists, as it would a wrong command.
             None => return Ok(to(main.id, RunKind::Command, text)),
         },
@@ -85,25 +92,28 @@ pub async fn route(
     let thread = match tagged {
         Some(thread) => thread,
         None if open.len() == 1 => main,
-        None => continued(conn, person, &open, &request, now).await?.unwrap_or(main),
+        None => continued(conn, sender, &request, now).await?.unwrap_or(main),
     };
-    Ok(to(thread.id, if thread.drafting { RunKind::Command } else { RunKind::Text }, &request))
+    Ok(to(
+        thread.id,
+        if thread.is_drafting(now) { RunKind::Command } else { RunKind::Text },
+        &request,
+    ))
 }
 
 /// The thread that last texted, if `text` is a shortcut or answers its question.
-async fn continued(
+async fn continued<'a>(
     conn: &mut Conn,
-    person: &Person,
-    open: &[Open],
+    Sender { person, open }: Sender<'a>,
     text: &str,
     now: DateTime<Utc>,
-) -> sqlx::Result<Option<Open>> {
+) -> sqlx::Result<Option<&'a Thread>> {
     let Some(last) = threads::last_word(conn, person.id).await? else { return Ok(None) };
     // A bare place counts only as an answer, and a fact would be lost to all but that one thread.
     let is_shortcut = shortcut::recognise(text, now, person.zone)
         .is_some_and(|shortcut| !matches!(shortcut, Shortcut::Place(_) | Shortcut::Remember(_)));
-    let thread = open.iter().copied().find(|thread| thread.id == last.thread);
-    Ok(thread.filter(|thread| thread.drafting || is_shortcut || answers(text, &last, now)))
+    let thread = open.iter().find(|thread| thread.id == last.thread);
+    Ok(thread.filter(|thread| thread.is_drafting(now) || is_shortcut || answers(text, &last, now)))
 }
 
 fn answers(text: &str, last: &LastWord, now: DateTime<Utc>) -> bool {

@@ -12,7 +12,7 @@ use crate::{
     when,
 };
 
-/// The person behind a text, locked, if they may text.
+/// The person behind a text, locked, if they may text. A newcomer who is listed is enrolled.
 pub async fn admit(
     conn: &mut Conn,
     services: &Services,
@@ -20,32 +20,54 @@ pub async fn admit(
     arrival: Arrival,
 ) -> sqlx::Result<Option<Person>> {
     let Inbound { from, alias, .. } = inbound;
-    let allowed = &services.config.allowed_senders;
-    let listed = arrival == Arrival::Operator
-        || allowed.allows(from)
-        || alias.as_ref().is_some_and(|alias| allowed.allows(alias));
     let owner = match (people::owner(conn, from).await?, alias) {
         (None, Some(alias)) => people::owner(conn, alias).await?,
         (owner, _) => owner,
     };
     let id = match owner {
-        Some(id) if listed || is_vouched_for(conn, services, id, inbound).await? => id,
+        Some(id) => id,
         // A text delivered again must not bring back someone who has been erased.
-        None if listed && !arrivals::is_known(conn, &inbound.provider_id).await? => {
+        None if is_listed(services, inbound, arrival)
+            && !arrivals::is_known(conn, &inbound.provider_id).await? =>
+        {
             let zone = services.config.default_timezone.or_else(|| match from.channel() {
                 Channel::Local => config::machine_zone(),
                 _ => when::guess_zone(from.phone()?),
             });
             people::enrol(conn, from, zone.unwrap_or(Tz::UTC), services.clock.now()).await?
         }
-        _ => return Ok(None),
+        None => return Ok(None),
     };
     let person = people::lock(conn, id).await?;
-    // They are still known if WhatsApp later gives the user id alone.
-    if let Some(alias) = alias {
-        addresses::link(conn, id, alias).await?;
+    if !let_in(conn, services, &person, inbound, arrival).await? {
+        return Ok(None);
     }
-    Ok(Some(person).filter(|person| !person.blocked))
+    addresses::ensure(conn, id, from).await?;
+    Ok(Some(person))
+}
+
+/// Whether a person who is known and locked may send this text.
+pub async fn let_in(
+    conn: &mut Conn,
+    services: &Services,
+    person: &Person,
+    inbound: &Inbound,
+    arrival: Arrival,
+) -> sqlx::Result<bool> {
+    let is_allowed = is_listed(services, inbound, arrival)
+        || is_vouched_for(conn, services, person.id, inbound).await?;
+    // They are still known if WhatsApp later gives the user id alone.
+    if let Some(alias) = inbound.alias.as_ref().filter(|_| is_allowed) {
+        addresses::link(conn, person.id, alias).await?;
+    }
+    Ok(is_allowed && !person.blocked)
+}
+
+fn is_listed(services: &Services, inbound: &Inbound, arrival: Arrival) -> bool {
+    let allowed = &services.config.allowed_senders;
+    arrival == Arrival::Operator
+        || allowed.allows(&inbound.from)
+        || inbound.alias.as_ref().is_some_and(|alias| allowed.allows(alias))
 }
 
 /// Whether an address that is not listed was invited, or is linked to one that may text.

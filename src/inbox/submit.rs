@@ -3,14 +3,17 @@
 
 use uuid::Uuid;
 
-use super::route;
+use super::route::{self, Sender};
 use crate::{
     actions::Scope,
     domain::{Address, MessageKind, Run, RunId, Text},
     outbox::NewMessage,
     queue,
     services::Services,
-    store::messages,
+    store::{
+        messages::{self, Row},
+        threads,
+    },
 };
 
 /// The run starts once the scope's transaction commits, and answers to `address`.
@@ -20,8 +23,9 @@ pub async fn submit(
     address: Address,
     text: &str,
 ) -> anyhow::Result<RunId> {
-    let route =
-        route::route(scope.conn, services, scope.person, &Text::trusted(text), None).await?;
+    let open = threads::open(scope.conn, &[scope.person.id]).await?;
+    let sender = Sender { person: scope.person, open: &open };
+    let route = route::route(scope.conn, services, sender, &Text::trusted(text), None).await?;
     let run = Run {
         id: Uuid::now_v7().into(),
         person: scope.person.id,
@@ -37,6 +41,6 @@ pub async fn submit(
     queue::open_run(scope.conn, &run).await?;
     let text = Text::trusted(&run.request);
     let message = NewMessage::of_run(&run, MessageKind::Text, &text, scope.now);
-    messages::insert(scope.conn, &message, None).await?;
+    messages::insert(scope.conn, &[Row { message, provider_id: None }]).await?;
     Ok(run.id)
 }

@@ -3,6 +3,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use bytes::Bytes;
 use chrono::{DateTime, NaiveDate};
 use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
 use serde_json::Value;
@@ -75,7 +76,8 @@ impl Model {
     async fn ask(&self, call: &Call<'_>) -> Result<Draft, ModelError> {
         let Self { endpoint, .. } = self;
         // As text it is far smaller, and it is held for as long as the model takes.
-        let body = endpoint.wire.encode(call).to_string();
+        let body =
+            Bytes::from(endpoint.wire.encode(call).to_string().into_bytes().into_boxed_slice());
         let fill = |http: RequestBuilder| http.header(CONTENT_TYPE, JSON).body(body.clone());
         let path = endpoint.wire.chat_path();
         let answer = endpoint.exchange(Method::POST, path, &fill).await?;

@@ -19,8 +19,10 @@ pub(super) fn has_reasoning(text: &str) -> bool {
 }
 
 pub(super) fn prose(text: &str) -> String {
-    let text = without_nul(text);
-    let text = REASONING_TAGS.iter().fold(text, |text, (open, close)| outside(&text, open, close));
+    let mut text = without_nul(text);
+    if has_reasoning(&text) {
+        text = REASONING_TAGS.iter().fold(text, |text, (open, close)| outside(&text, open, close));
+    }
     text.trim().to_owned()
 }
 

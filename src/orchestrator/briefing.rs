@@ -8,9 +8,10 @@ use crate::{
     domain::clip,
     library::Skill,
     store::{
-        Conn, changes,
-        facts::{self, Matching},
-        history, reminders,
+        background::{Background, Reading},
+        facts::{self, Fact, Matching, Newest},
+        history::{self, Span},
+        reminders,
     },
     tools::{Work, memory, scheduler},
 };
@@ -40,9 +41,12 @@ pub struct Briefing {
 
 impl Briefing {
     pub async fn gather(work: &Work, request: String) -> anyhow::Result<Self> {
-        let conn = &mut *work.services.conn().await?;
         let (person, thread) = (&work.person, &work.thread);
-        let past = history::recent(conn, thread, summary::DUE_AT as i64).await?;
+        let reading = Reading {
+            messages: Span::of(thread, summary::DUE_AT),
+            facts: Newest { person: person.id, thread: thread.id, limit: FACTS as i64 },
+        };
+        let Background { past, facts, receipt } = work.services.batches.submit(reading).await?;
 
         let now = format!(
             "Now: {} ({}{}).\n",
@@ -53,14 +57,19 @@ impl Briefing {
         let basics = [
             now,
             section("Their name", &person.name),
-            section("Some stored facts", known_facts(conn, work, &request).await?),
+            section("Some stored facts", known_facts(work, facts, &request).await?),
         ];
-        let skills = skills::available(conn, work).await?;
+        let skills = match thread.has_skills {
+            true => skills::available(&mut *work.services.conn().await?, work).await?,
+            false => skills::with_shared(work, Vec::new()),
+        };
         let lines = past.iter().map(|message| memory::message_line(message, person.zone));
         let recent = last_that_fit(lines);
-        let receipt = changes::last_receipt(conn, thread.id).await?.filter(|it| !it.untrusted);
+        let receipt = receipt.filter(|it| !it.untrusted);
         let quoted = match work.run.quotes {
-            Some(message) => history::find(conn, thread.id, message).await?,
+            Some(message) => {
+                history::find(&mut *work.services.conn().await?, thread.id, message).await?
+            }
             None => None,
         };
         let quoted = quoted.map(|message| memory::message_line(&message, person.zone));
@@ -68,7 +77,7 @@ impl Briefing {
             section("Skills (a scheduled prompt of skill:NAME runs one)", skills::listing(&skills)),
             section("Earlier conversation", &thread.summary),
             section("Recent messages", recent),
-            section("Reminders last shown", last_list(conn, work).await?),
+            section("Reminders last shown", last_list(work).await?),
             section("Last change", receipt.map(|it| clip(&it.body, LONGEST_LINE))),
             section("The new text replies to", quoted),
         ];
@@ -122,10 +131,14 @@ fn instructions(skill: &Skill) -> String {
 }
 
 /// The facts that share a word with the request, and then the newest.
-async fn known_facts(conn: &mut Conn, work: &Work, request: &str) -> sqlx::Result<Vec<String>> {
+async fn known_facts(
+    work: &Work,
+    mut known: Vec<Fact>,
+    request: &str,
+) -> sqlx::Result<Vec<String>> {
     let (person, thread) = (work.run.person, work.run.thread);
-    let mut known = facts::newest(conn, person, thread, FACTS as i64).await?;
     if known.len() == FACTS {
+        let conn = &mut *work.services.conn().await?;
         let matching =
             facts::search(conn, person, thread, request, Matching::AnyWord, MATCHING_FACTS).await?;
         known.retain(|fact| matching.iter().all(|other| other.id != fact.id));
@@ -134,11 +147,11 @@ async fn known_facts(conn: &mut Conn, work: &Work, request: &str) -> sqlx::Resul
     Ok(known.iter().take(FACTS).map(memory::fact_line).collect())
 }
 
-async fn last_list(conn: &mut Conn, work: &Work) -> sqlx::Result<Vec<String>> {
+async fn last_list(work: &Work) -> sqlx::Result<Vec<String>> {
     if work.thread.last_list.is_empty() {
         return Ok(Vec::new());
     }
-    let current = reminders::current(conn, work.run.person).await?;
+    let current = reminders::current(&mut *work.services.conn().await?, work.run.person).await?;
     let shown = (1..).zip(&work.thread.last_list).take(LISTED_REMINDERS);
     let line = |(number, id): (u32, _)| {
         let reminder = current.iter().find(|reminder| reminder.id == id)?;

@@ -2,7 +2,11 @@
 
 use crate::{
     domain::{Run, RunState, Text},
-    store::{Conn, journal, runs, steps},
+    store::{
+        Conn, journal,
+        runs::{self, Ending},
+        steps,
+    },
     telemetry,
     tools::{self, Verdict},
 };
@@ -11,7 +15,7 @@ const IN_DOUBT: &str = "A call to an outside service was under way, and may have
 
 /// Ends an open run, and returns what it had already done. Lock the person's row first.
 pub async fn cancel(conn: &mut Conn, run: &Run) -> anyhow::Result<Text> {
-    runs::end(conn, run.id, RunState::Cancelled).await?;
+    runs::end(conn, &[Ending { run: run.id, state: RunState::Cancelled }]).await?;
     steps::abandon(conn, run.id).await?;
     telemetry::run_ended(run, RunState::Cancelled);
 

@@ -39,8 +39,13 @@ struct Output {
     skill: Option<String>,
 }
 
-/// If the text calls for a skill, its instructions are added to `briefing`.
-pub async fn classify(work: &Work, briefing: &mut Briefing) -> anyhow::Result<Classified> {
+/// Its deadline counts from `since`. If the text calls for a skill, its instructions are added to
+/// `briefing`.
+pub async fn classify(
+    work: &Work,
+    briefing: &mut Briefing,
+    since: Instant,
+) -> anyhow::Result<Classified> {
     let marked = |words: &str| Text::marked(words, work.run.untrusted);
     let to_planner =
         Classified::Work { acknowledgement: marked(ACKNOWLEDGEMENT), specialist: None };
@@ -57,7 +62,7 @@ pub async fn classify(work: &Work, briefing: &mut Briefing) -> anyhow::Result<Cl
     request.system += &team.roster();
     request.system += &workflows::roster();
     request.schema = Some(schema(!briefing.skills.is_empty()));
-    let deadline = work.deadline.min(Instant::now() + work.services.config.classifier_deadline);
+    let deadline = work.deadline.min(since + work.services.config.classifier_deadline);
     let payer = Payer { deadline, ..work.into() };
     let reply = agents::ask_once(&payer, "classify", &CLASSIFIER, &request).await?;
     if let Err(Unanswered::OverBudget(reached)) = reply {
@@ -72,8 +77,8 @@ pub async fn classify(work: &Work, briefing: &mut Briefing) -> anyhow::Result<Cl
     }
     let words = prose::fit_to_send(&output.immediate_response);
     let usable = !words.is_empty() && !claims::claims_action(&words);
-    let is_beyond_talk =
-        claims::asks_for_change(&briefing.request) || attachments::are_in(&briefing.request);
+    let is_beyond_talk = claims::asks_for_change(&briefing.request)
+        || attachments::are_in(&briefing.request);
     if !output.needs_async_work && usable && !is_beyond_talk {
         return Ok(Classified::Talk(marked(&words)));
     }

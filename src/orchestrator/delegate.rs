@@ -7,7 +7,7 @@ use crate::{
     agents::{self, Ending, Unanswered, Worker},
     domain::{Permits, Trust},
     library::AgentFile,
-    tools::{self, Verdict, Work},
+    tools::{self, Progress, Verdict, Work},
 };
 
 /// How handing a step over went.
@@ -41,8 +41,7 @@ pub async fn run(
                 Ok(_) => return Ok((ending, Handover::Answered)),
                 Err(why) => *why,
             };
-            let (tx, _) = work.begin().await?;
-            work.journal.commit(tx, &failed, &(why, &ending.trust)).await?;
+            work.note(Progress::entry(&failed, &(why, &ending.trust))?).await;
             (why, ending.trust)
         }
     };

@@ -1,7 +1,7 @@
 //! Runs each step as soon as the steps that it depends on have finished. A failure skips its
 //! dependants and no others.
 
-use futures::{StreamExt, stream::FuturesUnordered};
+use futures::{FutureExt, StreamExt, stream::FuturesUnordered};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -15,8 +15,8 @@ use super::{
 use crate::{
     agents::{self, Ending, Specialist, Unanswered, Worker},
     domain::{Text, Trust},
-    store::steps::{self, StepState},
-    tools::{self, Record, Work},
+    store::steps::{StepChange, StepState},
+    tools::{self, Progress, Record, Work},
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -92,7 +92,8 @@ pub async fn run_after(
             };
             let alone = plan.steps.len() == 1;
             let task = Task { work, briefing, step, position, alone, inputs };
-            running.push(async move { (position, task.run().await) });
+            // Boxed, since the set keeps one spare entry of the same size.
+            running.push(Box::pin(task.run()).map(move |result| (position, result)));
             false
         });
         let Some((position, result)) = running.next().await else {
@@ -122,10 +123,13 @@ impl Task<'_> {
         let mut result = self.attempt(&path).await?;
         result.calls = calls()?;
 
-        let (mut tx, _) = work.begin().await?;
         let report = Text::marked(result.report(), result.trust.is_untrusted());
-        steps::end(&mut tx, work.run.id, self.position.into(), result.state(), &report).await?;
-        work.journal.commit(tx, &path, &result).await?;
+        let ended = StepChange::end(work.run.id, self.position.into(), result.state(), report);
+        work.note(Progress { steps: vec![ended], ..Progress::entry(&path, &result)? }).await;
+        if !self.alone {
+            // The run may now be waiting on other steps.
+            work.save().await?;
+        }
         Ok(result)
     }
 
@@ -137,7 +141,7 @@ impl Task<'_> {
             let outcome = StepOutcome::Skipped;
             return Ok(StepResult { outcome, trust, handover: None, calls: Vec::new() });
         }
-        steps::start(&mut *work.services.conn().await?, work.run.id, self.position.into()).await?;
+        work.note(Progress::step(StepChange::start(work.run.id, self.position.into()))).await;
         let (ending, handover) =
             match Team::of(work, &self.briefing.request).member(&self.step.agent) {
                 Some(Member::Specialist(agent)) => (self.consult(path, agent, trust).await?, None),
@@ -148,7 +152,8 @@ impl Task<'_> {
                         self.results(),
                         self.step.task
                     );
-                    let (ending, handover) = delegate::run(work, path, agent, task, &trust).await?;
+                    let (ending, handover) =
+                        Box::pin(delegate::run(work, path, agent, task, &trust)).await?;
                     (ending, Some(handover))
                 }
                 None => (Ending { said: Err(Unanswered::NotAllowed), trust }, None),
@@ -166,7 +171,7 @@ impl Task<'_> {
         specialist: Specialist<'_>,
         trust: Trust,
     ) -> anyhow::Result<Ending> {
-        let mut worker = Worker::specialist(self.work, specialist, &trust).await;
+        let mut worker = Box::pin(Worker::specialist(self.work, specialist, &trust)).await;
         if specialist.is_server() && worker.tools.is_empty() {
             return Ok(Ending { said: Err(Unanswered::Offline), trust });
         }

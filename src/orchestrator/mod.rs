@@ -53,7 +53,7 @@ pub async fn carry_out(work: &Work, assignment: &Assignment) -> anyhow::Result<A
         let text = Text::trusted(format!("There is no skill {name}. /skills lists them."));
         return Ok(Answer::failed(text));
     }
-    if let Some(answer) = workflows::answer(work, assignment).await? {
+    if let Some(answer) = Box::pin(workflows::answer(work, assignment)).await? {
         return Ok(answer);
     }
     let mut answer = plan_and_run(work, assignment).await?;
@@ -74,7 +74,7 @@ async fn plan_and_run(work: &Work, assignment: &Assignment) -> anyhow::Result<An
         Err(why) => return caps::explained(work, compose::failure(why), [why]).await,
     };
     let results = execute::run(work, &assignment.briefing, &plan).await?;
-    conclude(work, &assignment.briefing, &plan, &results).await
+    Box::pin(conclude(work, &assignment.briefing, &plan, &results)).await
 }
 
 async fn conclude(

@@ -8,8 +8,8 @@ use crate::{
     agents::{self, PLANNER, Unanswered},
     domain::without_nul,
     llm::{Message, Stop, schema_of},
-    store::steps,
-    tools::{Work, attachments},
+    store::steps::NewStep,
+    tools::{Progress, Work, attachments},
 };
 
 const PATH: &str = "plan";
@@ -45,10 +45,10 @@ pub async fn make(
     }
     let plan = match &assignment.specialist {
         Some(agent) => Ok(Plan::single(agent, &assignment.briefing.request)),
-        None => ask_planner(work, assignment).await?,
+        None => Box::pin(ask_planner(work, assignment)).await?,
     };
     if let Ok(plan) = &plan {
-        store(work, plan).await?;
+        note(work, plan).await?;
     }
     Ok(plan)
 }
@@ -57,7 +57,7 @@ pub async fn make(
 pub async fn fix(work: &Work, plan: Plan) -> anyhow::Result<Plan> {
     match work.journal.get(PATH)? {
         Some(plan) => Ok(plan),
-        None => store(work, &plan).await.map(|()| plan),
+        None => note(work, &plan).await.map(|()| plan),
     }
 }
 
@@ -87,14 +87,17 @@ async fn ask_planner(
     Ok(Err(Unanswered::Unusable))
 }
 
-async fn store(work: &Work, plan: &Plan) -> anyhow::Result<()> {
-    let (mut tx, _) = work.begin().await?;
-    for (position, step) in (0..).zip(&plan.steps) {
-        let depends_on: Vec<_> = step.depends_on.iter().copied().map(i32::from).collect();
-        let task = without_nul(&step.task);
-        steps::insert(&mut tx, work.run.id, position, &step.agent, &task, &depends_on).await?;
-    }
-    work.journal.commit(tx, PATH, plan).await
+async fn note(work: &Work, plan: &Plan) -> anyhow::Result<()> {
+    let steps = (0..).zip(&plan.steps).map(|(position, step)| NewStep {
+        run: work.run.id,
+        position,
+        agent: step.agent.clone(),
+        task: without_nul(&step.task),
+        depends_on: step.depends_on.clone(),
+    });
+    let progress = Progress { plan: steps.collect(), ..Progress::entry(PATH, plan)? };
+    work.note(progress).await;
+    Ok(())
 }
 
 impl Plan {

@@ -20,7 +20,10 @@ const MACHINE_KEYS: [&str; 10] = [
 ];
 
 pub fn fit_to_send(text: &str) -> String {
-    let untagged = CALL_TAGS.iter().fold(without_nul(text), |text, tag| without_tag(&text, tag));
+    let mut untagged = without_nul(text);
+    if untagged.contains('<') {
+        untagged = CALL_TAGS.iter().fold(untagged, |text, tag| without_tag(&text, tag));
+    }
     without_machine_json(&untagged).replace("```json\n\n```", "").trim().to_owned()
 }
 

@@ -17,16 +17,17 @@ const LONGEST_DESCRIPTION: usize = 300;
 
 /// The person's own skills, then those of the operator's that they have not replaced.
 pub async fn available(conn: &mut Conn, work: &Work) -> sqlx::Result<Vec<Skill>> {
-    let mut all = Vec::new();
-    if work.thread.has_skills {
-        all.extend(skills::of_person(conn, work.run.person).await?.iter().map(Skill::from));
-    }
+    let own = skills::of_person(conn, work.run.person).await?;
+    Ok(with_shared(work, own.iter().map(Skill::from).collect()))
+}
+
+pub(super) fn with_shared(work: &Work, mut all: Vec<Skill>) -> Vec<Skill> {
     for shared in &work.services.library.skills.loaded {
         if all.iter().all(|own| own.name != shared.name) {
             all.push(shared.clone());
         }
     }
-    Ok(all)
+    all
 }
 
 pub(super) fn listing(skills: &[Skill]) -> Vec<String> {

@@ -10,7 +10,10 @@ use crate::{
     llm::Stop,
     queue::Lease,
     services::Services,
-    store::{history, threads},
+    store::{
+        history::{self, Span},
+        people, threads,
+    },
     tools::memory,
 };
 
@@ -19,7 +22,7 @@ pub const DUE_AT: usize = 40;
 /// The newest messages stay word for word.
 const KEPT: usize = 12;
 /// Anything older is left to search.
-const MOST_FOLDED: i64 = 100;
+const MOST_FOLDED: usize = 100;
 /// In characters.
 const LONGEST: usize = 1200;
 
@@ -29,10 +32,12 @@ pub async fn summarise(
     thread: ThreadId,
     lease: Lease,
 ) -> anyhow::Result<()> {
-    let (mut tx, Person { zone, .. }) = lease.begin(person).await?;
-    let thread = threads::get(&mut tx, thread).await?;
-    let past = history::recent(&mut tx, &thread, MOST_FOLDED).await?;
-    tx.commit().await?;
+    let mut conn = services.conn().await?;
+    let Person { zone, .. } = people::get(&mut conn, person).await?;
+    let thread = threads::get(&mut conn, thread).await?;
+    let past = history::recent(&mut conn, &[Span::of(&thread, MOST_FOLDED)]).await?;
+    let past = past.into_iter().next().unwrap_or_default();
+    drop(conn);
 
     let old = &past[..past.len().saturating_sub(KEPT)];
     let Some(last) = old.last().filter(|_| past.len() >= DUE_AT) else {

@@ -6,13 +6,17 @@ use std::time::Duration;
 use sqlx::PgPool;
 use tokio::sync::Semaphore;
 
-use super::{buttons, detour, review, trace};
+use super::{
+    attempt::{Begin, Find, Finish},
+    buttons, detour, review, trace,
+};
 use crate::{
     channels::{Channels, Failure, Outgoing, SendError, Transport, twilio},
     domain::{Channel, Clock, PartId},
     queue::Lease,
     store::{
-        delivery::{self, Delivery},
+        batch::Batches,
+        delivery::{self, Delivery, Taken},
         outbox::PartState,
     },
 };
@@ -28,6 +32,7 @@ const PATIENCE_WITH_THE_LOG: i32 = 5;
 pub struct Courier {
     pub(super) pool: PgPool,
     pub(super) clock: Clock,
+    batches: Batches,
     sending: Semaphore,
 }
 
@@ -35,8 +40,9 @@ pub struct Courier {
 type Outcome = Result<Option<String>, SendError>;
 
 impl Courier {
-    pub fn new(pool: PgPool, clock: Clock) -> Self {
-        Self { pool, clock, sending: Semaphore::new(SENDS_AT_ONCE) }
+    pub fn new(batches: Batches, clock: Clock) -> Self {
+        let pool = batches.pool().clone();
+        Self { pool, clock, batches, sending: Semaphore::new(SENDS_AT_ONCE) }
     }
 
     pub async fn deliver(
@@ -46,7 +52,7 @@ impl Courier {
         lease: Lease,
     ) -> anyhow::Result<()> {
         let _turn = self.sending.acquire().await?;
-        let found = delivery::find(&mut *self.pool.acquire().await?, id).await?;
+        let found = self.batches.submit(Find(id)).await?;
         let unsent =
             |part: &Delivery| matches!(part.state, PartState::Waiting | PartState::Sending);
         let Some(part) = found.filter(unsent) else {
@@ -59,27 +65,36 @@ impl Courier {
             Err(error) => Err(error),
         };
 
-        let (mut tx, _) = lease.begin(part.person).await?;
-        let now = self.clock.now();
         match outcome {
             Ok(provider_id) => {
+                let review_at = review::first_at(&part.to, self.clock.now());
+                let taken = Taken { part: id, provider_id, review_at };
                 trace::sent(&part);
-                let review_at = review::first_at(&part.to, now);
-                delivery::mark_sent(&mut tx, id, provider_id.as_deref(), review_at).await?;
+                lease.commit(part.person, Finish(taken, lease.job())).await
+            }
+            Err(error) => Box::pin(self.retry_or_fail(channels, &part, &error, &lease)).await,
+        }
+    }
+
+    async fn retry_or_fail(
+        &self,
+        channels: &Channels,
+        part: &Delivery,
+        error: &SendError,
+        lease: &Lease,
+    ) -> anyhow::Result<()> {
+        let (mut tx, _) = lease.begin(part.person).await?;
+        match retry_of(error, part) {
+            Some((state, delay)) => {
+                trace::held_up(part, error);
+                delivery::mark_error(&mut tx, part.id, state, error.code, &error.explanation)
+                    .await?;
+                lease.postpone(&mut tx, delay).await?;
+            }
+            None => {
+                detour::fail(&mut tx, channels, part, error, self.clock.now()).await?;
                 lease.finish(&mut tx).await?;
             }
-            Err(error) => match retry_of(&error, &part) {
-                Some((state, delay)) => {
-                    trace::held_up(&part, &error);
-                    delivery::mark_error(&mut tx, id, state, error.code, &error.explanation)
-                        .await?;
-                    lease.postpone(&mut tx, delay).await?;
-                }
-                None => {
-                    detour::fail(&mut tx, channels, &part, &error, now).await?;
-                    lease.finish(&mut tx).await?;
-                }
-            },
         }
         Ok(tx.commit().await?)
     }
@@ -114,9 +129,7 @@ impl Courier {
         part: &Delivery,
         lease: &Lease,
     ) -> anyhow::Result<Outcome> {
-        let (mut tx, _) = lease.begin(part.person).await?;
-        let is_unsent = delivery::begin_attempt(&mut tx, part.id).await?;
-        tx.commit().await?;
+        let is_unsent = lease.commit(part.person, Begin(part.id)).await?;
         if !is_unsent {
             return Ok(Ok(None));
         }

@@ -84,12 +84,13 @@ async fn replace(
     bodies: Vec<String>,
     template: bool,
 ) -> sqlx::Result<()> {
-    for body in bodies {
-        let part = post::new_part(failed.message, to, &body);
-        let part = NewPart { template, replaces: Some(failed.id), ..part };
-        post::queue(conn, failed.person, &part).await?;
-    }
-    Ok(())
+    let part = |body| NewPart {
+        template,
+        replaces: Some(failed.id),
+        ..post::waiting_part(failed.person, failed.message, to, body)
+    };
+    let parts: Vec<_> = bodies.into_iter().map(part).collect();
+    post::store(conn, &parts).await.map(drop)
 }
 
 /// What to tell someone who schedules a text that may fall outside WhatsApp's window, if it could

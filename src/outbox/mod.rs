@@ -1,6 +1,7 @@
 //! Everything that Textaide says leaves through here. A message is committed before it is sent,
 //! and then reaches its recipient at least once and in order, or is marked failed with the reason.
 
+mod attempt;
 mod buttons;
 mod courier;
 mod detour;
@@ -12,6 +13,6 @@ mod trace;
 
 pub use courier::Courier;
 pub use detour::{send_again, window_warning};
-pub use post::{post, post_inline, resend};
+pub use post::{Posting, post, post_all, resend};
 
 pub use crate::store::{messages::NewMessage, outbox::Part};

@@ -8,7 +8,10 @@ use crate::{
         twilio::{Progress, Report},
     },
     domain::PartId,
-    store::{delivery, people},
+    store::{
+        delivery::{self, Taken},
+        people,
+    },
 };
 
 impl Courier {
@@ -34,7 +37,8 @@ impl Courier {
         people::lock(&mut tx, part.person).await?;
         let now = self.clock.now();
         let review_at = review::first_at(&part.to, now);
-        delivery::mark_sent(&mut tx, id, Some(&report.provider_id), review_at).await?;
+        let taken = Taken { part: id, provider_id: Some(report.provider_id.clone()), review_at };
+        delivery::mark_sent(&mut tx, &[&taken]).await?;
         match &report.progress {
             Progress::Underway => {}
             Progress::Delivered => {

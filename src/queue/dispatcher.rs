@@ -3,19 +3,28 @@
 use std::{sync::Arc, time::Duration};
 
 use futures::future::BoxFuture;
-use sqlx::{PgPool, postgres::PgListener};
+use sqlx::postgres::PgListener;
 use tokio::{sync::Notify, time};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::Instrument;
 
-use super::{Job, LEASE_SECONDS, Lease, LeaseLost, lease::Held};
-use crate::store::jobs::{self, Claim};
+use super::{
+    Job, LEASE_SECONDS, Lease, LeaseLost,
+    lease::{Held, Renewal},
+};
+use crate::store::{
+    batch::Batches,
+    jobs::{self, Claim},
+};
 
 const BATCH: usize = 256;
 /// Jobs in hand at once. Most are only waiting on a model.
 const CAPACITY: usize = 2048;
 /// Finds what no notification announces: lapsed leases and ended backoffs.
 const POLL: Duration = Duration::from_secs(1);
+/// A read goes through the whole queue, so with this many jobs in hand it rests between reads.
+const BUSY: usize = 8;
+const REST: Duration = Duration::from_millis(20);
 const HEARTBEAT: Duration = Duration::from_secs(2);
 const RETRY_AFTER_ERROR: Duration = Duration::from_secs(2);
 
@@ -23,21 +32,21 @@ type Work = BoxFuture<'static, anyhow::Result<()>>;
 
 #[derive(Clone)]
 pub struct Queue {
-    pool: PgPool,
+    batches: Batches,
     held: Held,
     tasks: TaskTracker,
     interrupt: CancellationToken,
 }
 
 impl Queue {
-    pub fn new(pool: PgPool) -> Self {
+    pub fn new(batches: Batches) -> Self {
         let (held, tasks, interrupt) = Default::default();
-        Self { pool, held, tasks, interrupt }
+        Self { batches, held, tasks, interrupt }
     }
 
     /// Does `work` in a task of its own. If it fails or is interrupted, the job is offered again.
     pub fn work_on(&self, claim: Claim, work: impl FnOnce(Lease) -> Work) {
-        let work = work(Lease::new(claim, self.pool.clone(), self.held.clone()));
+        let work = work(Lease::new(claim, self.batches.clone(), self.held.clone()));
         let queue = self.clone();
         let supervised = async move {
             let delay = match queue.interrupt.run_until_cancelled(work).await {
@@ -51,12 +60,16 @@ impl Queue {
                 }
                 None => Duration::ZERO,
             };
-            // Should this fail too, the lease lapses by itself.
-            if let Ok(Ok(mut conn)) = time::timeout(POLL, queue.pool.acquire()).await {
-                jobs::postpone(&mut conn, claim, delay).await.ok();
-            }
+            Box::pin(queue.hand_back(claim, delay)).await;
         };
         self.tasks.spawn(supervised.in_current_span());
+    }
+
+    /// Should this fail, the lease lapses by itself.
+    async fn hand_back(&self, claim: Claim, delay: Duration) {
+        if let Ok(Ok(mut conn)) = time::timeout(POLL, self.batches.pool().acquire()).await {
+            jobs::postpone(&mut conn, claim, delay).await.ok();
+        }
     }
 
     /// Hands jobs to `handle` until the future is dropped.
@@ -69,6 +82,9 @@ impl Queue {
                     Ok(_) => {}
                     Err(error) => tracing::warn!("cannot read the queue: {error}"),
                 }
+                if self.tasks.len() >= BUSY {
+                    time::sleep(REST).await;
+                }
                 let full = self.tasks.len() + BATCH > CAPACITY;
                 time::timeout(if full { POLL / 20 } else { POLL }, wake.notified()).await.ok();
             }
@@ -80,7 +96,7 @@ impl Queue {
         if self.tasks.len() + BATCH > CAPACITY {
             return Ok(0);
         }
-        let mut conn = self.pool.acquire().await?;
+        let mut conn = self.batches.pool().acquire().await?;
         let batch = jobs::take(&mut conn, LEASE_SECONDS, BATCH as i32).await?;
         let taken = batch.len();
         for (claim, job) in batch {
@@ -103,7 +119,7 @@ impl Queue {
     }
 
     async fn relay_notifications(&self, wake: &Notify) -> sqlx::Result<()> {
-        let mut listener = PgListener::connect_with(&self.pool).await?;
+        let mut listener = PgListener::connect_with(self.batches.pool()).await?;
         listener.listen(jobs::WAKE).await?;
         loop {
             wake.notify_one();
@@ -119,11 +135,8 @@ impl Queue {
             if claims.is_empty() {
                 continue;
             }
-            let renew = async {
-                jobs::renew(&mut *self.pool.acquire().await?, &claims, LEASE_SECONDS).await
-            };
-            if let Err(error) = renew.await {
-                tracing::warn!("cannot renew leases: {error}");
+            if let Err(error) = self.batches.submit(Renewal(claims)).await {
+                tracing::warn!("cannot renew leases: {error:#}");
             }
         }
     }

@@ -5,11 +5,11 @@ use serde_json::json;
 
 use super::LEASE_SECONDS;
 use crate::{
-    domain::{JobId, PartId, PersonId, Run, RunId, RunKind, ThreadId},
+    domain::{PartId, PersonId, Run, RunId, RunKind, ThreadId},
     store::{
         Conn,
-        jobs::{self, Claim, Sent},
-        runs,
+        jobs::{self, Claim, NewJob},
+        runs::{self, NewRun},
     },
 };
 
@@ -23,28 +23,39 @@ pub enum Job {
     Erase { person: PersonId, run: RunId },
 }
 
-/// Queues `job` behind the others of `group`.
-pub async fn enqueue(conn: &mut Conn, job: Job, group: &str) -> sqlx::Result<JobId> {
-    Ok(jobs::send(conn, &json!(job), group, None).await?.job)
+impl Job {
+    /// The job, to be queued behind the others of `group`.
+    pub fn behind(self, group: String) -> NewJob {
+        NewJob { job: json!(self), group, hold: None }
+    }
 }
 
 /// Stores a run and queues it for any worker.
 pub async fn open_run(conn: &mut Conn, run: &Run) -> sqlx::Result<()> {
-    let job = enqueue(conn, job_of(run), &group_of(run)).await?;
-    runs::insert(conn, run, job).await
+    open(conn, &[run], None).await.map(drop)
 }
 
-/// Stores a run and, unless it must wait its turn, claims it for the caller. Should the caller
-/// die, the claim lapses like any lease and a worker takes over.
-pub async fn open_run_held(conn: &mut Conn, run: &Run) -> sqlx::Result<Option<Claim>> {
-    let Sent { job, held } =
-        jobs::send(conn, &json!(job_of(run)), &group_of(run), Some(LEASE_SECONDS)).await?;
-    runs::insert(conn, run, job).await?;
-    Ok(held.then_some(Claim { job, token: 0 }))
+/// Stores runs, at most one of each person, and claims for the caller each one that need not wait
+/// its turn. Should the caller die, the claim lapses like any lease and a worker takes over.
+pub async fn open_runs_held(conn: &mut Conn, runs: &[&Run]) -> sqlx::Result<Vec<Option<Claim>>> {
+    open(conn, runs, Some(LEASE_SECONDS)).await
 }
 
-fn job_of(run: &Run) -> Job {
-    Job::Run { person: run.person, run: run.id }
+async fn open(
+    conn: &mut Conn,
+    runs: &[&Run],
+    hold: Option<i32>,
+) -> sqlx::Result<Vec<Option<Claim>>> {
+    let jobs: Vec<_> = runs.iter().map(|run| NewJob { hold, ..job_of(run) }).collect();
+    let sent = jobs::send(conn, &jobs).await?;
+    let rows: Vec<_> =
+        runs.iter().zip(&sent).map(|(run, it)| NewRun { run, job: it.job }).collect();
+    runs::insert(conn, &rows).await?;
+    Ok(sent.iter().map(|it| it.held.then_some(Claim { job: it.job, token: 0 })).collect())
+}
+
+fn job_of(run: &Run) -> NewJob {
+    Job::Run { person: run.person, run: run.id }.behind(group_of(run))
 }
 
 fn group_of(run: &Run) -> String {

@@ -6,13 +6,18 @@ use std::{
     time::Duration,
 };
 
-use sqlx::PgPool;
+use async_trait::async_trait;
 
+use super::{
+    LEASE_SECONDS,
+    fenced::{ByHolder, Fenced},
+};
 use crate::{
-    domain::{Person, PersonId},
+    domain::{JobId, Person, PersonId},
     store::{
         Conn, Transaction,
-        jobs::{self, Claim},
+        batch::{Batched, Batches},
+        jobs::{self, Claim, Holder},
         people,
     },
 };
@@ -32,33 +37,60 @@ impl Held {
     }
 }
 
+/// It has a lane, and so a connection, of its own: a pool that is full must not cost the leases.
+pub(super) struct Renewal(pub Vec<Claim>);
+
+#[async_trait]
+impl Batched for Renewal {
+    type Outcome = ();
+
+    async fn together(conn: &mut Conn, batch: &[&Self]) -> anyhow::Result<Vec<Option<()>>> {
+        let claims: Vec<_> = batch.iter().flat_map(|renewal| &renewal.0).copied().collect();
+        jobs::renew(conn, &claims, LEASE_SECONDS).await?;
+        Ok(vec![Some(()); batch.len()])
+    }
+}
+
 pub struct Lease {
     claim: Claim,
-    pool: PgPool,
+    batches: Batches,
     held: Held,
 }
 
 impl Lease {
-    pub(super) fn new(claim: Claim, pool: PgPool, held: Held) -> Self {
+    pub(super) fn new(claim: Claim, batches: Batches, held: Held) -> Self {
         held.claims().insert(claim);
-        Self { claim, pool, held }
+        Self { claim, batches, held }
+    }
+
+    pub fn job(&self) -> JobId {
+        self.claim.job
     }
 
     /// Starts a transaction that has locked the person and is sure to be the job's only writer.
     /// Fails with [`LeaseLost`] otherwise.
     pub async fn begin(&self, person: PersonId) -> anyhow::Result<(Transaction, Person)> {
-        let mut tx = self.pool.begin().await?;
+        let mut tx = self.batches.pool().begin().await?;
         let person = people::lock_fenced(&mut tx, person, self.claim).await?.ok_or(LeaseLost)?;
         Ok((tx, person))
     }
 
+    /// Commits `write` under the same guarantee, perhaps in one transaction with other jobs' writes.
+    pub async fn commit<T: Fenced>(
+        &self,
+        person: PersonId,
+        write: T,
+    ) -> anyhow::Result<T::Outcome> {
+        self.batches.submit(ByHolder { holder: Holder { person, claim: self.claim }, write }).await
+    }
+
     pub async fn finish(&self, conn: &mut Conn) -> sqlx::Result<()> {
-        jobs::delete(conn, self.claim.job).await
+        jobs::delete(conn, &[self.claim.job]).await
     }
 
     /// Finishes a job for which there turned out to be nothing to do.
     pub async fn discard(&self) -> sqlx::Result<()> {
-        self.finish(&mut *self.pool.acquire().await?).await
+        self.finish(&mut *self.batches.pool().acquire().await?).await
     }
 
     /// Offers the job again after `delay`. Its group waits meanwhile.

@@ -2,11 +2,13 @@
 //! holder: a holder that stalls past its lease can write nothing more.
 
 mod dispatcher;
+mod fenced;
 mod job;
 mod lease;
 
 pub use dispatcher::Queue;
-pub use job::{Job, enqueue, open_run, open_run_held};
+pub use fenced::Fenced;
+pub use job::{Job, open_run, open_runs_held};
 pub use lease::{Lease, LeaseLost};
 
 /// How long a job stays with a holder that has gone silent.

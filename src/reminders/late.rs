@@ -23,7 +23,8 @@ pub(super) fn since(due: DateTime<Utc>, now: DateTime<Utc>, zone: Tz) -> Option<
 /// it missed is kept in its journal.
 pub(super) async fn note(conn: &mut Conn, run: &Run, due: DateTime<Utc>) -> anyhow::Result<()> {
     if run.said_at - due > LATE {
-        journal::insert(conn, run.id, &tools::journal_entry(DUE, &due)?).await?;
+        let entry = &tools::journal_entry(DUE, &due)?;
+        journal::insert(conn, &[journal::Row { run: run.id, entry }]).await?;
     }
     Ok(())
 }

@@ -27,28 +27,16 @@ pub async fn of(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Known>> {
     .await
 }
 
-/// Notes that the person texted `ours` from `address`. True if the address has opted out.
-pub async fn heard_from(
-    conn: &mut Conn,
-    person: PersonId,
-    address: &Address,
-    ours: Option<&Address>,
-    at: DateTime<Utc>,
-) -> sqlx::Result<bool> {
-    sqlx::query_scalar!(
-        r#"insert into addresses (address, person_id, our_address, last_heard_at)
-           values ($1, $2, $3, $4)
-           on conflict (address) do update
-           set our_address = coalesce($3, addresses.our_address),
-               last_heard_at = greatest($4, addresses.last_heard_at)
-           returning opted_out_at is not null as "opted_out!""#,
+/// Makes sure that an address which the person is known by, such as a twin, has a row.
+pub async fn ensure(conn: &mut Conn, person: PersonId, address: &Address) -> sqlx::Result<()> {
+    sqlx::query!(
+        "insert into addresses (address, person_id) values ($1, $2) on conflict do nothing",
         address.to_string(),
         person.0,
-        ours.map(Address::to_string),
-        at,
     )
-    .fetch_one(conn)
+    .execute(conn)
     .await
+    .map(drop)
 }
 
 /// Records an opt-in or opt-out made at `at`, unless a later one is known.

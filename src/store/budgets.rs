@@ -1,23 +1,42 @@
-//! Holds on the budget, each taken in one round trip. Recording the call releases its hold.
+//! Holds on the budget, taken in batches. Recording a call releases its hold.
 
 use std::time::Duration;
 
+use anyhow::Result;
+use async_trait::async_trait;
 use chrono::NaiveDate;
+use serde::Serialize;
+use sqlx::types::Json;
 
-use super::Conn;
-use crate::{
-    config::BudgetSettings,
-    domain::{Cap, Money, PersonId, RunId},
-};
+use super::{Conn, batch::Batched};
+use crate::domain::{Cap, Money, PersonId, RunId};
 
 /// What a model call may cost, set aside while it is in flight.
-pub struct Hold<'a> {
+#[derive(Clone, Serialize)]
+pub struct Hold {
     pub person: PersonId,
     pub run: Option<RunId>,
+    #[serde(skip)]
     pub day: NaiveDate,
-    pub agent: &'a str,
-    pub model: &'a str,
-    pub amount: Money,
+    pub agent: String,
+    pub model: String,
+    pub estimate: Money,
+}
+
+#[derive(Clone, Copy)]
+pub struct Caps {
+    pub run: Money,
+    pub daily: Money,
+    pub total: Money,
+}
+
+/// A request for a hold.
+pub struct Holding {
+    pub hold: Hold,
+    pub lasting: Duration,
+    /// What the run's other calls hold, which only their one process knows.
+    pub run_held: Money,
+    pub caps: Caps,
 }
 
 /// Why a hold was not taken.
@@ -28,32 +47,50 @@ pub struct Obstacle {
     pub crowded: bool,
 }
 
-/// `run_held` is what the run's other calls hold, which only their one process knows.
-pub async fn hold(
-    conn: &mut Conn,
-    hold: &Hold<'_>,
-    lasting: Duration,
+#[derive(Serialize)]
+struct Row<'a> {
+    number: usize,
+    #[serde(flatten)]
+    hold: &'a Hold,
+    seconds: f64,
     run_held: Money,
-    caps: &BudgetSettings,
-) -> sqlx::Result<Option<Obstacle>> {
-    sqlx::query_as!(
-        Obstacle,
-        r#"select cap as "cap!: Cap", amount as "amount!: Money", crowded as "crowded!"
-           from hold_budget($1, $2, $3, $4, $5, $6, make_interval(secs => $7), $8, $9, $10, $11)"#,
-        hold.person.0,
-        hold.run.map(|run| run.0),
-        hold.day,
-        hold.agent,
-        hold.model,
-        hold.amount.0,
-        lasting.as_secs_f64(),
-        run_held.0,
-        caps.run.0,
-        caps.daily.0,
-        caps.total_daily.0,
-    )
-    .fetch_optional(conn)
-    .await
+}
+
+#[async_trait]
+impl Batched for Holding {
+    type Outcome = Option<Obstacle>;
+
+    async fn together(conn: &mut Conn, batch: &[&Self]) -> Result<Vec<Option<Self::Outcome>>> {
+        let Some(&&Self { hold: Hold { day, .. }, caps, .. }) = batch.first() else {
+            return Ok(Vec::new());
+        };
+        let of_the_day = batch.iter().enumerate().filter(|(_, it)| it.hold.day == day);
+        let rows: Vec<_> = of_the_day
+            .map(|(number, it)| Row {
+                number,
+                hold: &it.hold,
+                seconds: it.lasting.as_secs_f64(),
+                run_held: it.run_held,
+            })
+            .collect();
+        let verdicts = sqlx::query!(
+            r#"select place as "place!", cap as "cap: Cap", amount as "amount!: Money",
+                      crowded as "crowded!"
+               from hold_budgets($1, $2, $3, $4, $5)"#,
+            day,
+            Json(&rows) as _,
+            caps.run.0,
+            caps.daily.0,
+            caps.total.0,
+        )
+        .fetch_all(conn)
+        .await?;
+        let outcome = |place| {
+            let it = verdicts.iter().find(|it| it.place == place)?;
+            Some(it.cap.map(|cap| Obstacle { cap, amount: it.amount, crowded: it.crowded }))
+        };
+        Ok((0..).take(batch.len()).map(outcome).collect())
+    }
 }
 
 /// Whether `run` is the first to tell the person of `occasion`. It stays so if the run resumes.

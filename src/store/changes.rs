@@ -63,19 +63,26 @@ pub async fn latest(conn: &mut Conn, thread: ThreadId, asking: RunId) -> sqlx::R
     .await
 }
 
-/// The last receipt that a model may see.
-pub async fn last_receipt(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Option<Text>> {
-    sqlx::query_as!(
-        Text,
-        "select receipt as body, untrusted from changes change
-         where thread_id = $1 and not undone
-           and id > (select changes_cleared_through from threads where id = $1)
-           and not exists(select from hidden_runs where run_id = change.run_id)
-           and not reversal ? 'facts'
-         order by id desc limit 1",
-        thread.0
+/// For each thread, the last receipt that a model may see.
+pub async fn last_receipts(
+    conn: &mut Conn,
+    threads: &[ThreadId],
+) -> sqlx::Result<Vec<Option<Text>>> {
+    sqlx::query!(
+        r#"select receipt as "receipt?", untrusted as "untrusted?"
+           from unnest(array(select unnest($1::bigint[]))) with ordinality asked(thread)
+           left join lateral (
+               select receipt, untrusted from changes change
+               where thread_id = thread and not undone
+                 and id > (select changes_cleared_through from threads where id = thread)
+                 and not exists(select from hidden_runs where run_id = change.run_id)
+                 and not reversal ? 'facts'
+               order by id desc limit 1) last on true
+           order by ordinality"#,
+        threads as _
     )
-    .fetch_optional(conn)
+    .map(|it| Some(Text::marked(it.receipt?, it.untrusted?)))
+    .fetch_all(conn)
     .await
 }
 

@@ -11,9 +11,10 @@ use sqlx::{
 
 use super::{Conn, cluster::OLDEST_MAJOR};
 
-const CONNECTIONS: u32 = 16;
+/// For all that is not done in batches.
+const CONNECTIONS: u32 = 10;
 /// A connection that answered this recently is used without a test, which saves a round trip.
-const SURELY_ALIVE: Duration = Duration::from_millis(100);
+pub(super) const SURELY_ALIVE: Duration = Duration::from_millis(100);
 
 static MIGRATOR: Migrator = sqlx::migrate!();
 
@@ -21,7 +22,8 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
     // A frozen copy must not keep its row locks, or its jobs could never be taken over.
     let options = options
         .options([("idle_in_transaction_session_timeout", "10s")])
-        // Plans are kept, and one made while the queue was empty must still suit a backlog.
+        // Plans are kept, and one made while a table was nearly empty, as the queue mostly is, must
+        // still suit it when full. Scans that cannot be avoided then look dear enough to compile.
         .options([("enable_seqscan", "off"), ("jit", "off")])
         .disable_statement_logging();
     // Unlike the pool, a single connection reports why it failed.
@@ -41,6 +43,14 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
     MIGRATOR.run(&mut conn).await.context("cannot migrate the database")?;
     conn.close().await?;
     Ok(pool)
+}
+
+/// A connection like those of `pool`, for one kind of batch. Nothing else can keep it waiting, and
+/// it has few statements to remember.
+pub(super) fn for_a_lane(pool: &PgPool) -> PgPool {
+    let options = PgConnectOptions::clone(&pool.connect_options())
+        .options([("plan_cache_mode", "force_generic_plan")]);
+    pool.options().clone().max_connections(1).connect_lazy_with(options)
 }
 
 /// Refuses a server that is too old, and a schema that is too new. It writes nothing.

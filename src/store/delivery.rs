@@ -1,11 +1,14 @@
 //! How far each part has got. A part only moves forward, so reports may come in any order.
 
 use chrono::{DateTime, Utc};
+use serde::Serialize;
+use sqlx::types::Json;
 
 use super::{Conn, outbox::PartState};
 use crate::domain::{Address, MessageId, MessageKind, PartId, PersonId, RunId};
 
 /// A part with all that sending it takes.
+#[derive(Clone)]
 pub struct Delivery {
     pub id: PartId,
     pub person: PersonId,
@@ -30,25 +33,31 @@ pub struct Delivery {
 }
 
 pub async fn find(conn: &mut Conn, id: PartId) -> sqlx::Result<Option<Delivery>> {
+    Ok(find_all(conn, &[id]).await?.pop())
+}
+
+pub async fn find_all(conn: &mut Conn, ids: &[PartId]) -> sqlx::Result<Vec<Delivery>> {
     sqlx::query_as!(
         Delivery,
-        r#"select part.id, message.person_id as person, message_id as message, kind as "kind: _",
-                  run_id as "run: _",
-                  sent_at as written_at, part.address as "to: _", our_address as "from?: _",
-                  part.body, template, replaces is not null as "is_replacement!",
-                  state as "state: _", part.provider_id, attempts, first_tried_at,
-                  last_heard_at as "last_heard_at?", opted_out_at is not null as "opted_out!",
-                  exists(select from addresses own where own.person_id = message.person_id
-                         and own.address in (part.address, 'whatsapp:' || part.address,
-                                             replace(part.address, 'whatsapp:', '')))
-                      as "is_theirs!"
+        r#"select part.id, person_id as "person!", message_id as message, kind as "kind!: _",
+                  run_id as "run: _", sent_at as "written_at!", part.address as "to: _",
+                  our_address as "from?: _", body, template,
+                  replaces is not null as "is_replacement!", state as "state: _", provider_id,
+                  attempts, first_tried_at, last_heard_at as "last_heard_at?",
+                  opted_out_at is not null as "opted_out!",
+                  (select true from addresses own where own.person_id = message.person_id
+                   and own.address in (part.address, 'whatsapp:' || part.address,
+                                       replace(part.address, 'whatsapp:', ''))
+                   limit 1) is not null as "is_theirs!"
            from outbox part
-           join messages message on message.id = part.message_id
-           left join addresses on addresses.address = part.address
-           where part.id = $1"#,
-        id.0
+           cross join lateral (select person_id, kind, run_id, sent_at from messages
+                               where id = message_id limit 1) message
+           left join lateral (select our_address, last_heard_at, opted_out_at from addresses
+                              where address = part.address limit 1) known on true
+           where part.id = any(array(select unnest($1::bigint[])))"#,
+        ids as _
     )
-    .fetch_optional(conn)
+    .fetch_all(conn)
     .await
 }
 
@@ -86,32 +95,40 @@ pub async fn requeue(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
     .map(|done| done.rows_affected() > 0)
 }
 
-/// False if a report has meanwhile shown that there is nothing left to send.
-pub async fn begin_attempt(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
-    sqlx::query!(
-        "update outbox set state = 'sending', attempts = attempts + 1,
-                           first_tried_at = coalesce(first_tried_at, clock_timestamp())
-         where id = $1 and state in ('waiting', 'sending')",
-        id.0
+/// Returns all but those for which a report has meanwhile shown that there is nothing left to send.
+pub async fn begin_attempts(conn: &mut Conn, ids: &[PartId]) -> sqlx::Result<Vec<PartId>> {
+    // `is true` keeps Postgres from reading the index of every unsent part.
+    sqlx::query_scalar!(
+        r#"update outbox set state = 'sending', attempts = attempts + 1,
+                             first_tried_at = coalesce(first_tried_at, clock_timestamp())
+           where id = any(array(select unnest($1::bigint[])))
+             and (state in ('waiting', 'sending')) is true
+           returning id as "id: PartId""#,
+        ids as _
     )
-    .execute(conn)
+    .fetch_all(conn)
     .await
-    .map(|done| done.rows_affected() > 0)
 }
 
-pub async fn mark_sent(
-    conn: &mut Conn,
-    id: PartId,
-    provider_id: Option<&str>,
-    review_at: Option<DateTime<Utc>>,
-) -> sqlx::Result<()> {
+/// A part that the provider has taken.
+#[derive(Clone, Serialize)]
+pub struct Taken {
+    pub part: PartId,
+    pub provider_id: Option<String>,
+    pub review_at: Option<DateTime<Utc>>,
+}
+
+pub async fn mark_sent(conn: &mut Conn, taken: &[&Taken]) -> sqlx::Result<()> {
     sqlx::query!(
-        "update outbox
-         set state = 'sent', provider_id = $2, review_at = $3, error_code = null, error = null
-         where id = $1 and state in ('inline', 'waiting', 'sending')",
-        id.0,
-        provider_id,
-        review_at,
+        "with taken as (
+             select * from jsonb_to_recordset($1)
+                 as taken(part bigint, provider_id text, review_at timestamptz))
+         update outbox
+         set state = 'sent', error_code = null, error = null,
+             (provider_id, review_at) = (select provider_id, review_at from taken where part = id)
+         where id = any(array(select part from taken))
+           and state in ('inline', 'waiting', 'sending')",
+        Json(taken) as _,
     )
     .execute(conn)
     .await

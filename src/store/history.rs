@@ -1,8 +1,10 @@
 //! Past messages as a model may see them: never one that would give a forgotten fact away.
 
 use chrono::{DateTime, Utc};
+use serde::Serialize;
+use sqlx::types::Json;
 
-use super::Conn;
+use super::{Conn, batch::by_place};
 use crate::domain::{FactId, MessageId, MessageKind, PersonId, RunId, Thread, ThreadId};
 
 pub struct Past {
@@ -13,36 +15,65 @@ pub struct Past {
     pub sent_at: DateTime<Utc>,
 }
 
-/// The last messages that the summary does not cover, oldest first. Texts that still await
-/// their answer are not history yet. Commands never are, as they show other threads and skills, nor
-/// are cancelled requests, which a model might take up again.
-pub async fn recent(conn: &mut Conn, thread: &Thread, limit: i64) -> sqlx::Result<Vec<Past>> {
-    // Each message looks up its own run. Given `not exists`, Postgres may read all runs instead.
-    let mut newest_first = sqlx::query_as!(
-        Past,
-        r#"select id, kind as "kind: _", body, untrusted, sent_at from messages message
-           where thread_id = $1 and id > $2 and kind <> 'acknowledgement'
-             and not exists(select from hidden_runs where run_id = message.run_id)
-             and (select state in ('open', 'cancelled') or kind = 'command'
-                  from runs where id = message.run_id) is not true
-           order by id desc limit $3"#,
-        thread.id.0,
-        thread.summarised_through.0,
-        limit,
-    )
-    .fetch_all(conn)
-    .await?;
-    newest_first.reverse();
-    Ok(newest_first)
+/// The newest `most` messages of a thread that its summary does not cover.
+#[derive(Clone, Copy, Serialize)]
+pub struct Span {
+    thread: ThreadId,
+    after: MessageId,
+    most: usize,
 }
 
+impl Span {
+    pub fn of(thread: &Thread, most: usize) -> Self {
+        Self { thread: thread.id, after: thread.summarised_through, most }
+    }
+}
+
+/// The messages of each span, oldest first. Texts that still await their answer are not history
+/// yet. Commands never are, as they show other threads and skills, nor are cancelled requests,
+/// which a model might take up again.
+pub async fn recent(conn: &mut Conn, spans: &[Span]) -> sqlx::Result<Vec<Vec<Past>>> {
+    // Each message looks up its own run. Given `not exists`, Postgres may read all runs instead.
+    let rows = sqlx::query!(
+        r#"select ordinality as "place!", id as "id!: MessageId", kind as "kind!: MessageKind",
+                  body as "body!", untrusted as "untrusted!", sent_at as "sent_at!"
+           from rows from (jsonb_to_recordset($1) as (thread bigint, after bigint, most bigint))
+               with ordinality span,
+           lateral (
+               select id, kind, body, untrusted, sent_at from messages message
+               where thread_id = thread and id > after and kind <> 'acknowledgement'
+                 and (select state in ('open', 'cancelled') or kind = 'command'
+                             or (select true from hidden_runs where run_id = runs.id limit 1)
+                      from runs where id = message.run_id) is not true
+               order by id desc limit most) past"#,
+        Json(spans) as _,
+    )
+    .map(|it| {
+        let past = Past {
+            id: it.id,
+            kind: it.kind,
+            body: it.body,
+            untrusted: it.untrusted,
+            sent_at: it.sent_at,
+        };
+        (it.place, past)
+    })
+    .fetch_all(conn)
+    .await?;
+    let mut each = by_place(spans.len(), rows);
+    each.iter_mut().for_each(|past| past.sort_unstable_by_key(|message| message.id));
+    Ok(each)
+}
+
+/// Never a command or its reply, which may hold a code.
 pub async fn find(conn: &mut Conn, thread: ThreadId, id: MessageId) -> sqlx::Result<Option<Past>> {
     sqlx::query_as!(
         Past,
         r#"select id, kind as "kind: _", body, untrusted, sent_at from messages message
            where thread_id = $1 and id = $2
              and id > (select cleared_through from threads where id = $1)
-             and not exists(select from hidden_runs where run_id = message.run_id)"#,
+             and not exists(select from hidden_runs where run_id = message.run_id)
+             and not exists(select from runs where id = message.run_id and kind = 'command')"#,
         thread.0,
         id.0,
     )

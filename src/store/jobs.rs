@@ -2,19 +2,30 @@
 
 use std::time::Duration;
 
+use serde::Serialize;
 use serde_json::Value;
+use sqlx::types::Json;
 
 use super::Conn;
-use crate::domain::JobId;
+use crate::domain::{JobId, PersonId};
 
 /// The channel on which dispatchers are told that a job can be taken.
 pub const WAKE: &str = "jobs";
 
 /// One holder's claim on a job.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
 pub struct Claim {
     pub job: JobId,
     pub token: i32,
+}
+
+#[derive(Clone, Serialize)]
+pub struct NewJob {
+    pub job: Value,
+    pub group: String,
+    /// Seconds for which to hold it for the sender, if it is first in its group. Only one job of a
+    /// group may ask for that at a time.
+    pub hold: Option<i32>,
 }
 
 pub struct Sent {
@@ -22,34 +33,59 @@ pub struct Sent {
     pub held: bool,
 }
 
-/// Adds a job. If it is first in its group it is held for `hold` seconds, when given. Otherwise
-/// the dispatchers are woken once the transaction commits.
-pub async fn send(
-    conn: &mut Conn,
-    job: &Value,
-    group: &str,
-    hold: Option<i32>,
-) -> sqlx::Result<Sent> {
-    // The row that `pgmq.send` would write, without its planning the statement anew each time.
+/// Adds jobs, in order. Unless all are held, the dispatchers are woken once the transaction commits.
+pub async fn send(conn: &mut Conn, jobs: &[NewJob]) -> sqlx::Result<Vec<Sent>> {
+    if jobs.is_empty() {
+        return Ok(Vec::new());
+    }
+    // The rows that `pgmq.send` would write, without its planning the statement anew each time.
     sqlx::query!(
-        r#"with place as materialized (
-               select $3::int is not null and not exists(
-                   select from pgmq.q_jobs where headers ->> 'x-pgmq-group' = $2) as held),
-           job as (
-               insert into pgmq.q_jobs (vt, message, headers)
-               select clock_timestamp() + make_interval(secs => case when held then $3 else 0 end),
-                      $1, jsonb_build_object('x-pgmq-group', $2::text)
-               from place returning msg_id)
+        r#"with sent as (
+               insert into pgmq.q_jobs (vt, last_read_at, message, headers)
+               select coalesce(held_at + make_interval(secs => hold), clock_timestamp()), held_at,
+                      job, jsonb_build_object('x-pgmq-group', "group")
+               from jsonb_to_recordset($1) as new(job jsonb, "group" text, hold integer)
+               left join lateral (
+                   select clock_timestamp() as held_at where hold is not null and not exists(
+                       select from pgmq.q_jobs where headers ->> 'x-pgmq-group' = "group")
+                   limit 1) first on true
+               returning msg_id, last_read_at is not null as held)
            select msg_id as "job!", held as "held!",
-                  case when not held then pg_notify($4, '')::text end as _woken
-           from job, place"#,
-        job,
-        group,
-        hold,
+                  case when not held then pg_notify($2, '')::text end as _woken
+           from sent order by msg_id"#,
+        Json(jobs) as _,
         WAKE,
     )
     .map(|row| Sent { job: row.job.into(), held: row.held })
-    .fetch_one(conn)
+    .fetch_all(conn)
+    .await
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Holder {
+    pub person: PersonId,
+    #[serde(flatten)]
+    pub claim: Claim,
+}
+
+/// Locks each person and then their job, unless someone else has. True for those whose claim is then
+/// known to hold, which it does until the transaction ends.
+pub async fn fence(conn: &mut Conn, holders: &[Holder]) -> sqlx::Result<Vec<bool>> {
+    // The job is looked up through the locked row, which settles the order of the two locks.
+    sqlx::query_scalar!(
+        r#"select holds is not null as "holds!"
+           from rows from (jsonb_to_recordset($1) as (person bigint, job bigint, token integer))
+               with ordinality holder
+           left join lateral (
+               select id from people where id = person for no key update skip locked) locked on true
+           left join lateral (
+               select true as holds from pgmq.q_jobs
+               where msg_id = job and read_ct = token and locked.id = person
+               for update skip locked) held on true
+           order by ordinality"#,
+        Json(holders) as _,
+    )
+    .fetch_all(conn)
     .await
 }
 
@@ -100,16 +136,18 @@ pub async fn postpone(conn: &mut Conn, claim: Claim, delay: Duration) -> sqlx::R
     .map(drop)
 }
 
-/// Removes a job, which fences its holder, and wakes the dispatchers if another waited behind it.
-pub async fn delete(conn: &mut Conn, job: JobId) -> sqlx::Result<()> {
+/// Removes jobs, which fences their holders, and wakes the dispatchers if others waited behind them.
+pub async fn delete(conn: &mut Conn, jobs: &[JobId]) -> sqlx::Result<()> {
     sqlx::query!(
-        "with gone as (delete from pgmq.q_jobs where msg_id = $1 returning headers)
+        "with gone as (
+             delete from pgmq.q_jobs where msg_id = any(array(select unnest($1::bigint[])))
+             returning msg_id, headers)
          select from gone, lateral (
              select pg_notify($2, '') from pgmq.q_jobs next
              where next.headers ->> 'x-pgmq-group' = gone.headers ->> 'x-pgmq-group'
-               and next.msg_id > $1
+               and next.msg_id > gone.msg_id
              limit 1) woken",
-        job.0,
+        jobs as _,
         WAKE,
     )
     .execute(conn)

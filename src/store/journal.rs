@@ -1,9 +1,12 @@
 //! The journal's rows. A path is written once.
 
+use serde::Serialize;
+use sqlx::types::Json;
+
 use super::Conn;
 use crate::domain::RunId;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub struct Entry {
     pub path: String,
     /// JSON.
@@ -14,16 +17,22 @@ pub struct Entry {
     pub untrusted: bool,
 }
 
-pub async fn insert(conn: &mut Conn, run: RunId, entry: &Entry) -> sqlx::Result<()> {
+#[derive(Serialize)]
+pub struct Row<'a> {
+    pub run: RunId,
+    #[serde(flatten)]
+    pub entry: &'a Entry,
+}
+
+pub async fn insert(conn: &mut Conn, entries: &[Row<'_>]) -> sqlx::Result<()> {
+    if entries.is_empty() {
+        return Ok(());
+    }
     sqlx::query!(
         "insert into journal (run_id, path, value, tool, effect, untrusted)
-         values ($1, $2, $3::text::json, $4, $5, $6)",
-        run.0,
-        entry.path,
-        entry.value,
-        entry.tool,
-        entry.effect,
-        entry.untrusted,
+         select run, path, value::json, tool, effect, untrusted from jsonb_to_recordset($1)
+             as entry(run uuid, path text, value text, tool text, effect text, untrusted boolean)",
+        Json(entries) as _,
     )
     .execute(conn)
     .await

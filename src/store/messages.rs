@@ -1,10 +1,13 @@
 //! Stores messages in both directions.
 
 use chrono::{DateTime, Utc};
+use serde::Serialize;
+use sqlx::types::Json;
 
 use super::Conn;
 use crate::domain::{Address, MessageId, MessageKind, PersonId, Run, RunId, Text, ThreadId};
 
+#[derive(Clone, Copy, Serialize)]
 pub struct NewMessage<'a> {
     pub person: PersonId,
     pub thread: ThreadId,
@@ -12,6 +15,7 @@ pub struct NewMessage<'a> {
     pub kind: MessageKind,
     /// The person's end of it.
     pub address: &'a Address,
+    #[serde(flatten)]
     pub text: &'a Text,
     pub sent_at: DateTime<Utc>,
 }
@@ -23,27 +27,29 @@ impl<'a> NewMessage<'a> {
     }
 }
 
-pub async fn insert(
-    conn: &mut Conn,
-    message: &NewMessage<'_>,
-    provider_id: Option<&str>,
-) -> sqlx::Result<MessageId> {
-    sqlx::query_scalar!(
+#[derive(Serialize)]
+pub struct Row<'a> {
+    #[serde(flatten)]
+    pub message: NewMessage<'a>,
+    /// The channel's id, for a text that came by one.
+    pub provider_id: Option<&'a str>,
+}
+
+/// Returns their ids, in order.
+pub async fn insert(conn: &mut Conn, messages: &[Row<'_>]) -> sqlx::Result<Vec<MessageId>> {
+    let mut ids = sqlx::query_scalar!(
         r#"insert into messages
                (person_id, thread_id, run_id, kind, address, provider_id, body, untrusted, sent_at)
-           values ($1, $2, $3, $4, $5, $6, $7, $8, $9) returning id as "id: MessageId""#,
-        message.person.0,
-        message.thread.0,
-        message.run.map(|run| run.0),
-        message.kind as MessageKind,
-        message.address.to_string(),
-        provider_id,
-        message.text.body,
-        message.text.untrusted,
-        message.sent_at,
+           select * from jsonb_to_recordset($1) as message(
+               person bigint, thread bigint, run uuid, kind text, address text, provider_id text,
+               body text, untrusted boolean, sent_at timestamptz)
+           returning id as "id: MessageId""#,
+        Json(messages) as _,
     )
-    .fetch_one(conn)
-    .await
+    .fetch_all(conn)
+    .await?;
+    ids.sort_unstable();
+    Ok(ids)
 }
 
 /// Hands the text of a merged run to the run that answers it.

@@ -1,10 +1,16 @@
 //! All SQL. Each function takes a connection, so its caller decides what shares a transaction.
+//!
+//! A function that takes many rows passes them as JSON. Postgres then keeps one plan for batches of
+//! any size, and takes each to have 100 rows. So they reach other tables only through `= any(array(
+//! ...))` or a lateral subquery with a limit, which it cannot turn into a scan of the whole table.
 
 pub mod accounts;
 pub mod addresses;
 pub mod admin;
 pub mod approvals;
 pub mod arrivals;
+pub mod background;
+pub mod batch;
 pub mod budgets;
 pub mod changes;
 pub mod cluster;
@@ -31,6 +37,7 @@ pub mod personal;
 pub mod reminders;
 pub mod retention;
 pub mod runs;
+pub mod senders;
 pub mod skills;
 pub mod steps;
 pub mod threads;

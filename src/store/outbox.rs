@@ -1,11 +1,14 @@
 //! The parts of our messages. For what becomes of them, see [`super::delivery`].
 
 use chrono::{DateTime, Utc};
+use serde::Serialize;
+use sqlx::types::Json;
 
-use super::Conn;
+use super::{Conn, messages::NewMessage};
 use crate::domain::{Address, MessageId, PartId, PersonId};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum PartState {
     /// Returned in the webhook's own response.
@@ -24,55 +27,70 @@ pub struct Part {
     pub body: String,
 }
 
+#[derive(Serialize)]
 pub struct NewPart<'a> {
+    /// Whose it is, for the job that delivers it.
+    #[serde(skip)]
+    pub person: PersonId,
     pub message: MessageId,
     pub to: &'a Address,
-    pub body: &'a str,
+    pub body: String,
     /// What it is charged as: 0 on any channel but SMS.
     pub segments: i32,
     pub template: bool,
     /// The failed part that it stands in for.
     pub replaces: Option<PartId>,
+    pub state: PartState,
+    pub review_at: Option<DateTime<Utc>>,
 }
 
-pub async fn insert_waiting(conn: &mut Conn, part: &NewPart<'_>) -> sqlx::Result<PartId> {
-    sqlx::query_scalar!(
-        r#"insert into outbox (message_id, address, body, segments, template, replaces, state)
-           values ($1, $2, $3, $4, $5, $6, 'waiting') returning id as "id: PartId""#,
-        part.message.0,
-        part.to.to_string(),
-        part.body,
-        part.segments,
-        part.template,
-        part.replaces.map(|part| part.0),
-    )
-    .fetch_one(conn)
-    .await
-}
-
-/// Stores nothing if the part answers a text while an earlier answer of its thread is still unsent.
-/// Commands and approval codes do not wait their turn, here or anywhere.
-pub async fn insert_inline(
-    conn: &mut Conn,
-    part: &NewPart<'_>,
-    review_at: Option<DateTime<Utc>>,
-) -> sqlx::Result<Option<PartId>> {
-    sqlx::query_scalar!(
-        r#"insert into outbox (message_id, address, body, segments, review_at, state)
-           select $1, $2, $3, $4, $5, 'inline' where not exists(
-               select from outbox unsent
-               where address = $2 and state in ('waiting', 'sending')
-                 and (select thread_id from messages where id = unsent.message_id and kind = 'answer')
-                   = (select run.thread_id from messages message join runs run on run.id = run_id
-                      where message.id = $1 and run.kind = 'text'))
+/// Returns their ids, in order.
+pub async fn insert(conn: &mut Conn, parts: &[NewPart<'_>]) -> sqlx::Result<Vec<PartId>> {
+    let mut ids = sqlx::query_scalar!(
+        r#"insert into outbox
+               (message_id, address, body, segments, template, replaces, state, review_at)
+           select * from jsonb_to_recordset($1) as part(
+               message bigint, "to" text, body text, segments integer, template boolean,
+               replaces bigint, state text, review_at timestamptz)
            returning id as "id: PartId""#,
-        part.message.0,
-        part.to.to_string(),
-        part.body,
-        part.segments,
-        review_at,
+        Json(parts) as _,
     )
-    .fetch_optional(conn)
+    .fetch_all(conn)
+    .await?;
+    ids.sort_unstable();
+    Ok(ids)
+}
+
+/// What decides how a message goes out.
+pub struct Way {
+    /// The number of its thread, unless its person has only the main one.
+    pub tag: Option<i32>,
+    /// Whether it answers a text while an earlier answer of its thread is still unsent. Commands
+    /// and approval codes do not wait their turn, here or anywhere.
+    pub is_behind: bool,
+}
+
+/// One for each message.
+pub async fn ways(conn: &mut Conn, messages: &[NewMessage<'_>]) -> sqlx::Result<Vec<Way>> {
+    sqlx::query_as!(
+        Way,
+        r#"select tag, is_behind as "is_behind!"
+           from rows from (jsonb_to_recordset($1) as (thread bigint, run uuid, address text))
+               with ordinality new,
+           lateral (select
+               (select number from threads own where id = thread and (number > 0 or exists(
+                    select from threads where person_id = own.person_id and number > 0 and not closed))
+               ) as tag,
+               exists(select from outbox unsent
+                      where address = new.address and state in ('waiting', 'sending')
+                        and (select thread_id from messages where id = message_id and kind = 'answer')
+                          = (select thread_id from runs where id = run and kind = 'text')
+               ) as is_behind
+               limit 1) way
+           order by ordinality"#,
+        Json(messages) as _,
+    )
+    .fetch_all(conn)
     .await
 }
 

@@ -93,6 +93,17 @@ pub async fn lock_available(conn: &mut Conn, ids: &[PersonId]) -> sqlx::Result<V
     rows.await?.into_iter().map(Person::try_from).collect()
 }
 
+/// As [`lock_available`], for whoever has one of these addresses.
+pub async fn lock_owners(conn: &mut Conn, addresses: &[String]) -> sqlx::Result<Vec<Person>> {
+    let rows = select!(
+        "where id = any(array(select (select person_id from addresses where address = sender)
+                              from unnest(array(select unnest($1::text[]))) sender))
+         for no key update skip locked",
+        addresses
+    );
+    rows.fetch_all(conn).await?.into_iter().map(Person::try_from).collect()
+}
+
 /// Whose address this is. SMS and WhatsApp on one number belong to one person.
 pub async fn owner(conn: &mut Conn, address: &Address) -> sqlx::Result<Option<PersonId>> {
     sqlx::query_scalar!(
@@ -176,35 +187,4 @@ pub async fn mark_welcomed(conn: &mut Conn, id: PersonId) -> sqlx::Result<()> {
         .execute(conn)
         .await
         .map(drop)
-}
-
-/// How much of their rate limit a person has used.
-pub struct Allowance {
-    /// Their own limit, where the operator has set one.
-    pub per_minute: Option<i32>,
-    pub refilled_at: Option<DateTime<Utc>>,
-    pub warned: bool,
-}
-
-pub async fn allowance(conn: &mut Conn, id: PersonId) -> sqlx::Result<Allowance> {
-    sqlx::query_as!(
-        Allowance,
-        "select rate_limit as per_minute, rate_refilled_at as refilled_at, rate_warned as warned
-         from people where id = $1",
-        id.0
-    )
-    .fetch_one(conn)
-    .await
-}
-
-pub async fn set_allowance(conn: &mut Conn, id: PersonId, used: &Allowance) -> sqlx::Result<()> {
-    sqlx::query!(
-        "update people set rate_refilled_at = $2, rate_warned = $3 where id = $1",
-        id.0,
-        used.refilled_at,
-        used.warned,
-    )
-    .execute(conn)
-    .await
-    .map(drop)
 }

@@ -1,25 +1,27 @@
 //! Runs, from open to their end.
 
-use super::{Conn, jobs};
-use crate::domain::{JobId, Run, RunId, RunKind, RunState, ThreadId};
+use serde::Serialize;
+use sqlx::types::Json;
 
-pub async fn insert(conn: &mut Conn, run: &Run, job: JobId) -> sqlx::Result<()> {
+use super::{Conn, jobs};
+use crate::domain::{JobId, Run, RunId, RunState, ThreadId};
+
+#[derive(Serialize)]
+pub struct NewRun<'a> {
+    #[serde(flatten)]
+    pub run: &'a Run,
+    pub job: JobId,
+}
+
+pub async fn insert(conn: &mut Conn, runs: &[NewRun<'_>]) -> sqlx::Result<()> {
     sqlx::query!(
         "insert into runs
              (id, person_id, thread_id, address, kind, request, untrusted, said_at, quotes, job_id,
               agent)
-         values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
-        run.id.0,
-        run.person.0,
-        run.thread.0,
-        run.address.to_string(),
-        run.kind as RunKind,
-        run.request,
-        run.untrusted,
-        run.said_at,
-        run.quotes.map(|message| message.0),
-        job.0,
-        run.agent,
+         select * from jsonb_to_recordset($1) as run(
+             id uuid, person bigint, thread bigint, address text, kind text, request text,
+             untrusted boolean, said_at timestamptz, quotes bigint, job bigint, agent text)",
+        Json(runs) as _,
     )
     .execute(conn)
     .await
@@ -70,14 +72,25 @@ pub async fn set_request(conn: &mut Conn, id: RunId, request: &str) -> sqlx::Res
         .map(drop)
 }
 
-/// Ends a run and removes its job, after which whoever was working on it can write nothing more.
-pub async fn end(conn: &mut Conn, id: RunId, state: RunState) -> sqlx::Result<()> {
-    let job = sqlx::query_scalar!(
-        "update runs set state = $2, finished_at = clock_timestamp() where id = $1 returning job_id",
-        id.0,
-        state as RunState,
+#[derive(Serialize)]
+pub struct Ending {
+    pub run: RunId,
+    pub state: RunState,
+}
+
+/// Ends runs and removes their jobs, after which whoever was working on one can write nothing more.
+pub async fn end(conn: &mut Conn, endings: &[Ending]) -> sqlx::Result<()> {
+    if endings.is_empty() {
+        return Ok(());
+    }
+    let jobs = sqlx::query_scalar!(
+        r#"with ending as (select * from jsonb_to_recordset($1) as ending(run uuid, state text))
+           update runs
+           set state = (select state from ending where run = id), finished_at = clock_timestamp()
+           where id = any(array(select run from ending)) returning job_id as "job: JobId""#,
+        Json(endings) as _,
     )
-    .fetch_one(&mut *conn)
+    .fetch_all(&mut *conn)
     .await?;
-    jobs::delete(conn, job.into()).await
+    jobs::delete(conn, &jobs).await
 }

@@ -5,18 +5,26 @@ use chrono::{DateTime, Utc};
 use super::Conn;
 use crate::domain::{MessageId, PersonId, ReminderId, Thread, ThreadId};
 
+/// A checked query for whole threads.
+macro_rules! select {
+    ($rest:literal, $argument:expr) => {
+        sqlx::query_as!(
+            Thread,
+            r#"select id, person_id as person, number, agent, safe, delegation,
+                      last_list as "last_list: _", summary, summarised_through, summary_epoch,
+                      (select true from skills where person_id = thread.person_id and not deleted
+                       limit 1) is not null as "has_skills!",
+                      (select expires_at from skill_drafts where thread_id = thread.id)
+                          as drafting_until
+               from threads thread "#
+                + $rest,
+            $argument
+        )
+    };
+}
+
 pub async fn get(conn: &mut Conn, id: ThreadId) -> sqlx::Result<Thread> {
-    sqlx::query_as!(
-        Thread,
-        r#"select id, number, agent, safe, delegation, last_list as "last_list: _", summary,
-                  summarised_through, summary_epoch,
-                  exists(select from skills where person_id = thread.person_id and not deleted)
-                      as "has_skills!"
-           from threads thread where id = $1"#,
-        id.0
-    )
-    .fetch_one(conn)
-    .await
+    select!("where id = $1", id.0).fetch_one(conn).await
 }
 
 /// The thread that untagged texts go to. Every person has one.
@@ -30,29 +38,12 @@ pub async fn main(conn: &mut Conn, person: PersonId) -> sqlx::Result<ThreadId> {
     .await
 }
 
-/// A thread that a text can be sent to.
-#[derive(Clone, Copy)]
-pub struct Open {
-    pub id: ThreadId,
-    pub number: i32,
-    /// Whether `/new skill` awaits an answer there.
-    pub drafting: bool,
-}
-
-/// In order, so the main thread is first.
-pub async fn open(
-    conn: &mut Conn,
-    person: PersonId,
-    now: DateTime<Utc>,
-) -> sqlx::Result<Vec<Open>> {
-    sqlx::query_as!(
-        Open,
-        r#"select id, number,
-                  exists(select from skill_drafts where thread_id = thread.id and expires_at > $2)
-                      as "drafting!"
-           from threads thread where person_id = $1 and not closed order by number"#,
-        person.0,
-        now,
+/// The threads of these people that a text can be sent to. Each one's main thread comes first.
+pub async fn open(conn: &mut Conn, people: &[PersonId]) -> sqlx::Result<Vec<Thread>> {
+    let people: Vec<_> = people.iter().map(|person| person.0).collect();
+    select!(
+        "where person_id = any(array(select unnest($1::bigint[]))) and not closed order by number",
+        &people
     )
     .fetch_all(conn)
     .await
@@ -178,18 +169,6 @@ pub async fn clear(conn: &mut Conn, id: ThreadId) -> sqlx::Result<()> {
     .execute(conn)
     .await
     .map(drop)
-}
-
-/// The number to tag this thread's messages with: none while its person has only the main one.
-pub async fn tag(conn: &mut Conn, id: ThreadId) -> sqlx::Result<Option<i32>> {
-    sqlx::query_scalar!(
-        "select number from threads thread
-         where id = $1 and (number > 0 or exists(
-             select from threads where person_id = thread.person_id and number > 0 and not closed))",
-        id.0
-    )
-    .fetch_optional(conn)
-    .await
 }
 
 pub async fn set_safe(conn: &mut Conn, id: ThreadId, safe: bool) -> sqlx::Result<()> {

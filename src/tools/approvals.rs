@@ -1,6 +1,8 @@
 //! Asks the person about a tool call, and acts on their answer. Code words the question, and a
 //! yes runs the stored arguments, so no model stands between what was approved and what is done.
 
+use std::borrow::Cow;
+
 use chrono::TimeDelta;
 use serde_json::Value;
 
@@ -87,10 +89,13 @@ fn set_off(summary: &str) -> String {
 }
 
 /// A past message for a model. One that knew a live code could put its own question above it.
-pub(super) fn without_codes(message: &str) -> String {
+pub(super) fn without_codes(message: &str) -> Cow<'_, str> {
+    if !message.contains(CODE_LINE) {
+        return message.into();
+    }
     let lines = message.split('\n');
     let kept = lines.map(|line| if line.starts_with(CODE_LINE) { "[code hidden]" } else { line });
-    kept.collect::<Vec<_>>().join("\n")
+    kept.collect::<Vec<_>>().join("\n").into()
 }
 
 /// Carries out a run whose request is an [`Answer`].

@@ -85,6 +85,7 @@ async fn pass(
     if let Some(record) = call.work.journal.get(call.path)? {
         return Ok(record);
     }
+    call.work.save().await?;
     let mut effect = None;
     let record = match attempt(&mut call, tool, args, approved, &mut effect).await {
         Ok(record) => record,

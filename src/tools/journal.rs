@@ -10,13 +10,13 @@ use crate::{
     domain::RunId,
     store::{
         Transaction,
-        journal::{self, Entry},
+        journal::{self, Entry, Row},
     },
 };
 
 pub struct Journal {
     run: RunId,
-    /// Only what has been committed.
+    /// What has been committed, or is noted and will be before anything comes of it.
     entries: Mutex<Vec<Entry>>,
 }
 
@@ -44,7 +44,7 @@ impl Journal {
         mut tx: Transaction,
         entry: Entry,
     ) -> anyhow::Result<()> {
-        journal::insert(&mut tx, self.run, &entry).await?;
+        journal::insert(&mut tx, &[Row { run: self.run, entry: &entry }]).await?;
         tx.commit().await?;
         self.entries().push(entry);
         Ok(())

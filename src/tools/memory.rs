@@ -48,8 +48,8 @@ pub fn message_line(message: &Past, zone: Tz) -> String {
         }
         true => stub("message", message.id),
         false => {
-            let body = without_codes(&without_tokens(&message.body));
-            clip(&body, LONGEST_EXCERPT).replace('\n', " / ")
+            let body = without_tokens(&message.body);
+            clip(&without_codes(&body), LONGEST_EXCERPT).replace('\n', " / ")
         }
     };
     format!("{speaker} ({}): {text}", when::show(message.sent_at, zone))

@@ -15,6 +15,7 @@ pub mod memory;
 mod pages;
 pub mod personal;
 pub mod policy;
+mod progress;
 pub mod remote;
 pub mod scheduler;
 pub mod settings;
@@ -28,10 +29,11 @@ use std::sync::Arc;
 pub use call::Call;
 pub use gate::{Record, Verdict, invoke, records};
 pub use journal::entry as journal_entry;
+pub use progress::{Progress, Saying};
 use tool::given;
 pub use tool::{AnyTool, Outcome, Proposal, Tool};
 pub use withheld::{ReadStored, stub};
-pub use work::Work;
+pub use work::{Subject, Work};
 
 /// Every built-in tool, by family.
 fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {

@@ -12,8 +12,8 @@ use super::{AnyTool, Call, Outcome, Proposal, Tool};
 use crate::{
     actions::ActionResult,
     domain::{Effect, Text, link_token::fresh_token},
-    queue::{self, Job},
-    store::personal,
+    queue::Job,
+    store::{jobs, personal},
 };
 
 const LINK_LIFETIME: TimeDelta = TimeDelta::hours(1);
@@ -65,7 +65,7 @@ impl Tool for Erase {
     async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
         let (person, run) = (call.work.run.person, call.work.run.id);
         let job = Job::Erase { person, run };
-        queue::enqueue(call.scope().await?.conn, job, &format!("erase:{person}")).await?;
+        jobs::send(call.scope().await?.conn, &[job.behind(format!("erase:{person}"))]).await?;
         Ok(Outcome::receipt(Text::trusted("I am erasing everything stored about you. Goodbye.")))
     }
 }

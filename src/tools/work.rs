@@ -1,4 +1,5 @@
-//! One attempt at a run: all that its steps and tools share.
+//! One attempt at a run: all that its steps and tools share. Whatever it has noted is committed
+//! before a journalled call to a model or a tool, and before any other write of its own.
 
 use std::sync::{Arc, Mutex};
 
@@ -7,16 +8,25 @@ use tokio::time::Instant;
 use super::{
     journal::Journal,
     policy::{Mode, Tally},
+    progress::{Progress, RunProgress},
     records,
 };
 use crate::{
     actions::Scope,
     domain::{Person, Run, Thread},
     library::AgentFile,
-    queue::Lease,
+    outbox::Part,
+    queue::{Fenced, Lease},
     services::Services,
-    store::{Conn, Transaction, journal::Entry, people, threads},
+    store::{Conn, Transaction, journal::Entry},
 };
+
+/// A run, with its person and its thread as they are now.
+pub struct Subject {
+    pub run: Run,
+    pub person: Person,
+    pub thread: Thread,
+}
 
 pub struct Work {
     pub services: Arc<Services>,
@@ -31,20 +41,19 @@ pub struct Work {
     /// No model is waited on past this.
     pub deadline: Instant,
     lease: Lease,
+    /// Locked while it is being saved, so that no step goes on before its own notes are safe.
+    noted: tokio::sync::Mutex<Progress>,
     pub(super) tally: Mutex<Tally>,
 }
 
 impl Work {
     /// `journal` is what earlier attempts left.
-    pub async fn open(
+    pub fn new(
         services: Arc<Services>,
-        run: Run,
+        Subject { run, person, thread }: Subject,
         lease: Lease,
         journal: Vec<Entry>,
     ) -> anyhow::Result<Self> {
-        let mut conn = services.conn().await?;
-        let person = people::get(&mut conn, run.person).await?;
-        let thread = threads::get(&mut conn, run.thread).await?;
         let agent = services.library.selected(run.agent.as_ref().unwrap_or(&thread.agent));
         Ok(Self {
             mode: Mode { safe: thread.safe, permits: agent.permits },
@@ -57,12 +66,39 @@ impl Work {
             person,
             thread,
             lease,
+            noted: Default::default(),
         })
+    }
+
+    /// Keeps `progress` for the next commit. Hold no transaction meanwhile.
+    pub async fn note(&self, progress: Progress) {
+        self.journal.entries().extend_from_slice(&progress.entries);
+        self.noted.lock().await.add(progress);
+    }
+
+    /// Commits all that is noted, and returns the part for the webhook's response if there is one.
+    /// If it is dropped once sent, the next one fails on the journal's key, and the run resumes.
+    pub async fn save(&self) -> anyhow::Result<Option<Part>> {
+        let mut noted = self.noted.lock().await;
+        if noted.is_empty() {
+            return Ok(None);
+        }
+        let progress = RunProgress(self.run.clone(), noted.clone());
+        let part = self.lease.commit(self.run.person, progress).await?;
+        *noted = Progress::default();
+        Ok(part)
+    }
+
+    /// Writes `progress` in a transaction from [`Self::begin`].
+    pub async fn write(&self, conn: &mut Conn, progress: Progress) -> anyhow::Result<Option<Part>> {
+        let progress = RunProgress(self.run.clone(), progress);
+        Ok(RunProgress::write(conn, &[&progress]).await?.pop().flatten())
     }
 
     /// A transaction that has locked the person, and that only the run's one holder can have.
     pub async fn begin(&self) -> anyhow::Result<(Transaction, Person)> {
-        self.lease.begin(self.run.person).await
+        self.save().await?;
+        Box::pin(self.lease.begin(self.run.person)).await
     }
 
     /// The scope for actions in a transaction from [`Self::begin`].

@@ -12,7 +12,13 @@ use super::schedule::Rule;
 
 /// An instant as a person reads it: "Fri 5 Mar, 4:00 PM".
 pub fn show(at: DateTime<Utc>, zone: Tz) -> String {
-    at.with_timezone(&zone).format("%a %-d %b, %-I:%M %p").to_string()
+    // By hand, since a prompt holds dozens and `format` is several times slower.
+    const MONTHS: [&str; 12] =
+        ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
+    let at = wall_clock(at, zone);
+    let (month, (is_pm, hour)) = (MONTHS[at.month0() as usize], at.hour12());
+    let half = if is_pm { "PM" } else { "AM" };
+    format!("{} {} {month}, {hour}:{:02} {half}", at.weekday(), at.day(), at.minute())
 }
 
 /// As [`show`], for a time far enough off that the year is in doubt.

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 use tempfile::TempDir;
 
 use super::{
@@ -17,7 +17,7 @@ use crate::{
     config::Config,
     domain::{Address, Channel, Clock, Person, PersonId},
     inbox::{self, Arrival},
-    llm::{Models, Tier},
+    llm::Tier,
     store::{
         accounts::{self, Account},
         outbox, people,
@@ -37,10 +37,6 @@ pub struct Stage {
 impl Stage {
     /// Takes nothing from the operator's settings but the models, their deadlines and the budgets.
     pub async fn set(operators: Config) -> Result<Self> {
-        let models = Models::new(&operators.models, reqwest::Client::new())
-            .context("no model is configured: set ANTHROPIC_API_KEY or OPENAI_API_KEY")?;
-        let models =
-            format!("{} and, for speed, {}", models.name(Tier::Main), models.name(Tier::Fast));
         let directory = TempDir::with_prefix("textaide-eval-")?;
         let mut config = Config {
             data_dir: directory.path().into(),
@@ -57,7 +53,14 @@ impl Stage {
         config.models.fallback = None;
         let clock = Clock::system();
         clock.set(samples::now()?);
-        Ok(Self { service: Service::start(config, clock).await?, models, _directory: directory })
+        let service = Service::start(config, clock).await?;
+        let Some(models) = &service.services().models else {
+            service.stop().await;
+            bail!("no model is configured: set ANTHROPIC_API_KEY or OPENAI_API_KEY");
+        };
+        let models =
+            format!("{} and, for speed, {}", models.name(Tier::Main), models.name(Tier::Fast));
+        Ok(Self { service, models, _directory: directory })
     }
 
     pub async fn strike(self) {

@@ -15,8 +15,8 @@ use crate::{
         prose,
         team::Team,
     },
-    store::steps::{self, StepState},
-    tools::Work,
+    store::steps::{StepChange, StepState},
+    tools::{Progress, Work},
 };
 
 pub const MORNING: &[Source] = &[Source::Events(0), Source::Reminders(0), Source::UnreadMail];
@@ -67,16 +67,17 @@ async fn read(
     if let Some(section) = work.journal.get(&path)? {
         return Ok(section);
     }
-    steps::start(&mut *work.services.conn().await?, work.run.id, position).await?;
+    work.note(Progress::step(StepChange::start(work.run.id, position))).await;
+    work.save().await?;
     let (specialist, _) = source.step();
     let section = match Team::of(work, &briefing.request).member(specialist).is_some() {
         true => source.read(work).await?,
         false => Section::failed(format!("This agent may not use {specialist}.")),
     };
     let state = if section.caveat.is_some() { StepState::Failed } else { StepState::Done };
-    let (mut tx, _) = work.begin().await?;
-    steps::end(&mut tx, work.run.id, position, state, &told(&section)).await?;
-    work.journal.commit(tx, &path, &section).await?;
+    let ended = StepChange::end(work.run.id, position, state, told(&section));
+    work.note(Progress { steps: vec![ended], ..Progress::entry(&path, &section)? }).await;
+    work.save().await?;
     Ok(section)
 }
 

@@ -17,9 +17,9 @@ use crate::{
     },
     store::{
         followed_up_mails,
-        steps::{self, StepState},
+        steps::{self, StepChange, StepState},
     },
-    tools::Work,
+    tools::{Progress, Work},
     when,
 };
 
@@ -102,7 +102,8 @@ fn plan(work: &Work) -> anyhow::Result<Plan> {
 /// Takes up the newest mails that no other run has, in the transaction that journals them.
 async fn pick(work: &Work) -> anyhow::Result<Inbox> {
     let (run, now) = (&work.run, work.services.clock.now());
-    steps::start(&mut *work.services.conn().await?, run.id, 0).await?;
+    work.note(Progress::step(StepChange::start(run.id, 0))).await;
+    work.save().await?;
     let found = recent_mail(work, "in:inbox", run.said_at - LOOKBACK, MAILS_SEARCHED).await;
     let mut inbox = Inbox { mails: Vec::new(), caveat: String::new(), is_read: found.is_ok() };
     let (mut tx, _) = work.begin().await?;
@@ -130,9 +131,10 @@ async fn pick(work: &Work) -> anyhow::Result<Inbox> {
 
     let state = if inbox.is_read { StepState::Done } else { StepState::Failed };
     let report = Text::trusted(format!("New mails: {}. {}", inbox.mails.len(), inbox.caveat));
-    steps::end(&mut tx, run.id, 0, state, &report).await?;
+    steps::change(&mut tx, &[&StepChange::end(run.id, 0, state, report)]).await?;
     if inbox.mails.is_empty() {
-        steps::end(&mut tx, run.id, 1, StepState::Skipped, &Text::default()).await?;
+        let skipped = StepChange::end(run.id, 1, StepState::Skipped, Text::default());
+        steps::change(&mut tx, &[&skipped]).await?;
     }
     work.journal.commit(tx, PATH, &inbox).await?;
     Ok(inbox)

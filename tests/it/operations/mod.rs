@@ -15,3 +15,4 @@ mod settings;
 mod setup;
 mod shell;
 mod telemetry;
+mod upgrade;

@@ -1,6 +1,7 @@
 //! The way of a text: webhook, orchestrator, queue and outbox.
 
 mod answers;
+mod batches;
 mod crashes;
 mod delivery;
 mod layers;

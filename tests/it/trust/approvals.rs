@@ -138,6 +138,21 @@ async fn no_later_model_learns_a_waiting_code_from_history_or_by_fetching_the_qu
 }
 
 #[tokio::test]
+async fn no_model_can_fetch_the_reply_that_holds_a_link_code() {
+    let stage = Stage::set().await;
+    let world = &stage.world;
+    stage.receive("Hello", "Just saying hello.");
+    stage.untrusted(&[mail_to_eve()]).await;
+    world.ann().ask("/link").await;
+
+    let id = world.count("select max(id) from messages").await;
+    world.model.script(one_call(SCHEDULER, "read_withheld", json!({"kind": "message", "id": id})));
+    world.ann().ask("anything new?").await;
+    let seen = world.model.requests().pop().unwrap();
+    assert_eq!(seen.tool_results()[0].content, "No such entry.");
+}
+
+#[tokio::test]
 async fn a_planted_body_cannot_pass_the_code_off_as_that_of_another_question() {
     let stage = Stage::set().await;
     stage.receive("Hello", "Just saying hello.");
