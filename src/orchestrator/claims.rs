@@ -7,6 +7,7 @@ use crate::domain::words;
 
 const OPENERS: &str = "ok okay sure alright great perfect yes yep and also so now please pls hey \
                        hi actually then just can could would will you";
+const INTERJECTIONS: &str = "ok okay sure alright great perfect yes yep and also so got it";
 const ORDERS: &str = "remind remember forget schedule reschedule cancel delete remove snooze \
                       unschedule rename undo";
 /// Orders only with one of [`THINGS`], since "add 2 and 2" is talk.
@@ -21,9 +22,14 @@ const DONE: &str = "set scheduled rescheduled created added saved stored noted r
 const PROMISED: &str = "remind remember ping notify alert nudge forget text";
 const FILLER: &str = "have has had is was are were been now just already also successfully gone \
                       ahead and all be sure to definitely make";
+/// What someone says who is about to do a job.
+const UNDERTAKEN: &str = "add set save store schedule create send email delete remove cancel \
+                          update change move book check look search";
+const UNDER_WAY: &str = "adding setting saving scheduling creating sending deleting removing updating \
+                         changing checking searching";
 
 fn has(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
+    list.as_bytes().split(|&byte| byte == b' ').any(|listed| listed == word.as_bytes())
 }
 
 /// `words` without those at its start that are in `list`.
@@ -61,6 +67,27 @@ pub fn claims_action(text: &str) -> bool {
     text.unicode_sentences().any(|sentence| claim_in(sentence).is_some())
 }
 
+/// Whether `text` opens by saying that work is under way or will follow, which no final answer may.
+pub fn promises_work(text: &str) -> bool {
+    // These ask something first, or go on to give what they announce.
+    if text.trim_end().ends_with('?') || text.contains(": ") {
+        return false;
+    }
+    let mut all = text.unicode_sentences().flat_map(clauses);
+    let opening = all.find(|clause| !after(clause, INTERJECTIONS).is_empty()).unwrap_or_default();
+    let opening: Vec<_> = after(&opening, INTERJECTIONS).iter().map(String::as_str).collect();
+    match opening[..] {
+        ["on", "it"] | ["im" | "working", "on", "it"] => true,
+        ["one", "moment"] | ["please", "wait", "a", "moment"] => true,
+        ["ill", "give", ref rest @ ..] => rest.iter().any(|word| has("nudge shout ping", word)),
+        ["ill", verb, ..] | ["i", "will", verb, ..] | ["let", "me", verb, ..] => {
+            has(UNDERTAKEN, verb)
+        }
+        ["im", verb, ..] | ["i", "am", verb, ..] => has(UNDER_WAY, verb),
+        _ => false,
+    }
+}
+
 /// `text` without the sentences whose claim is at least `least`.
 pub fn without_claims(text: &str, least: Claim) -> String {
     let kept = text.split_sentence_bounds().filter(|sentence| claim_in(sentence) < Some(least));
@@ -71,11 +98,15 @@ fn claim_in(sentence: &str) -> Option<Claim> {
     if sentence.trim_end().ends_with('?') {
         return None;
     }
-    sentence.split([',', ';', ':', '\u{2014}']).filter_map(|clause| claim_of(&words(clause))).max()
+    clauses(sentence).filter_map(|clause| claim_of(&clause)).max()
+}
+
+fn clauses(sentence: &str) -> impl Iterator<Item = Vec<String>> {
+    sentence.split([',', ';', ':', '\u{2014}']).map(words)
 }
 
 fn claim_of(clause: &[String]) -> Option<Claim> {
-    let opening = after(clause, "ok okay sure alright great perfect yes yep and also so got it");
+    let opening = after(clause, INTERJECTIONS);
     let says_done =
         matches!(after(opening, "all its thats youre is"), [word] if has("done set", word));
     let speaks_of_self = (0..clause.len()).any(|at| match &clause[at..] {
@@ -100,7 +131,11 @@ fn claim_of(clause: &[String]) -> Option<Claim> {
     let bare = matches!(after(opening, "its thats has been is"), [verb, rest @ ..]
         if has(DONE, verb) && !has("put made", verb)
             && (verb != "set" || starts_with(rest, "for")));
-    (of_a_thing || bare).then_some(Claim::Impersonal)
+    // "The plants are now reminded", whatever the subject.
+    let just_now = clause.windows(3).any(|it| {
+        has("is are", &it[0]) && it[1] == "now" && (has(DONE, &it[2]) || it[2] == "reminded")
+    });
+    (of_a_thing || bare || just_now).then_some(Claim::Impersonal)
 }
 
 fn promises(words: &[String]) -> bool {

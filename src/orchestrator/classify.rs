@@ -78,7 +78,8 @@ pub async fn classify(
     let words = prose::fit_to_send(&output.immediate_response);
     let usable = !words.is_empty() && !claims::claims_action(&words);
     let is_beyond_talk = claims::asks_for_change(&briefing.request)
-        || attachments::are_in(&briefing.request);
+        || attachments::are_in(&briefing.request)
+        || claims::promises_work(&words);
     if !output.needs_async_work && usable && !is_beyond_talk {
         return Ok(Classified::Talk(marked(&words)));
     }

@@ -1,7 +1,10 @@
 //! Gets a valid plan: known agents, references that point backwards, and at most eight steps.
 
+use std::sync::LazyLock;
+
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
 
 use super::{Assignment, structured, team::Team};
 use crate::{
@@ -68,7 +71,7 @@ async fn ask_planner(
     let team = Team::of(work, &assignment.briefing.request);
     let mut request = PLANNER.request(assignment.briefing.prompt());
     request.system += &team.roster();
-    request.schema = Some(schema_of::<Plan>());
+    request.schema = Some(schema(&team));
     for turn in 0..TRIES {
         let path = format!("{PATH}/turn/{turn}");
         let reply = match agents::ask(work, &path, &PLANNER, &request).await? {
@@ -85,6 +88,16 @@ async fn ask_planner(
         }
     }
     Ok(Err(Unanswered::Unusable))
+}
+
+/// Naming the agents saves a repair wherever the schema is enforced.
+fn schema(team: &Team<'_>) -> Value {
+    static ANY_TEAM: LazyLock<Value> = LazyLock::new(schema_of::<Plan>);
+    let (mut schema, names) = (ANY_TEAM.clone(), team.names());
+    if !names.is_empty() {
+        schema["properties"]["steps"]["items"]["properties"]["agent"]["enum"] = json!(names);
+    }
+    schema
 }
 
 async fn note(work: &Work, plan: &Plan) -> anyhow::Result<()> {

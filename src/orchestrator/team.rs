@@ -85,6 +85,11 @@ impl<'a> Team<'a> {
             .or_else(|| delegate().copied().map(Member::Delegate))
     }
 
+    pub fn names(&self) -> Vec<String> {
+        let specialists = self.specialists.iter().map(|it| it.name().into_owned());
+        specialists.chain(self.delegates.iter().map(|it| it.name.clone())).collect()
+    }
+
     /// What the classifier and the planner are told of it.
     pub fn roster(&self) -> String {
         let mut roster = format!("{}\nSpecialists:\n", agents::voice(self.lead));

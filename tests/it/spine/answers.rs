@@ -81,6 +81,8 @@ async fn a_claim_with_no_tool_call_is_replaced_by_the_truth() {
         "OK, I'll remind you tomorrow.",
         "Done.",
         "Your reminder to call the dentist has been created.",
+        "The plants are now reminded to be watered at 8am tomorrow.",
+        "The dentist is now scheduled for 4pm.",
         "All set, you'll get a reminder at 4.",
     ] {
         world.model.script(move |seen| match seen.role() {
@@ -94,6 +96,21 @@ async fn a_claim_with_no_tool_call_is_replaced_by_the_truth() {
         let heard: Vec<_> = heard.lines().collect();
         assert_eq!(heard[heard.len() - 2..], ["On it.", "Nothing was changed."], "{claim}");
         assert_eq!(world.ann().heard().len(), before + 2);
+    }
+}
+
+#[tokio::test]
+async fn a_promise_of_work_is_never_the_last_word() {
+    let world = World::start().await;
+    for promise in [
+        "On it.",
+        "I'll give you a nudge about the laundry in half an hour.",
+        "Sure, I'll add nails.",
+        "I'm checking your calendar for Friday afternoon. You're not busy.",
+        "OK. Please wait a moment.",
+    ] {
+        world.model.say([Say::chat(promise), Say::plan(&[]), Say::text("It is all clear.")]);
+        assert_eq!(world.ann().ask("about Friday").await, "It is all clear.", "{promise}");
     }
 }
 
@@ -120,6 +137,11 @@ async fn ordinary_talk_is_not_taken_for_a_claim() {
         ("add 2 and 2", "That makes 4."),
         ("how do I bake it?", "Set the oven to 180. Put it in for an hour."),
         ("when is sunset?", "The sun will set at 6."),
+        ("a riddle please", "I'll give you one: what has keys? Let me know your guess."),
+        ("and the other?", "Tell me which one, and I'll add it."),
+        ("17 times 23", "Let me check: it is 391."),
+        ("be briefer", "Got it, will do!"),
+        ("word it for me", "Hi Sam, I'll send it tomorrow."),
         ("I passed!", "Well done!"),
         ("can you do reminders?", "Yes. Shall I set one?"),
     ] {
