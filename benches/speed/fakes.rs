@@ -16,6 +16,7 @@ use tokio::{net::TcpSocket, sync::oneshot, time::sleep};
 pub const TALK: &str = "hello, how are you today?";
 pub const TASK: &str = "could you see to it that I water the plants at some point";
 pub const GREETING: &str = "Very well, thank you. How can I help?";
+const ON_IT: &str = "On it.";
 
 pub struct Fakes {
     pub url: String,
@@ -68,7 +69,7 @@ async fn complete(State(state): State<Shared>, request: String) -> Json<Value> {
     let block = if request.contains("needsAsyncWork") {
         state.lock().unwrap().classifier_bytes = request.len();
         let is_task = request.rsplit("New text:").next().is_some_and(|new| new.contains(TASK));
-        let words = if is_task { "On it." } else { GREETING };
+        let words = if is_task { ON_IT } else { GREETING };
         text(json!({"needsAsyncWork": is_task, "immediateResponse": words}).to_string())
     } else if request.contains("finalResponseHint") {
         let step = json!({"agent": "scheduler-agent", "task": "Set a reminder", "dependsOn": []});
@@ -99,7 +100,9 @@ struct Outgoing {
 
 async fn send(State(state): State<Shared>, Form(text): Form<Outgoing>) -> Json<Value> {
     let mut traffic = state.lock().unwrap();
-    match traffic.waiting.remove(&text.to) {
+    // An acknowledgement comes this way if the last answer is not yet known to have been sent.
+    let phone = (text.body != ON_IT).then(|| traffic.waiting.remove(&text.to));
+    match phone.flatten() {
         Some(phone) => drop(phone.send(text.body)),
         None => traffic.unexpected.push((text.body, SystemTime::now())),
     }

@@ -8,6 +8,7 @@ mod idle;
 mod latency;
 mod phones;
 mod recall;
+mod recovery;
 mod reminders;
 mod report;
 mod rig;
@@ -26,6 +27,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("throughput", |rig, report| Box::pin(throughput::measure(rig, report))),
     ("latency", |rig, report| Box::pin(latency::measure(rig, report))),
     ("waiting", |rig, report| Box::pin(waiting::measure(rig, report))),
+    ("recovery", |rig, report| Box::pin(recovery::measure(rig, report))),
     ("idle", |rig, report| Box::pin(idle::measure(rig, report))),
     ("recall", |rig, report| Box::pin(recall::measure(rig, report))),
     ("reminders", |rig, report| Box::pin(reminders::measure(rig, report))),

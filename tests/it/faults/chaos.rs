@@ -4,8 +4,8 @@ use std::{
     collections::BTreeMap,
     path::Path,
     sync::{
-        Mutex,
-        atomic::{AtomicUsize, Ordering},
+        Arc, Mutex,
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
     time::Duration,
 };
@@ -20,6 +20,7 @@ use tokio::time::{sleep, timeout};
 
 use crate::support::{Process, World, until};
 
+const COPIES: usize = 3;
 /// Longer than a lease.
 const FREEZE: Duration = Duration::from_secs(13);
 const TEXTS_PER_ROUND: usize = 500;
@@ -27,6 +28,8 @@ const TEXTS_PER_ROUND: usize = 500;
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
     KillCopy,
+    /// Every copy, while a run has had its effect and has yet to answer.
+    KillAllAfterEffect,
     FreezeCopy,
     CrashPostgres,
     TwilioFails,
@@ -45,11 +48,26 @@ const ROUND: [Fault; 8] = [
     Fault::TwilioDropsReply,
 ];
 
+/// While it is set, the model hangs on the first turn that follows a tool call.
+#[derive(Clone, Default)]
+pub struct Trap(Arc<AtomicBool>);
+
+impl Trap {
+    pub fn catches(&self) -> bool {
+        self.0.swap(false, Ordering::Relaxed)
+    }
+
+    async fn spring(&self) {
+        self.0.store(true, Ordering::Relaxed);
+        until("a run is caught", async || !self.0.load(Ordering::Relaxed)).await;
+    }
+}
+
 pub struct Copies(Mutex<Vec<Process>>);
 
 impl Copies {
-    pub async fn start(world: &World, count: usize) -> Self {
-        Self(Mutex::new(join_all((0..count).map(|_| world.spawn())).await))
+    pub async fn start(world: &World) -> Self {
+        Self(Mutex::new(join_all((0..COPIES).map(|_| world.spawn())).await))
     }
 
     pub fn any_url(&self, random: &mut StdRng) -> String {
@@ -62,6 +80,7 @@ impl Copies {
 pub async fn run(
     world: &World,
     copies: &Copies,
+    trap: &Trap,
     cluster: &Path,
     seed: u64,
     accepted: &AtomicUsize,
@@ -70,16 +89,24 @@ pub async fn run(
     let mut random = StdRng::seed_from_u64(seed);
     let mut faults = ROUND.repeat(total.div_ceil(TEXTS_PER_ROUND));
     faults.shuffle(&mut random);
+    // First, since it needs traffic that is still to come.
+    faults.insert(0, Fault::KillAllAfterEffect);
     let mut struck = BTreeMap::new();
     for (position, &fault) in faults.iter().enumerate() {
         let due = total * (position + 1) / (faults.len() + 1);
         until("more texts are accepted", async || accepted.load(Ordering::Relaxed) >= due).await;
-        let copy = random.random_range(0..copies.0.lock().unwrap().len());
+        let copy = random.random_range(0..COPIES);
         match fault {
             Fault::KillCopy => {
                 copies.0.lock().unwrap()[copy].signal(Signal::SIGKILL);
                 let successor = world.spawn().await;
                 copies.0.lock().unwrap()[copy] = successor;
+            }
+            Fault::KillAllAfterEffect => {
+                trap.spring().await;
+                copies.0.lock().unwrap().iter().for_each(|copy| copy.signal(Signal::SIGKILL));
+                let successors = Copies::start(world).await.0.into_inner().unwrap();
+                *copies.0.lock().unwrap() = successors;
             }
             Fault::FreezeCopy => {
                 copies.0.lock().unwrap()[copy].signal(Signal::SIGSTOP);

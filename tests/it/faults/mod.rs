@@ -39,8 +39,9 @@ async fn every_promise_holds_under_faults() {
     ])
     .await;
     world.database.pool = PgPoolOptions::new().connect_lazy_with(postgres.options());
-    world.model.script(traffic::unreliable_model(seed));
-    let copies = chaos::Copies::start(&world, 3).await;
+    let trap = chaos::Trap::default();
+    world.model.script(traffic::unreliable_model(seed, trap.clone()));
+    let copies = chaos::Copies::start(&world).await;
     if std::env::var("FAULTS_SABOTAGE").is_ok_and(|what| what == "journal") {
         let forget = "create rule forget as on insert to journal do instead nothing";
         sqlx::query(forget).execute(world.pool()).await.unwrap();
@@ -53,7 +54,7 @@ async fn every_promise_holds_under_faults() {
     let total = texts / people * people;
     let (sent, faults) = tokio::join!(
         join_all(senders),
-        chaos::run(&world, &copies, &cluster, seed, &accepted, total)
+        chaos::run(&world, &copies, &trap, &cluster, seed, &accepted, total)
     );
 
     let deadline = Instant::now() + SETTLING;

@@ -10,7 +10,7 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 use serde_json::json;
 use tokio::time::{sleep, timeout};
 
-use super::chaos::Copies;
+use super::chaos::{Copies, Trap};
 use crate::support::{
     World,
     model::{Role, Say, Seen},
@@ -82,12 +82,13 @@ pub async fn send_all(
     sent
 }
 
-pub fn unreliable_model(seed: u64) -> impl FnMut(&Seen) -> Say + Send {
+pub fn unreliable_model(seed: u64, trap: Trap) -> impl FnMut(&Seen) -> Say + Send {
     let mut random = StdRng::seed_from_u64(seed);
     move |seen| match random.random_range(0..100) {
         0 => Say::hang(),
         1 => Say::raw("{\"content\": ["),
         2..5 => Say::status(529),
+        _ if !seen.tool_results().is_empty() && trap.catches() => Say::hang(),
         _ => answer(seen),
     }
 }
