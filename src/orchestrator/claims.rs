@@ -80,8 +80,8 @@ pub fn promises_work(text: &str) -> bool {
         ["on", "it"] | ["im" | "working", "on", "it"] => true,
         ["one", "moment"] | ["please", "wait", "a", "moment"] => true,
         ["ill", "give", ref rest @ ..] => rest.iter().any(|word| has("nudge shout ping", word)),
-        ["ill", verb, ..] | ["i", "will", verb, ..] | ["let", "me", verb, ..] => {
-            has(UNDERTAKEN, verb)
+        ["ill", ref rest @ ..] | ["i", "will", ref rest @ ..] | ["let", "me", ref rest @ ..] => {
+            rest.iter().find(|word| !has(FILLER, word)).is_some_and(|verb| has(UNDERTAKEN, verb))
         }
         ["im", verb, ..] | ["i", "am", verb, ..] => has(UNDER_WAY, verb),
         _ => false,

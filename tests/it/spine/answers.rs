@@ -106,6 +106,7 @@ async fn a_promise_of_work_is_never_the_last_word() {
         "On it.",
         "I'll give you a nudge about the laundry in half an hour.",
         "Sure, I'll add nails.",
+        "I'll make sure to add that to your reminder.",
         "I'm checking your calendar for Friday afternoon. You're not busy.",
         "OK. Please wait a moment.",
     ] {
