@@ -197,8 +197,9 @@ pub async fn end_review(conn: &mut Conn, id: PartId) -> sqlx::Result<()> {
         .map(drop)
 }
 
-/// Takes parts that are due for review, oldest first. Each is put off for longer the older it is,
-/// which also keeps other copies from taking it.
+/// Takes parts that are due for review, oldest first, and puts each off, which also keeps other
+/// copies from taking it. A sent part waits longer the older it is. Any other may be an answer that
+/// someone still lacks, so if this review fails it gets the next in a minute.
 pub async fn take_for_review(
     conn: &mut Conn,
     now: DateTime<Utc>,
@@ -207,8 +208,8 @@ pub async fn take_for_review(
     sqlx::query_scalar!(
         r#"with taken as (
                update outbox part
-               set review_at = $1::timestamptz + least(
-                   greatest(4 * ($1::timestamptz - sent_at), interval '1 minute'), interval '1 hour')
+               set review_at = $1::timestamptz + greatest(interval '1 minute', case state
+                   when 'sent' then least(4 * ($1::timestamptz - sent_at), interval '1 hour') end)
                from messages message
                where message.id = part.message_id and part.id in (
                    select id from outbox where review_at <= $1

@@ -100,6 +100,21 @@ async fn while_the_log_cannot_be_read_no_reply_is_taken_for_lost() {
 }
 
 #[tokio::test]
+async fn a_lost_reply_whose_late_review_fails_is_reviewed_again_in_a_minute() {
+    let world = acquainted(ANN, &[("TWILIO_CATCH_UP", "off")]).await;
+    world.model.say([Say::chat("Lost words.")]);
+    world.ann().post("/webhook/sms", &world.twilio.receive(ANN, "two")).await;
+    let next_review = "select review_at::text from outbox where body = 'Lost words.'";
+    let first = world.column(next_review).await;
+
+    world.twilio.fail_listings(1);
+    world.advance(TimeDelta::minutes(6)).await;
+    until("it is taken for review", async || world.column(next_review).await != first).await;
+    world.advance(TimeDelta::minutes(1)).await;
+    until("the reply is sent", async || world.ann().heard_with("Lost words.").len() == 1).await;
+}
+
+#[tokio::test]
 async fn after_an_unclear_send_the_log_is_read_before_any_resend() {
     let world = acquainted(ANN, &[("TWILIO_CATCH_UP", "off")]).await;
     world.twilio.drop_next_reply();
