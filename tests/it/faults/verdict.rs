@@ -66,6 +66,10 @@ pub async fn judge(world: &World, sent: &[Vec<Sent>]) -> Verdict {
     for (person, sent) in sent.iter().enumerate() {
         judge_phone(&mut verdict, sent, &world.phone(&address(person)).heard(), &stored);
     }
+    // Reading every prompt is slow, and would hold up the answers that are still to come.
+    if !verdict.is_final() {
+        return verdict;
+    }
     for prompt in world.model.requests().iter().map(|seen| seen.text()) {
         let people: HashSet<_> = labels(&prompt).map(owner).collect();
         if people.len() > 1 {
