@@ -22,6 +22,8 @@ const WEBHOOK_PATIENCE: Duration = Duration::from_secs(6);
 pub struct Sent {
     pub label: String,
     pub wants_reminder: bool,
+    /// Such a text is never joined with others.
+    pub is_shortcut: bool,
     /// Its webhook failed at least once, so its reply may have been lost and sent again later.
     pub was_cut_off: bool,
 }
@@ -77,7 +79,8 @@ pub async fn send_all(
             let phone = world.phone(&from).via_url(&copies.any_url(&mut random));
             timeout(WEBHOOK_PATIENCE, phone.request("/webhook/sms", &fields).send()).await.ok();
         }
-        sent.push(Sent { label, wants_reminder, was_cut_off: failures > 0 });
+        let is_shortcut = body.starts_with("remind");
+        sent.push(Sent { label, wants_reminder, is_shortcut, was_cut_off: failures > 0 });
     }
     sent
 }

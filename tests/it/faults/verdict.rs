@@ -23,7 +23,7 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// Whether waiting longer can change it.
+    /// Whether waiting longer can no longer change it.
     pub fn is_final(&self) -> bool {
         self.unfinished == 0 && self.unanswered.is_empty()
     }
@@ -99,11 +99,11 @@ fn judge_phone(
     verdict.crossed.extend(strangers.map(str::to_owned));
 
     let (mut latest, mut in_failed_run) = (0, false);
-    for Sent { label, wants_reminder, was_cut_off } in sent {
+    for Sent { label, wants_reminder, is_shortcut, was_cut_off } in sent {
         let answer = find(&answers, label);
         match answer {
             // Adjacent texts may have been one request, which one notice answers.
-            None if in_failed_run => {}
+            None if in_failed_run && !is_shortcut => {}
             None if notices > 0 => notices -= 1,
             None => verdict.unanswered.push(label.clone()),
             Some(_) if *was_cut_off => {}
@@ -112,7 +112,7 @@ fn judge_phone(
             }
             Some(position) => latest = position,
         }
-        in_failed_run = answer.is_none() && !verdict.unanswered.contains(label);
+        in_failed_run = answer.is_none() && !is_shortcut && !verdict.unanswered.contains(label);
 
         let reminders = stored.get(label).copied().unwrap_or(0);
         if reminders > 1 {
