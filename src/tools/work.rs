@@ -77,7 +77,7 @@ impl Work {
     }
 
     /// Commits all that is noted, and returns the part for the webhook's response if there is one.
-    /// If it is dropped once sent, the next one fails on the journal's key, and the run resumes.
+    /// If it is dropped with entries under way, the next fails on their key, and the run resumes.
     pub async fn save(&self) -> anyhow::Result<Option<Part>> {
         let mut noted = self.noted.lock().await;
         if noted.is_empty() {
