@@ -12,7 +12,7 @@ use super::{
 use crate::{
     agents::{self, COMPOSER, Unanswered},
     domain::{Effect, RunState, Text},
-    llm::Stop,
+    llm::{Reply, Stop},
     tools::{self, Record, Verdict, Work},
 };
 
@@ -113,14 +113,19 @@ async fn composed(
     if results.iter().any(|result| result.handover.is_some()) {
         prompt += "\n\nGive a delegate's answer in plain words, and any finished piece in full.";
     }
-    let mut request = COMPOSER.request(prompt);
-    request.system += &agents::voice(&work.agent);
-    let reply = agents::ask(work, "compose", &COMPOSER, &request).await?;
+    let reply = ask(work, prompt).await?;
     Ok(reply.and_then(|reply| match (reply.stop, prose::fit_to_send(&reply.text)) {
         (Stop::Done, words) if !words.is_empty() => Ok(words),
         (Stop::Refused, _) => Err(Unanswered::Declined),
         _ => Err(Unanswered::Unusable),
     }))
+}
+
+/// Asks the composer, in the voice of the run's agent.
+pub(super) async fn ask(work: &Work, prompt: String) -> anyhow::Result<Result<Reply, Unanswered>> {
+    let mut request = COMPOSER.request(prompt);
+    request.system += &agents::voice(&work.agent);
+    agents::ask(work, "compose", &COMPOSER, &request).await
 }
 
 fn said_by(results: &[StepResult]) -> Vec<&str> {

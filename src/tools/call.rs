@@ -6,6 +6,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use sqlx::{Postgres, pool::PoolConnection};
 use tokio::sync::OnceCell;
+use uuid::Uuid;
 
 use super::{Work, policy::Mode};
 use crate::{
@@ -33,6 +34,11 @@ impl<'a> Call<'a> {
     pub fn new(work: &'a Work, path: &'a str, trust: &'a Trust) -> Self {
         let (writing, plan) = Default::default();
         Self { work, path, trust, mode: work.mode, said_at: work.run.said_at, writing, plan }
+    }
+
+    /// The same in every attempt, so an outside service can be asked whether it has seen this call.
+    pub fn id(&self) -> Uuid {
+        Uuid::new_v5(&self.work.run.id.0, self.path.as_bytes())
     }
 
     /// A connection for reading. Drop it before waiting on any other service.

@@ -5,12 +5,12 @@ use futures::future::try_join_all;
 
 use super::sources::{Section, Source};
 use crate::{
-    agents::{self, COMPOSER},
     domain::{RunState, Text},
     llm::Stop,
     orchestrator::{
         Answer, Briefing,
         claims::{self, Claim},
+        compose,
         plan::{self, Plan, Step},
         prose,
         team::Team,
@@ -97,9 +97,7 @@ async fn remark(
 ) -> anyhow::Result<String> {
     let background: String = sections.iter().map(|section| section.background.as_str()).collect();
     let prompt = format!("{}\n\nResults:\n{lists}\n\n{background}\n\n{REMARK}", briefing.prompt());
-    let mut request = COMPOSER.request(prompt);
-    request.system += &agents::voice(&work.agent);
-    let reply = agents::ask(work, "compose", &COMPOSER, &request).await?;
+    let reply = compose::ask(work, prompt).await?;
     let words = reply.ok().filter(|reply| reply.stop == Stop::Done).map(|reply| reply.text);
     Ok(claims::without_claims(&prose::fit_to_send(&words.unwrap_or_default()), Claim::Personal))
 }

@@ -3,7 +3,6 @@
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use uuid::Uuid;
 
 use super::{
     LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, Wording, addresses, field,
@@ -76,7 +75,7 @@ impl CreateArgs {
             untrusted: call.trust.is_untrusted(),
         };
         let (account, calendar) = choose(&calendars, given(&self.calendar)).await?;
-        let id = Uuid::new_v5(&work.run.id.0, call.path.as_bytes());
+        let id = call.id();
         let revision = account.checked(account.plan_create(&calendar, id, &new).await).await?;
 
         let wording = Wording { zone, now: call.said_at };

@@ -4,7 +4,6 @@
 use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
-use uuid::Uuid;
 
 use super::fetch;
 use crate::{
@@ -142,7 +141,7 @@ impl Plan {
 
 async fn hand_over(call: &mut Call<'_>, args: &LetterArgs, filed: Filed) -> ActionResult<Outcome> {
     let Plan { account, from, letter, is_reply } = Plan::of(call, args, filed).await?;
-    let key = Uuid::new_v5(&call.work.run.id.0, call.path.as_bytes());
+    let key = call.id();
     let mail = Outgoing { letter, from, key, date: call.work.services.clock.now() };
     let certain = (call.intent()?.is_none() && attempt(call, account, &mail, filed).await?)
         || is_filed(call.work, account, &mail, filed).await?;
