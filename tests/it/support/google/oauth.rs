@@ -66,6 +66,12 @@ impl FakeGoogle {
         issue("1//", &mut self.grants.lock().unwrap().refresh_tokens, Access::new(account, scopes))
     }
 
+    /// Accepts a refresh token that an earlier fake granted for everything.
+    pub fn honour(&self, account: &str, refresh_token: &str) {
+        let access = Access::new(account, &Scope::ALL);
+        self.grants.lock().unwrap().refresh_tokens.insert(refresh_token.into(), access);
+    }
+
     pub fn expire_access_tokens(&self) {
         self.grants.lock().unwrap().access_tokens.clear();
     }
