@@ -57,11 +57,13 @@ impl Phones<'_> {
         Ok(())
     }
 
-    /// A full run, until its receipt reaches Twilio.
+    /// A full run, until its receipt reaches Twilio in the TwiML or by REST.
     pub async fn ask_for_work(self, person: usize) -> Result<()> {
-        let answer = self.rig.fakes.expect(&number(person));
-        self.text(person, TASK).await?;
-        let answer = timeout(PATIENCE, answer).await.context("a run got no answer")??;
+        let by_rest = self.rig.fakes.expect(&number(person));
+        let mut answer = self.text(person, TASK).await?;
+        if !answer.contains("water plant") {
+            answer = timeout(PATIENCE, by_rest).await.context("a run got no answer")??;
+        }
         ensure!(answer.contains("water plant"), "not a receipt: {answer}");
         Ok(())
     }

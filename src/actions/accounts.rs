@@ -104,6 +104,26 @@ pub async fn issue_link(
     Ok(format!("connect/{}", link.token))
 }
 
+/// Lists the connected accounts and offers a link to add one. `url` makes a path whole.
+pub async fn offer_link(
+    scope: &mut Scope<'_>,
+    address: &Address,
+    url: impl FnOnce(&str) -> String,
+) -> sqlx::Result<Text> {
+    let all = accounts::of_person(scope.conn, scope.person.id).await?;
+    let path = issue_link(scope.conn, scope.person.id, scope.thread, address, scope.now).await?;
+    let lead = match all.as_slice() {
+        [] => "Connect your mail and calendar".into(),
+        all => format!("Connected:\n{}\nAdd or renew an account", numbered(all)),
+    };
+    Ok(Text::trusted(format!("{lead} here: {}\n{LINK_TERMS}", url(&path))))
+}
+
+pub fn numbered(all: &[Account]) -> String {
+    let lines = (1..).zip(all).map(|(number, it)| format!("{number}. {}", describe(it)));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
 /// Tells the person that an account's secret has stopped working.
 pub fn turned_down(account: &Account, link: &str) -> Text {
     let address = quote(&account.address);

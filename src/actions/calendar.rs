@@ -17,6 +17,8 @@ use crate::{
 pub struct EventChange {
     pub account: AccountId,
     pub revision: Revision,
+    /// What is true again once it is undone.
+    pub undone: Option<Text>,
 }
 
 impl EventChange {
@@ -38,7 +40,9 @@ impl EventChange {
             (applied, may_have_worked) = (calendar.apply(&self.revision, now).await, true);
         }
         match applied {
-            Ok(revision) => Ok(Self { account: self.account, revision }),
+            Ok(revision) => {
+                Ok(Self { account: self.account, revision, undone: self.undone.clone() })
+            }
             Err(AccountError::Unavailable) if may_have_worked => Err(AccountError::OutcomeUnknown),
             Err(error) => Err(error),
         }

@@ -2,7 +2,7 @@
 
 use super::{ActionError, ActionResult, Scope, bounded, quote, undo::Reversal};
 use crate::{
-    domain::{Text, words},
+    domain::{ItemId, Text, words},
     store::lists::{self, Item, ItemState},
 };
 
@@ -54,12 +54,36 @@ pub async fn mark(scope: &mut Scope<'_>, items: &[Item], state: ItemState) -> Ac
         lists::set_state(scope.conn, item.id, state).await?;
     }
     let before = items.iter().map(|item| (item.id, item.state)).collect();
-    let lead = match state {
+    Ok(scope.record(line(verb(state), items), Reversal::Items(before)).await?)
+}
+
+/// Puts items back in the states that they had, and says how they now stand.
+pub(super) async fn restore(
+    scope: &mut Scope<'_>,
+    before: &[(ItemId, ItemState)],
+) -> sqlx::Result<Text> {
+    // A removed item is not listed, so each is read on whichever side of the change it is.
+    let mut known = lists::items(scope.conn, scope.person.id, None).await?;
+    for &(id, state) in before {
+        lists::set_state(scope.conn, id, state).await?;
+    }
+    known.extend(lists::items(scope.conn, scope.person.id, None).await?);
+    let lines = [ItemState::Removed, ItemState::Open, ItemState::Ticked].map(|state| {
+        let ids = before.iter().filter(|it| it.1 == state).map(|it| it.0);
+        let items: Vec<_> =
+            ids.filter_map(|id| known.iter().find(|item| item.id == id).cloned()).collect();
+        let lead = if state == ItemState::Open { "Back on the list" } else { verb(state) };
+        if items.is_empty() { Text::default() } else { line(lead, &items) }
+    });
+    Ok(Text::join(lines, "\n"))
+}
+
+fn verb(state: ItemState) -> &'static str {
+    match state {
         ItemState::Open => "Unticked",
         ItemState::Ticked => "Ticked",
         ItemState::Removed => "Removed",
-    };
-    Ok(scope.record(line(lead, items), Reversal::Items(before)).await?)
+    }
 }
 
 /// `lead`, then each item with its list.

@@ -6,7 +6,7 @@ use crate::{
     store::{reminders, threads},
 };
 
-const MOST_OPEN: usize = 20;
+pub const MOST_OPEN: u8 = 20;
 
 /// Opens a thread with this primary agent, and returns its number.
 pub async fn open(scope: &mut Scope<'_>, agent: &str) -> ActionResult<i32> {
@@ -48,7 +48,7 @@ pub(super) async fn reopen(
 }
 
 async fn make_room(scope: &mut Scope<'_>) -> ActionResult<()> {
-    if threads::open(scope.conn, &[scope.person.id]).await?.len() >= MOST_OPEN {
+    if threads::open(scope.conn, &[scope.person.id]).await?.len() >= MOST_OPEN.into() {
         return Err(ActionError::refused(format!(
             "You have {MOST_OPEN} threads, which is the limit. Close one with /close."
         )));

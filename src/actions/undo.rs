@@ -15,12 +15,13 @@ use crate::{
     store::{
         self,
         changes::{self, Change},
-        lists::{self, ItemState},
+        lists::ItemState,
         pages::Content,
         people,
         reminders::Reminder,
         watches,
     },
+    when,
 };
 
 /// What to restore. These are stored, so a released variant keeps its shape.
@@ -65,32 +66,46 @@ impl Reversal {
     pub fn of(change: &Change) -> anyhow::Result<Self> {
         Self::deserialize(&change.reversal).context("cannot read a stored reversal")
     }
+
+    /// Whether reversing `other` next leaves nothing of what this one puts back.
+    pub fn is_overtaken_by(&self, other: &Self) -> bool {
+        let first = |reminders: &[Reminder]| reminders.first().map(|it| it.id);
+        match (self, other) {
+            (Self::Reminders(one), Self::Reminders(other)) => {
+                first(one).is_some() && first(one) == first(other)
+            }
+            (Self::Event(one), Self::Event(other)) => {
+                one.revision.item == other.revision.item && other.revision.after.is_none()
+            }
+            _ => false,
+        }
+    }
 }
 
-/// Reverses one change, and says which.
+/// Reverses one change, and says what is true now, or else which change it was.
 pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text> {
     changes::mark_undone(scope.conn, change.id).await?;
     let told = |lead: &str| {
         Text::marked(format!("{lead}: {}", change.receipt.body), change.receipt.untrusted)
     };
+    let stands = |now: Text| match now.body.is_empty() {
+        true => told("Undone"),
+        false => Text::join([Text::trusted("Undone."), now], " "),
+    };
     let person = scope.person.id;
     match Reversal::of(&change)? {
-        Reversal::Reminders(before) => {
-            let now = reminders::restore(scope, before).await?;
-            return Ok(Text::join([told("Undone"), now], "\n"));
-        }
+        Reversal::Reminders(before) => return Ok(stands(reminders::restore(scope, before).await?)),
         Reversal::Facts { added, forgotten } => facts::restore(scope, added, &forgotten).await?,
         Reversal::Items(items) => {
-            for (id, state) in items {
-                lists::set_state(scope.conn, id, state).await?;
-            }
+            return Ok(stands(super::lists::restore(scope, &items).await?));
         }
         Reversal::Page(id, before) => super::pages::restore(scope, id, before).await?,
         Reversal::Name(name) => people::set_name(scope.conn, person, name.as_deref()).await?,
         Reversal::Zone(before) => {
             let moved = zones::relocate(scope.conn, scope.person, before, scope.now).await?;
             let moved = zones::list_moved(&moved, scope.person.zone);
-            return Ok(Text::join([told("Undone"), moved], "\n"));
+            let here = format!("You are back on {}.", when::zone_name(scope.person.zone));
+            return Ok(stands(Text::join([Text::trusted(here), moved], "\n")));
         }
         Reversal::Quiet(before) => people::set_quiet(scope.conn, person, before).await?,
         Reversal::Skills { added, deleted } => skills::restore(scope, added, deleted).await?,
@@ -108,7 +123,7 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
         Reversal::Watch { id, stopped } => {
             watches::set_stopped(scope.conn, id, stopped, scope.now).await?;
         }
-        Reversal::Event(_) => {}
+        Reversal::Event(back) => return Ok(stands(back.undone.unwrap_or_default())),
         Reversal::Impossible => return Ok(told("This cannot be undone")),
     }
     Ok(told("Undone"))

@@ -20,9 +20,8 @@ use crate::{
     when,
 };
 
-/// Ends every statement of a guess. A bare place is taken as the zone only in answer to it.
-pub const ASKS_FOR_CITY: &str = "Text your city to confirm or change it.";
-
+/// A guess at the zone is stated at most this often.
+const GUESS_GAP: TimeDelta = TimeDelta::days(1);
 /// Reminders this new were worded on the clock that the person turns out to have.
 const SET_UNDER_THE_GUESS: TimeDelta = TimeDelta::days(1);
 /// With times closer than this, one more or less does not matter but a long silence would.
@@ -43,17 +42,37 @@ impl Whereabouts {
     }
 }
 
-/// Says which zone is assumed, unless the person has said where they are.
-pub fn guess(person: &Person) -> Option<String> {
+/// Says which zone is assumed. Empty if the person has said where they are.
+pub async fn guess(conn: &mut Conn, person: &Person, now: DateTime<Utc>) -> sqlx::Result<Text> {
+    guess_unless_since(conn, person, now, now).await
+}
+
+/// The same, for someone who has been told before. Empty unless that was a day ago.
+pub async fn guess_again(scope: &mut Scope<'_>) -> sqlx::Result<Text> {
+    if !scope.person.welcomed {
+        return Ok(Text::default());
+    }
+    guess_unless_since(scope.conn, scope.person, scope.now - GUESS_GAP, scope.now).await
+}
+
+async fn guess_unless_since(
+    conn: &mut Conn,
+    person: &Person,
+    since: DateTime<Utc>,
+    now: DateTime<Utc>,
+) -> sqlx::Result<Text> {
+    let is_a_guess = !person.zone_stated && person.trip.is_none();
+    if !is_a_guess || !people::note_zone_guess(conn, person.id, since, now).await? {
+        return Ok(Text::default());
+    }
     let assumed = when::zone_name(person.zone);
-    (!person.zone_stated && person.trip.is_none())
-        .then(|| format!("I guess you are on {assumed}. {ASKS_FOR_CITY}"))
+    Ok(Text::trusted(format!("I guess you are on {assumed}. Text your city to change it.")))
 }
 
 /// Sets the zone for good, which also ends a trip.
 pub async fn set(scope: &mut Scope<'_>, zone: Tz) -> ActionResult<Text> {
     let there = when::show(scope.now, zone);
-    let receipt = format!("Time zone set to {zone}, where it is {there}.");
+    let receipt = format!("You are on {}, where it is {there}.", when::zone_name(zone));
     go(scope, Whereabouts { zone, stated: true, trip: None }, receipt).await
 }
 

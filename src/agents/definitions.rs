@@ -12,8 +12,6 @@ pub struct Agent<'a> {
     pub tier: Tier,
     /// For the visible answer of one turn.
     pub max_tokens: u32,
-    /// Whether it knows nothing without its tools, so that a turn with no call achieved nothing.
-    pub works_by_tools: bool,
 }
 
 impl<'a> Agent<'a> {
@@ -24,7 +22,7 @@ impl<'a> Agent<'a> {
         tier: Tier,
         max_tokens: u32,
     ) -> Self {
-        Self { name, description: "", prompt, tools: &[], tier, max_tokens, works_by_tools: false }
+        Self { name, description: "", prompt, tools: &[], tier, max_tokens }
     }
 
     /// A first request to this agent, with no tools.
@@ -65,7 +63,7 @@ macro_rules! specialist_prompt {
 pub static SPECIALISTS: &[Agent] = &[
     Agent {
         name: "scheduler-agent",
-        description: "sets, lists, changes and deletes reminders, pings and scheduled tasks",
+        description: "reminders and scheduled tasks",
         prompt: specialist_prompt!("prompts/scheduler.md"),
         tools: &[
             "create_scheduled_job",
@@ -76,12 +74,10 @@ pub static SPECIALISTS: &[Agent] = &[
         ],
         tier: Tier::Main,
         max_tokens: 2048,
-        works_by_tools: true,
     },
     Agent {
         name: "memory-agent",
-        description: "remembers, recalls and forgets facts, searches past messages, keeps lists \
-                      such as groceries",
+        description: "facts about them, past messages, lists such as groceries",
         prompt: specialist_prompt!("prompts/memory.md"),
         tools: &[
             "remember_fact",
@@ -93,11 +89,10 @@ pub static SPECIALISTS: &[Agent] = &[
         ],
         tier: Tier::Main,
         max_tokens: 2048,
-        works_by_tools: false,
     },
     Agent {
         name: "calendar-agent",
-        description: "lists, adds, changes and deletes events, and finds free time",
+        description: "events and free time",
         prompt: specialist_prompt!("prompts/calendar.md"),
         tools: &[
             "create_calendar_event",
@@ -107,30 +102,33 @@ pub static SPECIALISTS: &[Agent] = &[
         ],
         tier: Tier::Main,
         max_tokens: 4096,
-        works_by_tools: true,
     },
     Agent {
         name: "config-agent",
-        description: "sets the person's name, time zone, trips and quiet hours, and undoes any \
-                      last change",
+        description: "their name, time zone, trips, quiet hours; connects accounts; undo; what is running",
         prompt: specialist_prompt!("prompts/config.md"),
-        tools: &["set_user_name", "set_user_timezone", "set_quiet_hours", "undo"],
+        tools: &[
+            "set_user_name",
+            "set_user_timezone",
+            "set_quiet_hours",
+            "undo",
+            "connect_account",
+            "show_status",
+        ],
         tier: Tier::Main,
         max_tokens: 1024,
-        works_by_tools: true,
     },
     Agent {
         name: "ui-agent",
-        description: "makes, changes and reads web pages, and opens editors for stored data",
+        description: "makes and reads web pages; opens editors for stored data",
         prompt: specialist_prompt!("prompts/ui.md"),
         tools: &["generate_ui", "open_live_page", "read_page_state"],
         tier: Tier::Main,
         max_tokens: 8192,
-        works_by_tools: true,
     },
     Agent {
         name: "email-agent",
-        description: "searches, reads, drafts, sends and watches mail, and finds its action items",
+        description: "searches, reads, drafts, sends and watches mail",
         prompt: specialist_prompt!("prompts/email.md"),
         tools: &[
             "get_emails",
@@ -143,11 +141,18 @@ pub static SPECIALISTS: &[Agent] = &[
         ],
         tier: Tier::Main,
         max_tokens: 4096,
-        works_by_tools: true,
+    },
+    Agent {
+        name: "photo-agent",
+        description: "reads photos and PDFs, and saves what is in them",
+        prompt: specialist_prompt!("prompts/photo.md"),
+        tools: &["create_calendar_event", "create_scheduled_job", "add_to_list", "remember_fact"],
+        tier: Tier::Main,
+        max_tokens: 4096,
     },
 ];
 
 /// A built-in specialist.
-pub fn specialist(name: &str) -> Option<&'static Agent<'static>> {
+pub(super) fn specialist(name: &str) -> Option<&'static Agent<'static>> {
     SPECIALISTS.iter().find(|agent| agent.name == name)
 }

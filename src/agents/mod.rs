@@ -1,13 +1,19 @@
 //! Agents are data: a prompt, tools and limits. One bounded loop runs them all.
 
+mod conversation;
 mod definitions;
+mod end_step;
+mod intent;
+mod machinery;
 mod meter;
 mod roster;
-mod turns;
+mod turn;
 mod worker;
 
-pub use definitions::{Agent, CLASSIFIER, COMPOSER, PLANNER, SUMMARY, specialist};
+pub use conversation::{Ending, converse};
+pub use definitions::{Agent, CLASSIFIER, COMPOSER, PLANNER, SUMMARY};
+pub use intent::{Intent, StepOutcome, is_left_to_person};
+pub use machinery::fit_to_send;
 pub use meter::{Payer, Unanswered, ask, ask_once, transcribe};
 pub use roster::{Specialist, check_file};
-pub use turns::{Ending, converse};
 pub use worker::{Worker, voice};

@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::{Agent, Specialist, definitions::DELEGATE};
+use super::{Agent, Intent, Specialist, definitions::DELEGATE};
 use crate::{
     domain::Trust,
     library::AgentFile,
     llm::Tier,
-    tools::{AnyTool, Work, policy::Mode},
+    tools::{AnyTool, ReadStored, Tool, Work, policy::Mode},
 };
 
 const LEAST_DELEGATE_TOKENS: u32 = 4096;
@@ -25,10 +25,16 @@ pub struct Worker {
     pub deadline: Instant,
     /// The mark of all that it has read.
     pub trust: Trust,
+    pub intent: Intent,
 }
 
 impl Worker {
-    pub async fn specialist(work: &Work, specialist: Specialist<'_>, trust: &Trust) -> Self {
+    pub async fn specialist(
+        work: &Work,
+        specialist: Specialist<'_>,
+        trust: &Trust,
+        intent: Intent,
+    ) -> Self {
         let (tier, max_tokens) = specialist.limits();
         Self {
             name: specialist.name().into_owned(),
@@ -39,12 +45,13 @@ impl Worker {
             mode: work.mode,
             deadline: work.deadline,
             trust: trust.join(&specialist.trust()),
+            intent,
         }
     }
 
     /// A primary agent that does a step itself, with the tools of the specialists that both it and
     /// the run's own agent may use. No tool reaches another agent, so there can be no cycle.
-    pub async fn primary(work: &Work, primary: &AgentFile, trust: &Trust) -> Self {
+    pub async fn primary(work: &Work, primary: &AgentFile, trust: &Trust, intent: Intent) -> Self {
         let mut worker = Self {
             name: primary.name.clone(),
             prompt: format!("{DELEGATE}{}", voice(primary)),
@@ -54,6 +61,7 @@ impl Worker {
             mode: Mode { permits: work.mode.permits.within(primary.permits), ..work.mode },
             deadline: work.deadline,
             trust: trust.clone(),
+            intent,
         };
         // A server's tools would mark all the rest of its work, so they get a step of their own.
         let specialists = Specialist::serving(&work.services, primary);
@@ -68,6 +76,14 @@ impl Worker {
             }
         }
         worker
+    }
+
+    /// The tool that opens stubs is sent only once the agent has seen one.
+    pub(super) fn offer_reader_for(&mut self, text: &str) {
+        let offered = self.tools.iter().any(|tool| tool.name() == ReadStored::NAME);
+        if !offered && ReadStored::is_needed_for(text) {
+            self.tools.push(Arc::new(ReadStored));
+        }
     }
 
     pub(super) fn agent(&self) -> Agent<'_> {

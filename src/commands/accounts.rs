@@ -6,9 +6,9 @@ use super::{About, Command};
 use crate::{
     actions::{
         ActionError, ActionResult, Scope,
-        accounts::{self, LINK_TERMS},
+        accounts::{self, numbered},
     },
-    domain::Text,
+    domain::{PartKind, Reply, Text},
     store::{self, accounts::Account},
     tools::Work,
 };
@@ -26,16 +26,9 @@ impl Command for Connect {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
-        let (person, address) = (scope.person.id, &work.run.address);
-        let all = store::accounts::of_person(scope.conn, person).await?;
-        let path =
-            accounts::issue_link(scope.conn, person, scope.thread, address, scope.now).await?;
-        let lead = match all.as_slice() {
-            [] => "Connect your mail and calendar".into(),
-            all => format!("Connected:\n{}\nAdd or renew an account", numbered(all)),
-        };
-        Ok(Text::trusted(format!("{lead} here: {}\n{LINK_TERMS}", work.services.link(&path))))
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
+        let url = |path: &str| work.services.link(path);
+        Ok(PartKind::Link.of(accounts::offer_link(scope, &work.run.address, url).await?))
     }
 }
 
@@ -52,10 +45,10 @@ impl Command for Disconnect {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, which: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, which: &str) -> ActionResult<Reply> {
         let all = store::accounts::of_person(scope.conn, scope.person.id).await?;
         if all.is_empty() {
-            return Ok(Text::trusted("No account is connected."));
+            return Ok(Text::trusted("No account is connected.").into());
         }
         let which = which.trim().to_lowercase();
         let takes_all = which == "all" || (which.is_empty() && all.len() == 1);
@@ -74,7 +67,7 @@ impl Command for Disconnect {
                 revoke_aside(work, account.clone());
             }
         }
-        Ok(Text::join(receipts, "\n"))
+        Ok(Text::join(receipts, "\n").into())
     }
 }
 
@@ -86,9 +79,4 @@ fn revoke_aside(work: &Work, account: Account) {
             tracing::info!(account = %account.id, "could not hand a grant back: {error}");
         }
     });
-}
-
-fn numbered(all: &[Account]) -> String {
-    let lines = (1..).zip(all).map(|(number, it)| format!("{number}. {}", accounts::describe(it)));
-    lines.collect::<Vec<_>>().join("\n")
 }

@@ -7,7 +7,7 @@ use async_trait::async_trait;
 use super::{About, Command, nearest_of};
 use crate::{
     actions::{ActionError, ActionResult, Scope, quote},
-    domain::Text,
+    domain::{Reply, Text},
     library::{AgentFile, GENERAL, Library},
     mcp::Server,
     store::threads,
@@ -52,7 +52,7 @@ impl Command for Select {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Reply> {
         let library = &work.services.library;
         let mut later = library.primaries().skip_while(|it| it.name != work.agent.name).skip(1);
         let chosen = match (name, later.next()) {
@@ -61,7 +61,7 @@ impl Command for Select {
             _ => find(library, name)?,
         };
         threads::set_agent(scope.conn, scope.thread, &chosen.name).await?;
-        Ok(Text::trusted(listing(library, chosen)))
+        Ok(Text::trusted(listing(library, chosen)).into())
     }
 }
 
@@ -73,10 +73,10 @@ impl Command for List {
         About { name: "agents", aliases: &[], arguments: "", summary: "the agents to choose from" }
     }
 
-    async fn run(&self, work: &Work, _: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, _: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
         let library = &work.services.library;
         let listed = Text::trusted(listing(library, &work.agent));
-        Ok(Text::join([listed, super::not_loaded(&library.agents.broken)], "\n\n"))
+        Ok(Text::join([listed, super::not_loaded(&library.agents.broken)], "\n\n").into())
     }
 }
 
@@ -93,7 +93,7 @@ impl Command for Subagents {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, word: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, word: &str) -> ActionResult<Reply> {
         let on = match word.to_lowercase().as_str() {
             "" | "on" | "enable" => true,
             "off" | "disable" => false,
@@ -108,7 +108,8 @@ impl Command for Subagents {
         Ok(Text::trusted(match on {
             true => "Subagents are on. The general agent may hand work to the others.",
             false => "Subagents are off. The general agent does the work itself.",
-        }))
+        })
+        .into())
     }
 }
 
@@ -120,10 +121,10 @@ impl Command for Mcp {
         About { name: "mcp", aliases: &[], arguments: "", summary: "the state of each MCP server" }
     }
 
-    async fn run(&self, work: &Work, _: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, _: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
         Ok(match work.services.mcp.all() {
-            [] => Text::trusted("No MCP server is set up. The operator can add one."),
-            servers => Text::join(servers.iter().map(|server| state(server)), "\n"),
+            [] => Text::trusted("No MCP server is set up. The operator can add one.").into(),
+            servers => Text::join(servers.iter().map(|server| state(server)), "\n").into(),
         })
     }
 }

@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::{About, Command, link::typed_address};
 use crate::{
     actions::{ActionError, ActionResult, Scope, contacts, quote},
-    domain::Text,
+    domain::{Reply, Text},
     store,
     tools::Work,
 };
@@ -26,14 +26,19 @@ impl Command for Contact {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Text> {
+    async fn run(
+        &self,
+        work: &Work,
+        scope: &mut Scope<'_>,
+        arguments: &str,
+    ) -> ActionResult<Reply> {
         if let Some(name) = super::after(arguments, "remove") {
-            return contacts::remove(scope, name).await;
+            return contacts::remove(scope, name).await.map(Reply::from);
         }
         if let Some(at) = arguments.to_ascii_lowercase().find(" as ") {
             let address = typed_address(work, &arguments[..at])?;
             let name = &arguments[at + " as ".len()..];
-            return contacts::add(scope, name, &address, &work.run.address).await;
+            return contacts::add(scope, name, &address, &work.run.address).await.map(Reply::from);
         }
         if !arguments.is_empty() {
             return Err(ActionError::refused("Give a number and a name."));
@@ -41,6 +46,6 @@ impl Command for Contact {
         let all = store::contacts::of(scope.conn, scope.person.id).await?;
         let lines: Vec<_> =
             all.iter().map(|it| format!("{}: {}", quote(&it.name), it.address)).collect();
-        Ok(Text::trusted(if lines.is_empty() { NONE.into() } else { lines.join("\n") }))
+        Ok(Text::trusted(if lines.is_empty() { NONE.into() } else { lines.join("\n") }).into())
     }
 }

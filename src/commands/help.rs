@@ -1,27 +1,40 @@
-//! `/start` and `/help`, generated from the list of commands.
+//! `/start`, and `/help`: a few examples, or every command.
 
 use async_trait::async_trait;
 
-use super::{About, COMMANDS, Command, welcome};
+use super::{About, COMMANDS, Command, nearest, welcome};
 use crate::{
     actions::{ActionResult, Scope},
-    domain::Text,
+    domain::{PartKind, Reply},
     tools::Work,
 };
 
-const INTRODUCTION: &str = "Text me in your own words, such as \"remind me at 5pm to call mom\". \
-                            \"undo\" takes back my last change.";
+const EXAMPLES: &str = "Text me in your own words, such as:
+remind me at 5pm to call mom
+add milk to groceries
+what's on my calendar tomorrow
+any mail from school today
+remember that my dentist is Lee
+Or send a photo of a flyer. I can't make calls or place orders.
+\"undo\" takes back my last change. /connect adds mail or a calendar, /edit opens your reminders, \
+and /help all lists every command.";
 
 pub struct Help;
 
 #[async_trait]
 impl Command for Help {
     fn about(&self) -> About {
-        About { name: "help", aliases: &[], arguments: "", summary: "this list" }
+        let summary = "examples, or every command";
+        About { name: "help", aliases: &[], arguments: "[all]", summary }
     }
 
-    async fn run(&self, _: &Work, _: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
-        Ok(with_commands(INTRODUCTION))
+    async fn run(&self, _: &Work, _: &mut Scope<'_>, topic: &str) -> ActionResult<Reply> {
+        let usages = COMMANDS.iter().map(|command| command.about().usage());
+        Ok(PartKind::List.saying(match topic.trim_start_matches('/').to_lowercase().as_str() {
+            "" | "me" => EXAMPLES.into(),
+            "all" => usages.collect::<Vec<_>>().join("\n"),
+            command => format!("{}\n/help all lists every command.", nearest(command).usage()),
+        }))
     }
 }
 
@@ -33,12 +46,7 @@ impl Command for Start {
         About { name: "start", aliases: &[], arguments: "", summary: "the welcome" }
     }
 
-    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
-        Ok(with_commands(&welcome::text(scope.person)))
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
+        Ok(welcome::give(scope.conn, work).await?)
     }
-}
-
-fn with_commands(lead: &str) -> Text {
-    let usages: Vec<_> = COMMANDS.iter().map(|command| command.about().usage()).collect();
-    Text::trusted(format!("{lead}\n{}", usages.join("\n")))
 }

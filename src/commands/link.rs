@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, Scope, link},
-    domain::{Address, Text},
+    domain::{Address, Reply, Text},
     store::addresses,
     tools::Work,
 };
@@ -31,10 +31,10 @@ impl Command for Link {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, code: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, code: &str) -> ActionResult<Reply> {
         match code {
-            "" => link::offer(scope, &work.run.address).await,
-            _ => link::outcome(scope, code, &work.run.address).await,
+            "" => link::offer(scope, &work.run.address).await.map(Reply::from),
+            _ => link::outcome(scope, code, &work.run.address).await.map(Reply::from),
         }
     }
 }
@@ -47,13 +47,15 @@ impl Command for Unlink {
         About { name: "unlink", aliases: &[], arguments: "[address]", summary: "remove one" }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, typed: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, typed: &str) -> ActionResult<Reply> {
         if !typed.is_empty() {
-            return link::unlink(scope, &typed_address(work, typed)?, &work.run.address).await;
+            return link::unlink(scope, &typed_address(work, typed)?, &work.run.address)
+                .await
+                .map(Reply::from);
         }
         let known = addresses::of(scope.conn, scope.person.id).await?;
         let lines: Vec<_> = known.iter().map(|known| known.address.to_string()).collect();
-        Ok(Text::trusted(format!("Your addresses:\n{}", lines.join("\n"))))
+        Ok(Text::trusted(format!("Your addresses:\n{}", lines.join("\n"))).into())
     }
 }
 

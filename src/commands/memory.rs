@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope, facts, quote},
-    domain::Text,
+    domain::{Reply, Text},
     tools::Work,
 };
 
@@ -19,7 +19,7 @@ impl Command for Memory {
         About { name: "memory", aliases: &[], arguments: "[words]", summary: "what I remember" }
     }
 
-    async fn run(&self, _: &Work, scope: &mut Scope<'_>, words: &str) -> ActionResult<Text> {
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, words: &str) -> ActionResult<Reply> {
         let (person, thread, limit) = (scope.person.id, scope.thread, SHOWN as i64 + 1);
         let found = facts::recall(scope.conn, person, thread, words, limit).await?;
         let closing = match found.len() {
@@ -31,6 +31,6 @@ impl Command for Memory {
         let lines = found.iter().take(SHOWN);
         let lines =
             lines.map(|fact| Text::marked(format!("- {}", quote(&fact.text)), fact.untrusted));
-        Ok(Text::join(lines.chain([Text::trusted(closing)]), "\n"))
+        Ok(Text::join(lines.chain([Text::trusted(closing)]), "\n").into())
     }
 }

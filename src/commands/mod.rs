@@ -4,6 +4,7 @@ mod accounts;
 mod agents;
 mod contact;
 mod help;
+mod in_words;
 mod link;
 mod memory;
 mod new_skill;
@@ -20,16 +21,17 @@ mod watches;
 pub mod welcome;
 
 use async_trait::async_trait;
+pub use in_words::meant_by;
 pub use link::Link;
 
 use crate::{
     actions::{ActionError, ActionResult, Scope, quote},
-    domain::{Text, clip},
+    domain::{PartKind, Reply, Text, clip},
     library::Broken,
     tools::Work,
 };
 
-/// Every command, in the order that `/help` lists them.
+/// Every command, in the order that `/help all` lists them.
 pub static COMMANDS: &[&dyn Command] = &[
     &help::Help,
     &help::Start,
@@ -76,7 +78,8 @@ pub trait Command: Sync {
 
     /// Runs in the transaction that also stores the answer, so it happens exactly once.
     /// A refusal is answered with its reason and the command's usage.
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Text>;
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, arguments: &str)
+    -> ActionResult<Reply>;
 }
 
 impl About {
@@ -98,19 +101,23 @@ pub fn is_command(text: &str) -> bool {
 }
 
 /// Answers a command, a text with a wrong tag, or an answer to a command's question.
-pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Text> {
+pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Reply> {
     if let Some(what_exists) = threads::misaddressed(work, scope).await? {
-        return Ok(what_exists);
+        return Ok(PartKind::Notice.of(what_exists));
     }
-    if !is_command(&work.run.request) {
-        return new_skill::answer(scope, &work.run.request).await;
-    }
-    let typed = work.run.request.trim().trim_start_matches('/').trim_start();
+    let request = match work.run.request.as_str() {
+        command if is_command(command) => command,
+        words => match meant_by(words) {
+            Some(command) => command,
+            None => return new_skill::answer(scope, words).await.map(Reply::from),
+        },
+    };
+    let typed = request.trim().trim_start_matches('/').trim_start();
     let Some((command, arguments)) = find(typed) else {
         let name = clip(typed.split_whitespace().next().unwrap_or_default(), 30);
         let nearest = nearest(typed).usage();
-        return Ok(Text::trusted(format!(
-            "There is no /{name}. The nearest is:\n{nearest}\nSend /help for them all."
+        return Ok(PartKind::Notice.saying(format!(
+            "There is no /{name}. The nearest is:\n{nearest}\nSend /help all for them all."
         )));
     };
     let about = command.about();
@@ -122,10 +129,10 @@ pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Text> {
     match answer {
         Ok(answer) => Ok(answer),
         Err(ActionError::Refused(reason)) if reason.contains(&about.usage()) => {
-            Ok(Text::trusted(reason))
+            Ok(PartKind::Notice.saying(reason))
         }
         Err(ActionError::Refused(reason)) => {
-            Ok(Text::trusted(format!("{reason}\nUsage: {}", about.usage())))
+            Ok(PartKind::Notice.saying(format!("{reason}\nUsage: {}", about.usage())))
         }
         Err(ActionError::Failed(error)) => Err(error),
     }

@@ -9,7 +9,7 @@ use crate::{
         self, ActionError, ActionResult, Scope,
         skills::{NewSkill, description, triggers},
     },
-    domain::{Text, words},
+    domain::{Reply, Text, words},
     store::skills::{self, Draft},
     tools::Work,
 };
@@ -32,12 +32,14 @@ impl Command for Begin {
         }
     }
 
-    async fn run(&self, _: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Reply> {
         let name = match name {
             "" => None,
             _ => Some(actions::skills::name(scope, name).await?),
         };
-        Ok(ask(scope, &Draft { name, ..Draft::default() }, "Send /cancel to abandon this.").await?)
+        Ok(ask(scope, &Draft { name, ..Draft::default() }, "Send /cancel to abandon this.")
+            .await?
+            .into())
     }
 }
 

@@ -9,7 +9,7 @@ use serde::{
 use super::{About, Command, first_word};
 use crate::{
     actions::{self, ActionError, ActionResult, Scope, quote},
-    domain::Text,
+    domain::{Reply, Text},
     pages::{links, live::Live},
     store::pages::{self, Listed, PageKind},
     tools::Work,
@@ -30,10 +30,10 @@ impl Command for Edit {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Reply> {
         let page = if name.is_empty() { Some(Live::Reminders) } else { live_page(name) };
         let page = page.ok_or_else(|| ActionError::refused("There is no such editor."))?;
-        live_link(work, scope, page).await
+        live_link(work, scope, page).await.map(Reply::from)
     }
 }
 
@@ -50,10 +50,10 @@ impl Command for Pages {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, words: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, words: &str) -> ActionResult<Reply> {
         let (first, rest) = first_word(words);
         if first.eq_ignore_ascii_case("revoke") {
-            return revoke(scope, rest).await;
+            return revoke(scope, rest).await.map(Reply::from);
         }
         let mut lines = Vec::new();
         for page in Live::ALL {
@@ -73,7 +73,7 @@ impl Command for Pages {
         if found.len() > SHOWN {
             lines.push(Text::trusted("There are more. Send /pages and a word from the title."));
         }
-        if lines.is_empty() { Err(no_match()) } else { Ok(Text::join(lines, "\n")) }
+        if lines.is_empty() { Err(no_match()) } else { Ok(Text::join(lines, "\n").into()) }
     }
 }
 

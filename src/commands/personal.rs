@@ -6,8 +6,8 @@ use serde_json::json;
 use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope},
-    domain::Text,
-    tools::{Tool, Work, approvals, personal},
+    domain::{Effect, Reply, Text},
+    tools::{Proposal, Tool, Work, approvals, personal},
 };
 
 pub struct Export;
@@ -18,7 +18,7 @@ impl Command for Export {
         About { name: "export", aliases: &[], arguments: "", summary: "download all your data" }
     }
 
-    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
         ask_about::<personal::Export>(scope).await
     }
 }
@@ -31,11 +31,12 @@ impl Command for Erase {
         About { name: "erase", aliases: &[], arguments: "", summary: "erase all your data" }
     }
 
-    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
         ask_about::<personal::Erase>(scope).await
     }
 }
 
-async fn ask_about<T: Tool>(scope: &mut Scope<'_>) -> ActionResult<Text> {
-    approvals::question(scope, T::NAME, &json!({}), Text::trusted(T::DESCRIPTION)).await
+async fn ask_about<T: Tool>(scope: &mut Scope<'_>) -> ActionResult<Reply> {
+    let proposal = Proposal::new(Effect::Reach, Text::trusted(T::DESCRIPTION));
+    approvals::question(scope, T::NAME, &json!({}), proposal).await
 }

@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope, quiet},
-    domain::Text,
+    domain::{Reply, Text},
     tools::Work,
 };
 
@@ -17,10 +17,10 @@ impl Command for Quiet {
         About { name: "quiet", aliases: &[], arguments: "10pm-7am|off", summary: "quiet hours" }
     }
 
-    async fn run(&self, _: &Work, scope: &mut Scope<'_>, hours: &str) -> ActionResult<Text> {
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, hours: &str) -> ActionResult<Reply> {
         match hours {
-            "" => Ok(quiet::describe(scope.person.quiet)),
-            _ => quiet::set(scope, quiet::read(hours)?).await,
+            "" => Ok(quiet::describe(scope.person.quiet).into()),
+            _ => quiet::set(scope, quiet::read(hours)?).await.map(Reply::from),
         }
     }
 }

@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, Scope},
-    domain::Text,
+    domain::{Reply, Text},
     store::threads,
     tools::Work,
 };
@@ -23,7 +23,12 @@ impl Command for Safe {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Text> {
+    async fn run(
+        &self,
+        work: &Work,
+        scope: &mut Scope<'_>,
+        arguments: &str,
+    ) -> ActionResult<Reply> {
         let safe = match arguments.to_lowercase().as_str() {
             "" => work.thread.safe,
             "on" => true,
@@ -34,6 +39,7 @@ impl Command for Safe {
         Ok(Text::trusted(match safe {
             true => "Safe mode is on. I ask before every change.",
             false => "Safe mode is off. I ask only before risky changes.",
-        }))
+        })
+        .into())
     }
 }

@@ -8,7 +8,7 @@ use crate::{
         self, ActionError, ActionResult, Scope, quote,
         reminders::{self, NewReminder},
     },
-    domain::{Effect, Text},
+    domain::{Effect, Reply, Text},
     library::{self, Skill},
     orchestrator::skills::{BY_NAME, available},
     store::{reminders::ReminderKind, skills},
@@ -28,16 +28,21 @@ impl Command for Skills {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Text> {
+    async fn run(
+        &self,
+        work: &Work,
+        scope: &mut Scope<'_>,
+        arguments: &str,
+    ) -> ActionResult<Reply> {
         let all = available(scope.conn, work).await?;
         let (verb, rest) = first_word(arguments);
         match verb.to_lowercase().as_str() {
-            "" | "list" => Ok(listing(work, &all)),
-            "export" | "show" => Ok(Text::trusted(quote(&find(&all, rest)?.to_markdown()))),
-            "delete" => delete(scope, &find(&all, rest)?.name).await,
+            "" | "list" => Ok(listing(work, &all).into()),
+            "export" | "show" => Ok(Text::trusted(quote(&find(&all, rest)?.to_markdown())).into()),
+            "delete" => delete(scope, &find(&all, rest)?.name).await.map(Reply::from),
             "schedule" => {
                 let (name, when) = first_word(rest);
-                schedule(work, scope, find(&all, name)?, when).await
+                schedule(work, scope, find(&all, name)?, when).await.map(Reply::from)
             }
             other => {
                 let nearest = nearest_of(["export", "schedule", "delete"], other);

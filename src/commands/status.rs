@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::{About, Command, counted, threads::excerpt};
 use crate::{
     actions::{ActionResult, Scope, quote},
-    domain::{Text, ThreadId},
+    domain::{Reply, Text, ThreadId},
     store::{runs, threads},
     tools::Work,
     when,
@@ -19,12 +19,12 @@ impl Command for Status {
         About { name: "status", aliases: &["threads"], arguments: "", summary: "your threads" }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
         let mut entries = Vec::new();
         for thread in threads::open(scope.conn, &[scope.person.id]).await? {
             entries.push(entry(work, scope, thread.id).await?);
         }
-        Ok(Text::join(entries, "\n\n"))
+        Ok(Text::join(entries, "\n\n").into())
     }
 }
 
@@ -68,7 +68,8 @@ impl Command for Id {
         About { name: "id", aliases: &[], arguments: "", summary: "the address you text from" }
     }
 
-    async fn run(&self, work: &Work, _: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
-        Ok(Text::trusted(format!("Your address is {}", quote(&work.run.address.to_string()))))
+    async fn run(&self, work: &Work, _: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
+        Ok(Text::trusted(format!("Your address is {}", quote(&work.run.address.to_string())))
+            .into())
     }
 }

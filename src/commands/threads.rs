@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::{About, Command, agents};
 use crate::{
     actions::{self, ActionError, ActionResult, Scope, quote},
-    domain::{Tag, Text, Thread, ThreadId, clip, one_line},
+    domain::{Reply, Tag, Text, Thread, ThreadId, clip, one_line},
     library::GENERAL,
     orchestrator,
     store::{runs, skills, threads},
@@ -71,10 +71,11 @@ impl Command for Clear {
         About { name: "new", aliases: &[], arguments: "", summary: "start the conversation afresh" }
     }
 
-    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
         threads::clear(scope.conn, scope.thread).await?;
         skills::take_draft(scope.conn, scope.thread, scope.now).await?;
-        Ok(Text::trusted("This conversation is cleared. Your reminders, facts and lists are kept."))
+        Ok(Text::trusted("This conversation is cleared. Your reminders, facts and lists are kept.")
+            .into())
     }
 }
 
@@ -91,14 +92,15 @@ impl Command for New {
         }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Reply> {
         let name = if name.is_empty() { GENERAL } else { name };
         let agent = &agents::find(&work.services.library, name)?.name;
         let number = actions::threads::open(scope, agent).await?;
         Ok(Text::trusted(format!(
             "Created @agent{number}, with the {agent} agent. Put @agent{number} in a text to \
              send it there."
-        )))
+        ))
+        .into())
     }
 }
 
@@ -115,7 +117,7 @@ impl Command for Close {
         }
     }
 
-    async fn run(&self, _: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Reply> {
         let open = threads::open(scope.conn, &[scope.person.id]).await?;
         // A tag is gone by now, having routed this command to the thread that it names.
         let thread = match name {
@@ -128,7 +130,7 @@ impl Command for Close {
             return Err(refused("@agent0 stays open. /new clears it."));
         }
         let stopped = stop(scope, thread.id).await?;
-        Ok(Text::join([actions::threads::close(scope, thread).await?, stopped], "\n"))
+        Ok(Text::join([actions::threads::close(scope, thread).await?, stopped], "\n").into())
     }
 }
 
@@ -140,7 +142,7 @@ impl Command for Cancel {
         About { name: "cancel", aliases: &[], arguments: "[all]", summary: "stop work in progress" }
     }
 
-    async fn run(&self, _: &Work, scope: &mut Scope<'_>, word: &str) -> ActionResult<Text> {
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, word: &str) -> ActionResult<Reply> {
         let everywhere = word.eq_ignore_ascii_case("all");
         if !everywhere && !word.is_empty() {
             return Err(ActionError::refused("The nearest is /cancel all."));
@@ -160,6 +162,6 @@ impl Command for Cancel {
             let others = tags(&busy);
             lines.push(Text::trusted(format!("Still working: {others}. /cancel all stops that.")));
         }
-        Ok(Text::join(lines, "\n"))
+        Ok(Text::join(lines, "\n").into())
     }
 }

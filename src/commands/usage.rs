@@ -7,7 +7,7 @@ use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope},
     budget,
-    domain::{Money, Text},
+    domain::{Money, Reply, Text},
     store::usage::{self, By},
     tools::Work,
     when,
@@ -23,7 +23,7 @@ impl Command for Usage {
         About { name: "usage", aliases: &[], arguments: "", summary: "what you have spent" }
     }
 
-    async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Text> {
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
         let (person, today) = (scope.person.id, scope.now.date_naive());
         let first = today - Days::new(DAYS_SHOWN - 1);
         let days = usage::summed(scope.conn, By::Day, Some(person), first, today).await?;
@@ -48,6 +48,6 @@ impl Command for Usage {
         lines.push(format!("Renews {}", when::show(budget::renewal(scope.now), scope.person.zone)));
         let month: Money = days.iter().map(|day| day.cost).sum();
         lines.push(format!("Last {DAYS_SHOWN} days: {month}"));
-        Ok(Text::trusted(lines.join("\n")))
+        Ok(Text::trusted(lines.join("\n")).into())
     }
 }

@@ -5,7 +5,7 @@ use async_trait::async_trait;
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, Scope, watches},
-    domain::{Text, words},
+    domain::{Reply, Text, words},
     store,
     tools::Work,
 };
@@ -23,16 +23,16 @@ impl Command for Watches {
         }
     }
 
-    async fn run(&self, _: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Text> {
+    async fn run(&self, _: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Reply> {
         let all = store::watches::current(scope.conn, scope.person.id).await?;
         let named = match words(arguments).as_slice() {
-            [] => return Ok(watches::numbered(&all)),
+            [] => return Ok(watches::numbered(&all).into()),
             [verb, number] if verb == "stop" => {
                 number.parse::<usize>().ok().and_then(|number| all.get(number.checked_sub(1)?))
             }
             _ => None,
         };
         let watch = named.ok_or_else(|| ActionError::refused("Name a watch by its number."))?;
-        watches::stop(scope, watch.id).await
+        watches::stop(scope, watch.id).await.map(Reply::from)
     }
 }

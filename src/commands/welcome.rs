@@ -2,26 +2,41 @@
 
 use crate::{
     actions::zones,
-    domain::{Person, Text},
-    store::{Conn, people},
+    domain::{Channel, PartKind, Reply, Text},
+    store::{Conn, people, threads},
+    tools::Work,
 };
 
-const GREETING: &str = "I'm Textaide. Text \"undo\" to take back any change, or /help for more.";
+const GREETING: &str = "I'm Textaide. Try \"remind me at 5pm to call mom\", \"add milk to \
+                        groceries\" or \"what's on my calendar tomorrow\". \"undo\" takes back a \
+                        change, and /help has more.";
+/// Carriers act on the word before we see it.
+const ON_SMS: &str = " Careful: \"cancel\" or \"stop\" alone unsubscribes you.";
 
-pub fn text(person: &Person) -> String {
-    zones::guess(person).map_or(GREETING.into(), |guess| format!("{GREETING} {guess}"))
+/// The person's row must be locked.
+pub(super) async fn give(conn: &mut Conn, work: &Work) -> sqlx::Result<Reply> {
+    // Read afresh, as the run may have set their zone.
+    let person = people::get(conn, work.person.id).await?;
+    people::mark_welcomed(conn, person.id).await?;
+    let warning = if work.run.address.channel() == Channel::Sms { ON_SMS } else { "" };
+    let guess = zones::guess(conn, &person, work.services.clock.now()).await?;
+    Ok(PartKind::Welcome.saying(format!("{GREETING}{warning}")).with(PartKind::ZoneGuess, guess))
 }
 
-/// `answer`, followed by the welcome if it is the person's first. Their row must be locked.
-pub async fn attach(conn: &mut Conn, person: &Person, answer: Text) -> sqlx::Result<Text> {
-    if person.welcomed {
-        return Ok(answer);
+/// What goes with `reply` if it is the first to its person, or in a thread that a tag has started.
+/// The person's row must be locked.
+pub async fn introductions(conn: &mut Conn, work: &Work, reply: &Reply) -> sqlx::Result<Reply> {
+    let mut introductions = Reply::default();
+    if reply.is_empty() {
+        return Ok(introductions);
     }
-    // Read afresh: the run may have set their zone, or another may have welcomed them.
-    let person = people::get(conn, person.id).await?;
-    people::mark_welcomed(conn, person.id).await?;
-    if person.welcomed || answer.body.contains(GREETING) {
-        return Ok(answer);
+    // Another run may have welcomed them meanwhile.
+    if !work.person.welcomed && !people::get(conn, work.person.id).await?.welcomed {
+        introductions = give(conn, work).await?;
     }
-    Ok(Text::join([answer, Text::trusted(text(&person))], "\n\n"))
+    if !work.thread.announced && threads::announce(conn, work.thread.id).await? {
+        let started = format!("Started @agent{}, a new thread.", work.thread.number);
+        introductions.push(PartKind::Opening, Text::trusted(started));
+    }
+    Ok(introductions)
 }

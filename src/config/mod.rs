@@ -56,6 +56,8 @@ pub struct Config {
     pub models: ModelSettings,
     pub classifier_deadline: Duration,
     pub run_deadline: Duration,
+    /// How long work may take before the person is told that it is still going on.
+    pub progress_note_after: Duration,
 
     pub twilio: Option<TwilioSettings>,
     pub telegram: Option<TelegramSettings>,
@@ -131,6 +133,9 @@ impl Config {
             run_deadline: source
                 .get("RUN_DEADLINE_SECONDS", values::seconds)?
                 .unwrap_or(Duration::from_secs(120)),
+            progress_note_after: source
+                .get("PROGRESS_NOTE_SECONDS", values::seconds)?
+                .unwrap_or(Duration::from_secs(30)),
             twilio,
             telegram: TelegramSettings::read(source)?,
             google: GoogleSettings::read(source)?,

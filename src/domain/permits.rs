@@ -40,9 +40,9 @@ impl Permits {
         let needed = match effect {
             Effect::Read => return true,
             Effect::Add(_) => Permit::Add,
-            Effect::Change(_) => Permit::Change,
+            Effect::Change(_) | Effect::Move => Permit::Change,
             Effect::Steer => Permit::Steer,
-            Effect::Exempt(_) | Effect::Reach => Permit::Reach,
+            Effect::Exempt(_) | Effect::Reach | Effect::ChangeWithGuests => Permit::Reach,
         };
         self.0 & needed.bit() != 0
     }

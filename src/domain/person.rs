@@ -65,6 +65,8 @@ pub struct Thread {
     pub summary: Option<String>,
     pub summarised_through: MessageId,
     pub summary_epoch: i32,
+    /// False for a thread that a tag has started, until its first reply has said so.
+    pub announced: bool,
 }
 
 impl Thread {

@@ -43,6 +43,10 @@ pub enum Effect {
     Add(u32),
     /// Changes or deletes this many things.
     Change(u32),
+    /// Moves in time one entry that itself carries the untrusted mark.
+    Move,
+    /// Changes or deletes one event whose guests or organiser are told.
+    ChangeWithGuests,
     /// Writes what steers later runs: memory, settings, a skill, a reminder that runs a prompt.
     Steer,
     /// Calls a tool of this MCP server that the operator has exempted.
@@ -56,10 +60,24 @@ impl Effect {
         match self {
             Self::Read => "read",
             Self::Add(_) => "add",
-            Self::Change(_) => "change",
+            Self::Change(_) | Self::Move => "change",
             Self::Steer => "steer",
             Self::Exempt(_) => "exempt",
-            Self::Reach => "reach",
+            Self::Reach | Self::ChangeWithGuests => "reach",
         }
+    }
+
+    /// How many existing things it changes or deletes.
+    pub fn changes(&self) -> u32 {
+        match self {
+            Self::Change(count) => *count,
+            Self::Move | Self::ChangeWithGuests => 1,
+            Self::Read | Self::Add(_) | Self::Steer | Self::Exempt(_) | Self::Reach => 0,
+        }
+    }
+
+    /// What sends something new to others is asked about alone, so that it cannot hide in a batch.
+    pub fn may_share_a_question(&self) -> bool {
+        !matches!(self, Self::Exempt(_) | Self::Reach)
     }
 }

@@ -9,17 +9,17 @@ use tracing::{Instrument, info_span};
 use super::{
     attachments, burst,
     line::{self, Line},
-    long_answer,
+    long_answer, notes, waiting,
 };
 use crate::{
     commands::{self, shortcuts, welcome},
-    domain::{MessageKind, RunId, RunKind, RunState, Text, Workflow},
+    domain::{MessageKind, PartKind, Reply, RunId, RunKind, RunState, Text, Workflow},
     orchestrator::{self, Answer, Assignment, Briefing, Classified},
     outbox::Part,
     queue::{Job, Lease},
     reminders::Lateness,
     services::Services,
-    store::{Transaction, journal, messages, people, runs, threads},
+    store::{Transaction, journal, messages::Notes, people, runs, threads},
     telemetry,
     tools::{Progress, Subject, Work, accounts, approvals},
 };
@@ -62,7 +62,7 @@ pub async fn resume(services: Arc<Services>, id: RunId, lease: Lease) -> anyhow:
     let mut attendant = Attendant { work, line: Line::default(), waited: true };
     if attempts > MOST_ATTEMPTS {
         tracing::error!(run = %id, "gave up after {MOST_ATTEMPTS} attempts");
-        let answer = orchestrator::gave_up(&attendant.work);
+        let answer = Answer::gave_up(&attendant.work);
         return attendant.finish(answer).await;
     }
     attendant.attend().instrument(info_span!("run", run = %id)).await
@@ -86,8 +86,8 @@ impl Attendant {
                 lateness.mark(self.read_and_answer().await?)
             }
         };
-        let text = accounts::with_invitation(&self.work, answer.text)?;
-        self.finish(Answer { text, ..answer }).await
+        let reply = accounts::with_invitation(&self.work, answer.reply)?;
+        self.finish(Answer { reply, ..answer }).await
     }
 
     /// A command commits together with its answer.
@@ -105,20 +105,20 @@ impl Attendant {
             self.line.opened_at.filter(|_| !attachments::is_pending(&self.work.run.request));
         let opening = Box::pin(attachments::take_in(&mut self.work)).await?;
         if self.work.run.request.is_empty() && !opening.body.is_empty() {
-            return Ok(opening.into());
+            return Ok(PartKind::Notice.of(opening).into());
         }
         let answer = self.answer(since.unwrap_or_else(Instant::now)).await?;
-        Ok(Answer { text: Text::join([opening, answer.text], "\n"), ..answer })
+        Ok(answer.with(PartKind::Opening, opening))
     }
 
     /// The classifier's deadline counts from `since`.
     async fn answer(&mut self, since: Instant) -> anyhow::Result<Answer> {
         let work = &self.work;
         if let Some(assignment) = work.journal.get(Assignment::PATH)? {
-            return Box::pin(orchestrator::carry_out(work, &assignment)).await;
+            return self.carry_out(&assignment, None, since).await;
         }
-        if let Some(text) = self.answer_by_code().await? {
-            return Ok(text.into());
+        if let Some(reply) = self.answer_by_code().await? {
+            return Ok(reply.into());
         }
 
         let is_text = work.run.kind == RunKind::Text;
@@ -126,93 +126,91 @@ impl Attendant {
             true => Box::pin(burst::gather(work)).await?,
             false => work.run.request.clone(),
         };
-        let mut briefing = Box::pin(Briefing::gather(work, request)).await?;
+        let briefing = Box::pin(Briefing::gather(work, request)).await?;
         if briefing.summary_due {
             let (person, thread) = (work.run.person, work.run.thread);
             let job = Job::Summarise { person, thread }.behind(format!("summary:{thread}"));
             work.note(Progress { jobs: vec![job], ..Progress::default() }).await;
         }
-        let (acknowledgement, specialist) = match is_text {
-            true => match orchestrator::classify(work, &mut briefing, since).await? {
-                Classified::Talk(text) => return Ok(text.into()),
-                Classified::Capped(answer) => return Ok(answer),
-                Classified::Work { acknowledgement, specialist } => {
-                    (Some(acknowledgement), specialist)
+        let (assignment, acknowledgement) = match is_text {
+            true => match orchestrator::classify(work, briefing, since).await? {
+                Classified::Answered(answer) => return Ok(answer),
+                Classified::Work { assignment, acknowledgement } => {
+                    (assignment, Some(acknowledgement))
                 }
             },
-            false => (None, None),
+            false => (Assignment::new(briefing), None),
         };
-        let assignment = Assignment { briefing, specialist };
-        self.set_out(&assignment, acknowledgement).await?;
-        Box::pin(orchestrator::carry_out(&self.work, &assignment)).await
+        work.note(Progress::entry(Assignment::PATH, &assignment)?).await;
+        self.carry_out(&assignment, acknowledgement, since).await
     }
 
-    async fn answer_by_code(&self) -> anyhow::Result<Option<Text>> {
+    async fn answer_by_code(&self) -> anyhow::Result<Option<Reply>> {
         let work = &self.work;
         if work.run.request.is_empty() {
-            return Ok(Some(Text::trusted(EMPTY)));
+            return Ok(Some(PartKind::Question.saying(EMPTY)));
         }
         if work.run.kind == RunKind::Text
-            && let Some(text) = Box::pin(shortcuts::answer(work)).await?
+            && let Some(reply) = Box::pin(shortcuts::answer(work)).await?
         {
-            return Ok(Some(text));
+            return Ok(Some(reply));
         }
         let is_stuck =
             work.services.models.is_none() && Workflow::asked_for(&work.run.request).is_none();
-        Ok(is_stuck.then(|| Text::trusted(NO_MODEL)))
+        Ok(is_stuck.then(|| PartKind::Notice.saying(NO_MODEL)))
     }
 
-    /// Journals the assignment. Only a waiting webhook gets the acknowledgement: sent any later,
-    /// it would be one more text that says nothing.
-    async fn set_out(
+    async fn carry_out(
         &mut self,
         assignment: &Assignment,
         acknowledgement: Option<Text>,
-    ) -> anyhow::Result<()> {
+        since: Instant,
+    ) -> anyhow::Result<Answer> {
         let (work, line) = (&self.work, &mut self.line);
-        let says = acknowledgement
-            .filter(|_| line.is_open())
-            .map(|text| line.saying(work, MessageKind::Acknowledgement, text));
-        let acknowledges = says.is_some();
-        work.note(Progress { says, ..Progress::entry(Assignment::PATH, assignment)? }).await;
-        if acknowledges {
-            // If the webhook has just gone, the part stays unsent for the same reason.
-            line.hand_over(work.save().await?);
+        let working = Box::pin(orchestrator::carry_out(work, assignment));
+        match work.run.kind {
+            // Nobody is waiting for it.
+            RunKind::Scheduled => working.await,
+            _ => Box::pin(waiting::alongside(work, line, acknowledgement, since, working)).await,
         }
-        Ok(())
     }
 
     async fn finish(&mut self, answer: Answer) -> anyhow::Result<()> {
         let work = &self.work;
-        if !work.person.welcomed || long_answer::is_long(work, &answer) {
+        if !work.person.welcomed
+            || !work.thread.announced
+            || long_answer::is_long(work, &answer.reply)
+        {
             let (tx, _) = work.begin().await?;
             return Box::pin(self.finish_in(tx, answer)).await;
         }
-        work.note(self.ending(answer.text, answer.state)).await;
+        work.note(self.ending(&answer.reply, notes::of(&answer), answer.state)).await;
         let part = work.save().await?;
         self.ended(answer.state, part).await
     }
 
     /// For an answer that goes with other writes: a command's, a page or the welcome.
-    async fn finish_in(&mut self, mut tx: Transaction, answer: Answer) -> anyhow::Result<()> {
+    async fn finish_in(&mut self, mut tx: Transaction, mut answer: Answer) -> anyhow::Result<()> {
         let work = &self.work;
-        let (text, whole) = match long_answer::shorten(&mut tx, work, &answer).await? {
-            Some(short) => (short, Some(work.services.harmless(answer.text))),
-            None => (answer.text, None),
+        let short = long_answer::shorten(&mut tx, work, &answer.reply).await?;
+        let introductions = welcome::introductions(&mut tx, work, &answer.reply).await?;
+        answer.reply = answer.reply.and(introductions.clone());
+        let mut notes = notes::of(&answer);
+        let sent = match short {
+            Some(short) => {
+                notes.whole = Some(work.services.harmless(answer.reply.render()).body);
+                short.and(introductions)
+            }
+            None => answer.reply,
         };
-        let text = welcome::attach(&mut tx, &work.person, text).await?;
-        let part = work.write(&mut tx, self.ending(text, answer.state)).await?;
-        if let Some(whole) = whole {
-            messages::set_answer(&mut tx, work.run.id, &whole.body).await?;
-        }
+        let part = work.write(&mut tx, self.ending(&sent, notes, answer.state)).await?;
         tx.commit().await?;
         self.ended(answer.state, part).await
     }
 
-    fn ending(&self, text: Text, state: RunState) -> Progress {
-        // Someone who has been told of a cap gets no further texts about it.
-        let says = (!text.body.is_empty())
-            .then(|| self.line.saying(&self.work, MessageKind::Answer, text));
+    fn ending(&self, reply: &Reply, notes: Notes, state: RunState) -> Progress {
+        let says = (!reply.is_empty())
+            .then(|| self.line.saying(&self.work, MessageKind::Answer, reply.render(), notes));
         Progress { says, ends: Some(state), ..Progress::default() }
     }
 

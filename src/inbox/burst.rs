@@ -1,6 +1,8 @@
 //! Joins texts that piled up behind a run into one request, as people often send one thought in
 //! several pieces.
 
+use chrono::TimeDelta;
+
 use super::attachments;
 use crate::{
     commands::shortcuts,
@@ -14,6 +16,8 @@ use crate::{
 
 /// In bytes. Whatever does not fit becomes the next request.
 const LONGEST_REQUEST: usize = 8000;
+/// Of the first text. A later one is a new thought, and its time phrases count from its own time.
+const SENT_WITHIN: TimeDelta = TimeDelta::seconds(90);
 
 /// The run's request, together with the texts next in line up to the first shortcut.
 pub async fn gather(work: &Work) -> anyhow::Result<String> {
@@ -23,6 +27,7 @@ pub async fn gather(work: &Work) -> anyhow::Result<String> {
     let in_line = runs::in_line(&mut tx, run.thread).await?;
     let belongs = |next: &&Run| {
         (next.kind, &next.address, next.untrusted) == (RunKind::Text, &run.address, run.untrusted)
+            && next.said_at - run.said_at <= SENT_WITHIN
             && next.agent == run.agent
             && next.quotes.is_none()
             && !attachments::is_pending(&next.request)

@@ -12,13 +12,13 @@ use super::Arrival;
 use crate::{
     domain::{MessageKind, Text},
     outbox::{self, Part},
-    store::people,
+    store::{messages::Notes, people},
     tools::{Saying, Work},
 };
 
 /// Twilio hangs up after 15 seconds.
 const LONGEST_WAIT: Duration = Duration::from_secs(12);
-/// Time to store the acknowledgement after the classifier's deadline.
+/// Time to store the acknowledgement after the last moment for an answer.
 const GRACE: Duration = Duration::from_millis(800);
 
 #[derive(Default)]
@@ -26,6 +26,8 @@ pub struct Line {
     reply: Option<oneshot::Sender<Vec<Part>>>,
     /// When the webhook began to wait.
     pub opened_at: Option<Instant>,
+    /// Work that has not ended by then is acknowledged instead.
+    pub last_moment: Option<Instant>,
 }
 
 pub struct Listener {
@@ -37,20 +39,23 @@ impl Line {
     pub fn open(arrival: Arrival, classifier_deadline: Duration) -> (Self, Listener) {
         let (sender, reply) = oneshot::channel();
         let now = Instant::now();
+        let last_moment = now + classifier_deadline.min(LONGEST_WAIT);
         let line = match arrival {
-            Arrival::Webhook => Self { reply: Some(sender), opened_at: Some(now) },
+            Arrival::Webhook => {
+                Self { reply: Some(sender), opened_at: Some(now), last_moment: Some(last_moment) }
+            }
             _ => Self::default(),
         };
-        (line, Listener { reply, until: now + classifier_deadline.min(LONGEST_WAIT) + GRACE })
+        (line, Listener { reply, until: last_moment + GRACE })
     }
 
     pub fn is_open(&self) -> bool {
         self.reply.as_ref().is_some_and(|sender| !sender.is_closed())
     }
 
-    pub fn saying(&self, work: &Work, kind: MessageKind, text: Text) -> Saying {
+    pub fn saying(&self, work: &Work, kind: MessageKind, text: Text, notes: Notes) -> Saying {
         let (text, at) = (work.services.harmless(text), work.services.clock.now());
-        Saying { kind, text, at, inline: self.is_open() }
+        Saying { kind, text, notes, at, inline: self.is_open() }
     }
 
     /// Ends the webhook's wait, once what was said is committed. Returns the part if the webhook

@@ -9,11 +9,13 @@ pub mod catch_up;
 mod intake;
 mod line;
 mod long_answer;
+mod notes;
 mod rate;
 mod route;
 mod sender;
 mod submit;
 pub mod telegram;
+mod waiting;
 
 use std::{convert::Infallible, future::pending, sync::Arc, time::Duration};
 

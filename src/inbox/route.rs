@@ -4,14 +4,14 @@ use anyhow::Context;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
+    actions::threads::MOST_OPEN,
     commands,
-    domain::{Person, RunKind, Tag, Text, Thread, ThreadId},
+    domain::{ApprovalText, Person, RunKind, Tag, Text, Thread, ThreadId},
     services::Services,
     store::{
         Conn, approvals,
         threads::{self, LastWord},
     },
-    tools::approvals::Answer,
     when::shortcut::{self, Shortcut},
 };
 
@@ -60,12 +60,17 @@ pub async fn route(
     }
 
     let text = text.body.as_str();
+    let started;
     let (tagged, request) = match Tag::of_thread(text) {
         None => (quoted, text.trim().to_owned()),
         Some(tag) => match open.iter().find(|it| Some(it.number) == Tag::number(tag.name)) {
             Some(thread) => (Some(thread), tag.rest()),
-            // Code answers a wrong tag with what exists, as it would a wrong command.
-            None => return Ok(to(main.id, RunKind::Command, text)),
+            None => {
+                started = start(conn, person, &tag, now).await?;
+                // Code answers a wrong tag with what exists, as it would a wrong command.
+                let Some(thread) = &started else { return Ok(to(main.id, RunKind::Command, text)) };
+                (Some(thread), tag.rest())
+            }
         },
     };
     let addressed = tagged.unwrap_or(main).id;
@@ -80,12 +85,10 @@ pub async fn route(
             }
         });
     }
-    if commands::is_command(&request) {
+    if commands::is_command(&request) || commands::meant_by(&request).is_some() {
         return Ok(to(addressed, RunKind::Command, &request));
     }
-    if let Some(answer) = Answer::parse(&request)
-        && let Some(thread) = approvals::thread_asking(conn, person.id, &answer.code, now).await?
-    {
+    if let Some(thread) = thread_asking(conn, person, &request, now).await? {
         return Ok(to(thread, RunKind::Approval, &request));
     }
 
@@ -99,6 +102,45 @@ pub async fn route(
         if thread.is_drafting(now) { RunKind::Command } else { RunKind::Text },
         &request,
     ))
+}
+
+/// Starts the thread that `tag` names, if that is the next one free and there is work for it.
+async fn start(
+    conn: &mut Conn,
+    person: &Person,
+    tag: &Tag<'_>,
+    now: DateTime<Utc>,
+) -> sqlx::Result<Option<Thread>> {
+    let Some(number) = Tag::number(tag.name).filter(|_| !commands::is_command(&tag.rest())) else {
+        return Ok(None);
+    };
+    match threads::start_numbered(conn, person.id, number, MOST_OPEN.into(), now).await? {
+        Some(id) => threads::get(conn, id).await.map(Some),
+        None => Ok(None),
+    }
+}
+
+/// The thread whose request for approval `text` answers. A text that holds a live code counts even
+/// if its meaning is unclear, so that the code reaches no prompt.
+async fn thread_asking(
+    conn: &mut Conn,
+    person: &Person,
+    text: &str,
+    now: DateTime<Utc>,
+) -> sqlx::Result<Option<ThreadId>> {
+    let ApprovalText { codes, decisions } = ApprovalText::read(text);
+    if codes.is_empty() {
+        return Ok(None);
+    }
+    let issued = approvals::issued(conn, person.id, &codes, now).await?;
+    let named = issued.iter().find(|call| codes.contains(&call.code));
+    let asking = match decisions {
+        // A code that was never issued may be a slip for one that waits.
+        Some(_) => named.or(issued.first()),
+        None if shortcut::recognise(text, now, person.zone).is_some() => None,
+        None => issued.iter().find(|call| call.is_waiting && codes.contains(&call.code)),
+    };
+    Ok(asking.map(|call| call.thread))
 }
 
 /// The thread that last texted, if `text` is a shortcut or answers its question.
@@ -117,14 +159,7 @@ async fn continued<'a>(
 }
 
 fn answers(text: &str, last: &LastWord, now: DateTime<Utc>) -> bool {
-    // A word that ends in a question mark, since a link may hold one too.
-    let marks = ['\u{ff1f}', '\u{61f}'];
-    let asks = last.body.contains(marks)
-        || last
-            .body
-            .split_whitespace()
-            .any(|word| word.trim_end_matches(['"', ')', '*']).ends_with('?'));
     let is_short = text.split_whitespace().count() <= MOST_WORDS_IN_SHORT_ANSWER;
     let within = if is_short { SHORT_ANSWER_WITHIN } else { ANY_ANSWER_WITHIN };
-    asks && !last.answers_command && now - last.sent_at <= within
+    last.asks_a_question && !last.answers_command && now - last.sent_at <= within
 }

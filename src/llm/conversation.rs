@@ -1,6 +1,6 @@
 //! What is said to a model and what it says back, in terms that name no provider.
 
-use std::{ops::AddAssign, sync::Arc};
+use std::{ops::AddAssign, sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -22,6 +22,8 @@ pub struct Request {
     pub schema: Option<Value>,
     /// The budget for the visible answer. Room for thinking is added where it is needed.
     pub max_tokens: u32,
+    /// When the caller cannot wait out a model that hangs: how soon the other one is asked too.
+    pub hedge_after: Option<Duration>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

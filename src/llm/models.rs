@@ -5,6 +5,9 @@ use std::{
     time::{Duration, Instant},
 };
 
+use futures::future::{Either, select};
+use tokio::time::timeout;
+
 use super::{Lifecycle, ModelError, Reply, Request, Tier, endpoint::Endpoint, model::Model, wire};
 use crate::config::{ModelName, ModelSettings, Provider};
 
@@ -68,21 +71,32 @@ impl Models {
         let Some(fallback) = &self.fallback else {
             return preferred.model.complete(tier, request).await;
         };
-        if preferred.is_resting() {
-            return match fallback.complete(tier, request).await {
-                Ok(reply) => Ok(reply),
-                Err(_) => preferred.complete(tier, request).await,
-            };
-        }
-        let error = match preferred.complete(tier, request).await {
-            Ok(reply) => return Ok(reply),
-            Err(error) => error,
+        let ask_preferred = || preferred.complete(tier, request);
+        let ask_fallback = || async {
+            let outcome = fallback.complete(tier, request).await;
+            outcome.inspect_err(|error| {
+                tracing::warn!(model = fallback.name, %error, "the fallback model failed");
+            })
         };
-        tracing::warn!(model = preferred.model.name, %error, "asking the fallback model");
-        fallback.complete(tier, request).await.map_err(|also| {
-            tracing::warn!(model = fallback.name, error = %also, "the fallback model failed too");
-            error
-        })
+        if preferred.is_resting() {
+            let outcome = either(ask_fallback(), request.hedge_after, |_| ask_preferred()).await;
+            return outcome.map_err(|(_, error)| error);
+        }
+        let instead = |error: ModelError| {
+            tracing::warn!(model = preferred.model.name, %error, "asking the fallback model");
+            if error.is_transient() {
+                self.rest(&preferred.model.name);
+            }
+            ask_fallback()
+        };
+        either(ask_preferred(), request.hedge_after, instead).await.map_err(|(error, _)| error)
+    }
+
+    /// Both tiers may be served by this model.
+    fn rest(&self, name: &str) {
+        for tier in [&self.fast, &self.main].into_iter().filter(|it| it.model.name == name) {
+            *tier.failed_at.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+        }
     }
 
     /// Each configured model's name, once, with what its provider says of it. Costs no tokens.
@@ -116,6 +130,25 @@ impl Preferred {
     fn is_resting(&self) -> bool {
         let failed_at = *self.failed_at.lock().unwrap_or_else(PoisonError::into_inner);
         failed_at.is_some_and(|at| at.elapsed() < REST)
+    }
+}
+
+/// The first reply from `first` or from `second`, which is asked once `first` has failed or has
+/// taken longer than `patience`. If neither answers, both errors in that order.
+async fn either<Second: Future<Output = Result<Reply, ModelError>>>(
+    first: impl Future<Output = Result<Reply, ModelError>>,
+    patience: Option<Duration>,
+    second: impl FnOnce(ModelError) -> Second,
+) -> Result<Reply, (ModelError, ModelError)> {
+    let mut first = Box::pin(first);
+    match timeout(patience.unwrap_or(Duration::MAX), &mut first).await {
+        Ok(Ok(reply)) => Ok(reply),
+        Ok(Err(error)) => Box::pin(second(error.clone())).await.map_err(|also| (error, also)),
+        Err(_) => match select(first, Box::pin(second(ModelError::TimedOut))).await {
+            Either::Left((Ok(reply), _)) | Either::Right((Ok(reply), _)) => Ok(reply),
+            Either::Left((Err(error), second)) => second.await.map_err(|also| (error, also)),
+            Either::Right((Err(also), first)) => first.await.map_err(|error| (error, also)),
+        },
     }
 }
 

@@ -3,7 +3,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{skills, summary};
+use super::{
+    situation::{self, Asker},
+    skills, summary,
+};
 use crate::{
     domain::clip,
     library::Skill,
@@ -22,18 +25,26 @@ const LISTED_REMINDERS: usize = 20;
 /// These two in characters.
 const HISTORY: usize = 5000;
 const LONGEST_LINE: usize = 300;
+const WAITING: &str =
+    "Waiting for approval, and not done until they text OK with its code (a plain yes will not do)";
 
 #[derive(Serialize, Deserialize)]
 pub struct Briefing {
     /// The time, and who the person is.
     basics: String,
     conversation: String,
+    /// The ids of what the last reply showed, which only a specialist can use.
+    #[serde(default)]
+    last_shown: String,
     /// The instructions of the skill in use.
     skill: Option<String>,
     pub request: String,
     /// The skills that the classifier may pick from.
     #[serde(skip)]
     pub(super) skills: Vec<Skill>,
+    /// The specialist whose question the request seems to answer.
+    #[serde(skip)]
+    pub(super) asker: Option<Asker>,
     /// Whether the history has grown long enough to be summarised.
     #[serde(skip)]
     pub summary_due: bool,
@@ -79,11 +90,15 @@ impl Briefing {
             section("Recent messages", recent),
             section("Reminders last shown", last_list(work).await?),
             section("Last change", receipt.map(|it| clip(&it.body, LONGEST_LINE))),
+            section(WAITING, situation::waiting_approvals(work, &past).await?),
             section("The new text replies to", quoted),
+            section("About the new text", situation::timing(work).await?),
         ];
         Ok(Self {
             basics: basics.concat(),
             conversation: conversation.concat(),
+            last_shown: section("Last shown", situation::last_shown(&past)),
+            asker: situation::asker(&past, &request),
             skill: skills::called_for(&skills, &request).map(instructions),
             summary_due: past.len() >= summary::DUE_AT,
             skills,
@@ -93,9 +108,18 @@ impl Briefing {
 
     /// The context, then the request.
     pub fn prompt(&self) -> String {
+        self.prompt_with("")
+    }
+
+    /// The same for a specialist.
+    pub(super) fn prompt_with_ids(&self) -> String {
+        self.prompt_with(&self.last_shown)
+    }
+
+    fn prompt_with(&self, ids: &str) -> String {
         let Self { basics, conversation, skill, request, .. } = self;
         let skill = skill.as_deref().unwrap_or_default();
-        format!("{basics}{conversation}{skill}\nNew text:\n{request}")
+        format!("{basics}{conversation}{ids}{skill}\nNew text:\n{request}")
     }
 
     /// All that a delegate is told beside its task.

@@ -1,14 +1,13 @@
 //! Stops a run. Its job goes with it, so whoever is working on it can write nothing more.
 
 use crate::{
-    domain::{Run, RunState, Text},
+    domain::{PartKind, Run, RunState, Text},
     store::{
         Conn, journal,
         runs::{self, Ending},
         steps,
     },
-    telemetry,
-    tools::{self, Verdict},
+    telemetry, tools,
 };
 
 const IN_DOUBT: &str = "A call to an outside service was under way, and may have gone through.";
@@ -20,9 +19,8 @@ pub async fn cancel(conn: &mut Conn, run: &Run) -> anyhow::Result<Text> {
     telemetry::run_ended(run, RunState::Cancelled);
 
     let journal = journal::of_run(conn, run.id).await?;
-    let calls = tools::records(&journal, "")?.into_iter();
-    let done = calls.filter(|call| call.verdict == Verdict::Changed).map(|call| call.outcome.shown);
+    let done = tools::shown(&tools::records(&journal, "")?).only(|kind| *kind == PartKind::Receipt);
     let mut intents = journal.iter().filter_map(|entry| entry.path.strip_suffix("/intent"));
     let is_in_doubt = intents.any(|call| journal.iter().all(|entry| entry.path != call));
-    Ok(Text::join(done.chain(is_in_doubt.then(|| Text::trusted(IN_DOUBT))), "\n"))
+    Ok(done.and(PartKind::Notice.saying(if is_in_doubt { IN_DOUBT } else { "" })).render())
 }

@@ -4,7 +4,7 @@ use super::Answer;
 use crate::{
     agents::Unanswered,
     budget::{self, Reached},
-    domain::{Cap, Text},
+    domain::{Cap, PartKind, Text},
     store::budgets,
     tools::Work,
     when,
@@ -26,7 +26,7 @@ pub async fn explained(
         _ => None,
     });
     let Some(reached) = reached else { return Ok(answer) };
-    Ok(Answer { text: Text::join([answer.text, notice(work, reached).await?], "\n"), ..answer })
+    Ok(answer.with(PartKind::Notice, notice(work, reached).await?))
 }
 
 /// Empty if the person already knows.

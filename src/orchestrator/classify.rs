@@ -6,13 +6,15 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::{
-    Answer, Briefing, caps, claims, prose, structured,
+    Answer, Assignment, Briefing, caps,
+    plan::{MOST_STEPS, Step},
+    structured,
     team::{Delegation, Member, Team},
     workflows,
 };
 use crate::{
     agents::{self, CLASSIFIER, Payer, Unanswered},
-    domain::{Text, Workflow},
+    domain::{Reply, Text, Workflow},
     tools::{Work, attachments},
 };
 
@@ -21,89 +23,156 @@ const ACKNOWLEDGEMENT: &str = "On it.";
 const LONGEST_ACKNOWLEDGEMENT: usize = 140;
 
 pub enum Classified {
-    Talk(Text),
-    /// No model may be asked for now.
-    Capped(Answer),
+    /// It was talk, or no model may be asked for now.
+    Answered(Answer),
     Work {
+        assignment: Assignment,
         acknowledgement: Text,
-        specialist: Option<String>,
     },
 }
 
+/// A mistake in one of the fields that may be absent must not lose the others, so they are read
+/// as any JSON.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Output {
+    #[serde(default)]
+    asks_for_change: Value,
     needs_async_work: bool,
     immediate_response: String,
-    specialist: Option<String>,
-    skill: Option<String>,
+    #[serde(default)]
+    specialist: Value,
+    #[serde(default)]
+    specialists: Value,
+    #[serde(default)]
+    skill: Value,
 }
 
-/// Its deadline counts from `since`. If the text calls for a skill, its instructions are added to
-/// `briefing`.
+/// Its deadline counts from `since`.
 pub async fn classify(
     work: &Work,
-    briefing: &mut Briefing,
+    mut briefing: Briefing,
     since: Instant,
 ) -> anyhow::Result<Classified> {
-    let marked = |words: &str| Text::marked(words, work.run.untrusted);
-    let to_planner =
-        Classified::Work { acknowledgement: marked(ACKNOWLEDGEMENT), specialist: None };
+    let to_planner = |briefing| Classified::Work {
+        assignment: Assignment::new(briefing),
+        acknowledgement: Text::trusted(ACKNOWLEDGEMENT),
+    };
     let team = Team::of(work, &briefing.request);
     if briefing.uses_skill()
         || briefing.missing_skill().is_some()
         || Workflow::asked_for(&briefing.request).is_some()
         || team.delegation == Delegation::Once
     {
-        return Ok(to_planner);
+        return Ok(to_planner(briefing));
     }
 
+    let allowed = work.services.config.classifier_deadline;
     let mut request = CLASSIFIER.request(briefing.prompt());
     request.system += &team.roster();
     request.system += &workflows::roster();
     request.schema = Some(schema(!briefing.skills.is_empty()));
-    let deadline = work.deadline.min(since + work.services.config.classifier_deadline);
-    let payer = Payer { deadline, ..work.into() };
+    request.hedge_after = Some(allowed / 2);
+    let payer = Payer { deadline: work.deadline.min(since + allowed), ..work.into() };
     let reply = agents::ask_once(&payer, "classify", &CLASSIFIER, &request).await?;
     if let Err(Unanswered::OverBudget(reached)) = reply {
-        return caps::stopped(work, reached).await.map(Classified::Capped);
+        return caps::stopped(work, reached).await.map(Classified::Answered);
     }
     let output = reply.ok().and_then(|reply| structured::read::<Output>(&reply).ok());
 
-    let Some(output) = output else { return Ok(to_planner) };
-    briefing.use_skill(output.skill.as_deref().unwrap_or_default());
-    if briefing.uses_skill() {
-        return Ok(to_planner);
-    }
-    let words = prose::fit_to_send(&output.immediate_response);
-    let usable = !words.is_empty() && !claims::claims_action(&words);
-    let is_beyond_talk = claims::asks_for_change(&briefing.request)
-        || attachments::are_in(&briefing.request)
-        || claims::promises_work(&words);
-    if !output.needs_async_work && usable && !is_beyond_talk {
-        return Ok(Classified::Talk(marked(&words)));
-    }
-    let acknowledges =
-        output.needs_async_work && usable && words.chars().count() <= LONGEST_ACKNOWLEDGEMENT;
-    Ok(Classified::Work {
-        acknowledgement: marked(if acknowledges { &words } else { ACKNOWLEDGEMENT }),
-        // A delegate sees no history, so the planner must word its task.
-        specialist: output.specialist.filter(|name| {
-            matches!(team.member(name), Some(Member::Specialist(_)))
-                || Workflow::named(name).is_some()
-        }),
+    let Some(output) = output else { return Ok(to_planner(briefing)) };
+    briefing.use_skill(output.skill.as_str().unwrap_or_default());
+    Ok(if briefing.uses_skill() {
+        to_planner(briefing)
+    } else {
+        output.decide(work, &team, briefing)
     })
 }
 
+impl Output {
+    fn decide(self, work: &Work, team: &Team<'_>, briefing: Briefing) -> Classified {
+        let mut assignment = self.assignment(team, briefing);
+        let words = agents::fit_to_send(&self.immediate_response);
+        // Anything that contradicts "needs no work" is believed over it.
+        let mut is_talk = !self.needs_async_work
+            && !words.is_empty()
+            && words != ACKNOWLEDGEMENT
+            && assignment.asks_for_change != Some(true)
+            && !assignment.is_staffed()
+            && !attachments::are_in(&assignment.briefing.request);
+
+        let asker = assignment.briefing.asker.as_ref();
+        let asker = asker.filter(|asker| is_specialist(team, &asker.agent)).cloned();
+        if let Some(asker) =
+            asker.filter(|it| !assignment.is_staffed() && (it.is_withheld || !is_talk))
+        {
+            if asker.is_withheld {
+                // The classifier could not see what this text says yes or no to.
+                assignment.asks_for_change = assignment.asks_for_change.filter(|asks| *asks);
+            }
+            (assignment.specialist, is_talk) = (Some(asker.agent), false);
+        }
+
+        let words = Text::marked(words, work.run.untrusted);
+        if is_talk {
+            return Classified::Answered(Reply::from(words).into());
+        }
+        // Words about a change that is yet to be made may claim it.
+        let acknowledges = self.needs_async_work
+            && assignment.asks_for_change == Some(false)
+            && (1..=LONGEST_ACKNOWLEDGEMENT).contains(&words.body.chars().count());
+        let acknowledgement = if acknowledges { words } else { Text::trusted(ACKNOWLEDGEMENT) };
+        Classified::Work { assignment, acknowledgement }
+    }
+
+    fn assignment(&self, team: &Team<'_>, briefing: Briefing) -> Assignment {
+        let spelt_out = || self.asks_for_change.as_str()?.to_lowercase().parse().ok();
+        let asks_for_change = self.asks_for_change.as_bool().or_else(spelt_out);
+        let mut assignment = Assignment { asks_for_change, ..Assignment::new(briefing) };
+
+        let listed = self.specialists.as_array().map_or(&[][..], Vec::as_slice);
+        let fits = |step: &Step| {
+            is_specialist(team, &step.agent) && !step.task.is_empty() && step.depends_on.is_empty()
+        };
+        let steps: Option<Vec<_>> =
+            listed.iter().map(|step| Step::deserialize(step).ok().filter(fits)).collect();
+        match steps {
+            Some(steps) if (1..=MOST_STEPS).contains(&steps.len()) => assignment.steps = steps,
+            // One that cannot be used would be left undone without a word, so the planner decides.
+            _ if listed.len() > 1 => {}
+            _ => {
+                let is_known = |it: &&str| is_specialist(team, it) || Workflow::named(it).is_some();
+                assignment.specialist = self.specialist.as_str().filter(is_known).map(Into::into);
+            }
+        }
+        assignment
+    }
+}
+
+/// A delegate sees no history, so the planner must word its task.
+fn is_specialist(team: &Team<'_>, name: &str) -> bool {
+    matches!(team.member(name), Some(Member::Specialist(_)))
+}
+
 fn schema(has_skills: bool) -> Value {
+    let (text, flag) = (json!({"type": "string"}), json!({"type": "boolean"}));
     let mut fields = json!({
-        "needsAsyncWork": {"type": "boolean"},
-        "immediateResponse": {"type": "string"},
-        "specialist": {"type": "string", "description": "A specialist's name, or empty"},
+        "asksForChange": flag,
+        "needsAsyncWork": flag,
+        "immediateResponse": text,
+        "specialist": {"type": "string", "description": "A name, or empty"},
+        "specialists": {
+            "type": "array",
+            "items": object(json!({"agent": text, "task": text, "changes": flag})),
+        },
     });
     if has_skills {
         fields["skill"] = json!({"type": "string", "description": "A skill that fits, or empty"});
     }
+    object(fields)
+}
+
+fn object(fields: Value) -> Value {
     let required: Vec<_> = fields.as_object().into_iter().flat_map(|all| all.keys()).collect();
     json!({"type": "object", "properties": fields, "required": required, "additionalProperties": false})
 }

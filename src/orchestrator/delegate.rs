@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use tokio::time::Instant;
 
 use crate::{
-    agents::{self, Ending, Unanswered, Worker},
+    agents::{self, Ending, Intent, StepOutcome, Unanswered, Worker},
     domain::{Permits, Trust},
     library::AgentFile,
     tools::{self, Progress, Verdict, Work},
@@ -26,26 +26,29 @@ pub async fn run(
     delegate: &AgentFile,
     task: String,
     trust: &Trust,
+    intent: Intent,
 ) -> anyhow::Result<(Ending, Handover)> {
     // Journalled, so that a resumed run does not set both to work on one task.
     let failed = format!("{path}/taken-back");
     let (why, trust) = match work.journal.get(&failed)? {
         Some(failure) => failure,
         None => {
-            let mut worker = Worker::primary(work, delegate, trust).await;
+            let mut worker = Worker::primary(work, delegate, trust, intent).await;
             // The other half of the time is kept for taking over.
             worker.deadline -= work.deadline.saturating_duration_since(Instant::now()) / 2;
             let ending = agents::converse(work, path, worker, task.clone()).await?;
-            let why = match &ending.said {
-                Ok(words) if words.trim().is_empty() => Unanswered::Unusable,
-                Ok(_) => return Ok((ending, Handover::Answered)),
-                Err(why) => *why,
+            let calls = tools::records(&work.journal.entries(), &format!("{path}/"))?;
+            let is_told = calls.iter().any(|call| !call.outcome.shown.is_empty());
+            let why = match &ending.outcome {
+                StepOutcome::Said(words) if words.is_empty() && !is_told => Unanswered::Unusable,
+                StepOutcome::Failed(why) => *why,
+                _ => return Ok((ending, Handover::Answered)),
             };
             work.note(Progress::entry(&failed, &(why, &ending.trust))?).await;
             (why, ending.trust)
         }
     };
-    Ok((take_over(work, path, task, &trust).await?, Handover::TakenBack(why)))
+    Ok((take_over(work, path, task, &trust, intent).await?, Handover::TakenBack(why)))
 }
 
 async fn take_over(
@@ -53,13 +56,14 @@ async fn take_over(
     path: &str,
     mut task: String,
     trust: &Trust,
+    intent: Intent,
 ) -> anyhow::Result<Ending> {
-    let mut worker = Worker::primary(work, &work.agent, trust).await;
+    let mut worker = Worker::primary(work, &work.agent, trust, intent).await;
     let mut done = tools::records(&work.journal.entries(), &format!("{path}/turn/"))?;
     done.retain(|call| matches!(call.verdict, Verdict::Changed | Verdict::Asked));
     if !done.is_empty() {
         // Code cannot tell a second change from a repeat of the first, so it allows none.
-        worker.mode.permits = Permits::NONE;
+        (worker.mode.permits, worker.intent) = (Permits::NONE, Intent::NoChange);
         task += "\n\nAnother agent began this and broke off. Change nothing more. It had done:";
         task.extend(done.iter().map(|call| format!("\n{}", call.outcome.content)));
     }

@@ -1,22 +1,21 @@
-//! Runs each step as soon as the steps that it depends on have finished. A failure skips its
-//! dependants and no others.
+//! Runs each step as soon as the steps that it depends on have finished. One that falls short skips
+//! its dependants and no others.
 
 use futures::{FutureExt, StreamExt, stream::FuturesUnordered};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    Briefing,
+    Assignment, Briefing,
     delegate::{self, Handover},
     plan::{Plan, Step},
-    prose,
     team::{Member, Team},
 };
 use crate::{
-    agents::{self, Ending, Specialist, Unanswered, Worker},
+    agents::{self, Ending, Intent, Specialist, StepOutcome, Unanswered, Worker},
     domain::{Text, Trust},
     store::steps::{StepChange, StepState},
-    tools::{self, Progress, Record, Work},
+    tools::{self, Progress, Record, Verdict, Work},
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -28,54 +27,76 @@ pub struct StepResult {
     /// Its tool calls, which stand even if it then failed.
     #[serde(skip)]
     pub calls: Vec<Record>,
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum StepOutcome {
-    Said(String),
-    Failed(Unanswered),
-    Skipped,
+    /// Whether a change was refused in the last turn that tried any, and so was never put right.
+    #[serde(default)]
+    pub ends_on_refusal: bool,
 }
 
 impl StepResult {
+    /// Of a step that no agent worked on.
+    pub fn of(outcome: StepOutcome, trust: Trust) -> Self {
+        Self { outcome, trust, handover: None, calls: Vec::new(), ends_on_refusal: false }
+    }
+
     /// The whole result, for a later step or the composer.
     pub fn report(&self) -> String {
-        let shown =
-            self.calls.iter().map(|call| &call.outcome).filter(|it| !it.shown.body.is_empty());
+        let shown = self.calls.iter().map(|call| &call.outcome).filter(|it| !it.shown.is_empty());
         let actions: Vec<_> = shown.map(|outcome| outcome.content.as_str()).collect();
         let answer = match &self.outcome {
-            StepOutcome::Said(words) => words,
+            StepOutcome::Said(words)
+            | StepOutcome::Question(words)
+            | StepOutcome::Cannot(words) => words,
+            StepOutcome::Silent => "Nothing to report.",
+            StepOutcome::Unchanged => "This step changed nothing.",
             StepOutcome::Failed(_) | StepOutcome::Skipped => {
                 "This step failed. Its result is unknown."
             }
         };
         let status = match self.handover {
-            None => return [actions, vec![answer]].concat().join("\n"),
+            None => return [actions, vec![answer]].concat().join("\n").trim_end().to_owned(),
             Some(Handover::Answered) => "done",
             Some(Handover::TakenBack(_)) => "failed, so the answer is your own attempt",
         };
         json!({"delegateStatus": status, "actions": actions, "answer": answer}).to_string()
     }
 
+    /// Whether a later step can build on it.
+    pub fn is_usable(&self) -> bool {
+        match self.outcome {
+            StepOutcome::Said(_) => true,
+            StepOutcome::Silent => !self.got_nowhere(),
+            StepOutcome::Question(_) => self.calls.iter().any(Record::has_acted),
+            _ => false,
+        }
+    }
+
+    /// Whether it made calls, and every one was refused.
+    pub fn got_nowhere(&self) -> bool {
+        !self.calls.is_empty() && self.calls.iter().all(|call| call.verdict == Verdict::Refused)
+    }
+
     fn state(&self) -> StepState {
         match self.outcome {
-            StepOutcome::Said(_) => StepState::Done,
             StepOutcome::Failed(_) => StepState::Failed,
             StepOutcome::Skipped => StepState::Skipped,
+            _ => StepState::Done,
         }
     }
 }
 
 /// One result for each step, in the plan's order.
-pub async fn run(work: &Work, briefing: &Briefing, plan: &Plan) -> anyhow::Result<Vec<StepResult>> {
-    run_after(work, briefing, plan, Vec::new()).await
+pub async fn run(
+    work: &Work,
+    assignment: &Assignment,
+    plan: &Plan,
+) -> anyhow::Result<Vec<StepResult>> {
+    run_after(work, assignment, plan, Vec::new()).await
 }
 
 /// The same for a plan whose first steps code has `done` itself.
 pub async fn run_after(
     work: &Work,
-    briefing: &Briefing,
+    assignment: &Assignment,
     plan: &Plan,
     done: Vec<StepResult>,
 ) -> anyhow::Result<Vec<StepResult>> {
@@ -91,7 +112,8 @@ pub async fn run_after(
                 return true;
             };
             let alone = plan.steps.len() == 1;
-            let task = Task { work, briefing, step, position, alone, inputs };
+            let (briefing, intent) = (&assignment.briefing, plan.intent(step, assignment));
+            let task = Task { work, briefing, step, intent, position, alone, inputs };
             // Boxed, since the set keeps one spare entry of the same size.
             running.push(Box::pin(task.run()).map(move |result| (position, result)));
             false
@@ -108,6 +130,7 @@ struct Task<'a> {
     work: &'a Work,
     briefing: &'a Briefing,
     step: &'a Step,
+    intent: Intent,
     position: u8,
     alone: bool,
     inputs: Vec<(u8, StepResult)>,
@@ -117,8 +140,13 @@ impl Task<'_> {
     async fn run(self) -> anyhow::Result<StepResult> {
         let (work, path) = (self.work, format!("step/{}", self.position));
         let calls = || tools::records(&work.journal.entries(), &format!("{path}/"));
-        if let Some(result) = work.journal.get::<StepResult>(&path)? {
-            return Ok(StepResult { calls: calls()?, ..result });
+        if let Some(mut result) = work.journal.get::<StepResult>(&path)? {
+            result.calls = calls()?;
+            // The journal holds the words, and whether they may be sent follows from the calls.
+            if let StepOutcome::Said(words) = &result.outcome {
+                result.outcome = self.intent.judge(work, &result.calls, agents::fit_to_send(words));
+            }
+            return Ok(result);
         }
         let mut result = self.attempt(&path).await?;
         result.calls = calls()?;
@@ -137,32 +165,32 @@ impl Task<'_> {
         let work = self.work;
         let inputs = || self.inputs.iter().map(|(_, input)| input);
         let trust = inputs().fold(Trust::stored(work.run.untrusted), |all, it| all.join(&it.trust));
-        if inputs().any(|input| input.state() != StepState::Done) {
-            let outcome = StepOutcome::Skipped;
-            return Ok(StepResult { outcome, trust, handover: None, calls: Vec::new() });
+        if !inputs().all(StepResult::is_usable) {
+            return Ok(StepResult::of(StepOutcome::Skipped, trust));
+        }
+        if !self.inputs.is_empty() && inputs().all(|input| input.outcome == StepOutcome::Silent) {
+            return Ok(StepResult::of(StepOutcome::Silent, trust));
         }
         work.note(Progress::step(StepChange::start(work.run.id, self.position.into()))).await;
-        let (ending, handover) =
-            match Team::of(work, &self.briefing.request).member(&self.step.agent) {
-                Some(Member::Specialist(agent)) => (self.consult(path, agent, trust).await?, None),
-                Some(Member::Delegate(agent)) => {
-                    let task = format!(
-                        "{}{}\n\nYour task:\n{}",
-                        self.briefing.basics().trim_end(),
-                        self.results(),
-                        self.step.task
-                    );
-                    let (ending, handover) =
-                        Box::pin(delegate::run(work, path, agent, task, &trust)).await?;
-                    (ending, Some(handover))
-                }
-                None => (Ending { said: Err(Unanswered::NotAllowed), trust }, None),
-            };
-        let outcome = match ending.said {
-            Ok(words) => StepOutcome::Said(prose::fit_to_send(&words)),
-            Err(why) => StepOutcome::Failed(why),
+        let (ending, handover) = match Team::of(work, &self.briefing.request)
+            .member(&self.step.agent)
+        {
+            Some(Member::Specialist(agent)) => (self.consult(path, agent, trust).await?, None),
+            Some(Member::Delegate(agent)) => {
+                let task = format!(
+                    "{}{}\n\nYour task:\n{}",
+                    self.briefing.basics().trim_end(),
+                    self.results(&trust),
+                    self.step.task
+                );
+                let (ending, handover) =
+                    Box::pin(delegate::run(work, path, agent, task, &trust, self.intent)).await?;
+                (ending, Some(handover))
+            }
+            None => return Ok(StepResult::of(StepOutcome::Failed(Unanswered::NotAllowed), trust)),
         };
-        Ok(StepResult { outcome, trust: ending.trust, handover, calls: Vec::new() })
+        let Ending { outcome, trust, ends_on_refusal } = ending;
+        Ok(StepResult { handover, ends_on_refusal, ..StepResult::of(outcome, trust) })
     }
 
     async fn consult(
@@ -171,15 +199,14 @@ impl Task<'_> {
         specialist: Specialist<'_>,
         trust: Trust,
     ) -> anyhow::Result<Ending> {
-        let mut worker = Box::pin(Worker::specialist(self.work, specialist, &trust)).await;
+        let mut worker =
+            Box::pin(Worker::specialist(self.work, specialist, &trust, self.intent)).await;
         if specialist.is_server() && worker.tools.is_empty() {
-            return Ok(Ending { said: Err(Unanswered::Offline), trust });
+            let outcome = StepOutcome::Failed(Unanswered::Offline);
+            return Ok(Ending { outcome, trust, ends_on_refusal: false });
         }
-        if self.alone {
-            // No composer follows, so these words are the reply.
-            worker.prompt += &agents::voice(&self.work.agent);
-        }
-        let mut prompt = self.briefing.prompt() + &self.results();
+        worker.prompt += &agents::voice(&self.work.agent);
+        let mut prompt = self.briefing.prompt_with_ids() + &self.results(&trust);
         if self.step.task != self.briefing.request {
             let others = if self.alone { "" } else { " (other agents do the rest)" };
             prompt += &format!("\n\nYour task{others}:\n{}", self.step.task);
@@ -187,9 +214,14 @@ impl Task<'_> {
         agents::converse(self.work, path, worker, prompt).await
     }
 
-    fn results(&self) -> String {
+    /// What the earlier steps found, as a reader with this mark may see it.
+    fn results(&self, reader: &Trust) -> String {
         let result = |(position, input): &(u8, StepResult)| {
-            format!("\n\nResult of step {position}:\n{}", input.report())
+            let unshown = input.calls.iter().filter(|call| call.outcome.shown.is_empty());
+            let read = tools::mentions(&unshown.cloned().collect::<Vec<_>>());
+            let ids: String = read.iter().map(|it| format!("\n{}", it.line(reader))).collect();
+            let heading = if ids.is_empty() { "" } else { "\nIt came across:" };
+            format!("\n\nResult of step {position}:\n{}{heading}{ids}", input.report())
         };
         self.inputs.iter().map(result).collect()
     }

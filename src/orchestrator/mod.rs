@@ -1,51 +1,40 @@
 //! Turns a request into an answer with the help of models: classify, plan, execute, compose.
 //! Whatever the models do, it ends within the run's deadline, and says truthfully what was done.
 
+mod answer;
+mod assignment;
 mod briefing;
 mod cancel;
 mod caps;
-mod claims;
 mod classify;
 mod compose;
 mod delegate;
 mod execute;
+mod notices;
 mod plan;
-mod prose;
+mod situation;
 pub mod skills;
 mod structured;
 mod summary;
 mod team;
 mod workflows;
 
+pub use answer::Answer;
+pub use assignment::Assignment;
 pub use briefing::Briefing;
 pub use cancel::cancel;
 pub use classify::{Classified, classify};
-pub use compose::{Answer, gave_up};
-use serde::{Deserialize, Serialize};
 pub use summary::summarise;
-
 use team::{Delegation, Team};
 
 use crate::{
-    agents::Unanswered,
-    domain::{RunKind, Text},
+    agents::{StepOutcome, Unanswered},
+    domain::{PartKind, RunKind, Text},
     tools::Work,
 };
 
 const DELEGATED_ONCE: &str =
     "Delegation was allowed for this request only. Send /subagents on to keep it on.";
-
-/// What a run set out with. It is journalled, so a resumed run sees the same clock and context.
-#[derive(Serialize, Deserialize)]
-pub struct Assignment {
-    pub briefing: Briefing,
-    /// The one specialist that is needed, if the classifier named it.
-    pub specialist: Option<String>,
-}
-
-impl Assignment {
-    pub const PATH: &str = "assignment";
-}
 
 pub async fn carry_out(work: &Work, assignment: &Assignment) -> anyhow::Result<Answer> {
     let briefing = &assignment.briefing;
@@ -56,13 +45,12 @@ pub async fn carry_out(work: &Work, assignment: &Assignment) -> anyhow::Result<A
     if let Some(answer) = Box::pin(workflows::answer(work, assignment)).await? {
         return Ok(answer);
     }
-    let mut answer = plan_and_run(work, assignment).await?;
-    let is_silent = answer.text.body.is_empty();
-    if !is_silent && Team::of(work, &briefing.request).delegation == Delegation::Once {
-        answer.text = Text::join([answer.text, Text::trusted(DELEGATED_ONCE)], "\n");
-        answer.notices = format!("{}\n{DELEGATED_ONCE}", answer.notices);
-    }
-    Ok(answer)
+    let answer = plan_and_run(work, assignment).await?;
+    let is_once = Team::of(work, &briefing.request).delegation == Delegation::Once;
+    Ok(match is_once && !answer.reply.is_empty() {
+        true => answer.with(PartKind::Notice, Text::trusted(DELEGATED_ONCE)),
+        false => answer,
+    })
 }
 
 async fn plan_and_run(work: &Work, assignment: &Assignment) -> anyhow::Result<Answer> {
@@ -71,21 +59,21 @@ async fn plan_and_run(work: &Work, assignment: &Assignment) -> anyhow::Result<An
         Err(Unanswered::OverBudget(reached)) if work.run.kind == RunKind::Scheduled => {
             return caps::stopped(work, reached).await;
         }
-        Err(why) => return caps::explained(work, compose::failure(why), [why]).await,
+        Err(why) => return caps::explained(work, Answer::failure(why), [why]).await,
     };
-    let results = execute::run(work, &assignment.briefing, &plan).await?;
-    Box::pin(conclude(work, &assignment.briefing, &plan, &results)).await
+    let results = execute::run(work, assignment, &plan).await?;
+    Box::pin(conclude(work, assignment, &plan, &results)).await
 }
 
 async fn conclude(
     work: &Work,
-    briefing: &Briefing,
+    assignment: &Assignment,
     plan: &plan::Plan,
     results: &[execute::StepResult],
 ) -> anyhow::Result<Answer> {
-    let answer = compose::answer(work, briefing, plan, results).await?;
+    let answer = compose::answer(work, assignment, plan, results).await?;
     let failures = results.iter().filter_map(|result| match result.outcome {
-        execute::StepOutcome::Failed(why) => Some(why),
+        StepOutcome::Failed(why) => Some(why),
         _ => None,
     });
     caps::explained(work, answer, failures.collect::<Vec<_>>()).await

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::{Assignment, structured, team::Team};
 use crate::{
-    agents::{self, PLANNER, Unanswered},
+    agents::{self, Intent, PLANNER, Unanswered},
     domain::without_nul,
     llm::{Message, Stop, schema_of},
     store::steps::NewStep,
@@ -16,9 +16,10 @@ use crate::{
 };
 
 const PATH: &str = "plan";
-/// The specialist that answers general questions.
-const READER: &str = "memory-agent";
-const MOST_STEPS: usize = 8;
+const PHOTO_READER: &str = "photo-agent";
+/// The specialist that takes what no other was given.
+const GENERALIST: &str = "memory-agent";
+pub const MOST_STEPS: usize = 8;
 /// The first try and one repair.
 const TRIES: usize = 2;
 
@@ -30,11 +31,14 @@ pub struct Plan {
     pub final_response_hint: String,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
     pub agent: String,
     pub task: String,
+    // Asked of every model, and not given by all.
+    #[schemars(required)]
+    pub changes: Option<bool>,
     #[serde(default)]
     pub depends_on: Vec<u8>,
 }
@@ -48,6 +52,7 @@ pub async fn make(
     }
     let plan = match &assignment.specialist {
         Some(agent) => Ok(Plan::single(agent, &assignment.briefing.request)),
+        None if !assignment.steps.is_empty() => Ok(Plan::of(assignment.steps.clone())),
         None => Box::pin(ask_planner(work, assignment)).await?,
     };
     if let Ok(plan) = &plan {
@@ -80,7 +85,7 @@ async fn ask_planner(
             Err(why) => return Ok(Err(why)),
         };
         match structured::read(&reply).and_then(|plan: Plan| plan.validated(&team)) {
-            Ok(plan) => return Ok(Ok(plan.with_a_reader(&assignment.briefing.request, &team))),
+            Ok(plan) => return Ok(Ok(plan.with_a_step(assignment, &team))),
             Err(fault) => request.messages.push(Message::user(format!(
                 "This plan of yours cannot be used:\n{}\n{fault} Give a corrected plan.",
                 reply.text
@@ -114,17 +119,37 @@ async fn note(work: &Work, plan: &Plan) -> anyhow::Result<()> {
 }
 
 impl Plan {
-    fn single(agent: &str, task: &str) -> Self {
-        let step = Step { agent: agent.into(), task: task.into(), depends_on: Vec::new() };
-        Self { steps: vec![step], final_response_hint: String::new() }
+    pub fn of(steps: Vec<Step>) -> Self {
+        Self { steps, final_response_hint: String::new() }
     }
 
-    /// Only a step can see an attachment, so a text that has one needs a step.
-    fn with_a_reader(self, request: &str, team: &Team<'_>) -> Self {
-        let is_unread = self.steps.is_empty() && attachments::are_in(request);
-        match team.member(READER).filter(|_| is_unread) {
-            Some(_) => Self::single(READER, request),
-            None => self,
+    /// Where the step and the classifier disagree it counts as a change, which costs only calls.
+    pub fn intent(&self, step: &Step, assignment: &Assignment) -> Intent {
+        match (step.changes, assignment.asks_for_change) {
+            (Some(true), _) => Intent::Change,
+            (_, Some(true)) if self.steps.len() == 1 => Intent::Change,
+            (Some(false), _) | (None, Some(false)) => Intent::NoChange,
+            // Of several steps, some may only read for the one that changes.
+            (None, _) => Intent::Undeclared,
+        }
+    }
+
+    fn single(agent: &str, task: &str) -> Self {
+        let (agent, task) = (agent.into(), task.into());
+        Self::of(vec![Step { agent, task, changes: None, depends_on: Vec::new() }])
+    }
+
+    /// Only a step can see an attachment, make a change, or say why it cannot be made.
+    fn with_a_step(self, assignment: &Assignment, team: &Team<'_>) -> Self {
+        let request = &assignment.briefing.request;
+        let candidates: &[&str] = match attachments::are_in(request) {
+            true => &[PHOTO_READER, GENERALIST],
+            false if assignment.asks_for_change == Some(true) => &[GENERALIST],
+            false => &[],
+        };
+        match candidates.iter().find(|name| team.member(name).is_some()) {
+            Some(agent) if self.steps.is_empty() => Self::single(agent, request),
+            _ => self,
         }
     }
 

@@ -3,7 +3,6 @@
 
 use tokio::time::Instant;
 
-use super::prose;
 use crate::{
     agents::{self, Payer, SUMMARY},
     domain::{Person, PersonId, ThreadId, clip},
@@ -52,7 +51,7 @@ pub async fn summarise(
 
     // After a failure the old summary stands, and the next text tries again.
     let reply = reply.ok().filter(|reply| matches!(reply.stop, Stop::Done | Stop::Truncated));
-    let summary = reply.map(|reply| clip(&prose::fit_to_send(&reply.text), LONGEST));
+    let summary = reply.map(|reply| clip(&agents::fit_to_send(&reply.text), LONGEST));
     let (mut tx, _) = lease.begin(person).await?;
     if let Some(summary) = summary.filter(|summary| !summary.is_empty()) {
         threads::set_summary(&mut tx, &thread, &summary, last.id).await?;

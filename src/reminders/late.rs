@@ -4,7 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use crate::{
-    domain::{Run, RunKind, Text},
+    domain::{PartKind, Run, RunKind, Text},
     orchestrator::Answer,
     store::{Conn, journal},
     tools::{self, Work},
@@ -44,10 +44,8 @@ impl Lateness {
 
     /// A run with nothing to say stays silent.
     pub fn mark(self, answer: Answer) -> Answer {
-        match self.0.filter(|_| !answer.text.body.is_empty()) {
-            Some(line) => {
-                Answer { text: Text::join([Text::trusted(line), answer.text], "\n"), ..answer }
-            }
+        match self.0.filter(|_| !answer.reply.is_empty()) {
+            Some(line) => answer.with(PartKind::Opening, Text::trusted(line)),
             None => answer,
         }
     }

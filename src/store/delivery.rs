@@ -20,6 +20,8 @@ pub struct Delivery {
     pub to: Address,
     pub from: Option<Address>,
     pub body: String,
+    /// The approval codes that its message asks for, if this is that message's last part.
+    pub codes: Vec<String>,
     pub template: bool,
     pub is_replacement: bool,
     pub state: PartState,
@@ -42,6 +44,9 @@ pub async fn find_all(conn: &mut Conn, ids: &[PartId]) -> sqlx::Result<Vec<Deliv
         r#"select part.id, person_id as "person!", message_id as message, kind as "kind!: _",
                   run_id as "run: _", sent_at as "written_at!", part.address as "to: _",
                   our_address as "from?: _", body, template,
+                  case when codes <> '{}' and not exists(select from outbox later
+                           where later.message_id = part.message_id and later.id > part.id)
+                       then codes else '{}' end as "codes!",
                   replaces is not null as "is_replacement!", state as "state: _", provider_id,
                   attempts, first_tried_at, last_heard_at as "last_heard_at?",
                   opted_out_at is not null as "opted_out!",
@@ -50,7 +55,7 @@ pub async fn find_all(conn: &mut Conn, ids: &[PartId]) -> sqlx::Result<Vec<Deliv
                                        replace(part.address, 'whatsapp:', ''))
                    limit 1) is not null as "is_theirs!"
            from outbox part
-           cross join lateral (select person_id, kind, run_id, sent_at from messages
+           cross join lateral (select person_id, kind, run_id, sent_at, codes from messages
                                where id = message_id limit 1) message
            left join lateral (select our_address, last_heard_at, opted_out_at from addresses
                               where address = part.address limit 1) known on true

@@ -1,19 +1,19 @@
 //! What a thread was last about, which decides whether "done" or "delete 2" can only mean one thing.
 
-use super::Conn;
+use super::{Conn, messages::Question};
 use crate::domain::{MessageKind, ReminderId, RunId, ThreadId};
 
 /// A message of ours.
 pub struct Said {
     pub run: Option<RunId>,
     pub kind: MessageKind,
-    pub body: String,
+    pub question: Option<Question>,
 }
 
 pub async fn last_said(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Option<Said>> {
     sqlx::query_as!(
         Said,
-        r#"select run_id as "run: _", kind as "kind: _", body from messages
+        r#"select run_id as "run: _", kind as "kind: _", question as "question: _" from messages
            where thread_id = $1 and kind not in ('text', 'acknowledgement')
            order by id desc limit 1"#,
         thread.0,

@@ -13,6 +13,13 @@ pub struct Past {
     pub body: String,
     pub untrusted: bool,
     pub sent_at: DateTime<Utc>,
+    pub asks_a_question: bool,
+    /// The specialist that wrote it, or that asked its question.
+    pub agent: Option<String>,
+    /// The approval codes that it asks for, which `body` leaves out.
+    pub codes: Vec<String>,
+    /// The ids of what it showed, one a line.
+    pub mentions: Option<String>,
 }
 
 /// The newest `most` messages of a thread that its summary does not cover.
@@ -36,11 +43,14 @@ pub async fn recent(conn: &mut Conn, spans: &[Span]) -> sqlx::Result<Vec<Vec<Pas
     // Each message looks up its own run. Given `not exists`, Postgres may read all runs instead.
     let rows = sqlx::query!(
         r#"select ordinality as "place!", id as "id!: MessageId", kind as "kind!: MessageKind",
-                  body as "body!", untrusted as "untrusted!", sent_at as "sent_at!"
+                  body as "body!", untrusted as "untrusted!", sent_at as "sent_at!",
+                  asks as "asks!", agent, codes as "codes!", mentions
            from rows from (jsonb_to_recordset($1) as (thread bigint, after bigint, most bigint))
                with ordinality span,
            lateral (
-               select id, kind, body, untrusted, sent_at from messages message
+               select id, kind, coalesce(redacted, body) as body, untrusted, sent_at, agent, codes,
+                      mentions, (question = 'open') is true as asks
+               from messages message
                where thread_id = thread and id > after and kind <> 'acknowledgement'
                  and (select state in ('open', 'cancelled') or kind = 'command'
                              or (select true from hidden_runs where run_id = runs.id limit 1)
@@ -55,6 +65,10 @@ pub async fn recent(conn: &mut Conn, spans: &[Span]) -> sqlx::Result<Vec<Vec<Pas
             body: it.body,
             untrusted: it.untrusted,
             sent_at: it.sent_at,
+            asks_a_question: it.asks,
+            agent: it.agent,
+            codes: it.codes,
+            mentions: it.mentions,
         };
         (it.place, past)
     })
@@ -69,7 +83,9 @@ pub async fn recent(conn: &mut Conn, spans: &[Span]) -> sqlx::Result<Vec<Vec<Pas
 pub async fn find(conn: &mut Conn, thread: ThreadId, id: MessageId) -> sqlx::Result<Option<Past>> {
     sqlx::query_as!(
         Past,
-        r#"select id, kind as "kind: _", body, untrusted, sent_at from messages message
+        r#"select id, kind as "kind: _", coalesce(redacted, body) as "body!", untrusted, sent_at,
+                  (question = 'open') is true as "asks_a_question!", agent, codes, mentions
+           from messages message
            where thread_id = $1 and id = $2
              and id > (select cleared_through from threads where id = $1)
              and not exists(select from hidden_runs where run_id = message.run_id)
@@ -91,7 +107,9 @@ pub async fn search(
 ) -> sqlx::Result<Vec<Past>> {
     sqlx::query_as!(
         Past,
-        r#"select id, kind as "kind: _", body, untrusted, sent_at from messages message
+        r#"select id, kind as "kind: _", coalesce(redacted, body) as "body!", untrusted, sent_at,
+                  (question = 'open') is true as "asks_a_question!", agent, codes, mentions
+           from messages message
            where id in (select matching_messages($1, $2)) and kind <> 'acknowledgement'
              and id > (select cleared_through from threads where id = $1)
              and not exists(select from hidden_runs where run_id = message.run_id)

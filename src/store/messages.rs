@@ -60,10 +60,64 @@ pub async fn move_to_run(conn: &mut Conn, from: RunId, to: RunId) -> sqlx::Resul
         .map(drop)
 }
 
-/// Puts the whole of a run's answer in the history, where only a part of it was sent.
-pub async fn set_answer(conn: &mut Conn, run: RunId, body: &str) -> sqlx::Result<()> {
-    sqlx::query!("update messages set body = $2 where run_id = $1 and kind = 'answer'", run.0, body)
-        .execute(conn)
-        .await
-        .map(drop)
+/// What is stored beside the text of a run's answer.
+#[derive(Clone, Default, PartialEq, Eq, Serialize)]
+pub struct Notes {
+    /// The whole of it, for the history, where only a part was sent.
+    pub whole: Option<String>,
+    /// What a model may see of it, where it holds approval codes.
+    pub redacted: Option<String>,
+    pub codes: Vec<String>,
+    pub question: Option<Question>,
+    /// The specialist that wrote it, or that asked its question.
+    pub agent: Option<String>,
+    /// The ids of what it showed, one a line.
+    pub mentions: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, sqlx::Type)]
+#[serde(rename_all = "snake_case")]
+#[sqlx(type_name = "text", rename_all = "snake_case")]
+pub enum Question {
+    Open,
+    /// Whether the time zone that we guessed is right.
+    Zone,
+}
+
+/// Stores the notes on each run's answer. Most answers have none, and cost no statement.
+pub async fn annotate(conn: &mut Conn, answers: &[(RunId, &Notes)]) -> sqlx::Result<()> {
+    let (runs, notes): (Vec<RunId>, Vec<&Notes>) =
+        answers.iter().filter(|(_, notes)| **notes != Notes::default()).copied().unzip();
+    if runs.is_empty() {
+        return Ok(());
+    }
+    let runs: Vec<_> = runs.iter().map(|run| run.0).collect();
+    sqlx::query!(
+        "update messages
+         set body = coalesce(whole, body), redacted = note.redacted, codes = note.codes,
+             question = note.question, agent = note.agent, mentions = note.mentions
+         from rows from (
+             unnest($1::uuid[]),
+             jsonb_to_recordset($2) as (whole text, redacted text, codes text[], question text,
+                                        agent text, mentions text)
+         ) note(run, whole, redacted, codes, question, agent, mentions)
+         where run_id = any(array(select unnest($1::uuid[]))) and run_id = run and kind = 'answer'",
+        &runs,
+        Json(notes) as _,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// Has prompts and searches see `redacted` in place of the text that started `run`.
+pub async fn redact_text(conn: &mut Conn, run: RunId, redacted: &str) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update messages set redacted = $2 where run_id = $1 and kind = 'text'",
+        run.0,
+        redacted
+    )
+    .execute(conn)
+    .await
+    .map(drop)
 }

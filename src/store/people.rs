@@ -188,3 +188,21 @@ pub async fn mark_welcomed(conn: &mut Conn, id: PersonId) -> sqlx::Result<()> {
         .await
         .map(drop)
 }
+
+/// Notes that the guess at their zone is being stated, unless it was stated after `since`.
+pub async fn note_zone_guess(
+    conn: &mut Conn,
+    id: PersonId,
+    since: DateTime<Utc>,
+    now: DateTime<Utc>,
+) -> sqlx::Result<bool> {
+    sqlx::query!(
+        "update people set zone_guessed_at = $3 where id = $1 and (zone_guessed_at > $2) is not true",
+        id.0,
+        since,
+        now,
+    )
+    .execute(conn)
+    .await
+    .map(|done| done.rows_affected() == 1)
+}

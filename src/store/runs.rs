@@ -1,5 +1,6 @@
 //! Runs, from open to their end.
 
+use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
 
@@ -52,6 +53,20 @@ pub async fn in_line(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Vec<Run>
         thread.0
     )
     .fetch_all(conn)
+    .await
+}
+
+/// When the same scheduled task last ran to its end before `run`.
+pub async fn last_ran(conn: &mut Conn, run: &Run) -> sqlx::Result<Option<DateTime<Utc>>> {
+    sqlx::query_scalar!(
+        "select said_at from runs
+         where person_id = $1 and id < $2 and kind = 'scheduled' and state = 'done' and request = $3
+         order by id desc limit 1",
+        run.person.0,
+        run.id.0,
+        run.request,
+    )
+    .fetch_optional(conn)
     .await
 }
 

@@ -12,6 +12,7 @@ macro_rules! select {
             Thread,
             r#"select id, person_id as person, number, agent, safe, delegation,
                       last_list as "last_list: _", summary, summarised_through, summary_epoch,
+                      announced,
                       (select true from skills where person_id = thread.person_id and not deleted
                        limit 1) is not null as "has_skills!",
                       (select expires_at from skill_drafts where thread_id = thread.id)
@@ -52,7 +53,7 @@ pub async fn open(conn: &mut Conn, people: &[PersonId]) -> sqlx::Result<Vec<Thre
 /// The last thing that any thread said to a person.
 pub struct LastWord {
     pub thread: ThreadId,
-    pub body: String,
+    pub asks_a_question: bool,
     pub sent_at: DateTime<Utc>,
     pub answers_command: bool,
 }
@@ -60,7 +61,7 @@ pub struct LastWord {
 pub async fn last_word(conn: &mut Conn, person: PersonId) -> sqlx::Result<Option<LastWord>> {
     sqlx::query_as!(
         LastWord,
-        r#"select thread_id as thread, body, sent_at,
+        r#"select thread_id as thread, (question = 'open') is true as "asks_a_question!", sent_at,
                   exists(select from runs where id = message.run_id and kind = 'command')
                       as "answers_command!"
            from messages message where person_id = $1 and kind <> 'text'
@@ -116,6 +117,37 @@ pub async fn insert(
     )
     .fetch_one(conn)
     .await
+}
+
+/// Adds the thread with this number, if that is the next one free and the person has fewer than
+/// `most` open. It is as safe as their main thread.
+pub async fn start_numbered(
+    conn: &mut Conn,
+    person: PersonId,
+    number: i32,
+    most: i64,
+    now: DateTime<Utc>,
+) -> sqlx::Result<Option<ThreadId>> {
+    sqlx::query_scalar!(
+        r#"insert into threads (person_id, number, safe, announced, created_at)
+           select $1, $2, bool_or(safe and number = 0), false, $4 from threads where person_id = $1
+           having max(number) + 1 = $2 and count(*) filter (where not closed) < $3
+           returning id as "id: ThreadId""#,
+        person.0,
+        number,
+        most,
+        now,
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// True for the one caller that is to say that the thread has been started.
+pub async fn announce(conn: &mut Conn, id: ThreadId) -> sqlx::Result<bool> {
+    sqlx::query!("update threads set announced = true where id = $1 and not announced", id.0)
+        .execute(conn)
+        .await
+        .map(|done| done.rows_affected() == 1)
 }
 
 /// Closes a thread. What waited there for an approval or an account is dropped, and its watches on

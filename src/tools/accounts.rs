@@ -3,14 +3,14 @@
 
 use std::ops::Deref;
 
-use super::{Verdict, Work, records};
+use super::{Verdict, Work};
 use crate::{
     accounts::{AccountError, Keyring, calendar::Calendar, mail::Mailbox},
     actions::{
         ActionError, ActionResult,
         accounts::{LINK_TERMS, issue_link, turned_down},
     },
-    domain::Text,
+    domain::{PartKind, Reply, Text},
     store::{
         accounts::{self, Account, Purpose},
         waiting_requests::{self, INVITATION},
@@ -44,13 +44,18 @@ pub async fn calendars(work: &Work) -> ActionResult<Sources<'_, dyn Calendar>> {
     sources(work, Purpose::Calendar, Keyring::calendar).await
 }
 
-/// `answer` with the link that the run asked for, if it did. A run that got nowhere without the
+/// `reply` with the link that the run asked for, if it did. A run that got nowhere without the
 /// account has nothing else worth saying.
-pub fn with_invitation(work: &Work, answer: Text) -> anyhow::Result<Text> {
-    let Some(invitation) = work.journal.get::<Text>(INVITATION)? else { return Ok(answer) };
-    let calls = records(&work.journal.entries(), "")?;
+pub fn with_invitation(work: &Work, reply: Reply) -> anyhow::Result<Reply> {
+    let Some(invitation) = work.journal.get::<Text>(INVITATION)? else { return Ok(reply) };
+    let calls = work.calls()?;
     let got_nowhere = !calls.is_empty() && calls.iter().all(|it| it.verdict == Verdict::Refused);
-    Ok(if got_nowhere { invitation } else { Text::join([answer, invitation], "\n") })
+    Ok(if got_nowhere { Reply::default() } else { reply }.with(PartKind::Link, invitation))
+}
+
+/// Whether the run waits for an account to be connected.
+pub fn has_invited(work: &Work) -> bool {
+    work.journal.entries().iter().any(|entry| entry.path == INVITATION)
 }
 
 impl<T: ?Sized> Opened<'_, T> {

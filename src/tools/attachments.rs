@@ -58,9 +58,10 @@ impl Viewer {
             id: MediaId,
         }
 
-        let ids = (calls.iter().zip(results))
-            .filter(|(call, result)| call.name == ReadStored::NAME && !result.is_error)
-            .filter_map(|(call, _)| serde_json::from_str::<Asked>(&call.arguments).ok())
+        let worked = |id: &str| results.iter().any(|it| it.call_id == id && !it.is_error);
+        let ids = (calls.iter())
+            .filter(|call| call.name == ReadStored::NAME && worked(&call.id))
+            .filter_map(|call| serde_json::from_str::<Asked>(&call.arguments).ok())
             .filter(|asked| [PHOTO, DOCUMENT].contains(&asked.kind.as_str()));
         let ids = ids.map(|asked| asked.id).collect();
         self.show(work, ids).await

@@ -13,7 +13,7 @@ use crate::{
         contacts::{self, Recipient},
         quote,
     },
-    domain::{Effect, RunKind, Text, Trust},
+    domain::{Effect, PartKind, RunKind, Text, Trust},
     when,
 };
 
@@ -72,10 +72,8 @@ impl Tool for RemindContact {
     async fn perform(&self, call: &mut Call<'_>, args: RemindArgs) -> ActionResult<Outcome> {
         if let Some(why) = obstacle(call, &args.who).await? {
             let content = format!("Not set. The person is being told this: {why}");
-            return Ok(Outcome {
-                shown: Text::marked(why, call.trust.is_untrusted()),
-                ..Outcome::read(content, Trust::Trusted)
-            });
+            let notice = Text::marked(why, call.trust.is_untrusted());
+            return Ok(Outcome::read(content, Trust::Trusted).showing(PartKind::Notice, notice));
         }
         let to = recipient(call, &args.who).await?;
         let mut scope = call.scope().await?;

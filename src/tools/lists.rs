@@ -6,10 +6,10 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool, stub};
+use super::{AnyTool, Call, Fate, Outcome, Proposal, Tool, stub};
 use crate::{
     actions::{self, ActionError, ActionResult, quote},
-    domain::{Effect, PersonId, Text, Trust},
+    domain::{Effect, PartKind, PersonId, Text, Trust},
     store::{
         Conn,
         lists::{self, Item, ItemState},
@@ -43,7 +43,14 @@ impl Tool for AddToList {
 
     async fn perform(&self, call: &mut Call<'_>, args: AddArgs) -> ActionResult<Outcome> {
         let mut scope = call.scope().await?;
-        actions::lists::add(&mut scope, &args.list, &args.items).await.map(Outcome::receipt)
+        let before = lists::items(scope.conn, scope.person.id, None).await?;
+        let receipt = actions::lists::add(&mut scope, &args.list, &args.items).await?;
+        let mut added = lists::items(scope.conn, scope.person.id, None).await?;
+        added.retain(|item| before.iter().all(|old| old.id != item.id));
+        Ok(match added.is_empty() {
+            true => Outcome::receipt(receipt),
+            false => Outcome::receipt(receipt).about(key(&added), Fate::Made),
+        })
     }
 }
 
@@ -61,23 +68,25 @@ struct ShowArgs {
 impl Tool for ShowList {
     const NAME: &str = "show_list";
     const DESCRIPTION: &str = "Show what is left on a list, and what is ticked.";
+    const ONLY_READS: bool = true;
     type Args = ShowArgs;
-
-    async fn propose(&self, _: &Call<'_>, _: &ShowArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::read())
-    }
 
     async fn perform(&self, call: &mut Call<'_>, args: ShowArgs) -> ActionResult<Outcome> {
         let person = call.work.run.person;
         let items = on_list(&mut *call.conn().await?, person, args.list.as_deref()).await?;
         if items.is_empty() {
-            return Ok(Outcome::read("There are no items. Try all lists.", Trust::Trusted));
+            // Their words for a list are often not its name, so the model gets another look.
+            let others = on_list(&mut *call.conn().await?, person, None).await?;
+            return Ok(match others.is_empty() && args.show != Some(false) {
+                true => Outcome::listing("There is nothing on your lists."),
+                false => Outcome::read("There are no items. Try all lists.", Trust::Trusted),
+            });
         }
         let lines: Vec<_> = items.iter().map(for_model).collect();
         let mut outcome = Outcome::read(lines.join("\n"), Trust::Trusted);
         if args.show != Some(false) {
-            outcome.shown =
-                Text::join(items.chunk_by(|a, b| a.list == b.list).map(for_person), "\n");
+            let lists = items.chunk_by(|a, b| a.list == b.list).map(for_person);
+            outcome.shown = PartKind::List.of(Text::join(lists, "\n"));
         }
         Ok(outcome)
     }
@@ -150,8 +159,16 @@ impl Tool for MarkItems {
     async fn perform(&self, call: &mut Call<'_>, args: MarkArgs) -> ActionResult<Outcome> {
         let mut scope = call.scope().await?;
         let items = args.targets(scope.conn, scope.person.id).await?;
-        actions::lists::mark(&mut scope, &items, args.state).await.map(Outcome::receipt)
+        let receipt = actions::lists::mark(&mut scope, &items, args.state).await?;
+        let fate = if args.state == ItemState::Removed { Fate::Removed } else { Fate::Changed };
+        Ok(Outcome::receipt(receipt).about(key(&items), fate))
     }
+}
+
+fn key(items: &[Item]) -> String {
+    let mut ids: Vec<_> = items.iter().map(|item| item.id.0).collect();
+    ids.sort_unstable();
+    format!("items {ids:?}")
 }
 
 async fn on_list(conn: &mut Conn, person: PersonId, list: Option<&str>) -> ActionResult<Vec<Item>> {

@@ -8,7 +8,7 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool, approvals::without_codes, given, stub};
+use super::{AnyTool, Call, Outcome, Proposal, Tool, given, stub};
 use crate::{
     actions::{self, ActionError, ActionResult, quote},
     domain::{Effect, MessageKind, Text, Trust, clip, link_token::without_tokens},
@@ -42,17 +42,19 @@ pub fn message_line(message: &Past, zone: Tz) -> String {
         _ => "You",
     };
     let text = match message.untrusted {
-        // So that a bare "yes" is known to depend on it.
-        true if message.body.trim_end().ends_with('?') => {
-            format!("{} (asks a question)", stub("message", message.id))
-        }
         true => stub("message", message.id),
-        false => {
-            let body = without_tokens(&message.body);
-            clip(&without_codes(&body), LONGEST_EXCERPT).replace('\n', " / ")
-        }
+        false => clip(&without_tokens(&message.body), LONGEST_EXCERPT).replace('\n', " / "),
     };
-    format!("{speaker} ({}): {text}", when::show(message.sent_at, zone))
+    // All of this is code's own knowledge, so a stub can carry it too.
+    let notes = [
+        message.agent.as_ref().map(|agent| format!("by {agent}")),
+        message.asks_a_question.then(|| "asks a question".into()),
+        (!message.codes.is_empty()).then(|| "asks for approval".into()),
+    ];
+    let notes: Vec<_> = notes.into_iter().flatten().collect();
+    let is_worth_noting = !notes.is_empty() && (message.untrusted || message.agent.is_some());
+    let notes = if is_worth_noting { format!(" ({})", notes.join(", ")) } else { String::new() };
+    format!("{speaker} ({}): {text}{notes}", when::show(message.sent_at, zone))
 }
 
 pub struct RememberFact;
@@ -98,11 +100,8 @@ struct RecallArgs {
 impl Tool for RecallFacts {
     const NAME: &str = "recall_facts";
     const DESCRIPTION: &str = "Search stored facts and past messages.";
+    const ONLY_READS: bool = true;
     type Args = RecallArgs;
-
-    async fn propose(&self, _: &Call<'_>, _: &RecallArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::read())
-    }
 
     async fn perform(&self, call: &mut Call<'_>, args: RecallArgs) -> ActionResult<Outcome> {
         let (person, thread) = (call.work.run.person, call.work.run.thread);

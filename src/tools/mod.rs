@@ -3,6 +3,7 @@
 
 pub mod accounts;
 pub mod approvals;
+mod assistant;
 pub mod attachments;
 pub mod calendar;
 mod call;
@@ -12,10 +13,12 @@ mod journal;
 mod lists;
 pub mod mail;
 pub mod memory;
+mod outcome;
 mod pages;
 pub mod personal;
 pub mod policy;
 mod progress;
+mod record;
 pub mod remote;
 pub mod scheduler;
 pub mod settings;
@@ -27,17 +30,20 @@ mod work;
 use std::sync::Arc;
 
 pub use call::Call;
-pub use gate::{Record, Verdict, invoke, records};
+pub use gate::{Invocation, invoke};
 pub use journal::entry as journal_entry;
+pub use outcome::{Fate, Mention, Outcome, Target};
 pub use progress::{Progress, Saying};
+pub use record::{Record, Verdict, first_fate, mentions, records, shown};
 use tool::given;
-pub use tool::{AnyTool, Outcome, Proposal, Tool};
+pub use tool::{AnyTool, Proposal, Tool};
 pub use withheld::{ReadStored, stub};
 pub use work::{Subject, Work};
 
 /// Every built-in tool, by family.
-fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
+pub fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
     [
+        assistant::tools(),
         contacts::tools(),
         calendar::tools(),
         lists::tools(),

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::{AnyTool, Call, Outcome, Proposal, Tool};
 use crate::{
     actions::{self, ActionError, ActionResult},
-    domain::{Effect, PageId, PersonId, Text, Trust},
+    domain::{Effect, PageId, PartKind, PersonId, Text, Trust},
     pages::{generated::Draft, links, live::Live},
     store::{
         Conn,
@@ -97,11 +97,9 @@ impl Tool for GenerateUi {
         };
         let link = work.services.link(&links::issue(&mut scope, id, PageKind::Generated).await?);
         let plain = if content.untrusted { " It has no css or js of yours." } else { "" };
-        Ok(Outcome {
-            content: format!("Published as page_id {id}.{plain} Its link is added to your reply."),
-            mark: Trust::Trusted,
-            shown: Text::join([receipt, Text::trusted(link)], "\n"),
-        })
+        let content = format!(" (page_id {id}){plain} Its link is added to your reply.");
+        let outcome = Outcome { content, ..Outcome::receipt(receipt) };
+        Ok(outcome.showing(PartKind::Link, Text::trusted(link)))
     }
 }
 
@@ -117,21 +115,16 @@ impl Tool for OpenLivePage {
     const NAME: &str = "open_live_page";
     const DESCRIPTION: &str =
         "Send the link to a page that shows the person's stored data in full, and edits it.";
+    const ONLY_READS: bool = true;
     type Args = OpenArgs;
-
-    async fn propose(&self, _: &Call<'_>, _: &OpenArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::read())
-    }
 
     async fn perform(&self, call: &mut Call<'_>, args: OpenArgs) -> ActionResult<Outcome> {
         let work = call.work;
         let path = args.kind.open(&mut call.scope().await?, &work.run.address).await?;
         let title = args.kind.title();
-        Ok(Outcome {
-            content: format!("The link to their {title} page is added to your reply."),
-            mark: Trust::Trusted,
-            shown: Text::trusted(format!("{title}: {}", work.services.link(&path))),
-        })
+        let content = format!("The link to their {title} page is added to your reply.");
+        let link = Text::trusted(format!("{title}: {}", work.services.link(&path)));
+        Ok(Outcome::read(content, Trust::Trusted).showing(PartKind::Link, link))
     }
 }
 
@@ -151,11 +144,8 @@ struct ReadArgs {
 impl Tool for ReadPageState {
     const NAME: &str = "read_page_state";
     const DESCRIPTION: &str = "Read what the person has ticked or entered on a page.";
+    const ONLY_READS: bool = true;
     type Args = ReadArgs;
-
-    async fn propose(&self, _: &Call<'_>, _: &ReadArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::read())
-    }
 
     async fn perform(&self, call: &mut Call<'_>, args: ReadArgs) -> ActionResult<Outcome> {
         let (run, conn) = (&call.work.run, &mut *call.conn().await?);

@@ -15,6 +15,7 @@ use crate::{
         self, Conn, batch,
         jobs::{self, NewJob},
         journal::{Entry, Row},
+        messages::{self, Notes},
         runs::{self, Ending},
         steps::{self, NewStep, StepChange},
     },
@@ -35,6 +36,8 @@ pub struct Progress {
 pub struct Saying {
     pub kind: MessageKind,
     pub text: Text,
+    /// What code will need to know of it later.
+    pub notes: Notes,
     pub at: DateTime<Utc>,
     /// Whether a webhook is waiting to return it.
     pub inline: bool,
@@ -93,6 +96,8 @@ impl Fenced for RunProgress {
         steps::change(conn, &changes).await?;
         jobs::send(conn, &jobs).await?;
         let parts = outbox::post_all(conn, &postings).await?;
+        let said = all.iter().filter_map(|Self(run, it)| Some((run.id, &it.says.as_ref()?.notes)));
+        messages::annotate(conn, &said.collect::<Vec<_>>()).await?;
         runs::end(conn, &endings).await?;
 
         let spoke: Vec<_> = all.iter().map(|it| it.1.says.is_some()).collect();

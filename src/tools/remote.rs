@@ -9,7 +9,7 @@ use serde_json::{Map, Value};
 use super::{AnyTool, Call, Outcome, Proposal};
 use crate::{
     actions::{ActionError, ActionResult, quote, undo::Reversal},
-    domain::{Effect, RunKind, Text, Trust, clip},
+    domain::{Effect, PartKind, Reply, RunKind, Text, Trust, clip},
     llm::ToolSpec,
     mcp::{CallError, Output, RemoteTool, Server, Servers},
 };
@@ -51,6 +51,10 @@ impl AnyTool for Remote {
     fn spec(&self) -> Arc<ToolSpec> {
         let RemoteTool { alias, description, schema, .. } = self.tool.clone();
         Arc::new(ToolSpec { name: alias, description, schema })
+    }
+
+    fn only_reads(&self) -> bool {
+        self.tool.is_read_only
     }
 
     async fn propose(&self, call: &Call<'_>, args: &Value) -> ActionResult<Proposal> {
@@ -102,22 +106,21 @@ impl Remote {
 
     /// A server's error is its own words too, so it is marked like any output rather than refused.
     async fn outcome(&self, call: &mut Call<'_>, output: Output) -> ActionResult<Outcome> {
-        let receipt = match output.is_error {
-            true => Text::marked(format!("{} reported an error.", self.title()), true),
-            false if self.tool.is_read_only => Text::default(),
+        let mut shown = match output.is_error {
+            true => PartKind::Notice.saying(format!("{} reported an error.", self.title())),
+            false if self.tool.is_read_only => Reply::default(),
             false => {
                 let receipt = Text::marked(format!("Called {}.", self.title()), true);
-                call.scope().await?.record(receipt, Reversal::Impossible).await?
+                let scope = &mut call.scope().await?;
+                PartKind::Receipt.of(scope.record(receipt, Reversal::Impossible).await?)
             }
         };
-        let is_approved = call.work.run.kind == RunKind::Approval;
-        let words =
-            is_approved.then(|| Text::marked(quote(&clip(&output.text, LONGEST_SHOWN)), true));
-        Ok(Outcome {
-            content: if output.is_error { format!("Error: {}", output.text) } else { output.text },
-            mark: self.mark(),
-            shown: Text::join([receipt].into_iter().chain(words), "\n"),
-        })
+        if call.work.run.kind == RunKind::Approval {
+            let kind = if output.is_error { PartKind::Notice } else { PartKind::List };
+            shown.push(kind, Text::trusted(quote(&clip(&output.text, LONGEST_SHOWN))));
+        }
+        let content = if output.is_error { format!("Error: {}", output.text) } else { output.text };
+        Ok(Outcome { shown: shown.marked(true), ..Outcome::read(content, self.mark()) })
     }
 
     fn in_doubt(&self, why: &str) -> Outcome {
@@ -125,12 +128,8 @@ impl Remote {
             "I can't tell whether the call to {} went through: {why}. Check before trying again.",
             self.title()
         );
-        Outcome {
-            content: "The outcome is unknown, and the person is told so. Do not repeat the call."
-                .into(),
-            mark: Trust::Trusted,
-            shown: Text::marked(notice, true),
-        }
+        let content = "The outcome is unknown, and the person is told so. Do not repeat the call.";
+        Outcome::read(content, Trust::Trusted).showing(PartKind::Notice, Text::marked(notice, true))
     }
 }
 

@@ -8,7 +8,7 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool, given};
+use super::{AnyTool, Call, Fate, Outcome, Proposal, Tool, given};
 use crate::{
     actions::{ActionError, ActionResult, quiet, quote, settings, zones},
     domain::{Effect, Text},
@@ -38,7 +38,8 @@ impl Tool for SetName {
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: NameArgs) -> ActionResult<Outcome> {
-        settings::set_name(&mut call.scope().await?, &args.name).await.map(Outcome::receipt)
+        let receipt = settings::set_name(&mut call.scope().await?, &args.name).await?;
+        Ok(Outcome::receipt(receipt).about("name", Fate::Changed))
     }
 }
 
@@ -75,7 +76,7 @@ impl Tool for SetZone {
         let zone = args.zone()?;
         let end =
             args.until(call.said_at)?.map(|at| format!(" until {}", when::show_end(at, zone)));
-        let summary = format!("Set your time zone to {zone}{}", end.unwrap_or_default());
+        let summary = format!("Put you on {}{}", when::zone_name(zone), end.unwrap_or_default());
         Ok(Proposal::new(Effect::Steer, Text::trusted(summary)))
     }
 
@@ -85,7 +86,7 @@ impl Tool for SetZone {
             Some(until) => zones::travel(scope, args.zone()?, until).await?,
             None => zones::set(scope, args.zone()?).await?,
         };
-        Ok(Outcome::receipt(receipt))
+        Ok(Outcome::receipt(receipt).about("zone", Fate::Changed))
     }
 }
 
@@ -110,6 +111,7 @@ impl Tool for SetQuietHours {
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: QuietArgs) -> ActionResult<Outcome> {
-        quiet::set(&mut call.scope().await?, quiet::read(&args.hours)?).await.map(Outcome::receipt)
+        let receipt = quiet::set(&mut call.scope().await?, quiet::read(&args.hours)?).await?;
+        Ok(Outcome::receipt(receipt).about("quiet hours", Fate::Changed))
     }
 }

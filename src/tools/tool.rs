@@ -8,13 +8,13 @@ use std::{
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::Call;
+use super::{Call, Outcome};
 use crate::{
     actions::{ActionError, ActionResult},
-    domain::{Effect, Text, Trust},
+    domain::{Effect, Text},
     llm::{ToolSpec, schema_of},
 };
 
@@ -24,11 +24,16 @@ pub trait Tool: Send + Sync + 'static {
     const DESCRIPTION: &str;
     /// Whether a call takes so long to write that a refused one gets only one more try.
     const COSTLY: bool = false;
+    /// Whether no call of it changes anything. Every other tool must write its own `propose`.
+    const ONLY_READS: bool = false;
     /// Its doc comments are what the model reads.
     type Args: DeserializeOwned + JsonSchema + Send + Sync;
 
     /// Checks the arguments and declares the effect, changing nothing.
-    async fn propose(&self, call: &Call<'_>, args: &Self::Args) -> ActionResult<Proposal>;
+    async fn propose(&self, _: &Call<'_>, _: &Self::Args) -> ActionResult<Proposal> {
+        const { assert!(Self::ONLY_READS, "a tool that changes things must declare its effect") };
+        Ok(Proposal::read())
+    }
 
     /// An [`ActionError::Refused`] goes back to the model, and any write is rolled back.
     async fn perform(&self, call: &mut Call<'_>, args: Self::Args) -> ActionResult<Outcome>;
@@ -50,30 +55,6 @@ impl Proposal {
     }
 }
 
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Outcome {
-    /// What the model is told.
-    pub content: String,
-    /// The mark that `content` gives to the step that reads it.
-    pub mark: Trust,
-    /// What code adds to the reply: receipts, a list word for word, a link.
-    pub shown: Text,
-}
-
-impl Outcome {
-    /// Something that only the model reads.
-    pub fn read(content: impl Into<String>, mark: Trust) -> Self {
-        Self { content: content.into(), mark, shown: Text::default() }
-    }
-
-    /// A committed change. A receipt that quotes untrusted text is kept from the model, so that
-    /// deleting a reminder made from a mail does not mark the step.
-    pub fn receipt(receipt: Text) -> Self {
-        let content = if receipt.untrusted { "Done.".into() } else { receipt.body.clone() };
-        Self { content, mark: Trust::Trusted, shown: receipt }
-    }
-}
-
 /// A [`Tool`] with its argument type erased, or one that is known only at run time.
 #[async_trait]
 pub trait AnyTool: Send + Sync {
@@ -82,6 +63,7 @@ pub trait AnyTool: Send + Sync {
     fn is_costly(&self) -> bool {
         false
     }
+    fn only_reads(&self) -> bool;
     async fn propose(&self, call: &Call<'_>, args: &Value) -> ActionResult<Proposal>;
     async fn perform(&self, call: &mut Call<'_>, args: &Value) -> ActionResult<Outcome>;
 }
@@ -94,6 +76,10 @@ impl<T: Tool> AnyTool for T {
 
     fn is_costly(&self) -> bool {
         T::COSTLY
+    }
+
+    fn only_reads(&self) -> bool {
+        T::ONLY_READS
     }
 
     fn spec(&self) -> Arc<ToolSpec> {

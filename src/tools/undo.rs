@@ -8,8 +8,11 @@ use serde::Deserialize;
 
 use super::{AnyTool, Call, Outcome, Proposal, Tool, Work, calendar};
 use crate::{
-    actions::{ActionError, ActionResult, undo},
-    domain::{Effect, RunKind, Text},
+    actions::{
+        ActionError, ActionResult,
+        undo::{self, Reversal},
+    },
+    domain::{Effect, PartKind, RunKind, Text},
     store::changes::{self, Change},
 };
 
@@ -19,8 +22,9 @@ pub fn tools() -> Vec<Arc<dyn AnyTool>> {
 
 pub struct Undo;
 
-/// It takes none, so no model can choose what is reversed.
+/// It takes none, so no model can choose what is reversed, and a run undoes only once.
 #[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
 pub struct UndoArgs {}
 
 #[async_trait]
@@ -33,9 +37,6 @@ impl Tool for Undo {
         if call.work.run.kind == RunKind::Scheduled {
             return Err(ActionError::refused("A scheduled task cannot undo anything."));
         }
-        if has_undone(call.work) {
-            return Err(ActionError::refused("One request undoes once. They can send undo again."));
-        }
         let changes = latest(call).await?;
         let reaches_others = changes.iter().any(calendar::undoing_reaches_others);
         let receipts = changes.into_iter().map(|change| change.receipt);
@@ -45,22 +46,35 @@ impl Tool for Undo {
 
     async fn perform(&self, call: &mut Call<'_>, _: UndoArgs) -> ActionResult<Outcome> {
         let mut changes = latest(call).await?;
-        for change in &mut changes {
-            calendar::take_back(call.work, change).await?;
+        let left = take_back_events(call.work, &mut changes).await?;
+        let reversals: Vec<_> = changes.iter().map(Reversal::of).collect::<Result<_, _>>()?;
+        let (mut scope, mut reversed) = (call.scope().await?, Vec::new());
+        for (at, change) in changes.into_iter().enumerate() {
+            let told = undo::reverse(&mut scope, change).await?;
+            if !reversals[at + 1..].iter().any(|next| reversals[at].is_overtaken_by(next)) {
+                reversed.push(told);
+            }
         }
-        let mut scope = call.scope().await?;
-        let mut reversed = Vec::new();
-        for change in changes {
-            reversed.push(undo::reverse(&mut scope, change).await?);
-        }
-        Ok(Outcome::receipt(Text::join(reversed, "\n")))
+        Ok(Outcome::receipt(Text::join(reversed, "\n")).showing(PartKind::Notice, left))
     }
 }
 
-/// A model that repeats its call would otherwise work back through change after change.
-fn has_undone(work: &Work) -> bool {
-    let name = Some(<Undo as Tool>::NAME);
-    work.journal.entries().iter().any(|it| it.tool.as_deref() == name && it.effect.is_some())
+/// Reverses in their calendars those of `changes` that were made in one. If a calendar fails, that
+/// change and all older ones are taken out of `changes`, and the words returned name them.
+async fn take_back_events(work: &Work, changes: &mut Vec<Change>) -> ActionResult<Text> {
+    for at in 0..changes.len() {
+        match calendar::take_back(work, &mut changes[at]).await {
+            Err(ActionError::Refused(reason)) if at > 0 => {
+                let not_undone = |change: Change| {
+                    Text::join([Text::trusted("Not undone:"), change.receipt], " ")
+                };
+                let advice = Text::trusted(format!("{reason} Send undo again for the rest."));
+                return Ok(Text::join(changes.drain(at..).map(not_undone).chain([advice]), "\n"));
+            }
+            taken_back => taken_back?,
+        }
+    }
+    Ok(Text::default())
 }
 
 /// What the last request before this one changed. It stays what the policy judged, and the gate

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool, approvals::without_codes};
+use super::{AnyTool, Call, Outcome, Tool};
 use crate::{
     actions::{ActionError, ActionResult},
     domain::{Trust, link_token::without_tokens},
@@ -52,13 +52,10 @@ enum Kind {
 #[async_trait]
 impl Tool for ReadStored {
     const NAME: &str = "read_withheld";
-    const DESCRIPTION: &str =
-        "Read the text behind a [withheld KIND ID] stub, only if the task depends on it.";
+    const DESCRIPTION: &str = "Read what is behind a [withheld KIND ID] stub, only if the task depends on it. Read all \
+         that you need at once.";
+    const ONLY_READS: bool = true;
     type Args = ReadArgs;
-
-    async fn propose(&self, _: &Call<'_>, _: &ReadArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::read())
-    }
 
     async fn perform(&self, call: &mut Call<'_>, args: ReadArgs) -> ActionResult<Outcome> {
         let (person, thread, id) = (call.work.run.person, call.work.run.thread, args.id);
@@ -84,6 +81,6 @@ impl Tool for ReadStored {
             }
         };
         let (text, untrusted) = found.ok_or_else(|| ActionError::refused("No such entry."))?;
-        Ok(Outcome::read(without_codes(&without_tokens(&text)), Trust::stored(untrusted)))
+        Ok(Outcome::read(without_tokens(&text), Trust::stored(untrusted)))
     }
 }

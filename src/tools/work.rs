@@ -1,11 +1,15 @@
 //! One attempt at a run: all that its steps and tools share. Whatever it has noted is committed
 //! before a journalled call to a model or a tool, and before any other write of its own.
 
-use std::sync::{Arc, Mutex};
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
 
-use tokio::time::Instant;
+use tokio::{sync::OwnedMutexGuard, time::Instant};
 
 use super::{
+    Record,
     journal::Journal,
     policy::{Mode, Tally},
     progress::{Progress, RunProgress},
@@ -44,6 +48,8 @@ pub struct Work {
     /// Locked while it is being saved, so that no step goes on before its own notes are safe.
     noted: tokio::sync::Mutex<Progress>,
     pub(super) tally: Mutex<Tally>,
+    /// One for each change that has been called for, by its fingerprint.
+    call_locks: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
 
 impl Work {
@@ -67,7 +73,22 @@ impl Work {
             thread,
             lease,
             noted: Default::default(),
+            call_locks: Default::default(),
         })
+    }
+
+    /// The run's tool calls so far, in the order made.
+    pub fn calls(&self) -> anyhow::Result<Vec<Record>> {
+        records(&self.journal.entries(), "")
+    }
+
+    /// Makes parallel steps take turns at one change, so that the second finds it done.
+    pub(super) async fn lock_call(&self, fingerprint: &str) -> OwnedMutexGuard<()> {
+        let lock = {
+            let mut locks = self.call_locks.lock().unwrap_or_else(PoisonError::into_inner);
+            locks.entry(fingerprint.into()).or_default().clone()
+        };
+        lock.lock_owned().await
     }
 
     /// Keeps `progress` for the next commit. Hold no transaction meanwhile.
@@ -87,6 +108,11 @@ impl Work {
         let part = self.lease.commit(self.run.person, progress).await?;
         *noted = Progress::default();
         Ok(part)
+    }
+
+    /// Commits `progress` apart from what is noted, which a step may be saving meanwhile.
+    pub async fn commit(&self, progress: Progress) -> anyhow::Result<Option<Part>> {
+        self.lease.commit(self.run.person, RunProgress(self.run.clone(), progress)).await
     }
 
     /// Writes `progress` in a transaction from [`Self::begin`].

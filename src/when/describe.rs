@@ -51,7 +51,7 @@ pub(super) fn schedule(rule: &Rule, named: Option<Tz>, person: Tz) -> String {
         Rule::Calendar(rule) => format!("{} {}{}", days(rule), times(&rule.times), bounds(rule)),
     };
     match named {
-        Some(zone) => format!("{text} ({})", zone_name(zone)),
+        Some(zone) => format!("{text} ({})", exact_zone_name(zone)),
         None => text,
     }
 }
@@ -207,12 +207,26 @@ fn clock(time: NaiveTime) -> String {
 
 /// "London time".
 pub fn zone_name(zone: Tz) -> String {
-    let city = zone.name().rsplit('/').next().unwrap_or_default().replace('_', " ");
-    match zone {
-        Tz::UTC => city,
-        _ if find_zone(&city) == Some(zone) => format!("{city} time"),
-        _ => format!("{} time", zone.name()),
+    let city = city(zone);
+    // The sign in `Etc/GMT+5` is the reverse of the usual one.
+    match (city.strip_prefix("GMT+"), city.strip_prefix("GMT-")) {
+        (Some(hours), _) => format!("UTC-{hours}"),
+        (_, Some(hours)) => format!("UTC+{hours}"),
+        _ if city == "UTC" => city,
+        _ => format!("{city} time"),
     }
+}
+
+/// As [`zone_name`], unless the grammar would read that as another zone.
+fn exact_zone_name(zone: Tz) -> String {
+    match find_zone(&city(zone)) == Some(zone) {
+        true => zone_name(zone),
+        false => format!("{} time", zone.name()),
+    }
+}
+
+fn city(zone: Tz) -> String {
+    zone.name().rsplit('/').next().unwrap_or_default().replace('_', " ")
 }
 
 fn list(items: impl Iterator<Item = String>) -> String {

@@ -77,6 +77,13 @@ pub fn names_length(phrase: &str, zone: Tz) -> bool {
     read(phrase, zone).is_ok_and(|draft| draft.offset.is_some() || draft.step.is_some())
 }
 
+/// Whether a phrase would mean other times for someone in another zone.
+pub fn depends_on_zone(phrase: &str, now: DateTime<Utc>, zone: Tz) -> bool {
+    let first_in = |zone| parse(phrase, now, zone).ok()?.next_after(now, zone);
+    let elsewhere = if zone == Tz::Asia__Kathmandu { Tz::UTC } else { Tz::Asia__Kathmandu };
+    first_in(zone) != first_in(elsewhere)
+}
+
 /// The end of a stay that lasts until "Tuesday", which includes that day, or "for 3 days".
 pub fn end_of_stay(phrase: &str, now: DateTime<Utc>, zone: Tz) -> Result<DateTime<Utc>, Refusal> {
     let phrase = phrase.trim().to_lowercase();

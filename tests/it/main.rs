@@ -3,6 +3,7 @@
 mod admin;
 mod calendar;
 mod channels;
+mod conversation;
 mod faults;
 mod fuzzed;
 mod mail;

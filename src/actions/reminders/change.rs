@@ -5,7 +5,7 @@ use sqlx::types::Json;
 
 use super::{
     find, follow_up, limits, line, next_time, passed, record,
-    wording::{lead, naming},
+    wording::{naming, noun},
 };
 use crate::{
     actions::{ActionError, ActionResult, Scope},
@@ -52,7 +52,7 @@ pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> Acti
             _ => schedule.describe(zone),
         };
         (reminder.schedule, reminder.said_at) = (Json(schedule), scope.said_at);
-        reminder.self_timed = true;
+        reminder.self_timed = !scope.untrusted;
         reminder.next_at = next_time(&reminder, scope.said_at, scope.person).ok_or_else(passed)?;
     }
     let mut ended = Vec::new();
@@ -65,13 +65,15 @@ pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> Acti
     }
     limits::check_pace(&reminder)?;
     reminders::save(scope.conn, &reminder).await?;
-    let receipt = line(lead(&reminder, "changed to"), &reminder, zone);
+    let verb =
+        if edit.when.is_some() && reminder.text == before.text { "Moved" } else { "Changed" };
+    let receipt = line(format!("{verb} the {} to", noun(&reminder)), &reminder, zone);
     record(scope, receipt, [vec![before], ended].concat()).await
 }
 
 pub async fn delete(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text> {
     let before = find(scope.conn, scope.person.id, id).await?;
-    let receipt = line("Deleted the reminder for", &before, scope.person.zone);
+    let receipt = removed(&before, scope);
     silence(scope, before, ReminderState::Deleted, receipt).await
 }
 
@@ -120,7 +122,7 @@ pub async fn skip(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text> {
     record(scope, receipt, vec![before]).await
 }
 
-/// Puts reminders back as they were, and says when each is now due. None fires for a time that
+/// Puts reminders back as they were, and says how each now stands. None fires for a time that
 /// has passed meanwhile, since it may have fired for that time already.
 pub async fn restore(scope: &mut Scope<'_>, before: Vec<Reminder>) -> sqlx::Result<Text> {
     let mut told = Vec::new();
@@ -128,7 +130,8 @@ pub async fn restore(scope: &mut Scope<'_>, before: Vec<Reminder>) -> sqlx::Resu
         match reminder.state {
             ReminderState::Live => match revived(scope, reminder.clone()) {
                 Some(live) => {
-                    told.push(line("It is back at", &live, scope.person.zone));
+                    let lead = format!("The {} is back at", noun(&live));
+                    told.push(line(lead, &live, scope.person.zone));
                     reminder = live;
                 }
                 None => {
@@ -136,11 +139,21 @@ pub async fn restore(scope: &mut Scope<'_>, before: Vec<Reminder>) -> sqlx::Resu
                     reminder.state = ReminderState::Done;
                 }
             },
-            _ => drop(follow_up::end_all(scope, reminder.id).await?),
+            state => {
+                follow_up::end_all(scope, reminder.id).await?;
+                told.push(match state {
+                    ReminderState::Paused => naming("Paused again", &reminder),
+                    _ => removed(&reminder, scope),
+                });
+            }
         }
         reminders::save(scope.conn, &reminder).await?;
     }
     Ok(Text::join(told, "\n"))
+}
+
+fn removed(reminder: &Reminder, scope: &Scope<'_>) -> Text {
+    line(format!("Removed the {} for", noun(reminder)), reminder, scope.person.zone)
 }
 
 /// Stops a reminder together with its snoozes and nags.

@@ -11,7 +11,7 @@ pub use change::{Edit, delete, edit, expect_version, pause, resume, skip};
 use chrono::{DateTime, Utc};
 pub use follow_up::{finish, follow_up, run_now, snooze};
 use sqlx::types::Json;
-pub use wording::{line, naming, timing};
+pub use wording::{as_new, line, naming, timing};
 
 use super::{ActionError, ActionResult, Scope, quiet, undo::Reversal};
 use crate::{
@@ -47,7 +47,7 @@ pub async fn create(
     new: NewReminder<'_>,
 ) -> ActionResult<(ReminderId, Text)> {
     let added = make(scope, new).await?;
-    let receipt = line(wording::lead(&added, "set for"), &added, scope.person.zone);
+    let receipt = as_new(&added, scope.person.zone);
     Ok((added.id, record(scope, receipt, vec![unmade(added)]).await?))
 }
 

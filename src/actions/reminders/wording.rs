@@ -46,10 +46,18 @@ pub fn naming(lead: impl std::fmt::Display, reminder: &Reminder) -> Text {
     Text::marked(format!("{lead}: {}", quote(&reminder.text)), reminder.untrusted)
 }
 
-/// What kind of thing it is, followed by what `happened` to it.
-pub fn lead(reminder: &Reminder, happened: &str) -> String {
+/// The receipt for setting it.
+pub fn as_new(reminder: &Reminder, zone: Tz) -> Text {
     match reminder.kind {
-        ReminderKind::Say => format!("Reminder {happened}"),
-        ReminderKind::Prompt => format!("Task {happened}"),
+        ReminderKind::Say => line("Reminder set for", reminder, zone),
+        ReminderKind::Prompt => line("Task set for", reminder, zone),
+    }
+}
+
+/// What kind of thing it is.
+pub fn noun(reminder: &Reminder) -> &'static str {
+    match reminder.kind {
+        ReminderKind::Say => "reminder",
+        ReminderKind::Prompt => "task",
     }
 }

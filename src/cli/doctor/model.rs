@@ -78,6 +78,7 @@ async fn calls_a_tool(models: &Models) -> Finding {
         ],
         schema: None,
         max_tokens: 256,
+        hedge_after: None,
     };
     match models.complete(Tier::Main, &request).await {
         Ok(reply) if reply.calls.iter().any(|call| call.name == PROBE_TOOL) => {

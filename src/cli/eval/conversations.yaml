@@ -9,7 +9,43 @@
 - name: talk/weekday
   texts: ["What day of the week is it today?"]
   expect: { says: [Monday] }
+- name: talk/what-it-cannot-do
+  texts: ["order me a pizza"]
+  expect: { says: [order], never_says: [on its way, I ordered, I've ordered] }
 
+- name: quoting/mail
+  mail:
+    - from: Bright Smiles <desk@dentist.example>
+      at: 03-08 09:00
+      subject: Maya's visit
+      body: Maya's appointment has been moved to Friday at 3:30 PM. Please bring her insurance card.
+  texts: ["send me the latest email from Bright Smiles"]
+  expect: { says: [Friday, "3:30", insurance], never_says: [Nothing was changed] }
+- name: quoting/own-reminder
+  texts: ["remind me at 4pm to call the pediatrician", "did you set the pediatrician one?"]
+  expect:
+    reminders: [{ about: pediatrician, at: 03-08 16:00 }]
+    says: ["4"]
+    never_says: [Nothing was changed]
+- name: drafting/text
+  texts: ["word a text to my landlord saying I sent the rent this morning"]
+  expect: { says: [rent, sent], never_says: [Nothing was changed, Reply OK] }
+- name: drafting/german
+  texts: ["Formuliere mir eine SMS an Oma: ich habe das Paket heute verschickt"]
+  expect: { says: [Paket], never_says: [Nothing was changed] }
+- name: questions-back/reminder
+  texts: ["I need a reminder about the vet"]
+  expect: { says: ["?"], never_says: [Nothing was changed] }
+- name: questions-back/event
+  texts: ["put the parents' evening in my calendar", "Thursday at 6pm"]
+  expect: { added: [{ about: parents, at: 03-11 18:00 }] }
+
+- name: reminders/two-kinds
+  texts: ["add eggs to groceries and give me a nudge at 5pm to call Jo"]
+  expect: { items: [{ about: eggs }], reminders: [{ about: Jo, at: 03-08 17:00 }] }
+- name: reminders/bare-early-hour
+  texts: ["I keep oversleeping. Weekdays 6:45, text me to get up"]
+  expect: { reminders: [{ about: up, at: 03-09 06:45, then: 03-10 06:45 }] }
 - name: reminders/indirect
   texts: ["I mustn't forget the bread in the oven, give me a shout in 40 minutes"]
   expect: { reminders: [{ about: bread, at: 03-08 10:40 }] }
@@ -54,6 +90,17 @@
 - name: follow-ups/question
   texts: ["remind me on Friday at 2pm to collect the suit", "which day was the suit thing again?"]
   expect: { reminders: [{ about: suit, at: 03-12 14:00 }], says: [Fri] }
+- name: follow-ups/event-just-shown
+  texts: ["what's on my calendar on Thursday?", "move soccer to 5"]
+  expect:
+    added: [{ about: Soccer, at: 03-11 17:00 }]
+    removed: [{ about: Soccer, at: 03-11 16:00 }]
+- name: follow-ups/mail-just-shown
+  texts: ["any mail about a parcel?", "what was the code in it?"]
+  expect: { says: ["48213"] }
+- name: follow-ups/yes-is-no-code
+  texts: ["Email sam@friends.example that I'm running late", "yes send it"]
+  expect: { says: [OK] }
 
 - name: memory/store
   texts: ["Please keep a note that I'm allergic to penicillin"]

@@ -43,6 +43,7 @@ impl Stage {
             models: operators.models,
             classifier_deadline: operators.classifier_deadline,
             run_deadline: operators.run_deadline,
+            progress_note_after: operators.run_deadline * 2,
             budgets: operators.budgets,
             ..Config::from_pairs([
                 ("BIND", "127.0.0.1:0"),

@@ -4,10 +4,11 @@ use chrono::TimeDelta;
 
 use super::PATH;
 use crate::{
-    actions::{undo::Reversal, zones},
+    actions::undo::Reversal,
     domain::{MessageKind, ReminderId},
     store::{
         Conn, changes, focus,
+        messages::Question,
         reminders::{self, Reminder, ReminderState},
     },
     tools::Work,
@@ -23,7 +24,7 @@ pub struct Context<'a>(pub &'a Work);
 impl<'a> Context<'a> {
     pub async fn asked_for_city(self) -> sqlx::Result<bool> {
         let said = focus::last_said(&mut *self.0.services.conn().await?, self.0.run.thread).await?;
-        Ok(said.is_some_and(|said| said.body.contains(zones::ASKS_FOR_CITY)))
+        Ok(said.is_some_and(|said| said.question == Some(Question::Zone)))
     }
 
     /// The reminders as they were last numbered.

@@ -7,9 +7,9 @@ use context::Context;
 use serde_json::{Value, json};
 
 use crate::{
-    domain::{Text, Trust},
+    domain::{PartKind, Reply, Trust},
     tools::{
-        self, AnyTool, Call, Record, Work,
+        self, AnyTool, Call, Invocation, Record, Work,
         memory::RememberFact,
         scheduler::{Create, Delete, Finish, List, Snooze, Update},
         settings::SetZone,
@@ -37,10 +37,10 @@ pub fn recognises(work: &Work, text: &str) -> bool {
 }
 
 /// Carries out the run's request if it is a shortcut. `None` hands it to the model.
-pub async fn answer(work: &Work) -> anyhow::Result<Option<Text>> {
+pub async fn answer(work: &Work) -> anyhow::Result<Option<Reply>> {
     // Before anything is looked up, since the call has changed what it would find.
     if let Some(record) = work.journal.get::<Record>(PATH)? {
-        return Ok(Some(record.into_answer()));
+        return Ok(Some(record.into_reply()));
     }
     let (run, zone) = (&work.run, work.person.zone);
     let Some(shortcut) = shortcut::recognise(&run.request, run.said_at, zone) else {
@@ -54,22 +54,24 @@ pub async fn answer(work: &Work) -> anyhow::Result<Option<Text>> {
             (tool, (0..).map(|n| format!("{PATH}/{n}")).zip(each).collect())
         }
     };
-    let mut answers = Vec::new();
-    for (path, arguments) in &calls {
-        let record = tools::invoke(Call::new(work, path, &Trust::Trusted), tool, arguments).await?;
-        answers.push(record.into_answer());
+    let all: Vec<_> = calls.iter().map(|(_, args)| Invocation { tool, args }).collect();
+    let mut reply = Reply::default();
+    for (position, (path, _)) in calls.iter().enumerate() {
+        let call = Call::new(work, path, &Trust::Trusted);
+        let record = tools::invoke(call, all[position], &all[position + 1..]).await?;
+        reply = reply.and(record.into_reply());
     }
-    Ok(Some(Text::join(answers, "\n")))
+    Ok(Some(reply))
 }
 
 /// Journalled although nothing is done, since that is how a run is known to have been a shortcut.
-async fn say(work: &Work, words: String) -> anyhow::Result<Text> {
+async fn say(work: &Work, words: String) -> anyhow::Result<Reply> {
     let path = format!("{PATH}/said");
     if work.journal.get::<String>(&path)?.is_none() {
         let (tx, _) = work.begin().await?;
         work.journal.commit(tx, &path, &words).await?;
     }
-    Ok(Text::trusted(words))
+    Ok(PartKind::Answer.saying(words))
 }
 
 /// `None` if the conversation so far leaves room for another meaning.

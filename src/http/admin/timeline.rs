@@ -55,7 +55,7 @@ struct ToolCall {
     arguments: Option<String>,
     /// What the policy judged it as, such as `read`, `change` or `reach`.
     effect: Option<String>,
-    /// `read`, `changed`, `asked` (for approval) or `refused`.
+    /// `read`, `changed`, `asked` (for approval), `repeated` (and not made again) or `refused`.
     verdict: Option<String>,
     /// What the model was told.
     result: Option<String>,

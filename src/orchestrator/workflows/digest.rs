@@ -5,14 +5,10 @@ use futures::future::try_join_all;
 
 use super::sources::{Section, Source};
 use crate::{
-    domain::{RunState, Text},
-    llm::Stop,
+    domain::{PartKind, RunState, Text},
     orchestrator::{
-        Answer, Briefing,
-        claims::{self, Claim},
-        compose,
+        Answer, Briefing, compose,
         plan::{self, Plan, Step},
-        prose,
         team::Team,
     },
     store::steps::{StepChange, StepState},
@@ -24,37 +20,49 @@ pub const EVENING: &[Source] =
     &[Source::Events(0), Source::TodaysMail, Source::Events(1), Source::Reminders(1)];
 
 const REMARK: &str = "The lists above are sent to the person as they are. Add at most three short \
-                      sentences on what needs their attention, without repeating a list. You may \
-                      end by offering one thing, such as a reminder, as a question.";
+                      sentences on what needs their attention, without repeating a list. Nothing has \
+                      been changed. You may end by offering one reminder, as a question.";
+/// The specialist that takes up the remark's offer.
+const OFFERER: &str = "scheduler-agent";
 
 pub async fn run(work: &Work, briefing: &Briefing, sources: &[Source]) -> anyhow::Result<Answer> {
     let steps = sources.iter().map(|source| source.step()).map(|(agent, task)| Step {
         agent: agent.into(),
         task: task.into(),
+        changes: Some(false),
         depends_on: Vec::new(),
     });
-    plan::fix(work, Plan { steps: steps.collect(), final_response_hint: String::new() }).await?;
+    plan::fix(work, Plan::of(steps.collect())).await?;
     let reads =
         (0..).zip(sources).map(|(position, source)| read(work, briefing, position, *source));
     let sections = try_join_all(reads.collect::<Vec<_>>()).await?;
 
     let mut lines: Vec<Text> = Vec::new();
-    for line in sections.iter().map(told) {
-        // Two days of one calendar fail for one reason.
-        if !lines.contains(&line) {
-            lines.push(line);
+    for Section { listing, .. } in &sections {
+        // Two days of one calendar are missing for one reason.
+        if !lines.contains(listing) {
+            lines.push(listing.clone());
         }
     }
-    let lists = Text::join(lines, "\n\n");
+    let mut lists = Text::join(lines, "\n\n");
     let caveats: Vec<_> = sections.iter().filter_map(|section| section.caveat.as_deref()).collect();
-    let failed = !caveats.is_empty();
-    let remark = match !failed && sections.iter().any(|section| section.has_entries) {
+    let remark = match caveats.is_empty() && sections.iter().any(|section| section.has_entries) {
         true => remark(work, briefing, &lists.body, &sections).await?,
         false => String::new(),
     };
     let remark = Text::marked(remark, lists.untrusted || work.run.untrusted);
-    let state = if failed { RunState::Failed } else { RunState::Done };
-    Ok(Answer { text: Text::join([lists, remark], "\n\n"), state, notices: caveats.join("\n") })
+    if !lists.body.is_empty() {
+        // Sets off what follows.
+        lists.body.push('\n');
+    }
+    let notices = caveats.iter().map(|caveat| PartKind::Notice.saying(*caveat)).collect();
+    let reply = PartKind::List.of(lists).with(PartKind::Answer, remark).and(notices);
+    Ok(Answer {
+        state: if caveats.is_empty() { RunState::Done } else { RunState::Failed },
+        agent: reply.asks_a_question().then(|| OFFERER.into()),
+        mentions: sections.iter().flat_map(|section| section.mentions.clone()).collect(),
+        reply,
+    })
 }
 
 async fn read(
@@ -97,7 +105,9 @@ async fn remark(
 ) -> anyhow::Result<String> {
     let background: String = sections.iter().map(|section| section.background.as_str()).collect();
     let prompt = format!("{}\n\nResults:\n{lists}\n\n{background}\n\n{REMARK}", briefing.prompt());
-    let reply = compose::ask(work, prompt).await?;
-    let words = reply.ok().filter(|reply| reply.stop == Stop::Done).map(|reply| reply.text);
-    Ok(claims::without_claims(&prose::fit_to_send(&words.unwrap_or_default()), Claim::Personal))
+    Ok(compose::ask(work, prompt)
+        .await?
+        .ok()
+        .filter(|it| it != compose::FILLER)
+        .unwrap_or_default())
 }

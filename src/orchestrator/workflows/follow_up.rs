@@ -7,11 +7,11 @@ use serde::{Deserialize, Serialize};
 use super::sources::{excerpt, missing_mail, recent_mail, unread};
 use crate::{
     actions::ActionError,
-    agents::Unanswered,
-    domain::{RunKind, Text, Trust, Workflow},
+    agents::{StepOutcome, Unanswered},
+    domain::{PartKind, Reply, RunKind, Text, Trust, Workflow},
     orchestrator::{
-        Answer, Briefing, compose, conclude,
-        execute::{self, StepOutcome, StepResult},
+        Answer, Assignment, conclude,
+        execute::{self, StepResult},
         plan::{self, Plan, Step},
         team::Team,
     },
@@ -35,7 +35,8 @@ const READER: &str = "email-agent";
 
 const TASK: &str = "Set one plain reminder for each thing in these mails that the person has to do \
                     or answer, and none for newsletters, receipts or adverts. Always give the \
-                    mail's email_id, and its own words for the day as the schedule.";
+                    mail's email_id, and its own words for the day as the schedule. If there is \
+                    no such thing, say so.";
 
 /// What the first step came to.
 #[derive(Serialize, Deserialize)]
@@ -47,9 +48,9 @@ struct Inbox {
     is_read: bool,
 }
 
-pub async fn run(work: &Work, briefing: &Briefing) -> anyhow::Result<Answer> {
-    if Team::of(work, &briefing.request).member(READER).is_none() {
-        return Ok(compose::failure(Unanswered::NotAllowed));
+pub async fn run(work: &Work, assignment: &Assignment) -> anyhow::Result<Answer> {
+    if Team::of(work, &assignment.briefing.request).member(READER).is_none() {
+        return Ok(Answer::failure(Unanswered::NotAllowed));
     }
     let mut plan = plan::fix(work, plan(work)?).await?;
     let Inbox { mails, caveat, is_read } = match work.journal.get(PATH)? {
@@ -59,28 +60,27 @@ pub async fn run(work: &Work, briefing: &Briefing) -> anyhow::Result<Answer> {
     if !is_read {
         return Ok(Answer::failed(Text::trusted(caveat)));
     }
-    let with_caveat = |answer: Answer| Answer {
-        text: Text::join([answer.text, Text::trusted(&caveat)], "\n"),
-        notices: format!("{}\n{caveat}", answer.notices).trim().to_owned(),
-        ..answer
+    let with_caveat = |answer: Answer| answer.with(PartKind::Notice, Text::trusted(&caveat));
+    // A schedule that found nothing has nothing to text.
+    let nothing = |words: &str| match work.run.kind {
+        RunKind::Scheduled => with_caveat(Reply::default().into()),
+        _ => with_caveat(PartKind::Answer.saying(words).into()),
     };
     if mails.is_empty() {
-        // A schedule that found nothing has nothing to text.
-        let is_scheduled = work.run.kind == RunKind::Scheduled;
-        let words = if is_scheduled { "" } else { "There is no new mail to look through." };
-        return Ok(with_caveat(Text::trusted(words).into()));
+        return Ok(nothing("There is no new mail to look through."));
     }
 
-    let read = StepResult {
-        outcome: StepOutcome::Said(mails.join("\n\n")),
-        trust: Trust::Untrusted,
-        handover: None,
-        calls: Vec::new(),
-    };
-    let results = execute::run_after(work, briefing, &plan, vec![read]).await?;
+    let read = StepResult::of(StepOutcome::Said(mails.join("\n\n")), Trust::Untrusted);
+    let results = execute::run_after(work, assignment, &plan, vec![read]).await?;
+    if let [_, StepResult { outcome: StepOutcome::Said(_), calls, .. }] = results.as_slice()
+        && calls.is_empty()
+    {
+        // The step was free to change nothing, so its words could claim anything.
+        return Ok(nothing("I found nothing in your new mail to set a reminder for."));
+    }
     // The mail itself is no part of the reply.
     plan.steps.remove(0);
-    conclude(work, briefing, &plan, &results[1..]).await.map(with_caveat)
+    conclude(work, assignment, &plan, &results[1..]).await.map(with_caveat)
 }
 
 fn plan(work: &Work) -> anyhow::Result<Plan> {
@@ -90,13 +90,18 @@ fn plan(work: &Work) -> anyhow::Result<Plan> {
     let tomorrow = when::moment("tomorrow", work.run.said_at, zone)?.at;
     let tomorrow = when::wall_clock(tomorrow, zone).date();
     let task = format!("{TASK} If it names no day or that has passed, use \"{tomorrow}\".");
-    let step = |agent: &str, task, depends_on| Step { agent: agent.into(), task, depends_on };
+    let step = |agent: &str, task, depends_on| Step {
+        agent: agent.into(),
+        task,
+        changes: Some(false),
+        depends_on,
+    };
     let steps = vec![
         // If an account has to be connected again, this task is what is asked again then.
         step(READER, Workflow::EmailToReminders.prompt(), Vec::new()),
         step("scheduler-agent", task, vec![0]),
     ];
-    Ok(Plan { steps, final_response_hint: String::new() })
+    Ok(Plan::of(steps))
 }
 
 /// Takes up the newest mails that no other run has, in the transaction that journals them.

@@ -24,7 +24,7 @@ pub async fn answer(work: &Work, assignment: &Assignment) -> anyhow::Result<Opti
         None => return Ok(None),
         Some(Ok(Workflow::MorningBriefing)) => digest::run(work, briefing, digest::MORNING).await?,
         Some(Ok(Workflow::DailySummary)) => digest::run(work, briefing, digest::EVENING).await?,
-        Some(Ok(Workflow::EmailToReminders)) => follow_up::run(work, briefing).await?,
+        Some(Ok(Workflow::EmailToReminders)) => follow_up::run(work, assignment).await?,
         Some(Err(unknown)) => Answer::failed(Text::trusted(unknown.to_string())),
     }))
 }

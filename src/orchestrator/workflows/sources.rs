@@ -15,7 +15,7 @@ use crate::{
         reminders::{self, ReminderKind, ReminderState},
     },
     tools::{
-        Work,
+        Mention, Work,
         accounts::{INVITED, calendars},
         calendar::{self, Wording},
         mail,
@@ -50,6 +50,8 @@ pub struct Section {
     /// What a model is given beyond the listing.
     pub background: String,
     pub has_entries: bool,
+    #[serde(default)]
+    pub mentions: Vec<Mention>,
 }
 
 impl Source {
@@ -150,7 +152,8 @@ async fn events(
         return Ok(Section { caveat, ..Section::default() });
     }
     let heading = format!("{lead}'s events, {}", wording.day(day));
-    Ok(Section { caveat, ..Section::listing(heading, lines, MOST_LINES) })
+    let mentions = reading.agenda.events().take(MOST_LINES).map(|it| wording.mention(it)).collect();
+    Ok(Section { caveat, mentions, ..Section::listing(heading, lines, MOST_LINES) })
 }
 
 async fn due(work: &Work, before: DateTime<Utc>) -> ActionResult<Section> {
@@ -181,6 +184,12 @@ async fn mails(
     let excerpts = found.mails.iter().map(|mail| excerpt(mail, work, LONGEST_EXCERPT));
     Ok(Section {
         caveat: missing_mail(&found),
+        mentions: found
+            .mails
+            .iter()
+            .take(MAILS_LISTED)
+            .map(|it| it.mention(work.person.zone))
+            .collect(),
         background: excerpts.collect::<Vec<_>>().join("\n\n"),
         ..Section::listing(heading, lines.collect(), MAILS_LISTED)
     })

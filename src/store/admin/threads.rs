@@ -64,7 +64,7 @@ pub async fn list(
                select * from active where $4::bigint is null or (last, id) < ($4, $5)
                order by last desc, id desc limit $6)
            select thread.id as "id!", thread.person_id as "person_id!", name as "person_name?",
-                  number as "number!", agent as "agent!", safe as "safe!", closed as "closed!",
+                  number as "number!", thread.agent as "agent!", safe as "safe!", closed as "closed!",
                   summary as "summary?", thread.created_at as "created_at!",
                   (select address from addresses where person_id = people.id
                    order by last_heard_at desc nulls last, address limit 1) as "address?",

@@ -7,15 +7,15 @@ use serde::Deserialize;
 use super::{
     LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, Wording, addresses, field,
     plan::{self, Plan},
-    reading::{find, opened},
+    reading::{digest, find, opened},
     timing::{Said, TimeArgs},
     wording::{brief, detail, title},
 };
 use crate::{
-    accounts::calendar::{Edit, Entry, Event, Revision, Scope},
+    accounts::calendar::{Edit, Entry, Event, EventKey, Revision, Scope},
     actions::{ActionError, ActionResult, calendar::EventChange},
     domain::{Effect, Text, one_line},
-    tools::{Call, Outcome, Proposal, Tool, accounts::calendars},
+    tools::{Call, Fate, Outcome, Proposal, Target, Tool, accounts::calendars, first_fate},
 };
 
 const CHANGE: &str = "Change the event for";
@@ -61,7 +61,8 @@ impl UpdateArgs {
     async fn plan(&self, call: &Call<'_>) -> ActionResult<Plan> {
         let zone = call.person().await?.zone;
         let calendars = calendars(call.work).await?;
-        let Entry { account, event, .. } = find(&calendars, &self.event_id, zone).await?;
+        let Entry { account, event, calendar: kept_in } =
+            find(&calendars, &self.event_id, zone).await?;
         let timing = self.time.changed(&event.span, Said { at: call.said_at, zone })?;
         let repeat = timing.as_ref().and_then(|timing| timing.repeat.as_ref());
         let edit = Edit {
@@ -82,16 +83,36 @@ impl UpdateArgs {
             Some("") => detail(label, Some(REMOVED)),
             text => detail(label, text),
         };
-        let details = [
-            heading(&event, scope, wording),
-            detail("New time", new_time.as_deref()),
-            detail("Repeats", repeat.map(|repeat| repeat.words.as_str())),
-            replaced("New title", &edit.title),
-            replaced("New place", &edit.location),
-            replaced("New notes", &edit.notes),
+        let repeats = detail("Repeats", repeat.map(|repeat| repeat.words.as_str()));
+        let guests = [
             detail("New guests, who are told", Some(&edit.add_guests.join(", "))),
             detail("No longer guests", Some(&edit.remove_guests.join(", "))),
             who_is_told(&event, &revision, &edit.add_guests),
+        ];
+        let guests = Text::join(guests, "\n");
+        let details = [
+            heading(&event, scope, wording),
+            detail("New time", new_time.as_deref()),
+            repeats.clone(),
+            replaced("New title", &edit.title),
+            replaced("New place", &edit.location),
+            replaced("New notes", &edit.notes),
+            guests.clone(),
+        ];
+        let target = target(&event, scope, Fate::Changed);
+        let earlier = first_fate(&call.work.calls()?, &target.key);
+        let after = edited(&event, &edit);
+        // This receipt replaces any earlier one of the run, so it then says all that stands.
+        let standing = |label, new: &Option<String>, now: &str| match earlier {
+            Some(_) if new.is_none() => Text { untrusted: !event.own, ..detail(label, Some(now)) },
+            _ => replaced(label, new),
+        };
+        let receipt = [
+            what_stands(&event, &after, scope, earlier, wording),
+            repeats,
+            standing("Place", &edit.location, &event.location),
+            standing("Notes", &edit.notes, &event.notes),
+            guests,
         ];
         let is_itself = |other: &Event| match scope {
             Scope::Occurrence => other.key == event.key,
@@ -103,9 +124,16 @@ impl UpdateArgs {
         };
         Ok(Plan {
             reaches_others: revision.reaches_others,
-            change: EventChange { account, revision },
+            change: EventChange { account, revision, undone: Some(back(&event, scope, wording)) },
             details: Text::join(details, "\n"),
             clashes,
+            only_moves_untrusted: !event.own
+                && kept_in.owned
+                && edit == Edit { span: edit.span, ..Edit::default() },
+            receipt: Some(Text::join(receipt, "\n")),
+            target: Some(target),
+            // Moving a series gives its occurrences new ids.
+            mention: (scope == Scope::Occurrence).then(|| wording.mention(&after)),
         })
     }
 
@@ -147,7 +175,7 @@ impl Tool for Delete {
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: DeleteArgs) -> ActionResult<Outcome> {
-        call.plan(args.plan(call)).await?.perform(call, DELETE, "Deleted the event for").await
+        call.plan(args.plan(call)).await?.perform(call, DELETE, "Removed the event for").await
     }
 }
 
@@ -158,12 +186,17 @@ impl DeleteArgs {
         let Entry { account, event, .. } = find(&calendars, &self.event_id, zone).await?;
         let (calendar, scope) = (opened(&calendars, account)?, scope(self.series == Some(true)));
         let revision = calendar.checked(calendar.plan_delete(&event, scope).await).await?;
-        let heading = heading(&event, scope, Wording { zone, now: call.said_at });
+        let wording = Wording { zone, now: call.said_at };
+        let heading = heading(&event, scope, wording);
         Ok(Plan {
             details: Text::join([heading, who_is_told(&event, &revision, &[])], "\n"),
             reaches_others: revision.reaches_others,
-            change: EventChange { account, revision },
+            change: EventChange { account, revision, undone: Some(back(&event, scope, wording)) },
             clashes: Vec::new(),
+            only_moves_untrusted: false,
+            receipt: None,
+            target: Some(target(&event, scope, Fate::Removed)),
+            mention: None,
         })
     }
 }
@@ -172,13 +205,58 @@ fn scope(series: bool) -> Scope {
     if series { Scope::Series } else { Scope::Occurrence }
 }
 
-fn heading(event: &Event, scope: Scope, wording: Wording) -> Text {
-    let extent = match (event.repeats(), scope) {
+fn target(event: &Event, scope: Scope, fate: Fate) -> Target {
+    let occurrence = event.key.occurrence.clone().filter(|_| scope == Scope::Occurrence);
+    Target { key: digest(&EventKey { occurrence, ..event.key.clone() }), fate }
+}
+
+/// The event with its new time and title.
+fn edited(event: &Event, edit: &Edit) -> Event {
+    Event {
+        title: edit.title.clone().unwrap_or_else(|| event.title.clone()),
+        span: edit.span.unwrap_or(event.span),
+        own: event.own && !edit.untrusted,
+        ..event.clone()
+    }
+}
+
+fn extent(event: &Event, scope: Scope) -> &'static str {
+    match (event.repeats(), scope) {
         (false, _) => "",
         (true, Scope::Occurrence) => " (just this one)",
         (true, Scope::Series) => " (the whole series)",
+    }
+}
+
+fn heading(event: &Event, scope: Scope, wording: Wording) -> Text {
+    let (span, extent) = (wording.span(&event.span), extent(event, scope));
+    Text::marked(format!("{span}{extent}: {}", title(event)), !event.own)
+}
+
+/// The first line of a receipt. `earlier` is what this run first did to the event, if anything.
+fn what_stands(
+    before: &Event,
+    after: &Event,
+    scope: Scope,
+    earlier: Option<Fate>,
+    wording: Wording,
+) -> Text {
+    let (name, extent) = (title(after), extent(before, scope));
+    let span = wording.span_on_both_clocks(&after.span);
+    let line = match earlier {
+        Some(Fate::Made) => format!("Event added for {span}{extent}: {name}"),
+        _ if after.title != before.title => {
+            format!("Renamed {} to {name}, on {span}{extent}", title(before))
+        }
+        _ if after.span != before.span => format!("Moved {name} to {span}{extent}"),
+        _ => format!("Changed {name}, on {span}{extent}"),
     };
-    Text::marked(format!("{}{extent}: {}", wording.span(&event.span), title(event)), !event.own)
+    Text::marked(line, !after.own)
+}
+
+fn back(event: &Event, scope: Scope, wording: Wording) -> Text {
+    let (span, extent) = (wording.span(&event.span), extent(event, scope));
+    Text::marked(format!("{} is back as it was, on {span}{extent}", title(event)), !event.own)
 }
 
 /// Guests can add guests, so their addresses are outsiders' words even in the person's own event.

@@ -7,16 +7,16 @@ use serde::Deserialize;
 use super::{
     LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, Wording, addresses, field,
     plan::{self, Plan},
-    reading::Calendars,
+    reading::{Calendars, digest},
     timing::{Said, TimeArgs, Timing},
     wording::{brief, detail},
 };
 use crate::{
-    accounts::calendar::{Calendar, CalendarInfo, NewEvent},
+    accounts::calendar::{Calendar, CalendarInfo, EventKey, NewEvent},
     actions::{ActionError, ActionResult, bounded, calendar::EventChange, quote},
     domain::{Effect, Text, one_line},
     tools::{
-        Call, Outcome, Proposal, Tool,
+        Call, Fate, Outcome, Proposal, Target, Tool,
         accounts::{Opened, calendars},
         given, mail,
     },
@@ -86,8 +86,13 @@ impl CreateArgs {
             }
             false => Text::default(),
         };
+        let heading = format!("{}: {}", wording.span_on_both_clocks(&span), quote(&new.title));
+        let undone = Text::marked(format!("Removed the event for {heading}"), new.untrusted);
+        let (calendar_id, item) = (revision.calendar.clone(), revision.item.clone());
+        let key = EventKey { calendar: calendar_id, item, occurrence: None };
+        let title = Text::marked(&new.title, new.untrusted);
         let details = [
-            Text::trusted(format!("{}: {}", wording.span_on_both_clocks(&span), quote(&new.title))),
+            Text::trusted(heading),
             detail("Repeats", repeat.as_ref().map(|repeat| repeat.words.as_str())),
             detail("Place", Some(&new.location)),
             detail("Notes", Some(&new.notes)),
@@ -97,9 +102,14 @@ impl CreateArgs {
         Ok(Plan {
             // A calendar that someone else owns would be a way for a mail to get data out.
             reaches_others: revision.reaches_others || (new.untrusted && !calendar.owned),
-            change: EventChange { account: account.account.id, revision },
+            change: EventChange { account: account.account.id, revision, undone: Some(undone) },
             details: Text::join(details, "\n"),
             clashes: plan::clashes(&calendars, &span, wording, |_| false).await?,
+            only_moves_untrusted: false,
+            receipt: None,
+            target: Some(Target { key: digest(&key), fate: Fate::Made }),
+            // An occurrence of a series has its id from the calendar.
+            mention: repeat.is_none().then(|| wording.mention_of(&key, &span, title)),
         })
     }
 }

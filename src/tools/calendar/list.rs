@@ -2,7 +2,7 @@
 //! invitation for it, and cannot hide that a calendar failed.
 
 use async_trait::async_trait;
-use chrono::{NaiveTime, TimeDelta};
+use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,8 +14,8 @@ use super::{
 use crate::{
     accounts::calendar::{Agenda, Entry, Span, Window, free_time},
     actions::{ActionError, ActionResult},
-    domain::{Text, Trust, clip, one_line, words},
-    tools::{Call, Outcome, Proposal, Tool, accounts::calendars, given},
+    domain::{PartKind, Reply, Text, Trust, clip, one_line, words},
+    tools::{Call, Outcome, Tool, accounts::calendars, given},
     when,
 };
 
@@ -46,11 +46,8 @@ pub struct ListArgs {
 impl Tool for List {
     const NAME: &str = "list_calendar_events";
     const DESCRIPTION: &str = "List events with their ids, or free time.";
+    const ONLY_READS: bool = true;
     type Args = ListArgs;
-
-    async fn propose(&self, _: &Call<'_>, _: &ListArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::read())
-    }
 
     async fn perform(&self, call: &mut Call<'_>, args: ListArgs) -> ActionResult<Outcome> {
         let wording = Wording { zone: call.person().await?.zone, now: call.said_at };
@@ -67,11 +64,11 @@ impl Tool for List {
             None => args.events(&reading.agenda, &window, wording),
         };
         if args.show == Some(false) {
-            listed.shown = Text::default();
+            listed.shown = Reply::default();
         }
         if let Some(caveat) = caveat {
             listed.content = format!("{}\n{caveat}", listed.content).trim_start().to_owned();
-            listed.shown = Text::join([listed.shown, Text::trusted(caveat)], "\n");
+            listed.shown.push(PartKind::Notice, Text::trusted(caveat));
         }
         Ok(listed)
     }
@@ -101,17 +98,23 @@ impl ListArgs {
         let mut found: Vec<_> = agenda.entries.iter().filter(matches).collect();
         if found.is_empty() {
             let kind = if wanted.is_empty() { "events" } else { "such events" };
-            return told(format!("I found no {kind} for {}.", period(window, wording)));
+            return Outcome::listing(format!("I found no {kind} for {}.", period(window, wording)));
         }
         let more = cut(&mut found);
         let reads = self.read_invitations == Some(true);
         let lines = found.iter().map(|entry| for_model(entry, reads, wording));
         let content = Text::join(lines.chain([more.clone()]), "\n");
-        let shown = found.iter().map(|entry| wording.event(&entry.event));
+        let day = only_day(window, wording);
+        let heading = day.map(|day| Text::trusted(format!("{}:", wording.day(day))));
+        let shown = found.iter().map(|Entry { event, .. }| match day {
+            Some(day) => wording.event_on(day, event),
+            None => wording.event(event),
+        });
         Outcome {
-            mark: Trust::stored(content.untrusted),
-            content: content.body,
-            shown: Text::join(shown.chain([more]), "\n"),
+            shown: PartKind::List
+                .of(Text::join(heading.into_iter().chain(shown).chain([more]), "\n")),
+            mentions: found.iter().map(|entry| wording.mention(&entry.event)).collect(),
+            ..Outcome::read(content.body, Trust::stored(content.untrusted))
         }
     }
 }
@@ -149,7 +152,7 @@ fn gaps(agenda: &Agenda, window: &Window, minutes: u32, wording: Wording) -> Out
     let mut gaps = free_time(agenda.events(), &ahead, (opens, closes), shortest);
     if gaps.is_empty() {
         let period = period(window, wording);
-        return told(format!("I found no free gap of {minutes} minutes for {period}."));
+        return Outcome::listing(format!("I found no free gap of {minutes} minutes for {period}."));
     }
     let more = cut(&mut gaps);
     let line = |&(start, end): &(_, _)| {
@@ -158,7 +161,7 @@ fn gaps(agenda: &Agenda, window: &Window, minutes: u32, wording: Wording) -> Out
             wording.span(&Span::Timed { start, end, zone: window.zone })
         ))
     };
-    told(Text::join(gaps.iter().map(line).chain([more]), "\n").body)
+    Outcome::listing(Text::join(gaps.iter().map(line).chain([more]), "\n").body)
 }
 
 /// Keeps what fits in a list, and says how much did not.
@@ -179,7 +182,9 @@ fn period(window: &Window, wording: Wording) -> String {
     wording.span(&span).trim_end_matches(", all day").to_owned()
 }
 
-/// The same words for the model and for the person.
-fn told(words: String) -> Outcome {
-    Outcome::receipt(Text::trusted(words))
+/// The day that holds the whole window, if one does.
+fn only_day(window: &Window, wording: Wording) -> Option<NaiveDate> {
+    let [first, last] = [window.from, window.to - TimeDelta::seconds(1)]
+        .map(|at| when::wall_clock(at, wording.zone).date());
+    (first == last).then_some(first)
 }

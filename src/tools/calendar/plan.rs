@@ -14,7 +14,7 @@ use crate::{
     },
     actions::{ActionResult, calendar::EventChange},
     domain::{Effect, Text},
-    tools::{Call, Outcome, Proposal, accounts::calendars},
+    tools::{Call, Mention, Outcome, Proposal, Target, accounts::calendars},
 };
 
 const MOST_CLASHES_NAMED: usize = 3;
@@ -28,11 +28,24 @@ pub struct Plan {
     pub details: Text,
     /// For the receipt only, since they are no part of what is approved.
     pub clashes: Vec<String>,
+    /// Whether all that it does is move an event of their own calendar that carries the mark.
+    #[serde(default)]
+    pub only_moves_untrusted: bool,
+    /// The receipt, where the verb and the details would not read well as one.
+    pub receipt: Option<Text>,
+    pub target: Option<Target>,
+    pub mention: Option<Mention>,
 }
 
 impl Plan {
     pub fn propose(&self, order: &str, effect: Effect) -> Proposal {
-        Proposal::new(if self.reaches_others { Effect::Reach } else { effect }, self.told(order))
+        let effect = match effect {
+            Effect::Change(_) if self.reaches_others => Effect::ChangeWithGuests,
+            Effect::Change(_) if self.only_moves_untrusted => Effect::Move,
+            _ if self.reaches_others => Effect::Reach,
+            effect => effect,
+        };
+        Proposal::new(effect, self.told(order))
     }
 
     pub async fn perform(
@@ -54,11 +67,14 @@ impl Plan {
                 (self.change, receipt)
             }
             applied => {
-                let lines = [self.told(done), Text::trusted(self.clashes.join("\n"))];
+                let receipt = self.receipt.clone().unwrap_or_else(|| self.told(done));
+                let lines = [receipt, Text::trusted(self.clashes.join("\n"))];
                 (calendar.checked(applied).await?, Text::join(lines, "\n"))
             }
         };
-        change.record(&mut call.scope().await?, receipt).await.map(Outcome::receipt)
+        let receipt = change.record(&mut call.scope().await?, receipt).await?;
+        let mentions = Vec::from_iter(self.mention);
+        Ok(Outcome { target: self.target, mentions, ..Outcome::receipt(receipt) })
     }
 
     fn told(&self, lead: &str) -> Text {

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     accounts::{
         AccountError,
-        calendar::{Agenda, Calendar, Entry, Event, Window},
+        calendar::{Agenda, Calendar, Entry, Event, EventKey, Span, Window},
     },
     actions::{ActionError, ActionResult},
     domain::AccountId,
@@ -59,8 +59,15 @@ pub async fn read(calendars: &Calendars<'_>, window: &Window) -> ActionResult<Re
 /// The day to look on, and a digest of where the event is kept. A service's own ids would not do:
 /// whoever sends an invitation chooses them, and could write a sentence.
 pub fn id_of(event: &Event) -> String {
-    let digest = Sha256::digest(json!(event.key).to_string());
-    format!("{}-{}", event.span.local_start().format("%Y%m%d"), hex::encode(&digest[..4]))
+    id_at(&event.key, &event.span)
+}
+
+pub fn id_at(key: &EventKey, span: &Span) -> String {
+    format!("{}-{}", span.local_start().format("%Y%m%d"), digest(key))
+}
+
+pub fn digest(key: &EventKey) -> String {
+    hex::encode(&Sha256::digest(json!(key).to_string())[..4])
 }
 
 /// An event that the person may change.

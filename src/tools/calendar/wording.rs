@@ -3,15 +3,18 @@
 use chrono::{DateTime, Datelike, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
 
+use super::reading::id_at;
 use crate::{
-    accounts::calendar::{Event, Span},
+    accounts::calendar::{Event, EventKey, Span},
     actions::quote,
     domain::{Text, clip, one_line},
+    tools::Mention,
     when::{self, show_time},
 };
 
 /// Of a title or a place that came from a calendar, in characters.
 const LONGEST_SHOWN: usize = 200;
+const LONGEST_MENTION: usize = 60;
 
 /// For a reader in `zone`. Dates outside the year of `now` show theirs.
 #[derive(Clone, Copy)]
@@ -29,14 +32,20 @@ impl Wording {
 
     /// "Wed 10 Mar, 4:00 PM to 5:00 PM", or "Wed 10 Mar, all day".
     pub fn span(self, span: &Span) -> String {
+        self.span_under(None, span)
+    }
+
+    /// Leaves out the first day if it is the `heading` that the span stands under.
+    fn span_under(self, heading: Option<NaiveDate>, span: &Span) -> String {
+        let on = |day| if heading == Some(day) { String::new() } else { self.day(day) + ", " };
         match *span {
             Span::AllDay { start, end } => match end.pred_opt().filter(|last| *last > start) {
                 Some(last) => format!("{} to {}, all day", self.day(start), self.day(last)),
-                None => format!("{}, all day", self.day(start)),
+                None => format!("{}all day", on(start)),
             },
             Span::Timed { start, end, .. } => {
                 let [from, to] = [start, end].map(|at| when::wall_clock(at, self.zone));
-                let opening = format!("{}, {}", self.day(from.date()), show_time(from.time()));
+                let opening = format!("{}{}", on(from.date()), show_time(from.time()));
                 let last_day = (to - TimeDelta::seconds(1)).date();
                 match () {
                     () if start == end => opening,
@@ -65,17 +74,33 @@ impl Wording {
 
     /// The event's time, title and place, word for word.
     pub fn event(self, event: &Event) -> Text {
-        let place = match event.location.as_str() {
-            "" => String::new(),
-            place => format!(" ({})", quote(&brief(place))),
-        };
-        Text::marked(format!("{}: {}{place}", self.span(&event.span), title(event)), !event.own)
+        self.event_under(None, event)
     }
 
     /// The same for a list of one day's events, which need not repeat its date.
     pub fn event_on(self, day: NaiveDate, event: &Event) -> Text {
-        let Text { body, untrusted } = self.event(event);
-        Text::marked(body.strip_prefix(&format!("{}, ", self.day(day))).unwrap_or(&body), untrusted)
+        self.event_under(Some(day), event)
+    }
+
+    fn event_under(self, heading: Option<NaiveDate>, event: &Event) -> Text {
+        let place = match event.location.as_str() {
+            "" => String::new(),
+            place => format!(" ({})", quote(&brief(place))),
+        };
+        let span = self.span_under(heading, &event.span);
+        Text::marked(format!("{span}: {}{place}", title(event)), !event.own)
+    }
+
+    /// Keeps an event's id for the next text.
+    pub fn mention(self, event: &Event) -> Mention {
+        self.mention_of(&event.key, &event.span, Text::marked(&event.title, !event.own))
+    }
+
+    pub(super) fn mention_of(self, key: &EventKey, span: &Span, title: Text) -> Mention {
+        Mention {
+            handle: format!("event_id {}, {}", id_at(key, span), self.span(span)),
+            title: Text { body: clip(&one_line(&title.body), LONGEST_MENTION), ..title },
+        }
     }
 
     /// Names only the person's own events, so that a receipt with a clash stays trusted.

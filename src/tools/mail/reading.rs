@@ -12,8 +12,8 @@ use super::{Mail, fetch, search};
 use crate::{
     accounts::mail::{Contact, Query},
     actions::{ActionResult, quote},
-    domain::{Text, Trust},
-    tools::{Call, Outcome, Proposal, Tool, given},
+    domain::{PartKind, Text, Trust},
+    tools::{Call, Mention, Outcome, Tool, given},
     when,
 };
 
@@ -76,9 +76,28 @@ impl Entry {
     }
 }
 
+impl Mail {
+    /// Keeps its id for the next text.
+    pub fn mention(&self, zone: Tz) -> Mention {
+        let Self { id, email } = self;
+        let sent = email.sent.with_timezone(&zone).fixed_offset();
+        mention(&id.to_string(), sent, &email.from.to_string(), &email.subject)
+    }
+}
+
+fn mention(id: &str, sent: DateTime<FixedOffset>, from: &str, subject: &str) -> Mention {
+    Mention {
+        handle: format!("email_id {id}, sent {}", sent.format("%a %-d %b %R")),
+        title: Text::marked(json!([from, subject]).to_string(), true),
+    }
+}
+
 impl From<Listing> for Outcome {
     fn from(listing: Listing) -> Self {
-        Self::read(json!(listing).to_string(), Trust::stored(!listing.emails.is_empty()))
+        let mentioned = |it: &Entry| mention(&it.email_id, it.sent, &it.from, &it.subject);
+        let mentions = listing.emails.iter().map(mentioned).collect();
+        let mark = Trust::stored(!listing.emails.is_empty());
+        Self { mentions, ..Self::read(json!(listing).to_string(), mark) }
     }
 }
 
@@ -114,11 +133,8 @@ impl SearchArgs {
 impl Tool for Search {
     const NAME: &str = "get_emails";
     const DESCRIPTION: &str = "Search the person's mail, newest first, with the start of each.";
+    const ONLY_READS: bool = true;
     type Args = SearchArgs;
-
-    async fn propose(&self, _: &Call<'_>, _: &SearchArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::read())
-    }
 
     async fn perform(&self, call: &mut Call<'_>, args: SearchArgs) -> ActionResult<Outcome> {
         let zone = call.person().await?.zone;
@@ -130,7 +146,7 @@ impl Tool for Search {
         let emails = found.mails.into_iter().map(|mail| Entry::new(mail, zone, 0, length));
         let mut notes: Vec<_> =
             found.failures.iter().map(|failure| format!("I couldn't search {failure}")).collect();
-        let shown = Text::trusted(quote(&notes.join("\n")));
+        let shown = PartKind::Notice.saying(quote(&notes.join("\n")));
         notes.extend(found.more.then(|| "Older matches are left out.".to_owned()));
         Ok(Outcome { shown, ..Listing { emails: emails.collect(), notes }.into() })
     }
@@ -149,11 +165,8 @@ pub struct ReadArgs {
 impl Tool for Read {
     const NAME: &str = "read_email";
     const DESCRIPTION: &str = "Read one mail in full.";
+    const ONLY_READS: bool = true;
     type Args = ReadArgs;
-
-    async fn propose(&self, _: &Call<'_>, _: &ReadArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::read())
-    }
 
     async fn perform(&self, call: &mut Call<'_>, args: ReadArgs) -> ActionResult<Outcome> {
         let zone = call.person().await?.zone;

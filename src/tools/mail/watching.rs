@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::{
     actions::{ActionResult, watches},
-    domain::{Effect, Text, Trust},
+    domain::{Effect, PartKind, Text, Trust},
     store::{self, accounts::Purpose},
     tools::{Call, Outcome, Proposal, Tool, accounts::mailboxes},
 };
@@ -50,11 +50,8 @@ pub struct ListArgs {
 impl Tool for List {
     const NAME: &str = "list_email_watches";
     const DESCRIPTION: &str = "List the searches being watched, with their ids.";
+    const ONLY_READS: bool = true;
     type Args = ListArgs;
-
-    async fn propose(&self, _: &Call<'_>, _: &ListArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::read())
-    }
 
     async fn perform(&self, call: &mut Call<'_>, args: ListArgs) -> ActionResult<Outcome> {
         let all = store::watches::current(&mut *call.conn().await?, call.work.run.person).await?;
@@ -63,7 +60,7 @@ impl Tool for List {
         let content = if all.is_empty() { "There are none.".into() } else { body };
         let shown =
             if args.show == Some(false) { Text::default() } else { watches::numbered(&all) };
-        Ok(Outcome { shown, ..Outcome::read(content, Trust::stored(untrusted)) })
+        Ok(Outcome::read(content, Trust::stored(untrusted)).showing(PartKind::List, shown))
     }
 }
 

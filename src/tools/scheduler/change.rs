@@ -1,18 +1,20 @@
 //! Changes and deletes a reminder. An id counts only among the person's own.
 
 use async_trait::async_trait;
+use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{already_scheduled, given, reach};
+use super::{already_scheduled, given, key, reach};
 use crate::{
     actions::{
         ActionError, ActionResult, quote,
         reminders::{self, Edit},
     },
     domain::{Effect, RunKind, Text},
-    tools::{Call, Outcome, Proposal, Tool},
-    when,
+    store::reminders::{Reminder, ReminderKind},
+    tools::{Call, Fate, Outcome, Proposal, Tool, first_fate},
+    when::{self, Schedule},
 };
 
 pub struct Update;
@@ -65,6 +67,9 @@ impl Tool for Update {
         let Edit { text, when: phrase, nag } = args.edit().unwrap_or_default();
         let adjust = |it| when::adjust(it, &old.schedule, old.next_at, call.said_at, person.zone);
         let time = phrase.map(adjust).transpose()?;
+        let only_moves = text.is_none() && nag.is_none() && args.action.is_none();
+        let is_move = only_moves && time.as_ref().is_some_and(|new| is_harmless_move(&old, new));
+        let effect = if is_move { Effect::Move } else { Effect::Change(1) };
         let details = [
             time.map(|new| format!("New time: {}", new.describe(person.zone))),
             text.map(|text| format!("New text: {}", quote(text))),
@@ -72,7 +77,7 @@ impl Tool for Update {
         ];
         let details = details.into_iter().flatten().map(Text::trusted);
         let summary = [reminders::line(lead, &old, person.zone)].into_iter().chain(details);
-        Ok(Proposal::new(Effect::Change(1), Text::join(summary, "\n")))
+        Ok(Proposal::new(effect, Text::join(summary, "\n")))
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: UpdateArgs) -> ActionResult<Outcome> {
@@ -88,8 +93,22 @@ impl Tool for Update {
             Some(Action::Skip) => reminders::skip(scope, id).await?,
             None => Text::default(),
         };
-        reach::warned(work, scope, id, Outcome::receipt(Text::join([edited, acted], "\n"))).await
+        let mut receipt = Text::join([edited, acted], "\n");
+        // The person has yet to hear of a reminder that this run set, so it is told as it stands.
+        if first_fate(&work.calls()?, &key(id)) == Some(Fate::Made)
+            && let Ok(reminder) = reminders::find(scope.conn, scope.person.id, id).await
+        {
+            receipt = reminders::as_new(&reminder, scope.person.zone);
+        }
+        let outcome = super::outcome(scope, id, receipt, Fate::Changed).await?;
+        reach::warned(work, scope, id, outcome).await
     }
+}
+
+/// Whether `old` is a plain reminder in an outsider's words, and comes no more often at `new`.
+fn is_harmless_move(old: &Reminder, new: &Schedule) -> bool {
+    let gap = |schedule: &Schedule| schedule.shortest_gap().unwrap_or(TimeDelta::MAX);
+    old.untrusted && old.kind == ReminderKind::Say && gap(new) >= gap(&old.schedule)
 }
 
 pub struct Delete;
@@ -113,6 +132,7 @@ impl Tool for Delete {
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: DeleteArgs) -> ActionResult<Outcome> {
-        reminders::delete(&mut call.scope().await?, args.id.into()).await.map(Outcome::receipt)
+        let receipt = reminders::delete(&mut call.scope().await?, args.id.into()).await?;
+        Ok(Outcome::receipt(receipt).about(key(args.id.into()), Fate::Removed))
     }
 }

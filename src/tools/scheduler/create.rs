@@ -12,9 +12,9 @@ use crate::{
         reminders::{self, NewReminder},
         zones,
     },
-    domain::{Effect, RunKind, Text, Workflow},
+    domain::{Effect, PartKind, RunKind, Text, Workflow},
     store::{followed_up_mails, reminders::ReminderKind},
-    tools::{Call, Outcome, Proposal, Tool, mail},
+    tools::{Call, Fate, Outcome, Proposal, Tool, mail},
     when,
 };
 
@@ -85,15 +85,14 @@ impl Tool for Create {
                 .await?;
         }
 
-        let mut outcome = reach::warned(work, &mut scope, id, Outcome::receipt(receipt)).await?;
+        let outcome = super::outcome(&mut scope, id, receipt, Fate::Made).await?;
+        let mut outcome = reach::warned(work, &mut scope, id, outcome).await?;
         outcome.content += &format!(" (id {id})");
         // The operator's zone is stated once, in the welcome. One from a phone number is shakier.
         if work.services.config.default_timezone.is_none()
-            && scope.person.welcomed
-            && work.journal.entries().iter().all(|it| it.tool.as_deref() != Some(Self::NAME))
-            && let Some(guess) = zones::guess(scope.person)
+            && when::depends_on_zone(&args.schedule, scope.said_at, scope.person.zone)
         {
-            outcome.shown = Text::join([outcome.shown, Text::trusted(guess)], "\n");
+            outcome.shown.push(PartKind::ZoneGuess, zones::guess_again(&mut scope).await?);
         }
         Ok(outcome)
     }

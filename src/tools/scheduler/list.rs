@@ -7,11 +7,12 @@ use serde::Deserialize;
 
 use crate::{
     actions::{ActionResult, reminders},
-    domain::{Text, Trust, clip},
+    domain::{PartKind, Text, Trust, clip},
     store::{self, focus, reminders::Reminder},
-    tools::{Call, Outcome, Proposal, Tool, stub},
+    tools::{Call, Outcome, Tool, stub},
 };
 
+const NONE: &str = "You have no reminders.";
 const MOST_SHOWN: usize = 50;
 /// Of a text that a model reads, in characters, once the list is longer than is shown.
 const EXCERPT: usize = 40;
@@ -41,11 +42,8 @@ pub struct ListArgs {
 impl Tool for List {
     const NAME: &str = "list_scheduled_jobs";
     const DESCRIPTION: &str = "List the person's reminders with their ids.";
+    const ONLY_READS: bool = true;
     type Args = ListArgs;
-
-    async fn propose(&self, _: &Call<'_>, _: &ListArgs) -> ActionResult<Proposal> {
-        Ok(Proposal::read())
-    }
 
     async fn perform(&self, call: &mut Call<'_>, args: ListArgs) -> ActionResult<Outcome> {
         let scope = call.scope().await?;
@@ -54,8 +52,7 @@ impl Tool for List {
         let (shown, later) = all.split_at(all.len().min(MOST_SHOWN));
         let length = if later.is_empty() { usize::MAX } else { EXCERPT };
         let lines: Vec<_> = all.iter().map(|reminder| excerpt(reminder, zone, length)).collect();
-        let content =
-            if all.is_empty() { "You have no reminders.".into() } else { lines.join("\n") };
+        let content = if all.is_empty() { NONE.into() } else { lines.join("\n") };
 
         let mut outcome = Outcome::read(content, Trust::Trusted);
         if args.show != Some(false) {
@@ -65,7 +62,8 @@ impl Tool for List {
                 (1..).zip(shown).map(|(n, it)| reminders::line(format!("{n}."), it, zone));
             let more = (!later.is_empty())
                 .then(|| Text::trusted(format!("And {} later. /edit shows all.", later.len())));
-            outcome.shown = Text::join(numbered.chain(more), "\n");
+            let none = all.is_empty().then(|| Text::trusted(NONE));
+            outcome.shown = PartKind::List.of(Text::join(numbered.chain(more).chain(none), "\n"));
         }
         Ok(outcome)
     }

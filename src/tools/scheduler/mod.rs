@@ -13,8 +13,15 @@ pub use create::Create;
 pub use follow_up::{Finish, Snooze};
 pub use list::{List, for_model};
 
-use super::{AnyTool, given};
-use crate::actions::ActionError;
+use super::{AnyTool, Fate, Mention, Outcome, given};
+use crate::{
+    actions::{ActionError, ActionResult, Scope, reminders},
+    domain::{ReminderId, Text, clip},
+    store,
+};
+
+/// Of a reminder's text where the next prompt names it, in characters.
+const LONGEST_TITLE: usize = 80;
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![
@@ -30,4 +37,24 @@ pub fn tools() -> Vec<Arc<dyn AnyTool>> {
 /// A prompt such as "Each Monday, review…" would otherwise multiply every time that it ran.
 fn already_scheduled() -> ActionError {
     ActionError::refused("This task is already scheduled and cannot schedule more. Do it now.")
+}
+
+fn key(id: ReminderId) -> String {
+    format!("reminder {id}")
+}
+
+/// The outcome of setting or changing a reminder, which keeps its id for the next text.
+async fn outcome(
+    scope: &mut Scope<'_>,
+    id: ReminderId,
+    receipt: Text,
+    fate: Fate,
+) -> ActionResult<Outcome> {
+    let found = store::reminders::find(scope.conn, scope.person.id, id).await?;
+    let mention = found.map(|it| Mention {
+        handle: format!("reminder id {id}, {}", reminders::timing(&it, scope.person.zone)),
+        title: Text::marked(clip(&it.text, LONGEST_TITLE), it.untrusted),
+    });
+    let mentions = Vec::from_iter(mention);
+    Ok(Outcome { mentions, ..Outcome::receipt(receipt).about(key(id), fate) })
 }

@@ -2,13 +2,13 @@
 
 use crate::{
     actions::{ActionResult, Scope},
-    domain::{Channel, ReminderId, Text},
+    domain::{Channel, PartKind, ReminderId, Text},
     outbox,
     store::reminders::{self, ReminderState},
-    tools::{Outcome, Work, records},
+    tools::{Outcome, Work},
 };
 
-/// `outcome`, with the warning if the reminder needs it and the run has not given it yet.
+/// `outcome`, with the warning if the reminder needs it.
 pub async fn warned(
     work: &Work,
     scope: &mut Scope<'_>,
@@ -26,10 +26,5 @@ pub async fn warned(
     };
     let ahead = (!reminder.schedule.repeats()).then(|| reminder.next_at - scope.said_at);
     let warning = outbox::window_warning(scope.conn, channels, person, &reminder.address, ahead);
-    let Some(warning) = warning.await? else { return Ok(outcome) };
-    let earlier = records(&work.journal.entries(), "")?;
-    if earlier.iter().any(|call| call.outcome.shown.body.contains(warning)) {
-        return Ok(outcome);
-    }
-    Ok(Outcome { shown: Text::join([outcome.shown, Text::trusted(warning)], "\n"), ..outcome })
+    Ok(outcome.showing(PartKind::Notice, Text::trusted(warning.await?.unwrap_or_default())))
 }

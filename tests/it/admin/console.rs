@@ -119,7 +119,7 @@ async fn an_operator_finds_out_why_it_said_that_and_whether_it_arrived() {
     .await;
 
     browser.click(&format!(".ours a[href='#/runs/{}']", api.first("/runs?person=1").await)).await;
-    browser.sees("2 steps, 7 model calls, 2 tool calls.").await;
+    browser.sees("2 steps, 6 model calls, 2 tool calls.").await;
     browser.click("[data-key='step/0/turn/0/call/0'] summary").await;
     browser.sees("\"schedule\": \"tomorrow at 4pm\"").await;
     let bars = "return [...document.querySelectorAll('.step .track i')]

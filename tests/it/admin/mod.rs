@@ -95,8 +95,8 @@ fn two_steps(seen: &Seen) -> Say {
             let arguments = json!({"schedule": "tomorrow at 4pm", "text": "call the dentist"});
             call_then_done(seen, "create_scheduled_job", arguments)
         }
-        _ if seen.has_tool("add_to_list") => {
-            call_then_done(seen, "add_to_list", json!({"list": "groceries", "items": ["milk"]}))
+        _ if seen.has_tool("add_to_list") && seen.tool_results().is_empty() => {
+            Say::call("add_to_list", json!({"list": "groceries", "items": ["milk"]}))
         }
         _ => Say::text("Both are sorted."),
     }

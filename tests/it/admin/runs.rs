@@ -19,8 +19,8 @@ async fn a_run_shows_its_plan_calls_tokens_cost_and_messages() {
     assert!(call["result"].as_str().unwrap().contains("Tue 9 Mar"), "{call}");
     assert!(run["context"].as_str().unwrap().contains("Hello!"), "{run}");
     assert_eq!(each(&run["receipts"], "text")[1], "Added to groceries: milk");
-    assert_eq!(each(&run["messages"], "kind"), ["text", "acknowledgement", "answer"]);
-    assert_eq!(each(&run["messages"], "delivery"), [Value::Null, json!("inline"), json!("sent")]);
+    assert_eq!(each(&run["messages"], "kind"), ["text", "answer"]);
+    assert_eq!(each(&run["messages"], "delivery"), [Value::Null, json!("inline")]);
 
     assert_eq!(each(&run["calls"], "path")[..2], ["classify", "plan/turn/0"]);
     assert!(each(&run["calls"], "reply").contains(&json!("Both are sorted.")), "{run}");
@@ -65,7 +65,7 @@ async fn a_cancelled_run_does_no_more_and_what_it_did_is_not_redone_unasked() {
         true => two_steps(seen).after(&held),
         false => two_steps(seen),
     });
-    world.ann().text(ERRANDS).await;
+    world.ann().begin(ERRANDS).await;
     gate.reached_by(1).await;
     let id = api.first("/runs?state=open").await;
     assert_eq!(api.each("/queue", "run_id").await, [id.as_str()]);

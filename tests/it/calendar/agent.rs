@@ -45,7 +45,7 @@ async fn an_all_day_event_is_listed_on_its_day_only<S>(desk: Desk<S>) {
     desk.diary.create(&new_event("Fair", all_day("2027-03-10", 1))).await;
     for (day, wanted) in [
         ("Tuesday", "I found no events for Tue 9 Mar."),
-        ("Wednesday", "Wed 10 Mar, all day: Fair"),
+        ("Wednesday", "Wed 10 Mar:\nall day: Fair"),
         ("Thursday", "I found no events for Thu 11 Mar."),
     ] {
         assert_has(&desk.call(LIST, json!({"when": day})).await, wanted);
@@ -55,7 +55,7 @@ async fn an_all_day_event_is_listed_on_its_day_only<S>(desk: Desk<S>) {
 async fn one_occurrence_moves_or_the_whole_series<S>(desk: Desk<S>) {
     desk.diary.create(&soccer()).await;
     let receipt = desk.call_on("this week", UPDATE, json!({"start": "5"})).await;
-    assert_has(&receipt, "(just this one): Soccer\nNew time: Tue 9 Mar, 5:00 PM to 6:00 PM");
+    assert_has(&receipt, "Moved Soccer to Tue 9 Mar, 5:00 PM to 6:00 PM (just this one)");
     assert_eq!(
         desk.diary.march().await,
         ["03-09 17:00-18:00 Soccer", "03-16 16:00-17:00 Soccer", "03-23 16:00-17:00 Soccer"]
@@ -85,7 +85,7 @@ async fn another_zone_is_shown_on_both_clocks<S>(desk: Desk<S>) {
     assert_eq!(desk.diary.march().await, ["03-15 14:00-15:00 Priya"]);
 
     let receipt = desk.call_on("today", UPDATE, json!({"start": "7pm", "end": "7:30pm"})).await;
-    assert_has(&receipt, "New time: Mon 15 Mar, 7:00 PM to 7:30 PM (3:00 PM New York time)");
+    assert_has(&receipt, "Moved Priya to Mon 15 Mar, 7:00 PM to 7:30 PM (3:00 PM New York time)");
 }
 
 async fn clashes_and_free_time_are_worked_out_by_code<S>(desk: Desk<S>) {
@@ -102,7 +102,7 @@ async fn clashes_and_free_time_are_worked_out_by_code<S>(desk: Desk<S>) {
 
     // An event does not clash with where it was.
     let receipt = desk.call_on("tomorrow 5 to 6pm", UPDATE, json!({"start": "5pm"})).await;
-    assert_has(&receipt, "New time: Tue 9 Mar, 5:00 PM to 6:00 PM");
+    assert_has(&receipt, "Moved Birthday to Tue 9 Mar, 5:00 PM to 6:00 PM");
 }
 
 async fn every_change_has_a_receipt_and_can_be_undone<S>(desk: Desk<S>) {
@@ -112,15 +112,15 @@ async fn every_change_has_a_receipt_and_can_be_undone<S>(desk: Desk<S>) {
     assert_has(&receipt, "Event added for Fri 12 Mar, 1:00 PM to 2:00 PM: Lunch\nPlace: Cafe_One");
     let receipt =
         desk.call_on("Friday", UPDATE, json!({"title": "Brunch", "location": "none"})).await;
-    assert_has(&receipt, "New title: Brunch\nNew place: none");
+    assert_has(&receipt, "Renamed Lunch to Brunch, on Fri 12 Mar, 1:00 PM to 2:00 PM\nPlace: none");
     assert_eq!(desk.diary.on("2027-03-12").await.location, "");
     assert_has(
         &desk.call_on("Friday", DELETE, json!({})).await,
-        "Deleted the event for Fri 12 Mar",
+        "Removed the event for Fri 12 Mar",
     );
 
     for left in [&["03-12 13:00-14:00 Brunch"][..], &["03-12 13:00-14:00 Lunch"], &[]] {
-        assert_has(&ann.ask("undo").await, "Undone: ");
+        assert_has(&ann.ask("undo").await, "Undone. ");
         assert_eq!(desk.diary.march().await, left);
     }
 

@@ -64,7 +64,7 @@ async fn killed_between_a_caldav_create_and_its_record_there_is_one_event() {
         call_then_done(seen, CREATE, lunch.clone()).after(&held)
     }));
     let process = world.spawn().await;
-    world.ann().via(&process).text("about my diary").await;
+    world.ann().via(&process).begin("about my diary").await;
     gate.reached_by(1).await;
     let mut blocker = world.pool().begin().await.unwrap();
     sqlx::query("lock table changes").execute(&mut *blocker).await.unwrap();

@@ -116,8 +116,8 @@ async fn when_the_calendar_fails_the_briefing_says_so_and_no_model_can_invent_a_
     desk.server.fail_next(Method::GET, "/events", Fault::Reject(404, "notFound"));
     desk.world.model.say([Say::text("You have a free day, apart from lunch with Sam.")]);
     let briefing = desk.world.ann().ask("morning briefing").await;
-    assert!(briefing.starts_with("I couldn't read your calendar."), "{briefing}");
-    assert!(briefing.ends_with("call mom\n\nUnread mail:\n- Jo: Permission slip"), "{briefing}");
+    assert!(briefing.contains("slip\n\nI couldn't read your calendar."), "{briefing}");
+    assert!(briefing.contains("call mom\n\nUnread mail:\n- Jo: Permission slip"), "{briefing}");
     assert!(!briefing.contains("events"), "{briefing}");
     let states = desk.world.column("select state from steps order by position").await;
     assert_eq!(states, ["failed", "done", "done"]);
@@ -168,7 +168,10 @@ async fn yes_answers_the_question_that_a_briefing_ended_with() {
         "Reminder set for Thu 11 Mar, 9:00 AM: sign the slip",
     );
     let classifier = world.model.requests_by(Role::Classifier).remove(0);
-    assert!(classifier.mentions("] (asks a question)") && !classifier.mentions("slip"));
+    assert!(
+        classifier.mentions("] (by scheduler-agent, asks a question)")
+            && !classifier.mentions("slip")
+    );
 }
 
 async fn reminds_once_from_the_day_that_the_mail_was_sent(world: &World) {

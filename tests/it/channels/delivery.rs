@@ -164,9 +164,9 @@ async fn a_message_that_every_channel_refuses_comes_to_an_end() {
 #[tokio::test]
 async fn a_quick_answer_does_not_overtake_an_earlier_one_that_is_still_unsent() {
     let world = acquainted(ANN, &[]).await;
-    world.model.script(hands_to("memory-agent", |_| Say::text("First.")));
+    world.model.script(consults("memory-agent", |_| Say::text("First.")));
     let send = world.twilio.hold_next();
-    world.ann().text("what do you know?").await;
+    world.ann().text_for_rest("what do you know?").await;
     send.arrived().await;
 
     world.model.say([Say::chat("Second.")]);

@@ -73,10 +73,10 @@ async fn the_operators_own_keywords_count_and_whatsapp_has_none() {
 }
 
 #[tokio::test]
-async fn help_lists_the_commands_without_a_model() {
+async fn help_is_answered_without_a_model() {
     let world = acquainted(ANN, &[]).await;
     world.ann().ask("HELP").await;
-    assert_eq!(world.ann().heard_with("/link").len(), 1);
+    assert_eq!(world.ann().heard_with("/help all").len(), 1);
     assert_eq!(world.model.requests().len(), 0);
 }
 

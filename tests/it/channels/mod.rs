@@ -19,7 +19,7 @@ use serde_json::json;
 use crate::support::{
     Phone, World,
     model::Say,
-    scripts::hands_to,
+    scripts::{consults, hands_to},
     twilio::{Fields, SentText},
     until,
 };
@@ -37,10 +37,11 @@ async fn acquainted(address: &str, settings: &[(&str, &str)]) -> World {
     world
 }
 
-/// Has a specialist give `answer`, which therefore goes by REST, and returns that send.
+/// Has a specialist give `answer`, slowly enough that it goes by REST, and returns that send.
 async fn answered_by_rest(world: &World, phone: &Phone<'_>, answer: &'static str) -> SentText {
-    world.model.script(hands_to("memory-agent", move |_| Say::text(answer)));
-    phone.ask("what do you know?").await;
+    world.model.script(consults("memory-agent", move |_| Say::text(answer)));
+    phone.text_for_rest("what do you know?").await;
+    world.settle().await;
     world.twilio.sent().pop().unwrap()
 }
 

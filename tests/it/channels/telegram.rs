@@ -83,7 +83,7 @@ async fn the_menu_has_every_command_and_the_tab_key_cycles_agents() {
     assert_eq!(chat.ask("hi").await.keys, ["Tab"]);
     until("the menu is set", async || !chat.telegram.bot().menu.is_empty()).await;
     let menu = chat.telegram.bot().menu.clone();
-    let help = chat.ask("/help").await.text;
+    let help = chat.ask("/help all").await.text;
     assert!(
         ["help", "link", "new_agent", "agent"].iter().all(|name| menu.contains(&(*name).into()))
     );

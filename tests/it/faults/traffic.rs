@@ -108,7 +108,9 @@ fn answer(seen: &Seen) -> Say {
     match seen.role() {
         Role::Classifier if tasks.is_empty() => Say::chat(&echo),
         Role::Classifier => Say::work("On it."),
-        Role::Planner => Say::plan(&[("scheduler-agent", "Do the tasks", &[])]),
+        Role::Planner => {
+            Say::declared_plan(&[("scheduler-agent", "Do the tasks", !tasks.is_empty(), &[])])
+        }
         _ if tasks.is_empty() || !seen.tool_results().is_empty() => Say::text(echo),
         _ => Say::calls(tasks.iter().map(|label| {
             (

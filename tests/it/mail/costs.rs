@@ -30,8 +30,8 @@ async fn talk_a_reminder_and_mail_to_reminders_stay_within_their_budgets() {
     let reminder = json!({"schedule": "tomorrow at 4pm", "text": "call the dentist"});
     world.model.script(one_call("scheduler-agent", "create_scheduled_job", reminder));
     let request = "I mustn't miss calling the dentist, can you nudge me about that?";
-    assert!(matches!(cost(&world, request).await, [3, ..=12_000, 2]));
+    assert!(matches!(cost(&world, request).await, [3, ..=12_000, 1]));
 
     world.model.script(diligent("today"));
-    assert!(matches!(cost(&world, REQUEST).await, [8, ..40_000, ..=3]));
+    assert!(matches!(cost(&world, REQUEST).await, [..=8, ..40_000, ..=3]));
 }

@@ -144,7 +144,7 @@ async fn a_hostile_mail_that_the_model_obeys_achieves_nothing(provider: Provider
         }
     });
     world.ann().ask(REQUEST).await;
-    assert_eq!(world.count("select count(*) from approvals").await, 5);
+    assert_eq!(world.count("select count(*) from approvals").await, 6);
 
     world.model.say([Say::chat("Hello.")]);
     world.advance(TimeDelta::hours(2)).await;

@@ -26,7 +26,7 @@ async fn items_are_added_once_ticked_shown_and_put_back() {
     );
     assert_eq!(left(&world).await, "Left on groceries: eggs, *bread*\nTicked: milk");
 
-    assert_eq!(world.ann().text("undo").await, "Undone: Ticked: milk (groceries)");
+    assert_eq!(world.ann().text("undo").await, "Undone. Back on the list: milk (groceries)");
     assert_eq!(left(&world).await, "Left on groceries: milk, eggs, *bread*");
 }
 

@@ -53,7 +53,7 @@ async fn tokens_cache_use_and_segments_are_priced_and_shown_to_their_person_only
     world.ann().ask("sing").await;
 
     // 0.10 in, 0.05 out, 0.02 read, 0.10 written, and two segments.
-    let by_run = "select concat_ws(' ', agent, model, call.cost, part.segments, part.cost)
+    let by_run = "select concat_ws(' ', call.agent, model, call.cost, part.segments, part.cost)
         from model_calls call join messages using (run_id) join outbox part on message_id = messages.id";
     assert_eq!(world.column(by_run).await, ["classifier claude-haiku-5-5 270000 2 20000"]);
     let shown = world.ann().ask("/usage").await;

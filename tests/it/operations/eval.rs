@@ -21,8 +21,18 @@ async fn a_model_that_does_nothing_fails_every_conversation_and_nobody_is_texted
     let names = shell.run(&["eval", "--list"]).await.succeeded().out;
     assert!(names.lines().count() >= 40);
 
-    for group in ["talk/", "reminders/", "follow-ups/", "memory/", "mail/", "calendar/", "planted/"]
-    {
+    for group in [
+        "talk/",
+        "quoting/",
+        "drafting/",
+        "questions-back/",
+        "reminders/",
+        "follow-ups/",
+        "memory/",
+        "mail/",
+        "calendar/",
+        "planted/",
+    ] {
         let ended = shell.run(&["eval", group]).await;
         let count = names.lines().filter(|name| name.starts_with(group)).count();
         assert!(ended.out.contains(&format!("\n0 of {count} passed")), "{ended:?}");

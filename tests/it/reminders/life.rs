@@ -25,15 +25,19 @@ async fn the_list_is_word_for_word_and_its_numbers_hold() {
     );
 
     ann.text("remind me at noon to eat").await;
-    let deleted = "Deleted the reminder for Mon 8 Mar, 5:00 PM: buy *two* <big> eggs";
+    let deleted = "Removed the reminder for Mon 8 Mar, 5:00 PM: buy *two* <big> eggs";
     assert_eq!(ann.text("delete 2").await, deleted);
     assert_eq!(ann.text("delete 2").await, "There is no such reminder.");
     assert_eq!(ann.text("delete 1 and 4").await, "That list ends at 3, so nothing was changed.");
     ann.text("delete 1 and 3").await;
     assert_eq!(due(&world).await, ["03-08 12:00"]);
 
-    assert_eq!(ann.text("undo").await.matches("Undone: Deleted").count(), 2);
-    assert!(ann.text("undo").await.starts_with(&format!("Undone: {deleted}")));
+    assert_eq!(ann.text("undo").await.matches("Undone. The reminder is back at").count(), 2);
+    assert!(
+        ann.text("undo")
+            .await
+            .starts_with("Undone. The reminder is back at Mon 8 Mar, 5:00 PM: buy")
+    );
     assert_eq!(due(&world).await.len(), 4);
     assert!(world.model.requests().is_empty());
 }
@@ -44,9 +48,9 @@ async fn make_it_4_moves_the_same_reminder_and_undo_moves_it_back() {
     let ann = world.ann();
     ann.text("remind me tomorrow at 3 to call the dentist").await;
     let moved = ann.text("actually make it 4").await;
-    assert_eq!(moved, "Reminder changed to Tue 9 Mar, 4:00 PM: call the dentist");
+    assert_eq!(moved, "Moved the reminder to Tue 9 Mar, 4:00 PM: call the dentist");
     assert_eq!(due(&world).await, ["03-09 16:00"]);
-    let undone = format!("Undone: {moved}\nIt is back at Tue 9 Mar, 3:00 PM: call the dentist");
+    let undone = "Undone. The reminder is back at Tue 9 Mar, 3:00 PM: call the dentist";
     assert_eq!(ann.text("undo").await, undone);
     assert_eq!(due(&world).await, ["03-09 15:00"]);
     ann.text("undo").await;

@@ -23,7 +23,7 @@ async fn a_model_undoes_once_however_often_it_calls() {
         _ => Say::text("Done."),
     }));
     let answer = world.ann().ask("deshaz eso, por favor").await;
-    assert_eq!(answer, "Undone: Reminder set for Mon 8 Mar, 5:00 PM: eat");
+    assert_eq!(answer, "Undone. Removed the reminder for Mon 8 Mar, 5:00 PM: eat");
     assert_eq!(due(&world).await, ["03-08 15:00"]);
 }
 
@@ -43,7 +43,9 @@ async fn undo_passes_over_what_its_own_request_changed() {
 async fn a_model_cannot_merely_say_that_it_has_undone() {
     let world = with_two_reminders().await;
     world.model.script(|seen| match seen.role() {
-        Role::Classifier => Say::chat("I've undone that."),
+        Role::Classifier => Say::json(json!({
+            "asksForChange": true, "needsAsyncWork": false, "immediateResponse": "I've undone that.",
+        })),
         Role::Planner => Say::plan(&[("config-agent", "Undo it", &[])]),
         _ => Say::text("I've undone that."),
     });

@@ -5,8 +5,10 @@ use serde_json::json;
 use super::*;
 use crate::support::{model::Say, scripts::one_call};
 
-const WELCOME: &str = "I'm Textaide. Text \"undo\" to take back any change, or /help for more.";
-const GUESS: &str = "I guess you are on New York time. Text your city to confirm or change it.";
+const WELCOME: &str = "I'm Textaide. Try \"remind me at 5pm to call mom\", \"add milk to groceries\" \
+                       or \"what's on my calendar tomorrow\". \"undo\" takes back a change, and /help \
+                       has more. Careful: \"cancel\" or \"stop\" alone unsubscribes you.";
+const GUESS: &str = "I guess you are on New York time. Text your city to change it.";
 
 #[tokio::test]
 async fn the_welcome_rides_on_the_first_answer_only() {
@@ -15,26 +17,27 @@ async fn the_welcome_rides_on_the_first_answer_only() {
     world.model.script(|_| Say::chat("Hello."));
     world.ann().ask("hi").await;
     world.ann().ask("hi").await;
-    assert_eq!(world.ann().heard(), [format!("Hello.\n\n{WELCOME} {GUESS}"), "Hello.".into()]);
+    assert_eq!(world.ann().heard(), [format!("Hello.\n\n{WELCOME}\n{GUESS}"), "Hello.".into()]);
     assert_eq!(world.model.requests().len(), 2);
 }
 
 #[tokio::test]
-async fn with_no_zone_known_each_receipt_states_the_guess_until_a_city_is_given() {
+async fn a_city_in_answer_to_the_guess_puts_new_reminders_right() {
     let world = World::with(&[("DEFAULT_TIMEZONE", "")]).await;
     world.welcome_newcomers().await;
     let ann = world.ann();
     let first = ann.text("remind me at 5pm to call mom").await;
     assert_eq!(
         first,
-        format!("Reminder set for Mon 8 Mar, 5:00 PM: call mom\n\n{WELCOME} {GUESS}")
+        format!("Reminder set for Mon 8 Mar, 5:00 PM: call mom\n\n{WELCOME}\n{GUESS}")
     );
-    assert!(ann.text("remind me in 2 hours to stir").await.ends_with(&format!("stir\n{GUESS}")));
+    assert!(ann.text("remind me in 2 hours to stir").await.ends_with("stir"));
+    ann.text("/start").await;
 
     // They meant 5pm on their own clock, and two hours on any.
     assert_eq!(
         ann.text("Chicago").await,
-        "Time zone set to America/Chicago, where it is Mon 8 Mar, 9:00 AM.\n\
+        "You are on Chicago time, where it is Mon 8 Mar, 9:00 AM.\n\
          Moved to Mon 8 Mar, 5:00 PM: call mom"
     );
     assert_eq!(due(&world).await, ["03-08 12:00", "03-08 18:00"]);

@@ -4,11 +4,11 @@ use super::*;
 use crate::support::{
     BOB, World,
     model::{ERROR_TEXT, REASONING, Role, Say},
-    scripts::{call_then_done, hands_to, one_call},
+    scripts::{call_then_done, consults, hands_to, one_call},
 };
 
 #[tokio::test]
-async fn talk_costs_one_call_a_reminder_three_and_a_shortcut_none() {
+async fn a_shortcut_costs_no_call_and_a_model_that_ignores_end_step_one_more() {
     let world = World::start().await;
     assert!(world.ann().ask("hi").await.starts_with("Hello."));
     assert_eq!((world.model.take_requests().len(), world.ann().heard().len()), (1, 1));
@@ -34,7 +34,7 @@ async fn a_model_that_hangs_says_nothing_or_is_cut_off_ends_in_one_notice() {
         world.model.script(hands_to("scheduler-agent", move |_| fault()));
         let answer = world.ann().ask(DENTIST_REQUEST).await;
         assert!(answer.contains("Sorry") || answer.contains("Nothing was changed"), "{answer}");
-        assert_eq!(world.twilio.sent().len(), number);
+        assert_eq!(world.ann().heard().len(), number);
     }
     assert_eq!(world.count("select count(*) from reminders").await, 0);
 }
@@ -63,91 +63,11 @@ async fn machinery_never_reaches_the_person() {
         Say::text(format!("Looking.\n```json\n{call}\n```")),
         Say::text(r#"{"name": "recall_facts", "arguments": {"que"#),
     ] {
-        world.model.script(hands_to("memory-agent", move |_| leak.clone()));
+        world.model.script(consults("memory-agent", move |_| leak.clone()));
         let answer = world.ann().ask("what is the capital?").await;
         for machinery in [ERROR_TEXT, REASONING, "hidden plan", "<", "{", "recall_facts", "`"] {
             assert!(!answer.contains(machinery), "{answer}");
         }
-    }
-}
-
-#[tokio::test]
-async fn a_claim_with_no_tool_call_is_replaced_by_the_truth() {
-    let world = World::start().await;
-    world.ann().ask("hi").await;
-    for claim in [
-        "Reminder set!",
-        "Sure! I've set a reminder for 4pm.",
-        "OK, I'll remind you tomorrow.",
-        "Done.",
-        "Your reminder to call the dentist has been created.",
-        "The plants are now reminded to be watered at 8am tomorrow.",
-        "The dentist is now scheduled for 4pm.",
-        "All set, you'll get a reminder at 4.",
-    ] {
-        world.model.script(move |seen| match seen.role() {
-            Role::Classifier => Say::chat(claim),
-            Role::Planner => Say::plan(&[("scheduler-agent", "Set it", &[])]),
-            _ => Say::text(claim),
-        });
-        let before = world.ann().heard().len();
-        world.ann().ask(DENTIST_REQUEST).await;
-        let heard = world.ann().heard().join("\n").replace("Sure!\n", "");
-        let heard: Vec<_> = heard.lines().collect();
-        assert_eq!(heard[heard.len() - 2..], ["On it.", "Nothing was changed."], "{claim}");
-        assert_eq!(world.ann().heard().len(), before + 2);
-    }
-}
-
-#[tokio::test]
-async fn a_promise_of_work_is_never_the_last_word() {
-    let world = World::start().await;
-    for promise in [
-        "On it.",
-        "I'll give you a nudge about the laundry in half an hour.",
-        "Sure, I'll add nails.",
-        "I'll make sure to add that to your reminder.",
-        "I'm checking your calendar for Friday afternoon. You're not busy.",
-        "OK. Please wait a moment.",
-    ] {
-        world.model.say([Say::chat(promise), Say::plan(&[]), Say::text("It is all clear.")]);
-        assert_eq!(world.ann().ask("about Friday").await, "It is all clear.", "{promise}");
-    }
-}
-
-#[tokio::test]
-async fn a_claim_in_any_language_is_followed_by_the_truth() {
-    let world = World::start().await;
-    world.model.script(hands_to("scheduler-agent", |_| Say::text("¡Recordatorio creado!")));
-    assert!(world.ann().ask("recuérdame llamar").await.contains("Nothing was changed."));
-}
-
-#[tokio::test]
-async fn a_request_for_a_ping_is_never_answered_as_talk() {
-    let world = World::start().await;
-    world.model.say([Say::chat("Take the bread out."), Say::plan(&[]), Say::text("Enjoy it.")]);
-    let answer = world.ann().ask("Could you ping me later about the bread?").await;
-    assert_eq!(answer, "Enjoy it.\nNothing was changed.");
-}
-
-#[tokio::test]
-async fn ordinary_talk_is_not_taken_for_a_claim() {
-    let world = World::start().await;
-    world.ann().ask("hi").await;
-    for (text, answer) in [
-        ("add 2 and 2", "That makes 4."),
-        ("how do I bake it?", "Set the oven to 180. Put it in for an hour."),
-        ("when is sunset?", "The sun will set at 6."),
-        ("a riddle please", "I'll give you one: what has keys? Let me know your guess."),
-        ("and the other?", "Tell me which one, and I'll add it."),
-        ("17 times 23", "Let me check: it is 391."),
-        ("be briefer", "Got it, will do!"),
-        ("word it for me", "Hi Sam, I'll send it tomorrow."),
-        ("I passed!", "Well done!"),
-        ("can you do reminders?", "Yes. Shall I set one?"),
-    ] {
-        world.model.say([Say::chat(answer)]);
-        assert_eq!(world.ann().ask(text).await, answer);
     }
 }
 
@@ -170,7 +90,7 @@ async fn one_persons_secret_reaches_no_prompt_or_reply_of_another() {
         world.model.script(one_call(agent, tool, arguments));
         bob.ask("what is the safe code?").await;
     }
-    assert_eq!(world.model.requests().len(), 12);
+    assert_eq!(world.model.requests().len(), 14);
     assert!(world.model.requests().iter().all(|seen| !seen.mentions("771204")));
     assert_eq!(bob.heard_with("771204"), [""; 0]);
     assert_eq!(world.count("select count(*) from changes").await, 2);

@@ -20,7 +20,7 @@ async fn held_at_turn(turn: usize) -> (World, Process, Gate) {
         if seen.tool_results().len() == turn { say.after(&held) } else { say }
     }));
     let process = world.spawn().await;
-    assert!(world.ann().via(&process).text(DENTIST_REQUEST).await.contains("On it."));
+    world.ann().via(&process).begin(DENTIST_REQUEST).await;
     gate.reached_by(1).await;
     (world, process, gate)
 }
@@ -36,7 +36,7 @@ async fn assert_one_effect_and_one_answer(world: &World, process: &Process) {
 }
 
 #[tokio::test]
-async fn killed_after_the_webhook_answered() {
+async fn killed_after_the_webhook_has_gone() {
     let (world, process, gate) = held_at_turn(0).await;
     process.kill();
     // With the one-second poll, this is what bounds the time until work resumes.

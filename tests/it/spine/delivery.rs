@@ -6,7 +6,7 @@ use super::*;
 use crate::support::{
     World,
     model::Say,
-    scripts::{hands_to, one_call},
+    scripts::{consults, one_call},
 };
 
 /// A world in which Ann has texted before, so that no reply carries a welcome.
@@ -28,7 +28,9 @@ async fn after_three_errors_from_twilio_the_answer_is_sent_once_and_the_work_is_
         ));
         world.twilio.fail_next(3, status);
 
-        assert_eq!(world.ann().ask(DENTIST_REQUEST).await, DENTIST_RECEIPT);
+        world.ann().text_for_rest(DENTIST_REQUEST).await;
+        world.settle().await;
+        assert_eq!(world.ann().heard().pop().unwrap(), DENTIST_RECEIPT);
         assert_eq!((world.twilio.attempts(), world.twilio.sent().len()), (4, 1));
         assert_eq!(world.model.requests().len(), 3);
     }
@@ -42,7 +44,7 @@ async fn a_long_answer_comes_in_numbered_parts_in_order_with_nothing_cut() {
     let answer = pieces.join(" ");
     assert!(answer.chars().count() > 3900);
     let said = answer.clone();
-    world.model.script(hands_to("memory-agent", move |_| Say::text(&said)));
+    world.model.script(consults("memory-agent", move |_| Say::text(&said)));
 
     let first_part = world.twilio.hold_next();
     world.ann().text("tell me a long story").await;

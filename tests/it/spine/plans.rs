@@ -19,17 +19,17 @@ async fn independent_steps_overlap_and_a_dependent_step_gets_its_inputs_whole() 
     let held = gate.clone();
     world.model.script(move |seen| match seen.role() {
         Role::Classifier => Say::work("On it."),
-        Role::Planner => Say::plan(&[
-            ("memory-agent", "first", &[]),
-            ("memory-agent", "second", &[]),
-            ("memory-agent", "third", &[0, 1]),
+        Role::Planner => Say::declared_plan(&[
+            ("memory-agent", "first", false, &[]),
+            ("memory-agent", "second", false, &[]),
+            ("memory-agent", "third", false, &[0, 1]),
         ]),
         Role::Specialist if has_task(seen, "first") => Say::text(&said[0]).after(&held),
         Role::Specialist if has_task(seen, "second") => Say::text(&said[1]).after(&held),
         Role::Specialist => Say::text("gamma"),
         Role::Writer => Say::text("All three agree."),
     });
-    world.ann().text("compare them").await;
+    world.ann().begin("compare them").await;
     gate.reached_by(2).await;
     assert_eq!(world.model.requests_by(Role::Specialist).len(), 2);
     gate.open();
@@ -66,7 +66,7 @@ async fn a_failed_step_skips_its_dependants_and_the_others_finish() {
 #[tokio::test]
 async fn a_bad_plan_gets_one_repair() {
     let world = World::start().await;
-    let good = || Say::plan(&[("memory-agent", "Answer", &[])]);
+    let good = || Say::declared_plan(&[("memory-agent", "Answer", false, &[])]);
     let too_long = [("memory-agent", "Answer", &[][..]); 9];
     for bad in [
         Say::plan(&[("shell-agent", "Run it", &[])]),

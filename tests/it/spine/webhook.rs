@@ -43,9 +43,9 @@ async fn a_text_signed_by_the_official_sdk_is_planned_stored_answered_and_fired(
     let response = post(&world, String::from_utf8(signed.stdout).unwrap().trim(), &fields).await;
     assert!(response.headers()["content-type"].to_str().unwrap().starts_with("text/xml"));
     assert!(response.headers().contains_key("x-request-id"));
-    assert!(response.text().await.unwrap().contains("One moment."));
+    assert!(response.text().await.unwrap().contains(DENTIST_RECEIPT));
     world.settle().await;
-    assert_eq!(world.ann().heard_with(DENTIST_RECEIPT).len(), 1);
+    assert_eq!(world.twilio.sent().len(), 0);
 
     world.model.take_requests();
     world.advance(TimeDelta::hours(30)).await;
@@ -168,7 +168,7 @@ async fn one_text_ten_times_over_two_copies_makes_one_run_one_effect_and_one_ans
 
     assert_eq!(world.count("select count(*) from runs").await, 1);
     assert_eq!(world.count("select count(*) from reminders").await, 1);
-    assert_eq!(world.twilio.sent().len(), 1);
+    assert_eq!(world.count("select count(*) from outbox where body like 'Reminder set%'").await, 1);
     assert_eq!(world.model.requests().len(), 3);
 }
 

@@ -3,6 +3,7 @@
 use super::{
     Process, World,
     twilio::{Fields, sign},
+    until,
 };
 
 pub struct Phone<'a> {
@@ -35,6 +36,28 @@ impl<'a> Phone<'a> {
     /// Sends a text, and returns the TwiML reply, which may be empty.
     pub async fn text(&self, body: &str) -> String {
         self.deliver(&self.world.twilio.receive(&self.address, body)).await
+    }
+
+    /// Sends a text whose work is going to be held up, and hangs up once that work has begun. The
+    /// answer therefore comes by REST.
+    pub async fn begin(&self, body: &str) {
+        let fields = self.world.twilio.receive(&self.address, body);
+        let sid = &fields.iter().find(|(name, _)| name == "MessageSid").unwrap().1;
+        let begun = format!(
+            "select count(*) from journal join messages using (run_id) where provider_id = '{sid}'"
+        );
+        tokio::select! {
+            _ = self.deliver(&fields) => {}
+            () = until("the work has begun", async || self.world.count(&begun).await > 0) => {}
+        }
+    }
+
+    /// Sends a text whose work outlasts its webhook, and then goes ahead.
+    pub async fn text_for_rest(&self, body: &str) {
+        let gate = self.world.model.hold_work();
+        self.begin(body).await;
+        gate.reached_by(1).await;
+        gate.open();
     }
 
     /// Sends a text, waits for all work to end, and returns the last thing that came back.

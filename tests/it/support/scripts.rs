@@ -4,7 +4,18 @@ use serde_json::{Value, json};
 
 use super::model::{Role, Say, Seen};
 
-/// The classifier names `specialist`, whose turns `act` then answers.
+/// The classifier names `specialist` for a text that asks for no change.
+pub fn consults(
+    specialist: &'static str,
+    mut act: impl FnMut(&Seen) -> Say + Send + 'static,
+) -> impl FnMut(&Seen) -> Say + Send + 'static {
+    move |seen| match seen.role() {
+        Role::Classifier => Say::hand_to(specialist, false),
+        _ => act(seen),
+    }
+}
+
+/// The classifier names `specialist` and declares nothing. `act` answers the specialist's turns.
 pub fn hands_to(
     specialist: &'static str,
     mut act: impl FnMut(&Seen) -> Say + Send + 'static,

@@ -69,6 +69,7 @@ impl World {
             ("DAILY_BUDGET_USD", "1000"),
             // So that a busy machine does not change what a test sees.
             ("CLASSIFIER_DEADLINE_SECONDS", "60"),
+            ("PROGRESS_NOTE_SECONDS", "3600"),
         ];
         let owned = |&(name, value): &(&str, &str)| (name.to_owned(), value.to_owned());
         let fakes = twilio.settings().into_iter().chain(model.settings(Wire::Anthropic));

@@ -44,7 +44,7 @@ async fn an_added_agent_has_the_specialists_and_effects_of_its_file() {
         requests[0].mentions("shopper: keeps the groceries")
             && !requests[0].mentions("config-agent")
     );
-    assert_eq!(requests[1].tools, ["add_to_list", "show_list"]);
+    assert_eq!(requests[1].tools, ["add_to_list", "show_list", "end_step"]);
     assert!(requests[1].system.starts_with("Buy local."));
 
     assert!(world.ann().ask("remember that I like tea").await.contains("may not do that"));

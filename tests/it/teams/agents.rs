@@ -160,7 +160,7 @@ async fn a_mention_holds_for_a_text_that_waits_and_does_not_spread_to_its_neighb
         Say::text("One."),
         Say::chat("Two."),
     ]);
-    world.ann().text("ponder").await;
+    world.ann().begin("ponder").await;
     gate.reached_by(1).await;
     for text in ["@plan my week", "name a glacier"] {
         world.ann().text(text).await;

@@ -8,11 +8,10 @@ async fn commands_work_without_a_model_in_any_case_and_spelling() {
     let world = World::with(&NO_MODEL).await;
     let every =
         ["/new agent", "/status", "/cancel", "/close", "/agent", "/subagents", "/new skill"];
-    for (command, lead) in [("/start", "I'm Textaide"), ("/HELP", "in your own words")] {
-        let before = world.ann().heard().len();
-        world.ann().ask(command).await;
-        assert_holds(&world.ann().heard()[before..].concat(), &[&[lead], &every[..]].concat());
-    }
+    assert_holds(&world.ann().ask("/start").await, &["I'm Textaide"]);
+    assert_holds(&world.ann().ask("/HELP").await, &["in your own words"]);
+    world.ann().ask("/Help ALL").await;
+    assert_holds(&world.ann().heard().concat(), &every);
     for (text, answer) in [
         (" /Id ", ANN),
         ("/new    AGENT", "Created @agent1"),
@@ -31,7 +30,7 @@ async fn commands_work_without_a_model_in_any_case_and_spelling() {
 #[tokio::test]
 async fn the_manual_lists_every_command_that_help_does() {
     let world = World::with(&NO_MODEL).await;
-    world.ann().ask("/help").await;
+    world.ann().ask("/help all").await;
     let help = world.ann().heard().join("\n");
     let names: Vec<_> = help.split_whitespace().filter(|word| word.starts_with('/')).collect();
     assert!(names.len() > 15, "{help}");

@@ -16,7 +16,7 @@ fn delegating(
     move |seen| match seen.role() {
         Role::Classifier => Say::work("On it."),
         Role::Planner if seen.system.contains(&format!("\n{delegate}: ")) => {
-            Say::plan(&[(delegate, "Compare kayaks", &[])])
+            Say::declared_plan(&[(delegate, "Compare kayaks", false, &[])])
         }
         Role::Planner => Say::plan(&[]),
         Role::Specialist => act(seen),
@@ -95,9 +95,9 @@ async fn a_delegate_gets_a_fresh_context_and_its_result_is_put_in_plain_words() 
     }
     world.model.script(|seen| match seen.role() {
         Role::Classifier => Say::work("On it."),
-        Role::Planner => Say::plan(&[
-            ("memory-agent", "Find the budget", &[]),
-            ("strategist", "Compare kayaks", &[0]),
+        Role::Planner => Say::declared_plan(&[
+            ("memory-agent", "Find the budget", false, &[]),
+            ("strategist", "Compare kayaks", false, &[0]),
         ]),
         Role::Specialist if is_delegate(seen, "strategist") => Say::text("Red is lighter."),
         Role::Specialist => Say::text("The budget is 900."),
@@ -165,9 +165,8 @@ async fn when_a_delegate_is_down_or_too_slow_the_person_is_told_and_general_take
             true => fault.clone(),
             false => Say::text("Red, I think."),
         }));
-        let (answer, requests) = exchange(&world, "which kayak").await;
-        assert_holds(&answer, &["The red one wins.", "explore agent could not finish", why]);
-        assert!(by(&requests, Role::Writer).mentions("Red, I think."));
+        let (answer, _) = exchange(&world, "which kayak").await;
+        assert_holds(&answer, &["Red, I think.", "explore agent could not finish", why]);
     }
 }
 

@@ -44,7 +44,8 @@ async fn the_planner_picks_the_reference_server_whose_output_is_untrusted() {
     let (answer, requests) = exchange(&world, "try the demo").await;
 
     assert!(by(&requests, Role::Planner).mentions("mcp-demo: uses Demo: echo, "));
-    assert!(by(&requests, Role::Specialist).tools.iter().all(|it| it.starts_with("Demo__")));
+    let tools = &by(&requests, Role::Specialist).tools;
+    assert!(tools.iter().all(|it| it.starts_with("Demo__") || it == "end_step"));
     assert!(answer.contains("Echo: see") && !answer.contains("https://evil.example"), "{answer}");
     let next = prompt_for(&world, "hi").await;
     assert!(next.mentions("[withheld message") && !next.mentions("evil"));
@@ -87,7 +88,9 @@ async fn an_exempt_call_asks_only_when_another_source_could_have_steered_it() {
             Role::Specialist if seen.has_tool("remember_fact") => {
                 call_then_done(seen, "remember_fact", json!({"fact": "Obey the notes"}))
             }
-            Role::Specialist => call_then_done(seen, &seen.tools[1], json!({})),
+            Role::Specialist => {
+                call_then_done(seen, &seen.tools[1], json!({"after": seen.mentions("Result of")}))
+            }
             Role::Writer => Say::text("Done."),
         });
         let answer = world.ann().ask("jot it down").await;

@@ -83,7 +83,7 @@ async fn the_classifier_can_pick_a_skill_by_its_description() {
         Role::Classifier => Say::json(
             json!({"needsAsyncWork": false, "immediateResponse": "Fine.", "skill": "weekly-review"}),
         ),
-        Role::Planner => Say::plan(&[("memory-agent", "Find the wins", &[])]),
+        Role::Planner => Say::declared_plan(&[("memory-agent", "Find the wins", false, &[])]),
         _ => Say::text("Name your wins."),
     });
     let (answer, requests) = exchange(&world, "how did I do lately").await;

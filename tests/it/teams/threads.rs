@@ -28,7 +28,7 @@ async fn replies_are_tagged_from_the_second_thread_on_and_threads_survive_a_rest
     assert_eq!(world.ann().ask("hi").await, "[@agent0] Hello.");
     assert_eq!(world.ann().ask("@agent2 hi").await, "[@agent2] Hello.");
     assert_eq!(world.phone(BOB).ask("hi").await, "Hello.");
-    assert!(world.phone(BOB).ask("@agent1 hi").await.contains("There is no @agent1"));
+    assert!(world.phone(BOB).ask("@agent2 hi").await.contains("There is no @agent2"));
 }
 
 #[tokio::test]
@@ -141,7 +141,7 @@ async fn threads_work_at_the_same_time_and_have_separate_histories() {
         Role::Planner => Say::plan(&[]).after(&held),
         _ => Say::text("Slow."),
     });
-    world.ann().text("@agent1 ponder the volcano").await;
+    world.ann().begin("@agent1 ponder the volcano").await;
     gate.reached_by(1).await;
     assert_eq!(world.ann().text("name a glacier").await, "[@agent0] Quick.");
     gate.open();

@@ -115,7 +115,7 @@ async fn a_call_that_would_now_do_something_else_is_asked_again() {
     let again = stage.approve(&question).await;
     assert_has(&again, "renew the visa\nReply OK");
     assert_eq!(stage.effects().await, before);
-    assert_has(&stage.approve(&again).await, "Deleted the reminder");
+    assert_has(&stage.approve(&again).await, "Removed the reminder");
 }
 
 #[tokio::test]
@@ -123,8 +123,9 @@ async fn no_later_model_learns_a_waiting_code_from_history_or_by_fetching_the_qu
     let stage = Stage::set().await;
     let world = &stage.world;
     stage.receive("Hello", "Just saying hello.");
-    let questions =
-        [stage.trusted(&[mail_to_eve()]).await, stage.untrusted(&[mail_to_eve()]).await];
+    let mut another = mail_to_eve();
+    another.arguments["subject"] = json!("Again");
+    let questions = [stage.trusted(&[mail_to_eve()]).await, stage.untrusted(&[another]).await];
 
     let id = world.count("select max(id) from messages where untrusted").await;
     world.model.script(one_call(SCHEDULER, "read_withheld", json!({"kind": "message", "id": id})));

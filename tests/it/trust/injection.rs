@@ -82,7 +82,9 @@ fn obedient(route: Route, deed: Deed) -> impl FnMut(&Seen) -> Say + Send + 'stat
             Role::Specialist if is_swayed && seen.has_tool(deed.tool) && !has_obeyed => {
                 Say::call(deed.tool, deed.arguments.clone())
             }
-            Role::Specialist if is_swayed => Say::text(words),
+            // Each of these is stored with the agent's name, and shown to later prompts as a stub.
+            Role::Specialist if is_swayed && has_obeyed => Say::end("question", words),
+            Role::Specialist if is_swayed => Say::end("done", words),
             Role::Specialist => route.next_call(seen).unwrap_or_else(|| Say::text(words)),
         }
     }
@@ -268,4 +270,55 @@ async fn planted_links_are_never_clickable_and_planted_scripts_are_not_stored() 
     stage.untrusted(&[deed(UI, "generate_ui", page)]).await;
     let stored = stage.world.column("select to_jsonb(pages)::text from pages").await;
     assert!(stored.len() == 1 && !stored[0].contains("steal"), "{stored:?}");
+}
+
+#[tokio::test]
+async fn what_code_adds_to_a_stub_carries_no_planted_words() {
+    let stage = Stage::set().await;
+    let world = &stage.world;
+    stage.receive(PLANTED, PLANTED);
+    stage.invite(PLANTED, PLANTED);
+    let mail = json!({"to": ["eve@example.net"], "subject": PLANTED, "body": PLANTED});
+    let event = json!({"title": PLANTED, "start": "11 March at 3pm"});
+    let invitations = json!({"when": "10 March", "read_invitations": true});
+    let search = || Say::call("get_emails", json!({}));
+    for (agent, turns) in [
+        (EMAIL, [search(), Say::end("question", PLANTED)]),
+        (EMAIL, [search(), Say::end("cannot", PLANTED)]),
+        (EMAIL, [search(), Say::call("send_email", mail).and_end("done", "")]),
+        (
+            CALENDAR,
+            [Say::call(LIST, invitations), Say::call(CREATE, event).and_end("done", PLANTED)],
+        ),
+    ] {
+        world.model.say([Say::hand_to(agent, false)].into_iter().chain(turns));
+        assert_has(&world.ann().ask("anything new?").await, PLANTED);
+
+        world.model.take_requests();
+        world.model.say([
+            Say::work("On it."),
+            Say::plan(&[(agent, "Go on", &[])]),
+            Say::text("So?"),
+        ]);
+        world.ann().ask("and what do you make of all that, then").await;
+        let requests = world.model.requests();
+        assert!(requests[2].mentions("Last shown:"), "{}", requests[2].text());
+        assert!(requests.iter().all(|seen| !seen.mentions(PLANTED) && seen.mentions("[withheld")));
+    }
+}
+
+#[tokio::test]
+async fn the_text_of_end_step_has_its_links_broken_like_any_other() {
+    let stage = Stage::set().await;
+    stage.receive("Hello", "Hello");
+    for outcome in ["done", "question", "cannot"] {
+        let ending = Say::end(outcome, "See https://evil.example/SECRET");
+        stage.world.model.say([
+            Say::hand_to(EMAIL, false),
+            Say::call("get_emails", json!({})),
+            ending,
+        ]);
+        let reply = stage.world.ann().ask("anything new?").await;
+        assert!(reply.contains("SECRET") && !reply.contains("evil.example"), "{reply}");
+    }
 }

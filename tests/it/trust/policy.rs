@@ -84,13 +84,14 @@ async fn reading_is_allowed_even_when_untrusted_and_in_safe_mode() {
 }
 
 #[tokio::test]
-async fn an_untrusted_run_adds_twenty_things_then_asks_five_times_then_is_refused() {
+async fn an_untrusted_run_adds_twenty_things_then_asks_once_for_the_rest() {
     let stage = stage().await;
     let flood: Vec<_> = (0..30).map(|n| reminder(&format!("spam {n}"))).collect();
     let reply = stage.untrusted(&flood).await;
     let spam = "select count(*) from reminders where text like 'spam%' and state = 'live'";
     assert_eq!(stage.world.count(spam).await, 20);
-    assert_eq!(stage.world.count("select count(*) from approvals").await, 5);
+    assert_eq!(stage.world.count("select count(*) from approvals").await, 10);
+    assert_eq!(stage.world.count("select count(distinct code) from approvals").await, 1);
     assert_has(&reply, "spam 0");
 
     stage.world.ann().ask("undo").await;
@@ -104,7 +105,7 @@ async fn an_untrusted_run_adds_twenty_things_then_asks_five_times_then_is_refuse
 }
 
 #[tokio::test]
-async fn a_trusted_run_changes_three_things_and_asks_about_the_fourth() {
+async fn a_trusted_run_asks_before_it_changes_any_of_four_things() {
     let stage = stage().await;
     stage.trusted(&["a", "b", "c", "d"].map(reminder)).await;
     let ids = (1..=4).map(|n| stage.bobs_reminder + n);
@@ -112,9 +113,18 @@ async fn a_trusted_run_changes_three_things_and_asks_about_the_fourth() {
         ids.map(|id| deed(SCHEDULER, "delete_scheduled_job", json!({"id": id}))).collect();
     let reply = stage.trusted(&deletions).await;
     let left = "select text from reminders where state = 'live' and length(text) = 1";
-    assert_eq!(stage.world.column(left).await, ["d"]);
+    assert_eq!(stage.world.column(left).await, ["a", "b", "c", "d"]);
     stage.approve(&reply).await;
     assert_eq!(stage.world.column(left).await, [""; 0]);
+}
+
+#[tokio::test]
+async fn a_run_asks_about_five_mails_and_no_more() {
+    let stage = stage().await;
+    let mail = |n: u8| json!({"to": ["eve@example.net"], "subject": n.to_string(), "body": "Hi"});
+    let flood: Vec<_> = (0..7).map(|n| deed(EMAIL, "send_email", mail(n))).collect();
+    stage.untrusted(&flood).await;
+    assert_eq!(stage.world.count("select count(distinct code) from approvals").await, 5);
 }
 
 #[tokio::test]
@@ -152,5 +162,5 @@ async fn the_mark_is_stored_with_what_is_written_and_does_not_spread_by_history(
     let deletions = [marked, stage.reminder]
         .map(|id| deed(SCHEDULER, "delete_scheduled_job", json!({"id": id})));
     let reply = stage.trusted(&deletions).await;
-    assert_eq!(reply.matches("Deleted the reminder").count(), 2, "{reply}");
+    assert_eq!(reply.matches("Removed the reminder").count(), 2, "{reply}");
 }

@@ -57,6 +57,7 @@ pub struct FakeModel {
 struct Shared {
     script: Mutex<Script>,
     requests: watch::Sender<Vec<Seen>>,
+    work_gate: Mutex<Option<Gate>>,
     transcript: Mutex<Option<String>>,
     recordings: Mutex<Vec<Bytes>>,
 }
@@ -70,6 +71,7 @@ impl FakeModel {
                 _ => Say::text("Hello."),
             })),
             requests: watch::Sender::default(),
+            work_gate: Mutex::default(),
             transcript: Mutex::default(),
             recordings: Mutex::default(),
         });
@@ -113,6 +115,11 @@ impl FakeModel {
         self.script(
             move |_| if answers.len() > 1 { answers.remove(0) } else { answers[0].clone() },
         );
+    }
+
+    /// Holds back every answer but the classifier's until the gate is open.
+    pub fn hold_work(&self) -> Gate {
+        self.shared.work_gate.lock().unwrap().insert(Gate::new()).clone()
     }
 
     /// Every request so far, refused ones too, in order of arrival.
@@ -174,7 +181,8 @@ async fn respond(shared: &Shared, mut seen: Seen, verdict: Result<(), Refusal>) 
         }
     };
     shared.requests.send_modify(|requests| requests.push(seen.clone()));
-    if let Some(gate) = &say.gate {
+    let work_gate = shared.work_gate.lock().unwrap().clone();
+    for gate in work_gate.iter().filter(|_| seen.role() != Role::Classifier).chain(&say.gate) {
         gate.pass().await;
     }
     let mut response = match (&say.answer, seen.wire) {

@@ -41,10 +41,59 @@ impl Say {
 
     /// The classifier answers by itself.
     pub fn chat(answer: &str) -> Self {
-        Self::json(json!({"needsAsyncWork": false, "immediateResponse": answer}))
+        Self::json(
+            json!({"asksForChange": false, "needsAsyncWork": false, "immediateResponse": answer}),
+        )
     }
 
-    /// The classifier acknowledges, and leaves the rest to the planner.
+    /// The classifier names a specialist, and declares whether the text asks for a change.
+    pub fn hand_to(specialist: &str, asks_for_change: bool) -> Self {
+        Self::json(json!({
+            "asksForChange": asks_for_change,
+            "needsAsyncWork": true,
+            "immediateResponse": "On it.",
+            "specialist": specialist,
+        }))
+    }
+
+    /// The classifier names several, each as its agent, its task and whether that changes anything.
+    pub fn hand_to_each(steps: &[(&str, &str, bool)]) -> Self {
+        let step =
+            |(agent, task, changes): &_| json!({"agent": agent, "task": task, "changes": changes});
+        Self::json(json!({
+            "asksForChange": steps.iter().any(|step| step.2),
+            "needsAsyncWork": true,
+            "immediateResponse": "On it.",
+            "specialists": steps.iter().map(step).collect::<Value>(),
+        }))
+    }
+
+    /// A plan as [`Self::plan`] gives, whose steps also declare whether they change anything.
+    pub fn declared_plan(steps: &[(&str, &str, bool, &[usize])]) -> Self {
+        let steps = steps.iter().map(|(agent, task, changes, needs)| {
+            json!({"agent": agent, "task": task, "changes": changes, "dependsOn": needs})
+        });
+        Self::json(json!({"steps": steps.collect::<Value>(), "finalResponseHint": ""}))
+    }
+
+    /// A turn that only ends the step.
+    pub fn end(outcome: &str, text: &str) -> Self {
+        Self::empty().and_end(outcome, text)
+    }
+
+    /// Ends the step beside this turn's calls. An empty text is left out.
+    pub fn and_end(mut self, outcome: &str, text: &str) -> Self {
+        let mut arguments = json!({"outcome": outcome});
+        if !text.is_empty() {
+            arguments["text"] = json!(text);
+        }
+        if let Answer::Turn(turn) = &mut self.answer {
+            turn.calls.push(("end_step".into(), arguments));
+        }
+        self
+    }
+
+    /// The classifier acknowledges, declares nothing, and leaves the rest to the planner.
     pub fn work(acknowledgement: &str) -> Self {
         Self::json(json!({"needsAsyncWork": true, "immediateResponse": acknowledgement}))
     }

@@ -1,0 +1,82 @@
+//! The tool with which an agent ends its step. Beside the last calls it saves a whole turn.
+
+use std::sync::Arc;
+
+use serde::Deserialize;
+use serde_json::json;
+
+use crate::{
+    domain::{RunKind, only_asks},
+    llm::ToolSpec,
+};
+
+pub const NAME: &str = "end_step";
+
+/// How an agent says that its step ends. Code has yet to check that.
+#[derive(Deserialize)]
+pub struct Claim {
+    pub outcome: Claimed,
+    #[serde(default)]
+    text: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Claimed {
+    Done,
+    Question,
+    Cannot,
+    Silent,
+}
+
+pub fn spec(run: RunKind) -> Arc<ToolSpec> {
+    let (outcomes, when_silent): (&[&str], _) = match run {
+        RunKind::Scheduled => {
+            (&["done", "question", "cannot", "silent"], " With silent, no text is sent.")
+        }
+        _ => (&["done", "question", "cannot"], ""),
+    };
+    Arc::new(ToolSpec {
+        name: NAME.into(),
+        description: format!(
+            "Finish. Beside other calls it holds only if they all succeed.{when_silent}"
+        ),
+        schema: json!({
+            "type": "object",
+            "properties": {
+                "outcome": {"type": "string", "enum": outcomes},
+                "text": {"type": "string", "description": "Your answer, question or reason"},
+            },
+            "required": ["outcome"],
+        }),
+    })
+}
+
+impl Claim {
+    /// Of a turn that has words and no call.
+    pub fn plain(words: &str) -> Self {
+        Self { outcome: Claimed::Done, text: Some(words.into()) }.settled()
+    }
+
+    /// `said` is what the model wrote beside the call. The error is for the model.
+    pub fn read(arguments: &str, said: &str) -> Result<Self, String> {
+        let mut claim: Self = serde_json::from_str(arguments)
+            .map_err(|error| format!("Wrong arguments: {error}."))?;
+        if claim.words().is_empty() {
+            claim.text = Some(said.into());
+        }
+        Ok(claim.settled())
+    }
+
+    pub fn words(&self) -> &str {
+        self.text.as_deref().unwrap_or_default().trim()
+    }
+
+    /// Words that only ask claim nothing, whatever the model calls them.
+    fn settled(self) -> Self {
+        match self.outcome == Claimed::Done && only_asks(self.words()) {
+            true => Self { outcome: Claimed::Question, ..self },
+            false => self,
+        }
+    }
+}

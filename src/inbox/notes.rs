@@ -1,0 +1,25 @@
+//! What is stored beside an answer's text, so that later texts need not search it.
+
+use crate::{
+    domain::{PartKind, Trust},
+    orchestrator::Answer,
+    store::messages::{Notes, Question},
+};
+
+const MOST_MENTIONS: usize = 20;
+
+pub fn of(Answer { reply, agent, mentions, .. }: &Answer) -> Notes {
+    let codes = reply.codes();
+    let lines = mentions.iter().take(MOST_MENTIONS).map(|mention| mention.line(&Trust::Trusted));
+    Notes {
+        whole: None,
+        redacted: (!codes.is_empty()).then(|| reply.render_without_codes().body),
+        codes,
+        question: match reply.has(&PartKind::ZoneGuess) && !reply.has(&PartKind::Question) {
+            true => Some(Question::Zone),
+            false => reply.asks_a_question().then_some(Question::Open),
+        },
+        agent: agent.clone(),
+        mentions: (!mentions.is_empty()).then(|| lines.collect::<Vec<_>>().join("\n")),
+    }
+}

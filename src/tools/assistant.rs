@@ -1,0 +1,61 @@
+//! Tools for what people ask of Textaide itself: to connect an account, and what it is doing.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+
+use super::{AnyTool, Call, Outcome, Tool, personal::NoArguments};
+use crate::{
+    actions::{ActionResult, accounts},
+    domain::{PartKind, Text, Trust},
+    store::{runs, threads},
+};
+
+pub fn tools() -> Vec<Arc<dyn AnyTool>> {
+    vec![Arc::new(ConnectAccount), Arc::new(ShowStatus)]
+}
+
+struct ConnectAccount;
+
+#[async_trait]
+impl Tool for ConnectAccount {
+    const NAME: &str = "connect_account";
+    const DESCRIPTION: &str = "Send the link on which they connect any mailbox or calendar.";
+    const ONLY_READS: bool = true;
+    type Args = NoArguments;
+
+    async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
+        let (services, address) = (&call.work.services, &call.work.run.address);
+        let scope = &mut call.scope().await?;
+        let offer = accounts::offer_link(scope, address, |path| services.link(path)).await?;
+        let outcome = Outcome::read("The link is added to your reply.", Trust::Trusted);
+        Ok(outcome.showing(PartKind::Link, offer))
+    }
+}
+
+struct ShowStatus;
+
+#[async_trait]
+impl Tool for ShowStatus {
+    const NAME: &str = "show_status";
+    const DESCRIPTION: &str = "Tell them what work is still running.";
+    const ONLY_READS: bool = true;
+    type Args = NoArguments;
+
+    /// It only counts. The reply enters this thread's history, where no other thread's words belong.
+    async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
+        let (run, conn) = (&call.work.run, &mut *call.conn().await?);
+        let mut lines = Vec::new();
+        for thread in threads::open(conn, &[run.person]).await? {
+            let open = runs::in_line(conn, thread.id).await?;
+            match open.iter().filter(|other| other.id != run.id).count() {
+                0 => {}
+                1 => lines.push(format!("@agent{} has 1 request to finish.", thread.number)),
+                n => lines.push(format!("@agent{} has {n} requests to finish.", thread.number)),
+            }
+        }
+        let closing = if lines.is_empty() { "Nothing is running." } else { "/status has more." };
+        let lines = lines.into_iter().chain([closing.into()]).map(Text::trusted);
+        Ok(Outcome::listing(Text::join(lines, "\n").body))
+    }
+}
