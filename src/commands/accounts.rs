@@ -1,7 +1,5 @@
 //! `/connect` and `/disconnect`. No password or token ever travels by text.
 
-use async_trait::async_trait;
-
 use super::{About, Command};
 use crate::{
     actions::{
@@ -15,7 +13,6 @@ use crate::{
 
 pub struct Connect;
 
-#[async_trait]
 impl Command for Connect {
     fn about(&self) -> About {
         About {
@@ -34,7 +31,6 @@ impl Command for Connect {
 
 pub struct Disconnect;
 
-#[async_trait]
 impl Command for Disconnect {
     fn about(&self) -> About {
         About {

@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
-
 use super::{About, Command, nearest_of};
 use crate::{
     actions::{ActionError, ActionResult, Scope, quote},
@@ -41,7 +39,6 @@ fn listing(library: &Library, current: &AgentFile) -> String {
 
 pub struct Select;
 
-#[async_trait]
 impl Command for Select {
     fn about(&self) -> About {
         About {
@@ -67,7 +64,6 @@ impl Command for Select {
 
 pub struct List;
 
-#[async_trait]
 impl Command for List {
     fn about(&self) -> About {
         About { name: "agents", aliases: &[], arguments: "", summary: "the agents to choose from" }
@@ -82,7 +78,6 @@ impl Command for List {
 
 pub struct Subagents;
 
-#[async_trait]
 impl Command for Subagents {
     fn about(&self) -> About {
         About {
@@ -115,7 +110,6 @@ impl Command for Subagents {
 
 pub struct Mcp;
 
-#[async_trait]
 impl Command for Mcp {
     fn about(&self) -> About {
         About { name: "mcp", aliases: &[], arguments: "", summary: "the state of each MCP server" }

@@ -1,7 +1,5 @@
 //! `/contact`, by which two people agree to set reminders for each other.
 
-use async_trait::async_trait;
-
 use super::{About, Command, link::typed_address};
 use crate::{
     actions::{ActionError, ActionResult, Scope, contacts, quote},
@@ -15,7 +13,6 @@ const NONE: &str = "You have no contacts. To set reminders for each other, you a
 
 pub struct Contact;
 
-#[async_trait]
 impl Command for Contact {
     fn about(&self) -> About {
         About {

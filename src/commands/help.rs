@@ -1,7 +1,5 @@
 //! `/start`, and `/help`: a few examples, or every command.
 
-use async_trait::async_trait;
-
 use super::{About, COMMANDS, Command, nearest, welcome};
 use crate::{
     actions::{ActionResult, Scope},
@@ -21,7 +19,6 @@ and /help all lists every command.";
 
 pub struct Help;
 
-#[async_trait]
 impl Command for Help {
     fn about(&self) -> About {
         let summary = "examples, or every command";
@@ -40,7 +37,6 @@ impl Command for Help {
 
 pub struct Start;
 
-#[async_trait]
 impl Command for Start {
     fn about(&self) -> About {
         About { name: "start", aliases: &[], arguments: "", summary: "the welcome" }

@@ -1,7 +1,5 @@
 //! `/link` and `/unlink`: one person at several addresses.
 
-use async_trait::async_trait;
-
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, Scope, link},
@@ -20,7 +18,6 @@ impl Link {
     }
 }
 
-#[async_trait]
 impl Command for Link {
     fn about(&self) -> About {
         About {
@@ -41,7 +38,6 @@ impl Command for Link {
 
 pub struct Unlink;
 
-#[async_trait]
 impl Command for Unlink {
     fn about(&self) -> About {
         About { name: "unlink", aliases: &[], arguments: "[address]", summary: "remove one" }

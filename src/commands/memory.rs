@@ -1,7 +1,5 @@
 //! `/memory` shows what is remembered, word for word.
 
-use async_trait::async_trait;
-
 use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope, facts, quote},
@@ -13,7 +11,6 @@ const SHOWN: usize = 30;
 
 pub struct Memory;
 
-#[async_trait]
 impl Command for Memory {
     fn about(&self) -> About {
         About { name: "memory", aliases: &[], arguments: "[words]", summary: "what I remember" }

@@ -32,7 +32,7 @@ use crate::{
 };
 
 /// Every command, in the order that `/help all` lists them.
-pub static COMMANDS: &[&dyn Command] = &[
+pub static COMMANDS: &[&dyn AnyCommand] = &[
     &help::Help,
     &help::Start,
     &memory::Memory,
@@ -72,14 +72,41 @@ pub struct About {
     pub summary: &'static str,
 }
 
-#[async_trait]
 pub trait Command: Sync {
     fn about(&self) -> About;
 
     /// Runs in the transaction that also stores the answer, so it happens exactly once.
     /// A refusal is answered with its reason and the command's usage.
+    fn run(
+        &self,
+        work: &Work,
+        scope: &mut Scope<'_>,
+        arguments: &str,
+    ) -> impl Future<Output = ActionResult<Reply>> + Send;
+}
+
+/// A [`Command`] with its future boxed, so that all can stand in one list.
+#[async_trait]
+pub trait AnyCommand: Sync {
+    fn about(&self) -> About;
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, arguments: &str)
     -> ActionResult<Reply>;
+}
+
+#[async_trait]
+impl<T: Command> AnyCommand for T {
+    fn about(&self) -> About {
+        Command::about(self)
+    }
+
+    async fn run(
+        &self,
+        work: &Work,
+        scope: &mut Scope<'_>,
+        arguments: &str,
+    ) -> ActionResult<Reply> {
+        Command::run(self, work, scope, arguments).await
+    }
 }
 
 impl About {
@@ -139,7 +166,7 @@ pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Reply> {
 }
 
 /// The command with the longest name that `typed` starts with, and what follows that name.
-pub fn find(typed: &str) -> Option<(&'static dyn Command, &str)> {
+pub fn find(typed: &str) -> Option<(&'static dyn AnyCommand, &str)> {
     let matches = COMMANDS.iter().flat_map(|&command| {
         command.about().spellings().filter_map(move |name| Some((command, after(typed, name)?)))
     });
@@ -166,7 +193,10 @@ pub fn nearest(typed: &str) -> About {
         about.spellings().map(|name| strsim::jaro_winkler(name, &typed)).fold(0.0, f64::max)
     };
     let all = COMMANDS.iter().map(|command| command.about());
-    all.fold(help::Help.about(), |best, it| if likeness(&it) > likeness(&best) { it } else { best })
+    all.fold(
+        Command::about(&help::Help),
+        |best, it| if likeness(&it) > likeness(&best) { it } else { best },
+    )
 }
 
 /// The choice that is most like what was typed.

@@ -1,6 +1,5 @@
 //! `/new skill` asks four questions. While one is open, the thread's texts are its answers.
 
-use async_trait::async_trait;
 use chrono::TimeDelta;
 
 use super::{About, Command};
@@ -21,7 +20,6 @@ pub(super) const ABANDONED: &str = "Abandoned the new skill. Nothing was saved."
 
 pub struct Begin;
 
-#[async_trait]
 impl Command for Begin {
     fn about(&self) -> About {
         About {

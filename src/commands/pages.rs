@@ -1,6 +1,5 @@
 //! `/edit` and `/pages` text the links to pages, and revoke them.
 
-use async_trait::async_trait;
 use serde::{
     Deserialize,
     de::value::{Error, StrDeserializer},
@@ -19,7 +18,6 @@ const SHOWN: usize = 5;
 
 pub struct Edit;
 
-#[async_trait]
 impl Command for Edit {
     fn about(&self) -> About {
         About {
@@ -39,7 +37,6 @@ impl Command for Edit {
 
 pub struct Pages;
 
-#[async_trait]
 impl Command for Pages {
     fn about(&self) -> About {
         About {

@@ -1,6 +1,5 @@
 //! `/export` and `/erase`. Each only asks; the person's approval does the rest.
 
-use async_trait::async_trait;
 use serde_json::json;
 
 use super::{About, Command};
@@ -12,7 +11,6 @@ use crate::{
 
 pub struct Export;
 
-#[async_trait]
 impl Command for Export {
     fn about(&self) -> About {
         About { name: "export", aliases: &[], arguments: "", summary: "download all your data" }
@@ -25,7 +23,6 @@ impl Command for Export {
 
 pub struct Erase;
 
-#[async_trait]
 impl Command for Erase {
     fn about(&self) -> About {
         About { name: "erase", aliases: &[], arguments: "", summary: "erase all your data" }

@@ -1,7 +1,5 @@
 //! `/quiet` shows and sets quiet hours.
 
-use async_trait::async_trait;
-
 use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope, quiet},
@@ -11,7 +9,6 @@ use crate::{
 
 pub struct Quiet;
 
-#[async_trait]
 impl Command for Quiet {
     fn about(&self) -> About {
         About { name: "quiet", aliases: &[], arguments: "10pm-7am|off", summary: "quiet hours" }

@@ -1,7 +1,5 @@
 //! `/safe`, the switch that makes every change in a thread ask first.
 
-use async_trait::async_trait;
-
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, Scope},
@@ -12,7 +10,6 @@ use crate::{
 
 pub struct Safe;
 
-#[async_trait]
 impl Command for Safe {
     fn about(&self) -> About {
         About {

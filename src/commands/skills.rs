@@ -1,7 +1,5 @@
 //! `/skills` lists skills, and exports, schedules or deletes one.
 
-use async_trait::async_trait;
-
 use super::{About, Command, first_word, nearest_of};
 use crate::{
     actions::{
@@ -17,7 +15,6 @@ use crate::{
 
 pub struct Skills;
 
-#[async_trait]
 impl Command for Skills {
     fn about(&self) -> About {
         About {

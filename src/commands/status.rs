@@ -1,7 +1,5 @@
 //! `/status` and `/id`, which only report. Neither shows anything of another person.
 
-use async_trait::async_trait;
-
 use super::{About, Command, counted, threads::excerpt};
 use crate::{
     actions::{ActionResult, Scope, quote},
@@ -13,7 +11,6 @@ use crate::{
 
 pub struct Status;
 
-#[async_trait]
 impl Command for Status {
     fn about(&self) -> About {
         About { name: "status", aliases: &["threads"], arguments: "", summary: "your threads" }
@@ -62,7 +59,6 @@ async fn entry(work: &Work, scope: &mut Scope<'_>, id: ThreadId) -> sqlx::Result
 
 pub struct Id;
 
-#[async_trait]
 impl Command for Id {
     fn about(&self) -> About {
         About { name: "id", aliases: &[], arguments: "", summary: "the address you text from" }

@@ -1,7 +1,5 @@
 //! `/new`, `/new agent`, `/close` and `/cancel`, and the answer to a tag that names nothing.
 
-use async_trait::async_trait;
-
 use super::{About, Command, agents};
 use crate::{
     actions::{self, ActionError, ActionResult, Scope, quote},
@@ -65,7 +63,6 @@ async fn stop(scope: &mut Scope<'_>, thread: ThreadId) -> ActionResult<Text> {
 
 pub struct Clear;
 
-#[async_trait]
 impl Command for Clear {
     fn about(&self) -> About {
         About { name: "new", aliases: &[], arguments: "", summary: "start the conversation afresh" }
@@ -81,7 +78,6 @@ impl Command for Clear {
 
 pub struct New;
 
-#[async_trait]
 impl Command for New {
     fn about(&self) -> About {
         About {
@@ -106,7 +102,6 @@ impl Command for New {
 
 pub struct Close;
 
-#[async_trait]
 impl Command for Close {
     fn about(&self) -> About {
         About {
@@ -136,7 +131,6 @@ impl Command for Close {
 
 pub struct Cancel;
 
-#[async_trait]
 impl Command for Cancel {
     fn about(&self) -> About {
         About { name: "cancel", aliases: &[], arguments: "[all]", summary: "stop work in progress" }

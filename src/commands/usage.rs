@@ -1,6 +1,5 @@
 //! `/usage` shows a person what they have spent, and nothing of anyone else's.
 
-use async_trait::async_trait;
 use chrono::Days;
 
 use super::{About, Command};
@@ -17,7 +16,6 @@ const DAYS_SHOWN: u64 = 30;
 
 pub struct Usage;
 
-#[async_trait]
 impl Command for Usage {
     fn about(&self) -> About {
         About { name: "usage", aliases: &[], arguments: "", summary: "what you have spent" }

@@ -1,7 +1,5 @@
 //! `/watches`, which lists and stops them even when no model answers.
 
-use async_trait::async_trait;
-
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, Scope, watches},
@@ -12,7 +10,6 @@ use crate::{
 
 pub struct Watches;
 
-#[async_trait]
 impl Command for Watches {
     fn about(&self) -> About {
         About {

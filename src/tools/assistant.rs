@@ -2,8 +2,6 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
-
 use super::{AnyTool, Call, Outcome, Tool, personal::NoArguments};
 use crate::{
     actions::{ActionResult, accounts},
@@ -17,7 +15,6 @@ pub fn tools() -> Vec<Arc<dyn AnyTool>> {
 
 struct ConnectAccount;
 
-#[async_trait]
 impl Tool for ConnectAccount {
     const NAME: &str = "connect_account";
     const DESCRIPTION: &str = "Send the link on which they connect any mailbox or calendar.";
@@ -35,7 +32,6 @@ impl Tool for ConnectAccount {
 
 struct ShowStatus;
 
-#[async_trait]
 impl Tool for ShowStatus {
     const NAME: &str = "show_status";
     const DESCRIPTION: &str = "Tell them what work is still running.";

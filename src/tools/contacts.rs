@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -48,7 +47,6 @@ async fn obstacle(call: &Call<'_>, who: &str) -> ActionResult<Option<String>> {
     .await
 }
 
-#[async_trait]
 impl Tool for RemindContact {
     const NAME: &str = "remind_contact";
     const DESCRIPTION: &str = "Set a reminder that goes to someone else.";

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -29,7 +28,6 @@ struct AddArgs {
     items: Vec<String>,
 }
 
-#[async_trait]
 impl Tool for AddToList {
     const NAME: &str = "add_to_list";
     const DESCRIPTION: &str = "Add items to a named list.";
@@ -64,7 +62,6 @@ struct ShowArgs {
     show: Option<bool>,
 }
 
-#[async_trait]
 impl Tool for ShowList {
     const NAME: &str = "show_list";
     const DESCRIPTION: &str = "Show what is left on a list, and what is ticked.";
@@ -140,7 +137,6 @@ impl MarkArgs {
     }
 }
 
-#[async_trait]
 impl Tool for MarkItems {
     const NAME: &str = "mark_list_items";
     const DESCRIPTION: &str = "Tick, reopen or remove list items.";

@@ -3,7 +3,6 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -67,7 +66,6 @@ pub struct RememberArgs {
     replaces: Option<i64>,
 }
 
-#[async_trait]
 impl Tool for RememberFact {
     const NAME: &str = "remember_fact";
     const DESCRIPTION: &str = "Store a lasting fact about the person.";
@@ -96,7 +94,6 @@ struct RecallArgs {
     query: Option<String>,
 }
 
-#[async_trait]
 impl Tool for RecallFacts {
     const NAME: &str = "recall_facts";
     const DESCRIPTION: &str = "Search stored facts and past messages.";
@@ -154,7 +151,6 @@ impl ForgetArgs {
     }
 }
 
-#[async_trait]
 impl Tool for ForgetFact {
     const NAME: &str = "forget_fact";
     const DESCRIPTION: &str = "Forget one fact.";

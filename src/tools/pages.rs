@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -67,7 +66,6 @@ impl GenerateArgs {
     }
 }
 
-#[async_trait]
 impl Tool for GenerateUi {
     const NAME: &str = "generate_ui";
     const DESCRIPTION: &str = "Publish a web page, or replace one. The person is sent its link.";
@@ -110,7 +108,6 @@ struct OpenArgs {
     kind: Live,
 }
 
-#[async_trait]
 impl Tool for OpenLivePage {
     const NAME: &str = "open_live_page";
     const DESCRIPTION: &str =
@@ -140,7 +137,6 @@ struct ReadArgs {
     source: Option<bool>,
 }
 
-#[async_trait]
 impl Tool for ReadPageState {
     const NAME: &str = "read_page_state";
     const DESCRIPTION: &str = "Read what the person has ticked or entered on a page.";

@@ -3,7 +3,6 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -27,7 +26,6 @@ pub struct NoArguments {}
 
 pub struct Export;
 
-#[async_trait]
 impl Tool for Export {
     const NAME: &str = "export_my_data";
     const DESCRIPTION: &str = "Text you a link that downloads everything stored about you. \
@@ -50,7 +48,6 @@ impl Tool for Export {
 
 pub struct Erase;
 
-#[async_trait]
 impl Tool for Erase {
     const NAME: &str = "erase_my_data";
     const DESCRIPTION: &str = "Erase everything stored about you: texts, reminders, memory, \

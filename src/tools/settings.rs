@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use schemars::JsonSchema;
@@ -26,7 +25,6 @@ struct NameArgs {
     name: String,
 }
 
-#[async_trait]
 impl Tool for SetName {
     const NAME: &str = "set_user_name";
     const DESCRIPTION: &str = "Set what the person is called.";
@@ -66,7 +64,6 @@ impl ZoneArgs {
     }
 }
 
-#[async_trait]
 impl Tool for SetZone {
     const NAME: &str = "set_user_timezone";
     const DESCRIPTION: &str = "Set the person's time zone.";
@@ -98,7 +95,6 @@ struct QuietArgs {
     hours: String,
 }
 
-#[async_trait]
 impl Tool for SetQuietHours {
     const NAME: &str = "set_quiet_hours";
     const DESCRIPTION: &str = "Set when the person is not to be disturbed.";

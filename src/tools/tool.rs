@@ -18,7 +18,8 @@ use crate::{
     llm::{ToolSpec, schema_of},
 };
 
-#[async_trait]
+// No `async_trait` here. Its bounds on lifetimes make the compiler prove each future `Send` afresh,
+// several times over, which doubles the time of a build.
 pub trait Tool: Send + Sync + 'static {
     const NAME: &str;
     const DESCRIPTION: &str;
@@ -30,13 +31,21 @@ pub trait Tool: Send + Sync + 'static {
     type Args: DeserializeOwned + JsonSchema + Send + Sync;
 
     /// Checks the arguments and declares the effect, changing nothing.
-    async fn propose(&self, _: &Call<'_>, _: &Self::Args) -> ActionResult<Proposal> {
+    fn propose(
+        &self,
+        _: &Call<'_>,
+        _: &Self::Args,
+    ) -> impl Future<Output = ActionResult<Proposal>> + Send {
         const { assert!(Self::ONLY_READS, "a tool that changes things must declare its effect") };
-        Ok(Proposal::read())
+        std::future::ready(Ok(Proposal::read()))
     }
 
     /// An [`ActionError::Refused`] goes back to the model, and any write is rolled back.
-    async fn perform(&self, call: &mut Call<'_>, args: Self::Args) -> ActionResult<Outcome>;
+    fn perform(
+        &self,
+        call: &mut Call<'_>,
+        args: Self::Args,
+    ) -> impl Future<Output = ActionResult<Outcome>> + Send;
 }
 
 pub struct Proposal {

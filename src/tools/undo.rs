@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -27,7 +26,6 @@ pub struct Undo;
 #[serde(deny_unknown_fields)]
 pub struct UndoArgs {}
 
-#[async_trait]
 impl Tool for Undo {
     const NAME: &str = "undo";
     const DESCRIPTION: &str = "Take back the last change of any kind, if the person asks to.";

@@ -2,7 +2,6 @@
 
 use std::{fmt::Display, sync::Arc};
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -49,7 +48,6 @@ enum Kind {
     Document,
 }
 
-#[async_trait]
 impl Tool for ReadStored {
     const NAME: &str = "read_withheld";
     const DESCRIPTION: &str = "Read what is behind a [withheld KIND ID] stub, only if the task depends on it. Read all \

@@ -1,6 +1,5 @@
 //! Changes or deletes an event: one occurrence, unless the series is asked for.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -41,7 +40,6 @@ pub struct UpdateArgs {
     remove_guests: Option<Vec<String>>,
 }
 
-#[async_trait]
 impl Tool for Update {
     const NAME: &str = "update_calendar_event";
     const DESCRIPTION: &str = "Change a listed event. Give only what changes: a start with only a \
@@ -164,7 +162,6 @@ pub struct DeleteArgs {
     series: Option<bool>,
 }
 
-#[async_trait]
 impl Tool for Delete {
     const NAME: &str = "delete_calendar_event";
     const DESCRIPTION: &str = "Delete a listed event.";

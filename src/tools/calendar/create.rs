@@ -1,6 +1,5 @@
 //! Adds an event. Its id comes from the run and the call's path, so no retry can make a second.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -41,7 +40,6 @@ pub struct CreateArgs {
     email_id: Option<String>,
 }
 
-#[async_trait]
 impl Tool for Create {
     const NAME: &str = "create_calendar_event";
     const DESCRIPTION: &str = "Add a single or repeating event. Its receipt names any clash.";

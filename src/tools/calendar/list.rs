@@ -1,7 +1,6 @@
 //! Lists events or free time. The person gets the list from code, so a model needs to read no
 //! invitation for it, and cannot hide that a calendar failed.
 
-use async_trait::async_trait;
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -42,7 +41,6 @@ pub struct ListArgs {
     free_minutes: Option<u32>,
 }
 
-#[async_trait]
 impl Tool for List {
     const NAME: &str = "list_calendar_events";
     const DESCRIPTION: &str = "List events with their ids, or free time.";

@@ -1,7 +1,6 @@
 //! Searches and reads mail, leaving it unread. A model gets it as JSON, in which no mail can pass
 //! its own words off as another mail or as ours.
 
-use async_trait::async_trait;
 use chrono::{DateTime, FixedOffset};
 use chrono_tz::Tz;
 use schemars::JsonSchema;
@@ -129,7 +128,6 @@ impl SearchArgs {
     }
 }
 
-#[async_trait]
 impl Tool for Search {
     const NAME: &str = "get_emails";
     const DESCRIPTION: &str = "Search the person's mail, newest first, with the start of each.";
@@ -161,7 +159,6 @@ pub struct ReadArgs {
     offset: Option<usize>,
 }
 
-#[async_trait]
 impl Tool for Read {
     const NAME: &str = "read_email";
     const DESCRIPTION: &str = "Read one mail in full.";

@@ -1,6 +1,5 @@
 //! Starts, lists and stops watches. None starts without a mailbox and a search that can be run.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -19,7 +18,6 @@ pub struct StartArgs {
     query: String,
 }
 
-#[async_trait]
 impl Tool for Start {
     const NAME: &str = "watch_email";
     const DESCRIPTION: &str = "From now on, text the person about each new mail that matches.";
@@ -46,7 +44,6 @@ pub struct ListArgs {
     show: Option<bool>,
 }
 
-#[async_trait]
 impl Tool for List {
     const NAME: &str = "list_email_watches";
     const DESCRIPTION: &str = "List the searches being watched, with their ids.";
@@ -71,7 +68,6 @@ pub struct StopArgs {
     id: i64,
 }
 
-#[async_trait]
 impl Tool for Stop {
     const NAME: &str = "stop_email_watch";
     const DESCRIPTION: &str = "Stop a watch.";

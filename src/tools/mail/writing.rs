@@ -1,7 +1,6 @@
 //! Sends mail and saves drafts, each at most once. The intent is recorded first; after a crash or
 //! an unclear answer the mail is looked for, and never handed over again.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -40,7 +39,6 @@ pub struct LetterArgs {
 
 pub struct SendMail;
 
-#[async_trait]
 impl Tool for SendMail {
     const NAME: &str = "send_email";
     const DESCRIPTION: &str = "Send a mail or a reply. The person is shown it and approves first.";
@@ -58,7 +56,6 @@ impl Tool for SendMail {
 
 pub struct DraftMail;
 
-#[async_trait]
 impl Tool for DraftMail {
     const NAME: &str = "draft_email";
     const DESCRIPTION: &str = "Save a mail or a reply in the Drafts folder, without sending it.";

@@ -1,6 +1,5 @@
 //! Changes and deletes a reminder. An id counts only among the person's own.
 
-use async_trait::async_trait;
 use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -45,7 +44,6 @@ impl UpdateArgs {
     }
 }
 
-#[async_trait]
 impl Tool for Update {
     const NAME: &str = "update_scheduled_job";
     const DESCRIPTION: &str = "Change a reminder.";
@@ -118,7 +116,6 @@ pub struct DeleteArgs {
     id: i64,
 }
 
-#[async_trait]
 impl Tool for Delete {
     const NAME: &str = "delete_scheduled_job";
     const DESCRIPTION: &str = "Delete a reminder.";

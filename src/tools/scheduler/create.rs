@@ -1,6 +1,5 @@
 //! Sets a reminder, whether a model or a shortcut asks.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -44,7 +43,6 @@ impl CreateArgs {
     }
 }
 
-#[async_trait]
 impl Tool for Create {
     const NAME: &str = "create_scheduled_job";
     const DESCRIPTION: &str = "Set a one-off or repeating reminder.";

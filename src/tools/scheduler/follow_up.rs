@@ -1,7 +1,6 @@
 //! "Snooze" and "done". Only shortcuts call these, so no prompt pays for them: a model gets the
 //! same done by setting or deleting a reminder.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -20,7 +19,6 @@ pub struct SnoozeArgs {
     until: String,
 }
 
-#[async_trait]
 impl Tool for Snooze {
     const NAME: &str = "snooze_reminders";
     const DESCRIPTION: &str = "Send reminders that have fired once more.";
@@ -47,7 +45,6 @@ pub struct FinishArgs {
     ids: Vec<i64>,
 }
 
-#[async_trait]
 impl Tool for Finish {
     const NAME: &str = "finish_reminders";
     const DESCRIPTION: &str = "End the snoozes and nags of reminders that have fired.";

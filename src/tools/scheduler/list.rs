@@ -1,6 +1,5 @@
 //! Lists reminders: word for word to the person, and with ids to a model.
 
-use async_trait::async_trait;
 use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -38,7 +37,6 @@ pub struct ListArgs {
     show: Option<bool>,
 }
 
-#[async_trait]
 impl Tool for List {
     const NAME: &str = "list_scheduled_jobs";
     const DESCRIPTION: &str = "List the person's reminders with their ids.";
