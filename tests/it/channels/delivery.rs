@@ -28,9 +28,9 @@ async fn reports_in_any_order_and_any_number_end_in_one_state() {
 #[tokio::test]
 async fn a_report_that_overtakes_the_answer_to_its_send_stands() {
     let world = acquainted(ANN, &[PUBLIC]).await;
-    world.model.script(hands_to("memory-agent", |_| Say::text("Quick.")));
+    world.model.script(consults("memory-agent", |_| Say::text("Quick.")));
     let send = world.twilio.hold_next();
-    world.ann().text("what do you know?").await;
+    world.ann().text_for_rest("what do you know?").await;
     send.arrived().await;
     let part = world.count("select max(id) from outbox").await;
     report(&world, &format!("{}/webhook/status?part={part}", PUBLIC.1), "SM1", "delivered", None)

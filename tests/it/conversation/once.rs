@@ -86,11 +86,10 @@ async fn an_undo_that_half_fails_says_what_was_and_was_not_undone() {
     // Undo goes backwards, so this is the second that it meets.
     let stored = desk.server.calendars.lock().unwrap().primary(ADDRESS).stored();
     let swim = stored.iter().find(|event| event["summary"] == "Swim").unwrap();
-    desk.server.fail_next(
-        Method::DELETE,
-        swim["id"].as_str().unwrap(),
-        Fault::Reject(429, "rateLimitExceeded"),
-    );
+    for _try in 0..4 {
+        let busy = Fault::Reject(429, "rateLimitExceeded");
+        desk.server.fail_next(Method::DELETE, swim["id"].as_str().unwrap(), busy);
+    }
 
     let reply = desk.world.ann().ask("undo").await;
     let (undone, left) = reply.split_once("Not undone:").unwrap_or_else(|| panic!("{reply}"));
