@@ -3,7 +3,7 @@
 use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope, quiet},
-    domain::{Reply, Text},
+    domain::Reply,
     tools::Work,
 };
 

@@ -3,7 +3,7 @@
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, Scope, watches},
-    domain::{Reply, Text, words},
+    domain::{Reply, words},
     store,
     tools::Work,
 };
