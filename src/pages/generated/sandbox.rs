@@ -2,7 +2,8 @@
 //!
 //! The page runs in a frame with no origin, so it has no cookies and no way into the wrapper. Its
 //! own policy forbids every request. The wrapper's policy allows no frame an address, which is
-//! what stops the page from navigating itself.
+//! what stops the page from navigating itself. WebRTC and early connections, which no policy
+//! governs in every browser, are closed by `guard.js` and by keeping their tags out of the markup.
 
 use askama::Template;
 use axum::response::{IntoResponse, Response};
@@ -12,12 +13,16 @@ use crate::{
     store::pages::Page,
 };
 
+const GUARD: &str = include_str!("guard.js");
 const BRIDGE: &str = include_str!("bridge.js");
 const TICKS: &str = include_str!("ticks.js");
 /// What the wrapper and the frame have in common. Inline code is all that a page is made of.
 const POLICY: &str = "default-src 'none'; script-src 'unsafe-inline' 'unsafe-eval'; \
     style-src 'unsafe-inline'; img-src data: blob:; media-src data: blob:; font-src data:; \
-    form-action 'none'; base-uri about:";
+    form-action 'none'; base-uri about:; webrtc 'block'";
+/// No secret. Asking scripts for any nonce shuts out `javascript:` addresses, by which a page could
+/// give itself a new window that has no guard.
+const NONCE: &str = "page";
 /// Closes what a policy leaves open, in the browsers that know it: WebRTC and early connections.
 const OWN_CONNECTIONS_ONLY: (&str, &str) = ("connection-allowlist", "(response-origin)");
 
@@ -34,12 +39,17 @@ struct Wrapper<'a> {
 #[template(path = "pages/generated/frame.html")]
 struct Frame<'a> {
     page: &'a Page,
+    css: String,
+    body: String,
     js: String,
 }
 
 impl Sandbox {
     pub fn around(page: &Page) -> askama::Result<Self> {
-        let frame = Frame { page, js: script(page) }.render()?;
+        let body = replace_tag(&page.body, "script", &format!("script nonce={NONCE}"));
+        // Any of the three can end its own element and go on as markup.
+        let [css, body, js] = [&page.css, &body, &script(page)].map(|part| disarmed(part));
+        let frame = Frame { page, css, body, js }.render()?;
         let document = Document::new(&page.title, &Wrapper { page, frame })?
             .style(include_str!("wrapper.css"))
             .script(include_str!("wrapper.js"))
@@ -52,6 +62,34 @@ impl IntoResponse for Sandbox {
     fn into_response(self) -> Response {
         ([OWN_CONNECTIONS_ONLY], self.0).into_response()
     }
+}
+
+/// `source` with each link and frame turned into an element that shows and does nothing, and with no
+/// declared shadow root, inside which the guard would be blind.
+fn disarmed(source: &str) -> String {
+    let mut source = replace_tag(&replace_tag(source, "link", "wbr"), "iframe", "wbr");
+    for (at, _) in source.to_ascii_lowercase().match_indices("shadowrootmode") {
+        source.replace_range(at..=at, "_");
+    }
+    source
+}
+
+/// Replaces the name in whatever could be a start tag. It parses nothing, so it cannot disagree
+/// with a browser about where a comment or a script ends.
+fn replace_tag(source: &str, name: &str, replacement: &str) -> String {
+    let ends_name = |c: char| c.is_ascii_whitespace() || c == '/' || c == '>';
+    let mut pieces = source.split('<');
+    let mut replaced = pieces.next().unwrap_or_default().to_owned();
+    for piece in pieces {
+        let tag = piece.split_at_checked(name.len()).filter(|(start, rest)| {
+            start.eq_ignore_ascii_case(name) && rest.chars().next().is_none_or(ends_name)
+        });
+        match tag {
+            Some((_, rest)) => replaced.extend(["<", replacement, rest]),
+            None => replaced.extend(["<", piece]),
+        }
+    }
+    replaced
 }
 
 fn script(page: &Page) -> String {

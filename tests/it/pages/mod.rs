@@ -2,6 +2,7 @@
 
 mod agenda;
 mod answers;
+mod connections;
 mod drafts;
 mod editor;
 mod generated;
