@@ -18,6 +18,8 @@ use anyhow::Result;
 use clap::Parser;
 use tokio::runtime::Runtime;
 
+use crate::mcp;
+
 /// A self-hosted assistant that you text.
 #[derive(Parser)]
 #[command(
@@ -42,6 +44,9 @@ enum Command {
     Backup(backup::BackupArguments),
     /// Load a backup into a new DATA_DIR
     Restore(backup::RestoreArguments),
+    /// Run an MCP server with no access to the service's secrets
+    #[command(name = mcp::CONFINE, hide = true)]
+    Confine(mcp::Confinement),
 }
 
 pub fn main() -> ExitCode {
@@ -68,6 +73,7 @@ fn run(command: Command) -> Result<()> {
             Command::Eval(arguments) => eval::run(arguments).await,
             Command::Backup(arguments) => backup::backup(arguments).await,
             Command::Restore(arguments) => backup::restore(arguments).await,
+            Command::Confine(confinement) => confinement.exec(),
         }
     });
     // A name lookup that hangs must not hold up the exit.

@@ -64,6 +64,8 @@ pub struct Config {
     pub google: Option<GoogleSettings>,
 
     pub mcp_config: Option<PathBuf>,
+    /// Not a setting: the `textaide` binary, through which MCP servers are started.
+    pub executable: PathBuf,
     pub skills_dir: Option<PathBuf>,
     pub agents_dir: Option<PathBuf>,
     pub delegation_default: bool,
@@ -140,6 +142,8 @@ impl Config {
             telegram: TelegramSettings::read(source)?,
             google: GoogleSettings::read(source)?,
             mcp_config: source.get("MCP_CONFIG", values::file)?,
+            // Unlike the binary's path, this still works once an upgrade has replaced the file.
+            executable: "/proc/self/exe".into(),
             skills_dir: source.get("SKILLS_DIR", values::directory)?,
             agents_dir: source.get("AGENTS_DIR", values::directory)?,
             delegation_default: source.get("DELEGATION_DEFAULT", values::switch)?.unwrap_or(false),

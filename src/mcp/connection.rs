@@ -1,6 +1,6 @@
 //! Opens a session with a server, in whichever revision of the protocol it speaks.
 
-use std::{path::Path, process::Stdio, sync::Arc};
+use std::{process::Stdio, sync::Arc};
 
 use rmcp::{
     ClientCacheConfig, ClientHandler, ClientLifecycleMode, ClientServiceExt, RoleClient,
@@ -17,11 +17,7 @@ use tokio::{
     sync::Notify,
 };
 
-use super::{Fault, settings::Transport};
-
-/// All that a child process gets of the service's environment, which holds the service's secrets.
-const INHERITED: [&str; 9] =
-    ["PATH", "HOME", "USER", "LOGNAME", "SHELL", "LANG", "LC_ALL", "TZ", "TMPDIR"];
+use super::{Fault, Sandbox, settings::Transport};
 
 pub(super) type Session = RunningService<RoleClient, Client>;
 
@@ -46,6 +42,7 @@ impl ClientHandler for Client {
 pub(super) async fn open(
     name: &str,
     transport: &Transport,
+    sandbox: &Sandbox,
     tools_changed: Arc<Notify>,
 ) -> Result<Session, Fault> {
     let client = |version| Client { tools_changed: tools_changed.clone(), version };
@@ -53,11 +50,14 @@ pub(super) async fn open(
         preferred_versions: vec![ProtocolVersion::LATEST],
         legacy_version: Some(ProtocolVersion::LATEST_WITH_INITIALIZE),
     };
-    match Box::pin(connect(name, transport, client(ProtocolVersion::LATEST), probing)).await {
+    match Box::pin(connect(name, transport, sandbox, client(ProtocolVersion::LATEST), probing))
+        .await
+    {
         // Some older servers do not survive the probe: those built on Python's SDK 1.6 exit at it.
         Err(Fault::Closed | Fault::Unintelligible | Fault::Http(400..500)) => {
             let client = client(ProtocolVersion::LATEST_WITH_INITIALIZE);
-            Box::pin(connect(name, transport, client, ClientLifecycleMode::Initialize)).await
+            Box::pin(connect(name, transport, sandbox, client, ClientLifecycleMode::Initialize))
+                .await
         }
         opened => opened,
     }
@@ -66,12 +66,13 @@ pub(super) async fn open(
 async fn connect(
     name: &str,
     transport: &Transport,
+    sandbox: &Sandbox,
     client: Client,
     lifecycle: ClientLifecycleMode,
 ) -> Result<Session, Fault> {
     let session = match transport {
-        Transport::Stdio { command, args, env, cwd } => {
-            let child = spawn(name, clean_command(command, args, env, cwd.as_deref()))?;
+        Transport::Stdio(program) => {
+            let child = spawn(name, sandbox.command(name, program)?)?;
             client.serve_with_lifecycle(child, lifecycle).await?
         }
         Transport::Http { url, headers } => {
@@ -84,21 +85,6 @@ async fn connect(
     // Listing the tools doubles as the health check, which a cached answer would defeat.
     session.set_response_cache_config(ClientCacheConfig::disabled()).await;
     Ok(session)
-}
-
-fn clean_command(
-    program: &str,
-    args: &[String],
-    env: &[(String, String)],
-    cwd: Option<&Path>,
-) -> Command {
-    let inherited = INHERITED.into_iter().filter_map(|name| Some((name, std::env::var_os(name)?)));
-    let mut command = Command::new(program);
-    command.args(args).env_clear().envs(inherited).envs(env.iter().cloned());
-    if let Some(cwd) = cwd {
-        command.current_dir(cwd);
-    }
-    command
 }
 
 fn spawn(name: &str, command: Command) -> Result<TokioChildProcess, Fault> {

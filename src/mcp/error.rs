@@ -15,6 +15,11 @@ pub enum Fault {
     Misconfigured(String),
     #[error("its command could not be started ({0})")]
     NotStarted(io::ErrorKind),
+    #[error(
+        "this system has no Landlock to keep it from the service's secrets, so it was not started; \
+         \"sandbox\": false in its entry starts it anyway"
+    )]
+    NoSandbox,
     #[error("it exited or closed the connection")]
     Closed,
     #[error("it could not be reached")]

@@ -6,14 +6,16 @@
 mod comments;
 mod connection;
 mod error;
+mod sandbox;
 mod server;
 mod settings;
 mod tool;
 
-use std::{path::Path, sync::Arc};
+use std::sync::Arc;
 
 use anyhow::Context;
 pub use error::{CallError, Fault};
+pub use sandbox::{CONFINE, Confinement, Sandbox};
 pub use server::{Server, State, Status};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 pub use tool::{Output, RemoteTool};
@@ -32,15 +34,16 @@ impl Servers {
     /// Starts those of `MCP_CONFIG`, if it is set.
     pub fn configured(config: &Config) -> anyhow::Result<Self> {
         let Some(file) = &config.mcp_config else { return Ok(Self::default()) };
-        Self::start(file, &config::pairs()?.collect()).context("MCP_CONFIG")
+        Self::start(&Sandbox::of(config, file), &config::pairs()?.collect()).context("MCP_CONFIG")
     }
 
-    /// Starts connecting and returns at once. `variables` fill each `${NAME}` in the file. Only a
+    /// Starts connecting and returns at once. `variables` fill each `${NAME}` in its file. Only a
     /// file that cannot be read at all is an error: a bad entry shows in its own status.
-    pub fn start(file: &Path, variables: &settings::Variables) -> anyhow::Result<Self> {
+    pub fn start(sandbox: &Sandbox, variables: &settings::Variables) -> anyhow::Result<Self> {
         let mut servers = Self::default();
-        for entry in settings::read(file, variables)? {
-            servers.all.push(Server::start(entry, &servers.tasks, servers.stop.clone()));
+        for entry in settings::read(&sandbox.mcp_config, variables)? {
+            let stop = servers.stop.clone();
+            servers.all.push(Server::start(entry, sandbox.clone(), &servers.tasks, stop));
         }
         Ok(servers)
     }

@@ -18,7 +18,7 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{
-    CallError, Fault, Output, RemoteTool, connection,
+    CallError, Fault, Output, RemoteTool, Sandbox, connection,
     settings::{Entry, Settings},
 };
 
@@ -35,6 +35,7 @@ pub struct Server {
     pub name: String,
     /// The operator's words, never the server's.
     pub description: Option<String>,
+    sandbox: Sandbox,
     status: watch::Sender<Status>,
     check_now: Arc<Notify>,
 }
@@ -70,10 +71,16 @@ pub struct Status {
 }
 
 impl Server {
-    pub(super) fn start(entry: Entry, tasks: &TaskTracker, stop: CancellationToken) -> Arc<Self> {
+    pub(super) fn start(
+        entry: Entry,
+        sandbox: Sandbox,
+        tasks: &TaskTracker,
+        stop: CancellationToken,
+    ) -> Arc<Self> {
         let server = Arc::new(Self {
             name: entry.name,
             description: entry.settings.as_ref().ok().and_then(|it| it.description.clone()),
+            sandbox,
             status: watch::Sender::default(),
             check_now: Arc::default(),
         });
@@ -133,7 +140,8 @@ impl Server {
 
     /// Returns why the session ended, or `None` if the service is stopping.
     async fn run_session(&self, settings: &Settings, stop: &CancellationToken) -> Option<Fault> {
-        let opening = connection::open(&self.name, &settings.transport, self.check_now.clone());
+        let changed = self.check_now.clone();
+        let opening = connection::open(&self.name, &settings.transport, &self.sandbox, changed);
         let session = match stop.run_until_cancelled(timeout(PATIENCE, opening)).await? {
             Ok(Ok(session)) => session,
             Ok(Err(fault)) => return Some(fault),

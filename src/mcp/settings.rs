@@ -28,8 +28,16 @@ pub(super) struct Settings {
 }
 
 pub(super) enum Transport {
-    Stdio { command: String, args: Vec<String>, env: Vec<(String, String)>, cwd: Option<PathBuf> },
+    Stdio(Program),
     Http { url: Url, headers: HashMap<HeaderName, HeaderValue> },
+}
+
+pub(super) struct Program {
+    pub command: String,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
+    pub cwd: Option<PathBuf>,
+    pub is_sandboxed: bool,
 }
 
 /// The tools that may run without a person's approval.
@@ -94,12 +102,13 @@ impl Fields<'_> {
     fn stdio(&self, command: &str) -> Result<Transport, String> {
         let args: Vec<Value> = self.get(&["args"])?.unwrap_or_default();
         let cwd = self.get::<String>(&["cwd"])?.map(|cwd| self.expand(&cwd)).transpose()?;
-        Ok(Transport::Stdio {
+        Ok(Transport::Stdio(Program {
             command: self.expand(command)?,
             args: args.iter().map(|arg| self.expand_value(arg)).collect::<Result<_, _>>()?,
             env: self.pairs("env")?,
             cwd: cwd.map(PathBuf::from),
-        })
+            is_sandboxed: self.get(&["sandbox"])?.unwrap_or(true),
+        }))
     }
 
     fn http(&self, url: &str) -> Result<Transport, String> {

@@ -1,9 +1,9 @@
 //! The MCP client against real servers: the reference one over stdio, and rmcp's over HTTP.
 
-use std::{collections::HashMap, fs, time::Duration};
+use std::{collections::HashMap, fs, path::Path, time::Duration};
 
 use serde_json::{Value, json};
-use textaide::internals::mcp::{CallError, Fault, Output, Server, Servers, State, Status};
+use textaide::internals::mcp::{CallError, Fault, Output, Sandbox, Server, Servers, State, Status};
 
 use super::{
     encodings,
@@ -13,9 +13,16 @@ use super::{
 const LIMIT: Duration = Duration::from_secs(90);
 
 fn start_from(bytes: &[u8]) -> anyhow::Result<Servers> {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&file, bytes).unwrap();
-    Servers::start(file.path(), &HashMap::from([("TOKEN".into(), TOKEN.into())]))
+    let directory = tempfile::tempdir().unwrap();
+    // A server that is started again looks into its data directory, so that one must last.
+    let (data_dir, executable) = (env!("CARGO_TARGET_TMPDIR"), env!("CARGO_BIN_EXE_textaide"));
+    let sandbox = Sandbox {
+        executable: executable.into(),
+        data_dir: Path::new(data_dir).join("mcp-client"),
+        mcp_config: directory.path().join("mcp.json"),
+    };
+    fs::write(&sandbox.mcp_config, bytes).unwrap();
+    Servers::start(&sandbox, &HashMap::from([("TOKEN".into(), TOKEN.into())]))
 }
 
 fn start(entries: Value) -> Servers {

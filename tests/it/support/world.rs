@@ -100,7 +100,8 @@ impl World {
     /// Starts the service, stopping it first if it runs. It gets a new port.
     pub async fn restart(&mut self) {
         self.stop().await;
-        let config = Config::from_pairs(self.settings.clone()).unwrap();
+        let mut config = Config::from_pairs(self.settings.clone()).unwrap();
+        config.executable = env!("CARGO_BIN_EXE_textaide").into();
         self.service = Some(Box::pin(Service::start(config, self.clock.clone())).await.unwrap());
     }
 

@@ -5,6 +5,7 @@ mod agents;
 mod commands;
 mod delegation;
 mod mcp;
+mod mcp_sandbox;
 mod skills;
 mod threads;
 
