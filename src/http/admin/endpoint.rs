@@ -1,12 +1,13 @@
 //! A handler together with its entry in the OpenAPI document. Routing to it builds nothing of that
 //! entry, so a service that is never asked for the document spends no memory on it.
 
-use axum::{Router, handler::Handler, routing::MethodRouter};
+use axum::{Router, handler::Handler, middleware::from_fn_with_state, routing::MethodRouter};
 use utoipa_axum::{
     PathItemExt,
     router::{OpenApiRouter, UtoipaMethodRouter},
 };
 
+use super::unknown::{self, Known};
 use crate::http::Shared;
 
 /// The [`Endpoint`]s of handlers that have `#[utoipa::path]`, which makes a type `__path_NAME`.
@@ -20,16 +21,18 @@ macro_rules! endpoints {
 }
 pub(super) use endpoints;
 
+pub type Entry = fn() -> UtoipaMethodRouter<Shared>;
+
 pub struct Endpoint {
     path: String,
     methods: MethodRouter<Shared>,
-    entry: fn() -> UtoipaMethodRouter<Shared>,
+    entry: Entry,
 }
 
 impl Endpoint {
     pub fn new<P: utoipa::Path, T: 'static>(
         handler: impl Handler<T, Shared>,
-        entry: fn() -> UtoipaMethodRouter<Shared>,
+        entry: Entry,
     ) -> Self {
         let methods = P::methods().iter().fold(MethodRouter::new(), |methods, method| {
             methods.on(method.to_method_filter(), handler.clone())
@@ -38,7 +41,8 @@ impl Endpoint {
     }
 
     pub fn route(self, router: Router<Shared>) -> Router<Shared> {
-        router.route(&self.path, self.methods)
+        let strict = from_fn_with_state(Known::of(Some(self.entry)), unknown::refuse);
+        router.route(&self.path, self.methods.route_layer(strict))
     }
 
     pub fn describe(self, document: OpenApiRouter<Shared>) -> OpenApiRouter<Shared> {

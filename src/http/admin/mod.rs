@@ -15,6 +15,7 @@ mod problem;
 mod session;
 mod snapshot;
 mod timeline;
+mod unknown;
 
 use axum::{
     Router,
@@ -33,9 +34,10 @@ const API_ROOT: &str = "/admin/api";
 
 pub fn routes(gate: &Gate) -> Router<Shared> {
     let endpoints = api::all().into_iter().fold(Router::new(), |all, it| it.route(all));
+    let takes_nothing = middleware::from_fn_with_state(unknown::Known::of(None), unknown::refuse);
     let api = Router::new()
         .nest(API_ROOT, endpoints)
-        .route(&format!("{API_ROOT}/openapi.json"), get(openapi::serve))
+        .route(&format!("{API_ROOT}/openapi.json"), get(openapi::serve).route_layer(takes_nothing))
         // Inside the gate, so that a stranger cannot tell which routes exist.
         .route(&format!("{API_ROOT}/{{*unknown}}"), any(async || StatusCode::NOT_FOUND))
         .layer(middleware::map_response(problem::from_rejection));

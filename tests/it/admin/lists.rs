@@ -110,3 +110,34 @@ async fn bad_requests_get_a_problem_and_change_nothing() {
     world.database.set_reachable(false).await;
     assert_eq!(api.status("GET /people", Value::Null).await, 503);
 }
+
+#[tokio::test]
+async fn every_route_refuses_an_unknown_parameter_by_name() {
+    let world = after_errands(World::start().await).await;
+    let api = Api(&world);
+    let document = api.get("/openapi.json").await;
+    let mut calls = vec!["GET /openapi.json".to_owned()];
+    for (path, methods) in document["paths"].as_object().unwrap() {
+        let segments = path.split('/').map(|it| if it.starts_with('{') { "1" } else { it });
+        let path = segments.collect::<Vec<_>>().join("/").replace("/admin/api", "");
+        let methods = methods.as_object().unwrap().keys();
+        calls.extend(methods.map(|method| format!("{} {path}", method.to_uppercase())));
+    }
+    assert!(calls.len() > 40, "{calls:?}");
+    for call in calls {
+        let (status, problem) = api.call(&format!("{call}?persn=2"), Value::Null).await;
+        let detail = problem["detail"].as_str().unwrap_or_default();
+        assert!(status == 400 && detail.contains("`persn`"), "{call}: {problem}");
+    }
+    assert_eq!(api.get("/audit").await["items"], json!([]));
+
+    // One that another route takes is no better.
+    let (_, problem) = api.call("GET /messages?person=1&state=failed", Value::Null).await;
+    let detail = problem["detail"].as_str().unwrap();
+    assert!(
+        detail.starts_with("Unknown query parameter `state`. This route takes person,"),
+        "{detail}"
+    );
+    let (_, problem) = api.call("PATCH /people/1", json!({"blokced": true})).await;
+    assert!(problem["detail"].as_str().unwrap().contains("`blokced`"), "{problem}");
+}

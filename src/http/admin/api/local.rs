@@ -29,6 +29,7 @@ pub fn all() -> Vec<Endpoint> {
 }
 
 #[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
 struct LocalText {
     /// Sending the same id again does nothing more.
     id: String,
