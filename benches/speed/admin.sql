@@ -60,8 +60,8 @@ select person, person, address, 'say', words, :schedule,
        case when n % 4 = 0 then 'live' else 'done' end, at + interval '1 year', false, at
 from texts where n <= 80000;
 
-insert into facts (person_id, text, gist, untrusted, created_at)
-select person, words, n::text, false, at from texts where n <= 50000;
+insert into facts (person_id, text, untrusted, created_at)
+select person, words, false, at from texts where n <= 50000;
 insert into list_items (person_id, list, text, untrusted, created_at)
 select person, 'groceries', words, false, at from texts where n <= 50000;
 insert into audit (person_id, action, summary, via, client, created_at)

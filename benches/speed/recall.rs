@@ -83,8 +83,8 @@ async fn remember(
         rpad((array['dentist', 'piano', 'school', 'holiday', 'car'])[n % 5 + 1], 7, '.'),
         lpad(n::text, 6, '0'))";
     let seed = format!(
-        "insert into facts (person_id, text, gist, untrusted, created_at)
-         select {person}, {text}, n::text, false, now() from generate_series(1, {facts}) n;
+        "insert into facts (person_id, text, untrusted, created_at)
+         select {person}, {text}, false, now() from generate_series(1, {facts}) n;
          insert into messages (person_id, thread_id, kind, address, body, untrusted, sent_at)
          select {person}, {thread}, (array['text', 'answer'])[n % 2 + 1], '{address}', {text}, false, now()
          from generate_series(1, {messages}) n"

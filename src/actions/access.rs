@@ -5,8 +5,8 @@ use std::num::NonZeroU16;
 
 use super::{ActionError, ActionResult, Scope};
 use crate::{
-    domain::{Address, Money, Text},
-    store::{addresses, admin::access},
+    domain::{Address, Money, Person, Text},
+    store::{addresses, admin::access, people},
 };
 
 const MOST_ADDRESSES: usize = 20;
@@ -48,10 +48,19 @@ pub async fn invite(scope: &mut Scope<'_>, address: &Address) -> ActionResult<Te
             "A person has at most {MOST_ADDRESSES} addresses."
         )));
     }
-    match access::invite(scope.conn, scope.person.id, address).await? {
-        true => Ok(Text::trusted(format!("Invited {address}."))),
-        false => Err(ActionError::refused("That address belongs to someone else.")),
+    if access::invite(scope.conn, scope.person.id, address).await? {
+        return Ok(Text::trusted(format!("Invited {address}.")));
     }
+    Err(ActionError::refused(match people::owner(scope.conn, address).await? {
+        Some(owner) => whose(address, &people::get(scope.conn, owner).await?),
+        None => "That address belongs to someone else.".into(),
+    }))
+}
+
+/// Tells the operator that `address` is `owner`'s.
+pub fn whose(address: &Address, owner: &Person) -> String {
+    let name = owner.name.as_ref().map(|name| format!("{name}, ")).unwrap_or_default();
+    format!("{address} already belongs to {name}person {}.", owner.id)
 }
 
 /// Takes an address away, on SMS and WhatsApp alike. What was to be sent there goes to another.
@@ -63,5 +72,6 @@ pub async fn remove_address(scope: &mut Scope<'_>, address: &Address) -> ActionR
         ));
     }
     addresses::remove(scope.conn, scope.person.id, address).await?;
-    Ok(Text::trusted(format!("Removed {address}.")))
+    let twin = address.twin().map(|twin| format!(" and {twin}")).unwrap_or_default();
+    Ok(Text::trusted(format!("Removed {address}{twin}.")))
 }

@@ -30,16 +30,14 @@ pub async fn connect(
     address: &Address,
 ) -> ActionResult<bool> {
     let person = scope.person.id;
-    let mut others = accounts::of_person(scope.conn, person).await?;
-    others.retain(|other| (other.kind, &other.address) != (account.kind, &account.address));
-    if others.len() >= MOST_ACCOUNTS {
+    let kept = accounts::save(scope.conn, account, scope.now).await?;
+    if accounts::of_person(scope.conn, person).await?.len() > MOST_ACCOUNTS {
         return Err(ActionError::refused(format!(
             "You can connect at most {MOST_ACCOUNTS} accounts. Text /disconnect to remove one."
         )));
     }
-    accounts::save(scope.conn, account, scope.now).await?;
     connect_links::close_all(scope.conn, person).await?;
-    let receipt = Text::trusted(format!("Connected {}.", describe(account)));
+    let receipt = Text::trusted(format!("Connected {}.{}", describe(account), still(&kept)));
     let receipt = scope.record(receipt, Reversal::Impossible).await?;
 
     let waiting = waiting_requests::take(scope.conn, account, scope.now - LONGEST_WAIT).await?;
@@ -64,12 +62,23 @@ pub async fn connect(
 /// Deletes the account with its secret, which is why there is no way back but to connect again.
 pub async fn disconnect(scope: &mut Scope<'_>, account: &Account) -> ActionResult<Text> {
     accounts::delete(scope.conn, account.id).await?;
-    let advice = match account.kind {
-        AccountKind::Google => "",
-        AccountKind::Password => " You can now revoke its app password.",
+    let mut kept = accounts::of_person(scope.conn, account.person).await?;
+    kept.retain(|other| other.is_same_as(account));
+    let receipt = match (kept.is_empty(), account.kind) {
+        (false, _) => format!("Disconnected {}.{}", describe(account), still(&kept)),
+        (true, AccountKind::Google) => format!("Disconnected {}.", quote(&account.address)),
+        (true, AccountKind::Password) => {
+            format!(
+                "Disconnected {}. You can now revoke its app password.",
+                quote(&account.address)
+            )
+        }
     };
-    let receipt = Text::trusted(format!("Disconnected {}.{advice}", quote(&account.address)));
-    Ok(scope.record(receipt, Reversal::Impossible).await?)
+    Ok(scope.record(Text::trusted(receipt), Reversal::Impossible).await?)
+}
+
+fn still(kept: &[Account]) -> String {
+    kept.iter().map(|account| format!(" I still have {}.", describe(account))).collect()
 }
 
 /// What an account is good for, such as "mail and calendar".

@@ -16,7 +16,6 @@ pub mod reminders;
 mod scope;
 pub mod settings;
 pub mod skills;
-mod subject;
 pub mod threads;
 pub mod undo;
 pub mod watches;

@@ -49,15 +49,26 @@ pub async fn revoke(scope: &mut Scope<'_>, ids: &[PageId]) -> ActionResult<Text>
     Ok(scope.record(Text::trusted(receipt), Reversal::Impossible).await?)
 }
 
+/// Puts back a page's earlier content, or withdraws a new page. One on which something was saved is
+/// only closed, and the text says how to get it back.
 pub(super) async fn restore(
     scope: &mut Scope<'_>,
     id: PageId,
     before: Option<Content>,
-) -> sqlx::Result<()> {
-    match before {
-        Some(content) => pages::set_content(scope.conn, id, &content, scope.now).await,
-        None => pages::delete(scope.conn, id).await,
+) -> sqlx::Result<Text> {
+    if let Some(content) = before {
+        pages::set_content(scope.conn, id, &content, scope.now).await?;
+        return Ok(Text::default());
     }
+    let page = pages::find(scope.conn, scope.person.id, id).await?;
+    let Some(used) = page.filter(|page| page.revision > 0) else {
+        pages::delete(scope.conn, id).await?;
+        return Ok(Text::default());
+    };
+    pages::revoke(scope.conn, scope.person.id, &[id]).await?;
+    let advice =
+        "Its link is closed, and what you saved on it is kept. To get it back, send /pages";
+    Ok(Text::marked(format!("{advice} {}", quote(&used.title)), used.untrusted))
 }
 
 /// `lead`, then the page's title.

@@ -10,8 +10,21 @@ const LONGEST_NAME: usize = 80;
 
 pub async fn set_name(scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
     let name = bounded("name", &one_line(name), LONGEST_NAME)?;
-    people::set_name(scope.conn, scope.person.id, Some(&name)).await?;
     let receipt = Text::trusted(format!("Name set to {}.", quote(&name)));
-    let before = scope.person.name.replace(name);
-    Ok(scope.record(receipt, Reversal::Name(before)).await?)
+    let reversal = match scope.person.name.clone() {
+        Some(before) if scope.person.name_untrusted => Reversal::UntrustedName(before),
+        before => Reversal::Name(before),
+    };
+    let untrusted = scope.untrusted;
+    write_name(scope, Some(name), untrusted).await?;
+    Ok(scope.record(receipt, reversal).await?)
+}
+
+pub(super) async fn write_name(
+    scope: &mut Scope<'_>,
+    name: Option<String>,
+    untrusted: bool,
+) -> sqlx::Result<()> {
+    (scope.person.name, scope.person.name_untrusted) = (name, untrusted);
+    people::set_name(scope.conn, scope.person).await
 }

@@ -37,6 +37,7 @@ pub enum Reversal {
     /// `None` for a page that was new.
     Page(PageId, Option<Content>),
     Name(Option<String>),
+    UntrustedName(String),
     Zone(Whereabouts),
     Quiet(Option<QuietHours>),
     Skills {
@@ -99,8 +100,14 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
         Reversal::Items(items) => {
             return Ok(stands(super::lists::restore(scope, &items).await?));
         }
-        Reversal::Page(id, before) => super::pages::restore(scope, id, before).await?,
-        Reversal::Name(name) => people::set_name(scope.conn, person, name.as_deref()).await?,
+        Reversal::Page(id, before) => {
+            let kept = super::pages::restore(scope, id, before).await?;
+            return Ok(Text::join([told("Undone"), kept], "\n"));
+        }
+        Reversal::Name(name) => super::settings::write_name(scope, name, false).await?,
+        Reversal::UntrustedName(name) => {
+            super::settings::write_name(scope, Some(name), true).await?;
+        }
         Reversal::Zone(before) => {
             let moved = zones::relocate(scope.conn, scope.person, before, scope.now).await?;
             let moved = zones::list_moved(&moved, scope.person.zone);

@@ -58,8 +58,8 @@ impl Command for Disconnect {
         let mut receipts = Vec::new();
         for (_, account) in named {
             receipts.push(accounts::disconnect(scope, account).await?);
-            // Google ends every grant for an account at once, and so another person's too.
-            if !store::accounts::is_shared(scope.conn, account).await? {
+            // Google ends every grant for an account at once, and so the others' too.
+            if !store::accounts::has_other_sign_in(scope.conn, account).await? {
                 revoke_aside(work, account.clone());
             }
         }

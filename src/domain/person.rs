@@ -10,6 +10,8 @@ use super::{MessageId, PersonId, ReminderId, ThreadId};
 pub struct Person {
     pub id: PersonId,
     pub name: Option<String>,
+    /// Whether the name came from outsiders' text.
+    pub name_untrusted: bool,
     /// Where they are now.
     pub zone: Tz,
     /// False while the zone is only our guess.

@@ -5,10 +5,12 @@ use std::time::Duration;
 use tokio::time::sleep;
 
 use crate::{
+    actions::facts,
     config::Retention,
     services::Services,
     store::{
         admin::idempotency,
+        forgetting,
         retention::{self, Records},
     },
 };
@@ -33,6 +35,9 @@ pub async fn keep_pruning(services: &Services) {
         (Records::IdempotencyKeys, Some(idempotency::KEPT_FOR)),
     ];
     loop {
+        if let Err(error) = erase_forgotten(services).await {
+            tracing::warn!("cannot look for forgotten facts: {error}");
+        }
         for (records, kept_for) in rules {
             let Some(kept_for) = kept_for else { continue };
             match prune(services, records, kept_for).await {
@@ -43,6 +48,22 @@ pub async fn keep_pruning(services: &Services) {
         }
         sleep(EVERY).await;
     }
+}
+
+/// Erases the facts whose forgetting can no longer be undone.
+async fn erase_forgotten(services: &Services) -> sqlx::Result<()> {
+    let lapsed = services.clock.now() - facts::UNDO_WINDOW;
+    let due = forgetting::before(&mut *services.conn().await?, lapsed).await?;
+    for fact in due {
+        let erased = facts::erase(&mut *services.conn().await?, &fact).await;
+        match erased {
+            Ok(true) => tracing::info!(fact = %fact.id, "erased a forgotten fact"),
+            Ok(false) => {}
+            Err(error) => tracing::warn!(fact = %fact.id, "cannot erase a fact: {error}"),
+        }
+        sleep(BETWEEN_BATCHES).await;
+    }
+    Ok(())
 }
 
 async fn prune(services: &Services, records: Records, kept_for: Duration) -> sqlx::Result<u64> {

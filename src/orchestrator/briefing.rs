@@ -67,7 +67,7 @@ impl Briefing {
         );
         let basics = [
             now,
-            section("Their name", &person.name),
+            section("Their name", memory::name_line(person)),
             section("Some stored facts", known_facts(work, facts, &request).await?),
         ];
         let skills = match thread.has_skills {

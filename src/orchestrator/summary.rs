@@ -1,6 +1,7 @@
 //! Folds old history into a short summary, so that prompts stay bounded. Only a text starts
 //! this, and untrusted messages enter it only as stubs.
 
+use chrono_tz::Tz;
 use tokio::time::Instant;
 
 use crate::{
@@ -10,7 +11,7 @@ use crate::{
     queue::Lease,
     services::Services,
     store::{
-        history::{self, Span},
+        history::{self, Past, Span},
         people, threads,
     },
     tools::memory,
@@ -20,8 +21,9 @@ use crate::{
 pub const DUE_AT: usize = 40;
 /// The newest messages stay word for word.
 const KEPT: usize = 12;
-/// Anything older is left to search.
-const MOST_FOLDED: usize = 100;
+const FOLDED_AT_ONCE: usize = 100;
+/// Only a summary that is written again from the start meets this. Anything older is left to search.
+const MOST_FOLDED: usize = 5 * FOLDED_AT_ONCE;
 /// In characters.
 const LONGEST: usize = 1200;
 
@@ -39,23 +41,38 @@ pub async fn summarise(
     drop(conn);
 
     let old = &past[..past.len().saturating_sub(KEPT)];
-    let Some(last) = old.last().filter(|_| past.len() >= DUE_AT) else {
+    if past.len() < DUE_AT {
         return Ok(lease.discard().await?);
-    };
-    let earlier = thread.summary.iter().map(|summary| format!("Earlier summary: {summary}\n"));
-    let lines = earlier.chain(old.iter().map(|message| memory::message_line(message, zone)));
-    let request = SUMMARY.request(lines.collect::<Vec<_>>().join("\n"));
+    }
     let deadline = Instant::now() + services.config.run_deadline;
     let payer = Payer { services, person, run: None, deadline };
-    let reply = agents::ask_once(&payer, "summary", &SUMMARY, &request).await?;
+    let (mut summary, mut through) = (thread.summary.clone(), None);
+    for messages in old.chunks(FOLDED_AT_ONCE) {
+        // After a failure the summary so far stands, and the next text goes on from there.
+        let Some(longer) = fold(&payer, summary.as_deref(), messages, zone).await? else { break };
+        (summary, through) = (Some(longer), messages.last().map(|message| message.id));
+    }
 
-    // After a failure the old summary stands, and the next text tries again.
-    let reply = reply.ok().filter(|reply| matches!(reply.stop, Stop::Done | Stop::Truncated));
-    let summary = reply.map(|reply| clip(&agents::fit_to_send(&reply.text), LONGEST));
     let (mut tx, _) = lease.begin(person).await?;
-    if let Some(summary) = summary.filter(|summary| !summary.is_empty()) {
-        threads::set_summary(&mut tx, &thread, &summary, last.id).await?;
+    if let Some((summary, through)) = summary.zip(through) {
+        threads::set_summary(&mut tx, &thread, &summary, through).await?;
     }
     lease.finish(&mut tx).await?;
     Ok(tx.commit().await?)
+}
+
+/// One summary of the `earlier` one and `messages`. `None` if the model gave none.
+async fn fold(
+    payer: &Payer<'_>,
+    earlier: Option<&str>,
+    messages: &[Past],
+    zone: Tz,
+) -> anyhow::Result<Option<String>> {
+    let earlier = earlier.into_iter().map(|summary| format!("Earlier summary: {summary}\n"));
+    let lines = earlier.chain(messages.iter().map(|message| memory::message_line(message, zone)));
+    let request = SUMMARY.request(lines.collect::<Vec<_>>().join("\n"));
+    let reply = agents::ask_once(payer, "summary", &SUMMARY, &request).await?;
+    let reply = reply.ok().filter(|reply| matches!(reply.stop, Stop::Done | Stop::Truncated));
+    let summary = reply.map(|reply| clip(&agents::fit_to_send(&reply.text), LONGEST));
+    Ok(summary.filter(|summary| !summary.is_empty()))
 }

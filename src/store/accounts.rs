@@ -47,6 +47,24 @@ impl Account {
             Purpose::Calendar => self.has_calendar,
         }
     }
+
+    /// Whether both sign in to one address in the same way.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        (self.kind, &self.address) == (other.kind, &other.address)
+    }
+
+    /// What is left for this sign-in to do once there is a `newer` one. A working calendar on
+    /// another server is another calendar.
+    fn beside(self, newer: &Self) -> Self {
+        let is_elsewhere = |key: &&str| self.servers[*key] != newer.servers[*key];
+        let is_other = !self.needs_reconnect && ["caldav", "username"].iter().any(is_elsewhere);
+        Self {
+            reads_mail: self.reads_mail && !newer.reads_mail,
+            sends_mail: self.sends_mail && !newer.sends_mail,
+            has_calendar: self.has_calendar && (!newer.has_calendar || is_other),
+            ..self
+        }
+    }
 }
 
 /// Oldest first.
@@ -70,20 +88,40 @@ pub async fn newest_secret(conn: &mut Conn) -> sqlx::Result<Option<(PersonId, Ve
         .await
 }
 
-/// Adds an account, or renews the one with the same address and kind, which keeps its id.
+/// Stores a sign-in, and returns the earlier ones for its address that still serve something.
+/// It takes over from them only what it can do itself, so a calendar never disconnects the mail.
 pub async fn save(
     conn: &mut Conn,
     account: &Account,
     now: DateTime<Utc>,
-) -> sqlx::Result<AccountId> {
-    sqlx::query_scalar!(
-        r#"insert into accounts (person_id, kind, address, servers, secret, reads_mail, sends_mail,
-                                 has_calendar, connected_at)
-           values ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-           on conflict (person_id, address, kind) do update
-           set servers = $4, secret = $5, reads_mail = $6, sends_mail = $7, has_calendar = $8,
-               connected_at = $9, needs_reconnect = false
-           returning id as "id: AccountId""#,
+) -> sqlx::Result<Vec<Account>> {
+    let mut earlier = of_person(conn, account.person).await?;
+    earlier.retain(|old| old.is_same_as(account));
+    let (kept, replaced): (Vec<_>, Vec<_>) = earlier
+        .into_iter()
+        .map(|old| old.beside(account))
+        .partition(|old| old.reads_mail || old.sends_mail || old.has_calendar);
+    for old in &kept {
+        sqlx::query!(
+            "update accounts set reads_mail = $2, sends_mail = $3, has_calendar = $4 where id = $1",
+            old.id.0,
+            old.reads_mail,
+            old.sends_mail,
+            old.has_calendar,
+        )
+        .execute(&mut *conn)
+        .await?;
+    }
+    for old in &replaced {
+        delete(conn, old.id).await?;
+    }
+    // A renewed account keeps its id, which the ids of its mails and events hold.
+    sqlx::query!(
+        "insert into accounts (id, person_id, kind, address, servers, secret, reads_mail, sends_mail,
+                               has_calendar, connected_at)
+         overriding system value
+         values (coalesce($10, nextval(pg_get_serial_sequence('accounts', 'id'))),
+                 $1, $2, $3, $4, $5, $6, $7, $8, $9)",
         account.person.0,
         account.kind as AccountKind,
         account.address,
@@ -93,8 +131,21 @@ pub async fn save(
         account.sends_mail,
         account.has_calendar,
         now,
+        replaced.first().map(|old| old.id.0),
     )
-    .fetch_one(conn)
+    .execute(conn)
+    .await?;
+    Ok(kept)
+}
+
+/// The ids of all of one person's sign-ins to the same account as `id`, itself included.
+pub async fn sign_ins(conn: &mut Conn, id: AccountId) -> sqlx::Result<Vec<AccountId>> {
+    sqlx::query_scalar!(
+        r#"select other.id as "id: AccountId"
+           from accounts one join accounts other using (person_id, address, kind) where one.id = $1"#,
+        id.0
+    )
+    .fetch_all(conn)
     .await
 }
 
@@ -123,6 +174,19 @@ pub async fn is_shared(conn: &mut Conn, account: &Account) -> sqlx::Result<bool>
         account.address,
         account.kind as AccountKind,
         account.person.0,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Whether anyone here, its own person included, has another sign-in to the same account.
+pub async fn has_other_sign_in(conn: &mut Conn, account: &Account) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select exists(select from accounts where address = $1 and kind = $2 and id <> $3)
+           as "other!""#,
+        account.address,
+        account.kind as AccountKind,
+        account.id.0,
     )
     .fetch_one(conn)
     .await

@@ -20,22 +20,18 @@ pub struct NewFact<'a> {
     pub thread: Option<ThreadId>,
     pub run: Option<RunId>,
     pub text: &'a str,
-    pub gist: &'a str,
-    pub subject: Option<&'a str>,
     pub untrusted: bool,
     pub now: DateTime<Utc>,
 }
 
 pub async fn insert(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<FactId> {
     sqlx::query_scalar!(
-        r#"insert into facts (person_id, thread_id, run_id, text, gist, subject, untrusted, created_at)
-           values ($1, $2, $3, $4, $5, $6, $7, $8) returning id as "id: FactId""#,
+        r#"insert into facts (person_id, thread_id, run_id, text, untrusted, created_at)
+           values ($1, $2, $3, $4, $5, $6) returning id as "id: FactId""#,
         fact.person.0,
         fact.thread.map(|thread| thread.0),
         fact.run.map(|run| run.0),
         fact.text,
-        fact.gist,
-        fact.subject,
         fact.untrusted,
         fact.now,
     )
@@ -43,32 +39,45 @@ pub async fn insert(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<FactId>
     .await
 }
 
-/// Whether the thread that would hold `fact` knows it already.
+/// Whether the thread that would hold `fact` knows it already, word for word.
 pub async fn is_known(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<bool> {
     sqlx::query_scalar!(
-        r#"select exists(select from facts where person_id = $1 and gist = $3 and not forgotten
+        r#"select exists(select from facts where person_id = $1 and text = $3 and not forgotten
                          and (thread_id is null or thread_id = $2)) as "known!""#,
         fact.person.0,
         fact.thread.map(|thread| thread.0),
-        fact.gist,
+        fact.text,
     )
     .fetch_one(conn)
     .await
 }
 
-/// The facts that `fact` would correct.
-pub async fn on_same_subject(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<Vec<Fact>> {
+/// The facts that share with `text` at least half the words of the shorter of the two.
+pub async fn sharing_words(
+    conn: &mut Conn,
+    person: PersonId,
+    thread: ThreadId,
+    text: &str,
+) -> sqlx::Result<Vec<Fact>> {
     sqlx::query_as!(
         Fact,
-        "select id, text, untrusted from facts
-         where person_id = $1 and thread_id is not distinct from $2 and subject = $3
-           and not forgotten",
-        fact.person.0,
-        fact.thread.map(|thread| thread.0),
-        fact.subject,
+        "select id, text, untrusted from facts, to_tsvector('english', $3) new_words
+         where id in (select matching_facts($1, $3)) and (thread_id is null or thread_id = $2)
+           and 2 * cardinality(shared_stems(words, new_words))
+               >= least(length(words), length(new_words))",
+        person.0,
+        thread.0,
+        text,
     )
     .fetch_all(conn)
     .await
+}
+
+/// `None` for a fact that every thread knows.
+pub async fn thread_of(conn: &mut Conn, id: FactId) -> sqlx::Result<Option<ThreadId>> {
+    sqlx::query_scalar!(r#"select thread_id as "thread: ThreadId" from facts where id = $1"#, id.0)
+        .fetch_one(conn)
+        .await
 }
 
 pub async fn find(
@@ -155,11 +164,4 @@ pub async fn search(
     )
     .fetch_all(conn)
     .await
-}
-
-pub async fn set_forgotten(conn: &mut Conn, id: FactId, forgotten: bool) -> sqlx::Result<()> {
-    sqlx::query!("update facts set forgotten = $2 where id = $1", id.0, forgotten)
-        .execute(conn)
-        .await
-        .map(drop)
 }

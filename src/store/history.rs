@@ -5,7 +5,7 @@ use serde::Serialize;
 use sqlx::types::Json;
 
 use super::{Conn, batch::by_place};
-use crate::domain::{FactId, MessageId, MessageKind, PersonId, RunId, Thread, ThreadId};
+use crate::domain::{MessageId, MessageKind, Thread, ThreadId};
 
 pub struct Past {
     pub id: MessageId,
@@ -122,38 +122,4 @@ pub async fn search(
     )
     .fetch_all(conn)
     .await
-}
-
-/// Hides the exchange that saved a fact, the one that forgets it, and each one whose two sides
-/// together hold most of its words.
-pub async fn hide(
-    conn: &mut Conn,
-    person: PersonId,
-    fact: FactId,
-    forgetting: Option<RunId>,
-) -> sqlx::Result<()> {
-    sqlx::query!(
-        "with fact as (select run_id, text, tsvector_to_array(words) as stems from facts where id = $2),
-         telling as (
-             select message.run_id from fact, messages message, unnest(fact.stems) stem
-             where message.person_id = $1 and message.words @@ any_word(fact.text)
-               and stem = any(tsvector_to_array(message.words))
-             group by message.run_id
-             having count(distinct stem) * 2 > max(cardinality(fact.stems))
-             union select run_id from fact
-             union select $3)
-         insert into hidden_runs (run_id, fact_id)
-         select run_id, $2 from telling where run_id is not null
-         on conflict do nothing",
-        person.0,
-        fact.0,
-        forgetting.map(|run| run.0),
-    )
-    .execute(conn)
-    .await
-    .map(drop)
-}
-
-pub async fn unhide(conn: &mut Conn, fact: FactId) -> sqlx::Result<()> {
-    sqlx::query!("delete from hidden_runs where fact_id = $1", fact.0).execute(conn).await.map(drop)
 }

@@ -22,6 +22,7 @@ pub mod delivery;
 pub mod facts;
 pub mod focus;
 pub mod followed_up_mails;
+pub mod forgetting;
 pub mod history;
 pub mod jobs;
 pub mod journal;

@@ -9,6 +9,7 @@ use crate::domain::{Address, Person, PersonId, QuietHours, Trip};
 struct Row {
     id: PersonId,
     name: Option<String>,
+    name_untrusted: bool,
     zone: String,
     zone_stated: bool,
     home_zone: Option<String>,
@@ -29,6 +30,7 @@ impl TryFrom<Row> for Person {
         Ok(Self {
             id: row.id,
             name: row.name,
+            name_untrusted: row.name_untrusted,
             zone: read(row.zone)?,
             zone_stated: row.zone_stated,
             trip: home.zip(row.home_at).map(|(home, until)| Trip { home, until }),
@@ -48,6 +50,7 @@ macro_rules! select {
         sqlx::query_as!(
             Row,
             "select id, name, zone, zone_stated, home_zone, home_at, quiet_from, quiet_until,
+                    name_untrusted,
                     welcomed, blocked
              from people "
                 + $rest,
@@ -144,11 +147,17 @@ pub async fn enrol(
     .await
 }
 
-pub async fn set_name(conn: &mut Conn, id: PersonId, name: Option<&str>) -> sqlx::Result<()> {
-    sqlx::query!("update people set name = $2 where id = $1", id.0, name)
-        .execute(conn)
-        .await
-        .map(drop)
+/// Writes the person's name and its mark.
+pub async fn set_name(conn: &mut Conn, person: &Person) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update people set name = $2, name_untrusted = $3 where id = $1",
+        person.id.0,
+        person.name,
+        person.name_untrusted,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
 }
 
 /// Writes the person's zone and trip.

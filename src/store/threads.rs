@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::Conn;
-use crate::domain::{MessageId, PersonId, ReminderId, Thread, ThreadId};
+use crate::domain::{MessageId, PersonId, ReminderId, RunId, Thread, ThreadId};
 
 /// A checked query for whole threads.
 macro_rules! select {
@@ -244,11 +244,29 @@ pub async fn set_summary(
     .map(drop)
 }
 
-/// A summary may put a fact in any words, so the only way to be rid of the fact is to drop it whole.
-pub async fn drop_summaries(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
+/// Throws away the summaries of `threads`, and each that draws on one of `runs`, since a summary can
+/// put a fact in any words. The thread's next text has it written again from the messages that remain.
+pub async fn restart_summaries(
+    conn: &mut Conn,
+    runs: &[RunId],
+    threads: &[ThreadId],
+) -> sqlx::Result<()> {
+    // Each of these threads gets a new epoch, as a summary of it may be under way.
     sqlx::query!(
-        "update threads set summary = null, summary_epoch = summary_epoch + 1 where person_id = $1",
-        person.0
+        "update threads
+         set summary = case when first > summarised_through then summary end,
+             summarised_through = case when first > summarised_through then summarised_through
+                                       else cleared_through end,
+             summary_epoch = summary_epoch + 1
+         from (select thread_id, min(id) as first
+               from (select thread_id, id from messages
+                     where run_id = any($1)
+                       and id > (select cleared_through from threads where id = thread_id)
+                     union all select unnest($2::bigint[]), 0) sources
+               group by thread_id) hidden
+         where id = hidden.thread_id",
+        runs as _,
+        threads as _,
     )
     .execute(conn)
     .await

@@ -7,13 +7,14 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool, given, stub};
+use super::{AnyTool, Call, Outcome, Proposal, Tool, Work, given, stub};
 use crate::{
     actions::{self, ActionError, ActionResult, quote},
-    domain::{Effect, MessageKind, Text, Trust, clip, link_token::without_tokens},
+    domain::{Effect, MessageKind, Person, Text, Trust, clip, link_token::without_tokens},
     store::{
         facts::{self, Fact, Matching},
         history::{self, Past},
+        usage::{self, By},
     },
     when,
 };
@@ -56,6 +57,29 @@ pub fn message_line(message: &Past, zone: Tz) -> String {
     format!("{speaker} ({}): {text}{notes}", when::show(message.sent_at, zone))
 }
 
+/// The person's name as a model may see it.
+pub fn name_line(person: &Person) -> Option<String> {
+    let name = person.name.clone()?;
+    Some(if person.name_untrusted { stub("name", person.id) } else { name })
+}
+
+/// Whether `fact` is so like a stored one that a model should say if it is a correction. With no
+/// model, or no budget left for one, it is better stored unjudged than not at all.
+pub async fn needs_judging(work: &Work, fact: &str) -> sqlx::Result<bool> {
+    if work.services.models.is_none() {
+        return Ok(false);
+    }
+    let (run, conn) = (&work.run, &mut *work.services.conn().await?);
+    if actions::facts::neighbour(conn, run.person, run.thread, fact).await?.is_none() {
+        return Ok(false);
+    }
+    let (caps, today) = (&work.services.config.budgets, work.services.clock.now().date_naive());
+    let own_cap = usage::daily_budget(conn, run.person).await?.unwrap_or(caps.daily);
+    let spent = usage::summed(conn, By::Day, Some(run.person), today, today).await?;
+    let spent = spent.first().map(|day| day.cost).unwrap_or_default();
+    Ok(spent < own_cap && usage::total(conn, today).await? < caps.total_daily)
+}
+
 pub struct RememberFact;
 
 #[derive(Deserialize, JsonSchema)]
@@ -64,6 +88,10 @@ pub struct RememberArgs {
     fact: String,
     /// The id of a fact that this one corrects.
     replaces: Option<i64>,
+    /// Set by the shortcut: no model has compared it with the stored facts.
+    #[serde(default)]
+    #[schemars(skip)]
+    unjudged: bool,
 }
 
 impl Tool for RememberFact {
@@ -80,9 +108,12 @@ impl Tool for RememberFact {
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: RememberArgs) -> ActionResult<Outcome> {
-        let replaces = args.replaces.map(Into::into);
-        let mut scope = call.scope().await?;
-        actions::facts::remember(&mut scope, &args.fact, replaces).await.map(Outcome::receipt)
+        let scope = &mut call.scope().await?;
+        let receipt = match (args.replaces, args.unjudged) {
+            (None, true) => actions::facts::remember_unjudged(scope, &args.fact).await?,
+            (id, _) => actions::facts::remember(scope, &args.fact, id.map(Into::into)).await?,
+        };
+        Ok(Outcome::receipt(receipt))
     }
 }
 

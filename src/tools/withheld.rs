@@ -46,6 +46,7 @@ enum Kind {
     Item,
     Photo,
     Document,
+    Name,
 }
 
 impl Tool for ReadStored {
@@ -68,6 +69,7 @@ impl Tool for ReadStored {
             Kind::Fact => facts::find(conn, person, thread, id.into())
                 .await?
                 .map(|it| (it.text, it.untrusted)),
+            Kind::Name => call.work.person.name.clone().zip(Some(call.work.person.name_untrusted)),
             Kind::Item => lists::items(conn, person, None)
                 .await?
                 .into_iter()

@@ -86,7 +86,8 @@ async fn resolve(work: &Work, shortcut: Shortcut) -> anyhow::Result<Option<Deed>
         Shortcut::Passed => Some(Deed::Say(PASSED.into())),
         Shortcut::List => call(&List, json!({})),
         Shortcut::Undo => call(&Undo, json!({})),
-        Shortcut::Remember(fact) => call(&RememberFact, json!({"fact": fact})),
+        Shortcut::Remember(fact) if tools::memory::needs_judging(work, &fact).await? => None,
+        Shortcut::Remember(fact) => call(&RememberFact, json!({"fact": fact, "unjudged": true})),
         Shortcut::Snooze(until) => {
             let ids = context.to_snooze().await?;
             ids.and_then(|ids| call(&Snooze, json!({"ids": ids, "until": until})))

@@ -55,7 +55,7 @@ pub async fn show(
 
 pub(super) async fn submit(scope: &mut Scope<'_>, form: &Submission) -> Result<Text, Rejection> {
     if form.intent == Intent::Add {
-        return Ok(actions::facts::remember(scope, &form.text, None).await?);
+        return Ok(actions::facts::remember_unjudged(scope, &form.text).await?);
     }
     let fact = facts::find(scope.conn, scope.person.id, scope.thread, form.entry.into()).await?;
     let fact = fact.ok_or(Rejection::Stale)?;

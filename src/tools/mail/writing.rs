@@ -92,8 +92,14 @@ impl Plan {
             None => None,
         };
         let from = given(&args.from);
+        let got_original = match &original {
+            Some(it) => {
+                accounts::sign_ins(&mut *work.services.conn().await?, it.id.account).await?
+            }
+            None => Vec::new(),
+        };
         let is_wanted = |account: &Account| match (&original, from) {
-            (Some(original), _) => account.id == original.id.account,
+            (Some(_), _) => got_original.contains(&account.id),
             (None, Some(from)) => account.address.eq_ignore_ascii_case(from.trim()),
             (None, None) => true,
         };

@@ -46,10 +46,12 @@ async fn a_reminder_is_created_edited_paused_run_and_deleted() {
 async fn memory_and_lists_are_changed_as_the_person_would_change_them() {
     let world = after_errands(World::start().await).await;
     let api = Api(&world);
-    for text in ["My dentist is Lee", "My dentist is Okafor"] {
-        api.ok("POST /memory", json!({"person_id": 1, "text": text})).await;
-    }
-    assert_eq!(api.each("/memory?q=dentist", "text").await, ["My dentist is Okafor"]);
+    let add = async |text| api.ok("POST /memory", json!({"person_id": 1, "text": text})).await;
+    add("My dentist is Lee").await;
+    let receipt =
+        "Remembered: My dentist is Okafor\nI kept both. The earlier one: My dentist is Lee";
+    assert_eq!(add("My dentist is Okafor").await["receipt"], receipt);
+    assert_eq!(api.each("/memory?q=okafor", "text").await, ["My dentist is Okafor"]);
     api.ok("DELETE /memory/2", Value::Null).await;
     assert_eq!(api.status("DELETE /memory/2", Value::Null).await, 404);
     world.model.take_requests();

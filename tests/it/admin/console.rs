@@ -162,6 +162,42 @@ async fn an_operator_on_a_phone_invites_reminds_blocks_and_erases() {
 }
 
 #[tokio::test]
+async fn the_console_says_whose_a_number_is_and_all_that_a_removal_takes() {
+    let (world, whatsapp) = (in_real_time().await, format!("whatsapp:{BOB}"));
+    let api = Api(&world);
+    api.ok("POST /people", json!({"address": BOB, "name": "Bob"})).await;
+    for address in [whatsapp.as_str(), "telegram:7"] {
+        api.ok("POST /people/1/addresses", json!({"address": address})).await;
+    }
+    let browser = signed_in(&world, Screen::Desktop).await;
+    go(&browser, "people").await;
+    browser.click(".heading .primary").await;
+    submit(&browser, &[("address", BOB), ("name", "Zoe"), ("zone", "Tokyo")]).await;
+    browser.sees("already belongs to Bob").await;
+    browser.review("console-invite-known").await;
+    submit(&browser, &[("name", ""), ("zone", "")]).await;
+    browser.sees("already belongs to Bob, who can text").await;
+    browser.sees("Their data").await;
+
+    let remove = format!(
+        "[...document.querySelectorAll('tr')].find((row) => row.innerText.includes('{whatsapp}'))
+            .querySelector('button').click()"
+    );
+    browser.run(&remove).await;
+    browser
+        .sees(&format!("{BOB} and {whatsapp}. Reminders and other texts will go to telegram:7"))
+        .await;
+    browser.review("console-remove-address").await;
+    submit(&browser, &[]).await;
+    browser.sees("Done.").await;
+    assert_eq!(each(&api.get("/people/1").await["addresses"], "address"), ["telegram:7"]);
+    assert_eq!(
+        api.each("/audit?limit=1", "summary").await,
+        [format!("Removed {whatsapp} and {BOB}.")]
+    );
+}
+
+#[tokio::test]
 async fn a_generated_page_cannot_use_the_operators_session() {
     let world = in_real_time().await;
     let js = format!(

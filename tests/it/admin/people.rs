@@ -63,6 +63,23 @@ async fn an_address_has_one_owner_and_its_reminders_outlive_it() {
 }
 
 #[tokio::test]
+async fn inviting_a_known_number_says_whose_it_is_and_changes_nobody() {
+    let world = World::start().await;
+    let api = Api(&world);
+    let ann = api.ok("POST /people", json!({"address": ANN, "name": "Ann", "zone": "Paris"})).await;
+    for invitation in [
+        json!({"address": ANN, "name": "Zoe"}),
+        json!({"address": "+1 (212) 555-0101", "zone": "Tokyo"}),
+        json!({"address": format!("whatsapp:{ANN}"), "name": "Zoe", "zone": "Tokyo"}),
+    ] {
+        let (status, problem) = api.call("POST /people", invitation).await;
+        let detail = problem["detail"].as_str().unwrap_or_default();
+        assert!(status == 409 && detail.contains("already belongs to Ann, person 1"), "{problem}");
+    }
+    assert_eq!(api.call("POST /people", json!({"address": ANN})).await, (200, ann));
+}
+
+#[tokio::test]
 async fn an_erased_person_leaves_one_nameless_entry_in_the_audit_log() {
     let world = after_errands(World::start().await).await;
     let api = Api(&world);

@@ -136,7 +136,7 @@ async fn an_account_serves_only_what_was_left_ticked() {
     let letter = json!({"to": ["jo@example.org"], "subject": "Hi", "body": "Hello"});
     let (answer, _) = using(&world, "send_email", letter).await;
     assert!(answer.starts_with("I can't send mail for you yet."), "{answer}");
-    assert_eq!(world.count(ACCOUNTS).await, 1);
+    assert_eq!(world.count(ACCOUNTS).await, 2, "the calendar is still connected");
 }
 
 #[tokio::test]

@@ -14,6 +14,7 @@ use crate::support::{
     browser::{Browser, Screen},
     mail_servers::{ADDRESS, INBOX, MailServers, PASSWORD},
     radicale::{self, Radicale},
+    scripts::one_call,
 };
 
 const ACCOUNTS: &str = "select count(*) from accounts";
@@ -115,6 +116,50 @@ async fn a_calendar_can_be_connected_alone_and_one_failure_stores_nothing() {
     let alone = [calendar[0], calendar[1], ("mail", "false"), ("password", radicale::PASSWORD)];
     let (status, text) = submit(&world, &link, &mail_form(&servers, &alone)).await;
     assert!(status == 200 && text.contains("ann@example.com for calendar."), "{text}");
+}
+
+#[tokio::test]
+async fn mail_and_a_calendar_that_are_connected_one_after_the_other_both_work() {
+    let (servers, radicale) = tokio::join!(MailServers::start(), Radicale::start());
+    let world = World::with(&[PRIVATE_HOSTS]).await;
+    let raw = mail("jo@example.org", "Lunch", "Noon?");
+    servers.file(INBOX, raw.as_bytes(), at("2027-03-08T14:00:00Z"), "");
+    let mail = mail_form(&servers, &[]);
+    let calendar = [
+        ("calendar", "true"),
+        ("caldav_url", radicale.url.as_str()),
+        ("mail", "false"),
+        ("password", radicale::PASSWORD),
+    ];
+    let calendar = mail_form(&servers, &calendar);
+    submit(&world, &new_link(&world).await, &mail).await;
+    let mail_id = newest_id(&world).await;
+
+    // Renewing either leaves the other alone too.
+    for (form, new, kept) in [
+        (&calendar, "calendar", "mail"),
+        (&mail, "mail", "calendar"),
+        (&calendar, "calendar", "mail"),
+    ] {
+        assert_eq!(submit(&world, &new_link(&world).await, form).await.0, 200);
+        world.settle().await;
+        let receipt = format!("Connected {ADDRESS} ({new}). I still have {ADDRESS} ({kept}).");
+        assert_eq!(world.ann().heard().pop().unwrap(), receipt);
+        assert_eq!(newest_id(&world).await, mail_id);
+        let event = json!({"title": "Lunch", "start": "Friday at 1"});
+        world.model.script(one_call("calendar-agent", "create_calendar_event", event));
+        world.ann().ask("about my diary").await;
+        assert!(!last_result(&world).is_error, "{}", last_result(&world).content);
+    }
+    assert_eq!(world.count(ACCOUNTS).await, 2);
+    assert!(!radicale.documents().is_empty());
+
+    let receipt = world.ann().ask("/disconnect 2").await;
+    assert_eq!(
+        receipt,
+        format!("Disconnected {ADDRESS} (calendar). I still have {ADDRESS} (mail).")
+    );
+    assert_eq!(newest_id(&world).await, mail_id);
 }
 
 #[tokio::test]

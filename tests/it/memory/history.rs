@@ -29,25 +29,45 @@ async fn old_history_is_summarised_once_and_can_still_be_searched() {
 }
 
 #[tokio::test]
-async fn a_forgotten_fact_does_not_come_back_through_a_summary() {
+async fn a_summary_that_drew_on_a_forgotten_fact_is_written_again_without_it() {
+    let world = World::start().await;
+    world.ann().ask("the plumber quoted 340").await;
+    remember(&world, "my dentist is Lee", "My dentist is Lee").await;
+    chat(&world, 22, "They see someone about their teeth.").await;
+    world.ann().ask("remember that I drive a Fiat").await;
+    forget(&world, 2).await;
+    chat(&world, 1, "").await;
+    let prompt = world.model.requests().pop().unwrap();
+    assert!(prompt.mentions("about their teeth"), "that summary never saw the car");
+
+    forget(&world, 1).await;
+    world.model.take_requests();
+    chat(&world, 2, "They discussed a quote.").await;
+    let [summary] = &world.model.requests_by(Role::Writer)[..] else { panic!("not one summary") };
+    assert!(summary.mentions("plumber quoted 340"));
+    let prompts = world.model.requests();
+    assert!(prompts.last().unwrap().mentions("They discussed a quote."));
+    assert!(prompts.iter().all(|seen| !seen.mentions("Lee") && !seen.mentions("teeth")));
+}
+
+#[tokio::test]
+async fn a_summary_that_names_a_forgotten_fact_goes_even_if_its_source_has_expired() {
     let world = World::start().await;
     remember(&world, "my dentist is Lee", "My dentist is Lee").await;
     chat(&world, 22, "They see Lee about their teeth.").await;
-    assert!(world.model.requests().pop().unwrap().mentions("about their teeth"));
-
-    using(&world, "forget my dentist", "forget_fact", json!({"id": 1})).await;
-    world.model.take_requests();
-    chat(&world, 16, "Small talk.").await;
-    assert_eq!(world.model.requests_by(Role::Writer).len(), 1);
-    assert!(world.model.requests().iter().all(|seen| !seen.mentions("Lee")));
+    let expiry = sqlx::query("delete from messages where id <= 3");
+    expiry.execute(world.pool()).await.unwrap();
+    forget(&world, 1).await;
+    chat(&world, 1, "Small talk.").await;
+    assert!(!world.model.requests_by(Role::Classifier).pop().unwrap().mentions("Lee"));
 }
 
 #[tokio::test]
 async fn a_prompt_has_the_facts_that_fit_the_text_however_many_there_are() {
     let world = World::start().await;
     remember(&world, "news", "My bike lock is in the shed").await;
-    let more = "insert into facts (person_id, text, gist, untrusted, created_at)
-                select 1, 'Filler ' || n, n::text, false, now() from generate_series(1000, 1999) n";
+    let more = "insert into facts (person_id, text, untrusted, created_at)
+                select 1, 'Filler ' || n, false, now() from generate_series(1000, 1999) n";
     sqlx::query(more).execute(world.pool()).await.unwrap();
 
     world.model.say([Say::chat("In the shed.")]);

@@ -2,6 +2,7 @@
 
 mod bursts;
 mod facts;
+mod forgetting;
 mod history;
 mod lists;
 
@@ -17,6 +18,14 @@ async fn using(world: &World, text: &str, tool: &'static str, arguments: Value) 
 
 async fn remember(world: &World, text: &str, fact: &str) -> String {
     using(world, text, "remember_fact", json!({"fact": fact})).await
+}
+
+async fn correct(world: &World, id: i64, fact: &str) -> String {
+    using(world, "that has changed", "remember_fact", json!({"fact": fact, "replaces": id})).await
+}
+
+async fn forget(world: &World, id: i64) -> String {
+    using(world, "drop that", "forget_fact", json!({"id": id})).await
 }
 
 /// The last request of a run that searches for `query`, which holds all that a model can learn.

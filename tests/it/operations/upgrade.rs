@@ -76,6 +76,10 @@ async fn upgraded_from_11() -> (World, FakeGoogle) {
     world.settings.extend(settings.map(|(name, value)| (name.into(), value)));
     world.set_time(at("2027-03-08T15:06:00Z"));
     world.model.script(hands_to("scheduler-agent", finishes_what_was_begun));
+    // The day in which forgetting can be undone starts at the upgrade, on the database's clock.
+    sqlx::migrate!().run(world.pool()).await.unwrap();
+    let on_our_clock = sqlx::query("update facts set forgotten_at = $1 where forgotten");
+    on_our_clock.bind(world.clock.now()).execute(world.pool()).await.unwrap();
     world.restart().await;
     world.settle().await;
     (world, google)

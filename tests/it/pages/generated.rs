@@ -105,6 +105,25 @@ async fn state_survives_a_restart_a_new_profile_and_an_update_at_the_same_link()
 }
 
 #[tokio::test]
+async fn undoing_a_page_keeps_what_was_saved_on_it() {
+    let world = World::start().await;
+    let page = publish(&world, bill("")).await;
+    let state = r#"{"paid":["sam"]}"#;
+    read(world.http.put(world.url(&format!("{page}/state?revision=0"))).body(state)).await;
+
+    let answer = world.ann().ask("undo").await;
+    assert_eq!(get(&world, &page).await.0, 404);
+    let (_, command) = answer.split_once("To get it back, send ").expect(&answer);
+    let again = path(&world.ann().ask(command).await);
+    assert!(get(&world, &again).await.1.contains("Owes"));
+    assert!(get(&world, &format!("{again}/state")).await.1.contains("sam"));
+
+    publish(&world, json!({"title": "Unused", "html": "Hello"})).await;
+    world.ann().ask("undo").await;
+    assert_eq!(world.column("select title from pages").await, ["Dinner bill"]);
+}
+
+#[tokio::test]
 async fn state_must_be_json_of_a_bounded_size() {
     let world = World::start().await;
     let page = publish(&world, bill("")).await;

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod injection;
+mod names;
 mod orders;
 mod policy;
 mod stage;

@@ -41,12 +41,12 @@ struct NewFact {
 
 /// Remember a fact
 ///
-/// A fact that is already known is not stored twice, and a correction replaces the old one.
+/// An exact repeat is not stored twice. Nothing is replaced: the receipt names a fact that is close.
 #[utoipa::path(post, path = "/memory", tag = "Memory", request_body = NewFact,
     responses((status = 200, description = "Known", body = Done)))]
 async fn remember_fact(operator: Operator, Json(fact): Json<NewFact>) -> Answer<Json<Done>> {
     let mut change = operator.change(fact.person_id).await?;
-    let receipt = facts::remember(&mut change.scope(), &fact.text, None).await?;
+    let receipt = facts::remember_unjudged(&mut change.scope(), &fact.text).await?;
     change.commit("fact.remember", "Remembered a fact.").await?;
     Ok(Json(Done { receipt: receipt.body }))
 }

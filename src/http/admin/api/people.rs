@@ -15,7 +15,7 @@ use utoipa::ToSchema;
 use super::{Answer, Endpoint, Listed, Operator, Page, Paging, Problem, Snapshot, endpoints};
 use crate::{
     actions::{Scope, access, personal, settings, zones},
-    domain::{Address, Text},
+    domain::{self, Address, Text, one_line},
     housekeeping,
     http::{Shared, admin::change::Change},
     store::{
@@ -66,7 +66,7 @@ struct Invitation {
 /// Invite a person
 ///
 /// They may then text without being in `ALLOWED_SENDERS`. Nothing is sent to them. If the address
-/// is already someone's, that person is the one invited.
+/// is already someone's, that person is the one invited. Another name or zone than theirs gets 409.
 #[utoipa::path(post, path = "/people", tag = "People", request_body = Invitation, responses(
     (status = 201, description = "A new person", body = Person),
     (status = 200, description = "A person who was already known", body = Person)))]
@@ -83,8 +83,13 @@ async fn invite_person(
     let id = store::people::enrol(&mut tx, &address, guess.unwrap_or(Tz::UTC), now).await?;
 
     let mut change = operator.change_in(tx, id).await?;
-    let invited = access::invite(&mut change.scope(), &address).await?;
     let patch = PersonPatch { name: invitation.name, zone: invitation.zone, ..Default::default() };
+    if !is_new && patch.would_rename_or_move(&change.person) {
+        let whose = access::whose(&address, &change.person);
+        return Err(Problem::conflict(format!("{whose} To change their name or zone, edit them.")));
+    }
+    let patch = if is_new { patch } else { PersonPatch::default() };
+    let invited = access::invite(&mut change.scope(), &address).await?;
     let summary = Text::join([invited, patch.apply(&mut change.scope()).await?], " ");
     let status = if is_new { StatusCode::CREATED } else { StatusCode::OK };
     Ok((status, commit(change, "person.invite", summary).await?))
@@ -115,6 +120,11 @@ fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Op
 }
 
 impl PersonPatch {
+    fn would_rename_or_move(&self, person: &domain::Person) -> bool {
+        self.name.as_deref().is_some_and(|name| Some(one_line(name)) != person.name)
+            || self.zone.as_deref().is_some_and(|zone| when::find_zone(zone) != Some(person.zone))
+    }
+
     async fn apply(self, scope: &mut Scope<'_>) -> Answer<Text> {
         let mut receipts = Vec::new();
         if let Some(name) = self.name {

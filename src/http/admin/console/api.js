@@ -4,7 +4,7 @@ export const ROOT = new URL("../api/", import.meta.url);
 /** The session cookie counts only together with this header, which no other site can send. */
 export const CONSOLE_HEADER = { "Textaide-Console": "1" };
 
-async function call(method, path, { query = {}, body, headers, signal } = {}) {
+async function call(method, path, { query = {}, body, headers, signal, withStatus } = {}) {
   const url = new URL(path, ROOT);
   for (const [name, value] of Object.entries(query)) {
     if (value != null && value !== "") url.searchParams.set(name, value);
@@ -17,6 +17,7 @@ async function call(method, path, { query = {}, body, headers, signal } = {}) {
   }).catch((error) => {
     throw signal?.aborted ? error : new Error("Textaide is not answering.");
   });
+  if (response.ok && withStatus) return [response.status, await response.json()];
   if (response.ok) return response.status === 204 ? null : response.json();
   if (response.status === 401) dispatchEvent(new Event("signed-out"));
   const problem = await response.json().catch(() => ({}));
@@ -27,6 +28,8 @@ async function call(method, path, { query = {}, body, headers, signal } = {}) {
 export const api = {
   get: (path, query, signal) => call("GET", path, { query, signal }),
   post: (path, body, headers) => call("POST", path, { body, headers }),
+  /** Gives [status, reply], for a route that tells a new row from one that was there. */
+  create: (path, body) => call("POST", path, { body, withStatus: true }),
   patch: (path, body) => call("PATCH", path, { body }),
   delete: (path) => call("DELETE", path),
 };

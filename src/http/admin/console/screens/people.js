@@ -23,8 +23,8 @@ function invite() {
     field("Time zone", "zone", { placeholder: "Optional: a city or an IANA name" }),
   ];
   ask("Invite a person", fields, "Invite", async ({ address, name, zone }) => {
-    const invited = await api.post("people", { address, name: name || null, zone: zone || null });
-    notify("They can now text Textaide.");
+    const [status, invited] = await api.create("people", { address, name: name || null, zone: zone || null });
+    notify(status === 201 ? "They can now text Textaide." : `That address already belongs to ${nameOf(invited)}, who can text Textaide.`);
     go(link(`people/${invited.id}`));
   });
 }

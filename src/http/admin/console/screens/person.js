@@ -40,14 +40,26 @@ function edit(person) {
 const removal = (verb, subject, action) =>
   button(verb, () => confirm(`${verb} this?`, subject, verb, () => action().then(() => done("Done."))), "quiet.danger");
 
+/** A number is one address on SMS and WhatsApp, so removing either removes both. */
+function goesWith(address) {
+  const number = address.replace(/^whatsapp:/, "");
+  return number.startsWith("+") ? [number, `whatsapp:${number}`] : [address];
+}
+
 function addresses(person) {
   const path = `people/${person.id}/addresses`;
   const add = () => ask("Add an address", field("Address", "address", ADDRESS), "Add", (values) => api.post(path, values).then(() => done("Added.")));
-  const remove = ({ address }) => removal("Remove", address, () => api.delete(`${path}/${encodeURIComponent(address)}`));
+  const remove = ({ address }) => {
+    const going = goesWith(address);
+    const staying = person.addresses.map((it) => it.address).filter((it) => !going.includes(it));
+    const what = going.length > 1 ? `The number goes on SMS and on WhatsApp: ${going.join(" and ")}.` : `${address} goes.`;
+    const warning = `${what} Reminders and other texts will go to ${staying.join(" or ")} instead.`;
+    return staying.length > 0 && removal("Remove", warning, () => api.delete(`${path}/${encodeURIComponent(address)}`));
+  };
   const columns = [
     ["Address", (row) => h("div.meta", row.address, row.invited && badge("invited"), row.opted_out_at && badge("opted out")), "wide"],
     ["Last text", (row) => ago(row.last_heard_at), "muted"],
-    ["", (row) => person.addresses.length > 1 && remove(row), "number"],
+    ["", remove, "number"],
   ];
   return card("Addresses", button("Add", add, "small"), table(columns, person.addresses));
 }

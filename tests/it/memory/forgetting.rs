@@ -1,0 +1,162 @@
+//! A forgotten fact leaves every prompt at once and the database after a day, and little goes with it.
+
+use chrono::TimeDelta;
+
+use super::*;
+use crate::support::{
+    BOB,
+    model::{Gate, Say},
+    until,
+};
+
+const GATE_CODE: &str = "the keypad by the side gate of the lake house opens with 7391 after dark";
+
+async fn chat(world: &World, text: &str, answer: &str) {
+    world.model.say([Say::chat(answer)]);
+    world.ann().ask(text).await;
+}
+
+/// All that the model is told when Ann next says something.
+async fn next_prompt(world: &World) -> String {
+    chat(world, "hello", "Hello.").await;
+    world.model.requests().pop().unwrap().text()
+}
+
+/// The tables that hold any of `words`, a regular expression, in any column.
+async fn tables_with(world: &World, words: &str) -> Vec<String> {
+    let all = "select format('%I.%I', schemaname, tablename) from pg_tables
+               where schemaname in ('public', 'pgmq') order by 1";
+    let mut found = Vec::new();
+    for table in world.column(all).await {
+        let rows = format!("select count(*) from {table} it where it::text ~* '{words}'");
+        if world.count(&rows).await > 0 {
+            found.push(table);
+        }
+    }
+    found
+}
+
+/// Housekeeping runs as the service starts.
+async fn a_day_later(world: &mut World) {
+    world.advance(TimeDelta::days(1)).await;
+    world.restart().await;
+    let left = "select count(*) from facts where forgotten and forgotten_at < '2027-03-08 16:00Z'";
+    until("the facts are erased", async || world.count(left).await == 0).await;
+}
+
+#[tokio::test]
+async fn an_answer_that_repeats_any_part_of_a_fact_leaves_with_it() {
+    let world = World::start().await;
+    let cases = [
+        (GATE_CODE, "7391."),
+        ("the combination of the old safe in the attic is 12-34-56", "123456"),
+        ("our wireless network at the cottage has the password swordfish", "It is Swordfish!"),
+        ("according to the card in my wallet my blood type is A+", "A+"),
+        ("мой врач в поликлинике на углу это Сидорова", "Сидорова"),
+        ("我们家附近那家诊所的牙医是李医生", "李医生"),
+    ];
+    for (id, (fact, answer)) in (1..).zip(cases) {
+        world.ann().ask("/new").await;
+        remember(&world, "news", fact).await;
+        chat(&world, "what was it?", answer).await;
+        chat(&world, &format!("small talk {id}"), "Quite so.").await;
+        assert!(next_prompt(&world).await.contains(&format!("): {answer}")));
+
+        forget(&world, id).await;
+        let prompt = next_prompt(&world).await;
+        assert!(!prompt.contains(answer) && !prompt.contains(fact), "{prompt}");
+        assert!(prompt.contains(&format!("small talk {id}")), "{prompt}");
+        assert_eq!(recall(&world, answer).await.tool_results()[0].content, "Nothing found.");
+    }
+}
+
+#[tokio::test]
+async fn an_answer_that_is_under_way_when_its_fact_is_forgotten_reaches_no_prompt() {
+    let mut world = World::start().await;
+    let ann = world.ann();
+    remember(&world, "news", GATE_CODE).await;
+    let link = ann.ask("/edit memory").await;
+    let page = link.split_whitespace().find(|word| word.contains("/p/")).unwrap();
+    let gate = Gate::new();
+    world.model.say([Say::chat("7391.").after(&gate)]);
+    tokio::join!(ann.ask("what was it?"), async {
+        gate.reached_by(1).await;
+        let form = [("intent", "delete"), ("entry", "1")];
+        world.http.post(page).form(&form).send().await.unwrap().error_for_status().unwrap();
+        gate.open();
+    });
+    assert!(!next_prompt(&world).await.contains("7391"));
+    a_day_later(&mut world).await;
+    assert_eq!(tables_with(&world, r"keypad|\m7391\.").await, [""; 0]);
+}
+
+#[tokio::test]
+async fn after_a_day_no_table_holds_a_forgotten_or_replaced_fact_and_all_else_stays() {
+    // With a letter in it, no id or time can hold the code by chance.
+    let (fact, secrets) = (GATE_CODE.replace("7391", "7391x"), "7391x|keypad|Fiat");
+    let mut world = World::start().await;
+    let ann = world.ann();
+    remember(&world, &format!("do note: {fact}"), &fact).await;
+    ann.ask("remember that I drive a Fiat").await;
+    world.phone(BOB).ask("remember that the lake house has a side gate").await;
+    chat(&world, "what was it?", "7391x.").await;
+    ann.ask("/memory").await;
+    ann.ask("remind me on 1 June at 9am to renew the passport").await;
+    // This run's journal has both facts in its context, and its messages have neither.
+    let milk = json!({"list": "groceries", "items": ["milk"]});
+    using(&world, "we are out of milk", "add_to_list", milk).await;
+    recall(&world, "keypad").await;
+    correct(&world, 2, "I drive a Volvo").await;
+    ann.ask("/safe on").await;
+    let question = forget(&world, 1).await;
+    ann.ask(&format!("OK {}", crate::support::scripts::approval_code(&question))).await;
+    ann.ask("/safe off").await;
+    let before = tables_with(&world, secrets).await.join(" ");
+    for table in ["approvals", "changes", "facts", "journal", "messages", "outbox", "runs"] {
+        assert!(before.contains(table), "{before}");
+    }
+
+    a_day_later(&mut world).await;
+    assert_eq!(tables_with(&world, secrets).await, [""; 0]);
+    let kept = ["the lake house has a side gate", "I drive a Volvo"];
+    assert_eq!(world.column("select text from facts order by id").await, kept);
+    let prompt = next_prompt(&world).await;
+    assert!(prompt.contains("renew the passport") && prompt.contains("out of milk"), "{prompt}");
+    assert_eq!(world.count("select count(*) from messages where person_id = 2").await, 2);
+}
+
+#[tokio::test]
+async fn forgetting_can_be_undone_for_a_day_and_then_undo_reaches_no_further() {
+    let mut world = World::start().await;
+    world.ann().ask("remind me on 1 June at 9am to renew the passport").await;
+    remember(&world, "news", "My dentist is Lee").await;
+    forget(&world, 1).await;
+    world.advance(TimeDelta::hours(2)).await;
+    world.ann().ask("/new agent").await;
+    using(&world, "@agent1 news", "remember_fact", json!({"fact": "I drive a Fiat"})).await;
+    using(&world, "@agent1 drop that", "forget_fact", json!({"id": 2})).await;
+    world.set_time(world.clock.now() - TimeDelta::hours(1));
+
+    a_day_later(&mut world).await;
+    assert!(world.ann().ask("@agent1 undo").await.contains("I drive a Fiat"));
+    let refusal = world.ann().ask("@agent0 undo").await;
+    assert!(refusal.contains("cannot be undone") && !refusal.contains("Lee"), "{refusal}");
+    assert_eq!(
+        world.column("select text from facts where not forgotten").await,
+        ["I drive a Fiat"]
+    );
+    assert_eq!(world.column("select state from reminders").await, ["live"]);
+}
+
+#[tokio::test]
+async fn talk_of_a_kept_fact_that_is_worded_alike_stays() {
+    let mut world = World::start().await;
+    remember(&world, "news", "Maya's class teacher at Lincoln school is Ito").await;
+    remember(&world, "more news", "Tom's class teacher at Lincoln school is Roe").await;
+    chat(&world, "who is Tom's class teacher at Lincoln school?", "Roe is.").await;
+    forget(&world, 1).await;
+    a_day_later(&mut world).await;
+    let prompt = next_prompt(&world).await;
+    assert!(prompt.contains("more news") && prompt.contains("Roe is."), "{prompt}");
+    assert_eq!(tables_with(&world, r"Maya|\mIto\M").await, [""; 0]);
+}
