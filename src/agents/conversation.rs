@@ -7,12 +7,12 @@ use super::{
     StepOutcome, Unanswered, Worker,
     end_step::{self, Claim},
     meter::ask_by,
-    turn::{Objection, Turn},
+    turn::{Calls, Objection, Turn},
 };
 use crate::{
     domain::Trust,
     llm::{Message, Reply, Request, Stop, ToolResult},
-    tools::{Record, Work, attachments::Viewer},
+    tools::{Work, attachments::Viewer},
 };
 
 const MOST_TURNS: usize = 8;
@@ -44,12 +44,11 @@ pub async fn converse(
     let mut request = worker.agent().request(input);
     request.messages.extend(attached);
 
-    let (calls, chances, ends_on_refusal) = Default::default();
-    let mut conversation =
-        Conversation { work, worker, request, viewer, calls, chances, ends_on_refusal };
+    let (calls, chances) = Default::default();
+    let mut conversation = Conversation { work, worker, request, viewer, calls, chances };
     let outcome = conversation.run(path).await?;
-    let Conversation { worker, ends_on_refusal, .. } = conversation;
-    Ok(Ending { outcome, trust: worker.trust, ends_on_refusal })
+    let Conversation { worker, calls, .. } = conversation;
+    Ok(Ending { outcome, trust: worker.trust, ends_on_refusal: calls.end_on_refusal })
 }
 
 struct Conversation<'a> {
@@ -57,9 +56,8 @@ struct Conversation<'a> {
     worker: Worker,
     request: Request,
     viewer: Viewer,
-    calls: Vec<Record>,
+    calls: Calls,
     chances: Chances,
-    ends_on_refusal: bool,
 }
 
 /// The mistakes that a model has made. Each may be made once.
@@ -108,11 +106,7 @@ impl Conversation<'_> {
     /// Acts on a whole reply. Unless that ends the step, the request is made ready for the next.
     async fn answer(&mut self, path: &str, reply: Reply) -> anyhow::Result<Option<StepOutcome>> {
         let turn = Turn::take(self.work, path, &mut self.worker, &reply.calls).await?;
-        self.calls.extend_from_slice(&turn.records);
-        let is_refused = turn.records.iter().any(Record::is_refused_change);
-        if is_refused || turn.records.iter().any(|call| call.has_acted()) {
-            self.ends_on_refusal = is_refused;
-        }
+        self.calls.add(&turn);
         if self.is_costly_mistake(&reply, &turn) && replace(&mut self.chances.wrote_badly, true) {
             return Ok(Some(StepOutcome::Failed(Unanswered::Unusable)));
         }

@@ -55,7 +55,8 @@ pub fn spec(run: RunKind) -> Arc<ToolSpec> {
 impl Claim {
     /// Of a turn that has words and no call.
     pub fn plain(words: &str) -> Self {
-        Self { outcome: Claimed::Done, text: Some(words.into()) }.settled()
+        let outcome = if only_asks(words) { Claimed::Question } else { Claimed::Done };
+        Self { outcome, text: Some(words.into()) }
     }
 
     /// `said` is what the model wrote beside the call. The error is for the model.
@@ -65,18 +66,10 @@ impl Claim {
         if claim.words().is_empty() {
             claim.text = Some(said.into());
         }
-        Ok(claim.settled())
+        Ok(claim)
     }
 
     pub fn words(&self) -> &str {
         self.text.as_deref().unwrap_or_default().trim()
-    }
-
-    /// Words that only ask claim nothing, whatever the model calls them.
-    fn settled(self) -> Self {
-        match self.outcome == Claimed::Done && only_asks(self.words()) {
-            true => Self { outcome: Claimed::Question, ..self },
-            false => self,
-        }
     }
 }

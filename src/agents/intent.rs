@@ -58,5 +58,8 @@ impl Intent {
 
 /// Whether the person is sent a link, on which they make the change themselves.
 pub fn is_left_to_person(work: &Work, calls: &[Record]) -> bool {
-    accounts::has_invited(work) || calls.iter().any(|call| call.outcome.shown.has(&PartKind::Link))
+    let has_link = |call: &Record| call.outcome.shown.has(&PartKind::Link);
+    let lacks_account =
+        |call: &Record| call.verdict == Verdict::Refused && accounts::has_invited(work);
+    calls.iter().any(|call| has_link(call) || lacks_account(call))
 }

@@ -10,7 +10,7 @@ use super::{
     machinery,
 };
 use crate::{
-    domain::{RunKind, without_nul},
+    domain::{PartKind, RunKind, Trust, only_asks, without_nul},
     llm::{ToolCall, ToolResult},
     tools::{self, AnyTool, Call, Invocation, Record, Verdict, Work},
 };
@@ -23,11 +23,33 @@ const UNCHANGED: &str = "Nothing has been changed, so those words were not sent.
                          call that does it. If you must ask first or cannot do it, call end_step \
                          with outcome question or cannot, and your text.";
 
+const PARTLY: &str = "A call of yours failed, so those words were not sent. Put it right, or call \
+                      end_step with outcome question or cannot, and say what is not done.";
+
 /// The tool calls of one turn, without `end_step`.
 #[derive(Default)]
 pub struct Turn {
     pub results: Vec<ToolResult>,
     pub records: Vec<Record>,
+}
+
+/// The tool calls of a whole step so far.
+#[derive(Default)]
+pub struct Calls {
+    records: Vec<Record>,
+    /// Whether a change failed in the last turn that tried any, and so was never put right.
+    pub end_on_refusal: bool,
+}
+
+impl Calls {
+    pub fn add(&mut self, turn: &Turn) {
+        let has_acted = turn.records.iter().any(Record::has_acted);
+        // A call that could not even be read leaves no record.
+        let has_failed = turn.records.iter().any(Record::is_refused_change)
+            || (has_acted && turn.results.len() > turn.records.len());
+        self.end_on_refusal = has_failed || (self.end_on_refusal && !has_acted);
+        self.records.extend_from_slice(&turn.records);
+    }
 }
 
 /// Why a claim that the step is over is not taken.
@@ -78,13 +100,13 @@ impl Turn {
         !self.records.is_empty() && self.records.iter().all(|it| it.verdict == Verdict::Repeated)
     }
 
-    /// Checks a claim that was made in this turn. `calls` are those of the whole step.
+    /// Checks a claim that was made in this turn.
     pub fn check(
         &self,
         claim: &Claim,
         work: &Work,
         worker: &Worker,
-        calls: &[Record],
+        Calls { records: calls, end_on_refusal }: &Calls,
     ) -> Result<StepOutcome, Objection> {
         let object = |reason, otherwise| Err(Objection { reason, otherwise });
         if !self.bears_out(claim) {
@@ -105,8 +127,15 @@ impl Turn {
             Claimed::Question if words.is_empty() => object(WORDLESS, Some(as_done(words))),
             Claimed::Question => Ok(StepOutcome::Question(words)),
             Claimed::Cannot => Ok(StepOutcome::Cannot(words)),
+            // Words that only ask claim nothing, whatever the model calls them.
+            _ if only_asks(&words) && worker.intent.is_unmet(work, calls) => {
+                Ok(StepOutcome::Question(words))
+            }
             Claimed::Done | Claimed::Silent => match (words.is_empty(), as_done(words)) {
                 (_, StepOutcome::Unchanged) => object(UNCHANGED, Some(StepOutcome::Unchanged)),
+                (_, StepOutcome::Said(words)) if *end_on_refusal && !words.is_empty() => {
+                    object(PARTLY, Some(StepOutcome::Said(String::new())))
+                }
                 (true, outcome) if !is_told && !tools::accounts::has_invited(work) => {
                     object(WORDLESS, Some(outcome))
                 }
@@ -118,13 +147,23 @@ impl Turn {
     /// Whether the calls went as a model must have expected, which wrote `claim` without seeing
     /// their results.
     fn bears_out(&self, claim: &Claim) -> bool {
-        let is_foreseen = |call: &Record| match call.verdict {
-            Verdict::Changed | Verdict::Repeated => true,
-            // Its words may say that the thing is done.
-            Verdict::Asked => claim.words().is_empty(),
-            // What only the model reads, it has not read yet.
-            Verdict::Read => !call.outcome.shown.is_empty() && claim.outcome != Claimed::Silent,
-            Verdict::Refused => false,
+        let is_foreseen = |Record { verdict, outcome, .. }: &Record| {
+            let shows = |kind| outcome.shown.has(&kind);
+            // Words that were written in advance may say that all went well.
+            let fits = claim.words().is_empty() || !shows(PartKind::Notice);
+            match verdict {
+                // An outside service's own account of a change is for the model to read.
+                Verdict::Changed => fits && outcome.mark == Trust::Trusted,
+                Verdict::Asked => claim.words().is_empty(),
+                Verdict::Repeated => true,
+                // What only the model reads, it has not read yet.
+                Verdict::Read => {
+                    (shows(PartKind::List) || shows(PartKind::Link))
+                        && fits
+                        && claim.outcome != Claimed::Silent
+                }
+                Verdict::Refused => false,
+            }
         };
         self.results.iter().all(|result| !result.is_error) && self.records.iter().all(is_foreseen)
     }

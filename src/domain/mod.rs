@@ -23,7 +23,7 @@ pub use ids::*;
 pub use money::{Cap, Money};
 pub use permits::{Permit, Permits};
 pub use person::{Person, QuietHours, Thread, Trip};
-pub use reply::{PartKind, Reply, ReplyPart, only_asks};
+pub use reply::{PartKind, Reply, ReplyPart, asks_anything, only_asks};
 pub use run::{MessageKind, Run, RunKind, RunState};
 pub use strings::{clip, is_unspaced_script, one_line, without_nul, words};
 pub use tags::Tag;

@@ -1,6 +1,8 @@
 //! A reply is a list of typed parts, rendered last. What code needs to know of a reply it learns
 //! from the parts, never from the rendered text.
 
+use std::mem::replace;
+
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
@@ -99,7 +101,7 @@ impl Reply {
     pub fn asks_a_question(&self) -> bool {
         self.parts().any(|part| match part.kind {
             PartKind::Question => true,
-            PartKind::Answer => sentences(&part.text.body).any(is_question),
+            PartKind::Answer => asks_anything(&part.text.body),
             _ => false,
         })
     }
@@ -206,8 +208,22 @@ pub fn only_asks(words: &str) -> bool {
     sentences(words).next().is_some() && sentences(words).all(is_question)
 }
 
+pub fn asks_anything(words: &str) -> bool {
+    sentences(words).any(is_question)
+}
+
+/// Unicode's rules take a full stop before a small letter for an abbreviation, but texts are often
+/// written without capitals.
 fn sentences(words: &str) -> impl Iterator<Item = &str> {
-    words.unicode_sentences()
+    words.unicode_sentences().flat_map(|sentence| {
+        let ends_in_word =
+            |before: &str| before.chars().rev().take_while(|c| c.is_alphabetic()).nth(2).is_some();
+        let stops =
+            sentence.match_indices(". ").filter(move |(at, _)| ends_in_word(&sentence[..*at]));
+        let ends = stops.map(|(at, stop)| at + stop.len()).chain([sentence.len()]);
+        let pieces = ends.scan(0, move |start, end| Some(&sentence[replace(start, end)..end]));
+        pieces.filter(|piece| !piece.trim().is_empty())
+    })
 }
 
 /// Closing quotes, brackets and emoji may follow the mark.

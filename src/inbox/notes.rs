@@ -11,11 +11,12 @@ const MOST_MENTIONS: usize = 20;
 pub fn of(Answer { reply, agent, mentions, .. }: &Answer) -> Notes {
     let codes = reply.codes();
     let lines = mentions.iter().take(MOST_MENTIONS).map(|mention| mention.line(&Trust::Trusted));
+    let specialist_asks = agent.is_some() && reply.asks_a_question();
     Notes {
         whole: None,
         redacted: (!codes.is_empty()).then(|| reply.render_without_codes().body),
         codes,
-        question: match reply.has(&PartKind::ZoneGuess) && !reply.has(&PartKind::Question) {
+        question: match reply.has(&PartKind::ZoneGuess) && !specialist_asks {
             true => Some(Question::Zone),
             false => reply.asks_a_question().then_some(Question::Open),
         },

@@ -80,9 +80,12 @@ pub async fn route(
             (Some(_), rest) if commands::is_command(&rest) => {
                 to(addressed, RunKind::Command, &rest)
             }
-            (Some(agent), rest) => {
-                Route { agent: Some(agent.name.clone()), ..to(addressed, RunKind::Text, &rest) }
-            }
+            (Some(agent), rest) => match thread_asking(conn, person, &rest, now).await? {
+                Some(thread) => to(thread, RunKind::Approval, &rest),
+                None => {
+                    Route { agent: Some(agent.name.clone()), ..to(addressed, RunKind::Text, &rest) }
+                }
+            },
         });
     }
     if commands::is_command(&request) || commands::meant_by(&request).is_some() {

@@ -19,7 +19,8 @@ pub async fn cancel(conn: &mut Conn, run: &Run) -> anyhow::Result<Text> {
     telemetry::run_ended(run, RunState::Cancelled);
 
     let journal = journal::of_run(conn, run.id).await?;
-    let done = tools::shown(&tools::records(&journal, "")?).only(|kind| *kind == PartKind::Receipt);
+    let done = tools::shown(&tools::records(&journal, "")?)
+        .only(|kind| matches!(kind, PartKind::Receipt | PartKind::Notice));
     let mut intents = journal.iter().filter_map(|entry| entry.path.strip_suffix("/intent"));
     let is_in_doubt = intents.any(|call| journal.iter().all(|entry| entry.path != call));
     Ok(done.and(PartKind::Notice.saying(if is_in_doubt { IN_DOUBT } else { "" })).render())

@@ -106,7 +106,7 @@ impl Output {
         if let Some(asker) =
             asker.filter(|it| !assignment.is_staffed() && (it.is_withheld || !is_talk))
         {
-            if asker.is_withheld {
+            if asker.is_withheld && !is_talk {
                 // The classifier could not see what this text says yes or no to.
                 assignment.asks_for_change = assignment.asks_for_change.filter(|asks| *asks);
             }

@@ -6,7 +6,7 @@ use crate::{
     agents::{self, COMPOSER, StepOutcome, Unanswered},
     domain::{PartKind, Reply, RunState, Text},
     llm::Stop,
-    tools::{self, Verdict, Work},
+    tools::{self, Record, Verdict, Work},
 };
 
 /// What models say when they have nothing to add to a receipt.
@@ -35,11 +35,8 @@ pub async fn answer(
         _ => prose.join("\n"),
     };
 
-    // A silenced step's lists go unsent, but nothing is changed without a receipt.
-    let calls = results.iter().zip(&heard).flat_map(|(result, heard)| {
-        result.calls.iter().filter(move |call| *heard || call.verdict != Verdict::Read)
-    });
-    let calls: Vec<_> = calls.cloned().collect();
+    let calls = results.iter().zip(&heard).flat_map(|(result, heard)| to_show(result, *heard));
+    let calls: Vec<_> = calls.collect();
     let shown = tools::shown(&calls);
     let untrusted = work.run.untrusted || results.iter().any(|result| result.trust.is_untrusted());
     let marked = |words: &str| Text::marked(words, untrusted);
@@ -87,6 +84,18 @@ async fn joined(ended: Ended<'_>) -> anyhow::Result<Result<String, Unanswered>> 
     ask(ended.work, prompt).await
 }
 
+/// A step's calls, less the lists that its own changes have outdated. A step that is not `heard`
+/// shows no list at all, but nothing is changed without a receipt.
+fn to_show(result: &StepResult, heard: bool) -> Vec<Record> {
+    let mut calls = result.calls.clone();
+    calls.retain(|call| heard || call.verdict != Verdict::Read);
+    let last_change = calls.iter().rposition(Record::alters).unwrap_or_default();
+    for Record { outcome, .. } in &mut calls[..last_change] {
+        outcome.shown = outcome.shown.only(|kind| *kind != PartKind::List);
+    }
+    calls
+}
+
 fn prose(result: &StepResult) -> Option<&str> {
     match &result.outcome {
         StepOutcome::Said(words) if !words.is_empty() && words != FILLER => Some(words),
@@ -96,9 +105,7 @@ fn prose(result: &StepResult) -> Option<&str> {
 
 /// Whether the step ended silent, or served only steps that did.
 fn is_silenced(plan: &Plan, results: &[StepResult], at: usize) -> bool {
-    let depends =
-        |later: &usize| plan.steps[*later].depends_on.iter().any(|it| usize::from(*it) == at);
-    let mut dependants = (at + 1..results.len()).filter(depends).peekable();
+    let mut dependants = plan.dependants(at).peekable();
     results[at].outcome == StepOutcome::Silent
         || (dependants.peek().is_some() && dependants.all(|it| is_silenced(plan, results, it)))
 }

@@ -112,7 +112,8 @@ pub async fn run_after(
                 return true;
             };
             let alone = plan.steps.len() == 1;
-            let (briefing, intent) = (&assignment.briefing, plan.intent(step, assignment));
+            let (briefing, intent) =
+                (&assignment.briefing, plan.intent(position.into(), assignment));
             let task = Task { work, briefing, step, intent, position, alone, inputs };
             // Boxed, since the set keeps one spare entry of the same size.
             running.push(Box::pin(task.run()).map(move |result| (position, result)));

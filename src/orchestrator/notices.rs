@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     agents::{self, Intent, StepOutcome},
-    domain::{Effect, PartKind, Reply, Text},
+    domain::{Effect, PartKind, Reply, Text, asks_anything},
     tools::{Record, Work},
 };
 
@@ -31,7 +31,7 @@ impl<'a> Ended<'a> {
     pub fn has_overlooked_change(self) -> bool {
         self.assignment.asks_for_change == Some(true)
             && !self.calls().any(Record::has_acted)
-            && self.plan.steps.iter().all(|step| self.intent(step) != Intent::Change)
+            && self.intents().all(|intent| intent != Intent::Change)
     }
 
     pub fn has_failed(self) -> bool {
@@ -62,11 +62,15 @@ impl<'a> Ended<'a> {
 
     fn has_left_undone(self) -> bool {
         let asks = self.results.iter().any(|it| matches!(it.outcome, StepOutcome::Question(_)));
-        let is_undone = |(step, result): (&Step, &StepResult)| {
-            let (intent, calls) = (self.intent(step), &result.calls);
-            match result.outcome {
+        let is_undone = |(intent, result): (Intent, &StepResult)| {
+            let calls = &result.calls;
+            match &result.outcome {
                 _ if agents::is_left_to_person(self.work, calls) => false,
-                StepOutcome::Question(_) | StepOutcome::Silent => false,
+                // Words that ask nothing may be a claim, whatever the model calls them.
+                StepOutcome::Question(words) => {
+                    !asks_anything(words) && intent.is_unmet(self.work, calls)
+                }
+                StepOutcome::Silent => false,
                 StepOutcome::Unchanged => true,
                 StepOutcome::Said(_) => result.ends_on_refusal,
                 StepOutcome::Cannot(_) => {
@@ -80,11 +84,12 @@ impl<'a> Ended<'a> {
         };
         let has_link =
             self.results.iter().any(|it| agents::is_left_to_person(self.work, &it.calls));
-        self.steps().any(is_undone) || (self.has_overlooked_change() && !asks && !has_link)
+        self.intents().zip(self.results).any(is_undone)
+            || (self.has_overlooked_change() && !asks && !has_link)
     }
 
-    fn intent(self, step: &Step) -> Intent {
-        self.plan.intent(step, self.assignment)
+    fn intents(self) -> impl Iterator<Item = Intent> {
+        (0..self.results.len()).map(move |position| self.plan.intent(position, self.assignment))
     }
 
     fn calls(self) -> impl Iterator<Item = &'a Record> {

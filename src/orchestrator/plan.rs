@@ -124,14 +124,22 @@ impl Plan {
     }
 
     /// Where the step and the classifier disagree it counts as a change, which costs only calls.
-    pub fn intent(&self, step: &Step, assignment: &Assignment) -> Intent {
-        match (step.changes, assignment.asks_for_change) {
+    pub fn intent(&self, position: usize, assignment: &Assignment) -> Intent {
+        match (self.steps[position].changes, assignment.asks_for_change) {
             (Some(true), _) => Intent::Change,
             (_, Some(true)) if self.steps.len() == 1 => Intent::Change,
             (Some(false), _) | (None, Some(false)) => Intent::NoChange,
-            // Of several steps, some may only read for the one that changes.
+            // One that others depend on may only read for them.
+            (None, Some(true)) if self.dependants(position).next().is_none() => Intent::Change,
             (None, _) => Intent::Undeclared,
         }
+    }
+
+    /// The positions of the steps that need this one's result.
+    pub fn dependants(&self, position: usize) -> impl Iterator<Item = usize> {
+        let needs =
+            move |step: &Step| step.depends_on.iter().any(|it| usize::from(*it) == position);
+        (position + 1..self.steps.len()).filter(move |later| needs(&self.steps[*later]))
     }
 
     fn single(agent: &str, task: &str) -> Self {

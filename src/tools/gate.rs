@@ -62,11 +62,16 @@ async fn pass(
     grounds: Grounds<'_>,
 ) -> anyhow::Result<Record> {
     let work = call.work;
-    if let Some(record) = work.journal.get(call.path)? {
+    let fingerprint = invocation.fingerprint();
+    if let Some(mut record) = work.journal.get::<Record>(call.path)? {
+        // A stored record may lack one, and its call must not be made again either.
+        if record.fingerprint.is_none() && fingerprint.is_some() {
+            record.fingerprint = fingerprint;
+            work.journal.reread_as(call.path, &record)?;
+        }
         return Ok(record);
     }
     work.save().await?;
-    let fingerprint = invocation.fingerprint();
     let _alone = match &fingerprint {
         Some(fingerprint) => Some(work.lock_call(fingerprint).await),
         None => None,

@@ -50,6 +50,14 @@ impl Journal {
         Ok(())
     }
 
+    /// Has this attempt see `value` at `path`, in place of what is stored.
+    pub(super) fn reread_as(&self, path: &str, value: &impl Serialize) -> anyhow::Result<()> {
+        if let Some(entry) = self.entries().iter_mut().find(|entry| entry.path == path) {
+            entry.value = serde_json::to_string(value)?;
+        }
+        Ok(())
+    }
+
     pub fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }

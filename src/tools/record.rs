@@ -44,6 +44,11 @@ impl Record {
         self.verdict == Verdict::Refused && self.fingerprint.is_some()
     }
 
+    /// Whether it changed or removed something that was there before.
+    pub fn alters(&self) -> bool {
+        self.target().is_some_and(|target| target.fate != Fate::Made)
+    }
+
     /// What to tell the person when no model is there to put it in words.
     pub fn into_reply(self) -> Reply {
         let Outcome { content, mark, shown, .. } = self.outcome;
@@ -97,8 +102,7 @@ pub fn shown(calls: &[Record]) -> Reply {
 
 /// The things that `calls` came across. What was listed before a change may be out of date.
 pub fn mentions(calls: &[Record]) -> Vec<Mention> {
-    let alters = |call: &Record| call.target().is_some_and(|target| target.fate != Fate::Made);
-    let last_change = calls.iter().rposition(alters).unwrap_or_default();
+    let last_change = calls.iter().rposition(Record::alters).unwrap_or_default();
     let fresh =
         standing(calls).filter(|(at, it)| it.verdict != Verdict::Read || *at >= last_change);
     let mut handles = HashSet::new();

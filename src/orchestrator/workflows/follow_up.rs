@@ -80,6 +80,7 @@ pub async fn run(work: &Work, assignment: &Assignment) -> anyhow::Result<Answer>
     }
     // The mail itself is no part of the reply.
     plan.steps.remove(0);
+    plan.steps.iter_mut().for_each(|step| step.depends_on.clear());
     conclude(work, assignment, &plan, &results[1..]).await.map(with_caveat)
 }
 

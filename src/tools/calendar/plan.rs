@@ -13,10 +13,11 @@ use crate::{
         calendar::{Event, Span, Window, conflicts},
     },
     actions::{ActionResult, calendar::EventChange},
-    domain::{Effect, Text},
+    domain::{Effect, PartKind, Text},
     tools::{Call, Mention, Outcome, Proposal, Target, accounts::calendars},
 };
 
+const IN_DOUBT: &str = "The outcome is unknown, and the person is told so. Do not repeat the call.";
 const MOST_CLASHES_NAMED: usize = 3;
 
 #[derive(Serialize, Deserialize)]
@@ -59,9 +60,11 @@ impl Plan {
         let calendar = reading::opened(&calendars, self.change.account)?;
         let tried_before = !call.is_first_try().await?;
         let now = work.services.clock.now();
+        let mut kind = PartKind::Receipt;
         let (change, receipt) = match self.change.apply(&**calendar, tried_before, now).await {
             // Not a refusal, after which a model would try again and might make a second event.
             Err(AccountError::OutcomeUnknown) => {
+                kind = PartKind::Notice;
                 let doubt = "Your calendar did not say whether this went through, so please check:";
                 let receipt = self.told(&format!("{doubt} {order}"));
                 (self.change, receipt)
@@ -74,7 +77,9 @@ impl Plan {
         };
         let receipt = change.record(&mut call.scope().await?, receipt).await?;
         let mentions = Vec::from_iter(self.mention);
-        Ok(Outcome { target: self.target, mentions, ..Outcome::receipt(receipt) })
+        let content = if kind == PartKind::Notice { IN_DOUBT.into() } else { String::new() };
+        Ok(Outcome { target: self.target, mentions, content, ..Outcome::default() }
+            .showing(kind, receipt))
     }
 
     fn told(&self, lead: &str) -> Text {

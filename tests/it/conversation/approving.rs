@@ -21,7 +21,7 @@ async fn asking_again_for_a_waiting_mail_gives_the_same_code_and_one_mail() {
         assert!(seen.mentions("A call to send_email") && !seen.mentions(code), "{}", seen.text());
     }
 
-    assert_has(&desk.world.ann().ask(&format!("OK {code} thanks")).await, "Mail sent");
+    assert_has(&desk.world.ann().ask(&format!("@general OK {code} thanks")).await, "Mail sent");
     assert_has(&desk.approve(&again).await, "nothing was done");
     assert_eq!(desk.server.mails(ADDRESS).iter().filter(|mail| mail.has("SENT")).count(), 1);
 }

@@ -124,3 +124,14 @@ async fn a_tag_starts_the_next_free_thread_and_says_so_once() {
     }
     assert_eq!(world.count("select count(*) from threads").await, 2);
 }
+
+#[tokio::test]
+async fn thanks_after_a_withheld_question_gets_no_notice() {
+    let desk = Desk::google().await;
+    desk.receive("Zoo trip", "Can Maya come?");
+    let search = Say::call("get_emails", json!({}));
+    let answers = [Say::hand_to(EMAIL, false), search, Say::text("Jo asks: can Maya come?")];
+    exchange(&desk.world, "any mail", answers).await;
+    let answers = [Say::chat("Any time."), Say::text("You are welcome.")];
+    assert_eq!(exchange(&desk.world, "thanks", answers).await.0, "You are welcome.");
+}

@@ -115,7 +115,7 @@ async fn a_question_back_stands_alone_and_a_refusal_gives_its_reason() {
         (Say::text("¿A qué hora? 🙂"), "¿A qué hora? 🙂"),
         (Say::text("何時ですか？"), "何時ですか？"),
         (Say::end("question", "I need a time. When is it?"), "I need a time. When is it?"),
-        (Say::text("Tell me when.").and_end("question", ""), "Tell me when."),
+        (Say::text("When? Tell me.").and_end("question", ""), "When? Tell me."),
         (
             Say::end("cannot", "I can't phone anyone."),
             "I can't phone anyone.\nNothing was changed.",
@@ -214,4 +214,63 @@ async fn a_mistake_in_a_field_that_may_be_absent_costs_only_a_planning_call() {
         let answers = [classified, Say::plan(&[(MEMORY, "Ask", &[])]), Say::text("Which list?")];
         assert_eq!(exchange(&world, "milk", answers).await, ("Which list?".into(), 3));
     }
+}
+
+#[tokio::test]
+async fn a_claim_is_not_sent_after_one_call_of_two_has_failed() {
+    let world = World::start().await;
+    for (n, broken) in
+        [json!({"schedule": "whenever", "text": "cat"}), json!("{not json")].into_iter().enumerate()
+    {
+        let oven = json!({"schedule": "at 5pm", "text": format!("oven {n}")});
+        let both = Say::calls([oven, broken].map(|it| ("create_scheduled_job", it)));
+        let answers = [Say::hand_to(SCHEDULER, true), both, Say::text("Both are set.")];
+        let (reply, _) = exchange(&world, "oven and cat", answers).await;
+        assert!(reply.ends_with(&format!("oven {n}\nNothing else was changed.")), "{reply}");
+    }
+}
+
+#[tokio::test]
+async fn a_claim_does_not_pass_for_a_question() {
+    let world = World::start().await;
+    for (ending, wanted) in [
+        (Say::text("added milk. anything else?"), NOTHING_CHANGED),
+        (Say::end("question", "Milk is there."), "Nothing was changed.\nMilk is there."),
+        (Say::end("done", "At 5 p.m. or later?"), "At 5 p.m. or later?"),
+    ] {
+        assert_eq!(
+            exchange(&world, "add milk", [Say::hand_to(MEMORY, true), ending]).await.0,
+            wanted
+        );
+    }
+}
+
+#[tokio::test]
+async fn a_step_is_held_to_the_change_although_it_read_and_another_sent_a_link() {
+    let world = World::start().await;
+    world.model.script(|seen| {
+        match (seen.role(), seen.has_tool("show_list"), seen.tool_results().len()) {
+            (Role::Classifier, ..) => direct(json!(true), ""),
+            (Role::Planner, ..) => Say::plan(&[(CALENDAR, "Soccer", &[]), (MEMORY, "Milk", &[])]),
+            (_, true, 0) => Say::call("recall_facts", json!({})),
+            (_, false, 0) => {
+                Say::call("create_calendar_event", json!({"title": "X", "start": "Friday"}))
+            }
+            _ => Say::text("It is added."),
+        }
+    });
+    let reply = world.ann().ask("soccer Friday, and milk").await;
+    assert!(reply.contains("/connect/") && reply.ends_with(NOTHING_CHANGED), "{reply}");
+    assert!(!reply.contains("added"), "{reply}");
+}
+
+#[tokio::test]
+async fn a_list_that_a_change_has_outdated_is_not_sent() {
+    let world = World::start().await;
+    world.ann().ask("remind me at 5pm to see the dentist").await;
+    let delete = Say::call("delete_scheduled_job", json!({"id": 1})).and_end("done", "");
+    let answers =
+        [Say::hand_to(SCHEDULER, true), Say::call("list_scheduled_jobs", json!({})), delete];
+    let (reply, _) = exchange(&world, "drop the dentist one", answers).await;
+    assert_eq!(reply, "Removed the reminder for Mon 8 Mar, 5:00 PM: see the dentist");
 }
