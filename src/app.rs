@@ -11,7 +11,7 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
     accounts::Keyring,
-    agents,
+    actions, agents,
     budget::Budget,
     channels::Channels,
     config::{Config, Keys},
@@ -80,6 +80,7 @@ impl Service {
             pool,
             batches,
         });
+        actions::held::review_everyone(&services.pool, &services.config).await?;
         let queue = services.queue.clone();
         let heartbeat =
             AbortOnDropHandle::new(tokio::spawn(async move { queue.keep_leases().await }));

@@ -38,6 +38,9 @@ pub mod internals {
     pub mod accounts {
         pub use crate::accounts::*;
     }
+    pub mod budget {
+        pub use crate::budget::rules::*;
+    }
     pub mod channels {
         pub use crate::channels::*;
     }

@@ -3,7 +3,7 @@
 
 use std::num::NonZeroU16;
 
-use super::{ActionError, ActionResult, Scope};
+use super::{ActionError, ActionResult, Scope, held};
 use crate::{
     domain::{Address, Money, Person, Text},
     store::{addresses, admin::access, people},
@@ -15,6 +15,7 @@ const HIGHEST_BUDGET_USD: f64 = 1e6;
 pub async fn set_blocked(scope: &mut Scope<'_>, blocked: bool) -> ActionResult<Text> {
     access::set_blocked(scope.conn, scope.person.id, blocked).await?;
     scope.person.blocked = blocked;
+    held::review(scope).await?;
     Ok(Text::trusted(if blocked { "Blocked." } else { "Unblocked." }))
 }
 
@@ -49,6 +50,7 @@ pub async fn invite(scope: &mut Scope<'_>, address: &Address) -> ActionResult<Te
         )));
     }
     if access::invite(scope.conn, scope.person.id, address).await? {
+        held::review(scope).await?;
         return Ok(Text::trusted(format!("Invited {address}.")));
     }
     Err(ActionError::refused(match people::owner(scope.conn, address).await? {
@@ -72,6 +74,7 @@ pub async fn remove_address(scope: &mut Scope<'_>, address: &Address) -> ActionR
         ));
     }
     addresses::remove(scope.conn, scope.person.id, address).await?;
+    held::review(scope).await?;
     let twin = address.twin().map(|twin| format!(" and {twin}")).unwrap_or_default();
     Ok(Text::trusted(format!("Removed {address}{twin}.")))
 }

@@ -1,5 +1,10 @@
 //! Reminders between two people, each of whom has named the other as a contact. What one writes
 //! reaches the other marked as an outsider's text, so it is in none of their prompts unasked.
+//! The sender pays for them, and they end when the agreement does.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
 
 use super::{
     ActionError, ActionResult, Scope, bounded, quote,
@@ -62,9 +67,8 @@ pub async fn add(
             "You can have at most {MOST_CONTACTS} contacts."
         )));
     }
-    contacts::set(scope.conn, person, &name, Some(address)).await?;
     let receipt = format!("{address} is now your contact \"{}\".", quote(&name));
-    let receipt = scope.record(Text::trusted(receipt), Reversal::Contact(name, before)).await?;
+    let receipt = change(scope, name, before, Some(address), receipt).await?;
     let next = format!(
         "You can set reminders for each other once they have sent me: /contact {own} as NAME"
     );
@@ -73,9 +77,76 @@ pub async fn add(
 
 pub async fn remove(scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
     let Contact { name, address } = find(scope.conn, scope.person.id, name).await?;
-    contacts::set(scope.conn, scope.person.id, &name, None).await?;
-    let receipt = Text::trusted(format!("Removed the contact \"{}\".", quote(&name)));
-    Ok(scope.record(receipt, Reversal::Contact(name, Some(address))).await?)
+    let receipt = format!("Removed the contact \"{}\".", quote(&name));
+    Ok(change(scope, name, Some(address), None, receipt).await?)
+}
+
+async fn change(
+    scope: &mut Scope<'_>,
+    name: String,
+    before: Option<Address>,
+    after: Option<&Address>,
+    receipt: String,
+) -> sqlx::Result<Text> {
+    contacts::set(scope.conn, scope.person.id, &name, after).await?;
+    let ended = end_unagreed(scope.conn, scope.person.id).await?;
+    let receipt = match ended.len() {
+        0 => receipt,
+        1 => format!("{receipt} That ended 1 reminder between you."),
+        count => format!("{receipt} That ended {count} reminders between you."),
+    };
+    scope.record(Text::trusted(receipt), Reversal::Agreement { name, before, ended }).await
+}
+
+/// A reminder that ended with an agreement. Its row may be the other person's, so undo keeps only
+/// this much of it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Ended {
+    person: PersonId,
+    id: ReminderId,
+    was_paused: bool,
+}
+
+/// Ends the reminders, in both directions, between a person and anyone who is no longer a contact.
+async fn end_unagreed(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Ended>> {
+    let mut between = store::reminders::current(conn, person).await?;
+    between.extend(store::reminders::sent_by(conn, person).await?);
+    let pair = |reminder: &Reminder| Some((reminder.sender?, reminder.person));
+    let mut ended = Vec::new();
+    for (sender, recipient) in between.iter().filter_map(pair).collect::<BTreeSet<_>>() {
+        if contacts::agree(conn, sender, recipient).await? {
+            continue;
+        }
+        for reminder in between.iter().filter(|it| pair(it) == Some((sender, recipient))) {
+            let deleted = Reminder { state: ReminderState::Deleted, ..reminder.clone() };
+            store::reminders::save(conn, &deleted).await?;
+            let was_paused = reminder.state == ReminderState::Paused;
+            ended.push(Ended { person: recipient, id: reminder.id, was_paused });
+        }
+    }
+    Ok(ended)
+}
+
+/// Gives a name its earlier address, and brings back the reminders that ended with it.
+pub(super) async fn restore(
+    scope: &mut Scope<'_>,
+    name: &str,
+    address: Option<&Address>,
+    ended: &[Ended],
+) -> sqlx::Result<()> {
+    contacts::set(scope.conn, scope.person.id, name, address).await?;
+    for &Ended { person, id, was_paused } in ended {
+        let Some(reminder) = store::reminders::find(scope.conn, person, id).await? else {
+            continue;
+        };
+        let recipient = people::get(scope.conn, person).await?;
+        let ahead = Some(reminder.next_at).filter(|at| *at > scope.now);
+        let next_at = ahead.or_else(|| reminders::next_time(&reminder, scope.now, &recipient));
+        let Some(next_at) = next_at else { continue };
+        let state = if was_paused { ReminderState::Paused } else { ReminderState::Live };
+        store::reminders::save(scope.conn, &Reminder { state, next_at, ..reminder }).await?;
+    }
+    end_unagreed(scope.conn, scope.person.id).await.map(drop)
 }
 
 async fn find(conn: &mut Conn, person: PersonId, name: &str) -> ActionResult<Contact> {
@@ -114,7 +185,7 @@ pub async fn recipient(
     let is_sender =
         |contact: &Contact| senders.iter().any(|it| contact.address.is_same_or_twin(&it.address));
     let agreed = contacts::of(conn, id).await?.into_iter().find(is_sender);
-    let agreed = agreed.filter(|_| !person.blocked).ok_or_else(not_agreed)?;
+    let agreed = agreed.filter(|_| !person.held).ok_or_else(not_agreed)?;
     let open = addresses::of(conn, id).await?.into_iter().find(|it| it.heard && !it.opted_out);
     let address = open.ok_or_else(|| ActionError::refused("They have stopped my texts."))?.address;
     Ok(Recipient { name, person, address, sender_name: agreed.name })
@@ -129,8 +200,10 @@ pub async fn remind(
 ) -> ActionResult<Text> {
     let signed = format!("{} (from {})", text.trim(), to.sender_name);
     let new = NewReminder::new(ReminderKind::Say, &signed, when, to.address);
+    let new = NewReminder { sender: Some(scope.person.id), ..new };
     // Their row is not locked: two people who remind each other at once would deadlock.
     let mut theirs = Scope {
+        config: scope.config,
         thread: threads::main(scope.conn, to.person.id).await?,
         conn: scope.conn,
         person: &mut to.person,
@@ -139,7 +212,7 @@ pub async fn remind(
         now: scope.now,
         said_at: scope.said_at,
     };
-    let made = reminders::make(&mut theirs, NewReminder { self_timed: false, ..new }).await?;
+    let made = reminders::make(&mut theirs, new).await?;
     let zone = to.person.zone;
     let receipt = format!(
         "Reminder for {} set for {}{}: {}",

@@ -163,5 +163,6 @@ pub async fn unlink(
     if !addresses::remove(scope.conn, scope.person.id, address).await? {
         return Err(ActionError::refused("That is not one of your addresses."));
     }
+    super::held::review(scope).await?;
     Ok(scope.record(Text::trusted(format!("Unlinked {address}.")), Reversal::Impossible).await?)
 }

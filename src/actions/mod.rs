@@ -6,6 +6,7 @@ pub mod accounts;
 pub mod calendar;
 pub mod contacts;
 pub mod facts;
+pub mod held;
 pub mod link;
 pub mod lists;
 pub mod mail;

@@ -1,8 +1,11 @@
 //! A person's data as a whole: a copy of all of it, or its erasure, which cannot be undone.
 
+use chrono::{DateTime, Utc};
 use sqlx::PgPool;
 
 use crate::{
+    budget,
+    config::Config,
     domain::{PersonId, link_token::without_tokens},
     store::{Conn, people, personal},
 };
@@ -27,7 +30,13 @@ pub async fn export(pool: &PgPool, person: PersonId) -> sqlx::Result<Option<Stri
 }
 
 /// Erases the person, and with them any work in hand. Lock their row first.
-pub async fn erase(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
+pub async fn erase(
+    conn: &mut Conn,
+    config: &Config,
+    person: PersonId,
+    now: DateTime<Utc>,
+) -> sqlx::Result<()> {
     tracing::info!(%person, "erasing a person");
+    budget::close_account(conn, &config.budgets, person, now.date_naive()).await?;
     personal::erase(conn, person).await
 }

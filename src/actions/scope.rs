@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::undo::Reversal;
 use crate::{
+    config::Config,
     domain::{Person, RunId, Text, ThreadId},
     store::{
         Conn,
@@ -13,6 +14,7 @@ use crate::{
 };
 
 pub struct Scope<'a> {
+    pub config: &'a Config,
     /// An open transaction in which `person` was locked and read.
     pub conn: &'a mut Conn,
     pub person: &'a mut Person,
@@ -29,12 +31,13 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// For a change that is asked for now, on a page or by the operator.
     pub fn outside_run(
+        config: &'a Config,
         conn: &'a mut Conn,
         person: &'a mut Person,
         thread: ThreadId,
         now: DateTime<Utc>,
     ) -> Self {
-        Self { conn, person, thread, run: None, untrusted: false, now, said_at: now }
+        Self { config, conn, person, thread, run: None, untrusted: false, now, said_at: now }
     }
 
     /// Records a change that has just been made, and returns its receipt.

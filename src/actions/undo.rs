@@ -13,7 +13,6 @@ use crate::{
         WatchId,
     },
     store::{
-        self,
         changes::{self, Change},
         lists::ItemState,
         pages::Content,
@@ -49,8 +48,14 @@ pub enum Reversal {
         thread: ThreadId,
         reminders: Vec<ReminderId>,
     },
-    /// A name, and the address that it had.
+    /// As `Agreement` with no reminders. It is no longer written.
     Contact(String, Option<Address>),
+    /// A contact's name, the address that it had, and the reminders that the change ended.
+    Agreement {
+        name: String,
+        before: Option<Address>,
+        ended: Vec<contacts::Ended>,
+    },
     /// A reminder that was set for this other person.
     SentReminder(PersonId, ReminderId),
     Watch {
@@ -120,7 +125,10 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
             threads::reopen(scope, thread, &reminders).await?
         }
         Reversal::Contact(name, before) => {
-            store::contacts::set(scope.conn, person, &name, before.as_ref()).await?;
+            contacts::restore(scope, &name, before.as_ref(), &[]).await?;
+        }
+        Reversal::Agreement { name, before, ended } => {
+            contacts::restore(scope, &name, before.as_ref(), &ended).await?;
         }
         Reversal::SentReminder(to, id) => {
             if !contacts::withdraw(scope.conn, to, id).await? {

@@ -8,12 +8,12 @@ use tokio::time::{Instant, timeout_at};
 
 use super::Agent;
 use crate::{
-    budget::{self, Admission, InFlight, Reached},
+    budget::{self, Admission, InFlight, Reached, RunHolds},
     channels::Download,
-    domain::{Money, PersonId, RunId},
+    domain::{Money, PersonId},
     llm::{ModelError, Reply, Request, Usage},
     services::Services,
-    store::{budgets::Hold, model_calls::ModelCall},
+    store::model_calls::{Hold, ModelCall},
     telemetry,
     tools::{Progress, Work},
 };
@@ -44,13 +44,13 @@ pub enum Unanswered {
 pub struct Payer<'a> {
     pub services: &'a Services,
     pub person: PersonId,
-    pub run: Option<RunId>,
+    pub run: Option<&'a RunHolds>,
     pub deadline: Instant,
 }
 
 impl<'a> From<&'a Work> for Payer<'a> {
     fn from(work: &'a Work) -> Self {
-        let (person, run) = (work.run.person, Some(work.run.id));
+        let (person, run) = (work.run.person, Some(&work.holds));
         Self { services: &work.services, person, run, deadline: work.deadline }
     }
 }
@@ -60,7 +60,7 @@ impl<'a> Payer<'a> {
         let day = self.services.clock.now().date_naive();
         Hold {
             person: self.person,
-            run: self.run,
+            run: self.run.map(|holds| holds.run),
             day,
             agent: agent.into(),
             model: model.into(),
@@ -69,7 +69,7 @@ impl<'a> Payer<'a> {
     }
 
     async fn admit(&self, hold: &Hold) -> anyhow::Result<Result<InFlight<'a>, Unanswered>> {
-        Ok(match self.services.budget.admit(hold, self.deadline).await? {
+        Ok(match self.services.budget.admit(hold, self.run, self.deadline).await? {
             Admission::Admitted(in_flight) => Ok(in_flight),
             Admission::Refused(reached) => Err(Unanswered::OverBudget(reached)),
             Admission::TooLate => Err(Unanswered::OutOfTime),
@@ -77,11 +77,21 @@ impl<'a> Payer<'a> {
     }
 }
 
-/// What a call that was answered comes to.
+/// What a call comes to.
 struct Bill<'a> {
     model: &'a str,
-    usage: Usage,
+    /// `None` if the call failed.
+    usage: Option<Usage>,
     cost: Money,
+}
+
+impl<'a> Bill<'a> {
+    /// A provider goes on working, and billing, after we stop waiting. So a call that timed out
+    /// costs its estimate, and any other failure nothing.
+    fn of_failure(hold: &'a Hold, error: &ModelError) -> Self {
+        let cost = if *error == ModelError::TimedOut { hold.estimate } else { Money(0) };
+        Self { model: &hold.model, usage: None, cost }
+    }
 }
 
 /// Asks the model, unless the journal already holds its reply under `path`.
@@ -136,25 +146,20 @@ pub async fn ask_once(
     };
 
     let started = Instant::now();
-    let answer =
-        match timeout_at(payer.deadline, Box::pin(models.complete(agent.tier, request))).await {
-            Ok(Ok(reply)) => Ok(reply),
-            Ok(Err(error)) => {
-                tracing::warn!(agent = agent.name, "{error}");
-                Err(Unanswered::Unavailable)
-            }
-            Err(_) => {
-                tracing::warn!(agent = agent.name, "the model missed its deadline");
-                Err(Unanswered::OutOfTime)
-            }
-        };
-    let bill = answer.as_ref().ok().map(|&Reply { ref model, usage, .. }| Bill {
-        model,
-        usage,
-        cost: budget::cost(&services.config, model, usage),
-    });
+    let answer = timeout_at(payer.deadline, Box::pin(models.complete(agent.tier, request))).await;
+    let why = if answer.is_ok() { Unanswered::Unavailable } else { Unanswered::OutOfTime };
+    let answer = answer.unwrap_or(Err(ModelError::TimedOut));
+    let bill = match &answer {
+        Ok(Reply { model, usage, .. }) => {
+            Bill { model, usage: Some(*usage), cost: budget::cost(&services.config, model, *usage) }
+        }
+        Err(error) => {
+            tracing::warn!(agent = agent.name, "{error}");
+            Bill::of_failure(&hold, error)
+        }
+    };
     record(services, &hold, path, bill, started.elapsed()).await?;
-    Ok(answer)
+    Ok(answer.map_err(|_| why))
 }
 
 /// The words of a voice note. `None` if they cannot be had, or a cap has been reached.
@@ -171,25 +176,26 @@ pub async fn transcribe(work: &Work, voice: &Download) -> anyhow::Result<Option<
     let started = Instant::now();
     let hearing = transcriber.transcribe(&voice.bytes, voice.content_type);
     let heard = timeout_at(work.deadline, hearing).await.unwrap_or(Err(ModelError::TimedOut));
-    let words = heard.inspect_err(|error| tracing::warn!("cannot transcribe: {error}")).ok();
-    let bill =
-        words.is_some().then_some(Bill { model: &hold.model, usage: Usage::default(), cost });
+    let bill = match &heard {
+        Ok(_) => Bill { model: &hold.model, usage: Some(Usage::default()), cost },
+        Err(error) => {
+            tracing::warn!("cannot transcribe: {error}");
+            Bill::of_failure(&hold, error)
+        }
+    };
     record(services, &hold, "transcribe", bill, started.elapsed()).await?;
-    Ok(words)
+    Ok(heard.ok())
 }
 
-/// A call with no bill has failed.
 async fn record(
     services: &Services,
     hold: &Hold,
     path: &str,
-    bill: Option<Bill<'_>>,
+    Bill { model, usage, cost }: Bill<'_>,
     took: Duration,
 ) -> anyhow::Result<()> {
-    let failed = bill.is_none();
-    let Bill { model, usage, cost } =
-        bill.unwrap_or(Bill { model: &hold.model, usage: Usage::default(), cost: Money(0) });
-    let Usage { input, output, cache_read, cache_write } = usage;
+    let failed = usage.is_none();
+    let Usage { input, output, cache_read, cache_write } = usage.unwrap_or_default();
     let tokens = (!failed).then_some([input, output, cache_read, cache_write]);
     telemetry::model_called(&hold.agent, model, tokens, took);
 

@@ -26,7 +26,7 @@ impl Command for Usage {
         let first = today - Days::new(DAYS_SHOWN - 1);
         let days = usage::summed(scope.conn, By::Day, Some(person), first, today).await?;
         let caps = &work.services.config.budgets;
-        let cap = usage::daily_budget(scope.conn, person).await?.unwrap_or(caps.daily);
+        let cap = budget::daily_cap(scope.conn, caps, person).await?;
 
         let used = days.last().filter(|day| day.key == today.to_string());
         let mut lines = vec![match used {
@@ -40,7 +40,7 @@ impl Command for Usage {
                 it.segments,
             ),
         }];
-        if usage::total(scope.conn, today).await? >= caps.total_daily {
+        if budget::is_shared_cap_reached(scope.conn, caps, today).await? {
             lines.push("The budget that everyone shares is used up.".into());
         }
         lines.push(format!("Renews {}", when::show(budget::renewal(scope.now), scope.person.zone)));

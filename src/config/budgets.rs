@@ -3,6 +3,8 @@
 use super::{Config, ConfigError, Price, Prices, Source, values};
 use crate::domain::Money;
 
+pub const DEFAULT_DAILY_BUDGET: Money = Money(3_000_000);
+
 #[derive(Debug, Clone, PartialEq)]
 pub struct BudgetSettings {
     pub run: Money,
@@ -16,7 +18,8 @@ pub struct BudgetSettings {
 impl BudgetSettings {
     pub(super) fn read(source: &mut Source) -> Result<Self, ConfigError> {
         let run = source.get("RUN_BUDGET_USD", values::dollars)?.unwrap_or(1.0);
-        let daily = source.get("DAILY_BUDGET_USD", values::dollars)?.unwrap_or(3.0);
+        let daily = source.get("DAILY_BUDGET_USD", values::dollars)?;
+        let daily = daily.unwrap_or(DEFAULT_DAILY_BUDGET.dollars());
         // Raising what one person may spend would do little if the overall cap stayed behind.
         let total = source.get("TOTAL_DAILY_BUDGET_USD", values::dollars)?;
         Ok(Self {

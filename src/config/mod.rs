@@ -19,7 +19,7 @@ use std::{
     time::Duration,
 };
 
-pub use budgets::BudgetSettings;
+pub use budgets::{BudgetSettings, DEFAULT_DAILY_BUDGET};
 use chrono_tz::Tz;
 pub use keys::{Keys, create_data_dir};
 pub use links::{local_url, under};

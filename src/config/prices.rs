@@ -6,7 +6,7 @@ use super::{
     read_text,
     values::{self, Parsed},
 };
-use crate::domain::Money;
+use crate::domain::{Money, TextPrices};
 
 const BUILT_IN: &str = include_str!("prices.txt");
 /// Shares of the input price, for a line that leaves them out.
@@ -24,7 +24,7 @@ pub struct Price {
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Prices {
-    pub sms_segment: Money,
+    pub texts: TextPrices,
     pub voice_minute: Money,
     /// By the start of a model's name, in lower case. A later table wins.
     tables: Vec<HashMap<String, Price>>,
@@ -69,9 +69,10 @@ impl Prices {
                 Price::from_columns(&amounts).ok_or_else(|| wrong(expected))
             };
             match (name, &amounts[..]) {
-                ("sms", &[each]) => self.sms_segment = Money::from_dollars(each),
+                ("sms", &[each]) => self.texts.sms_segment = Money::from_dollars(each),
+                ("whatsapp", &[each]) => self.texts.whatsapp_message = Money::from_dollars(each),
                 ("voice", &[each]) => self.voice_minute = Money::from_dollars(each),
-                ("sms" | "voice", _) => return Err(wrong("write one price")),
+                ("sms" | "whatsapp" | "voice", _) => return Err(wrong("write one price")),
                 ("*", _) => self.unlisted = price()?,
                 _ => drop(table.insert(name.to_owned(), price()?)),
             }

@@ -20,7 +20,7 @@ pub use address::{Address, BadAddress, Channel};
 pub use approval_text::ApprovalText;
 pub use clock::Clock;
 pub use ids::*;
-pub use money::{Cap, Money};
+pub use money::{Cap, Money, TextPrices};
 pub use permits::{Permit, Permits};
 pub use person::{Person, QuietHours, Thread, Trip};
 pub use reply::{PartKind, Reply, ReplyPart, asks_anything, only_asks};

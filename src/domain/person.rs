@@ -21,6 +21,8 @@ pub struct Person {
     /// Whether they have had their first answer.
     pub welcomed: bool,
     pub blocked: bool,
+    /// Blocked, or no longer allowed to text. Nothing that they scheduled happens meanwhile.
+    pub held: bool,
 }
 
 /// A stay in another zone, after which the person's zone is `home` again.

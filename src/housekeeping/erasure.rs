@@ -31,7 +31,7 @@ pub async fn erase_after_farewell(
     }
     hand_back_grants(services, person).await?;
     let (mut tx, _) = lease.begin(person).await?;
-    actions::personal::erase(&mut tx, person).await?;
+    actions::personal::erase(&mut tx, &services.config, person, services.clock.now()).await?;
     Ok(tx.commit().await?)
 }
 

@@ -4,6 +4,7 @@ use chrono_tz::Tz;
 
 use super::Arrival;
 use crate::{
+    actions::held,
     channels::Inbound,
     config,
     domain::{Address, Channel, Person, PersonId},
@@ -59,6 +60,10 @@ pub async fn let_in(
     // They are still known if WhatsApp later gives the user id alone.
     if let Some(alias) = inbound.alias.as_ref().filter(|_| is_allowed) {
         addresses::link(conn, person.id, alias).await?;
+    }
+    // A new alias, or a copy with a newer list, may let in someone who was held.
+    if is_allowed && person.held {
+        held::review_locked(conn, &services.config, person.id).await?;
     }
     Ok(is_allowed && !person.blocked)
 }

@@ -4,13 +4,14 @@ use anyhow::Result;
 use async_trait::async_trait;
 
 use crate::{
+    budget,
     domain::{JobId, PartId},
     queue::Fenced,
     store::{
         Conn,
         batch::Batched,
         delivery::{self, Delivery, Taken},
-        jobs,
+        jobs, outbox,
     },
 };
 
@@ -51,8 +52,16 @@ impl Fenced for Finish {
 
     async fn write(conn: &mut Conn, all: &[&Self]) -> Result<Vec<()>> {
         let (taken, jobs): (Vec<_>, Vec<_>) = all.iter().map(|it| (&it.0, it.1)).unzip();
-        delivery::mark_sent(conn, &taken).await?;
+        record_sent(conn, &taken).await?;
         jobs::delete(conn, &jobs).await?;
         Ok(vec![(); all.len()])
     }
+}
+
+/// Marks parts as sent, and charges for each once.
+pub async fn record_sent(conn: &mut Conn, taken: &[&Taken]) -> sqlx::Result<()> {
+    delivery::mark_sent(conn, taken).await?;
+    let ids: Vec<_> = taken.iter().map(|it| it.part).collect();
+    let charges = outbox::take_charges(conn, &ids).await?;
+    budget::charge(conn, &charges).await
 }

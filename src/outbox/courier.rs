@@ -8,16 +8,18 @@ use tokio::sync::Semaphore;
 
 use super::{
     attempt::{Begin, Find, Finish},
-    buttons, detour, review, trace,
+    buttons, detour, late, review, trace,
 };
 use crate::{
+    budget,
     channels::{Channels, Failure, Outgoing, SendError, Transport, twilio},
     domain::{Channel, Clock, PartId},
     queue::Lease,
     store::{
         batch::Batches,
+        budgets,
         delivery::{self, Delivery, Taken},
-        outbox::PartState,
+        outbox::{self, PartState},
     },
 };
 
@@ -152,7 +154,25 @@ impl Courier {
                 return Ok(Ok(Some(provider_id)));
             }
         }
+        // Only now, because the log had to be searched for the words of the earlier attempt.
+        let outgoing = match Box::pin(self.mark_if_late(part, lease)).await? {
+            Some(body) => Outgoing { body, ..outgoing },
+            None => outgoing,
+        };
         Ok(transport.send(&outgoing).await.map(|sent| Some(sent.provider_id)))
+    }
+
+    /// Stores and returns a new body for a part that has become late while it waited.
+    async fn mark_if_late(&self, part: &Delivery, lease: &Lease) -> anyhow::Result<Option<String>> {
+        let now = self.clock.now();
+        let Some(due) = late::overdue(part, now) else { return Ok(None) };
+        let (mut tx, person) = lease.begin(part.person).await?;
+        let body = late::marked(part, due, now, person.zone);
+        let prices = budgets::text_prices(&mut tx).await?;
+        let cost = budget::text_cost(prices, part.to.channel(), &body);
+        outbox::set_late_body(&mut tx, part.id, &body, cost).await?;
+        tx.commit().await?;
+        Ok(Some(body))
     }
 }
 

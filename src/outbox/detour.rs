@@ -5,15 +5,16 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{post, tag, trace};
 use crate::{
+    budget,
     channels::{
         self, Channels, Failure, SendError,
         twilio::{self, Twilio},
     },
     domain::{Address, Channel, PartId, PersonId},
     store::{
-        Conn, addresses,
+        Conn, addresses, budgets,
         delivery::{self, Delivery},
-        outbox::{NewPart, PartState},
+        outbox::{self, NewPart, PartState},
     },
 };
 
@@ -39,6 +40,9 @@ pub async fn fail(
         return Ok(());
     }
     trace::failed(part, error);
+    if let Some(paid) = outbox::waive(conn, part.id).await? {
+        budget::refund(conn, paid).await?;
+    }
     let (tag, words) = tag::split(&part.body);
     match kind {
         // Dated by the message, so that a late report cannot undo a START sent since.
@@ -84,10 +88,13 @@ async fn replace(
     bodies: Vec<String>,
     template: bool,
 ) -> sqlx::Result<()> {
+    let (prices, mut due_at) = (budgets::text_prices(conn).await?, failed.due_at);
     let part = |body| NewPart {
+        payer: failed.payer,
+        due_at: due_at.take(),
         template,
         replaces: Some(failed.id),
-        ..post::waiting_part(failed.person, failed.message, to, body)
+        ..post::waiting_part(failed.person, failed.message, to, body, prices)
     };
     let parts: Vec<_> = bodies.into_iter().map(part).collect();
     post::store(conn, &parts).await.map(drop)

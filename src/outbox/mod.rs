@@ -5,6 +5,7 @@ mod attempt;
 mod buttons;
 mod courier;
 mod detour;
+pub mod late;
 mod post;
 mod reports;
 mod review;
@@ -13,6 +14,6 @@ mod trace;
 
 pub use courier::Courier;
 pub use detour::{send_again, window_warning};
-pub use post::{Posting, post, post_all, resend};
+pub use post::{Posting, Terms, post, post_all, post_on, resend};
 
 pub use crate::store::{messages::NewMessage, outbox::Part};

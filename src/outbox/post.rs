@@ -1,15 +1,17 @@
 //! Stores messages of ours as the parts that their channels take. Lock the people's rows first.
 
-use super::{NewMessage, Part, review, tag};
+use chrono::{DateTime, Utc};
+
+use super::{NewMessage, Part, late, review, tag};
 use crate::{
-    channels,
-    domain::{Address, Channel, MessageId, MessageKind, PartId, PersonId},
+    budget, channels,
+    domain::{Address, MessageId, MessageKind, PartId, PersonId, TextPrices},
     queue::Job,
     store::{
         Conn, delivery,
         jobs::{self, NewJob},
         messages::{self, Row},
-        outbox::{self, NewPart, PartState, Way},
+        outbox::{self, Charge, NewPart, PartState, TextCost, Way},
     },
     telemetry,
 };
@@ -21,15 +23,43 @@ pub struct Posting<'a> {
     pub inline: bool,
 }
 
+/// What sets a reminder's text apart from other messages.
+#[derive(Clone, Copy, Default)]
+pub struct Terms {
+    /// Who pays, if not the recipient.
+    pub payer: Option<PersonId>,
+    /// When it was due. It says so if it is sent late.
+    pub due_at: Option<DateTime<Utc>>,
+}
+
+impl Terms {
+    pub fn paid_by(payer: PersonId, recipient: PersonId) -> Self {
+        Self { payer: (payer != recipient).then_some(payer), due_at: None }
+    }
+}
+
 /// Queues a message, to be sent once the transaction commits.
 pub async fn post(conn: &mut Conn, message: &NewMessage<'_>) -> sqlx::Result<()> {
     post_all(conn, &[Posting { message: *message, inline: false }]).await.map(drop)
+}
+
+/// As [`post`], for a message that someone else pays for or that has a time to keep.
+pub async fn post_on(conn: &mut Conn, message: &NewMessage<'_>, terms: Terms) -> sqlx::Result<()> {
+    post_all_on(conn, &[Posting { message: *message, inline: false }], terms).await.map(drop)
 }
 
 /// Returns, for each message, the part for the webhook's response. Every other part is queued.
 pub async fn post_all(
     conn: &mut Conn,
     postings: &[Posting<'_>],
+) -> sqlx::Result<Vec<Option<Part>>> {
+    post_all_on(conn, postings, Terms::default()).await
+}
+
+async fn post_all_on(
+    conn: &mut Conn,
+    postings: &[Posting<'_>],
+    terms: Terms,
 ) -> sqlx::Result<Vec<Option<Part>>> {
     if postings.is_empty() {
         return Ok(Vec::new());
@@ -39,9 +69,19 @@ pub async fn post_all(
     let ways = outbox::ways(conn, &messages).await?;
     let ids = messages::insert(conn, &rows).await?;
 
-    let each = postings.iter().zip(&ids).zip(ways);
-    let parts: Vec<_> = each.flat_map(|((posting, &id), way)| parts(posting, id, &way)).collect();
+    let (mut parts, mut charges) = (Vec::new(), Vec::new());
+    for ((posting, &id), way) in postings.iter().zip(&ids).zip(ways) {
+        let own = parts_of(posting, id, &way, terms);
+        // The webhook's response hands an inline part over. Any other is charged once it is sent.
+        for part in own.iter().filter(|part| part.state == PartState::Inline) {
+            let (TextCost { segments, cost }, day) =
+                (part.cost, posting.message.sent_at.date_naive());
+            charges.push(Charge { payer: part.person, day, segments, cost });
+        }
+        parts.extend(own);
+    }
     let stored = store(conn, &parts).await?;
+    budget::charge(conn, &charges).await?;
     let inline = |message: &MessageId| {
         let mut parts = parts.iter().zip(&stored);
         let (part, &id) =
@@ -65,12 +105,18 @@ pub async fn resend(
     Ok(())
 }
 
-fn parts<'a>(posting: &Posting<'a>, id: MessageId, way: &Way) -> Vec<NewPart<'a>> {
+fn parts_of<'a>(posting: &Posting<'a>, id: MessageId, way: &Way, terms: Terms) -> Vec<NewPart<'a>> {
     let NewMessage { person, kind, address, text, sent_at, .. } = posting.message;
     let tag = way.tag.map(tag::of).unwrap_or_default();
     let bodies = tag::lead(&tag, channels::render(&text.body, address.channel()));
-    let mut parts: Vec<_> =
-        bodies.into_iter().map(|body| waiting_part(person, id, address, body)).collect();
+    let part = |body| NewPart {
+        payer: terms.payer,
+        ..waiting_part(person, id, address, body, way.prices)
+    };
+    let mut parts: Vec<_> = bodies.into_iter().map(part).collect();
+    if let Some(first) = parts.first_mut().filter(|_| !late::is_marked(&text.body)) {
+        first.due_at = terms.due_at.or(way.scheduled_at.filter(|_| kind == MessageKind::Answer));
+    }
     if let ([only], true) = (&mut parts[..], posting.inline && !way.is_behind) {
         only.state = PartState::Inline;
         // A lost acknowledgement is not worth sending late.
@@ -85,14 +131,16 @@ pub(super) fn waiting_part(
     message: MessageId,
     to: &Address,
     body: String,
+    prices: TextPrices,
 ) -> NewPart<'_> {
-    let segments = if to.channel() == Channel::Sms { channels::segments(&body) } else { 0 };
     NewPart {
         person,
         message,
         to,
+        cost: budget::text_cost(prices, to.channel(), &body),
         body,
-        segments: segments.try_into().unwrap_or(i32::MAX),
+        payer: None,
+        due_at: None,
         template: false,
         replaces: None,
         state: PartState::Waiting,

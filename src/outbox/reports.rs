@@ -1,7 +1,7 @@
 //! Takes in what Twilio says became of a part. A report may come twice, late, ahead of the answer
 //! to the send itself, or not at all, and the part ends in the same state.
 
-use super::{Courier, detour, review, trace};
+use super::{Courier, attempt, detour, review, trace};
 use crate::{
     channels::{
         Channels,
@@ -38,7 +38,7 @@ impl Courier {
         let now = self.clock.now();
         let review_at = review::first_at(&part.to, now);
         let taken = Taken { part: id, provider_id: Some(report.provider_id.clone()), review_at };
-        delivery::mark_sent(&mut tx, &[&taken]).await?;
+        attempt::record_sent(&mut tx, &[&taken]).await?;
         match &report.progress {
             Progress::Underway => {}
             Progress::Delivered => {

@@ -1,18 +1,18 @@
 //! Fires what is due for a few people. A plain reminder goes straight to the outbox and needs no
 //! model.
 
-use chrono::{DateTime, TimeDelta, Utc};
+use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-use super::late;
+use super::{late, withhold};
 use crate::{
     actions::{
-        quiet, quote,
-        reminders::{follow_up, next_time},
+        quiet,
+        reminders::{MOST_NAGS, NAG_GAP, fired, follow_up, next_time},
         zones,
     },
     domain::{MessageKind, Person, PersonId, Run, RunKind, Text},
-    outbox::{self, NewMessage},
+    outbox::{self, NewMessage, Terms},
     queue,
     services::Services,
     store::{
@@ -23,12 +23,9 @@ use crate::{
 };
 
 const MOST_IN_A_TRANSACTION: i64 = 200;
-const NAG_GAP: TimeDelta = TimeDelta::minutes(15);
-/// The first text is one of them.
-const MOST_NAGS: i16 = 5;
 
 /// Passes over anyone who is locked, whether by another copy that is firing or by their own text.
-/// Returns how many reminders fired.
+/// Returns how many reminders were due.
 pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<usize> {
     let mut tx = services.pool.begin().await?;
     let mut people = people::lock_available(&mut tx, people).await?;
@@ -39,14 +36,18 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
 
     let ids: Vec<_> = people.iter().map(|person| person.id).collect();
     let mut fired = Vec::new();
-    for reminder in reminders::due(&mut tx, &ids, now, MOST_IN_A_TRANSACTION).await? {
+    let due = reminders::due(&mut tx, &ids, now, MOST_IN_A_TRANSACTION).await?;
+    let count = due.len();
+    for reminder in due {
         let Some(person) = people.iter().find(|it| it.id == reminder.person) else { continue };
         if let Some(next_at) = held_until(person, &reminder, now) {
             reminders::save(&mut tx, &Reminder { next_at, ..reminder }).await?;
             continue;
         }
+        if withhold::withheld(&mut tx, services, person, &reminder, now).await? {
+            continue;
+        }
         match reminder.kind {
-            _ if person.blocked => {}
             ReminderKind::Say => say(&mut tx, services, person, &reminder, now).await?,
             ReminderKind::Prompt => {
                 let run = run_of(&reminder, now);
@@ -60,7 +61,7 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
     }
     reminders::mark_fired(&mut tx, &fired, now).await?;
     tx.commit().await?;
-    Ok(fired.len())
+    Ok(count)
 }
 
 /// When the quiet hours end, if an outage or a move has pushed into them something that the
@@ -82,12 +83,8 @@ async fn say(
     reminder: &Reminder,
     now: DateTime<Utc>,
 ) -> sqlx::Result<()> {
-    let late = late::since(reminder.next_at, now, person.zone)
-        .map_or(String::new(), |due| format!(" (late, due {due})"));
-    let mut body = format!("Reminder{late}: {}", quote(&reminder.text));
+    let body = fired(&outbox::late::reminder_heading(reminder.next_at, now, person.zone), reminder);
     if let Some(earlier) = reminder.nags {
-        // Never "stop", which would unsubscribe them.
-        body += "\nReply DONE when it is done.";
         plan_nag(conn, person, reminder, earlier + 1, now).await?;
     }
     let message = NewMessage {
@@ -99,7 +96,9 @@ async fn say(
         text: &services.harmless(Text::marked(body, reminder.untrusted)),
         sent_at: now,
     };
-    outbox::post(conn, &message).await
+    let terms =
+        Terms { due_at: Some(reminder.next_at), ..Terms::paid_by(reminder.payer(), person.id) };
+    outbox::post_on(conn, &message, terms).await
 }
 
 /// Stores the nag that follows the `sent`th text.

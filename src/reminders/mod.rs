@@ -3,6 +3,7 @@
 
 mod fire;
 mod late;
+mod withhold;
 
 use std::time::Duration;
 

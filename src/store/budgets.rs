@@ -1,96 +1,133 @@
-//! Holds on the budget, taken in batches. Recording a call releases its hold.
+//! The amounts from which the budget's rules decide.
 
-use std::time::Duration;
-
-use anyhow::Result;
-use async_trait::async_trait;
 use chrono::NaiveDate;
-use serde::Serialize;
 use sqlx::types::Json;
 
-use super::{Conn, batch::Batched};
-use crate::domain::{Cap, Money, PersonId, RunId};
+use super::{Conn, model_calls::Hold};
+use crate::domain::{Address, Money, PersonId, RunId, TextPrices};
 
-/// What a model call may cost, set aside while it is in flight.
-#[derive(Clone, Serialize)]
-pub struct Hold {
-    pub person: PersonId,
-    pub run: Option<RunId>,
-    #[serde(skip)]
+/// How much of a cap is used.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Balance {
+    pub spent: Money,
+    pub held: Money,
+    /// Whether a call that took a hold may still be running.
+    pub in_flight: bool,
+}
+
+/// One consistent view of a day.
+#[derive(Default)]
+pub struct Balances {
     pub day: NaiveDate,
-    pub agent: String,
-    pub model: String,
-    pub estimate: Money,
+    pub shared: Balance,
+    /// The sum of all holds ever taken.
+    pub holds_taken: Money,
+    /// One for each hold that was asked about, or `None` if its person has been erased.
+    pub payers: Vec<Option<Payer>>,
 }
 
-#[derive(Clone, Copy)]
-pub struct Caps {
-    pub run: Money,
-    pub daily: Money,
-    pub total: Money,
+pub struct Payer {
+    pub own_limit: Option<Money>,
+    pub today: Balance,
+    pub spent_on_run: Money,
 }
 
-/// A request for a hold.
-pub struct Holding {
-    pub hold: Hold,
-    pub lasting: Duration,
-    /// What the run's other calls hold, which only their one process knows.
-    pub run_held: Money,
-    pub caps: Caps,
+pub async fn balances(conn: &mut Conn, day: NaiveDate, holds: &[&Hold]) -> sqlx::Result<Balances> {
+    let rows = sqlx::query!(
+        r#"with shared as materialized (
+               select sum(cost - overspent)::bigint as spent, sum(held)::bigint as held,
+                      max(held_until) > now() as in_flight
+               from day_totals where day = $2)
+           select payer.id as "payer?", daily_budget, own.spent, own.held, own.in_flight,
+                  (select sum(cost)::bigint from model_calls where run_id = run) as spent_on_run,
+                  shared.spent as shared_spent, shared.held as shared_held,
+                  shared.in_flight as shared_in_flight,
+                  (select amount from holds_taken where only_row) as "holds_taken!"
+           from shared,
+               rows from (jsonb_to_recordset($1) as (person bigint, run uuid)) with ordinality asked
+           left join lateral (
+               select id, daily_budget from people where id = person limit 1) payer on true,
+           lateral (select sum(cost)::bigint as spent, sum(held)::bigint as held,
+                           max(held_until) > now() as in_flight
+                    from usage where person_id = person and day = $2) own
+           order by ordinality"#,
+        Json(holds) as _,
+        day,
+    )
+    .fetch_all(conn)
+    .await?;
+    let money = |sum: Option<i64>| Money(sum.unwrap_or_default());
+    let balance = |spent, held, in_flight: Option<bool>| Balance {
+        spent: money(spent),
+        held: money(held),
+        in_flight: in_flight.unwrap_or_default(),
+    };
+    let Some(first) = rows.first() else { return Ok(Balances::default()) };
+    let payers = rows.iter().map(|row| {
+        row.payer.map(|_| Payer {
+            own_limit: row.daily_budget.map(Money),
+            today: balance(row.spent, row.held, row.in_flight),
+            spent_on_run: money(row.spent_on_run),
+        })
+    });
+    Ok(Balances {
+        day,
+        shared: balance(first.shared_spent, first.shared_held, first.shared_in_flight),
+        holds_taken: Money(first.holds_taken),
+        payers: payers.collect(),
+    })
 }
 
-/// Why a hold was not taken.
-pub struct Obstacle {
-    pub cap: Cap,
-    pub amount: Money,
-    /// The cap is not spent, but only held by calls in flight.
-    pub crowded: bool,
+pub struct Spender {
+    pub own_limit: Option<Money>,
+    pub spent: Money,
 }
 
-#[derive(Serialize)]
-struct Row<'a> {
-    number: usize,
-    #[serde(flatten)]
-    hold: &'a Hold,
-    seconds: f64,
-    run_held: Money,
+/// Everyone who has used anything on `day`.
+pub async fn spenders(conn: &mut Conn, day: NaiveDate) -> sqlx::Result<Vec<Spender>> {
+    sqlx::query_as!(
+        Spender,
+        r#"select (select daily_budget from people where id = person_id) as "own_limit: Money",
+                  sum(cost)::bigint as "spent!"
+           from usage where day = $1 group by person_id"#,
+        day
+    )
+    .fetch_all(conn)
+    .await
 }
 
-#[async_trait]
-impl Batched for Holding {
-    type Outcome = Option<Obstacle>;
+/// The day of someone who is about to pay for a text.
+pub struct Texter {
+    pub own_limit: Option<Money>,
+    pub spent: Money,
+    pub spent_on_texts: Money,
+    /// What the texts that wait for the same address will cost them.
+    pub queued: Money,
+}
 
-    async fn together(conn: &mut Conn, batch: &[&Self]) -> Result<Vec<Option<Self::Outcome>>> {
-        let Some(&&Self { hold: Hold { day, .. }, caps, .. }) = batch.first() else {
-            return Ok(Vec::new());
-        };
-        let of_the_day = batch.iter().enumerate().filter(|(_, it)| it.hold.day == day);
-        let rows: Vec<_> = of_the_day
-            .map(|(number, it)| Row {
-                number,
-                hold: &it.hold,
-                seconds: it.lasting.as_secs_f64(),
-                run_held: it.run_held,
-            })
-            .collect();
-        let verdicts = sqlx::query!(
-            r#"select place as "place!", cap as "cap: Cap", amount as "amount!: Money",
-                      crowded as "crowded!"
-               from hold_budgets($1, $2, $3, $4, $5)"#,
-            day,
-            Json(&rows) as _,
-            caps.run.0,
-            caps.daily.0,
-            caps.total.0,
-        )
-        .fetch_all(conn)
-        .await?;
-        let outcome = |place| {
-            let it = verdicts.iter().find(|it| it.place == place)?;
-            Some(it.cap.map(|cap| Obstacle { cap, amount: it.amount, crowded: it.crowded }))
-        };
-        Ok((0..).take(batch.len()).map(outcome).collect())
-    }
+pub async fn texter(
+    conn: &mut Conn,
+    payer: PersonId,
+    to: &Address,
+    day: NaiveDate,
+) -> sqlx::Result<Texter> {
+    sqlx::query_as!(
+        Texter,
+        r#"select (select daily_budget from people where id = $1) as "own_limit: Money",
+                  coalesce(sum(cost), 0)::bigint as "spent!",
+                  coalesce(sum(cost) filter (where agent = ''), 0)::bigint as "spent_on_texts!",
+                  (select coalesce(sum(cost), 0)::bigint from outbox
+                   where address = $2 and state in ('waiting', 'sending') and not charged
+                     and payer_id is not distinct from
+                         nullif($1, (select person_id from messages where id = message_id))
+                  ) as "queued!"
+           from usage where person_id = $1 and day = $3"#,
+        payer.0,
+        to.to_string(),
+        day,
+    )
+    .fetch_one(conn)
+    .await
 }
 
 /// Whether `run` is the first to tell the person of `occasion`. It stays so if the run resumes.
@@ -112,9 +149,24 @@ pub async fn is_first_to_tell(
     .map(|done| done.rows_affected() == 1)
 }
 
-pub async fn set_sms_price(conn: &mut Conn, each_segment: Money) -> sqlx::Result<()> {
-    sqlx::query!("update sms_price set each_segment = $1", each_segment.0)
-        .execute(conn)
-        .await
-        .map(drop)
+/// Each copy stores its prices as it starts, so that any transaction can price a text.
+pub async fn set_text_prices(conn: &mut Conn, prices: TextPrices) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update sms_price set each_segment = $1, each_whatsapp_message = $2",
+        prices.sms_segment.0,
+        prices.whatsapp_message.0,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+pub async fn text_prices(conn: &mut Conn) -> sqlx::Result<TextPrices> {
+    sqlx::query_as!(
+        TextPrices,
+        "select each_segment as sms_segment, each_whatsapp_message as whatsapp_message
+         from sms_price where only_row"
+    )
+    .fetch_one(conn)
+    .await
 }

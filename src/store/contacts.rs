@@ -39,3 +39,17 @@ pub async fn set(
     };
     query.execute(conn).await.map(drop)
 }
+
+/// Whether each of the two has named an address of the other's, on SMS or WhatsApp alike.
+pub async fn agree(conn: &mut Conn, one: PersonId, other: PersonId) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select count(distinct contact.person_id) = 2 as "agree!"
+           from contacts contact join addresses named
+             on replace(named.address, 'whatsapp:', '') = replace(contact.address, 'whatsapp:', '')
+           where (contact.person_id, named.person_id) in (($1, $2), ($2, $1))"#,
+        one.0,
+        other.0,
+    )
+    .fetch_one(conn)
+    .await
+}

@@ -22,6 +22,10 @@ pub struct Delivery {
     pub body: String,
     /// The approval codes that its message asks for, if this is that message's last part.
     pub codes: Vec<String>,
+    /// Who pays, if not `person`.
+    pub payer: Option<PersonId>,
+    /// When it was due, if it has to say so when it is sent late.
+    pub due_at: Option<DateTime<Utc>>,
     pub template: bool,
     pub is_replacement: bool,
     pub state: PartState,
@@ -43,7 +47,7 @@ pub async fn find_all(conn: &mut Conn, ids: &[PartId]) -> sqlx::Result<Vec<Deliv
         Delivery,
         r#"select part.id, person_id as "person!", message_id as message, kind as "kind!: _",
                   run_id as "run: _", sent_at as "written_at!", part.address as "to: _",
-                  our_address as "from?: _", body, template,
+                  our_address as "from?: _", body, template, payer_id as "payer: _", due_at,
                   case when codes <> '{}' and not exists(select from outbox later
                            where later.message_id = part.message_id and later.id > part.id)
                        then codes else '{}' end as "codes!",

@@ -1,11 +1,11 @@
 //! The parts of our messages. For what becomes of them, see [`super::delivery`].
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, NaiveDate, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
 
 use super::{Conn, messages::NewMessage};
-use crate::domain::{Address, MessageId, PartId, PersonId};
+use crate::domain::{Address, MessageId, Money, PartId, PersonId, TextPrices};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
@@ -27,6 +27,22 @@ pub struct Part {
     pub body: String,
 }
 
+#[derive(Debug, Clone, Copy, Default, Serialize)]
+pub struct TextCost {
+    /// 0 on any channel but SMS.
+    pub segments: i32,
+    pub cost: Money,
+}
+
+/// What a part adds to its payer's usage, on the day when its message was written.
+#[derive(Clone, Copy)]
+pub struct Charge {
+    pub payer: PersonId,
+    pub day: NaiveDate,
+    pub segments: i32,
+    pub cost: Money,
+}
+
 #[derive(Serialize)]
 pub struct NewPart<'a> {
     /// Whose it is, for the job that delivers it.
@@ -35,8 +51,12 @@ pub struct NewPart<'a> {
     pub message: MessageId,
     pub to: &'a Address,
     pub body: String,
-    /// What it is charged as: 0 on any channel but SMS.
-    pub segments: i32,
+    #[serde(flatten)]
+    pub cost: TextCost,
+    /// Who pays, if not `person`.
+    pub payer: Option<PersonId>,
+    /// When it was due, if it has to say so when it is sent late.
+    pub due_at: Option<DateTime<Utc>>,
     pub template: bool,
     /// The failed part that it stands in for.
     pub replaces: Option<PartId>,
@@ -44,14 +64,16 @@ pub struct NewPart<'a> {
     pub review_at: Option<DateTime<Utc>>,
 }
 
-/// Returns their ids, in order.
+/// Returns their ids, in order. Inline parts are stored as charged, so the caller must charge them.
 pub async fn insert(conn: &mut Conn, parts: &[NewPart<'_>]) -> sqlx::Result<Vec<PartId>> {
     let mut ids = sqlx::query_scalar!(
         r#"insert into outbox
-               (message_id, address, body, segments, template, replaces, state, review_at)
-           select * from jsonb_to_recordset($1) as part(
-               message bigint, "to" text, body text, segments integer, template boolean,
-               replaces bigint, state text, review_at timestamptz)
+               (message_id, address, body, segments, cost, payer_id, due_at, template, replaces,
+                state, review_at, charged)
+           select *, state = 'inline' from jsonb_to_recordset($1) as part(
+               message bigint, "to" text, body text, segments integer, cost bigint, payer bigint,
+               due_at timestamptz, template boolean, replaces bigint, state text,
+               review_at timestamptz)
            returning id as "id: PartId""#,
         Json(parts) as _,
     )
@@ -61,6 +83,60 @@ pub async fn insert(conn: &mut Conn, parts: &[NewPart<'_>]) -> sqlx::Result<Vec<
     Ok(ids)
 }
 
+/// Marks parts as charged, and returns the charges of those that were not yet.
+pub async fn take_charges(conn: &mut Conn, ids: &[PartId]) -> sqlx::Result<Vec<Charge>> {
+    sqlx::query_as!(
+        Charge,
+        r#"with part as (
+               update outbox set charged = true
+               where id = any(array(select unnest($1::bigint[]))) and not charged
+               returning message_id, payer_id, segments, cost)
+           select coalesce(payer_id, person_id) as "payer!", segments as "segments!", cost as "cost!",
+                  (sent_at at time zone 'UTC')::date as "day!"
+           from part,
+               lateral (select person_id, sent_at from messages where id = message_id limit 1) it"#,
+        ids as _
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// Makes a part free unless its provider took it. Returns its charge, if it had been charged.
+pub async fn waive(conn: &mut Conn, id: PartId) -> sqlx::Result<Option<Charge>> {
+    sqlx::query_as!(
+        Charge,
+        r#"with waived as (
+               update outbox set segments = 0, cost = 0 where id = $1 and provider_id is null)
+           select coalesce(payer_id, person_id) as "payer!", segments, cost,
+                  (sent_at at time zone 'UTC')::date as "day!"
+           from outbox part join messages on messages.id = message_id
+           where part.id = $1 and part.provider_id is null and charged"#,
+        id.0
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// Gives an unsent part the body that says that it is late.
+pub async fn set_late_body(
+    conn: &mut Conn,
+    id: PartId,
+    body: &str,
+    TextCost { segments, cost }: TextCost,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update outbox set body = $2, segments = $3, cost = $4, due_at = null
+         where id = $1 and not charged",
+        id.0,
+        body,
+        segments,
+        cost.0,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
 /// What decides how a message goes out.
 pub struct Way {
     /// The number of its thread, unless its person has only the main one.
@@ -68,13 +144,18 @@ pub struct Way {
     /// Whether it answers a text while an earlier answer of its thread is still unsent. Commands
     /// and approval codes do not wait their turn, here or anywhere.
     pub is_behind: bool,
+    /// When its run began, if a schedule started that run.
+    pub scheduled_at: Option<DateTime<Utc>>,
+    pub prices: TextPrices,
 }
 
 /// One for each message.
 pub async fn ways(conn: &mut Conn, messages: &[NewMessage<'_>]) -> sqlx::Result<Vec<Way>> {
-    sqlx::query_as!(
-        Way,
-        r#"select tag, is_behind as "is_behind!"
+    sqlx::query!(
+        r#"select tag, is_behind as "is_behind!",
+                  (select said_at from runs where id = run and kind = 'scheduled') as scheduled_at,
+                  (select each_segment from sms_price where only_row) as "sms_segment!: Money",
+                  (select each_whatsapp_message from sms_price where only_row) as "whatsapp!: Money"
            from rows from (jsonb_to_recordset($1) as (thread bigint, run uuid, address text))
                with ordinality new,
            lateral (select
@@ -90,6 +171,12 @@ pub async fn ways(conn: &mut Conn, messages: &[NewMessage<'_>]) -> sqlx::Result<
            order by ordinality"#,
         Json(messages) as _,
     )
+    .map(|row| Way {
+        tag: row.tag,
+        is_behind: row.is_behind,
+        scheduled_at: row.scheduled_at,
+        prices: TextPrices { sms_segment: row.sms_segment, whatsapp_message: row.whatsapp },
+    })
     .fetch_all(conn)
     .await
 }

@@ -18,6 +18,7 @@ struct Row {
     quiet_until: Option<NaiveTime>,
     welcomed: bool,
     blocked: bool,
+    held: bool,
 }
 
 impl TryFrom<Row> for Person {
@@ -40,6 +41,7 @@ impl TryFrom<Row> for Person {
                 .map(|(from, until)| QuietHours { from, until }),
             welcomed: row.welcomed,
             blocked: row.blocked,
+            held: row.blocked || row.held,
         })
     }
 }
@@ -50,8 +52,7 @@ macro_rules! select {
         sqlx::query_as!(
             Row,
             "select id, name, zone, zone_stated, home_zone, home_at, quiet_from, quiet_until,
-                    name_untrusted,
-                    welcomed, blocked
+                    name_untrusted, welcomed, blocked, held
              from people "
                 + $rest,
             $($argument),+

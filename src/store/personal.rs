@@ -32,11 +32,12 @@ pub async fn is_still_answering(conn: &mut Conn, run: RunId) -> sqlx::Result<boo
     .await
 }
 
-/// Deletes the person with all their rows and jobs, and others' contacts for them. Lock their row
-/// first.
+/// Deletes the person with all their rows and jobs, others' contacts for them, and the reminders
+/// that they set for others. Lock their row first.
 pub async fn erase(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
     sqlx::query!(
         "with jobs as (delete from pgmq.q_jobs where message -> 'person' = to_jsonb($1::bigint)),
+              sent as (delete from reminders where sender_id = $1),
               mentions as (delete from contacts where address in (
                   select unnest(array[address, 'whatsapp:' || address,
                                       replace(address, 'whatsapp:', '')])

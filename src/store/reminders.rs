@@ -25,6 +25,8 @@ pub enum ReminderKind {
 #[sqlx(type_name = "text", rename_all = "snake_case")]
 pub enum ReminderState {
     Live,
+    /// It waits for its person, or the contact who set it, to be let back in.
+    Held,
     Paused,
     Done,
     Deleted,
@@ -52,6 +54,12 @@ pub struct Reminder {
     /// False if someone else chose the time, which then gives way to quiet hours.
     pub self_timed: bool,
     pub untrusted: bool,
+    /// The contact who set it. It lasts only as long as the two agree.
+    #[serde(default)]
+    pub sender: Option<PersonId>,
+    /// Whether the recipient has changed or snoozed it, and so pays in place of the sender.
+    #[serde(default)]
+    pub adopted: bool,
     pub version: i32,
 }
 
@@ -61,9 +69,14 @@ impl Reminder {
         self.follows.unwrap_or(self.id)
     }
 
+    /// Who pays for its texts.
+    pub fn payer(&self) -> PersonId {
+        self.sender.filter(|_| !self.adopted).unwrap_or(self.person)
+    }
+
     /// Whether [`current`] would list it.
     pub fn is_current(&self) -> bool {
-        matches!(self.state, ReminderState::Live | ReminderState::Paused)
+        matches!(self.state, ReminderState::Live | ReminderState::Held | ReminderState::Paused)
     }
 }
 
@@ -75,7 +88,7 @@ macro_rules! select {
             r#"select id, person_id as person, thread_id as thread, address as "address: _",
                       kind as "kind: _", text, schedule as "schedule: _", phrase, said_at,
                       state as "state: _", next_at, fired_at, follows as "follows: _", nags,
-                      self_timed, untrusted, version
+                      self_timed, untrusted, sender_id as "sender: _", adopted, version
                from reminders "# + $rest,
             $($argument),+
         )
@@ -90,8 +103,9 @@ pub async fn insert(
 ) -> sqlx::Result<ReminderId> {
     sqlx::query_scalar!(
         r#"insert into reminders (person_id, thread_id, address, kind, text, schedule, phrase, said_at,
-                                  state, next_at, follows, nags, self_timed, untrusted, created_at)
-           values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)
+                                  state, next_at, follows, nags, self_timed, untrusted, created_at,
+                                  sender_id, adopted)
+           values ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17)
            returning id as "id: ReminderId""#,
         reminder.person.0,
         reminder.thread.0,
@@ -108,6 +122,8 @@ pub async fn insert(
         reminder.self_timed,
         reminder.untrusted,
         now,
+        reminder.sender.map(|id| id.0),
+        reminder.adopted,
     )
     .fetch_one(conn)
     .await
@@ -118,7 +134,7 @@ pub async fn save(conn: &mut Conn, reminder: &Reminder) -> sqlx::Result<()> {
     sqlx::query!(
         "update reminders
          set text = $2, schedule = $3, phrase = $4, said_at = $5, state = $6, next_at = $7,
-             nags = $8, self_timed = $9, untrusted = $10, version = version + 1
+             nags = $8, self_timed = $9, untrusted = $10, adopted = $11, version = version + 1
          where id = $1",
         reminder.id.0,
         reminder.text,
@@ -130,6 +146,7 @@ pub async fn save(conn: &mut Conn, reminder: &Reminder) -> sqlx::Result<()> {
         reminder.nags,
         reminder.self_timed,
         reminder.untrusted,
+        reminder.adopted,
     )
     .execute(conn)
     .await
@@ -167,16 +184,62 @@ pub async fn find(
     select!("where person_id = $1 and id = $2", person.0, id.0).fetch_optional(conn).await
 }
 
-/// The person's live and paused reminders, soonest first.
+/// The person's live, held and paused reminders, soonest first.
 pub async fn current(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Reminder>> {
-    select!("where person_id = $1 and state in ('live', 'paused') order by next_at, id", person.0)
+    select!(
+        "where person_id = $1 and state in ('live', 'held', 'paused') order by next_at, id",
+        person.0
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// The current reminders that a person has set for contacts.
+pub async fn sent_by(conn: &mut Conn, sender: PersonId) -> sqlx::Result<Vec<Reminder>> {
+    select!("where sender_id = $1 and state in ('live', 'held', 'paused') order by id", sender.0)
         .fetch_all(conn)
         .await
 }
 
+/// Whether this is the first of its person's reminders to be paused on `occasion`.
+pub async fn is_first_paused(
+    conn: &mut Conn,
+    reminder: &Reminder,
+    occasion: &str,
+) -> sqlx::Result<bool> {
+    sqlx::query!(
+        "update reminders set pause_told = $3
+         where id = $1 and not exists(select from reminders where person_id = $2 and pause_told = $3)",
+        reminder.id.0,
+        reminder.person.0,
+        occasion,
+    )
+    .execute(conn)
+    .await
+    .map(|done| done.rows_affected() == 1)
+}
+
+/// Moves a reminder on to its next time, or ends it, without its having fired.
+pub async fn pass_over(
+    conn: &mut Conn,
+    id: ReminderId,
+    next_at: Option<DateTime<Utc>>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update reminders set next_at = coalesce($2, next_at),
+                              state = case when $2 is null then 'done' else state end
+         where id = $1",
+        id.0,
+        next_at,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
 /// The snoozes, nags and extra runs of a reminder that are still to come.
 pub async fn follow_ups(conn: &mut Conn, origin: ReminderId) -> sqlx::Result<Vec<Reminder>> {
-    select!("where follows = $1 and state in ('live', 'paused') order by id", origin.0)
+    select!("where follows = $1 and state in ('live', 'held', 'paused') order by id", origin.0)
         .fetch_all(conn)
         .await
 }
@@ -221,7 +284,7 @@ pub async fn count(conn: &mut Conn, person: PersonId) -> sqlx::Result<Count> {
     sqlx::query_as!(
         Count,
         r#"select count(*) as "all!", count(*) filter (where kind = 'prompt') as "prompts!"
-           from reminders where person_id = $1 and state in ('live', 'paused') and follows is null"#,
+           from reminders where person_id = $1 and state in ('live', 'held', 'paused') and follows is null"#,
         person.0,
     )
     .fetch_one(conn)

@@ -15,7 +15,7 @@ pub enum By {
 
 #[derive(Debug, Clone)]
 pub struct Usage {
-    /// The date, the person's id, the agent or the model. SMS have neither of the last two.
+    /// The date, the person's id, the agent or the model. Texts have neither of the last two.
     pub key: String,
     pub calls: i64,
     pub failures: i64,
@@ -58,10 +58,11 @@ pub async fn summed(
     .await
 }
 
-/// What counts against the overall cap on `day`. It includes people who have since been erased.
+/// What everyone spent on `day`. People who have since been erased count up to their own caps.
 pub async fn total(conn: &mut Conn, day: NaiveDate) -> sqlx::Result<Money> {
     sqlx::query_scalar!(
-        r#"select coalesce(sum(cost), 0)::bigint as "cost!: Money" from day_totals where day = $1"#,
+        r#"select coalesce(sum(cost - overspent), 0)::bigint as "cost!: Money"
+           from day_totals where day = $1"#,
         day
     )
     .fetch_one(conn)

@@ -17,6 +17,7 @@ use super::{
 };
 use crate::{
     actions::Scope,
+    budget::RunHolds,
     domain::{Person, Run, Thread},
     library::AgentFile,
     outbox::Part,
@@ -44,6 +45,7 @@ pub struct Work {
     pub journal: Journal,
     /// No model is waited on past this.
     pub deadline: Instant,
+    pub holds: RunHolds,
     lease: Lease,
     /// Locked while it is being saved, so that no step goes on before its own notes are safe.
     noted: tokio::sync::Mutex<Progress>,
@@ -67,6 +69,7 @@ impl Work {
             tally: Mutex::new(records(&journal, "")?.iter().map(|record| record.used).sum()),
             journal: Journal::new(run.id, journal),
             deadline: Instant::now() + services.config.run_deadline,
+            holds: RunHolds::new(run.id),
             services,
             run,
             person,
@@ -128,8 +131,9 @@ impl Work {
     }
 
     /// The scope for actions in a transaction from [`Self::begin`].
-    pub fn scope<'a>(&self, conn: &'a mut Conn, person: &'a mut Person) -> Scope<'a> {
+    pub fn scope<'a>(&'a self, conn: &'a mut Conn, person: &'a mut Person) -> Scope<'a> {
         Scope {
+            config: &self.services.config,
             conn,
             person,
             thread: self.run.thread,

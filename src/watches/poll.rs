@@ -32,7 +32,7 @@ pub async fn poll(services: &Services, watch: &Watch, now: DateTime<Utc>) -> any
     watches::forget_before(&mut conn, person.id, now - REMEMBER).await?;
     drop(conn);
 
-    let may_text = !person.blocked && quiet::held_until(&person, now).is_none();
+    let may_text = !person.held && quiet::held_until(&person, now).is_none();
     accounts.retain(|account| may_text && account.reads_mail && !account.needs_reconnect);
     let query = actions::watches::query(&watch.query, now.with_timezone(&person.zone))?;
     let query = query.after(watch.since.max(now - LOOK_BACK)).before(now + LOOK_AHEAD);

@@ -88,6 +88,21 @@ impl Schedule {
         }
     }
 
+    /// How many times it happens on its busiest day.
+    pub fn most_in_a_day(&self) -> i64 {
+        let (on_a_full_day, in_all) = match &self.rule {
+            Rule::Once { .. } => (1, None),
+            Rule::Interval { seconds, count, .. } => {
+                let day = TimeDelta::days(1).num_seconds();
+                (1 + (day - 1) / (*seconds).max(1), count.map(i64::from))
+            }
+            Rule::Calendar(recurrence) => {
+                (recurrence.times.len() as i64, recurrence.total().map(|total| total as i64))
+            }
+        };
+        in_all.map_or(on_a_full_day, |in_all| in_all.min(on_a_full_day))
+    }
+
     /// The rule as `FREQ=…`, for an event that starts at the first occurrence.
     ///
     /// `None` for a one-off, and for the few repeats that one RRULE cannot express, such as

@@ -9,6 +9,7 @@ mod fuzzed;
 mod mail;
 mod memory;
 mod models;
+mod money;
 mod operations;
 mod pages;
 mod reminders;

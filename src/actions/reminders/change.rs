@@ -4,13 +4,16 @@ use chrono::TimeDelta;
 use sqlx::types::Json;
 
 use super::{
-    find, follow_up, limits, line, next_time, passed, record,
+    active, find, follow_up, limits, line, next_time, passed, record,
     wording::{naming, noun},
 };
 use crate::{
     actions::{ActionError, ActionResult, Scope},
     domain::{ReminderId, Text, without_nul},
-    store::reminders::{self, Reminder, ReminderState},
+    store::{
+        contacts,
+        reminders::{self, Reminder, ReminderState},
+    },
     when,
 };
 
@@ -63,7 +66,10 @@ pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> Acti
         }
         _ => {}
     }
+    // A contact pays only for what they set themselves.
+    reminder.adopted = true;
     limits::check_pace(&reminder)?;
+    limits::check_cost(scope, &reminder).await?;
     reminders::save(scope.conn, &reminder).await?;
     let verb =
         if edit.when.is_some() && reminder.text == before.text { "Moved" } else { "Changed" };
@@ -128,7 +134,14 @@ pub async fn restore(scope: &mut Scope<'_>, before: Vec<Reminder>) -> sqlx::Resu
     let mut told = Vec::new();
     for mut reminder in before {
         match reminder.state {
-            ReminderState::Live => match revived(scope, reminder.clone()) {
+            _ if reminder.is_current() && is_withdrawn(scope, &reminder).await? => {
+                told.push(naming(
+                    "Whoever set it is no longer your contact, so it is off",
+                    &reminder,
+                ));
+                reminder.state = ReminderState::Deleted;
+            }
+            ReminderState::Live | ReminderState::Held => match revived(scope, reminder.clone()) {
                 Some(live) => {
                     let lead = format!("The {} is back at", noun(&live));
                     told.push(line(lead, &live, scope.person.zone));
@@ -156,6 +169,12 @@ fn removed(reminder: &Reminder, scope: &Scope<'_>) -> Text {
     line(format!("Removed the {} for", noun(reminder)), reminder, scope.person.zone)
 }
 
+/// Whether a contact set it, and the two no longer agree.
+async fn is_withdrawn(scope: &mut Scope<'_>, reminder: &Reminder) -> sqlx::Result<bool> {
+    let Some(sender) = reminder.sender else { return Ok(false) };
+    Ok(!contacts::agree(scope.conn, sender, reminder.person).await?)
+}
+
 /// Stops a reminder together with its snoozes and nags.
 async fn silence(
     scope: &mut Scope<'_>,
@@ -177,5 +196,5 @@ fn revived(scope: &Scope<'_>, reminder: Reminder) -> Option<Reminder> {
         true => own,
         false => next_time(&reminder, scope.now, scope.person)?,
     };
-    Some(Reminder { state: ReminderState::Live, next_at, ..reminder })
+    Some(Reminder { state: active(scope.person), next_at, ..reminder })
 }

@@ -34,7 +34,8 @@ pub async fn snooze(scope: &mut Scope<'_>, id: ReminderId, phrase: &str) -> Acti
     let at = when::parse(phrase, said_at, zone)?.next_after(said_at, zone).ok_or_else(passed)?;
     let mut before = end_all(scope, fired.origin()).await?;
     // Having answered, the person gets a fresh round of nags.
-    let again = Reminder { nags: fired.nags.map(|_| 0), ..follow_up(&fired, at, said_at) };
+    let again =
+        Reminder { nags: fired.nags.map(|_| 0), adopted: true, ..follow_up(&fired, at, said_at) };
     let again = add(scope, again).await?;
     let receipt = line("Snoozed until", &again, zone);
     before.push(unmade(again));
@@ -52,6 +53,11 @@ pub async fn finish(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text>
 /// Fires a reminder once now, as well as at its own times.
 pub async fn run_now(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text> {
     let reminder = find(scope.conn, scope.person.id, id).await?;
+    if reminder.state == ReminderState::Held || scope.person.held {
+        return Err(ActionError::refused(
+            "That reminder is held, as its person or its sender may not text.",
+        ));
+    }
     let waiting = reminders::follow_ups(scope.conn, reminder.origin()).await?;
     if waiting.iter().any(|it| it.next_at <= scope.now) {
         return Err(ActionError::refused("That reminder is about to go out already."));

@@ -1,10 +1,17 @@
-//! How many reminders a person may have and how often they may fire. Each refusal states its limit.
+//! How many reminders a person may have, how often they may fire and what they may cost. Each
+//! refusal states its limit.
 
 use chrono::TimeDelta;
 
+use super::wording::fired;
 use crate::{
-    actions::{ActionError, ActionResult, bounded},
-    domain::Workflow,
+    actions::{ActionError, ActionResult, Scope, bounded},
+    budget::{
+        self,
+        rules::{self, Repeat},
+    },
+    channels,
+    domain::{Money, TextPrices, Workflow},
     store::{
         Conn,
         reminders::{self, Reminder, ReminderKind},
@@ -16,6 +23,9 @@ const MOST_REMINDERS: i64 = 500;
 /// These two are tighter because each run of a prompt costs model calls.
 const MOST_PROMPTS: i64 = 25;
 const PROMPT_GAP_MINUTES: i64 = 15;
+pub const NAG_GAP: TimeDelta = TimeDelta::minutes(15);
+/// The first text is one of them.
+pub const MOST_NAGS: i16 = 5;
 
 pub fn text(kind: ReminderKind, text: &str) -> ActionResult<String> {
     if let (ReminderKind::Prompt, Some(Err(unknown))) = (kind, Workflow::of_prompt(text)) {
@@ -50,4 +60,44 @@ pub async fn check_room(conn: &mut Conn, reminder: &Reminder) -> ActionResult<()
         _ => return Ok(()),
     };
     Err(ActionError::refused(format!("The limit is {most} {what}. Delete one first.")))
+}
+
+/// Whether it repeats more often than hourly, and so pauses at a cap.
+pub fn is_frequent(reminder: &Reminder) -> bool {
+    reminder.schedule.shortest_gap().is_some_and(|gap| gap < TimeDelta::hours(1))
+}
+
+/// Whether its payer can afford the texts of a reminder that is new or has changed.
+pub async fn check_cost(scope: &mut Scope<'_>, reminder: &Reminder) -> ActionResult<()> {
+    let (settings, payer) = (&scope.config.budgets, reminder.payer());
+    let prices = settings.prices.texts;
+    let Some(new) = repeat(reminder, prices) else { return Ok(()) };
+    let mut others = reminders::current(scope.conn, payer).await?;
+    others.extend(reminders::sent_by(scope.conn, payer).await?);
+    others.retain(|other| other.payer() == payer && other.id != reminder.id);
+    let others: Vec<_> = others.iter().filter_map(|other| repeat(other, prices)).collect();
+    let cap = budget::daily_cap(scope.conn, settings, payer).await?;
+    rules::rule_on_repeat(new, &others, cap).map_err(|why| ActionError::refused(why.to_string()))
+}
+
+/// `None` for a one-off, and for a task, which the caps on model calls bound.
+fn repeat(reminder: &Reminder, prices: TextPrices) -> Option<Repeat> {
+    if reminder.kind != ReminderKind::Say || !reminder.schedule.repeats() {
+        return None;
+    }
+    let channel = reminder.address.channel();
+    let parts = channels::render(&fired("Reminder:", reminder), channel);
+    let each: Money = parts.iter().map(|part| budget::text_cost(prices, channel, part).cost).sum();
+    let times = reminder.schedule.most_in_a_day();
+    // Only one round of nags goes on at a time.
+    let most_nags = TimeDelta::days(1).num_minutes() / NAG_GAP.num_minutes();
+    let nags = reminder.nags.map_or(0, |_| most_nags.min(times * i64::from(MOST_NAGS - 1)));
+    let busiest_day = each * (times + nags);
+    let days_apart = reminder.schedule.shortest_gap().map_or(1, |gap| gap.num_days().max(1));
+    Some(Repeat {
+        busiest_day,
+        average_day: Money(busiest_day.0 / days_apart),
+        is_frequent: is_frequent(reminder),
+        is_untrusted: reminder.untrusted && reminder.sender.is_none(),
+    })
 }

@@ -10,8 +10,9 @@ pub(super) use change::restore;
 pub use change::{Edit, delete, edit, expect_version, pause, resume, skip};
 use chrono::{DateTime, Utc};
 pub use follow_up::{finish, follow_up, run_now, snooze};
+pub use limits::{MOST_NAGS, NAG_GAP, is_frequent};
 use sqlx::types::Json;
-pub use wording::{as_new, line, naming, timing};
+pub use wording::{as_new, fired, line, naming, timing};
 
 use super::{ActionError, ActionResult, Scope, quiet, undo::Reversal};
 use crate::{
@@ -32,13 +33,13 @@ pub struct NewReminder<'a> {
     pub address: Address,
     /// Whether it repeats until the person says that it is done.
     pub nag: bool,
-    /// False if someone else chose the time, which then gives way to quiet hours.
-    pub self_timed: bool,
+    /// The contact who sets it, and pays for it.
+    pub sender: Option<PersonId>,
 }
 
 impl<'a> NewReminder<'a> {
     pub fn new(kind: ReminderKind, text: &'a str, when: &'a str, address: Address) -> Self {
-        Self { kind, text, when, address, nag: false, self_timed: true }
+        Self { kind, text, when, address, nag: false, sender: None }
     }
 }
 
@@ -63,22 +64,26 @@ pub(super) async fn make(scope: &mut Scope<'_>, new: NewReminder<'_>) -> ActionR
         schedule: Json(when::parse(new.when, scope.said_at, scope.person.zone)?),
         phrase: without_nul(new.when),
         said_at: scope.said_at,
-        state: ReminderState::Live,
+        state: active(scope.person),
         next_at: scope.said_at,
         fired_at: None,
         follows: None,
         nags: new.nag.then_some(0),
-        self_timed: new.self_timed,
+        // Under the mark, an outsider may have chosen the time.
+        self_timed: !scope.untrusted,
         untrusted: scope.untrusted,
+        sender: new.sender,
+        adopted: false,
         version: 0,
     };
     reminder.next_at = next_time(&reminder, scope.said_at, scope.person).ok_or_else(passed)?;
     limits::check_pace(&reminder)?;
+    limits::check_cost(scope, &reminder).await?;
     limits::check_room(scope.conn, &reminder).await?;
     Ok(add(scope, reminder).await?)
 }
 
-/// A live or paused reminder of this person's.
+/// A live, held or paused reminder of this person's.
 pub async fn find(conn: &mut Conn, person: PersonId, id: ReminderId) -> ActionResult<Reminder> {
     reminders::find(conn, person, id).await?.filter(Reminder::is_current).ok_or_else(missing)
 }
@@ -91,6 +96,11 @@ pub fn next_time(
 ) -> Option<DateTime<Utc>> {
     let at = reminder.schedule.next_after(after, person.zone)?;
     Some(quiet::held_until(person, at).filter(|_| !reminder.self_timed).unwrap_or(at))
+}
+
+/// The state of a reminder of this person's that is switched on.
+fn active(person: &Person) -> ReminderState {
+    if person.held { ReminderState::Held } else { ReminderState::Live }
 }
 
 async fn add(scope: &mut Scope<'_>, reminder: Reminder) -> sqlx::Result<Reminder> {

@@ -31,6 +31,7 @@ pub fn timing(reminder: &Reminder, zone: Tz) -> String {
         },
         reminder.nags.map(|_| "until done".into()),
         (reminder.state == ReminderState::Paused).then(|| "paused".into()),
+        (reminder.state == ReminderState::Held).then(|| "held".into()),
     ];
     let notes: Vec<_> = notes.into_iter().flatten().collect();
     if notes.is_empty() { next } else { format!("{next} ({})", notes.join("; ")) }
@@ -60,4 +61,11 @@ pub fn noun(reminder: &Reminder) -> &'static str {
         ReminderKind::Say => "reminder",
         ReminderKind::Prompt => "task",
     }
+}
+
+/// The text that goes out when it is due.
+pub fn fired(heading: &str, reminder: &Reminder) -> String {
+    // Never "stop", which would unsubscribe them.
+    let nag = if reminder.nags.is_some() { "\nReply DONE when it is done." } else { "" };
+    format!("{heading} {}{nag}", quote(&reminder.text))
 }

@@ -17,7 +17,7 @@ use markdown::Style;
 // margin, which also holds a thread's tag.
 const TWILIO_LIMIT: usize = 1500;
 const TELEGRAM_LIMIT: usize = 4000;
-const TEMPLATE_VALUE_LIMIT: usize = 240;
+const TEMPLATE_VALUE_LIMIT: usize = 200;
 
 /// The parts to send for `text`, in order. There are none if it has nothing visible.
 pub fn render(text: &str, channel: Channel) -> Vec<String> {

@@ -98,7 +98,13 @@ pub struct Change<'a> {
 impl Change<'_> {
     pub fn scope(&mut self) -> Scope<'_> {
         let now = self.operator.services.clock.now();
-        Scope::outside_run(&mut self.tx, &mut self.person, self.thread, now)
+        Scope::outside_run(
+            &self.operator.services.config,
+            &mut self.tx,
+            &mut self.person,
+            self.thread,
+            now,
+        )
     }
 
     /// `wanted` if it is the person's, or with none the address that they last texted from.

@@ -45,7 +45,8 @@ impl<'a> Visit<'a> {
         let mut person = people::lock(&mut tx, link.person).await?;
         // Again, under the lock: of two requests with one link, only the first gets past here.
         connect_links::find_open(&mut tx, &link.token, now).await?.ok_or(Problem::Closed)?;
-        let mut scope = Scope::outside_run(&mut tx, &mut person, link.thread, now);
+        let mut scope =
+            Scope::outside_run(&self.services.config, &mut tx, &mut person, link.thread, now);
         match actions::accounts::connect(&mut scope, account, &link.address).await {
             Ok(resumed) => {
                 tx.commit().await?;

@@ -54,10 +54,11 @@ impl Opened {
     /// The page, and the scope for actions in the transaction from [`Self::lock`].
     pub fn scope<'a>(
         &'a mut self,
+        services: &'a Services,
         conn: &'a mut Conn,
-        now: DateTime<Utc>,
     ) -> (&'a Page, Scope<'a>) {
-        (&self.page, Scope::outside_run(conn, &mut self.person, self.page.thread, now))
+        let (config, now) = (&services.config, services.clock.now());
+        (&self.page, Scope::outside_run(config, conn, &mut self.person, self.page.thread, now))
     }
 }
 

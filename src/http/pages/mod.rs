@@ -67,7 +67,7 @@ async fn submit(
             return Ok((fault.status(), words).into_response());
         }
     };
-    let (page, mut scope) = opened.scope(&mut tx, services.clock.now());
+    let (page, mut scope) = opened.scope(&services, &mut tx);
     let outcome = live::submit(&mut scope, page, &form).await;
     match outcome {
         Ok(_) => tx.commit().await?,

@@ -47,7 +47,7 @@ pub async fn save(
             return Ok((status, words).into_response());
         }
     };
-    let (page, mut scope) = opened.scope(&mut tx, services.clock.now());
+    let (page, mut scope) = opened.scope(&services, &mut tx);
     // Saving what is already there is no conflict: the answer to a first try may have been lost.
     if page.state == state {
         return Ok(Json(Revision { revision: page.revision }).into_response());

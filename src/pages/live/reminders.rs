@@ -55,6 +55,7 @@ impl Card {
                 when::show(reminder.next_at, zone),
                 times("Then", &reminder.schedule, reminder.next_at, zone),
             ),
+            ReminderState::Held => ("Held".into(), String::new()),
             _ => ("Paused".into(), String::new()),
         };
         Self { reminder, heading, times, fields }

@@ -16,6 +16,8 @@ pub struct Person {
     /// False while the zone is only a guess.
     pub zone_stated: bool,
     pub blocked: bool,
+    /// Blocked, or neither listed nor invited. Their reminders, tasks and watches wait meanwhile.
+    pub held: bool,
     /// Texts a minute. Null: `RATE_LIMIT_PER_MINUTE`.
     pub rate_limit: Option<i32>,
     /// Null: `DAILY_BUDGET_USD`.
@@ -56,7 +58,7 @@ pub async fn list(
 ) -> sqlx::Result<Vec<Person>> {
     sqlx::query_as!(
         Person,
-        r#"select id, name, zone, zone_stated, blocked, rate_limit, created_at,
+        r#"select id, name, zone, zone_stated, blocked, held, rate_limit, created_at,
                   daily_budget / 1e6::float8 as daily_budget_usd,
                   (select coalesce(sum(cost), 0) / 1e6::float8 from usage
                    where person_id = people.id and day = $6) as "spent_today_usd!",

@@ -4,7 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
     fetch,
-    reading::{Listing, Read, Search},
+    reading::{Entry, Listing, Read, Search},
 };
 use crate::{
     actions::{ActionError, ActionResult},
@@ -43,6 +43,18 @@ pub async fn sent_at(work: &Work, email_id: &str) -> ActionResult<DateTime<Utc>>
 }
 
 fn already_read(work: &Work, email_id: &str) -> Option<DateTime<Utc>> {
+    mails_read(work)
+        .into_iter()
+        .find(|mail| mail.email_id == email_id)
+        .map(|mail| mail.sent.to_utc())
+}
+
+/// The ids of all the mails that this run's tools have shown to a model.
+pub fn ids_read(work: &Work) -> Vec<String> {
+    mails_read(work).into_iter().map(|mail| mail.email_id).collect()
+}
+
+fn mails_read(work: &Work) -> Vec<Entry> {
     let entries = work.journal.entries();
     entries
         .iter()
@@ -50,6 +62,5 @@ fn already_read(work: &Work, email_id: &str) -> Option<DateTime<Utc>> {
         .filter_map(|entry| journal::read::<Record>(entry).ok())
         .filter_map(|record| serde_json::from_str::<Listing>(&record.outcome.content).ok())
         .flat_map(|listing| listing.emails)
-        .find(|mail| mail.email_id == email_id)
-        .map(|mail| mail.sent.to_utc())
+        .collect()
 }

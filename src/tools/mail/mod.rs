@@ -8,7 +8,7 @@ mod writing;
 
 use std::sync::Arc;
 
-pub use dates::{counting_from, sent_at};
+pub use dates::{counting_from, ids_read, sent_at};
 pub use finding::{Found, Mail, fetch, search};
 
 use super::AnyTool;

@@ -1,11 +1,15 @@
 //! Sets a reminder, whether a model or a shortcut asks.
 
+use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{already_scheduled, given, reach};
+use super::{
+    already_scheduled,
+    from_mail::{self, Novelty},
+    given, reach,
+};
 use crate::{
-    accounts::mail::MailId,
     actions::{
         ActionError, ActionResult, quote,
         reminders::{self, NewReminder},
@@ -14,7 +18,7 @@ use crate::{
     domain::{Effect, PartKind, RunKind, Text, Workflow},
     store::{followed_up_mails, reminders::ReminderKind},
     tools::{Call, Fate, Outcome, Proposal, Tool, mail},
-    when,
+    when::{self, Schedule},
 };
 
 pub struct Create;
@@ -41,6 +45,27 @@ impl CreateArgs {
             _ => Err(ActionError::refused("Give either text or prompt, not both.")),
         }
     }
+
+    fn nags(&self) -> bool {
+        self.nag.unwrap_or(false)
+    }
+
+    async fn schedule(&self, call: &Call<'_>) -> ActionResult<Schedule> {
+        let said_at = mail::counting_from(call, given(&self.email_id), &self.schedule).await?;
+        Ok(when::parse(&self.schedule, said_at, call.person().await?.zone)?)
+    }
+
+    /// Worked out once, so that the call does what the policy judged.
+    async fn novelty(&self, call: &Call<'_>) -> ActionResult<Novelty> {
+        call.plan(async {
+            let sources = from_mail::sources(call, given(&self.email_id)).await?;
+            if sources.is_empty() {
+                return Ok(Novelty::New);
+            }
+            from_mail::novelty(call, &sources, self.action()?.1, &self.schedule(call).await?).await
+        })
+        .await
+    }
 }
 
 impl Tool for Create {
@@ -57,30 +82,43 @@ impl Tool for Create {
         if run.kind == RunKind::Scheduled && !may_add {
             return Err(already_scheduled());
         }
-        let zone = call.person().await?.zone;
-        let said_at = mail::counting_from(call, given(&args.email_id), &args.schedule).await?;
-        let schedule = when::parse(&args.schedule, said_at, zone)?;
-        let (effect, lead) = match kind {
-            ReminderKind::Say => (Effect::Add(1), "Set a reminder"),
-            ReminderKind::Prompt => (Effect::Steer, "Schedule a task"),
+        let (zone, schedule) = (call.person().await?.zone, args.schedule(call).await?);
+        let novelty = args.novelty(call).await?;
+        let is_modest = !args.nags()
+            && schedule.shortest_gap().is_none_or(|gap| gap >= TimeDelta::days(1))
+            && matches!(novelty, Novelty::New);
+        let (effect, lead) = match (kind, novelty) {
+            (_, Novelty::Duplicate(_)) if call.mode.safe => return Ok(Proposal::read()),
+            // What was asked for holds, so the step has done its work though it adds nothing.
+            (_, Novelty::Duplicate(_)) => (Effect::Add(0), "Keep the reminder"),
+            (ReminderKind::Prompt, _) => (Effect::Steer, "Schedule a task"),
+            // Only a mail that the arguments name is known again when the approval comes.
+            (_, Novelty::Doubtful) if given(&args.email_id).is_some() => {
+                (Effect::Steer, "Set another reminder from the same mail")
+            }
+            _ if is_modest || !call.trust.is_untrusted() => (Effect::Add(1), "Set a reminder"),
+            _ => (Effect::Steer, "Set a reminder"),
         };
-        let summary = format!("{lead}, {}: {}", schedule.describe(zone), quote(text));
+        let nags = if args.nags() { ", repeated until done" } else { "" };
+        let summary = format!("{lead}, {}{nags}: {}", schedule.describe(zone), quote(text));
         Ok(Proposal::new(effect, Text::trusted(summary)))
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: CreateArgs) -> ActionResult<Outcome> {
+        if let Novelty::Duplicate(receipt) = args.novelty(call).await? {
+            return Ok(Outcome::receipt(receipt));
+        }
         let (kind, text) = args.action()?;
         let work = call.work;
         let new = NewReminder::new(kind, text, &args.schedule, work.run.address.clone());
         let email_id = given(&args.email_id);
+        let mails = from_mail::sources(call, email_id).await?;
         call.said_at = mail::counting_from(call, email_id, &args.schedule).await?;
         let mut scope = call.scope().await?;
-        let nag = args.nag.unwrap_or(false);
-        let new = NewReminder { nag, self_timed: email_id.is_none(), ..new };
-        let (id, receipt) = reminders::create(&mut scope, new).await?;
-        if let Some((_, mail_id)) = email_id.map(MailId::split) {
-            followed_up_mails::mark_reminded(scope.conn, scope.person.id, mail_id, scope.now)
-                .await?;
+        let (id, receipt) =
+            reminders::create(&mut scope, NewReminder { nag: args.nags(), ..new }).await?;
+        if !mails.is_empty() {
+            followed_up_mails::mark_reminded(scope.conn, &work.run, id, &mails, scope.now).await?;
         }
 
         let outcome = super::outcome(&mut scope, id, receipt, Fate::Made).await?;

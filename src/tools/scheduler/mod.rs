@@ -3,6 +3,7 @@
 mod change;
 mod create;
 mod follow_up;
+mod from_mail;
 mod list;
 mod reach;
 

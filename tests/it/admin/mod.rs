@@ -4,6 +4,7 @@ mod access;
 mod belongings;
 mod console;
 mod contract;
+mod held;
 mod lists;
 mod overview;
 mod people;

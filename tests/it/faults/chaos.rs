@@ -70,6 +70,13 @@ impl Copies {
         Self(Mutex::new(join_all((0..COPIES).map(|_| world.spawn())).await))
     }
 
+    /// Kills one copy, and starts another in its place.
+    pub async fn replace(&self, world: &World, copy: usize) {
+        self.0.lock().unwrap()[copy].signal(Signal::SIGKILL);
+        let successor = world.spawn().await;
+        self.0.lock().unwrap()[copy] = successor;
+    }
+
     pub fn any_url(&self, random: &mut StdRng) -> String {
         let copies = self.0.lock().unwrap();
         copies[random.random_range(0..copies.len())].url.clone()
@@ -97,11 +104,7 @@ pub async fn run(
         until("more texts are accepted", async || accepted.load(Ordering::Relaxed) >= due).await;
         let copy = random.random_range(0..COPIES);
         match fault {
-            Fault::KillCopy => {
-                copies.0.lock().unwrap()[copy].signal(Signal::SIGKILL);
-                let successor = world.spawn().await;
-                copies.0.lock().unwrap()[copy] = successor;
-            }
+            Fault::KillCopy => copies.replace(world, copy).await,
             Fault::KillAllAfterEffect => {
                 trap.spring().await;
                 copies.0.lock().unwrap().iter().for_each(|copy| copy.signal(Signal::SIGKILL));

@@ -4,6 +4,7 @@
 //! `scripts/faults` runs it at full size. `FAULTS_TEXTS`, `FAULTS_PEOPLE` and `FAULTS_SEED` set the
 //! size and the seed, and `FAULTS_SABOTAGE=journal` shows that it can fail.
 
+mod caps;
 mod chaos;
 mod traffic;
 mod verdict;
@@ -34,11 +35,13 @@ async fn every_promise_holds_under_faults() {
         ("DATABASE_URL", postgres.options().to_url_lossy().as_str()),
         ("CLASSIFIER_DEADLINE_SECONDS", "4"),
         ("RUN_DEADLINE_SECONDS", "20"),
+        ("RUN_BUDGET_USD", "1000"),
         ("DAILY_BUDGET_USD", "1000"),
         ("TOTAL_DAILY_BUDGET_USD", "100000"),
     ])
     .await;
     world.database.pool = PgPoolOptions::new().connect_lazy_with(postgres.options());
+    caps::set_prices(&mut world);
     let trap = chaos::Trap::default();
     world.model.script(traffic::unreliable_model(seed, trap.clone()));
     let copies = chaos::Copies::start(&world).await;
@@ -47,13 +50,16 @@ async fn every_promise_holds_under_faults() {
         sqlx::query(forget).execute(world.pool()).await.unwrap();
     }
 
+    let spenders = caps::spenders(&world, &copies, people.div_ceil(5)).await;
     let accepted = AtomicUsize::new(0);
     let senders = (0..people)
         .map(|person| traffic::send_all(&world, &copies, person, texts / people, seed, &accepted));
     let cluster = Cluster::path(directory.path());
     let total = texts / people * people;
-    let (sent, faults) = tokio::join!(
+    let spending = spenders.iter().map(|it| it.spend(&world, &copies, seed, &accepted, total));
+    let (sent, _, faults) = tokio::join!(
         join_all(senders),
+        join_all(spending),
         chaos::run(&world, &copies, &trap, &cluster, seed, &accepted, total)
     );
 
@@ -67,6 +73,9 @@ async fn every_promise_holds_under_faults() {
     };
     println!("{total} texts from {people} people, seed {seed}\n{faults:?}\n{verdict:#?}");
     assert!(verdict.promises_hold(), "{verdict:#?}");
+    let crashes = faults.get(&chaos::Fault::CrashPostgres).copied().unwrap_or(0);
+    caps::assert_own_caps_held(&world, &spenders, crashes).await;
     drop(copies);
+    caps::assert_shared_cap_holds(&mut world, seed).await;
     postgres.stop().await;
 }

@@ -10,7 +10,10 @@ use rand::{RngExt, SeedableRng, rngs::StdRng};
 use serde_json::json;
 use tokio::time::{sleep, timeout};
 
-use super::chaos::{Copies, Trap};
+use super::{
+    caps::{ANSWER, SPENDER},
+    chaos::{Copies, Trap},
+};
 use crate::support::{
     World,
     model::{Role, Say, Seen},
@@ -61,33 +64,46 @@ pub async fn send_all(
             1 => (format!("task {label}"), true),
             _ => (format!("remind me in 5 seconds to do {label}"), true),
         };
-        let fields = world.twilio.receive(&from, &body);
-        let mut failures = 0;
-        loop {
-            let phone = world.phone(&from).via_url(&copies.any_url(&mut random));
-            let phone = phone.hearing_on_arrival();
-            if let Ok(Ok(_)) = timeout(WEBHOOK_PATIENCE, phone.try_deliver(&fields)).await {
-                break;
-            }
-            failures += 1;
-            assert!(failures < MOST_DELIVERIES, "{label} was never accepted");
-            sleep(Duration::from_millis(500)).await;
-        }
+        let was_cut_off = send(world, copies, &from, &body, &mut random).await;
         accepted.fetch_add(1, Ordering::Relaxed);
-        if random.random_ratio(1, 10) {
-            // Twilio uses one response to a text, so this one's reply reaches no phone.
-            let phone = world.phone(&from).via_url(&copies.any_url(&mut random));
-            timeout(WEBHOOK_PATIENCE, phone.request("/webhook/sms", &fields).send()).await.ok();
-        }
         let is_shortcut = body.starts_with("remind");
-        sent.push(Sent { label, wants_reminder, is_shortcut, was_cut_off: failures > 0 });
+        sent.push(Sent { label, wants_reminder, is_shortcut, was_cut_off });
     }
     sent
+}
+
+/// Delivers a text until it is accepted, and sometimes once more. True if a delivery failed.
+pub async fn send(
+    world: &World,
+    copies: &Copies,
+    from: &str,
+    body: &str,
+    random: &mut StdRng,
+) -> bool {
+    let fields = world.twilio.receive(from, body);
+    let mut failures = 0;
+    loop {
+        let phone = world.phone(from).via_url(&copies.any_url(random)).hearing_on_arrival();
+        if let Ok(Ok(_)) = timeout(WEBHOOK_PATIENCE, phone.try_deliver(&fields)).await {
+            break;
+        }
+        failures += 1;
+        assert!(failures < MOST_DELIVERIES, "{body:?} was never accepted");
+        sleep(Duration::from_millis(500)).await;
+    }
+    if random.random_ratio(1, 10) {
+        // Twilio uses one response to a text, so this one's reply reaches no phone.
+        let phone = world.phone(from).via_url(&copies.any_url(random));
+        timeout(WEBHOOK_PATIENCE, phone.request("/webhook/sms", &fields).send()).await.ok();
+    }
+    failures > 0
 }
 
 pub fn unreliable_model(seed: u64, trap: Trap) -> impl FnMut(&Seen) -> Say + Send {
     let mut random = StdRng::seed_from_u64(seed);
     move |seen| match random.random_range(0..100) {
+        // Always answered, so that each such request is one call that a provider would bill.
+        _ if seen.mentions(SPENDER) => Say::chat(ANSWER),
         0 => Say::hang(),
         1 => Say::raw("{\"content\": ["),
         2..5 => Say::status(529),

@@ -7,7 +7,7 @@ use crate::support::World;
 
 #[derive(Debug, Default)]
 pub struct Verdict {
-    /// Jobs and live reminders that are still to come.
+    /// Jobs and one-off reminders that are still to come.
     unfinished: i64,
     unanswered: Vec<String>,
     repeated_effects: Vec<String>,
@@ -54,7 +54,8 @@ fn owner(label: &str) -> &str {
 
 pub async fn judge(world: &World, sent: &[Vec<Sent>]) -> Verdict {
     let unfinished = "select (select count(*) from pgmq.q_jobs)
-                           + (select count(*) from reminders where state = 'live')";
+                           + (select count(*) from reminders where state = 'live'
+                              and text <> 'tick')";
     let mut verdict = Verdict { unfinished: world.count(unfinished).await, ..Verdict::default() };
     if verdict.unfinished > 0 {
         return verdict;

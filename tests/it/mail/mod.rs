@@ -10,6 +10,7 @@ mod google_session;
 mod hosts;
 mod provider;
 mod reading;
+mod reminding;
 mod resuming;
 mod searching;
 mod secrets;

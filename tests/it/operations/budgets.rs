@@ -31,15 +31,6 @@ async fn started(prices: &str, settings: &[(&str, &str)]) -> World {
     world
 }
 
-async fn assert_books_balance(world: &World) {
-    let itemised = "(select sum(cost) from model_calls) + (select sum(cost) from outbox)";
-    for totals in ["usage", "day_totals"] {
-        let off =
-            format!("select (abs(sum(cost) - ({itemised})) + abs(sum(held)))::int8 from {totals}");
-        assert_eq!(world.count(&off).await, 0, "{totals}");
-    }
-}
-
 #[tokio::test]
 async fn tokens_cache_use_and_segments_are_priced_and_shown_to_their_person_only() {
     let world = started("claude-haiku 1 5 # cache prices follow\nsms $0.01\n", &[]).await;
@@ -63,8 +54,9 @@ async fn tokens_cache_use_and_segments_are_priced_and_shown_to_their_person_only
 
     let whatsapp = world.phone("whatsapp:+12125550109");
     whatsapp.ask("/help").await;
-    assert!(whatsapp.ask("/usage").await.starts_with("Today: nothing"));
-    assert_books_balance(&world).await;
+    let theirs = whatsapp.ask("/usage").await;
+    assert!(theirs.contains("calls: 0, tokens: 0 (0 cached), SMS segments: 0"), "{theirs}");
+    world.assert_books_balance().await;
 }
 
 #[tokio::test]
@@ -94,7 +86,7 @@ async fn at_their_cap_a_person_is_told_once_and_all_that_needs_no_model_goes_on(
 
     world.advance(TimeDelta::hours(9)).await;
     assert_eq!(ann.ask("hi").await, "Hello.");
-    assert_books_balance(&world).await;
+    world.assert_books_balance().await;
 }
 
 #[tokio::test]
@@ -170,7 +162,7 @@ async fn parallel_steps_share_their_runs_cap() {
     });
     world.ann().ask("think eight times").await;
     assert_eq!(world.model.requests().len(), 4);
-    assert_books_balance(&world).await;
+    world.assert_books_balance().await;
 }
 
 #[tokio::test]
@@ -185,7 +177,7 @@ async fn the_overall_cap_holds_over_two_copies_and_thirty_people_at_once() {
     assert_eq!(world.model.requests().len(), 5);
     let told = answers.iter().filter(|answer| answer.contains("everyone here shares is used up"));
     assert_eq!(told.count(), 25, "{answers:?}");
-    assert_books_balance(&world).await;
+    world.assert_books_balance().await;
 }
 
 #[tokio::test]

@@ -10,13 +10,14 @@ use crate::support::{
 };
 
 /// Tables that hold nothing of anyone's. Any other must cascade from `people`.
-const IMPERSONAL: [&str; 9] = [
+const IMPERSONAL: [&str; 10] = [
     "_sqlx_migrations",
     "activity",
     "activity_mark",
     "catch_up_marks",
     "console_sessions",
     "day_totals",
+    "holds_taken",
     "passed_over",
     "sms_price",
     "telegram_poller",

@@ -3,6 +3,7 @@
 mod adjusting;
 mod firing;
 mod follow_ups;
+mod late;
 mod life;
 mod phrases;
 mod places;

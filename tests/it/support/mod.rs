@@ -1,6 +1,7 @@
 //! Real servers, fakes of outside services, and the harness that runs the service.
 
 pub mod accounts;
+mod books;
 pub mod browser;
 mod database;
 pub mod google;

@@ -102,7 +102,7 @@ struct PersonPatch {
     name: Option<String>,
     /// An IANA name or a city.
     zone: Option<String>,
-    /// A blocked person's texts are ignored, and their reminders are not sent.
+    /// A blocked person's texts are ignored, and their reminders are held.
     blocked: Option<bool>,
     /// Texts a minute. Null: `RATE_LIMIT_PER_MINUTE`.
     #[serde(default, deserialize_with = "present")]
@@ -196,7 +196,8 @@ async fn export_person(operator: Operator, Path(id): Path<i64>) -> Answer<impl I
 async fn erase_person(operator: Operator, Path(id): Path<i64>) -> Answer<StatusCode> {
     housekeeping::hand_back_grants(&operator.services, id.into()).await?;
     let Change { mut tx, person, .. } = operator.change(id).await?;
-    personal::erase(&mut tx, person.id).await?;
+    personal::erase(&mut tx, &operator.services.config, person.id, operator.services.clock.now())
+        .await?;
     operator.commit(tx, None, "person.erase", "Erased a person.").await?;
     Ok(StatusCode::NO_CONTENT)
 }

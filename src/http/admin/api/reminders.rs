@@ -175,7 +175,7 @@ async fn delete_reminder(operator: Operator, Path(id): Path<i64>) -> Answer<Stat
 
 async fn change_of(operator: &Operator, id: i64) -> Answer<Change<'_>> {
     let reminder = reminders::get(&mut *operator.services.conn().await?, id).await?;
-    if !["live", "paused"].contains(&reminder.state.as_str()) {
+    if !["live", "held", "paused"].contains(&reminder.state.as_str()) {
         return Err(Problem::conflict(format!("This reminder is {}.", reminder.state)));
     }
     operator.change_of(reminder.person_id, Some(reminder.thread_id)).await

@@ -49,7 +49,7 @@ struct Filter {
 
 #[derive(Serialize, ToSchema)]
 struct Usage {
-    /// The date, the person's id, the agent or the model. For the last two, SMS have an empty key.
+    /// The date, the person's id, the agent or the model. For the last two, texts have an empty key.
     key: String,
     /// By person: their name, or else an address.
     name: Option<String>,

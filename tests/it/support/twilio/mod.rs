@@ -122,6 +122,11 @@ impl FakeTwilio {
         self.account.lock().faults.extend((0..count).map(|_| Fault::Refuse { status, code }));
     }
 
+    /// Drops the faults that are still to come.
+    pub fn recover(&self) {
+        self.account.lock().faults.clear();
+    }
+
     pub fn hold_next(&self) -> Hold {
         let [arrived, released] = [(); 2].map(|()| Arc::new(Semaphore::new(0)));
         let fault = Fault::Hold { arrived: arrived.clone(), released: released.clone() };

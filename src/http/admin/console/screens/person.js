@@ -14,8 +14,9 @@ export const ADDRESS = {
   hint: "A number with its country code, whatsapp:+… or telegram:ID.",
 };
 
-export function standing({ blocked, addresses }) {
+export function standing({ blocked, held, addresses }) {
   if (blocked) return badge("blocked");
+  if (held) return badge("held");
   return badge(addresses.every((address) => address.opted_out_at) ? "opted out" : "active");
 }
 

@@ -6,7 +6,7 @@ import { h } from "../dom.js";
 import { ago, capital, moment, nameOf } from "../format.js";
 import { badge, button, card, empty, heading, pagedTable, person, tabs, untrusted } from "../widgets.js";
 
-const STATES = { live: "Live", paused: "Paused", done: "Done" };
+const STATES = { live: "Live", held: "Held", paused: "Paused", done: "Done" };
 const KINDS = [["say", "Send the text as it is"], ["prompt", "Run the text as a request"]];
 const WHEN = { placeholder: "tomorrow at 9am, or every Friday at 5", hint: "On the person's own clock." };
 
@@ -42,20 +42,20 @@ function edit({ id, text, schedule, version }) {
 }
 
 function actions(reminder) {
-  if (!["live", "paused"].includes(reminder.state)) return null;
+  if (!["live", "held", "paused"].includes(reminder.state)) return null;
   const path = `reminders/${reminder.id}`;
   const act = (words, verb, outcome) => button(words, () => api.post(`${path}/${verb}`).then(() => done(outcome)), `quiet.${verb}`);
   const remove = () => confirm("Delete this reminder?", reminder.text, "Delete", () => api.delete(path).then(() => done("Deleted.")));
   return [
-    act("Run now", "run", "It is on its way."),
-    reminder.state === "live" ? act("Pause", "pause", "Paused.") : act("Resume", "resume", "Resumed."),
+    reminder.state !== "held" && act("Run now", "run", "It is on its way."),
+    reminder.state === "paused" ? act("Resume", "resume", "Resumed.") : act("Pause", "pause", "Paused."),
     button("Edit", () => edit(reminder), "quiet.edit"),
     button("Delete", remove, "quiet.danger"),
   ];
 }
 
 const what = (reminder) => [
-  h("div.meta", h("bdi", reminder.text), reminder.kind === "prompt" && badge("prompt"), untrusted(reminder)),
+  h("div.meta", h("bdi", reminder.text), reminder.kind === "prompt" && badge("prompt"), reminder.state === "held" && badge("held"), untrusted(reminder)),
   h("small", reminder.repeats ? capital(reminder.schedule) : "Once"),
 ];
 

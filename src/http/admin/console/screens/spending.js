@@ -23,7 +23,7 @@ export async function spending({ query }) {
   const daily = owner ? overview.spending.map(theirs) : overview.spending;
   const month = sum(daily, (row) => row.cost_usd);
 
-  const name = (row) => (by === "person" ? person({ person_id: row.key, person_name: row.name }) : row.key || "SMS");
+  const name = (row) => (by === "person" ? person({ person_id: row.key, person_name: row.name }) : row.key || "Texts");
   const columns = [
     ["", name],
     ["Share", (row) => meter(row.cost_usd, total("cost_usd"), "blue"), "wide"],
