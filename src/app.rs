@@ -61,6 +61,9 @@ impl Service {
             None => Cluster::start(&config.data_dir).await.map(|it| (it.options(), Some(it)))?,
         };
         let pool = store::open(options).await?;
+        Box::pin(actions::facts::hide_after_upgrade(&mut *pool.acquire().await?, clock.now()))
+            .await
+            .context("cannot hide forgotten facts")?;
         let batches = Batches::new(pool.clone());
         let client = reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).build()?;
         let services = Arc::new(Services {

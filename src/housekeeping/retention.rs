@@ -53,7 +53,7 @@ pub async fn keep_pruning(services: &Services) {
 /// Erases the facts whose forgetting can no longer be undone.
 async fn erase_forgotten(services: &Services) -> sqlx::Result<()> {
     let lapsed = services.clock.now() - facts::UNDO_WINDOW;
-    let due = forgetting::before(&mut *services.conn().await?, lapsed).await?;
+    let due = forgetting::hidden_before(&mut *services.conn().await?, lapsed).await?;
     for fact in due {
         let erased = facts::erase(&mut *services.conn().await?, &fact).await;
         match erased {

@@ -107,13 +107,21 @@ impl Attendant {
         if self.work.run.request.is_empty() && !opening.body.is_empty() {
             return Ok(PartKind::Notice.of(opening).into());
         }
-        let answer = self.answer(since.unwrap_or_else(Instant::now)).await?;
+        let mut answer = self.answer(since.unwrap_or_else(Instant::now)).await?;
+        if answer.state == RunState::Failed
+            && let Some(reply) = Box::pin(shortcuts::remember_after_failure(&self.work)).await?
+        {
+            answer = reply.into();
+        }
         Ok(answer.with(PartKind::Opening, opening))
     }
 
     /// The classifier's deadline counts from `since`.
     async fn answer(&mut self, since: Instant) -> anyhow::Result<Answer> {
         let work = &self.work;
+        if let Some(reply) = shortcuts::earlier_reply(work)? {
+            return Ok(reply.into());
+        }
         if let Some(assignment) = work.journal.get(Assignment::PATH)? {
             return self.carry_out(&assignment, None, since).await;
         }

@@ -23,6 +23,10 @@ const SENT_WITHIN: TimeDelta = TimeDelta::seconds(90);
 pub async fn gather(work: &Work) -> anyhow::Result<String> {
     let run = &work.run;
     let mut request = run.request.clone();
+    // Code stores it if the model fails, which would leave the other texts unanswered.
+    if shortcuts::fact_to_remember(work).is_some() {
+        return Ok(request);
+    }
     let (mut tx, _) = work.begin().await?;
     let in_line = runs::in_line(&mut tx, run.thread).await?;
     let belongs = |next: &&Run| {

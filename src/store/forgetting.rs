@@ -19,14 +19,14 @@ pub struct Forgotten {
 
 /// A checked query for forgotten facts.
 macro_rules! select {
-    ($rest:literal, $($argument:expr),+) => {
+    ($rest:literal, $($argument:expr),*) => {
         sqlx::query_as!(
             Forgotten,
             r#"select id, person_id as person, run_id as "saved_by: _", text, created_at,
                       tsvector_to_array(words) as "stems!", forgotten_at as "forgotten_at!"
                from facts where forgotten_at is not null "#
                 + $rest,
-            $($argument),+
+            $($argument),*
         )
     };
 }
@@ -35,21 +35,43 @@ pub async fn find(conn: &mut Conn, id: FactId) -> sqlx::Result<Option<Forgotten>
     select!("and id = $1", id.0).fetch_optional(conn).await
 }
 
-pub async fn before(conn: &mut Conn, time: DateTime<Utc>) -> sqlx::Result<Vec<Forgotten>> {
-    select!("and forgotten_at <= $1 order by forgotten_at, id", time).fetch_all(conn).await
+pub async fn hidden_before(conn: &mut Conn, time: DateTime<Utc>) -> sqlx::Result<Vec<Forgotten>> {
+    select!("and hidden_at <= $1 order by hidden_at, id", time).fetch_all(conn).await
+}
+
+/// Those that were forgotten before an upgrade.
+pub async fn not_yet_hidden(conn: &mut Conn) -> sqlx::Result<Vec<Forgotten>> {
+    select!("and hidden_at is null order by id",).fetch_all(conn).await
 }
 
 pub async fn mark(conn: &mut Conn, id: FactId, now: DateTime<Utc>) -> sqlx::Result<()> {
-    sqlx::query!("update facts set forgotten = true, forgotten_at = $2 where id = $1", id.0, now)
-        .execute(conn)
-        .await
-        .map(drop)
+    sqlx::query!(
+        "update facts set forgotten = true, forgotten_at = $2, hidden_at = $2 where id = $1",
+        id.0,
+        now
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// False if it is hidden already, or has been brought back.
+pub async fn mark_hidden(conn: &mut Conn, id: FactId, now: DateTime<Utc>) -> sqlx::Result<bool> {
+    sqlx::query!(
+        "update facts set hidden_at = $2
+         where id = $1 and forgotten_at is not null and hidden_at is null",
+        id.0,
+        now
+    )
+    .execute(conn)
+    .await
+    .map(|done| done.rows_affected() > 0)
 }
 
 pub async fn bring_back(conn: &mut Conn, id: FactId) -> sqlx::Result<()> {
     sqlx::query!(
         "with shown as (delete from hidden_runs where fact_id = $1)
-         update facts set forgotten = false, forgotten_at = null where id = $1",
+         update facts set forgotten = false, forgotten_at = null, hidden_at = null where id = $1",
         id.0
     )
     .execute(conn)
@@ -67,6 +89,19 @@ pub async fn hide(conn: &mut Conn, fact: FactId, runs: &[RunId]) -> sqlx::Result
     )
     .fetch_all(conn)
     .await
+}
+
+/// Hides `run` for as long as any of `facts` that is forgotten now stays so.
+pub async fn hide_with(conn: &mut Conn, facts: &[FactId], run: RunId) -> sqlx::Result<()> {
+    sqlx::query!(
+        "insert into hidden_runs (run_id, fact_id)
+         select $2, id from facts where id = any($1) and forgotten on conflict do nothing",
+        facts as _,
+        run.0,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
 }
 
 /// The run that each thread which knew the fact is working on. Those behind it have no prompt yet.
@@ -147,7 +182,12 @@ pub fn messages<'c>(conn: &'c mut Conn, fact: &Forgotten) -> BoxStream<'c, sqlx:
     sqlx::query_as!(
         Message,
         r#"select runs.id as run, message.kind as "kind: _", body, sent_at,
-                  shared_stems(message.words, fact.words) as "stems!",
+                  shared_stems(
+                      case when cardinality(codes) = 0 then message.words
+                           -- The words around every approval say nothing of any fact.
+                           else to_tsvector('english', regexp_replace(
+                               body, 'Needs your approval:|Reply OK \d+ or NO \d+', '', 'g')) end,
+                      fact.words) as "stems!",
                   coalesce(fact.thread_id = runs.thread_id, true)
                       and exists(select from model_calls where run_id = runs.id) as "was_prompted!"
            from facts fact
@@ -190,7 +230,8 @@ pub struct Passage {
     pub at: DateTime<Utc>,
 }
 
-/// All that was written down beside the person's messages before the fact was forgotten.
+/// All that was written down beside the person's messages before the fact was forgotten, and the
+/// approvals that the runs which it hides have asked for since.
 pub fn passages<'c>(conn: &'c mut Conn, fact: &Forgotten) -> BoxStream<'c, sqlx::Result<Passage>> {
     sqlx::query_as!(
         Passage,
@@ -214,7 +255,11 @@ pub fn passages<'c>(conn: &'c mut Conn, fact: &Forgotten) -> BoxStream<'c, sqlx:
            select kind as "kind!: _", key as "key!", passage.text as "text!", at as "at!",
                   shared_stems(to_tsvector('english', replace(unquoted(passage.text), '\n', ' ')),
                                fact.words) as "stems!"
-           from facts fact join passage on at <= forgotten_at where fact.id = $1"#,
+           from facts fact
+           join passage on at <= forgotten_at
+               or (kind = 'approval' and at in (select said_at from run join hidden_runs
+                                                on run_id = run.id and fact_id = $1))
+           where fact.id = $1"#,
         fact.id.0,
         fact.person.0,
     )

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use super::{AnyTool, Call, Outcome, Proposal, Tool, Work, given, stub};
 use crate::{
     actions::{self, ActionError, ActionResult, quote},
+    budget,
     domain::{Effect, MessageKind, Person, Text, Trust, clip, link_token::without_tokens},
     store::{
         facts::{self, Fact, Matching},
@@ -74,10 +75,10 @@ pub async fn needs_judging(work: &Work, fact: &str) -> sqlx::Result<bool> {
         return Ok(false);
     }
     let (caps, today) = (&work.services.config.budgets, work.services.clock.now().date_naive());
-    let own_cap = usage::daily_budget(conn, run.person).await?.unwrap_or(caps.daily);
+    let own_cap = budget::daily_cap(conn, caps, run.person).await?;
     let spent = usage::summed(conn, By::Day, Some(run.person), today, today).await?;
     let spent = spent.first().map(|day| day.cost).unwrap_or_default();
-    Ok(spent < own_cap && usage::total(conn, today).await? < caps.total_daily)
+    Ok(spent < own_cap && !budget::is_shared_cap_reached(conn, caps, today).await?)
 }
 
 pub struct RememberFact;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{AnyTool, Call, Outcome, Proposal, Tool, Work, calendar};
 use crate::{
     actions::{
-        ActionError, ActionResult,
+        ActionError, ActionResult, facts,
         undo::{self, Reversal},
     },
     domain::{Effect, PartKind, RunKind, Text},
@@ -36,6 +36,9 @@ impl Tool for Undo {
             return Err(ActionError::refused("A scheduled task cannot undo anything."));
         }
         let changes = latest(call).await?;
+        for change in &changes {
+            facts::hide_quoting(&mut *call.conn().await?, call.work.run.id, change).await?;
+        }
         let reaches_others = changes.iter().any(calendar::undoing_reaches_others);
         let receipts = changes.into_iter().map(|change| change.receipt);
         let summary = Text::join([Text::trusted("Undo this:")].into_iter().chain(receipts), "\n");

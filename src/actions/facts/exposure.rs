@@ -1,14 +1,14 @@
 //! Works out which exchanges and records would give a fact away.
 //!
-//! A text does if it holds most of the fact's parts, or a code from it. So does a model's answer
-//! with any telling part, from the moment that its prompt could hold the fact.
+//! A text does if it holds most of the fact's parts. From the moment that the fact was first told,
+//! so does a text with a code from it, and a model's answer with any telling part.
 
 use std::collections::HashMap;
 
 use chrono::{DateTime, Utc};
 use futures::TryStreamExt;
 
-use super::parts::{Found, Parts, is_code};
+use super::parts::{Found, Parts, is_code, is_year_or_round};
 use crate::{
     domain::{MessageKind, RunId, ThreadId},
     store::{
@@ -42,6 +42,14 @@ struct Exchange {
     at: DateTime<Utc>,
 }
 
+impl Exchange {
+    /// What was answered, but for a year or an amount that the person had just brought up.
+    fn volunteered(&self) -> Found {
+        let is_echo = |part: &String| is_year_or_round(part) && self.typed.contains(part);
+        self.answered.iter().filter(|part| !is_echo(part)).cloned().collect()
+    }
+}
+
 impl Exposure {
     pub async fn of(conn: &mut Conn, fact: &Forgotten) -> sqlx::Result<Self> {
         let parts = Parts::of(&fact.text, &fact.stems);
@@ -52,21 +60,25 @@ impl Exposure {
         let exchanges = exchanges(conn, fact, &parts).await?;
         let mut exposure = Self { runs: Vec::new(), parts, harmless, kept, since: fact.created_at };
 
+        let (telling, others): (Vec<_>, Vec<_>) = exchanges
+            .iter()
+            .partition(|&(&run, it)| exposure.holds_most(&it.all) || fact.saved_by == Some(run));
+        exposure.since = telling.iter().map(|(_, it)| it.at).fold(exposure.since, Ord::min);
+
         let mut times_typed = HashMap::<_, usize>::new();
-        for (&run, exchange) in &exchanges {
-            if exposure.states_it(&exchange.all) || fact.saved_by == Some(run) {
-                exposure.since = exposure.since.min(exchange.at);
-                continue;
-            }
-            for part in &exchange.typed {
+        for (_, exchange) in others {
+            // A code that is typed again and again once it has been told is still that code.
+            let counts = |part: &&String| exchange.at < exposure.since || !is_code(part);
+            for part in exchange.typed.iter().filter(counts) {
                 *times_typed.entry(part).or_default() += 1;
             }
         }
         let everyday = times_typed.into_iter().filter(|&(_, times)| times >= EVERYDAY);
         exposure.harmless.extend(everyday.map(|(part, _)| part.clone()));
 
-        let gives_away =
-            |it: &Exchange| exposure.states_it(&it.all) || exposure.repeats_it(&it.answered, it.at);
+        let gives_away = |it: &Exchange| {
+            exposure.states_it(&it.all, it.at) || exposure.repeats_it(&it.volunteered(), it.at)
+        };
         let runs = exchanges.iter().filter(|(_, it)| gives_away(it)).map(|(&run, _)| run);
         let runs = runs.chain(fact.saved_by).collect();
         Ok(Self { runs, ..exposure })
@@ -76,10 +88,13 @@ impl Exposure {
     pub async fn records(&self, conn: &mut Conn, fact: &Forgotten) -> sqlx::Result<Vec<Record>> {
         let (mut passages, mut records) = (forgetting::passages(conn, fact), Vec::new());
         while let Some(passage) = passages.try_next().await? {
-            let found = self.parts.in_text(&passage.text, passage.stems);
+            let mut found = self.parts.in_text(&passage.text, passage.stems);
+            let states_it = self.states_it(&found, passage.at);
+            // A year alone is no reason to delete a record that the person can still open.
+            found.retain(|part| passage.kind == RecordKind::Journal || !is_year_or_round(part));
             // Code writes a receipt, and its change may be about something else that is kept.
             let is_by_model = passage.kind != RecordKind::Change;
-            if self.states_it(&found) || (is_by_model && self.repeats_it(&found, passage.at)) {
+            if states_it || (is_by_model && self.repeats_it(&found, passage.at)) {
                 records.push(Record { kind: passage.kind, key: passage.key });
             }
         }
@@ -95,17 +110,21 @@ impl Exposure {
         let summaries = forgetting::summaries(conn, fact).await?.into_iter();
         let telling = summaries.filter_map(|Summary { thread, text, stems }| {
             let found = self.parts.in_text(&text, stems);
-            (self.states_it(&found) || !found.is_subset(&self.harmless)).then_some(thread)
+            (self.holds_most(&found) || !found.is_subset(&self.harmless)).then_some(thread)
         });
         Ok(telling.collect())
     }
 
-    fn states_it(&self, found: &Found) -> bool {
+    fn states_it(&self, found: &Found, at: DateTime<Utc>) -> bool {
+        self.holds_most(found)
+            || (at >= self.since && found.difference(&self.harmless).any(|part| is_code(part)))
+    }
+
+    fn holds_most(&self, found: &Found) -> bool {
         // "Tom's teacher at Lincoln school" has most of the words of "Maya's teacher at Lincoln school".
         let may_be_another =
             !self.parts.are_all(found) && self.kept.iter().any(|shared| found.is_subset(shared));
-        (self.parts.are_most(found) && !may_be_another)
-            || found.difference(&self.harmless).any(|part| is_code(part))
+        self.parts.are_most(found) && !may_be_another
     }
 
     fn repeats_it(&self, found: &Found, at: DateTime<Utc>) -> bool {

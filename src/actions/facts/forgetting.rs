@@ -1,16 +1,17 @@
 //! Forgets in two stages. A fact is hidden from every prompt at once, which can be undone. A day
 //! later it is erased from the database.
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::json;
 use sqlx::Connection;
 
 use super::exposure::Exposure;
 use crate::{
     actions::{Scope, undo::Reversal},
-    domain::FactId,
+    domain::{FactId, RunId},
     store::{
         Conn,
+        changes::Change,
         forgetting::{self, Forgotten},
         people, threads,
     },
@@ -23,13 +24,38 @@ const ERASED_RECEIPT: &str = "A change that mentioned something since forgotten.
 pub(super) async fn hide(scope: &mut Scope<'_>, id: FactId) -> sqlx::Result<()> {
     forgetting::mark(scope.conn, id, scope.now).await?;
     let Some(fact) = forgetting::find(scope.conn, id).await? else { return Ok(()) };
-    let exposure = Exposure::of(scope.conn, &fact).await?;
-    let summaries = exposure.summaries(scope.conn, &fact).await?;
     // The answers of runs under way are still to come, and may repeat it.
-    let under_way = forgetting::runs_under_way(scope.conn, &fact).await?;
-    let runs: Vec<_> = exposure.runs.into_iter().chain(scope.run).chain(under_way).collect();
-    let hidden = forgetting::hide(scope.conn, id, &runs).await?;
-    threads::restart_summaries(scope.conn, &hidden, &summaries).await
+    let mut under_way = forgetting::runs_under_way(scope.conn, &fact).await?;
+    under_way.extend(scope.run);
+    hide_exposure(scope.conn, &fact, under_way).await
+}
+
+/// Hides what gives away the facts that were forgotten before an upgrade, and starts their last day.
+pub async fn hide_after_upgrade(conn: &mut Conn, now: DateTime<Utc>) -> sqlx::Result<()> {
+    for fact in forgetting::not_yet_hidden(conn).await? {
+        let mut tx = conn.begin().await?;
+        people::lock(&mut tx, fact.person).await?;
+        if forgetting::mark_hidden(&mut tx, fact.id, now).await? {
+            hide_exposure(&mut tx, &fact, Vec::new()).await?;
+        }
+        tx.commit().await?;
+    }
+    Ok(())
+}
+
+async fn hide_exposure(conn: &mut Conn, fact: &Forgotten, also: Vec<RunId>) -> sqlx::Result<()> {
+    let exposure = Exposure::of(conn, fact).await?;
+    let summaries = exposure.summaries(conn, fact).await?;
+    let hidden = forgetting::hide(conn, fact.id, &[exposure.runs, also].concat()).await?;
+    threads::restart_summaries(conn, &hidden, &summaries).await
+}
+
+/// Keeps `run`, which is about to quote the receipt of `change`, out of prompts while a fact in
+/// that receipt is forgotten.
+pub async fn hide_quoting(conn: &mut Conn, run: RunId, change: &Change) -> sqlx::Result<()> {
+    let Ok(Reversal::Facts { added, mut forgotten }) = Reversal::of(change) else { return Ok(()) };
+    forgotten.extend(added);
+    forgetting::hide_with(conn, &forgotten, run).await
 }
 
 /// Deletes a forgotten fact and all that quotes it. False if it has been brought back, or if a run

@@ -5,7 +5,7 @@ mod exposure;
 mod forgetting;
 mod parts;
 
-pub use forgetting::{UNDO_WINDOW, erase};
+pub use forgetting::{UNDO_WINDOW, erase, hide_after_upgrade, hide_quoting};
 
 use super::{ActionError, ActionResult, Scope, bounded, quote, undo::Reversal};
 use crate::{

@@ -7,7 +7,7 @@ use context::Context;
 use serde_json::{Value, json};
 
 use crate::{
-    domain::{PartKind, Reply, Trust},
+    domain::{PartKind, Reply, RunKind, Trust},
     tools::{
         self, AnyTool, Call, Invocation, Record, Work,
         memory::RememberFact,
@@ -36,12 +36,37 @@ pub fn recognises(work: &Work, text: &str) -> bool {
         .is_some_and(|shortcut| !matches!(shortcut, Shortcut::Place(_) | Shortcut::Change(_)))
 }
 
+/// The fact that the run's request asks to remember, if that is all it does.
+pub fn fact_to_remember(work: &Work) -> Option<String> {
+    match shortcut::recognise(&work.run.request, work.run.said_at, work.person.zone)? {
+        Shortcut::Remember(fact) if work.run.kind == RunKind::Text => Some(fact),
+        _ => None,
+    }
+}
+
+/// Stores a fact that was handed to the model to judge, after the model failed and did nothing.
+pub async fn remember_after_failure(work: &Work) -> anyhow::Result<Option<Reply>> {
+    let Some(fact) = fact_to_remember(work) else { return Ok(None) };
+    if work.calls()?.iter().any(Record::has_acted) {
+        return Ok(None);
+    }
+    let invocation = Invocation { tool: &RememberFact, args: &unjudged(&fact) };
+    let record = tools::invoke(Call::new(work, PATH, &Trust::Trusted), invocation, &[]).await?;
+    Ok(Some(record.into_reply()))
+}
+
+fn unjudged(fact: &str) -> Value {
+    json!({"fact": fact, "unjudged": true})
+}
+
+/// The reply to a shortcut that an earlier attempt carried out. Ask this before anything is looked
+/// up, since the call has changed what would be found.
+pub fn earlier_reply(work: &Work) -> anyhow::Result<Option<Reply>> {
+    Ok(work.journal.get::<Record>(PATH)?.map(Record::into_reply))
+}
+
 /// Carries out the run's request if it is a shortcut. `None` hands it to the model.
 pub async fn answer(work: &Work) -> anyhow::Result<Option<Reply>> {
-    // Before anything is looked up, since the call has changed what it would find.
-    if let Some(record) = work.journal.get::<Record>(PATH)? {
-        return Ok(Some(record.into_reply()));
-    }
     let (run, zone) = (&work.run, work.person.zone);
     let Some(shortcut) = shortcut::recognise(&run.request, run.said_at, zone) else {
         return Ok(None);
@@ -87,7 +112,7 @@ async fn resolve(work: &Work, shortcut: Shortcut) -> anyhow::Result<Option<Deed>
         Shortcut::List => call(&List, json!({})),
         Shortcut::Undo => call(&Undo, json!({})),
         Shortcut::Remember(fact) if tools::memory::needs_judging(work, &fact).await? => None,
-        Shortcut::Remember(fact) => call(&RememberFact, json!({"fact": fact, "unjudged": true})),
+        Shortcut::Remember(fact) => call(&RememberFact, unjudged(&fact)),
         Shortcut::Snooze(until) => {
             let ids = context.to_snooze().await?;
             ids.and_then(|ids| call(&Snooze, json!({"ids": ids, "until": until})))

@@ -68,16 +68,17 @@ impl Sandbox {
         let secrets = Secrets(self.secrets()?);
         let home = env::var_os("HOME").map(PathBuf::from).filter(|home| !secrets.cover(home));
         // The server cannot make these itself if the service is installed under the same home.
+        let is_usable =
+            |cache: PathBuf| fs::create_dir_all(&cache).is_ok() && secrets.spare(&cache);
         let has_home = home.is_some_and(|home| {
-            !secrets.are_under(&home)
-                || CACHES.iter().all(|cache| fs::create_dir_all(home.join(cache)).is_ok())
+            secrets.spare(&home) || CACHES.iter().all(|cache| is_usable(home.join(cache)))
         });
         let (temporary, working) = (env::temp_dir(), env::current_dir()?);
         Ok(clean_command(&self.executable, program, |command| {
             if !has_home {
                 command.env("HOME", &own);
             }
-            if secrets.cover(&temporary) || secrets.are_under(&temporary) {
+            if !secrets.spare(&temporary) {
                 command.env("TMPDIR", &own);
             }
             if secrets.cover(&working) {
@@ -115,6 +116,8 @@ impl Sandbox {
             secrets.extend(parent.zip(path.file_name()).map(|(parent, name)| parent.join(name)));
             secrets.extend(path.canonicalize());
         }
+        // The launcher hides itself, which closes the directories above it to new files as well.
+        secrets.extend(self.executable.canonicalize());
         // A directory of this name is a Python environment, which a server may well run from.
         secrets.retain(|path| !(path.ends_with(env_file::NAME) && path.is_dir()));
         secrets.sort();
@@ -129,6 +132,11 @@ impl Secrets {
     /// Whether `directory` is out of a server's reach.
     fn cover(&self, directory: &Path) -> bool {
         !directory.canonicalize().is_ok_and(|it| !self.0.iter().any(|path| it.starts_with(path)))
+    }
+
+    /// Whether a server can make new files in `directory`.
+    fn spare(&self, directory: &Path) -> bool {
+        !self.cover(directory) && !self.are_under(directory)
     }
 
     /// If so, a server can use what is in `directory`, but can add nothing to it.

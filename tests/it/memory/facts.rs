@@ -59,6 +59,29 @@ async fn at_a_cap_a_close_neighbour_is_kept_too() {
 }
 
 #[tokio::test]
+async fn a_close_neighbour_is_kept_when_the_model_is_down_or_hangs() {
+    let failures: [fn(&Seen) -> Say; 3] = [
+        |_| Say::status(500),
+        |_| Say::hang(),
+        |seen| match seen.has_tool("remember_fact") {
+            true => Say::status(400),
+            false => Say::hand_to("memory-agent", true),
+        },
+    ];
+    let cases = failures.map(async |failure| {
+        let world = World::with(&[("RUN_DEADLINE_SECONDS", "3")]).await;
+        world.ann().ask("remember that my blood type is A+").await;
+        world.model.script(failure);
+        assert_eq!(
+            world.ann().ask("remember that my blood type is A-").await,
+            "Remembered: my blood type is A-\nI kept both. The earlier one: my blood type is A+"
+        );
+        assert_eq!(world.column(KNOWN).await.len(), 2);
+    });
+    futures::future::join_all(cases).await;
+}
+
+#[tokio::test]
 async fn only_a_close_neighbour_goes_to_the_model_and_only_the_model_replaces_it() {
     let world = World::start().await;
     for fact in ["my blood type is A+", "I work at Acme", "my blood type is A+"] {

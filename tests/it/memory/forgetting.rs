@@ -160,3 +160,58 @@ async fn talk_of_a_kept_fact_that_is_worded_alike_stays() {
     assert!(prompt.contains("more news") && prompt.contains("Roe is."), "{prompt}");
     assert_eq!(tables_with(&world, r"Maya|\mIto\M").await, [""; 0]);
 }
+
+#[tokio::test]
+async fn a_year_or_an_amount_takes_no_unrelated_talk_with_it() {
+    let cases = [
+        ("my lease ends in 2027", "when is Easter 2027?", "what happens in 2027?", "2027."),
+        ("my budget is 1000", "is 1000 a cube?", "how far is 1,000 miles?", "1,000."),
+        ("my limit is $5,000", "is $5,000 a lot?", "what does $5,000 buy?", "5000."),
+        ("my rent is 1250", "who ruled in 1250?", "add 12.50, 31250 and 1,250,000", "1,250."),
+    ];
+    let cases = cases.map(async |(fact, before, after, leak)| {
+        let mut world = World::start().await;
+        chat(&world, before, &format!("You ask: {before}")).await;
+        world.advance(TimeDelta::minutes(1)).await;
+        remember(&world, "news", fact).await;
+        chat(&world, after, &format!("You ask: {after}")).await;
+        chat(&world, "what was it?", leak).await;
+        forget(&world, 1).await;
+        for _ in 0..2 {
+            let prompt = next_prompt(&world).await;
+            assert!(prompt.contains(before) && prompt.contains(after), "{prompt}");
+            assert!(!prompt.contains(fact) && !prompt.contains("what was it?"), "{prompt}");
+            a_day_later(&mut world).await;
+        }
+    });
+    futures::future::join_all(cases).await;
+}
+
+#[tokio::test]
+async fn a_code_stays_a_code_however_often_it_is_typed_afterwards() {
+    let world = World::start().await;
+    remember(&world, "news", GATE_CODE).await;
+    for text in ["7391 failed", "I tried 73 91 again", "7391, 2 times", "still 7391?"] {
+        chat(&world, text, "Hm.").await;
+    }
+    forget(&world, 1).await;
+    assert!(!next_prompt(&world).await.contains("Hm."));
+}
+
+#[tokio::test]
+async fn an_unanswered_question_about_undoing_gives_no_forgotten_fact_away() {
+    let mut world = World::start().await;
+    remember(&world, "news", GATE_CODE).await;
+    forget(&world, 1).await;
+    world.advance(TimeDelta::minutes(1)).await;
+    world.ann().ask("/safe on").await;
+    let question = world.ann().ask("undo").await;
+    assert!(question.contains("Undo this") && question.contains("keypad"), "{question}");
+    let prompt = next_prompt(&world).await;
+    assert!(!prompt.contains("keypad"), "{prompt}");
+    assert_eq!(recall(&world, "keypad").await.tool_results()[0].content, "Nothing found.");
+    a_day_later(&mut world).await;
+    let left = "select count(*) from approvals where summary like '%7391%'";
+    assert_eq!(world.count(left).await, 0);
+    assert_eq!(tables_with(&world, "side gate").await, [""; 0]);
+}

@@ -76,10 +76,6 @@ async fn upgraded_from_11() -> (World, FakeGoogle) {
     world.settings.extend(settings.map(|(name, value)| (name.into(), value)));
     world.set_time(at("2027-03-08T15:06:00Z"));
     world.model.script(hands_to("scheduler-agent", finishes_what_was_begun));
-    // The day in which forgetting can be undone starts at the upgrade, on the database's clock.
-    sqlx::migrate!().run(world.pool()).await.unwrap();
-    let on_our_clock = sqlx::query("update facts set forgotten_at = $1 where forgotten");
-    on_our_clock.bind(world.clock.now()).execute(world.pool()).await.unwrap();
     world.restart().await;
     world.settle().await;
     (world, google)
@@ -241,4 +237,53 @@ async fn every_change_of_schema_11_can_be_undone() {
         "select count(*) from reminders where person_id <= 2 and state in ('live', 'paused')";
     assert_eq!(world.count(left).await, 0);
     assert_eq!(world.count("select count(name) from people").await, 0);
+}
+
+/// Ann's main thread as schema 11 left it: one fact lost to a guess, and one that she had forgotten.
+const FACTS_OF_11: &str = r#"
+    insert into facts (id, person_id, text, gist, subject, untrusted, forgotten, created_at)
+    overriding system value
+    select id, 1, text, text, subject, false, forgotten, '2027-03-08 15:05Z'
+    from (values (11, 'I work at Acme', 'employer', true),
+                 (12, 'I work at a standing desk', 'employer', false),
+                 (13, 'the shed padlock code is 5823', 'shed padlock code', true),
+                 (14, 'the shed padlock code is a secret', 'shed padlock code', false))
+         fact (id, text, subject, forgotten);
+    insert into changes (person_id, thread_id, receipt, untrusted, reversal, created_at) values
+        (1, 1, 'Forgotten: the shed padlock code is 5823', false,
+         '{"facts": {"added": null, "forgotten": [13]}}', '2027-03-08 15:05:10Z'),
+        (1, 1, 'Remembered: I work at a standing desk. It replaces: I work at Acme', false,
+         '{"facts": {"added": 12, "forgotten": [11]}}', '2027-03-08 15:05:20Z');
+    with said (run, body) as (values (gen_random_uuid(), 'I work at Acme'), (gen_random_uuid(), '5823.')),
+    ran as (insert into runs (id, person_id, thread_id, address, kind, request, untrusted, state, job_id, said_at)
+            select run, 1, 1, '+12125550101', 'text', body, false, 'done', 0, '2027-03-08 15:05:05Z' from said),
+    hid as (insert into hidden_runs select run, 11 from said where body like '%Acme')
+    insert into messages (person_id, thread_id, run_id, kind, address, body, untrusted, sent_at)
+    select 1, 1, run, 'answer', '+12125550101', body, false, '2027-03-08 15:05:05Z' from said;
+"#;
+
+#[tokio::test]
+async fn what_was_forgotten_is_hidden_at_once_and_what_a_guess_replaced_is_never_erased() {
+    let mut world = upgraded_from(11, include_str!("schema_11.sql")).await;
+    sqlx::raw_sql(FACTS_OF_11).execute(world.pool()).await.unwrap();
+    let no_more_work = "delete from pgmq.q_jobs; delete from watches; update reminders set state = 'paused' where state = 'live'";
+    sqlx::raw_sql(no_more_work).execute(world.pool()).await.unwrap();
+    world.settings.insert("SECRET_KEY".into(), "the key of the stored release".into());
+    world.set_time(at("2027-04-08T15:00:00Z"));
+    world.restart().await;
+    world.model.say([Say::chat("Hello.")]);
+    world.ann().ask("@agent0 hello").await;
+    let prompt = world.model.take_requests().remove(0);
+    assert!(prompt.mentions("noon is fine") && !prompt.mentions("5823"), "{}", prompt.text());
+
+    let forgotten = "select text from facts where forgotten";
+    assert_eq!(world.column(forgotten).await.len(), 3);
+    world.set_time(at("2027-04-09T15:01:00Z"));
+    world.restart().await;
+    until("two facts are erased", async || world.column(forgotten).await == ["I work at Acme"])
+        .await;
+    let said = "select body from messages where body ~ 'Acme|5823\\.'";
+    assert_eq!(world.column(said).await, ["I work at Acme"]);
+    world.ann().ask("@agent0 undo").await;
+    assert_has(&world.ann().ask("@agent0 /memory").await, "I work at Acme");
 }

@@ -1,6 +1,11 @@
 //! `textaide serve` as a real process, which a test can kill or freeze.
 
-use std::{fs::File, path::PathBuf, process::Child, process::Command};
+use std::{
+    fs::File,
+    path::{Path, PathBuf},
+    process::Child,
+    process::Command,
+};
 
 use nix::{
     sys::signal::{Signal, kill},
@@ -16,11 +21,11 @@ pub struct Process {
 }
 
 impl Process {
-    pub(super) async fn serve(world: &World) -> Self {
+    pub(super) async fn serve(world: &World, binary: &Path) -> Self {
         let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
         let log = world.directory.path().join(format!("{}.log", address.port()));
         let file = File::create(&log).unwrap();
-        let child = Command::new(env!("CARGO_BIN_EXE_textaide"))
+        let child = Command::new(binary)
             .arg("serve")
             .current_dir(world.directory.path())
             .env_clear()

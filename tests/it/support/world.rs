@@ -107,7 +107,11 @@ impl World {
 
     /// Starts a copy of the service as a process of its own.
     pub async fn spawn(&self) -> Process {
-        Process::serve(self).await
+        self.spawn_from(env!("CARGO_BIN_EXE_textaide").as_ref()).await
+    }
+
+    pub async fn spawn_from(&self, binary: &std::path::Path) -> Process {
+        Process::serve(self, binary).await
     }
 
     /// Where `path`, which starts with a slash, is served.

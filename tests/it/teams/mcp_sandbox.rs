@@ -100,3 +100,36 @@ fn on_an_older_kernel_a_server_gets_no_unix_socket_at_all() {
     assert_eq!(output.stdout, b"ok\n");
     assert_holds(&String::from_utf8_lossy(&output.stderr), &["PermissionError"]);
 }
+
+#[tokio::test]
+async fn a_server_can_fill_its_caches_wherever_under_home_the_service_is_installed() {
+    let layouts = [
+        (".cargo/bin", None),
+        (".local/bin", None),
+        (".cache/bin", None),
+        (".cargo/bin", Some(".local/share/textaide")),
+    ];
+    for (bin, data) in layouts {
+        let home = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+        let binary = home.path().join(bin).join("textaide");
+        fs::create_dir_all(binary.parent().unwrap()).unwrap();
+        fs::hard_link(env!("CARGO_BIN_EXE_textaide"), &binary).unwrap();
+
+        let mut world = World::unstarted(&[("DATA_DIR", "data"), ("MCP_CONFIG", "mcp.json")]).await;
+        world.settings.insert("PATH".into(), std::env::var("PATH").unwrap());
+        world.settings.insert("HOME".into(), home.path().display().to_string());
+        if let Some(data) = data {
+            world.settings.insert("DATA_DIR".into(), home.path().join(data).display().to_string());
+        }
+        let script = "mkdir -p ~/.npm/_npx ~/.cache/uv ~/.local/share/uv; echo $? > notes/status; cat >/dev/null";
+        let entries = json!({"mcpServers": {"fill": {"command": "sh", "args": ["-c", script]}}});
+        let working = world.directory.path();
+        fs::write(working.join("mcp.json"), entries.to_string()).unwrap();
+        fs::create_dir(working.join("notes")).unwrap();
+        let _service = world.spawn_from(&binary).await;
+
+        let status = || fs::read_to_string(working.join("notes/status")).unwrap_or_default();
+        until("the server has reported", async || !status().is_empty()).await;
+        assert_eq!(status(), "0\n", "{bin} {data:?}");
+    }
+}
