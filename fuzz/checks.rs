@@ -5,9 +5,13 @@ use chrono_tz::Tz;
 use linkify::{LinkFinder, LinkKind};
 use textaide::{
     internals::{
-        channels::{defang, render},
+        accounts::{
+            calendar::{CalendarInfo, Expansion, Window},
+            mail::{Email, Stored},
+        },
+        channels::{AllowedLinks, defang, render},
         commands,
-        domain::{Channel, Tag},
+        domain::{Channel, Tag, without_invisible},
     },
     when::{self, Schedule, shortcut},
 };
@@ -71,6 +75,58 @@ pub fn every_part_can_be_sent(text: &str) {
 }
 
 pub fn no_link_survives_defanging(text: &str) {
-    let shown = render(&defang(text, None), Channel::Sms).join("\n");
+    let shown = render(&defang(text, &AllowedLinks::default()), Channel::Sms).join("\n");
     assert_eq!(LinkFinder::new().kinds(&[LinkKind::Url]).links(&shown).count(), 0, "{shown}");
+}
+
+pub fn mail(text: &str) {
+    let received = SITUATIONS[0].0.parse().unwrap();
+    let stored = Stored { id: "1".into(), thread_id: None, received, unread: true };
+    let email = Email::parse(stored, text.as_bytes());
+    assert!(email.text.len() <= 10 * text.len() + 100, "{} bytes of text", email.text.len());
+    let shown = format!("{}{}", email.subject, email.text);
+    assert!(!shown.contains(['\0', '\u{200b}', '\u{202e}', '\u{e0041}']));
+}
+
+/// `text` is the inside of a calendar. Whatever it holds, the event beside it is listed.
+pub fn calendar(text: &str) {
+    let calendar = CalendarInfo { id: "c".into(), name: "C".into(), writable: true, owned: true };
+    let window = Window::days("2027-03-01".parse().unwrap(), 31, SITUATIONS[0].1);
+    let mut expansion = Expansion::new(&calendar, &[], &window);
+    let neighbour = "BEGIN:VEVENT\nDTSTART:20270302\nEND:VEVENT";
+    for (item, inside) in [("fuzzed", text), ("neighbour", neighbour)] {
+        expansion.add(item, &format!("BEGIN:VCALENDAR\n{inside}\nEND:VCALENDAR\n"));
+    }
+    let listing = expansion.finish();
+    assert!(listing.events.iter().all(|event| window.overlaps(&event.span)));
+    assert!(listing.incomplete || listing.events.iter().any(|it| it.key.item == "neighbour"));
+}
+
+/// All that is done to a model's words on their way out.
+pub fn reply(text: &str) {
+    let safe = defang(&without_invisible(text), &AllowedLinks::default());
+    for part in render(&safe, Channel::WhatsApp) {
+        assert!(part.encode_utf16().count() <= 1600);
+    }
+}
+
+type Check = fn(&str);
+
+/// A check, and its input at about `bytes`. The recipe's first letter picks the check. In the rest
+/// `¦` parts fixed pieces from pieces to repeat, by turns, and `№` counts the repeats.
+pub fn grown(recipe: &str, bytes: usize) -> Option<(Check, String)> {
+    let (letter, rest) = recipe.split_at_checked(1)?;
+    let check = match letter {
+        "m" => mail,
+        "c" => calendar,
+        "r" => reply,
+        _ => return None,
+    };
+    let pieces = || rest.split('¦').zip([false, true].into_iter().cycle());
+    let unit: usize = pieces().filter(|(_, repeats)| *repeats).map(|(it, _)| it.len()).sum();
+    let times = bytes.checked_div(unit)?;
+    let text = pieces().flat_map(|(piece, repeats)| {
+        (0..if repeats { times } else { 1 }).map(move |n| piece.replace('№', &n.to_string()))
+    });
+    Some((check, text.collect()))
 }

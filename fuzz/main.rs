@@ -3,6 +3,7 @@
 #![no_main]
 
 mod checks;
+mod growth;
 
 use std::sync::LazyLock;
 
@@ -11,7 +12,10 @@ static CHECK: LazyLock<fn(&str)> =
         Ok("times") => checks::times,
         Ok("commands") => checks::commands,
         Ok("splitting") => checks::splitting,
-        _ => panic!("FUZZ_PARSER must be times, commands or splitting"),
+        Ok("mail") => checks::mail,
+        Ok("calendar") => checks::calendar,
+        Ok("growth") => growth::is_linear,
+        _ => panic!("FUZZ_PARSER must name one of the parsers in scripts/fuzz"),
     });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {

@@ -11,6 +11,7 @@ mod commands;
 mod config;
 mod domain;
 mod housekeeping;
+mod html;
 mod http;
 mod inbox;
 mod library;
@@ -52,6 +53,9 @@ pub mod internals {
     }
     pub mod domain {
         pub use crate::domain::*;
+    }
+    pub mod html {
+        pub use crate::html::*;
     }
     pub mod library {
         pub use crate::library::*;

@@ -7,7 +7,7 @@ use sqlx::{PgPool, Postgres, pool::PoolConnection};
 use crate::{
     accounts::Keyring,
     budget::Budget,
-    channels::{self, Channels},
+    channels::{self, AllowedLinks, Channels},
     config::{Config, Keys},
     domain::{Clock, Text},
     library::Library,
@@ -50,7 +50,7 @@ impl Services {
         if !text.untrusted {
             return text;
         }
-        Text { body: channels::defang(&text.body, Some(&self.link(""))), ..text }
+        Text { body: channels::defang(&text.body, &AllowedLinks::under(&self.link(""))), ..text }
     }
 
     /// The address at which people reach `path`, which has no leading slash.

@@ -4,6 +4,7 @@
 mod admin;
 mod baseline;
 mod fakes;
+mod growth;
 mod idle;
 mod latency;
 mod phones;
@@ -32,6 +33,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("recall", |rig, report| Box::pin(recall::measure(rig, report))),
     ("reminders", |rig, report| Box::pin(reminders::measure(rig, report))),
     ("admin", |rig, report| Box::pin(admin::measure(rig, report))),
+    ("growth", |rig, report| Box::pin(growth::measure(rig, report))),
 ];
 
 // One thread, since the senders and the stand-ins share the machine with what they measure.

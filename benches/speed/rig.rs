@@ -75,6 +75,15 @@ impl Rig {
     }
 
     pub async fn serve(&self, database: &Database) -> Result<Service> {
+        self.serve_with(database, &[]).await
+    }
+
+    /// With `settings` in place of the usual ones.
+    pub async fn serve_with(
+        &self,
+        database: &Database,
+        settings: &[(&str, &str)],
+    ) -> Result<Service> {
         let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
         let log = self.file("service.log");
         let started = Instant::now();
@@ -98,6 +107,7 @@ impl Rig {
                 ("DAILY_BUDGET_USD", "1000"),
                 ("TOTAL_DAILY_BUDGET_USD", "100000"),
             ])
+            .envs(settings.iter().copied())
             .stderr(File::create(&log)?)
             .spawn()?;
         let mut service =

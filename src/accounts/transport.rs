@@ -6,7 +6,12 @@ use reqwest::{Response, StatusCode};
 
 use super::AccountError;
 
-const MAX_BODY_BYTES: usize = 48 << 20;
+/// A mail of 25 MB grows by a third as its files are encoded, and again inside Gmail's JSON.
+pub const MAX_BODY_BYTES: usize = 48 << 20;
+
+pub fn too_large() -> AccountError {
+    AccountError::refused("the service's answer is too large to read")
+}
 
 /// Whether a request changes anything, which decides what silence from the server means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,12 +56,20 @@ impl Intent {
         }
     }
 
-    /// Reads a whole body, up to a limit.
-    pub async fn body(self, mut response: Response) -> Result<Vec<u8>, AccountError> {
+    pub async fn body(self, response: Response) -> Result<Vec<u8>, AccountError> {
+        self.body_within(response, MAX_BODY_BYTES).await
+    }
+
+    /// Reads a whole body, or fails with [`too_large`].
+    pub async fn body_within(
+        self,
+        mut response: Response,
+        max_bytes: usize,
+    ) -> Result<Vec<u8>, AccountError> {
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(|_| self.unanswered())? {
-            if body.len() + chunk.len() > MAX_BODY_BYTES {
-                return Err(AccountError::refused("the service's answer is too large to read"));
+            if body.len() + chunk.len() > max_bytes {
+                return Err(too_large());
             }
             body.extend_from_slice(&chunk);
         }

@@ -10,7 +10,7 @@ use super::{
     machinery,
 };
 use crate::{
-    domain::{PartKind, RunKind, Trust, only_asks, without_nul},
+    domain::{PartKind, RunKind, Trust, only_asks, without_invisible},
     llm::{ToolCall, ToolResult},
     tools::{self, AnyTool, Call, Invocation, Record, Verdict, Work},
 };
@@ -183,14 +183,15 @@ fn read(worker: &Worker, call: &ToolCall) -> Result<(Arc<dyn AnyTool>, Value), S
     Ok((tool.clone(), arguments))
 }
 
-/// Removes NUL, which JSON can spell and Postgres cannot store.
+/// Removes NUL, which Postgres cannot store, and all else that a person approving could not see.
 fn storable(value: Value) -> Value {
     match value {
-        Value::String(text) => without_nul(&text).into(),
+        Value::String(text) => without_invisible(&text).into(),
         Value::Array(items) => items.into_iter().map(storable).collect(),
-        Value::Object(fields) => {
-            fields.into_iter().map(|(name, value)| (without_nul(&name), storable(value))).collect()
-        }
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(name, value)| (without_invisible(&name), storable(value)))
+            .collect(),
         other => other,
     }
 }

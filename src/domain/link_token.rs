@@ -17,6 +17,15 @@ pub fn could_be_token(text: &str) -> bool {
     text.len() == LENGTH && text.bytes().all(|byte| byte.is_ascii_alphanumeric())
 }
 
+/// The paths of the private links in `text`, each with no leading slash.
+pub fn paths_in(text: &str) -> Vec<String> {
+    let paths = ROUTES.into_iter().flat_map(|route| {
+        let tokens = text.split(route).skip(1).filter_map(|after| after.get(..LENGTH));
+        tokens.filter(|it| could_be_token(it)).map(move |token| format!("{}{token}", &route[1..]))
+    });
+    paths.collect()
+}
+
 /// `text` for a prompt or an export, neither of which has a use for a token or should leak one.
 pub fn without_tokens(text: &str) -> Cow<'_, str> {
     let present = ROUTES.into_iter().filter(|route| text.contains(route));

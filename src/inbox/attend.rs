@@ -206,7 +206,7 @@ impl Attendant {
         let mut notes = notes::of(&answer);
         let sent = match short {
             Some(short) => {
-                notes.whole = Some(work.services.harmless(answer.reply.render()).body);
+                notes.whole = Some(work.harmless(answer.reply.render()).body);
                 short.and(introductions)
             }
             None => answer.reply,

@@ -54,7 +54,7 @@ impl Line {
     }
 
     pub fn saying(&self, work: &Work, kind: MessageKind, text: Text, notes: Notes) -> Saying {
-        let (text, at) = (work.services.harmless(text), work.services.clock.now());
+        let (text, at) = (work.harmless(text), work.services.clock.now());
         Saying { kind, text, notes, at, inline: self.is_open() }
     }
 

@@ -34,7 +34,7 @@ pub async fn shorten(conn: &mut Conn, work: &Work, reply: &Reply) -> anyhow::Res
 
     let (mut person, untrusted) = (work.person.clone(), moved.untrusted);
     let mut scope = work.scope(conn, &mut person);
-    let content = answer::content(&run.request, services.harmless(moved));
+    let content = answer::content(&run.request, work.harmless(moved));
     let id = actions::pages::insert(&mut scope, &run.address, PageKind::Answer, &content).await?;
     let link = services.link(&links::issue(&mut scope, id, PageKind::Answer).await?);
     let short = Text::marked(format!("{opening}\nRead it all: {link}"), untrusted);

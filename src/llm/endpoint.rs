@@ -91,7 +91,7 @@ async fn send(request: RequestBuilder) -> Result<Value, Failure> {
     let mut response = request.send().await.map_err(ModelError::from)?;
     let body = read_bounded(&mut response).await?;
     let status = if response.status().is_success() {
-        let answer = serde_json::from_slice(&body).map_err(|_| ModelError::Malformed)?;
+        let answer = wire::parse_answer(&body)?;
         match status_within(&answer) {
             Some(status) => status,
             None => return Ok(answer),

@@ -81,7 +81,7 @@ impl Model {
         let fill = |http: RequestBuilder| http.header(CONTENT_TYPE, JSON).body(body.clone());
         let path = endpoint.wire.chat_path();
         let answer = endpoint.exchange(Method::POST, path, &fill).await?;
-        endpoint.wire.decode(&answer)
+        endpoint.wire.decode(&answer).map(Draft::bounded)
     }
 
     fn finish(&self, draft: Draft, request: &Request) -> Reply {

@@ -2,6 +2,8 @@
 //!
 //! The dialect follows the model's name and not the host, so it survives a gateway in between.
 
+use std::collections::HashSet;
+
 use reqwest::RequestBuilder;
 use secrecy::{ExposeSecret, SecretString};
 use serde_json::{Map, Value, json};
@@ -147,11 +149,11 @@ fn has_content(field: &Value) -> bool {
 }
 
 fn tool_calls(message: &Value) -> Vec<ToolCall> {
-    let mut calls: Vec<ToolCall> = Vec::new();
+    let (mut calls, mut ids) = (Vec::new(), HashSet::new());
     for call in message["tool_calls"].as_array().into_iter().flatten() {
         let mut id = string(&call["id"]);
         // Local servers may leave ids out or repeat them.
-        if id.is_empty() || calls.iter().any(|earlier| earlier.id == id) {
+        if id.is_empty() || !ids.insert(id.clone()) {
             id = format!("call_{}", uuid::Uuid::new_v4().simple());
         }
         let arguments = match &call["function"]["arguments"] {

@@ -10,13 +10,19 @@ use super::{
     Media, ModelError, Reply, Request, Stop, Tier, ToolCall, Usage, anthropic::Anthropic,
     openai::OpenAi,
 };
-use crate::config::Provider;
+use crate::{config::Provider, domain::json::count_values};
 
 const IMAGE_TYPES: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
 pub(super) const PDF: &str = "application/pdf";
 /// Providers count the base64 form: 10 MB for an image, 32 MB for a whole request.
 const MAX_IMAGE_BYTES: usize = 7_500_000;
 const MAX_PDF_BYTES: usize = 20_000_000;
+/// OpenRouter's list of its models is the largest honest answer.
+const MAX_ANSWER_VALUES: usize = 100_000;
+/// Several times what the most tokens that any agent asks for can spell.
+const MAX_REPLY_BYTES: usize = 256 << 10;
+/// Of the JSON inside a reply, which is parsed and copied again at each stage.
+const MAX_REPLY_VALUES: usize = 20_000;
 
 pub(super) fn of(provider: Provider) -> &'static dyn Wire {
     match provider {
@@ -70,6 +76,25 @@ pub(super) struct Draft {
     pub usage: Usage,
     pub thought: bool,
     pub echo: Option<Value>,
+}
+
+impl Draft {
+    /// A reply that is larger than any that was asked for is dropped, as one that was cut off.
+    pub fn bounded(self) -> Self {
+        let calls = self.calls.iter().flat_map(|call| [&call.id, &call.name, &call.arguments]);
+        let texts = calls.chain([&self.text]);
+        let bytes: usize = texts.clone().map(String::len).sum();
+        let values = || texts.map(|text| count_values(text.as_bytes())).sum::<usize>();
+        if bytes <= MAX_REPLY_BYTES && values() <= MAX_REPLY_VALUES {
+            return self;
+        }
+        Self { text: String::new(), calls: Vec::new(), stop: Stop::Truncated, echo: None, ..self }
+    }
+}
+
+pub(super) fn parse_answer(body: &[u8]) -> Result<Value, ModelError> {
+    let is_modest = count_values(body) <= MAX_ANSWER_VALUES;
+    is_modest.then(|| serde_json::from_slice(body).ok()).flatten().ok_or(ModelError::Malformed)
 }
 
 pub(super) enum Part {

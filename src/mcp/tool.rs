@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::settings::Exempt;
+use crate::domain::without_invisible;
 
 /// Providers refuse a request with more tools, or with a longer name.
 const MAX_TOOLS: usize = 128;
@@ -115,9 +116,8 @@ fn as_text(block: ContentBlock) -> String {
     }
 }
 
-/// Also drops NUL, which Postgres refuses.
+/// Also drops what is invisible: orders hidden from the operator, and NUL, which Postgres refuses.
 fn bounded(text: &str, max_chars: usize) -> String {
-    let mut chars = text.chars().filter(|c| *c != '\0');
-    let kept: String = chars.by_ref().take(max_chars).collect();
-    if chars.next().is_some() { kept + " [cut off here]" } else { kept }
+    let end = text.char_indices().nth(max_chars).map_or(text.len(), |(at, _)| at);
+    without_invisible(&text[..end]) + if end < text.len() { " [cut off here]" } else { "" }
 }

@@ -7,6 +7,7 @@ mod courier;
 mod detour;
 pub mod late;
 mod post;
+mod private_links;
 mod reports;
 mod review;
 mod tag;

@@ -64,6 +64,8 @@ async fn post_all_on(
     if postings.is_empty() {
         return Ok(Vec::new());
     }
+    let texts = super::private_links::checked(conn, postings).await?;
+    let postings = super::private_links::with_texts(postings, &texts);
     let messages: Vec<_> = postings.iter().map(|posting| posting.message).collect();
     let rows: Vec<_> = messages.iter().map(|&message| Row { message, provider_id: None }).collect();
     let ways = outbox::ways(conn, &messages).await?;

@@ -2,13 +2,13 @@
 //! and an untrusted one has no links.
 
 use askama::Template;
-use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::Document;
 use crate::{
     channels,
-    domain::{Text, clip},
+    domain::{Text, clip, without_invisible},
     store::pages::{Content, Page},
 };
 
@@ -34,7 +34,9 @@ pub fn content(request: &str, answer: Text) -> Content {
 /// The first sentences, which are texted with the link.
 pub fn opening(answer: &str) -> String {
     let mut length = 0;
-    let fitting = answer.split_sentence_bounds().take_while(|sentence| {
+    // Finding where a sentence ends can mean looking far ahead.
+    let start = clip(answer, 4 * LONGEST_OPENING);
+    let fitting = start.split_sentence_bounds().take_while(|sentence| {
         length += sentence.chars().count();
         length <= LONGEST_OPENING
     });
@@ -59,10 +61,8 @@ fn whole_words(text: &str, limit: usize) -> String {
 }
 
 pub fn show(page: &Page) -> askama::Result<Document> {
-    Document::new(
-        &page.title,
-        &View { page, html: html(&channels::with_quotes_escaped(&page.body), page.untrusted) },
-    )
+    let markdown = without_invisible(&channels::with_quotes_escaped(&page.body));
+    Document::new(&page.title, &View { page, html: html(&markdown, page.untrusted) })
 }
 
 fn html(markdown: &str, untrusted: bool) -> String {
@@ -70,7 +70,7 @@ fn html(markdown: &str, untrusted: bool) -> String {
     let mut events = Vec::new();
     // For each open link or image, the address to spell out if it is not to be followed.
     let mut addresses = Vec::new();
-    let options = Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH;
+    let options = channels::markdown_options(markdown);
     for (event, at) in Parser::new_ext(markdown, options).into_offset_iter() {
         match event {
             // As in a text, `2*3*4` is a sum.

@@ -29,6 +29,7 @@ pub mod jobs;
 pub mod journal;
 pub mod ledger;
 pub mod link_codes;
+pub mod link_tokens;
 pub mod lists;
 pub mod media;
 pub mod messages;

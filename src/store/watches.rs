@@ -13,7 +13,7 @@ pub struct Watch {
     pub address: Address,
     pub query: String,
     pub untrusted: bool,
-    /// Mail that arrived before this is not news.
+    /// Mail that arrived before this is not news. It moves on as the watch catches up.
     pub since: DateTime<Utc>,
 }
 
@@ -87,8 +87,33 @@ pub async fn claim_due(
     .await
 }
 
-pub async fn set_checked(conn: &mut Conn, id: WatchId, now: DateTime<Utc>) -> sqlx::Result<()> {
-    sqlx::query!("update watches set checked_at = $2 where id = $1", id.0, now)
+/// Records a poll. `caught_up_to` is the time before which no match is left to announce.
+pub async fn set_checked(
+    conn: &mut Conn,
+    id: WatchId,
+    now: DateTime<Utc>,
+    caught_up_to: Option<DateTime<Utc>>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update watches set checked_at = $2, since = greatest(since, $3) where id = $1",
+        id.0,
+        now,
+        caught_up_to,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+pub async fn summarised_at(conn: &mut Conn, id: WatchId) -> sqlx::Result<Option<DateTime<Utc>>> {
+    sqlx::query_scalar!("select summarised_at from watches where id = $1", id.0)
+        .fetch_optional(conn)
+        .await
+        .map(Option::flatten)
+}
+
+pub async fn set_summarised(conn: &mut Conn, id: WatchId, now: DateTime<Utc>) -> sqlx::Result<()> {
+    sqlx::query!("update watches set summarised_at = $2 where id = $1", id.0, now)
         .execute(conn)
         .await
         .map(drop)
@@ -109,29 +134,30 @@ pub async fn seen(
     .await
 }
 
-/// Notes a match, and says whether to announce it: `may_announce`, and it is new under any id.
+/// Notes a match, and says whether it is new under any id. If so, `gets_a_text` counts it toward
+/// the day's limit.
 pub async fn note(
     conn: &mut Conn,
     person: PersonId,
     mail_id: &str,
     fingerprint: &str,
-    may_announce: bool,
+    gets_a_text: bool,
     now: DateTime<Utc>,
 ) -> sqlx::Result<bool> {
     sqlx::query_scalar!(
-        "insert into watched_mails (person_id, mail_id, fingerprint, seen_at, announced)
-         values ($1, $2, $3, $4, $5 and not exists(
-             select from watched_mails where person_id = $1 and fingerprint = $3))
-         on conflict do nothing returning announced",
+        r#"with copy as (select from watched_mails where person_id = $1 and fingerprint = $3)
+           insert into watched_mails (person_id, mail_id, fingerprint, seen_at, announced)
+           values ($1, $2, $3, $4, $5 and not exists(select from copy))
+           on conflict do nothing returning not exists(select from copy) as "is_new!""#,
         person.0,
         mail_id,
         fingerprint,
         now,
-        may_announce,
+        gets_a_text,
     )
     .fetch_optional(conn)
     .await
-    .map(|announced| announced == Some(true))
+    .map(|is_new| is_new == Some(true))
 }
 
 pub async fn announced_since(
@@ -149,15 +175,13 @@ pub async fn announced_since(
     .await
 }
 
-pub async fn forget_before(
-    conn: &mut Conn,
-    person: PersonId,
-    before: DateTime<Utc>,
-) -> sqlx::Result<()> {
+/// Forgets the matches that none of the person's watches can find again. The two days are for mail
+/// servers whose clocks are ahead.
+pub async fn forget_old(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
     sqlx::query!(
-        "delete from watched_mails where person_id = $1 and seen_at < $2",
+        "delete from watched_mails where person_id = $1 and seen_at < (
+             select min(since) - interval '2 days' from watches where person_id = $1 and not stopped)",
         person.0,
-        before
     )
     .execute(conn)
     .await

@@ -25,7 +25,7 @@ pub struct Opened<'a, T: ?Sized> {
     pub account: Account,
     service: Box<T>,
     purpose: Purpose,
-    work: &'a Work,
+    pub(super) work: &'a Work,
 }
 
 /// The accounts that serve one purpose, oldest first. There is at least one that is open.

@@ -10,6 +10,7 @@ mod call;
 mod contacts;
 mod gate;
 mod journal;
+mod links;
 mod lists;
 pub mod mail;
 pub mod memory;

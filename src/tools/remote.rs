@@ -84,7 +84,10 @@ impl AnyTool for Remote {
             return Ok(self.in_doubt("I was interrupted"));
         }
         match self.server.call(&self.tool, input).await {
-            Ok(output) => self.outcome(call, output).await,
+            Ok(output) => {
+                call.work.note_new_links(&output.text, &args.to_string()).await?;
+                self.outcome(call, output).await
+            }
             Err(CallError::OutcomeUnknown(fault)) if !self.tool.is_read_only => {
                 Ok(self.in_doubt(&fault.to_string()))
             }

@@ -1,6 +1,8 @@
-//! The texts that a watch sends. Outsiders decide how much mail there is, so there is a limit.
+//! The texts that a watch sends. Outsiders decide how much mail there is, so beyond a daily
+//! limit mails are summed up instead of getting a text each.
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
+use sqlx::{Postgres, Transaction};
 
 use crate::{
     accounts::mail::{Email, MailId},
@@ -8,7 +10,8 @@ use crate::{
         accounts::{LINK_TERMS, issue_link, turned_down},
         quote,
     },
-    domain::{MessageKind, Text, clip},
+    domain::{MessageKind, PersonId, Text, clip, one_line},
+    html,
     outbox::{self, NewMessage},
     services::Services,
     store::{
@@ -19,43 +22,86 @@ use crate::{
     },
 };
 
+pub const SUMMARY_EVERY: TimeDelta = TimeDelta::hours(3);
 const MOST_A_DAY: i64 = 50;
-/// These two in characters.
+/// These three in characters.
 const LONGEST_HEADER: usize = 100;
+const LONGEST_IN_SUMMARY: usize = 40;
 const PREVIEW: usize = 140;
 
+/// How many more mails may get a text of their own now.
+pub async fn room(conn: &mut Conn, person: PersonId, now: DateTime<Utc>) -> sqlx::Result<usize> {
+    let sent = watches::announced_since(conn, person, now - TimeDelta::days(1)).await?;
+    Ok(usize::try_from(MOST_A_DAY - sent).unwrap_or(0))
+}
+
+/// Texts about each mail while there is room. The others stay unseen.
 pub async fn mails(
     services: &Services,
     watch: &Watch,
     account: &Account,
     emails: &[Email],
 ) -> anyhow::Result<()> {
-    let mut tx = services.pool.begin().await?;
-    let person = people::lock(&mut tx, watch.person).await?.id;
-    // It may have been stopped while the mailbox was answering.
-    if watches::current(&mut tx, person).await?.iter().all(|it| it.id != watch.id) {
-        return Ok(());
-    }
+    let Some(mut tx) = begin(services, watch).await? else { return Ok(()) };
     let now = services.clock.now();
-    let mut sent = watches::announced_since(&mut tx, person, now - TimeDelta::days(1)).await?;
+    let mut room = room(&mut tx, watch.person, now).await?;
     for email in emails {
         let id = MailId::new(account.id, &email.stored.id).to_string();
-        if !watches::note(&mut tx, person, &id, &email.fingerprint(), sent < MOST_A_DAY, now)
-            .await?
+        if room > 0
+            && watches::note(&mut tx, watch.person, &id, &email.fingerprint(), true, now).await?
         {
-            continue;
+            room -= 1;
+            post(&mut tx, services, watch, Text::marked(news(email), true)).await?;
         }
-        sent += 1;
-        let mut words = news(email);
-        if sent == MOST_A_DAY {
-            words += &format!(
-                "\nThat makes {MOST_A_DAY} in a day, so I will pass over new mail for a while. \
-                 /watches lists what I watch for."
-            );
+    }
+    Ok(tx.commit().await?)
+}
+
+/// One text for all of `ids`, which names the `newest` of them. `is_all` is false if the search
+/// may have left out still older ones.
+pub async fn summary(
+    services: &Services,
+    watch: &Watch,
+    account: &Account,
+    (ids, is_all): (&[String], bool),
+    newest: &[Email],
+) -> anyhow::Result<()> {
+    let Some(mut tx) = begin(services, watch).await? else { return Ok(()) };
+    let now = services.clock.now();
+    let (mut count, mut lines) = (0, String::new());
+    for own_id in ids {
+        let id = MailId::new(account.id, own_id).to_string();
+        let email = newest.iter().find(|email| email.stored.id == *own_id);
+        let fingerprint = email.map_or_else(|| id.clone(), Email::fingerprint);
+        if watches::note(&mut tx, watch.person, &id, &fingerprint, false, now).await? {
+            count += 1;
+            lines.extend(email.map(|email| format!("\n- {}", heading(email, LONGEST_IN_SUMMARY))));
         }
+    }
+    if count > 0 {
+        let words = format!(
+            "That makes {MOST_A_DAY} in a day, so I sum up further mail every {} hours. \
+             {}{count} more came, most recently:{lines}\nAsk me for any of it. \
+             /watches lists what I watch for.",
+            SUMMARY_EVERY.num_hours(),
+            if is_all { "" } else { "At least " },
+        );
+        watches::set_summarised(&mut tx, watch.id, now).await?;
         post(&mut tx, services, watch, Text::marked(words, true)).await?;
     }
     Ok(tx.commit().await?)
+}
+
+/// Locks the person. `None` if the watch was stopped while the mailbox was answering.
+async fn begin(
+    services: &Services,
+    watch: &Watch,
+) -> sqlx::Result<Option<Transaction<'static, Postgres>>> {
+    let mut tx = services.pool.begin().await?;
+    people::lock(&mut tx, watch.person).await?;
+    let is_running =
+        watches::current(&mut tx, watch.person).await?.iter().any(|it| it.id == watch.id);
+    Ok(is_running.then_some(tx))
 }
 
 /// Says, once, that an account has turned its secret down.
@@ -73,12 +119,15 @@ pub async fn lockout(services: &Services, watch: &Watch, account: &Account) -> a
 }
 
 fn news(email: &Email) -> String {
-    let from = clip(&email.from.to_string(), LONGEST_HEADER);
-    let subject = if email.subject.is_empty() { "(no subject)" } else { &email.subject };
-    let opening: Vec<_> = email.text.split_whitespace().take(PREVIEW).collect();
-    let (subject, opening) = (clip(subject, LONGEST_HEADER), clip(&opening.join(" "), PREVIEW));
-    let news = format!("New mail from {}: {}\n{}", quote(&from), quote(&subject), quote(&opening));
+    let opening = clip(&one_line(&html::without_addresses(&email.text, 0)), PREVIEW);
+    let news = format!("New mail from {}\n{}", heading(email, LONGEST_HEADER), quote(&opening));
     news.trim_end().to_owned()
+}
+
+fn heading(email: &Email, longest: usize) -> String {
+    let subject = if email.subject.is_empty() { "(no subject)" } else { &email.subject };
+    let [from, subject] = [&email.from.to_string(), subject].map(|it| quote(&clip(it, longest)));
+    format!("{from}: {subject}")
 }
 
 async fn post(conn: &mut Conn, services: &Services, watch: &Watch, text: Text) -> sqlx::Result<()> {

@@ -1,5 +1,7 @@
-//! Runs one watch's search in each of the person's mailboxes. Every poll covers the last few days,
-//! so one that fails or is skipped loses nothing.
+//! Runs one watch's search in each of the person's mailboxes. The search starts where the watch
+//! last caught up, so a poll that fails or is skipped loses nothing.
+
+use std::collections::HashSet;
 
 use chrono::{DateTime, TimeDelta, Utc};
 
@@ -7,7 +9,7 @@ use super::announce;
 use crate::{
     accounts::{
         AccountError,
-        mail::{Email, MailId, Query},
+        mail::{MailId, Query},
     },
     actions::{self, quiet},
     services::Services,
@@ -18,48 +20,92 @@ use crate::{
     },
 };
 
+/// For mail that shows up in a search some time after it arrived.
 const LOOK_BACK: TimeDelta = TimeDelta::days(3);
 /// For servers whose clocks are ahead of ours.
 const LOOK_AHEAD: TimeDelta = TimeDelta::days(1);
-/// By then no search can return the mail again.
-const REMEMBER: TimeDelta = TimeDelta::days(5);
-const MOST_MATCHES: usize = 100;
+const MOST_MATCHES: usize = 800;
+const NAMED_IN_SUMMARY: usize = 5;
+
+struct Poll<'a> {
+    services: &'a Services,
+    watch: &'a Watch,
+    query: Query,
+    may_summarise: bool,
+}
 
 pub async fn poll(services: &Services, watch: &Watch, now: DateTime<Utc>) -> anyhow::Result<()> {
     let mut conn = services.conn().await?;
     let person = people::get(&mut conn, watch.person).await?;
-    let mut accounts = accounts::of_person(&mut conn, person.id).await?;
-    watches::forget_before(&mut conn, person.id, now - REMEMBER).await?;
+    let accounts = accounts::of_person(&mut conn, person.id).await?;
+    let summarised_at = watches::summarised_at(&mut conn, watch.id).await?;
+    watches::forget_old(&mut conn, person.id).await?;
     drop(conn);
 
-    let may_text = !person.held && quiet::held_until(&person, now).is_none();
-    accounts.retain(|account| may_text && account.reads_mail && !account.needs_reconnect);
     let query = actions::watches::query(&watch.query, now.with_timezone(&person.zone))?;
-    let query = query.after(watch.since.max(now - LOOK_BACK)).before(now + LOOK_AHEAD);
-    for account in &accounts {
-        match unseen(services, account, &query).await.map_err(anyhow::Error::downcast) {
-            Ok(emails) if emails.is_empty() => {}
-            Ok(emails) => announce::mails(services, watch, account, &emails).await?,
-            Err(Ok(AccountError::Reconnect)) => announce::lockout(services, watch, account).await?,
+    let poll = Poll {
+        services,
+        watch,
+        query: query.after(watch.since).before(now + LOOK_AHEAD),
+        may_summarise: summarised_at.is_none_or(|at| now - at >= announce::SUMMARY_EVERY),
+    };
+    let may_text = !person.held && quiet::held_until(&person, now).is_none();
+    let mut is_caught_up = true;
+    for account in accounts.iter().filter(|account| account.reads_mail) {
+        is_caught_up &= may_text && !account.needs_reconnect && poll.account(account).await?;
+    }
+    let caught_up_to = is_caught_up.then(|| now - LOOK_BACK);
+    Ok(watches::set_checked(&mut *services.conn().await?, watch.id, now, caught_up_to).await?)
+}
+
+impl Poll<'_> {
+    /// Whether the person has now been told of every match in this account.
+    async fn account(&self, account: &Account) -> anyhow::Result<bool> {
+        match self.tell(account).await.map_err(anyhow::Error::downcast) {
+            Ok(is_caught_up) => return Ok(is_caught_up),
+            Err(Ok(AccountError::Reconnect)) => {
+                announce::lockout(self.services, self.watch, account).await?;
+            }
             Err(Ok(error)) => tracing::warn!(account = %account.id, "cannot search mail: {error}"),
             Err(Err(error)) => return Err(error),
         }
+        Ok(false)
     }
-    Ok(watches::set_checked(&mut *services.conn().await?, watch.id, now).await?)
-}
 
-/// The matches that no watch has met before, oldest first.
-async fn unseen(
-    services: &Services,
-    account: &Account,
-    query: &Query,
-) -> anyhow::Result<Vec<Email>> {
-    let mailbox = services.keyring.mailbox(account)?;
-    let mut ids = mailbox.search(query, MOST_MATCHES).await?;
-    let named = |id: &String| MailId::new(account.id, id).to_string();
-    let names: Vec<_> = ids.iter().map(named).collect();
-    let seen = watches::seen(&mut *services.conn().await?, account.person, &names).await?;
-    ids.retain(|id| !seen.contains(&named(id)));
-    ids.reverse();
-    Ok(mailbox.skim(&ids).await?)
+    async fn tell(&self, account: &Account) -> anyhow::Result<bool> {
+        let Self { services, watch, .. } = *self;
+        let mailbox = services.keyring.mailbox(account)?;
+        let matches = mailbox.search(&self.query, MOST_MATCHES).await?;
+        let mut unseen = self.unseen(account, &matches).await?;
+        let is_all = matches.len() < MOST_MATCHES || unseen.last() != matches.last();
+        if unseen.is_empty() {
+            return Ok(true);
+        }
+        let room = self.room().await?;
+        if room > 0 {
+            let oldest: Vec<_> = unseen.iter().rev().take(room).cloned().collect();
+            announce::mails(services, watch, account, &mailbox.skim(&oldest).await?).await?;
+            unseen = self.unseen(account, &unseen).await?;
+        }
+        if !unseen.is_empty() && self.may_summarise && self.room().await? == 0 {
+            let newest = mailbox.skim(&unseen[..unseen.len().min(NAMED_IN_SUMMARY)]).await?;
+            announce::summary(services, watch, account, (&unseen, is_all), &newest).await?;
+            return Ok(true);
+        }
+        Ok(unseen.is_empty())
+    }
+
+    async fn room(&self) -> sqlx::Result<usize> {
+        let now = self.services.clock.now();
+        announce::room(&mut *self.services.conn().await?, self.watch.person, now).await
+    }
+
+    /// Those of `ids` that no watch has met before, in the same order.
+    async fn unseen(&self, account: &Account, ids: &[String]) -> sqlx::Result<Vec<String>> {
+        let named = |id: &String| MailId::new(account.id, id).to_string();
+        let names: Vec<_> = ids.iter().map(named).collect();
+        let seen = watches::seen(&mut *self.services.conn().await?, account.person, &names).await?;
+        let seen: HashSet<_> = seen.into_iter().collect();
+        Ok(ids.iter().filter(|id| !seen.contains(&named(id))).cloned().collect())
+    }
 }

@@ -13,12 +13,26 @@ const FOUND: &[&str] =
 
 #[test]
 fn every_parser_holds_on_the_seeds_and_on_what_once_broke_one() {
-    let seeds = SEEDS.iter().flat_map(|file| file.lines()).map(|seed| seed.replace("\\n", "\n"));
+    let seeds = SEEDS.into_iter().flat_map(seeds);
     for text in seeds.chain(FOUND.iter().copied().map(String::from)) {
         for spaces in ["", " ", "  "] {
             checks::times(&format!("{text}{spaces}"));
         }
         checks::commands(&text);
         checks::splitting(&text);
+    }
+}
+
+fn seeds(file: &str) -> impl Iterator<Item = String> {
+    file.lines().map(|seed| seed.replace("\\n", "\n"))
+}
+
+#[test]
+fn mail_calendars_and_replies_hold_on_their_seeds() {
+    seeds(include_str!("../../fuzz/seeds/mail.txt")).for_each(|text| checks::mail(&text));
+    seeds(include_str!("../../fuzz/seeds/calendar.txt")).for_each(|text| checks::calendar(&text));
+    for recipe in seeds(include_str!("../../fuzz/seeds/growth.txt")) {
+        let (check, text) = checks::grown(&recipe, 2_000).unwrap();
+        check(&text);
     }
 }

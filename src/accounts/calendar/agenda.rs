@@ -1,16 +1,19 @@
 //! The events of all of a person's calendars as one list. It says what it could not read, so that
 //! a failure is never taken for a free day.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use futures::{StreamExt, future::join_all, stream};
 
-use super::{Calendar, CalendarInfo, Event, Listing, Window};
+use super::{Calendar, CalendarInfo, Event, Listing, Skipped, Window};
 use crate::{
     accounts::{AccountError, Keyring},
     domain::AccountId,
     store::accounts::{Account, Purpose},
 };
+
+/// Further occurrences of one invitation go to the end.
+const MOST_A_DAY_IN_ORDER: usize = 2;
 
 const CALENDARS_AT_ONCE: usize = 6;
 
@@ -29,6 +32,7 @@ pub struct Agenda {
     pub is_read: bool,
     /// Whether events may be missing, through a failure or a limit.
     pub incomplete: bool,
+    pub skipped: Vec<Skipped>,
     /// At most one for each account.
     pub failures: Vec<(AccountId, AccountError)>,
 }
@@ -59,10 +63,11 @@ impl Agenda {
         let mut agenda = Self::default();
         for (calendar, listing) in calendars.iter().zip(listings) {
             match listing {
-                Ok(Listing { events, incomplete }) => {
+                Ok(Listing { events, incomplete, skipped }) => {
                     let entry = |event| Entry { account, calendar: calendar.clone(), event };
                     agenda.entries.extend(events.into_iter().map(entry));
                     agenda.incomplete |= incomplete;
+                    agenda.skipped.extend(skipped);
                     agenda.is_read = true;
                 }
                 Err(error) => (agenda.incomplete, agenda.failures) = (true, vec![(account, error)]),
@@ -76,6 +81,7 @@ impl Agenda {
         for part in parts {
             all.entries.extend(part.entries);
             all.failures.extend(part.failures);
+            all.skipped.extend(part.skipped);
             all.is_read |= part.is_read;
             all.incomplete |= part.incomplete;
         }
@@ -85,7 +91,25 @@ impl Agenda {
         all.entries.sort_by_cached_key(|Entry { event, .. }| {
             (event.span.bounds(window.zone).0, event.span.zone().is_some(), event.title.clone())
         });
+        // Lists are cut short, so an invitation that repeats all day long must not fill them.
+        let mut counts = HashMap::new();
+        let crowding = all.entries.extract_if(.., |Entry { event, .. }| {
+            let day = event.span.local_start().date();
+            let count = counts.entry((event.key.item.clone(), day)).or_insert(0);
+            *count += 1;
+            !event.own && *count > MOST_A_DAY_IN_ORDER
+        });
+        let crowding: Vec<_> = crowding.collect();
+        all.entries.extend(crowding);
         all
+    }
+
+    /// The titles, places and notes of the person's `own` events or of the others, each once.
+    pub fn texts(&self, own: bool) -> Vec<&str> {
+        let events = self.events().filter(|event| event.own == own);
+        let texts = events.flat_map(|event| [&event.title, &event.location, &event.notes]);
+        let mut seen = HashSet::new();
+        texts.map(String::as_str).filter(|text| seen.insert(*text)).collect()
     }
 
     pub fn events(&self) -> impl Iterator<Item = &Event> {

@@ -3,14 +3,14 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Rule, Span};
+use crate::domain::without_invisible;
 
-/// More occurrences than this in one calendar's listing are left out, and the listing says so.
-pub const MAX_LISTED: usize = 2_500;
-const MAX_FIELD_CHARS: usize = 2_000;
-/// The most guests that a listing names for one event.
+/// Every occurrence in a listing holds its own copy of these.
+const MAX_FIELD_BYTES: usize = 4_000;
+const MAX_GUEST_LIST_BYTES: usize = 4_000;
 const MAX_GUESTS: usize = 100;
 /// No mail address is longer.
-const MAX_GUEST_CHARS: usize = 254;
+const MAX_GUEST_BYTES: usize = 254;
 
 /// One of an account's calendars.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -55,37 +55,25 @@ impl Event {
     }
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Listing {
-    pub events: Vec<Event>,
-    /// Something could not be read or was over a limit, so a gap may not be free time.
-    pub incomplete: bool,
-}
-
-impl Listing {
-    /// Takes the event, and says whether there was room for it.
-    pub(super) fn push(&mut self, event: Event) -> bool {
-        let room = self.events.len() < MAX_LISTED;
-        if room {
-            self.events.push(event);
-        }
-        self.incomplete |= !room;
-        room
-    }
-}
-
 /// As much of a field as a listing carries. The event itself keeps all of it.
 pub(super) fn clipped(text: &str) -> String {
-    opening(text, MAX_FIELD_CHARS)
+    opening(text, MAX_FIELD_BYTES)
 }
 
-/// As much of a guest list as a listing carries. Every occurrence holds a copy of it.
+/// As much of a guest list as a listing carries.
 pub(super) fn clipped_guests(guests: impl Iterator<Item = String>) -> Vec<String> {
-    guests.take(MAX_GUESTS).map(|guest| opening(&guest, MAX_GUEST_CHARS)).collect()
+    let mut bytes = 0;
+    let guests = guests.take(MAX_GUESTS).map(|guest| opening(&guest, MAX_GUEST_BYTES));
+    let fitting = guests.take_while(|guest| {
+        bytes += guest.len();
+        bytes <= MAX_GUEST_LIST_BYTES
+    });
+    fitting.collect()
 }
 
-fn opening(text: &str, chars: usize) -> String {
-    text.trim().chars().filter(|c| *c != '\0').take(chars).collect()
+fn opening(text: &str, bytes: usize) -> String {
+    let text = text.trim();
+    without_invisible(&text[..text.floor_char_boundary(bytes)])
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

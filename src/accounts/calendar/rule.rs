@@ -1,4 +1,4 @@
-//! Recurrence rules: walking one at a bounded cost, and moving one along with its series.
+//! Recurrence rules: reading one, and moving one along with its series.
 
 use std::{fmt, str::FromStr};
 
@@ -8,6 +8,7 @@ use chrono_tz::Tz;
 use super::{
     Span,
     ical::stamp::{Form, Stamp},
+    pattern::{Budget, Pattern},
 };
 use crate::{accounts::AccountError, when};
 
@@ -23,30 +24,6 @@ pub struct Rule(Vec<(String, String)>);
 #[derive(Debug, thiserror::Error)]
 #[error("not a recurrence rule that a calendar can use")]
 pub struct BadRule;
-
-/// What one listing may spend on walking rules, in days examined. Anyone who can send an
-/// invitation can put a rule into the calendar.
-pub struct Budget(i64);
-
-impl Budget {
-    /// A rule that never matches is searched up to the year 10,000.
-    const BARREN_RULE: i64 = 3_000_000;
-    /// Producing an occurrence costs about as much as examining this many days.
-    const OCCURRENCE: i64 = 10;
-    /// So that one rule cannot starve the others.
-    const ONE_RULE: i64 = 1_000_000;
-
-    fn spend(&mut self, days: i64) -> Result<(), BadRule> {
-        self.0 -= days;
-        if self.0 > 0 { Ok(()) } else { Err(BadRule) }
-    }
-}
-
-impl Default for Budget {
-    fn default() -> Self {
-        Self(8_000_000)
-    }
-}
 
 impl Rule {
     pub(super) fn part(&self, name: &str) -> Option<&str> {
@@ -82,37 +59,8 @@ impl Rule {
         budget: &mut Budget,
     ) -> Result<Vec<NaiveDateTime>, BadRule> {
         let last = self.until(zone)?.map_or(to, |until| until.min(to));
-        let count = self.part("COUNT").map_or(Ok(usize::MAX), str::parse).map_err(|_| BadRule)?;
-        if last < first.max(from) {
-            return Ok(Vec::new());
-        }
-        budget.spend(1)?;
-        // UTC stands in for a clock that never changes; the caller applies the real zone.
-        let set = (self.without(&["UNTIL", "COUNT"]).to_string().parse())
-            .and_then(|rule: rrule::RRule<_>| rule.build(rrule::Tz::UTC.from_utc_datetime(&first)))
-            .map_err(|_| BadRule)?
-            .limit();
-
-        let mut walk = set.into_iter();
-        let (mut starts, mut previous, mut allowance) =
-            (Vec::new(), first, Budget(Budget::ONE_RULE));
-        for _ in 0..count {
-            let Some(start) = walk.next().map(|start| start.naive_utc()) else {
-                budget.spend(Budget::BARREN_RULE)?;
-                return Err(BadRule);
-            };
-            let cost = Budget::OCCURRENCE + (start - previous).num_days();
-            budget.spend(cost)?;
-            allowance.spend(cost)?;
-            if start > last {
-                break;
-            }
-            if start >= from {
-                starts.push(start);
-            }
-            previous = start;
-        }
-        Ok(starts)
+        let pattern = Pattern::new(self, first).ok_or(BadRule)?;
+        if last < first.max(from) { Ok(Vec::new()) } else { pattern.starts(from, last, budget) }
     }
 
     /// The rule for a series whose first occurrence moves from `old` to `new`.

@@ -16,13 +16,21 @@ use tokio::sync::Mutex;
 use url::Url;
 
 use super::Google;
-use crate::accounts::{AccountError, transport::Intent};
+use crate::{
+    accounts::{
+        AccountError,
+        transport::{Intent, MAX_BODY_BYTES, too_large},
+    },
+    domain::json::count_values,
+};
 
 const RETRIES: u32 = 3;
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 /// A person is waiting, so a longer `Retry-After` is reported instead of sat out.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 const EXPIRY_MARGIN: Duration = Duration::from_secs(60);
+/// A full page of events, each with 150 guests.
+const MAX_JSON_VALUES: usize = 250_000;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Api {
@@ -69,7 +77,15 @@ impl Session {
         // Dots vanish from a URL, even with a tab between them, and leave a call on the parent.
         let is_void = |segment: &&str| segment.chars().all(|c| c == '.' || c.is_whitespace());
         let names_nothing = path.iter().any(is_void);
-        Call { session: self, method, url, names_nothing, headers: Vec::new(), body: None }
+        Call {
+            session: self,
+            method,
+            url,
+            names_nothing,
+            headers: Vec::new(),
+            body: None,
+            max_bytes: MAX_BODY_BYTES,
+        }
     }
 
     pub fn get(&self, api: Api, path: &[&str]) -> Call<'_> {
@@ -111,6 +127,7 @@ pub struct Call<'a> {
     names_nothing: bool,
     headers: Vec<(&'static str, String)>,
     body: Option<Value>,
+    max_bytes: usize,
 }
 
 /// What one attempt came to.
@@ -137,9 +154,18 @@ impl Call<'_> {
         self
     }
 
+    /// Gives up on an answer of more than `bytes`.
+    pub fn at_most(mut self, bytes: usize) -> Self {
+        self.max_bytes = bytes;
+        self
+    }
+
     /// Makes the call. An empty answer is read as `{}`.
     pub async fn send<T: DeserializeOwned>(self) -> Result<T, AccountError> {
         let body = self.answer().await?;
+        if count_values(&body) > MAX_JSON_VALUES {
+            return Err(too_large());
+        }
         let json = if body.trim_ascii().is_empty() { b"{}" } else { body.as_slice() };
         serde_json::from_slice(json).map_err(|_| self.intent().unanswered())
     }
@@ -199,7 +225,7 @@ impl Call<'_> {
         let status = response.status();
         let retry_after = response.headers().get(RETRY_AFTER);
         let retry_after = retry_after.and_then(|value| value.to_str().ok()?.parse().ok());
-        let body = intent.body(response).await?;
+        let body = intent.body_within(response, self.max_bytes).await?;
         if status.is_success() {
             return Ok(Attempt::Answered(body));
         }

@@ -2,13 +2,18 @@
 //! hides the others.
 
 use chrono::{DateTime, FixedOffset, TimeDelta, Utc};
-use mail_parser::{Address, Message, MessageParser, MessagePart, MimeHeaders};
+use mail_parser::{Address, Message};
 use sha2::{Digest, Sha256};
 
-use super::text;
+use super::{mime::Part, text};
+use crate::html;
 
 /// How many addresses, attachment names or references are kept of each list.
 const MAX_LISTED: usize = 50;
+/// How much text is kept of a mail that is one of many.
+const SKIMMED_BYTES: usize = 20_000;
+/// Enough for the link to a meeting.
+const SKIMMED_ADDRESS_BYTES: usize = 120;
 
 /// What the mailbox knows of a mail, apart from its bytes.
 #[derive(Debug, Clone)]
@@ -54,10 +59,9 @@ impl std::fmt::Display for Contact {
 
 impl Email {
     pub fn parse(stored: Stored, raw: &[u8]) -> Self {
-        let raw = text::with_utf8_headers(raw);
-        // The parser's accessors expect at least one part.
-        let empty = || Message { parts: vec![MessagePart::default()], ..Message::default() };
-        let message = MessageParser::new().parse(raw.as_ref()).unwrap_or_else(empty);
+        let mail = Part::mail(raw);
+        let (message, mut body) = (&mail.headers, text::body(&mail));
+        body.attachments.truncate(MAX_LISTED);
         let references = message.references().as_text_list();
         let references = references.or_else(|| message.in_reply_to().as_text_list());
         let newest = references.unwrap_or_default().iter().rev().take(MAX_LISTED).rev();
@@ -72,18 +76,35 @@ impl Email {
             to: contacts(message.to()),
             cc: contacts(message.cc()),
             subject: text::line(message.subject().unwrap_or_default()),
-            sent: sent(&message, stored.received),
-            text: text::body(&message),
-            attachments: message.attachments().take(MAX_LISTED).map(attachment_name).collect(),
+            sent: sent(message, stored.received),
+            text: body.text,
+            attachments: body.attachments,
             stored,
         }
+    }
+
+    /// Stands in for a mail that cannot be read, so that the person still learns of it.
+    pub fn unreadable(stored: Stored) -> Self {
+        Self {
+            // Gives each its own fingerprint.
+            message_id: Some(stored.id.clone()),
+            subject: "(a mail that could not be read)".to_owned(),
+            ..Self::parse(stored, b"")
+        }
+    }
+
+    pub(super) fn skimmed(mut self) -> Self {
+        self.text = html::without_addresses(&self.text, SKIMMED_ADDRESS_BYTES);
+        self.text.truncate(self.text.floor_char_boundary(SKIMMED_BYTES));
+        self.text.shrink_to_fit();
+        self
     }
 
     /// Parses off the async threads: a large or crafted mail takes a while.
     pub(super) async fn parse_aside(stored: Stored, raw: Vec<u8>) -> Self {
         let fallback = stored.clone();
         let parsing = tokio::task::spawn_blocking(move || Self::parse(stored, &raw));
-        parsing.await.unwrap_or_else(|_| Self::parse(fallback, b""))
+        parsing.await.unwrap_or_else(|_| Self::unreadable(fallback))
     }
 
     /// Names the mail itself: the same in any folder, and in each account that got a copy. The
@@ -110,13 +131,4 @@ fn sent(message: &Message<'_>, received: DateTime<Utc>) -> DateTime<FixedOffset>
         .and_then(|date| DateTime::parse_from_rfc3339(&date.to_rfc3339()).ok())
         .filter(|sent| sent.timestamp() > 0 && sent.to_utc() - received < TimeDelta::days(1))
         .unwrap_or_else(|| received.fixed_offset())
-}
-
-fn attachment_name(part: &MessagePart<'_>) -> String {
-    let name = part.attachment_name().or_else(|| text::attached_mail(part)?.subject());
-    let kind = || match part.content_type() {
-        Some(kind) => format!("unnamed {}/{}", kind.ctype(), kind.subtype().unwrap_or("*")),
-        None => "unnamed".to_owned(),
-    };
-    text::line(&name.map_or_else(kind, str::to_owned))
 }

@@ -6,18 +6,20 @@ use base64::{
     engine::general_purpose::{URL_SAFE, URL_SAFE_NO_PAD},
 };
 use chrono::DateTime;
-use futures::{StreamExt, stream};
+use futures::{StreamExt, TryFutureExt, stream};
 use reqwest::Method;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
 use super::{
-    Email, Filed, Mailbox, Outgoing, Query, Stored,
+    Email, Filed, Mailbox, Outgoing, Query, Stored, large,
     query::{Place, Term, Test},
+    text::CUT_SHORT,
 };
 use crate::accounts::{
     AccountError,
     google::{Api, Session},
+    transport::{MAX_BODY_BYTES, too_large},
 };
 
 const MAX_PAGE_SIZE: usize = 500;
@@ -88,8 +90,31 @@ impl Gmail {
         Ok(ids)
     }
 
-    async fn get(&self, id: &str, format: &str) -> Result<Message, AccountError> {
-        self.0.get(Api::Gmail, &["messages", id]).query("format", format).send().await
+    async fn get(&self, id: &str, format: &str, max_bytes: usize) -> Result<Email, AccountError> {
+        if !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err(AccountError::NotFound);
+        }
+        let call = self.0.get(Api::Gmail, &["messages", id]).query("format", format);
+        let mut message: Message = call.at_most(max_bytes).send().await?;
+        let raw = message.take_bytes()?;
+        let received = message.internal_date.parse().ok().and_then(DateTime::from_timestamp_millis);
+        let stored = Stored {
+            id: id.to_owned(),
+            received: received.ok_or(AccountError::Unavailable)?,
+            unread: message.label_ids.iter().any(|label| label == "UNREAD"),
+            thread_id: message.thread_id,
+        };
+        Ok(Email::parse_aside(stored, raw).await)
+    }
+
+    async fn get_any_size(&self, id: &str, format: &str) -> Result<Email, AccountError> {
+        match self.get(id, format, large::BYTES).await {
+            Err(error) if error == too_large() => {
+                let _turn = large::turn().await;
+                self.get(id, format, MAX_BODY_BYTES).await
+            }
+            small => small,
+        }
     }
 
     async fn post(&self, path: &[&str], body: Value) -> Result<(), AccountError> {
@@ -104,29 +129,37 @@ impl Mailbox for Gmail {
     }
 
     async fn skim(&self, ids: &[String]) -> Result<Vec<Email>, AccountError> {
-        let reads: Vec<_> = ids.iter().map(|id| self.read(id)).collect();
+        let reads: Vec<_> = ids.iter().map(|id| self.read(id).map_ok(Email::skimmed)).collect();
         let results: Vec<_> = stream::iter(reads).buffered(PARALLEL_READS).collect().await;
-        results.into_iter().filter(|read| !matches!(read, Err(AccountError::NotFound))).collect()
+        // A failure is one mail's own only if others could be read. It is dated like them.
+        let mut neighbour = results.iter().flatten().map(|email| email.stored.received).next();
+        let mut emails = Vec::new();
+        for (id, result) in ids.iter().zip(results) {
+            let email = match (result, neighbour) {
+                (Ok(email), _) => email,
+                (Err(AccountError::NotFound), _) => continue,
+                (Err(error @ AccountError::Reconnect), _) | (Err(error), None) => {
+                    return Err(error);
+                }
+                (Err(_), Some(received)) => Email::unreadable(Stored {
+                    id: id.clone(),
+                    thread_id: None,
+                    received,
+                    unread: true,
+                }),
+            };
+            neighbour = Some(email.stored.received);
+            emails.push(email);
+        }
+        Ok(emails)
     }
 
     async fn read(&self, id: &str) -> Result<Email, AccountError> {
-        if !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            return Err(AccountError::NotFound);
-        }
-        let message = match self.get(id, "raw").await {
+        match self.get_any_size(id, "raw").await {
             // Too large to fetch whole. Any other refusal simply comes again.
-            Err(AccountError::Refused(_)) => self.get(id, "metadata").await,
+            Err(AccountError::Refused(_)) => self.get_any_size(id, "metadata").await,
             whole => whole,
-        }?;
-        let raw = message.bytes()?;
-        let received = message.internal_date.parse().ok().and_then(DateTime::from_timestamp_millis);
-        let stored = Stored {
-            id: id.to_owned(),
-            received: received.ok_or(AccountError::Unavailable)?,
-            unread: message.label_ids.iter().any(|label| label == "UNREAD"),
-            thread_id: message.thread_id,
-        };
-        Ok(Email::parse_aside(stored, raw).await)
+        }
     }
 
     async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError> {
@@ -148,8 +181,8 @@ impl Mailbox for Gmail {
 
 impl Message {
     /// The mail as it was sent or, from its metadata, its headers and first words.
-    fn bytes(&self) -> Result<Vec<u8>, AccountError> {
-        if let Some(raw) = &self.raw {
+    fn take_bytes(&mut self) -> Result<Vec<u8>, AccountError> {
+        if let Some(raw) = self.raw.take() {
             let raw = URL_SAFE_NO_PAD.decode(raw.trim_end_matches('='));
             return raw.map_err(|_| AccountError::Unavailable);
         }
@@ -158,7 +191,8 @@ impl Message {
             .map(|Header { name, value }| format!("{name}: {value}\r\n"))
             .collect();
         // A snippet is escaped as HTML.
-        Ok(format!("{headers}Content-Type: text/html\r\n\r\n{}", self.snippet).into_bytes())
+        let body = format!("{}<p>{CUT_SHORT}", self.snippet);
+        Ok(format!("{headers}Content-Type: text/html\r\n\r\n{body}").into_bytes())
     }
 }
 

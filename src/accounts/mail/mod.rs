@@ -5,6 +5,8 @@ mod email;
 mod gmail;
 mod id;
 mod imap;
+mod large;
+mod mime;
 mod outgoing;
 mod query;
 mod sample;
@@ -30,8 +32,8 @@ pub trait Mailbox: Send + Sync {
     /// The ids of the newest matches, newest first.
     async fn search(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError>;
 
-    /// Those of these mails that still exist, in the same order. Of a large one, only the start
-    /// may have been read.
+    /// Those of these mails that still exist, in the same order. Of a long one, only the start
+    /// is read. One that the service fails to give is there as [`Email::unreadable`].
     async fn skim(&self, ids: &[String]) -> Result<Vec<Email>, AccountError>;
 
     async fn read(&self, id: &str) -> Result<Email, AccountError>;

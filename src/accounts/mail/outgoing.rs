@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
 use super::Email;
+use crate::domain::{one_line, without_invisible};
 
 const MAX_RECIPIENTS: usize = 20;
 const MAX_SUBJECT_CHARS: usize = 400;
@@ -112,8 +113,8 @@ impl Letter {
         Ok(Self {
             to: parse(to)?,
             cc: parse(cc)?,
-            subject: subject.trim().to_owned(),
-            body: body.replace("\r\n", "\n").replace('\r', "\n"),
+            subject: one_line(&without_invisible(subject)),
+            body: without_trailing_space(&without_invisible(body)),
             thread: Thread::default(),
         })
     }
@@ -162,6 +163,12 @@ impl Letter {
     pub fn body(&self) -> &str {
         &self.body
     }
+}
+
+/// Nobody sees the spaces and tabs at the end of a line, so they could spell anything.
+fn without_trailing_space(body: &str) -> String {
+    let body = body.trim_end().replace("\r\n", "\n");
+    body.split(['\n', '\r']).map(str::trim_end).collect::<Vec<_>>().join("\n")
 }
 
 /// A letter on its way out of one account.

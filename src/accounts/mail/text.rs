@@ -1,130 +1,159 @@
 //! Turns a mail's parts into bounded, readable text, whatever their markup or charset. The result
-//! holds no control or invisible characters, which a database refuses and a reader cannot see.
+//! holds no control or invisible characters, and says so if some of the mail is left out.
 
-use std::borrow::Cow;
+use mail_parser::MimeHeaders;
 
-use encoding_rs::WINDOWS_1252;
-use html2text::render::TrivialDecorator;
-use mail_parser::{
-    Encoding, Message, MessagePart, MimeHeaders,
-    decoders::{
-        base64::base64_decode, html::html_to_text, quoted_printable::quoted_printable_decode,
-    },
+use super::{email::contacts, mime::Part};
+use crate::{
+    domain::{one_line, without_invisible},
+    html,
 };
-
-use super::email::contacts;
 
 const MAX_LINE_CHARS: usize = 300;
 const MAX_BODY_CHARS: usize = 200_000;
-const MAX_PARTS: usize = 20;
-const MAX_FORWARD_DEPTH: usize = 2;
-/// A real HTML parser takes quadratic time on deep nesting, so past this a cruder one is used.
-const MAX_TAGS: usize = 5_000;
-/// Wide enough that no paragraph is wrapped.
-const PAGE_WIDTH: usize = 10_000;
+/// Of all parts together, before their spaces and padding are removed.
+const MAX_TEXT_BYTES: usize = 1 << 20;
+const MAX_PARTS: usize = 500;
+/// Each level reads the bytes inside it once more.
+const MAX_DEPTH: usize = 12;
+const MAX_FORWARDED: usize = 50;
+const MAX_FORWARD_DEPTH: usize = 3;
+/// A plain alternative this short may only say "best viewed in HTML".
+const STUB_BYTES: usize = 300;
+pub(super) const CUT_SHORT: &str =
+    "[Some of this mail is left out, as it is too large or too complex.]";
+
+pub(super) struct Body {
+    /// The mail's own, and that of the mails attached to it.
+    pub text: String,
+    pub attachments: Vec<String>,
+}
 
 /// A header's value, on one line.
 pub(super) fn line(text: &str) -> String {
     visible_words(text).chars().take(MAX_LINE_CHARS).collect()
 }
 
-/// The text of a mail, followed by that of the mails attached to it.
-pub(super) fn body(message: &Message<'_>) -> String {
-    let text = with_forwarded(message, MAX_FORWARD_DEPTH);
-    let text: String = text.chars().take(MAX_BODY_CHARS).collect();
-    let mut lines: Vec<String> = text.lines().map(visible_words).collect();
-    lines.dedup_by(|line, previous| line.is_empty() && previous.is_empty());
-    lines.join("\n").trim().to_owned()
-}
-
-/// Old mailers write raw Latin-1 in headers, where the parser expects UTF-8.
-pub(super) fn with_utf8_headers(raw: &[u8]) -> Cow<'_, [u8]> {
-    let lines = raw.split_inclusive(|&byte| byte == b'\n');
-    let length = lines.take_while(|line| !line.trim_ascii().is_empty()).map(<[u8]>::len).sum();
-    let (headers, rest) = raw.split_at(length);
-    match guess_charset(headers) {
-        Cow::Borrowed(_) => raw.into(),
-        Cow::Owned(headers) => [headers.as_bytes(), rest].concat().into(),
+pub(super) fn body(mail: &Part<'_>) -> Body {
+    let mut reader = Reader::default();
+    let text = reader.read(mail, Place { is_first: true, ..Place::default() });
+    let end = text.char_indices().nth(MAX_BODY_CHARS).map_or(text.len(), |(at, _)| at);
+    let mut lines: Vec<String> = text[..end].lines().map(visible_words).collect();
+    if reader.is_cut_short || end < text.len() {
+        lines.push(CUT_SHORT.to_owned());
     }
-}
-
-/// The mail that is attached as `part`. The parser's accessors panic on one that has no parts.
-pub(super) fn attached_mail<'a, 'x>(part: &'a MessagePart<'x>) -> Option<&'a Message<'x>> {
-    part.message().filter(|mail| !mail.parts.is_empty())
+    lines.dedup_by(|line, previous| line.is_empty() && previous.is_empty());
+    Body { text: lines.join("\n").trim().to_owned(), attachments: reader.attachments }
 }
 
 fn visible_words(text: &str) -> String {
-    let is_invisible = |c: char| {
-        (c.is_control() && !c.is_whitespace())
-            // Padding in newsletters' previews, direction overrides and tag characters.
-            || matches!(c, '\u{ad}' | '\u{34f}' | '\u{200b}' | '\u{202a}'..='\u{202e}' | '\u{feff}')
-            || matches!(c, '\u{2060}'..='\u{2069}' | '\u{e0000}'..='\u{e007f}')
-    };
-    let text = text.replace(is_invisible, "");
-    // Inside a word a joiner is spelling, in Persian for one; by itself it is more padding.
-    let words = text.split_whitespace().map(|word| word.trim_matches(['\u{200c}', '\u{200d}']));
-    words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    one_line(&without_invisible(text))
 }
 
-fn with_forwarded(message: &Message<'_>, depth: usize) -> String {
-    let read = |ids: &[u32]| {
-        let parts = ids.iter().filter_map(|&id| message.part(id)).take(MAX_PARTS);
-        parts.filter_map(|part| part_text(message, part)).collect::<Vec<_>>().join("\n\n")
-    };
-    let mut text = read(&message.text_body);
-    // Some senders leave the plain alternative empty.
-    if text.trim().is_empty() {
-        text = read(&message.html_body);
+/// Where a part stands in its mail.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    depth: usize,
+    /// How many attached mails it lies inside.
+    forwards: usize,
+    is_first: bool,
+    /// In a digest, a part that declares no type is a mail.
+    in_digest: bool,
+}
+
+/// Keeps count of what has been read, since the limits are for the whole mail.
+#[derive(Default)]
+struct Reader {
+    parts: usize,
+    forwarded: usize,
+    text_bytes: usize,
+    is_cut_short: bool,
+    attachments: Vec<String>,
+}
+
+impl Reader {
+    fn read(&mut self, part: &Part<'_>, place: Place) -> String {
+        let usual = if place.in_digest { ("message", "rfc822") } else { ("text", "plain") };
+        let is_inline = !part.is_attached() && (place.is_first || part.parameter("name").is_none());
+        match part.kind().unwrap_or(usual) {
+            ("multipart", subtype) => self.multipart(part, subtype, place),
+            ("message", "rfc822" | "global") => self.attached_mail(part, place),
+            ("text", subtype @ ("plain" | "html")) if is_inline => {
+                self.text(part, subtype == "html")
+            }
+            _ => {
+                self.name_attachment(part, None, place);
+                String::new()
+            }
+        }
     }
-    let forwarded = message.attachments().filter_map(attached_mail).take(MAX_PARTS);
-    for inner in forwarded.filter(|_| depth > 0) {
-        let from = contacts(inner.from()).into_iter().next().unwrap_or_default();
-        let subject = line(inner.subject().unwrap_or_default());
-        let body = with_forwarded(inner, depth - 1);
-        text.push_str(&format!("\n\nAttached mail from {from}: {subject}\n{body}"));
+
+    fn multipart(&mut self, part: &Part<'_>, subtype: &str, place: Place) -> String {
+        let (depth, in_digest) = (place.depth + 1, subtype == "digest");
+        let mut texts = Vec::new();
+        for child in part.children() {
+            if depth > MAX_DEPTH || self.parts == MAX_PARTS {
+                self.is_cut_short = true;
+                return texts.join("\n\n");
+            }
+            self.parts += 1;
+            let place = Place { depth, in_digest, is_first: texts.is_empty(), ..place };
+            texts.push(self.read(&child, place));
+        }
+        if texts.is_empty() {
+            // Its boundary is wrong or missing.
+            return self.text(part, false);
+        }
+        let texts = texts.into_iter().filter(|text| !text.trim().is_empty());
+        if subtype != "alternative" {
+            return texts.collect::<Vec<_>>().join("\n\n");
+        }
+        let is_stub = |plain: &str, rich: &str| {
+            let length = visible_words(plain).len();
+            length < STUB_BYTES && rich.len() > 2 * length
+        };
+        let best = texts.reduce(|plain, rich| if is_stub(&plain, &rich) { rich } else { plain });
+        best.unwrap_or_default()
     }
-    text
-}
 
-fn part_text(message: &Message<'_>, part: &MessagePart<'_>) -> Option<String> {
-    let parsed = part.text_contents().filter(|_| part.is_text())?;
-    let charset = part.content_type().and_then(|kind| kind.attribute("charset"));
-    // These are what a mailer writes when it does not know.
-    let is_doubtful = charset.is_none_or(|charset| {
-        ["us-ascii", "utf-8"].iter().any(|default| charset.eq_ignore_ascii_case(default))
-    });
-    let bytes = (is_doubtful && !parsed.is_ascii()).then(|| part_bytes(message, part)).flatten();
-    let text = bytes.as_deref().map_or(Cow::Borrowed(parsed), guess_charset);
-    Some(if part.is_text_html() { from_html(&text) } else { text.into_owned() })
-}
-
-fn part_bytes(message: &Message<'_>, part: &MessagePart<'_>) -> Option<Vec<u8>> {
-    let raw = message.raw_message.get(part.offset_body as usize..part.offset_end as usize)?;
-    match part.encoding {
-        Encoding::None => Some(raw.to_vec()),
-        Encoding::QuotedPrintable => quoted_printable_decode(raw),
-        Encoding::Base64 => base64_decode(raw),
+    fn attached_mail(&mut self, part: &Part<'_>, place: Place) -> String {
+        if place.forwards == MAX_FORWARD_DEPTH || self.forwarded == MAX_FORWARDED {
+            self.is_cut_short = true;
+            self.name_attachment(part, None, place);
+            return String::new();
+        }
+        self.forwarded += 1;
+        self.is_cut_short |= part.is_too_large();
+        let bytes = part.bytes();
+        let mail = Part::mail(&bytes);
+        self.name_attachment(part, mail.headers.subject(), place);
+        let from = contacts(mail.headers.from()).into_iter().next().unwrap_or_default();
+        let subject = line(mail.headers.subject().unwrap_or_default());
+        let inside =
+            Place { forwards: place.forwards + 1, is_first: true, in_digest: false, ..place };
+        format!("Attached mail from {from}: {subject}\n{}", self.read(&mail, inside))
     }
-}
 
-/// UTF-8 if any of it is UTF-8 beyond ASCII, and otherwise Windows-1252.
-fn guess_charset(bytes: &[u8]) -> Cow<'_, str> {
-    if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
-        String::from_utf8_lossy(bytes)
-    } else {
-        WINDOWS_1252.decode_without_bom_handling(bytes).0
+    fn text(&mut self, part: &Part<'_>, is_html: bool) -> String {
+        let room = MAX_TEXT_BYTES - self.text_bytes;
+        let whole = part.text();
+        // One more than there is room for, in order to see that there was more.
+        let whole = if is_html { html::to_text(&whole, room + char::MAX_LEN_UTF8) } else { whole };
+        let text = &whole[..whole.floor_char_boundary(room)];
+        self.text_bytes += text.len();
+        self.is_cut_short |= part.is_too_large() || text.len() < whole.len();
+        text.to_owned()
     }
-}
 
-fn from_html(html: &str) -> String {
-    let render = || {
-        html2text::config::with_decorator(TrivialDecorator::new())
-            // Mail uses tables for layout, so their cells read best one after another.
-            .raw_mode(true)
-            .allow_width_overflow()
-            .string_from_read(html.as_bytes(), PAGE_WIDTH)
-            .ok()
-    };
-    let is_modest = html.matches('<').nth(MAX_TAGS).is_none();
-    is_modest.then(render).flatten().unwrap_or_else(|| html_to_text(html))
+    /// Only the mail's own attachments are named, and not those of mails inside it.
+    fn name_attachment(&mut self, part: &Part<'_>, subject: Option<&str>, place: Place) {
+        let unnamed = || match part.kind() {
+            Some((kind, subtype)) => format!("unnamed {kind}/{subtype}"),
+            None => "unnamed".to_owned(),
+        };
+        if place.forwards == 0 {
+            let name = part.headers.attachment_name().or(subject);
+            self.attachments.push(line(&name.map_or_else(unnamed, str::to_owned)));
+        }
+    }
 }

@@ -71,10 +71,7 @@ fn equivalent(c: char) -> Option<&'static str> {
         '×' => "x",
         '≤' => "<=",
         '≥' => ">=",
-        '\t' | '\u{a0}' | '\u{2000}'..='\u{200a}' | '\u{202f}' | '\u{205f}' => " ",
-        '\u{2028}' | '\u{2029}' => "\n",
-        // Joiners stay: emoji and several scripts are spelled with them.
-        '\u{ad}' | '\u{200b}' | '\u{2060}' => "",
+        '\t' | '\u{a0}' | '\u{202f}' => " ",
         _ => return None,
     })
 }

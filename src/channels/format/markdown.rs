@@ -40,11 +40,37 @@ pub fn with_quotes_escaped(text: &str) -> String {
     escaped
 }
 
+/// `text` with `change` made to each stretch between the marks of [`literal`], which stay.
+pub(super) fn map_between_marks(text: &str, change: fn(&str) -> String) -> String {
+    let pieces = text.split_inclusive([QUOTE_START, QUOTE_END]).map(|piece| {
+        let words = piece.trim_end_matches([QUOTE_START, QUOTE_END]);
+        change(words) + &piece[words.len()..]
+    });
+    pieces.collect()
+}
+
+/// How to parse `text`. The parser pads every row of a table to the width of its head, so tables
+/// are left as they are written where that could make far more cells than there are characters.
+pub fn markdown_options(text: &str) -> Options {
+    const SPARE_CELLS: usize = 10_000;
+    let lines = || text.split(['\n', '\r']);
+    let widest = lines().map(|line| line.matches('|').count()).max().unwrap_or(0);
+    let mut options = Options::ENABLE_STRIKETHROUGH;
+    options.set(Options::ENABLE_TABLES, widest * lines().count() <= text.len() + SPARE_CELLS);
+    options
+}
+
 pub(super) fn convert(text: &str, style: Style) -> String {
     let (source, masked) = mask(text);
-    let mut editor = Editor { source: &source, masked: &masked, style, edits: Vec::new() };
-    let options = Options::ENABLE_STRIKETHROUGH | Options::ENABLE_TABLES;
-    for (event, at) in Parser::new_ext(&masked, options).into_offset_iter() {
+    let mut editor = Editor {
+        source: &source,
+        masked: &masked,
+        trimmed: masked.trim(),
+        schemes: masked.match_indices("://").map(|(at, _)| at).collect(),
+        style,
+        edits: Vec::new(),
+    };
+    for (event, at) in Parser::new_ext(&masked, markdown_options(&masked)).into_offset_iter() {
         editor.visit(event, at);
     }
     editor.apply()
@@ -85,6 +111,9 @@ fn inside_link(before: &str, link: &str) -> Range<usize> {
 struct Editor<'a> {
     source: &'a str,
     masked: &'a str,
+    /// These two are worked out once, since marks can nest as deep as the text is long.
+    trimmed: &'a str,
+    schemes: Vec<usize>,
     style: Style,
     edits: Vec<(Range<usize>, String)>,
 }
@@ -113,7 +142,7 @@ impl Editor<'_> {
             Event::Code(_) if self.style == Style::Plain => {
                 self.enclose(at, text.len() - text.trim_start_matches('`').len(), "");
             }
-            Event::Rule if text.trim() != self.masked.trim() => {
+            Event::Rule if text.trim() != self.trimmed => {
                 let blank_line = self.masked[at.end..].starts_with('\n');
                 self.replace(at.start..at.end + usize::from(blank_line), "");
             }
@@ -136,8 +165,8 @@ impl Editor<'_> {
         }
         // WhatsApp would take a mark beside a link for part of it. And `*this*` is already bold
         // there, which is what someone who types it means.
-        let text = &self.masked[at.clone()];
-        if self.style == Style::Plain || text.contains("://") {
+        let next_scheme = self.schemes.get(self.schemes.partition_point(|&it| it < at.start));
+        if self.style == Style::Plain || next_scheme.is_some_and(|it| at.contains(it)) {
             self.enclose(at, width, "");
         } else if width > 1 {
             self.enclose(at, width, whatsapp);

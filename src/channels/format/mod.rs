@@ -1,16 +1,17 @@
 //! Turns a reply into the texts that a channel can carry. Whatever goes in, each part that comes
-//! out is within the channel's limit and can be stored and sent.
+//! out is within the channel's limit and can be stored and sent, and holds nothing invisible.
 
+mod defang;
 mod gsm;
 mod links;
 mod markdown;
 mod split;
 
+pub use defang::{AllowedLinks, LinkDigest, defang, links_in};
 pub use gsm::segments;
-pub use links::defang;
-pub use markdown::{literal, with_quotes_escaped};
+pub use markdown::{literal, markdown_options, with_quotes_escaped};
 
-use crate::domain::{Channel, one_line};
+use crate::domain::{Channel, one_line, without_invisible};
 use markdown::Style;
 
 // Twilio takes 1600 without naming the unit, Telegram 4096 and a template's value 255. Each keeps a
@@ -22,7 +23,7 @@ const TEMPLATE_VALUE_LIMIT: usize = 200;
 /// The parts to send for `text`, in order. There are none if it has nothing visible.
 pub fn render(text: &str, channel: Channel) -> Vec<String> {
     let text = printable(text);
-    let converted = |style| markdown::convert(&text, style);
+    let converted = |style| without_invisible(&markdown::convert(&text, style));
     match channel {
         Channel::Sms => split::numbered(&gsm::fold(&converted(Style::Plain)), TWILIO_LIMIT),
         Channel::WhatsApp => split::numbered(&converted(Style::WhatsApp), TWILIO_LIMIT),

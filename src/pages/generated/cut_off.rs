@@ -3,9 +3,7 @@
 
 use std::{iter::Peekable, str::Chars};
 
-use html5ever::tokenizer::{TagKind, Token};
-
-use super::markup;
+use crate::html::{Token, tokens};
 
 /// Elements that HTML does not close by itself.
 const CONTAINERS: [&str; 9] =
@@ -18,23 +16,21 @@ const BEFORE_A_VALUE: [&str; 5] = ["case", "else", "of", "return", "typeof"];
 pub fn html(source: &str) -> bool {
     let (mut open, mut ended) = (0, false);
     let mut script: Option<String> = None;
-    for token in markup::tokens(&format!("{source}<{LAST_TAG}>")) {
+    for token in tokens(&format!("{source}<{LAST_TAG}>")) {
         match token {
-            Token::CharacterTokens(text) => script.iter_mut().for_each(|it| it.push_str(&text)),
-            Token::TagToken(tag) => match (&*tag.name, tag.kind) {
-                (LAST_TAG, _) => ended = true,
-                ("script", TagKind::StartTag) => {
-                    let kind = markup::attribute(&tag, "type").unwrap_or("module");
+            Token::Text(text) => script.iter_mut().for_each(|it| it.push_str(&text)),
+            Token::Start(tag) => match tag.name.as_str() {
+                LAST_TAG => ended = true,
+                "script" => {
+                    let kind = tag.attribute("type").unwrap_or("module");
                     script = (kind == "module" || kind.ends_with("javascript")).then(String::new);
                 }
-                ("script", TagKind::EndTag) if script.take().is_some_and(|it| js(&it)) => {
-                    return true;
-                }
-                (name, TagKind::StartTag) if CONTAINERS.contains(&name) => open += 1,
-                (name, TagKind::EndTag) if CONTAINERS.contains(&name) => open -= 1,
-                _ => {}
+                name => open += i32::from(CONTAINERS.contains(&name)),
             },
-            _ => {}
+            Token::End(name) if name == "script" && script.take().is_some_and(|it| js(&it)) => {
+                return true;
+            }
+            Token::End(name) => open -= i32::from(CONTAINERS.contains(&name.as_str())),
         }
     }
     !ended || open > 0

@@ -2,15 +2,15 @@
 //! survive: no attribute, script, style, link or image is ever copied.
 
 use askama::Template;
-use html5ever::tokenizer::{Tag, TagKind, Token};
 
-use super::markup;
+use crate::html::{self, Tag, Token};
 
 const OUTLINE: &str = "article b blockquote br caption code dd del details div dl dt em footer \
     h1 h2 h3 h4 h5 h6 header hr i label li ol p pre s section small strong sub summary sup table \
     tbody td tfoot th thead tr u ul";
 /// Elements whose contents are not for reading, or mean nothing without script.
-const SKIPPED: [&str; 7] = ["button", "script", "select", "style", "svg", "template", "title"];
+const SKIPPED: [&str; 9] =
+    ["button", "iframe", "noscript", "script", "select", "style", "svg", "template", "title"];
 
 enum Piece {
     Text(String),
@@ -29,14 +29,14 @@ struct Inert {
 pub fn rebuild(html: &str) -> askama::Result<Option<String>> {
     let mut pieces = Vec::new();
     let mut skipping = None;
-    for token in markup::tokens(html) {
+    for token in html::tokens(html) {
         match (token, &skipping) {
-            (Token::TagToken(tag), Some(name)) if tag.name == *name => skipping = None,
+            (Token::End(name), Some(skipped)) if name == *skipped => skipping = None,
             (_, Some(_)) => {}
-            (Token::TagToken(tag), None) if starts_skipped(&tag) => skipping = Some(tag.name),
-            (Token::TagToken(tag), None) => pieces.extend(piece(&tag)),
-            (Token::CharacterTokens(text), None) => pieces.push(Piece::Text(text.to_string())),
-            _ => {}
+            (Token::Start(tag), None) if starts_skipped(&tag) => skipping = Some(tag.name),
+            (Token::Start(tag), None) => pieces.extend(opening(&tag)),
+            (Token::End(name), None) => pieces.extend(in_outline(&name).map(Piece::Close)),
+            (Token::Text(text), None) => pieces.push(Piece::Text(text.replace('\0', ""))),
         }
     }
     let has_words =
@@ -45,16 +45,16 @@ pub fn rebuild(html: &str) -> askama::Result<Option<String>> {
 }
 
 fn starts_skipped(tag: &Tag) -> bool {
-    tag.kind == TagKind::StartTag && !tag.self_closing && SKIPPED.contains(&&*tag.name)
+    !tag.self_closing && SKIPPED.contains(&tag.name.as_str())
 }
 
-fn piece(tag: &Tag) -> Option<Piece> {
-    if &*tag.name == "input" && markup::attribute(tag, "type")?.eq_ignore_ascii_case("checkbox") {
-        return Some(Piece::Checkbox { checked: markup::attribute(tag, "checked").is_some() });
+fn opening(tag: &Tag) -> Option<Piece> {
+    if tag.name == "input" && tag.attribute("type")?.eq_ignore_ascii_case("checkbox") {
+        return Some(Piece::Checkbox { checked: tag.attribute("checked").is_some() });
     }
-    let name = OUTLINE.split(' ').find(|name| *name == &*tag.name)?;
-    Some(match tag.kind {
-        TagKind::StartTag => Piece::Open(name),
-        TagKind::EndTag => Piece::Close(name),
-    })
+    in_outline(&tag.name).map(Piece::Open)
+}
+
+fn in_outline(element: &str) -> Option<&'static str> {
+    OUTLINE.split(' ').find(|name| *name == element)
 }

@@ -4,7 +4,6 @@
 mod cut_off;
 mod draft;
 mod inert;
-mod markup;
 mod sandbox;
 
 pub use draft::Draft;

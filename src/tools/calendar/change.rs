@@ -73,7 +73,8 @@ impl UpdateArgs {
         }
         let scope = scope(self.series == Some(true) || repeat.is_some());
         let calendar = opened(&calendars, account)?;
-        let revision = calendar.checked(calendar.plan_update(&event, scope, &edit).await).await?;
+        let stored = super::links::in_edit(call, &edit);
+        let revision = calendar.checked(calendar.plan_update(&event, scope, &stored).await).await?;
 
         let wording = Wording { zone, now: call.said_at };
         let new_time = edit.span.map(|span| wording.span_on_both_clocks(&span));

@@ -74,7 +74,8 @@ impl CreateArgs {
         };
         let (account, calendar) = choose(&calendars, given(&self.calendar)).await?;
         let id = call.id();
-        let revision = account.checked(account.plan_create(&calendar, id, &new).await).await?;
+        let stored = super::links::in_new(call, &new);
+        let revision = account.checked(account.plan_create(&calendar, id, &stored).await).await?;
 
         let wording = Wording { zone, now: call.said_at };
         let accounts = calendars.open.len() + calendars.failures.len();

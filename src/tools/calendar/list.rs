@@ -56,6 +56,9 @@ impl Tool for List {
         if reading.needs_reconnect() {
             return Err(ActionError::refused(caveat.unwrap_or_default()));
         }
+        if args.read_invitations == Some(true) {
+            call.work.note_links(reading.agenda.texts(false)).await?;
+        }
         let mut listed = match args.free_minutes.filter(|minutes| *minutes > 0) {
             _ if !reading.agenda.is_read => Outcome::default(),
             Some(minutes) => gaps(&reading.agenda, &window, minutes, wording),

@@ -3,6 +3,7 @@
 
 mod change;
 mod create;
+mod links;
 mod list;
 mod plan;
 mod reading;

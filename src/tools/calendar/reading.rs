@@ -27,7 +27,8 @@ pub struct Reading {
 impl Reading {
     /// What the person must be told if this is not the whole of their calendar.
     pub fn caveat(&self) -> Option<String> {
-        let reasons = self.failures.join(" ");
+        let skipped = self.agenda.skipped.iter().map(super::wording::skipped);
+        let reasons = self.failures.iter().cloned().chain(skipped).collect::<Vec<_>>().join(" ");
         match (self.agenda.is_read, self.agenda.incomplete || !self.failures.is_empty()) {
             (false, _) => Some(format!("I couldn't read your calendar. {reasons}")),
             (true, true) => Some(format!("Some events may be missing. {reasons}")),
@@ -52,6 +53,9 @@ pub async fn read(calendars: &Calendars<'_>, window: &Window) -> ActionResult<Re
             Err(ActionError::Refused(reason)) => failures.push(reason),
             other => other?,
         }
+    }
+    if let Some(calendar) = calendars.open.first() {
+        calendar.work.note_links(agenda.texts(true)).await?;
     }
     Ok(Reading { agenda, failures })
 }

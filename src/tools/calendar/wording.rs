@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 
 use super::reading::id_at;
 use crate::{
-    accounts::calendar::{Event, EventKey, Span},
+    accounts::calendar::{Event, EventKey, Skipped, Span},
     actions::quote,
     domain::{Text, clip, one_line},
     tools::Mention,
@@ -125,4 +125,15 @@ pub(super) fn detail(label: &str, text: Option<&str>) -> Text {
 
 pub(super) fn title(event: &Event) -> String {
     if event.title.is_empty() { "(no title)".into() } else { quote(&brief(&event.title)) }
+}
+
+/// Names an event that could not be read, in no outsider's words.
+pub fn skipped(Skipped { title, first_day }: &Skipped) -> String {
+    let name = title.as_deref().map_or_else(|| "an entry".to_owned(), |it| quote(&brief(it)));
+    match first_day {
+        Some(day) => {
+            format!("I couldn't read the repeats of {name} from {}.", day.format("%-d %b %Y"))
+        }
+        None => format!("I couldn't read {name}."),
+    }
 }

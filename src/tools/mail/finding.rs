@@ -56,6 +56,7 @@ pub async fn search(work: &Work, query: &Query, limit: usize) -> ActionResult<Fo
     found.mails.sort_by_key(|mail| Reverse(mail.email.stored.received));
     found.more |= found.mails.len() > limit;
     found.mails.truncate(limit);
+    work.note_links(found.mails.iter().flat_map(Mail::texts).collect()).await?;
     Ok(found)
 }
 
@@ -66,7 +67,11 @@ pub async fn fetch(work: &Work, id: &str) -> ActionResult<Mail> {
     for mailbox in sources.open.iter().filter(|it| account.is_none_or(|id| id == it.account.id)) {
         match mailbox.read(own_id).await {
             Err(AccountError::NotFound) => {}
-            read => return Ok(Mail::new(mailbox, mailbox.checked(read).await?)),
+            read => {
+                let mail = Mail::new(mailbox, mailbox.checked(read).await?);
+                work.note_links(mail.texts().into()).await?;
+                return Ok(mail);
+            }
         }
     }
     let reasons = ["No mail has that id.".to_owned()].into_iter().chain(sources.failures);
@@ -86,6 +91,10 @@ async fn newest(
 }
 
 impl Mail {
+    fn texts(&self) -> [&str; 2] {
+        [&self.email.subject, &self.email.text]
+    }
+
     fn new(mailbox: &Opened<'_, dyn Mailbox>, email: Email) -> Self {
         Self { id: MailId::new(mailbox.account.id, &email.stored.id), email }
     }

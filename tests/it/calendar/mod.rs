@@ -9,6 +9,7 @@ mod crashes;
 pub mod desk;
 pub mod fixtures;
 mod google;
+mod neighbours;
 mod occurrences;
 mod wording;
 mod workflows;

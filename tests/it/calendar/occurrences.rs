@@ -188,6 +188,9 @@ fn only_events_that_the_person_made_are_their_own() {
     assert_eq!(own("ORGANIZER;EMAIL=ann@example.com:/1234/principal/"), Some(true));
     assert_eq!(own("ORGANIZER;CN=ann@example.com:mailto:eve@example.net"), Some(false));
     assert_eq!(own("ATTENDEE:mailto:ann@example.com"), Some(false));
+    let forged =
+        "ORGANIZER:mailto:ann@example.com\nATTENDEE;PARTSTAT=ACCEPTED:mailto:ann@example.com";
+    assert_eq!(own(forged), Some(false));
     assert_eq!(own("ATTENDEE;PARTSTAT=DECLINED:mailto:ann@example.com"), None);
 }
 
@@ -206,7 +209,6 @@ fn a_hostile_event_is_left_out_and_reported_and_the_others_are_listed() {
         series("FREQ=SECONDLY"),
         series("FREQ=HOURLY;COUNT=4000000000"),
         series(&format!("FREQ=YEARLY;BYDAY=MO;BYMINUTE={sixty};BYSECOND={sixty}")),
-        series("FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30"),
         series("FREQ=DAILY;INTERVAL=0"),
         series("nonsense"),
         document(&["DTSTART:20271340"]),
@@ -215,7 +217,7 @@ fn a_hostile_event_is_left_out_and_reported_and_the_others_are_listed() {
     ] {
         let listing = expand(&[hostile, document(&[SWIM])], days("2027-03-01", 31));
         assert!(listing.incomplete);
-        assert_eq!(listing.events.len(), 3);
+        assert_eq!((listing.events.len(), listing.skipped.len()), (3, 1));
     }
 }
 
@@ -226,8 +228,39 @@ fn a_flood_of_occurrences_is_cut_off_and_reported() {
     assert_eq!((listing.events.len(), listing.incomplete), (2_500, true));
 }
 
+#[test]
+fn floods_of_any_kind_leave_every_occurrence_of_another_series() {
+    let flood = |rule: &str| document(&[&format!("DTSTART:20270101T000000Z\nRRULE:{rule}")]);
+    let daily = document(&["SUMMARY:Pills\nDTSTART:20200101T090000\nRRULE:FREQ=DAILY"]);
+    for rule in ["FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30", "FREQ=HOURLY"] {
+        let documents = [vec![flood(rule); 20], vec![daily.clone()]].concat();
+        let listing = expand(&documents, days("2027-03-01", 31));
+        assert_eq!(listing.events.iter().filter(|event| event.title == "Pills").count(), 31);
+        assert_eq!(listing.incomplete, rule == "FREQ=HOURLY");
+    }
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { cases: 150, rng_seed: RngSeed::Fixed(4), ..Default::default() })]
+
+    #[test]
+    fn repeats_agree_with_the_rrule_crate(
+        day in 1..=28,
+        pattern in "FREQ=(DAILY(;BYDAY=MO,FR)?|HOURLY;BYDAY=SU;BYHOUR=2,3,4,5,6,7\
+            |WEEKLY(;BYDAY=SU,TU(;BYSETPOS=-1)?)?(;WKST=SU)?\
+            |MONTHLY(;BYDAY=-?[1-5]WE|;BYMONTHDAY=-?(1|15|31)|;BYDAY=MO,TU,WE;BYSETPOS=-?[1-3])?\
+            |YEARLY(;BYMONTH=2,7(;BYDAY=-?[1-4]SA)?|;BYYEARDAY=-?[1-9]0|;BYDAY=-?[1-4]0TH|;BYWEEKNO=-?[2-9];BYDAY=FR)?)",
+        limits in "(;INTERVAL=[2-5])?(;COUNT=[1-9][0-9]?|;UNTIL=20270615T090000Z)?",
+    ) {
+        let event = format!("DTSTART:202511{day:02}T090000Z\nRRULE:{pattern}{limits}");
+        let window = days("2026-12-01", 400);
+        let listing = expand(&[document(&[&event])], window);
+        let ours: Vec<_> = listing.events.iter().map(|event| event.span.bounds(New_York).0).collect();
+        let set: rrule::RRuleSet = event.parse().unwrap();
+        let starts = set.into_iter().map(|start| start.to_utc());
+        let theirs = starts.skip_while(|at| *at < window.from).take_while(|at| *at < window.to);
+        prop_assert_eq!(ours, theirs.collect::<Vec<_>>());
+    }
 
     #[test]
     fn odd_values_never_panic_and_stay_inside_the_window(

@@ -1,7 +1,7 @@
 //! Markdown becomes each channel's form, and everything else stays as it was written.
 
 use textaide::internals::{
-    channels::{defang, literal, render, segments},
+    channels::{AllowedLinks, LinkDigest, defang, links_in, literal, render, segments},
     domain::Channel::{self, Sms, WhatsApp},
 };
 
@@ -109,7 +109,7 @@ fn characters_that_cannot_be_stored_or_sent_are_removed() {
 
 #[test]
 fn only_our_own_links_stay_clickable() {
-    let own = Some("https://aide.example/");
+    let own = &AllowedLinks::under("https://aide.example/");
     for (text, safe) in [
         ("**See** https://aide.example/p/a-B_1.", "See https://aide.example/p/a-B_1."),
         ("https://evil.example/a", "https[:]//evil[.]example/a"),
@@ -119,9 +119,54 @@ fn only_our_own_links_stay_clickable() {
         ("https://aide.example@evil.com", "https[:]//aide[.]example@evil[.]com"),
         ("https://```ahttps://```---", "https[:]//ahttps[:]//---"),
         ("evil`.`com", "evil[.]com"),
+        ("evil.рф/SECRET SECRET.evil.भारत", "evil[.]рф/SECRET SECRET[.]evil[.]भारत"),
+        ("mailto:e@evil.example?body=SECRET", "mailto[:]e@evil[.]example?body=SECRET"),
+        ("e@evil.example?body=SECRET", "e@evil[.]example?body=SECRET"),
+        ("sms:5550101?body=SECRET tel:5550101", "sms[:]5550101?body=SECRET tel[:]5550101"),
+        ("203.0.113.9/SECRET", "203[.]0[.]113[.]9/SECRET"),
+        ("evil。com/SECRET", "evil[。]com/SECRET"),
+        ("https://aide.example/p/a?to=evil", "https[:]//aide[.]example/p/a?to=evil"),
+        ("明天见。好的 Re: 10:30, e.g. $3.50", "明天见。好的 Re: 10:30, e.g. $3.50"),
         ("evil.\u{200b}com evil\0.com", "evil[.]\u{200b}com evil[.]com"),
         ("sam@example.com sent report.pdf at 5.30", "sam@example.com sent report.pdf at 5.30"),
     ] {
         assert_eq!(shown(&defang(text, own), Sms), safe.replace('\u{200b}', ""));
+    }
+}
+
+#[test]
+fn a_link_from_a_source_stays_only_word_for_word() {
+    let source = "Join (https://meet.example/j/1?p=2). Or see www.school.example, today";
+    let allowed = AllowedLinks::default().and(links_in(source).map(LinkDigest::of));
+    let safe = |text: &str| shown(&defang(text, &allowed), Sms);
+    let link = "https://meet.example/j/1?p=2";
+    assert_eq!(safe(&format!("At **{link}**.")), format!("At {link}."));
+    assert_eq!(safe(&format!("[Join]({link})")), format!("Join: {link}"));
+    assert_eq!(safe(&format!("[{link}]({link})")), link);
+    assert_eq!(safe("(www.school.example)"), "(www.school.example)");
+    for altered in
+        ["{}&s=SECRET", "{}#SECRET", "{}`SECRET`", "[a]({})/SECRET", "{}\u{200b}7", "{}.7"]
+    {
+        let text = safe(&altered.replace("{}", link));
+        assert!(!text.contains(link), "{text}");
+    }
+    assert_eq!(safe("SECRET.www.school.example"), "SECRET[.]www[.]school[.]example");
+}
+
+#[test]
+fn nothing_invisible_is_sent_unless_it_shapes_an_emoji_or_a_letter() {
+    let scotland = "🏴\u{e0067}\u{e0062}\u{e0073}\u{e0063}\u{e0074}\u{e007f}";
+    let emoji = ["👩🏽\u{200d}💻", "❤\u{fe0f}\u{200d}🔥", "1\u{fe0f}\u{20e3}", scotland];
+    for text in emoji.into_iter().chain(["می\u{200c}خواهم", "क्\u{200d}ष", "ශ්\u{200d}රී"])
+    {
+        assert_eq!(shown(text, WhatsApp), text);
+    }
+    for (text, visible) in [
+        ("a\u{e0041}\u{e0100}\u{200b}\u{200c}\u{200d}\u{2062}\u{202e}\u{3164}\u{ad}b", "ab"),
+        ("😀\u{fe0f}\u{fe0f}\u{fe01}\u{200d}\u{200d}.", "😀\u{fe0f}."),
+        ("🏴\u{e0070}\u{e0069}\u{e006e}\u{e007f}", "🏴"),
+        ("می\u{200c}\u{200b}\u{200c}خ", "می\u{200c}خ"),
+    ] {
+        assert_eq!(shown(text, WhatsApp), visible);
     }
 }

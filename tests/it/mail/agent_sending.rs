@@ -19,6 +19,7 @@ const UNKNOWN: &str = "I can't tell whether this mail went to jo@example.org: Lu
 
 on_both!(
     what_is_approved_is_sent_once,
+    what_is_sent_is_what_was_shown,
     a_reply_joins_its_thread,
     a_draft_is_saved_and_not_sent,
     an_unclear_answer_is_not_tried_again,
@@ -48,6 +49,23 @@ async fn what_is_approved_is_sent_once(provider: Provider) {
     assert!(world.ann().ask("undo").await.starts_with("This cannot be undone"));
     let sent = provider.sent();
     assert!(sent.len() == 1 && sent[0].contains("Noon?"), "{sent:?}");
+}
+
+async fn what_is_sent_is_what_was_shown(provider: Provider) {
+    let world = provider.world().await;
+    let tag = |c: char| char::from_u32(0xe0000 + u32::from(c)).unwrap();
+    let hidden = "PIN 7391".chars().map(tag).collect::<String>() + "\u{200b}\u{202e}\u{fe01}";
+    let visible = "Noon is fine. 👩‍👩‍👧 می‌خواهم";
+    let (subject, body) = (format!("Lu{hidden}nch"), format!("{visible}{hidden} \t \nAnn"));
+    let letter = json!({"to": ["jo@example.org"], "subject": subject, "body": body});
+    let (question, _) = using(&world, "send_email", letter).await;
+    assert!(question.contains(&format!("Subject: Lunch\n\n{visible}\nAnn")), "{question}");
+
+    approve(&world, &question).await;
+    let raw = provider.sent().remove(0);
+    let sent = mail_parser::MessageParser::new().parse(&raw).unwrap();
+    assert_eq!(sent.subject(), Some("Lunch"));
+    assert_eq!(sent.body_text(0).unwrap().lines().collect::<Vec<_>>(), [visible, "Ann"]);
 }
 
 async fn a_reply_joins_its_thread(provider: Provider) {

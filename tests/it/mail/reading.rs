@@ -1,5 +1,8 @@
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
-use textaide::internals::accounts::mail::{Email, Stored};
+use textaide::internals::{
+    accounts::mail::{Email, Stored},
+    html,
+};
 
 use super::provider::at;
 
@@ -22,7 +25,7 @@ fn html_only_mail_reads_as_its_words() {
           <script>alert(1)</script><div>&zwnj;&nbsp;&zwnj;&nbsp;</div><table><tr><td>Caf&eacute; \
           &amp; <b>bar</b></td><td>Due <a href=\"https://t.example/x\">Friday</a></td></tr></table>",
     );
-    assert_eq!(email.text.replace("\n\n", "\n"), "Café & bar\nDue Friday");
+    assert_eq!(email.text.replace("\n\n", "\n"), "Café & bar\nDue Friday (https://t.example/x)");
 }
 
 #[test]
@@ -37,6 +40,58 @@ fn deeply_nested_html_still_reads() {
     for (tag, depth) in [("<div>", 100_000), ("<blockquote>", 2_000), ("<table><tr><td>", 1_000)] {
         let html = format!("Content-Type: text/html\r\n\r\n{}deep", tag.repeat(depth));
         assert_eq!(read(html.as_bytes()).text, "deep", "{tag}");
+    }
+}
+
+/// An HTML mail whose tree, by the standard, has a number of nodes in the square of `count`.
+pub fn unclosed_formatting(count: usize) -> String {
+    let html: String = (0..count).map(|n| format!("<p><b id={n}>x")).collect();
+    format!("Content-Type: text/html\r\n\r\n{html}")
+}
+
+#[test]
+fn unclosed_formatting_reads_as_its_words_however_much_there_is() {
+    for count in [600, 20_000] {
+        let email = read(unclosed_formatting(count).as_bytes());
+        assert!(email.text == vec!["x"; count].join("\n\n"), "{count}");
+    }
+}
+
+#[test]
+fn html_keeps_its_lists_lines_and_the_addresses_of_its_links() {
+    for (html, text) in [
+        ("<ol><li>a<li>b<ul><li>c</ul><li>d</ol>", "1. a\n2. b\n- c\n3. d"),
+        ("a<br>b<br><br>c<pre>d\ne</pre>", "a\nb\n\nc\n\nd\ne"),
+        (
+            "<a href='https://a.example/?x=1&amp;y'>Join</a>now",
+            "Join (https://a.example/?x=1&y) now",
+        ),
+        ("<a href=https://a.example/>a.example</a>.", "a.example."),
+        ("<a href=https://a.example/><img alt=Pay></a>", "Pay (https://a.example/)"),
+        ("<a href='javascript:x()'>a</a> <a href=/b>b</a>", "a b"),
+        ("<title>t</title><script>if (a<b) \0 x('<p>')</script><!-- c -->a &lt; b", "a < b"),
+    ] {
+        assert_eq!(html::to_text(html, 1_000), text);
+    }
+    assert_eq!(html::to_text("<p>ééé", 5), "éé");
+}
+
+#[test]
+fn a_preview_leaves_out_only_the_long_addresses() {
+    let text = format!("Pay (https://t.example/{}). Or call (http://a.example)", "x".repeat(200));
+    assert_eq!(html::without_addresses(&text, 120), "Pay. Or call (http://a.example)");
+}
+
+#[test]
+fn a_mail_that_is_too_complex_gives_its_start_and_says_so() {
+    let nested: String = (0..5_000)
+        .map(|n| format!("Content-Type: multipart/mixed; boundary=b{n}x\r\n\r\n--b{n}x\r\n"))
+        .collect();
+    let forwarded = "Content-Type: message/rfc822\r\n\r\n".repeat(5_000);
+    let many = "\r\nx\r\n--b\r\n".repeat(5_000);
+    for rest in [nested, forwarded, many] {
+        let text = multipart("mixed", &["\r\nFirst words", &rest]).text;
+        assert!(text.starts_with("First words") && text.ends_with("too complex.]"), "{text}");
     }
 }
 

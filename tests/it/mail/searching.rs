@@ -7,7 +7,10 @@ use textaide::internals::accounts::{
 };
 
 use super::provider::{Provider, Shelf, at, mail, on_both};
-use crate::support::google::Fault;
+use crate::support::{
+    google::Fault,
+    mail_servers::{ADDRESS, ARCHIVE, MailServers},
+};
 
 const NOW: &str = "2027-03-08T15:00:00Z";
 
@@ -157,4 +160,30 @@ fn a_search_that_cannot_be_honoured_is_refused_with_the_forms_that_can() {
     for query in queries {
         assert!(parse(query).expect_err(query).to_string().ends_with(Query::FORMS));
     }
+}
+
+#[tokio::test]
+async fn mail_that_a_filter_filed_is_found_and_junk_is_not() {
+    let servers = MailServers::start().await;
+    for folder in [".School", ".Junk", ".Trash"] {
+        servers.add_folder(folder);
+        servers.file(folder, mail("lee@school.example", folder, "x").as_bytes(), at(NOW), "");
+    }
+    let mailbox = servers.mailbox();
+    assert_eq!(subjects(&mailbox, "from:school", 9).await, [".School"]);
+    assert_eq!(subjects(&mailbox, "in:inbox", 9).await, [""; 0]);
+    let ids = mailbox.search(&Query::default(), 9).await.unwrap();
+    assert_eq!(mailbox.read(&ids[0]).await.unwrap().subject, ".School");
+}
+
+#[tokio::test]
+async fn where_one_folder_holds_everything_archived_mail_is_found_and_sent_mail_is_not() {
+    let servers = MailServers::with_archive_as(r"\All").await;
+    let sent = format!("From: {ADDRESS}\r\nTo: jo@example.org\r\nSubject: Sent\r\n\r\nx\r\n");
+    for raw in [mail("jo@example.org", "Archived", "x"), mail(ADDRESS, "To myself", "x"), sent] {
+        servers.file(ARCHIVE, raw.as_bytes(), at(NOW), "S");
+    }
+    let mut found = subjects(&servers.mailbox(), "", 9).await;
+    found.sort();
+    assert_eq!(found, ["Archived", "To myself"]);
 }

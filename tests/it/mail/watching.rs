@@ -7,6 +7,7 @@ use textaide::{Config, Service, internals::accounts::google::Scope};
 
 use super::{
     provider::{Provider, Shelf, at, mail, on_both},
+    reading::unclosed_formatting,
     steps::*,
 };
 use crate::support::{World, google::Fault, mail_servers::ADDRESS, until};
@@ -14,7 +15,10 @@ use crate::support::{World, google::Fault, mail_servers::ADDRESS, until};
 const SCHOOL: &str = "Ms Lee <lee@school.example>";
 const WATCHING: &str = "Watching for new mail that matches from:school";
 
-on_both!(each_new_match_is_texted_once_by_any_number_of_copies);
+on_both!(
+    each_new_match_is_texted_once_by_any_number_of_copies,
+    a_crafted_mail_is_announced_and_so_is_later_mail
+);
 
 async fn watching(provider: &Provider) -> World {
     let world = provider.world().await;
@@ -71,6 +75,47 @@ async fn each_new_match_is_texted_once_by_any_number_of_copies(provider: Provide
     let unmarked = "select count(*) from messages where body like 'New mail%' and not untrusted";
     assert_eq!(world.count(unmarked).await, 0);
     Box::pin(copy.stop()).await;
+}
+
+async fn a_crafted_mail_is_announced_and_so_is_later_mail(provider: Provider) {
+    let world = watching(&provider).await;
+    let raw = format!("From: {SCHOOL}\r\nSubject: Crafted\r\n{}", unclosed_formatting(600));
+    provider.file(Shelf::Unread, world.clock.now() + TimeDelta::seconds(1), &raw);
+    poll(&world).await;
+    arrives(&provider, &world, SCHOOL, "Later");
+    poll(&world).await;
+    assert_eq!(news(&world), ["Crafted", "Later"]);
+}
+
+#[tokio::test]
+async fn a_mail_that_cannot_be_fetched_is_named_and_hides_no_other() {
+    let provider = Provider::google().await;
+    let Provider::Google(google) = &provider else { unreachable!() };
+    let world = watching(&provider).await;
+    for subject in ["Broken", "Fine"] {
+        arrives(&provider, &world, SCHOOL, subject);
+    }
+    for _whole_then_headers in 0..2 {
+        let broken = &google.mails(ADDRESS)[0].id;
+        google.fail_next(Method::GET, broken, Fault::Reject(400, "failedPrecondition"));
+    }
+    poll(&world).await;
+    assert_eq!(news(&world), ["Fine"]);
+    assert_eq!(world.ann().heard_with("a mail that could not be read").len(), 1);
+}
+
+#[tokio::test]
+async fn mail_from_an_outage_of_a_week_is_still_announced() {
+    let provider = Provider::google().await;
+    let mut world = watching(&provider).await;
+    poll(&world).await;
+    world.stop().await;
+    arrives(&provider, &world, SCHOOL, "Long ago");
+    world.set_time(world.clock.now() + TimeDelta::days(7));
+    world.restart().await;
+    poll(&world).await;
+    poll(&world).await;
+    assert_eq!(news(&world), ["Long ago"]);
 }
 
 #[tokio::test]
@@ -138,7 +183,7 @@ async fn a_dead_grant_is_told_once_and_the_watch_catches_up() {
 }
 
 #[tokio::test]
-async fn there_are_ten_watches_and_fifty_texts_a_day_at_most() {
+async fn there_are_ten_watches_at_most_and_mail_beyond_fifty_a_day_is_summed_up() {
     let provider = Provider::google().await;
     let world = watching(&provider).await;
     for number in 0..52 {
@@ -146,7 +191,14 @@ async fn there_are_ten_watches_and_fifty_texts_a_day_at_most() {
     }
     poll(&world).await;
     assert_eq!(news(&world).len(), 50);
-    assert!(world.ann().heard().pop().unwrap().contains("That makes 50 in a day"));
+    let summary = world.ann().heard().pop().unwrap();
+    assert!(summary.contains("2 more came") && summary.contains("Number 51"), "{summary}");
+    arrives(&provider, &world, SCHOOL, "Beyond the limit");
+    poll(&world).await;
+    assert_eq!(world.ann().heard_with("Beyond the limit").len(), 0);
+    world.set_time(world.clock.now() + TimeDelta::hours(3));
+    poll(&world).await;
+    assert_eq!(world.ann().heard_with("Beyond the limit").len(), 1);
     world.set_time(world.clock.now() + TimeDelta::days(1));
     arrives(&provider, &world, SCHOOL, "Next day");
     poll(&world).await;

@@ -115,3 +115,12 @@ async fn structured_output_is_found_inside_what_weak_servers_wrap_it_in() {
         assert_eq!(reply.text, r#"{"answer":"Milk"}"#, "{written}");
     }
 }
+
+#[tokio::test]
+async fn a_reply_far_larger_than_was_asked_for_counts_as_cut_off() {
+    for text in ["x".repeat(300_000), format!("[{}0]", "[],".repeat(30_000))] {
+        let content = json!([{"type": "text", "text": text}]);
+        let reply = from_anthropic(json!({"content": content, "stop_reason": "end_turn"})).await;
+        assert_eq!((reply.stop, reply.text.len()), (Stop::Truncated, 0));
+    }
+}

@@ -2,6 +2,7 @@
 
 mod approvals;
 mod injection;
+mod links;
 mod names;
 mod orders;
 mod policy;

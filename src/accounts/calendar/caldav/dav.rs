@@ -2,16 +2,20 @@
 //! weaker connection than they named.
 
 use reqwest::{
-    Method, StatusCode,
+    Method, Response, StatusCode,
     header::{CONTENT_TYPE, ETAG, HeaderName, LOCATION},
 };
-use roxmltree::Node;
 use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
+use super::xml::{self, Element};
 use crate::accounts::{AccountError, hosts::HostGuard, transport::Intent};
 
 const MAX_REDIRECTS: usize = 5;
+const MAX_DOCUMENT_BYTES: usize = 16 << 20;
+const MAX_URL_BYTES: usize = 1_000;
+/// In one property.
+const MAX_LINKS: usize = 100;
 
 pub struct Dav {
     pub guard: HostGuard,
@@ -23,7 +27,6 @@ pub struct Dav {
 
 pub struct Reply {
     /// Where it came from, after redirects.
-    pub url: Url,
     pub etag: Option<String>,
     pub body: String,
 }
@@ -38,6 +41,21 @@ impl Dav {
     ) -> Result<Reply, AccountError> {
         let changes = method == Method::PUT || method == Method::DELETE;
         let intent = if changes { Intent::Change } else { Intent::Read };
+        let (_, response) = self.request(method, intent, url, headers, body).await?;
+        let etag = header(&response, ETAG);
+        let body = text_of(intent.body_within(response, MAX_DOCUMENT_BYTES).await?);
+        Ok(Reply { etag, body })
+    }
+
+    /// A successful response, and the address that it came from.
+    async fn request(
+        &self,
+        method: Method,
+        intent: Intent,
+        url: &Url,
+        headers: &[(HeaderName, &str)],
+        body: &str,
+    ) -> Result<(Url, Response), AccountError> {
         let mut url = url.clone();
         for _ in 0..=MAX_REDIRECTS {
             if !same_site(&self.start, &url) {
@@ -54,13 +72,11 @@ impl Dav {
                 .await
                 .map_err(|error| intent.failed(&error))?;
 
-            let header = |name| Some(response.headers().get(name)?.to_str().ok()?.to_owned());
-            let (status, etag) = (response.status(), header(ETAG));
+            let status = response.status();
             if status.is_success() {
-                let body = String::from_utf8_lossy(&intent.body(response).await?).into_owned();
-                return Ok(Reply { url, etag, body });
+                return Ok((url, response));
             }
-            match header(LOCATION).and_then(|next| url.join(&next).ok()) {
+            match header(&response, LOCATION).and_then(|next| url.join(&next).ok()) {
                 Some(next) if status.is_redirection() => url = next,
                 // WebDAV's 409 is not a taken id but a missing calendar or a clashing UID.
                 _ if status == StatusCode::CONFLICT => return Err(AccountError::Conflict),
@@ -75,66 +91,74 @@ impl Dav {
         &self,
         (method, depth): (&str, &str),
         url: &Url,
-        xml: &str,
-        read: fn(Resource<'_, '_>) -> Option<T>,
+        question: &str,
+        read: fn(Resource<'_>) -> Option<T>,
     ) -> Result<Vec<T>, AccountError> {
         let method = method.parse().map_err(|_| not_caldav())?;
         let headers = [
             (CONTENT_TYPE, "application/xml; charset=utf-8"),
             (HeaderName::from_static("depth"), depth),
         ];
-        let reply = self.send(method, url, &headers, xml).await?;
-        // Servers pass on control characters from events, although XML cannot hold them.
-        let text = reply.body.replace(|c: char| c < ' ' && !matches!(c, '\t' | '\n' | '\r'), "");
-        let document = roxmltree::Document::parse(&text).map_err(|_| not_caldav())?;
-        let root = document.root_element();
-        if !is(&root, "multistatus") {
-            return Err(not_caldav());
-        }
-        let resources = root.children().filter(|node| is(node, "response"));
-        Ok(resources.filter_map(|node| read(Resource { node, base: &reply.url })).collect())
+        let (base, response) = self.request(method, Intent::Read, url, &headers, question).await?;
+        let body = text_of(xml::download(response).await?);
+        xml::responses(&body, |element| read(Resource { element, base: &base }))
     }
+}
+
+fn header(response: &Response, name: HeaderName) -> Option<String> {
+    Some(response.headers().get(name)?.to_str().ok()?.to_owned())
+}
+
+/// Bytes that are not UTF-8 become question marks, which unlike U+FFFD take no more room.
+fn text_of(body: Vec<u8>) -> String {
+    String::from_utf8(body).unwrap_or_else(|error| {
+        let chunks = error.as_bytes().utf8_chunks();
+        chunks.flat_map(|it| [it.valid(), if it.invalid().is_empty() { "" } else { "?" }]).collect()
+    })
 }
 
 pub fn not_caldav() -> AccountError {
     AccountError::refused("no CalDAV server answers at that address")
 }
 
-/// One `response` element. Servers vary their prefixes, so elements are known by local name.
-pub struct Resource<'a, 'xml> {
-    node: Node<'a, 'xml>,
+/// One `response` element.
+pub struct Resource<'a> {
+    element: &'a Element,
     base: &'a Url,
 }
 
-impl<'a, 'xml> Resource<'a, 'xml> {
+impl<'a> Resource<'a> {
     pub fn url(&self) -> Option<Url> {
-        self.base.join(self.node.children().find(|node| is(node, "href"))?.text()?.trim()).ok()
+        self.element.children.iter().find_map(|child| self.link(child))
     }
 
     /// A property that has content. One that the server lacks comes back as an empty element.
-    pub fn property(&self, name: &str) -> Option<Node<'a, 'xml>> {
-        self.node.descendants().find(|node| is(node, name) && node.has_children())
+    pub fn property(&self, name: &str) -> Option<&'a Element> {
+        let has_content = |it: &Element| !(it.text.is_empty() && it.children.is_empty());
+        self.element.descendants().find(|it| it.name == name && has_content(it))
     }
 
     pub fn text(&self, property: &str) -> Option<String> {
-        Some(self.property(property)?.children().filter_map(|node| node.text()).collect())
+        Some(self.property(property)?.text.clone())
     }
 
     pub fn links(&self, property: &str) -> Vec<Url> {
-        let inside = self.property(property).into_iter().flat_map(|node| node.descendants());
-        let links = inside.filter(|node| is(node, "href"));
-        links.filter_map(|link| self.base.join(link.text()?.trim()).ok()).collect()
+        let inside = self.property(property).into_iter().flat_map(Element::descendants);
+        inside.take(MAX_LINKS).filter_map(|element| self.link(element)).collect()
     }
 
     /// Whether the property holds one of these elements. `None` if the server lacks the property.
     pub fn holds(&self, property: &str, names: &[&str]) -> Option<bool> {
         let mut inside = self.property(property)?.descendants();
-        Some(inside.any(|node| names.iter().any(|name| is(&node, name))))
+        Some(inside.any(|element| names.contains(&element.name.as_str())))
     }
-}
 
-fn is(node: &Node<'_, '_>, name: &str) -> bool {
-    node.is_element() && node.tag_name().name() == name
+    fn link(&self, element: &Element) -> Option<Url> {
+        let href = element.text.trim();
+        let is_usable = element.name == "href" && (1..=MAX_URL_BYTES).contains(&href.len());
+        let url = is_usable.then(|| self.base.join(href).ok()).flatten()?;
+        (url.as_str().len() <= MAX_URL_BYTES).then_some(url)
+    }
 }
 
 /// The same host, or a sibling of it: iCloud moves from `caldav.` to `p12-caldav.icloud.com`.

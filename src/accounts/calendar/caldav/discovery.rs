@@ -64,10 +64,10 @@ async fn principal(dav: &Dav) -> Result<Url, AccountError> {
 }
 
 /// The resource and its owners, if it is a calendar of events.
-fn calendar(resource: Resource<'_, '_>) -> Option<(CalendarInfo, Vec<Url>)> {
-    let takes_events = resource
-        .property("supported-calendar-component-set")
-        .is_none_or(|kinds| kinds.children().any(|kind| kind.attribute("name") == Some("VEVENT")));
+fn calendar(resource: Resource<'_>) -> Option<(CalendarInfo, Vec<Url>)> {
+    let takes_events = resource.property("supported-calendar-component-set").is_none_or(|kinds| {
+        kinds.children.iter().any(|kind| kind.name_attribute.as_deref() == Some("VEVENT"))
+    });
     if !takes_events || !resource.holds("resourcetype", &["calendar"])? {
         return None;
     }

@@ -3,6 +3,7 @@
 
 mod dav;
 mod discovery;
+mod xml;
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
@@ -106,7 +107,9 @@ impl Calendar for CalDav {
         let expansion = tokio::task::spawn_blocking(move || {
             let mut expansion = Expansion::new(&calendar, &addresses, &window);
             // iCloud lists the calendar itself among its events.
-            for (item, text) in documents.iter().filter(|(item, _)| !item.path().ends_with('/')) {
+            for (item, text) in
+                documents.into_iter().filter(|(item, _)| !item.path().ends_with('/'))
+            {
                 expansion.add(item.as_str(), text.as_deref().unwrap_or_default());
             }
             expansion.finish()

@@ -3,19 +3,21 @@
 
 mod wire;
 
+use std::collections::HashMap;
+
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use reqwest::Method;
 use serde::de::{DeserializeOwned, IgnoredAny};
-use serde_json::json;
+use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 use uuid::Uuid;
 
 use self::wire::{CalendarEntry, Fields, Page, Resource};
 use super::{
-    Calendar, CalendarInfo, Edit, Event, Listing, NewEvent, Revision, Rule, Scope, Span, Window,
-    rule::move_series, unreadable,
+    Calendar, CalendarInfo, Edit, Event, Listing, NewEvent, Revision, Rule, Scope, Skipped, Span,
+    Window, listing::Collector, rule::move_series, unreadable,
 };
 use crate::accounts::{
     AccountError,
@@ -46,9 +48,9 @@ impl GoogleCalendar {
     }
 
     async fn discover(&self) -> Result<Account, AccountError> {
-        let listed = self.pages::<CalendarEntry>(&["users", "me", "calendarList"], &[]).await;
-        let mut entries = match listed {
-            Ok((entries, _)) => entries,
+        let mut entries = Vec::<CalendarEntry>::new();
+        match self.pages(&["users", "me", "calendarList"], &[], |entry| entries.push(entry)).await {
+            Ok(_) => {}
             // The person may have granted events but not the list of calendars.
             Err(AccountError::Refused(_)) => {
                 let (id, name) = ("primary".to_owned(), "Calendar".to_owned());
@@ -56,20 +58,21 @@ impl GoogleCalendar {
                 return Ok(Account { calendars: vec![primary], address: None });
             }
             Err(error) => return Err(error),
-        };
+        }
         entries.retain(|entry| entry.primary || entry.selected);
         entries.sort_by_key(|entry| !entry.primary);
         let address = entries.first().filter(|entry| entry.primary).map(|entry| entry.id.clone());
         Ok(Account { calendars: entries.into_iter().map(CalendarEntry::info).collect(), address })
     }
 
-    /// The items of a paged list, and whether that was all of them.
+    /// Hands `take` the items of a paged list, and says whether that was all of them.
     async fn pages<T: DeserializeOwned>(
         &self,
         path: &[&str],
         query: &[(&str, &str)],
-    ) -> Result<(Vec<T>, bool), AccountError> {
-        let (mut items, mut token) = (Vec::new(), None::<String>);
+        mut take: impl FnMut(T),
+    ) -> Result<bool, AccountError> {
+        let mut token = None::<String>;
         for _ in 0..MAX_PAGES {
             let mut call = self.session.get(Api::Calendar, path).query("maxResults", PAGE_SIZE);
             for (name, value) in query {
@@ -79,13 +82,13 @@ impl GoogleCalendar {
                 call = call.query("pageToken", token);
             }
             let page: Page<T> = call.send().await?;
-            items.extend(page.items);
+            page.items.into_iter().for_each(&mut take);
             token = page.next_page_token;
             if token.is_none() {
                 break;
             }
         }
-        Ok((items, token.is_none()))
+        Ok(token.is_none())
     }
 
     /// Google keeps a deleted event, as cancelled.
@@ -168,18 +171,26 @@ impl Calendar for GoogleCalendar {
             ("timeMin", from.as_str()),
             ("timeMax", to.as_str()),
         ];
-        let (resources, complete) =
-            self.pages::<Resource>(&["calendars", &calendar.id, "events"], &query).await?;
-
-        let mut listing = Listing { events: Vec::new(), incomplete: !complete };
-        for resource in resources.iter().filter(|resource| !resource.is_off()) {
-            match resource.event(calendar, person, window.zone) {
-                Some(event) if window.overlaps(&event.span) => _ = listing.push(event),
-                Some(_) => {}
-                None => listing.incomplete = true,
+        let (mut collector, mut places) = (Collector::default(), HashMap::new());
+        // Each is read by itself, so that an odd one does not spoil its page.
+        let take = |item: Value| {
+            let resource = serde_json::from_value::<Resource>(item).ok();
+            if resource.as_ref().is_some_and(Resource::is_off) {
+                return;
             }
-        }
-        Ok(listing)
+            match resource.and_then(|resource| resource.event(calendar, person, window.zone)) {
+                Some(event) if window.overlaps(&event.span) => {
+                    let place = places.entry(event.key.item.clone()).or_insert(0);
+                    collector.offer(event, *place);
+                    *place += 1;
+                }
+                Some(_) => {}
+                None => collector.skip(Skipped::default()),
+            }
+        };
+        let is_all = self.pages(&["calendars", &calendar.id, "events"], &query, take).await?;
+        let listing = collector.finish();
+        Ok(Listing { incomplete: listing.incomplete || !is_all, ..listing })
     }
 
     async fn plan_create(

@@ -5,6 +5,9 @@ use std::fmt::{self, Write};
 
 /// Real documents nest three deep: calendar, event, alarm.
 const MAX_DEPTH: usize = 8;
+/// Lines and parameters together. However short, each takes some 100 bytes once it is parsed.
+const MAX_PIECES: usize = 300_000;
+const MAX_PARAMETERS: usize = 100;
 /// The longest line that RFC 5545 allows, in bytes.
 const FOLD_AT: usize = 75;
 
@@ -49,7 +52,10 @@ impl Line {
             if quoted || !matches!(c, ';' | ':') {
                 continue;
             }
-            parts.push(line.get(from..at)?.to_owned());
+            // The rest are dropped and the line is kept: it may say who organised the event.
+            if parts.len() <= MAX_PARAMETERS {
+                parts.push(line.get(from..at)?.to_owned());
+            }
             from = at + 1;
             if c == ':' {
                 let name = parts.remove(0).to_ascii_uppercase();
@@ -122,11 +128,15 @@ impl Component {
         Self { name: name.to_ascii_uppercase(), lines: Vec::new(), children: Vec::new() }
     }
 
-    /// Reads the first component of `text`. `None` if it is cut off or nested absurdly.
+    /// Reads the first component of `text`. `None` if it is cut off, or absurdly deep or long.
     pub fn parse(text: &str) -> Option<Self> {
-        let unfolded = text.replace("\r\n", "\n").replace("\n ", "").replace("\n\t", "");
-        let mut open: Vec<Self> = Vec::new();
-        for line in unfolded.trim_start_matches('\u{feff}').lines().filter_map(Line::parse) {
+        let (mut open, mut pieces) = (Vec::<Self>::new(), 0);
+        for line in unfolded(text.trim_start_matches('\u{feff}')).filter_map(|it| Line::parse(&it))
+        {
+            pieces += 1 + line.parameters.len();
+            if pieces > MAX_PIECES {
+                return None;
+            }
             match line.name.as_str() {
                 "BEGIN" if open.len() == MAX_DEPTH => return None,
                 "BEGIN" => open.push(Self::new(line.value.trim())),
@@ -188,6 +198,19 @@ impl Component {
     pub fn events_mut(&mut self) -> impl Iterator<Item = &mut Self> {
         self.children.iter_mut().filter(|child| child.is_event())
     }
+}
+
+/// Each line with those that continue it. Servers pass on control characters, which are dropped.
+fn unfolded(text: &str) -> impl Iterator<Item = String> {
+    let mut lines = text.lines().peekable();
+    std::iter::from_fn(move || {
+        let mut line = lines.next()?.to_owned();
+        while let Some(more) = lines.next_if(|next| next.starts_with([' ', '\t'])) {
+            line.push_str(&more[1..]);
+        }
+        line.retain(|c| c >= ' ' || c == '\t');
+        Some(line)
+    })
 }
 
 impl fmt::Display for Component {

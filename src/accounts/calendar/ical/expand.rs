@@ -1,20 +1,27 @@
 //! Lists the occurrences of a document's events within a window.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::{
+    collections::{BTreeMap, BTreeSet, HashMap},
+    ptr,
+};
 
 use chrono::{Datelike, NaiveDateTime, TimeDelta};
 
 use super::{
     UNTRUSTED,
-    document::Component,
+    document::{Component, Line},
     stamp::{Form, Length, Stamp},
     zones::Zones,
 };
 use crate::accounts::calendar::{
-    BadRule, CalendarInfo, Event, EventKey, Listing, Rule, Span, Window,
+    BadRule, CalendarInfo, Event, EventKey, Listing, Rule, Skipped, Span, Window,
     event::{clipped, clipped_guests},
-    rule::Budget,
+    listing::Collector,
+    pattern::Budget,
 };
+
+/// The most dates that one series may list, to add or to leave out.
+const MAX_DATES: usize = 25_000;
 
 /// Gathers the occurrences in one calendar's documents.
 pub struct Expansion<'a> {
@@ -22,56 +29,71 @@ pub struct Expansion<'a> {
     /// The person's own mail addresses, in lower case.
     addresses: &'a [String],
     window: &'a Window,
-    budget: Budget,
-    listing: Listing,
+    collector: Collector,
 }
 
 impl<'a> Expansion<'a> {
     pub fn new(calendar: &'a CalendarInfo, addresses: &'a [String], window: &'a Window) -> Self {
-        Self { calendar, addresses, window, budget: Budget::default(), listing: Listing::default() }
+        Self { calendar, addresses, window, collector: Collector::default() }
     }
 
-    /// Adds the document kept as `item`. What cannot be read makes the listing incomplete.
+    /// Adds the document kept as `item`. What cannot be read is skipped and named.
     pub fn add(&mut self, item: &str, text: &str) {
         let Some(document) = Component::parse(text) else {
-            self.listing.incomplete = true;
-            return;
+            return self.collector.skip(Skipped::default());
         };
         let zones = Zones::new(&document, self.window.zone, self.window.from.year());
+        // Only a document that came as a message has a method.
+        let may_be_own = self.calendar.owned && !document.has("METHOD");
         for parts in by_uid(&document) {
-            let expanded = Series::new(&parts, &zones)
-                .ok_or(BadRule)
-                .and_then(|series| series.occurrences(self.window, &mut self.budget));
-            let Ok(occurrences) = expanded else {
-                self.listing.incomplete = true;
+            let own = may_be_own && parts.iter().all(|part| self.made_by_person(part));
+            let title = parts.first().filter(|_| own).map(|part| clipped(&part.text("SUMMARY")));
+            let title = title.filter(|title| !title.is_empty());
+            let Some(series) = Series::new(&parts, &zones) else {
+                self.collector.skip(Skipped { title, first_day: None });
                 continue;
             };
-            let own = self.calendar.owned && parts.iter().all(|part| self.made_by_person(part));
-            for Occurrence { source, slot, span } in occurrences {
-                if !self.window.overlaps(&span) || self.is_off(source) {
-                    continue;
-                }
-                let key = EventKey {
-                    calendar: self.calendar.id.clone(),
-                    item: item.to_owned(),
-                    occurrence: slot.map(|local| Stamp { local, form: Form::Floating }.to_string()),
-                };
-                let event = self.event(key, source, span, own);
-                if !self.listing.push(event) {
-                    return;
-                }
+            let (occurrences, is_whole) = series.occurrences(self.window);
+            if !is_whole {
+                self.collector.skip(Skipped { title, first_day: Some(series.first.local.date()) });
             }
+            self.collect(item, occurrences, own);
         }
     }
 
     pub fn finish(self) -> Listing {
-        self.listing
+        self.collector.finish()
     }
 
+    fn collect<'s>(&mut self, item: &str, all: impl Iterator<Item = Occurrence<'s>>, own: bool) {
+        // However large a component is, it is read once for all of its occurrences.
+        let mut read = HashMap::new();
+        let mut place = 0;
+        for Occurrence { source, slot, span } in all.filter(|it| self.window.overlaps(&it.span)) {
+            let event = read.entry(ptr::from_ref(source));
+            let Some(event) = event.or_insert_with(|| self.event(item, source, span, own)) else {
+                continue;
+            };
+            let mut event = Event { span, ..event.clone() };
+            event.key.occurrence =
+                slot.map(|local| Stamp { local, form: Form::Floating }.to_string());
+            if !self.collector.offer(event, place) {
+                return;
+            }
+            place += 1;
+        }
+    }
+
+    /// Anyone can write the person's address as the organiser's. But an invitation has to name
+    /// them as a guest in order to reach them, so such an event never counts as their own.
     fn made_by_person(&self, event: &Component) -> bool {
+        let is_person = |line: &Line| self.addresses.contains(&line.address());
+        let is_own_copy = |organizer: &Line| {
+            ["SENT-BY", "SCHEDULE-STATUS"].iter().all(|name| organizer.parameter(name).is_none())
+        };
         match event.line("ORGANIZER") {
-            _ if event.has(UNTRUSTED) => false,
-            Some(_) => event.all("ORGANIZER").all(|line| self.addresses.contains(&line.address())),
+            _ if event.has(UNTRUSTED) || event.all("ATTENDEE").any(is_person) => false,
+            Some(_) => event.all("ORGANIZER").all(|line| is_person(line) && is_own_copy(line)),
             None => !event.has("ATTENDEE"),
         }
     }
@@ -83,10 +105,12 @@ impl<'a> Expansion<'a> {
             || answers.any(|me| me.parameter("PARTSTAT") == Some("DECLINED"))
     }
 
-    fn event(&self, key: EventKey, source: &Component, span: Span, own: bool) -> Event {
+    /// `None` if it is off.
+    fn event(&self, item: &str, source: &Component, span: Span, own: bool) -> Option<Event> {
         let guests = source.all("ATTENDEE").map(|guest| guest.address());
-        Event {
-            key,
+        let calendar = self.calendar.id.clone();
+        (!self.is_off(source)).then(|| Event {
+            key: EventKey { calendar, item: item.to_owned(), occurrence: None },
             title: clipped(&source.text("SUMMARY")),
             span,
             location: clipped(&source.text("LOCATION")),
@@ -94,7 +118,7 @@ impl<'a> Expansion<'a> {
             guests: clipped_guests(guests.filter(|guest| !self.addresses.contains(guest))),
             busy: !source.says("TRANSP", "TRANSPARENT"),
             own,
-        }
+        })
     }
 }
 
@@ -135,7 +159,7 @@ struct Series<'a> {
 impl<'a> Series<'a> {
     fn new(parts: &[&'a Component], zones: &'a Zones) -> Option<Self> {
         let mut parts = parts.to_vec();
-        parts.sort_by_key(|part| part.sequence());
+        parts.sort_by_cached_key(|part| part.sequence());
         let master = parts.iter().copied().rfind(|part| !part.has("RECURRENCE-ID"));
         let (first, length) = match master {
             Some(master) => zones.timing(master)?,
@@ -146,47 +170,54 @@ impl<'a> Series<'a> {
         Some(Self { zones, master, edited: edited.collect(), first, length })
     }
 
-    /// Every occurrence in the window, and a few near it.
-    fn occurrences(
-        &self,
-        window: &Window,
-        budget: &mut Budget,
-    ) -> Result<Vec<Occurrence<'a>>, BadRule> {
+    /// Every occurrence in the window and a few near it, and whether that is sure to be all. If the
+    /// repeats cannot be read, the first occurrence and the edited ones are still there.
+    fn occurrences(&self, window: &Window) -> (impl Iterator<Item = Occurrence<'a>>, bool) {
         let listed = self.master.into_iter().flat_map(|master| master.all("EXDATE"));
-        let excluded: BTreeSet<_> = (listed.flat_map(Stamp::list))
+        let mut listed = listed.flat_map(Stamp::list);
+        let excluded: BTreeSet<_> = (listed.by_ref().take(MAX_DATES))
             .map(|(stamp, _)| self.zones.on_clock_of(&self.first, &stamp))
             .collect();
+        let mut is_whole = listed.next().is_none();
 
-        let mut found = Vec::new();
+        let mut edited = Vec::new();
         // Edits that also move every later occurrence: by how much, and to what length.
         let mut onwards = BTreeMap::new();
         for (&slot, &source) in &self.edited {
-            let (start, length) = self.zones.timing(source).ok_or(BadRule)?;
+            let Some((start, length)) = self.zones.timing(source) else {
+                is_whole = false;
+                continue;
+            };
             if source.line("RECURRENCE-ID").is_some_and(|id| id.parameter("RANGE").is_some()) {
                 let shift = self.zones.on_clock_of(&self.first, &start) - slot;
                 onwards.insert(slot, (source, shift, length));
             }
             if !excluded.contains(&slot) {
                 let span = self.zones.span(&start, length);
-                found.push(Occurrence { source, slot: Some(slot), span });
+                edited.push(Occurrence { source, slot: Some(slot), span });
             }
         }
-        let Some(master) = self.master else { return Ok(found) };
 
         let reach = onwards.values().map(|(_, shift, length)| shift.abs() + length.total()).max();
         let (wide, reach) = (window.widened(), reach.unwrap_or(TimeDelta::zero()));
         let range =
             (wide.from.naive_utc() - self.length.total() - reach, wide.to.naive_utc() + reach);
-        for (slot, length) in self.slots(master, range, budget)? {
+        let slots = self.master.map_or(Ok(BTreeMap::new()), |master| self.slots(master, range));
+        is_whole &= slots.is_ok();
+        let slots = slots.unwrap_or_else(|BadRule| [(self.first.local, self.length)].into());
+
+        let is_series = self.master.is_some_and(repeats);
+        let regular = slots.into_iter().filter_map(move |(slot, length)| {
             if excluded.contains(&slot) || self.edited.contains_key(&slot) {
-                continue;
+                return None;
             }
             let governing = onwards.range(..slot).next_back().map(|(_, edit)| *edit);
-            let (source, shift, length) = governing.unwrap_or((master, TimeDelta::zero(), length));
+            let (source, shift, length) =
+                governing.unwrap_or((self.master?, TimeDelta::zero(), length));
             let span = self.zones.span(&self.first.at(slot + shift), length);
-            found.push(Occurrence { source, slot: repeats(master).then_some(slot), span });
-        }
-        Ok(found)
+            Some(Occurrence { source, slot: is_series.then_some(slot), span })
+        });
+        (edited.into_iter().chain(regular), is_whole)
     }
 
     /// The starts that the master's own lines give, each with its length.
@@ -194,28 +225,32 @@ impl<'a> Series<'a> {
         &self,
         master: &Component,
         range: (NaiveDateTime, NaiveDateTime),
-        budget: &mut Budget,
     ) -> Result<BTreeMap<NaiveDateTime, Length>, BadRule> {
-        let zone = self.zones.of(&self.first);
+        let (zone, mut budget) = (self.zones.of(&self.first), Budget::default());
         let mut walk =
-            |rule: &str| rule.parse::<Rule>()?.starts(self.first.local, zone, range, budget);
+            |rule: &str| rule.parse::<Rule>()?.starts(self.first.local, zone, range, &mut budget);
 
-        let mut slots = BTreeMap::from([(self.first.local, self.length)]);
-        for rule in master.all("RRULE") {
-            slots.extend(walk(&rule.value)?.into_iter().map(|start| (start, self.length)));
+        let mut starts = vec![self.first.local];
+        for rule in rules(master, "RRULE") {
+            starts.extend(walk(rule)?);
         }
+        let mut slots: BTreeMap<_, _> = starts.into_iter().map(|it| (it, self.length)).collect();
         for line in master.all("RDATE") {
+            let tzid = line.parameter("TZID");
             for (start, end) in Stamp::list(line) {
-                let period = end.and_then(|end| match Stamp::parse(end, line.parameter("TZID")) {
+                let period = end.and_then(|end| match Stamp::parse(end, tzid) {
                     Some(end) => Some(self.zones.between(&start, &end)),
                     None => Length::parse(end),
                 });
                 let slot = self.zones.on_clock_of(&self.first, &start);
                 slots.insert(slot, period.unwrap_or(self.length));
+                if slots.len() > MAX_DATES {
+                    return Err(BadRule);
+                }
             }
         }
-        for rule in master.all("EXRULE") {
-            for start in walk(&rule.value)? {
+        for rule in rules(master, "EXRULE") {
+            for start in walk(rule)? {
                 slots.remove(&start);
             }
         }
@@ -223,8 +258,13 @@ impl<'a> Series<'a> {
     }
 }
 
+/// Some feeds write an empty `RRULE` for a single event.
+fn rules<'a>(master: &'a Component, name: &'a str) -> impl Iterator<Item = &'a str> {
+    master.all(name).map(|line| line.value.trim()).filter(|rule| !rule.is_empty())
+}
+
 pub fn repeats(master: &Component) -> bool {
-    master.has("RRULE") || master.has("RDATE")
+    rules(master, "RRULE").next().is_some() || master.has("RDATE")
 }
 
 /// The slot that an edited occurrence stands in for.

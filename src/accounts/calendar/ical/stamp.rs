@@ -8,6 +8,8 @@ use super::document::Line;
 
 const DATE: &str = "%Y%m%d";
 const DATE_TIME: &str = "%Y%m%dT%H%M%S";
+/// Every stamp in a list holds a copy of its zone's name.
+const MAX_TZID_BYTES: usize = 200;
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Form {
@@ -32,7 +34,7 @@ impl Stamp {
     }
 
     pub fn parse(text: &str, tzid: Option<&str>) -> Option<Self> {
-        let text = text.trim();
+        let (text, tzid) = (text.trim(), tzid.filter(|tzid| tzid.len() <= MAX_TZID_BYTES));
         let time = |text| NaiveDateTime::parse_from_str(text, DATE_TIME).ok();
         let (local, form) = if let Ok(day) = NaiveDate::parse_from_str(text, DATE) {
             (day.and_time(NaiveTime::MIN), Form::Date)
@@ -51,9 +53,10 @@ impl Stamp {
 
     /// The values of a list such as `EXDATE`, each with the end of its period if it has one.
     pub fn list(line: &Line) -> impl Iterator<Item = (Self, Option<&str>)> {
-        line.value.split(',').filter_map(|value| {
+        let tzid = line.parameter("TZID");
+        line.value.split(',').filter_map(move |value| {
             let (start, end) = value.split_once('/').map_or((value, None), |(a, b)| (a, Some(b)));
-            Some((Self::parse(start, line.parameter("TZID"))?, end))
+            Some((Self::parse(start, tzid)?, end))
         })
     }
 

@@ -24,7 +24,7 @@ use crate::{
 const MAX_DEFINITIONS: usize = 32;
 
 pub struct Zones {
-    definitions: Vec<Component>,
+    definitions: HashMap<String, Component>,
     resolved: RefCell<HashMap<String, Tz>>,
     /// The person's zone, for times that name none.
     home: Tz,
@@ -35,7 +35,8 @@ pub struct Zones {
 impl Zones {
     pub fn new(document: &Component, home: Tz, year: i32) -> Self {
         let definitions = document.children.iter().filter(|child| child.name == "VTIMEZONE");
-        let definitions = definitions.take(MAX_DEFINITIONS).cloned().collect();
+        let definitions =
+            definitions.take(MAX_DEFINITIONS).map(|it| (it.text("TZID"), it.clone())).collect();
         Self { definitions, resolved: RefCell::default(), home, year }
     }
 
@@ -54,7 +55,7 @@ impl Zones {
 
     fn resolve(&self, id: &str) -> Tz {
         let defined = || {
-            let definition = self.definitions.iter().find(|zone| zone.text("TZID") == id)?;
+            let definition = self.definitions.get(id)?;
             named(&definition.text("X-LIC-LOCATION")).or_else(|| self.guess(definition))
         };
         named(id).or_else(defined).unwrap_or(self.home)

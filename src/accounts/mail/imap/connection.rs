@@ -1,5 +1,7 @@
 //! One signed-in IMAP connection. Folders are opened read-only, so reading marks nothing.
 
+use std::fmt;
+
 use async_imap::{
     Client, Session,
     error::Error,
@@ -7,6 +9,7 @@ use async_imap::{
 };
 use chrono::{DateTime, Utc};
 use secrecy::ExposeSecret;
+use sha2::{Digest, Sha256};
 
 use crate::accounts::{
     AccountError,
@@ -17,8 +20,21 @@ use crate::accounts::{
     },
 };
 
+/// For servers that flag no folder's use.
+const UNSEARCHED: [&str; 9] = [
+    "bulk mail",
+    "deleted items",
+    "deleted messages",
+    "junk",
+    "junk email",
+    "notes",
+    "outbox",
+    "spam",
+    "trash",
+];
+
 /// A folder by its role, since names differ between providers and languages.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Folder {
     Inbox,
     Archive,
@@ -26,19 +42,44 @@ pub(super) enum Folder {
     Drafts,
     /// Gmail's view of everything.
     All,
+    /// One that the person made, by a digest of its name. Their filters may file mail there.
+    Custom(u32),
 }
 
-impl Folder {
-    pub const ALL: [Self; 5] = [Self::Inbox, Self::Archive, Self::Sent, Self::Drafts, Self::All];
-
-    pub fn name(self) -> &'static str {
-        match self {
+impl fmt::Display for Folder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
             Self::Inbox => "inbox",
             Self::Archive => "archive",
             Self::Sent => "sent",
             Self::Drafts => "drafts",
             Self::All => "all",
+            Self::Custom(digest) => return write!(f, "{digest:08x}"),
+        })
+    }
+}
+
+impl Folder {
+    /// Reads what `Display` wrote.
+    pub fn parse(text: &str) -> Option<Self> {
+        let roles = [Self::Inbox, Self::Archive, Self::Sent, Self::Drafts, Self::All];
+        let role = roles.into_iter().find(|role| role.to_string() == text);
+        role.or_else(|| u32::from_str_radix(text, 16).ok().map(Self::Custom))
+    }
+
+    /// `None` for a folder of junk or trash, and for one that only shows other folders' mail.
+    fn custom(name: &str, attributes: &[NameAttribute<'_>]) -> Option<Self> {
+        let is_special = |attribute: &NameAttribute<'_>| match attribute {
+            NameAttribute::Junk | NameAttribute::Trash | NameAttribute::Flagged => true,
+            NameAttribute::Extension(flag) => flag.eq_ignore_ascii_case(r"\Important"),
+            other => Self::flagged(other).is_some(),
+        };
+        let lower = name.to_lowercase();
+        let is_unwanted = lower.split(['/', '.']).any(|part| UNSEARCHED.contains(&part));
+        if lower == "inbox" || is_unwanted || attributes.iter().any(is_special) {
+            return None;
         }
+        Some(Self::Custom(u32::from_be_bytes(*Sha256::digest(name).first_chunk()?)))
     }
 
     fn flagged(attribute: &NameAttribute<'_>) -> Option<Self> {
@@ -113,11 +154,19 @@ impl Connection {
         self.name_of(folder).is_some()
     }
 
+    pub fn custom_folders(&self) -> impl Iterator<Item = Folder> {
+        self.folders.iter().map(|(folder, _)| *folder).filter(|it| matches!(it, Folder::Custom(_)))
+    }
+
     /// Opens a folder and gives its UIDVALIDITY, or `None` if the server has no such folder.
     pub async fn open(&mut self, folder: Folder) -> Result<Option<u32>, AccountError> {
         let Some(name) = self.name_of(folder) else { return Ok(None) };
-        let opened = self.session.examine(name).await.ok().and_then(|folder| folder.uid_validity);
-        opened.map(Some).ok_or(AccountError::Unavailable)
+        match self.session.examine(name).await {
+            Ok(opened) => opened.uid_validity.map(Some).ok_or(AccountError::Unavailable),
+            // A server may list a folder that it will not open.
+            Err(Error::No(_)) if matches!(folder, Folder::Custom(_)) => Ok(None),
+            Err(_) => Err(AccountError::Unavailable),
+        }
     }
 
     pub async fn search(&mut self, criteria: &str) -> Result<Vec<u32>, AccountError> {
@@ -186,7 +235,8 @@ impl Connection {
                 let named = |role| (role, listed.name.to_string());
                 flagged
                     .extend(listed.name_attributes.iter().filter_map(Folder::flagged).map(named));
-                guessed.extend(Folder::called(&listed.name).map(named));
+                let custom = || Folder::custom(&listed.name, &listed.name_attributes);
+                guessed.extend(Folder::called(&listed.name).or_else(custom).map(named));
             }
         })
         .await?;

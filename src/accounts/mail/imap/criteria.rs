@@ -22,6 +22,11 @@ pub(super) fn matching(query: &Query) -> String {
     if keys.is_ascii() { keys } else { format!("CHARSET UTF-8 {keys}") }
 }
 
+/// More keys, which leave out drafts and what `address` sent to others.
+pub(super) fn received_by(address: &str) -> String {
+    format!(" UNDRAFT OR NOT FROM {0} TO {0}", string(address))
+}
+
 pub(super) fn message_id(id: &str) -> String {
     format!("HEADER Message-ID {}", string(id))
 }

@@ -4,14 +4,16 @@
 mod connection;
 mod criteria;
 
-use std::{cmp::Reverse, fmt, str::FromStr, time::Duration};
+use std::{
+    cmp::Reverse, collections::HashSet, convert::identity, fmt, str::FromStr, time::Duration,
+};
 
 use async_trait::async_trait;
 use tokio::time::timeout;
 
-use self::connection::{Connection, Folder};
+use self::connection::{Connection, Fetched, Folder};
 use super::{
-    Email, Filed, Login, Mailbox, Outgoing, Query, Server, Stored, query::Place, smtp::Smtp,
+    Email, Filed, Login, Mailbox, Outgoing, Query, Server, Stored, large, query::Place, smtp::Smtp,
 };
 use crate::accounts::{AccountError, hosts::HostGuard, transport::Intent};
 
@@ -19,9 +21,13 @@ const TIMEOUT: Duration = Duration::from_secs(40);
 /// The mail has gone by then, so filing a copy may not keep the person waiting for long.
 const FILING_TIMEOUT: Duration = Duration::from_secs(15);
 const SKIM_BYTES: usize = 256 << 10;
+/// So that a search holds only a few raw mails at a time.
+const FETCHED_AT_ONCE: usize = 10;
 const READ_BYTES: usize = 40 << 20;
 /// How many of a folder's latest matches are put in order of arrival.
 const MAX_CANDIDATES: usize = 800;
+/// Each takes up to three round trips of a search.
+const MAX_CUSTOM_FOLDERS: usize = 60;
 
 pub struct ImapMailbox {
     pub guard: HostGuard,
@@ -40,7 +46,7 @@ struct Location {
 
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{:x}.{}", self.folder.name(), self.validity, self.uid)
+        write!(f, "{}.{:x}.{}", self.folder, self.validity, self.uid)
     }
 }
 
@@ -52,7 +58,7 @@ impl FromStr for Location {
             let (folder, numbers) = id.split_once('.')?;
             let (validity, uid) = numbers.split_once('.')?;
             Some(Self {
-                folder: Folder::ALL.into_iter().find(|known| known.name() == folder)?,
+                folder: Folder::parse(folder)?,
                 validity: u32::from_str_radix(validity, 16).ok()?,
                 uid: uid.parse().ok().filter(|&uid| uid > 0)?,
             })
@@ -85,17 +91,25 @@ impl ImapMailbox {
 
     async fn find(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError> {
         let mut imap = self.connect().await?;
-        let folders: &[Folder] = match query.place {
-            Place::Received => &[Folder::Inbox, Folder::Archive],
-            Place::Inbox => &[Folder::Inbox],
-            Place::Sent => &[Folder::Sent],
-            Place::Anywhere if imap.has(Folder::All) => &[Folder::All],
-            Place::Anywhere => &[Folder::Inbox, Folder::Archive, Folder::Sent],
+        let custom: Vec<_> = imap.custom_folders().take(MAX_CUSTOM_FOLDERS).collect();
+        let received = [Folder::Inbox, Folder::Archive].into_iter().chain(custom);
+        let mut criteria = criteria::matching(query);
+        let folders: Vec<_> = match query.place {
+            // Gmail keeps archived mail only there, and its other folders are views of it.
+            Place::Received if imap.has(Folder::All) && !imap.has(Folder::Archive) => {
+                criteria += &criteria::received_by(&self.login.username);
+                vec![Folder::All]
+            }
+            Place::Received => received.collect(),
+            Place::Inbox => vec![Folder::Inbox],
+            Place::Sent => vec![Folder::Sent],
+            Place::Anywhere if imap.has(Folder::All) => vec![Folder::All],
+            Place::Anywhere => received.chain([Folder::Sent]).collect(),
         };
         let mut found = Vec::new();
-        for &folder in folders {
+        for folder in folders {
             let Some(validity) = imap.open(folder).await? else { continue };
-            let mut uids = imap.search(&criteria::matching(query)).await?;
+            let mut uids = imap.search(&criteria).await?;
             uids.sort_unstable_by_key(|&uid| Reverse(uid));
             uids.truncate(MAX_CANDIDATES);
             let dated = imap.fetch(&uids, None).await?.into_iter();
@@ -109,30 +123,37 @@ impl ImapMailbox {
         Ok(found.iter().take(limit).map(|(_, id)| id.to_string()).collect())
     }
 
-    async fn fetch(&self, ids: &[Location], bytes: usize) -> Result<Vec<Email>, AccountError> {
+    /// Each mail's first `bytes`, and whether any had more.
+    async fn fetch(
+        &self,
+        ids: &[Location],
+        bytes: usize,
+        keep: fn(Email) -> Email,
+    ) -> Result<(Vec<Email>, bool), AccountError> {
         if ids.is_empty() {
-            return Ok(Vec::new());
+            return Ok((Vec::new(), false));
         }
         let mut imap = self.connect().await?;
-        let mut emails = Vec::new();
-        for folder in
-            Folder::ALL.into_iter().filter(|&folder| ids.iter().any(|id| id.folder == folder))
-        {
+        let (mut emails, mut has_more) = (Vec::new(), false);
+        let folders: HashSet<_> = ids.iter().map(|id| id.folder).collect();
+        for folder in folders {
             let Some(validity) = imap.open(folder).await? else { continue };
             let here = ids.iter().filter(|id| (id.folder, id.validity) == (folder, validity));
             let uids: Vec<u32> = here.map(|id| id.uid).collect();
-            for mail in imap.fetch(&uids, Some(bytes)).await? {
-                let id = Location { folder, validity, uid: mail.uid }.to_string();
-                let stored =
-                    Stored { id, thread_id: None, received: mail.received, unread: mail.unread };
-                emails.push(Email::parse_aside(stored, mail.raw).await);
+            for uids in uids.chunks(FETCHED_AT_ONCE) {
+                for Fetched { uid, received, unread, raw } in imap.fetch(uids, Some(bytes)).await? {
+                    let id = Location { folder, validity, uid }.to_string();
+                    let stored = Stored { id, thread_id: None, received, unread };
+                    has_more |= raw.len() >= bytes;
+                    emails.push(keep(Email::parse_aside(stored, raw).await));
+                }
             }
         }
         imap.close().await;
         emails.sort_by_cached_key(|email| {
             ids.iter().position(|id| id.to_string() == email.stored.id)
         });
-        Ok(emails)
+        Ok((emails, has_more))
     }
 
     /// Files a mail unless it is there already: Gmail files what is sent, and iCloud does not.
@@ -154,11 +175,17 @@ impl Mailbox for ImapMailbox {
 
     async fn skim(&self, ids: &[String]) -> Result<Vec<Email>, AccountError> {
         let ids: Vec<Location> = ids.iter().filter_map(|id| id.parse().ok()).collect();
-        in_time(Intent::Read, self.fetch(&ids, SKIM_BYTES)).await
+        Ok(in_time(Intent::Read, self.fetch(&ids, SKIM_BYTES, Email::skimmed)).await?.0)
     }
 
     async fn read(&self, id: &str) -> Result<Email, AccountError> {
-        let mut emails = in_time(Intent::Read, self.fetch(&[id.parse()?], READ_BYTES)).await?;
+        let ids = [id.parse()?];
+        let fetch = |bytes| in_time(Intent::Read, self.fetch(&ids, bytes, identity));
+        let (mut emails, is_large) = fetch(large::BYTES).await?;
+        if is_large {
+            let _turn = large::turn().await;
+            (emails, _) = fetch(READ_BYTES).await?;
+        }
         emails.pop().ok_or(AccountError::NotFound)
     }
 

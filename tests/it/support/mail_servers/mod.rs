@@ -63,6 +63,11 @@ pub struct Submitted {
 
 impl MailServers {
     pub async fn start() -> Self {
+        Self::with_archive_as(r"\Archive").await
+    }
+
+    /// With another special use for the folder [`ARCHIVE`].
+    pub async fn with_archive_as(flag: &str) -> Self {
         // Under /tmp, which Dovecot's unprivileged processes can reach.
         let dir = tempfile::Builder::new().prefix("textaide-mail").tempdir_in("/tmp").unwrap();
         fs::set_permissions(&dir, Permissions::from_mode(0o755)).unwrap();
@@ -71,20 +76,24 @@ impl MailServers {
         let owner = owner.unwrap().expect("a user to own the mail");
         make_certificate(dir.path()).await;
         let (aiosmtpd, smtp) = start_aiosmtpd(dir.path()).await;
-        let (dovecot, imap) = start_dovecot(dir.path(), &owner);
+        let (dovecot, imap) = start_dovecot(dir.path(), &owner, flag);
         let mut servers = Self { imap, smtp, dovecot, _aiosmtpd: aiosmtpd, owner, dir };
         servers.set_imap_password(PASSWORD);
         for folder in [INBOX, SENT, DRAFTS, ARCHIVE] {
-            for part in ["", "cur", "new", "tmp"] {
-                fs::create_dir_all(servers.maildir(folder).join(part)).unwrap();
-                servers.give(&servers.maildir(folder).join(part));
-            }
+            servers.add_folder(folder);
         }
         while TcpStream::connect(("127.0.0.1", imap.tls)).await.is_err() {
             assert!(servers.dovecot.try_wait().unwrap().is_none(), "dovecot stopped");
             tokio::time::sleep(Duration::from_millis(20)).await;
         }
         servers
+    }
+
+    pub fn add_folder(&self, folder: &str) {
+        for part in ["", "cur", "new", "tmp"] {
+            fs::create_dir_all(self.maildir(folder).join(part)).unwrap();
+            self.give(&self.maildir(folder).join(part));
+        }
     }
 
     /// The product's mailbox on these servers, unencrypted.
@@ -200,12 +209,13 @@ async fn start_aiosmtpd(dir: &Path) -> (Child, Ports) {
     (server, Ports { plain: plain.parse().unwrap(), tls: tls.parse().unwrap() })
 }
 
-fn start_dovecot(dir: &Path, owner: &User) -> (process::Child, Ports) {
+fn start_dovecot(dir: &Path, owner: &User, archive_flag: &str) -> (process::Child, Ports) {
     let [plain, tls] = [(); 2]
         .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
         .map(|listener| listener.local_addr().unwrap().port());
     let config = include_str!("dovecot.conf")
         .replace("@DIR@", dir.to_str().unwrap())
+        .replace("@ARCHIVE@", archive_flag)
         .replace("@USER@", &owner.name)
         .replace("@GROUP@", &Group::from_gid(owner.gid).unwrap().unwrap().name)
         .replace("@PORT@", &plain.to_string())

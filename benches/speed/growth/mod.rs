@@ -1,0 +1,125 @@
+//! What one mail, calendar or model reply costs the service, at one size and at ten times that.
+//! Each is met by a service that has just started, so its peak memory is that input's.
+
+mod inputs;
+mod sources;
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use chrono::Utc;
+use sqlx::PgConnection;
+use textaide::{
+    Config,
+    internals::{
+        accounts::{
+            Keyring, MailServers, Servers,
+            google::{Grant, Scope},
+            mail::{Security, Server},
+        },
+        config::Keys,
+        store::{accounts, people},
+    },
+};
+use tokio::time::timeout;
+
+use self::{
+    inputs::{INPUTS, Input},
+    sources::{Route, Sources},
+};
+use crate::{
+    phones::{Phones, number},
+    report::Report,
+    rig::{ADMIN_TOKEN, Database, Rig},
+    usage,
+};
+
+const SECRET_KEY: &str = "benchmark-secret-key-0123456789abcdef";
+const PATIENCE: Duration = Duration::from_secs(300);
+const MOST_MEBIBYTES: f64 = 200.0;
+/// Twice what linear growth allows. The service's time is counted in steps of 10 ms.
+const MOST_GROWTH: u32 = 20;
+const TICK: Duration = Duration::from_millis(10);
+
+struct Bench<'a> {
+    rig: &'a Rig,
+    database: Database,
+    sources: Sources,
+}
+
+pub async fn measure(rig: &Rig, report: &mut Report) -> Result<()> {
+    let bench =
+        Bench { rig, database: rig.database("growth").await?, sources: Sources::start().await? };
+    for (index, input) in INPUTS.iter().enumerate() {
+        let (small_time, small_peak) = bench.cost(2 * index, input, input.bytes / 10).await?;
+        let (time, peak) = bench.cost(2 * index + 1, input, input.bytes).await?;
+        let megabytes = input.bytes as f64 / 1e6;
+        report.judge(
+            &format!("{}: {} and {megabytes} MB", input.name, megabytes / 10.0),
+            &format!("{small_time:.2?} and {time:.2?}; {small_peak:.0} and {peak:.0} MiB"),
+            &format!("{MOST_GROWTH} times; {MOST_MEBIBYTES} MiB"),
+            time <= small_time.max(TICK) * MOST_GROWTH && peak < MOST_MEBIBYTES,
+        );
+    }
+    Ok(())
+}
+
+impl Bench<'_> {
+    /// The service's CPU time and peak memory, from a text to its answer.
+    async fn cost(&self, person: usize, input: &Input, bytes: usize) -> Result<(Duration, f64)> {
+        let Self { rig, database, sources } = self;
+        sources.serve(input.route, (input.make)(bytes));
+        let settings = [
+            ("ADMIN_TOKEN", ADMIN_TOKEN),
+            ("SECRET_KEY", SECRET_KEY),
+            ("ALLOW_PRIVATE_HOSTS", "true"),
+            // So that an unoptimised build on a busy machine can be measured too.
+            ("RUN_DEADLINE_SECONDS", "290"),
+            ("ANTHROPIC_API_KEY", "benchmark"),
+            ("ANTHROPIC_BASE_URL", &sources.url),
+            ("GOOGLE_BASE_URL", &sources.url),
+            ("GOOGLE_CLIENT_ID", "benchmark"),
+            ("GOOGLE_CLIENT_SECRET", "benchmark"),
+        ];
+        let service = rig.serve_with(database, &settings).await?;
+        self.connect(&mut *database.pool.acquire().await?, person, input.route, &settings).await?;
+
+        let (before, answer) = (usage::cpu(service.pid())?, rig.fakes.expect(&number(person)));
+        Phones { rig, service: &service }.text(person, "anything for me?").await?;
+        timeout(PATIENCE, answer).await.context("a run got no answer")??;
+        let time = usage::cpu(service.pid())? - before;
+        database.drained().await?;
+        let told = sources.last_request();
+        ensure!(told.contains(input.expected), "{}: the model got {told:.3000}", input.name);
+        Ok((time, usage::peak_mebibytes(service.pid())?))
+    }
+
+    /// Makes the person, with an account on the server that `route` names.
+    async fn connect(
+        &self,
+        conn: &mut PgConnection,
+        person: usize,
+        route: Route,
+        settings: &[(&str, &str)],
+    ) -> Result<()> {
+        let config = Config::from_pairs(settings.iter().copied())?;
+        let keyring = Keyring::new(&config, &Keys::load(&config)?)?;
+        let (now, address) = (Utc::now(), "ann@example.com");
+        let person = people::enrol(conn, &number(person).parse()?, chrono_tz::UTC, now).await?;
+        let account = if route == Route::Gmail {
+            let grant = Grant { refresh_token: "benchmark".into(), scopes: Scope::ALL.into() };
+            keyring.google_account(person, address, &grant)
+        } else {
+            let (host, port) = ("127.0.0.1".to_owned(), self.sources.imap_port);
+            let imap = Server { host, port, security: Security::None };
+            let servers = Servers {
+                username: address.into(),
+                mail: Some(MailServers { smtp: imap.clone(), imap }),
+                caldav: Some(format!("{}/dav/", self.sources.url).parse()?),
+            };
+            keyring.password_account(person, address, &servers, &"benchmark".into())
+        };
+        accounts::save(conn, &account, now).await?;
+        Ok(())
+    }
+}

@@ -1,0 +1,157 @@
+//! Splits a mail into its parts without copying or decoding any that nobody reads.
+//!
+//! The parser of whole mails decodes every attachment, keeps every header and part, and searches
+//! the rest of the mail for each boundary that is missing. So it is given only short headers.
+
+use std::borrow::Cow;
+
+use encoding_rs::WINDOWS_1252;
+use mail_parser::{
+    Message, MessageParser, MessagePart, MimeHeaders,
+    decoders::{
+        base64::base64_decode, charsets::map::charset_decoder,
+        quoted_printable::quoted_printable_decode,
+    },
+};
+
+/// The headers that are read, each with the number of its bytes that are.
+const OF_A_PART: &[(&str, usize)] =
+    &[("content-type", 2_000), ("content-disposition", 2_000), ("content-transfer-encoding", 100)];
+const OF_A_MAIL: &[(&str, usize)] = &[
+    ("from", 2_000),
+    ("sender", 2_000),
+    ("reply-to", 2_000),
+    ("to", 8_000),
+    ("cc", 8_000),
+    ("subject", 4_000),
+    ("date", 200),
+    ("message-id", 1_000),
+    ("in-reply-to", 1_000),
+    ("references", 8_000),
+];
+/// Decoding can triple a text, and reading it as HTML copies it twice more.
+const MAX_DECODED_BYTES: usize = 4 << 20;
+
+/// A whole mail, or one part of it.
+pub(super) struct Part<'a> {
+    pub headers: Message<'static>,
+    body: &'a [u8],
+}
+
+impl<'a> Part<'a> {
+    pub fn mail(raw: &'a [u8]) -> Self {
+        Self::parse(raw, &[OF_A_PART, OF_A_MAIL].concat())
+    }
+
+    fn parse(raw: &'a [u8], wanted: &[(&str, usize)]) -> Self {
+        let is_blank = |line: &&[u8]| matches!(line, [b'\n'] | [b'\r', b'\n']);
+        let length = lines(raw).take_while(|line| !is_blank(line)).map(<[u8]>::len).sum();
+        let (head, rest) = raw.split_at(length);
+        let fields = select(head, wanted);
+        // Old mailers write raw Latin-1 in headers, where the parser expects UTF-8.
+        let fields = guess_charset(&fields);
+        let headers =
+            MessageParser::new().parse_headers(fields.as_bytes()).map(Message::into_owned);
+        // The parser's accessors expect at least one part.
+        let empty = || Message { parts: vec![MessagePart::default()], ..Message::default() };
+        let body = &rest[lines(rest).next().map_or(0, <[u8]>::len)..];
+        Self { headers: headers.unwrap_or_else(empty), body }
+    }
+
+    /// Its type and subtype in lower case, if it declares them.
+    pub fn kind(&self) -> Option<(&str, &str)> {
+        self.headers.content_type().map(|kind| (kind.ctype(), kind.subtype().unwrap_or("*")))
+    }
+
+    pub fn parameter(&self, name: &str) -> Option<&str> {
+        self.headers.content_type()?.attribute(name)
+    }
+
+    pub fn is_attached(&self) -> bool {
+        self.headers.content_disposition().is_some_and(|it| it.is_attachment())
+    }
+
+    /// The parts of a multipart, found in one pass. The last may have been cut off.
+    pub fn children(&self) -> impl Iterator<Item = Part<'a>> + use<'a> {
+        let delimiter = format!("--{}", self.parameter("boundary").unwrap_or_default().trim_end());
+        let mut rest = Some(self.body).filter(|_| delimiter != "--");
+        let sections = std::iter::from_fn(move || {
+            let (text, mut length) = (rest.take()?, 0);
+            for line in lines(text) {
+                match line.trim_ascii().strip_prefix(delimiter.as_bytes()) {
+                    Some(b"") => rest = Some(&text[length + line.len()..]),
+                    Some(b"--") => {}
+                    _ => {
+                        length += line.len();
+                        continue;
+                    }
+                }
+                break;
+            }
+            Some(&text[..length])
+        });
+        // What stands before the first delimiter is for readers that know no MIME.
+        sections.skip(1).map(|section| Part::parse(section, OF_A_PART))
+    }
+
+    /// Whether [`bytes`](Self::bytes) and [`text`](Self::text) give only its start.
+    pub fn is_too_large(&self) -> bool {
+        self.body.len() > MAX_DECODED_BYTES
+    }
+
+    /// The body without its transfer encoding, or as it is if that is broken.
+    pub fn bytes(&self) -> Cow<'a, [u8]> {
+        let body = &self.body[..self.body.len().min(MAX_DECODED_BYTES)];
+        let encoding = self.headers.content_transfer_encoding().unwrap_or_default();
+        let decoded = match encoding.trim().to_ascii_lowercase().as_str() {
+            "base64" => base64_decode(body),
+            "quoted-printable" => quoted_printable_decode(body),
+            _ => None,
+        };
+        decoded.map_or(body.into(), Cow::Owned)
+    }
+
+    pub fn text(&self) -> String {
+        // These are what a mailer writes when it does not know.
+        let is_doubtful =
+            |label: &&str| ["us-ascii", "utf-8"].iter().any(|it| label.eq_ignore_ascii_case(it));
+        let charset = self.parameter("charset").filter(|label| !is_doubtful(label));
+        match charset.and_then(|label| charset_decoder(label.as_bytes())) {
+            Some(decode) => decode(&self.bytes()),
+            None => guess_charset(&self.bytes()).into_owned(),
+        }
+    }
+}
+
+fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n')
+}
+
+/// A header block with just the `wanted` fields of `head`: the last of each, cut to its limit.
+fn select(head: &[u8], wanted: &[(&str, usize)]) -> Vec<u8> {
+    let mut fields = vec![Vec::new(); wanted.len()];
+    let mut current = None;
+    for line in lines(head) {
+        if !matches!(line, [b' ' | b'\t', ..]) {
+            let name = line.split(|&byte| byte == b':').next().unwrap_or_default().trim_ascii();
+            current = wanted.iter().position(|(it, _)| name.eq_ignore_ascii_case(it.as_bytes()));
+            current.into_iter().for_each(|index| fields[index].clear());
+        }
+        if let Some(index) = current {
+            let room = wanted[index].1 - fields[index].len();
+            fields[index].extend_from_slice(&line[..line.len().min(room)]);
+        }
+    }
+    let fields = fields.iter().filter(|field| !field.is_empty());
+    let pieces = fields.flat_map(|field| [field.trim_ascii_end(), b"\r\n"]);
+    pieces.chain([b"\r\n".as_slice()]).collect::<Vec<_>>().concat()
+}
+
+/// UTF-8 if any of it is UTF-8 beyond ASCII, and otherwise Windows-1252.
+fn guess_charset(bytes: &[u8]) -> Cow<'_, str> {
+    if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
+        String::from_utf8_lossy(bytes)
+    } else {
+        WINDOWS_1252.decode_without_bom_handling(bytes).0
+    }
+}

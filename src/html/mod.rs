@@ -1,0 +1,10 @@
+//! Reads HTML from outside in one pass, in time and memory proportional to its size.
+//!
+//! No tree is built. The standard's tree construction reopens every unclosed formatting element
+//! in each new paragraph, so a few kilobytes can make millions of nodes.
+
+mod text;
+mod tokens;
+
+pub use text::{to_text, without_addresses};
+pub use tokens::{Tag, Token, tokens};
