@@ -9,6 +9,7 @@ async fn the_figures_are_the_same_before_and_after_they_are_totalled_and_outlast
     let api = Api(&world);
     world.model.script(|_| Say::status(400));
     world.ann().ask(ERRANDS).await;
+    // Twilio refuses it, so it counts as lost and not as sent.
     world.twilio.fail_next(1, 400);
     api.ok("POST /people/1/messages", json!({"text": "Lost"})).await;
     world.settle().await;
@@ -18,7 +19,7 @@ async fn the_figures_are_the_same_before_and_after_they_are_totalled_and_outlast
     };
     for (range, periods) in [("day", 24), ("week", 28), ("month", 30)] {
         let overview = api.get(&format!("/overview?range={range}")).await;
-        assert_eq!(counts(&overview["total"]), [3, 4, 1, 1], "{range}");
+        assert_eq!(counts(&overview["total"]), [3, 3, 1, 1], "{range}");
         let received = each(&overview["periods"], "received");
         assert_eq!(received.len(), periods);
         assert_eq!(received.iter().filter_map(Value::as_i64).sum::<i64>(), 3);
@@ -37,5 +38,5 @@ async fn the_figures_are_the_same_before_and_after_they_are_totalled_and_outlast
     assert_eq!(after["total"]["p50_ms"], before["total"]["p50_ms"]);
 
     api.ok("DELETE /people/1", Value::Null).await;
-    assert_eq!(counts(&api.get("/overview").await["total"]), [3, 4, 1, 0]);
+    assert_eq!(counts(&api.get("/overview").await["total"]), [3, 3, 1, 0]);
 }

@@ -22,8 +22,9 @@ const PRICES: &str = "claude 0 500\nsms 0.001\n";
 const CALL: i64 = 10_000;
 const CALLS_TO_THE_CAP: usize = 5;
 const CAP: i64 = CALL * CALLS_TO_THE_CAP as i64;
-/// So that at least two of them meet the cap.
-const TEXTS: usize = CALLS_TO_THE_CAP + 2;
+/// How many of a spender's texts meet the cap.
+const REFUSALS: usize = 2;
+const TEXTS: usize = CALLS_TO_THE_CAP + REFUSALS;
 const CROWD: usize = 15;
 const PAUSED: &str = "more frequent than hourly are paused";
 
@@ -68,13 +69,17 @@ impl Spender {
         total: usize,
     ) {
         let mut random = StdRng::seed_from_u64(!seed ^ self.number as u64);
+        let phone = world.phone(&self.address);
         for text in 0..TEXTS {
+            // Only a few texts an hour are told of a cap, which ends a loop with an auto-responder.
+            if phone.heard_with("is used up. Until").len() >= REFUSALS {
+                break;
+            }
             let is_due = async || accepted.load(Ordering::Relaxed) >= total * text / TEXTS;
             eventually("more texts are accepted", is_due).await;
             self.ask(world, copies, &format!("{} says {text}", self.name()), &mut random).await;
         }
         self.ask(world, copies, "remind me in 5 seconds to eat", &mut random).await;
-        let phone = world.phone(&self.address);
         let is_fired = |text: &String| text.ends_with(": eat") && !text.starts_with("Reminder set");
         eventually("a one-off comes at the cap", async || phone.heard().iter().any(is_fired)).await;
     }
