@@ -31,6 +31,9 @@ pub enum ActionError {
     /// Nothing was changed, and this says why in words for a person or a model.
     #[error("{0}")]
     Refused(String),
+    /// As `Refused`, but code tells the person, so that the figure cannot get lost on the way.
+    #[error("{0}")]
+    TooCostly(String),
     #[error(transparent)]
     Failed(#[from] anyhow::Error),
 }

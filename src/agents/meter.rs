@@ -86,10 +86,10 @@ struct Bill<'a> {
 }
 
 impl<'a> Bill<'a> {
-    /// A provider goes on working, and billing, after we stop waiting. So a call that timed out
-    /// costs its estimate, and any other failure nothing.
-    fn of_failure(hold: &'a Hold, error: &ModelError) -> Self {
-        let cost = if *error == ModelError::TimedOut { hold.estimate } else { Money(0) };
+    /// A provider has probably billed the `input` of a call that timed out. To charge the output as
+    /// well would let an outage use up a person's day. Any other failure costs nothing.
+    fn of_failure(hold: &'a Hold, error: &ModelError, input: Money) -> Self {
+        let cost = if *error == ModelError::TimedOut { input } else { Money(0) };
         Self { model: &hold.model, usage: None, cost }
     }
 }
@@ -155,7 +155,8 @@ pub async fn ask_once(
         }
         Err(error) => {
             tracing::warn!(agent = agent.name, "{error}");
-            Bill::of_failure(&hold, error)
+            let input = Usage { output: 0, ..budget::estimate(request) };
+            Bill::of_failure(&hold, error, budget::cost(&services.config, model, input))
         }
     };
     record(services, &hold, path, bill, started.elapsed()).await?;
@@ -180,7 +181,7 @@ pub async fn transcribe(work: &Work, voice: &Download) -> anyhow::Result<Option<
         Ok(_) => Bill { model: &hold.model, usage: Some(Usage::default()), cost },
         Err(error) => {
             tracing::warn!("cannot transcribe: {error}");
-            Bill::of_failure(&hold, error)
+            Bill::of_failure(&hold, error, cost)
         }
     };
     record(services, &hold, "transcribe", bill, started.elapsed()).await?;

@@ -52,7 +52,9 @@ pub(super) async fn answer(scope: &mut Scope<'_>, text: &str) -> anyhow::Result<
     match fill_in(scope, &mut draft, text).await {
         Ok(Some(saved)) => Ok(saved),
         Ok(None) => Ok(ask(scope, &draft, "").await?),
-        Err(ActionError::Refused(reason)) => Ok(ask(scope, &draft, &reason).await?),
+        Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+            Ok(ask(scope, &draft, &reason).await?)
+        }
         Err(ActionError::Failed(error)) => Err(error),
     }
 }

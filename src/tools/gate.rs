@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult},
-    domain::{Effect, Trust},
+    domain::{Effect, PartKind, Text, Trust},
     store::journal::Entry,
 };
 
@@ -87,6 +87,15 @@ async fn pass(
         Err(ActionError::Refused(reason)) => {
             call.roll_back().await?;
             (Verdict::Refused, Outcome::read(reason, Trust::Trusted), Tally::default())
+        }
+        Err(ActionError::TooCostly(reason)) => {
+            call.roll_back().await?;
+            let told = Outcome::read(format!("{reason} The person is told so."), Trust::Trusted);
+            (
+                Verdict::Refused,
+                told.showing(PartKind::Notice, Text::trusted(reason)),
+                Tally::default(),
+            )
         }
         Err(ActionError::Failed(error)) => return Err(error),
     };
@@ -173,7 +182,7 @@ async fn changes_ahead(
         match timeout_at(call.work.deadline, next.tool.propose(&probe, next.args)).await {
             Ok(Ok(proposal)) => changes = changes.saturating_add(proposal.effect.changes()),
             Ok(Err(ActionError::Failed(error))) => return Err(error.into()),
-            Ok(Err(ActionError::Refused(_))) | Err(_) => {}
+            Ok(Err(_)) | Err(_) => {}
         }
     }
     Ok(changes)

@@ -16,6 +16,7 @@ use crate::{
         Conn,
         reminders::{self, Reminder, ReminderKind},
     },
+    when,
 };
 
 const LONGEST_TEXT: usize = 1000;
@@ -23,6 +24,8 @@ const MOST_REMINDERS: i64 = 500;
 /// These two are tighter because each run of a prompt costs model calls.
 const MOST_PROMPTS: i64 = 25;
 const PROMPT_GAP_MINUTES: i64 = 15;
+/// "At 8 and at 8:30" is not frequent, however close its times are.
+const A_FEW_A_DAY: i64 = 4;
 pub const NAG_GAP: TimeDelta = TimeDelta::minutes(15);
 /// The first text is one of them.
 pub const MOST_NAGS: i16 = 5;
@@ -65,6 +68,7 @@ pub async fn check_room(conn: &mut Conn, reminder: &Reminder) -> ActionResult<()
 /// Whether it repeats more often than hourly, and so pauses at a cap.
 pub fn is_frequent(reminder: &Reminder) -> bool {
     reminder.schedule.shortest_gap().is_some_and(|gap| gap < TimeDelta::hours(1))
+        && reminder.schedule.most_in_a_day() > A_FEW_A_DAY
 }
 
 /// Whether its payer can afford the texts of a reminder that is new or has changed.
@@ -77,7 +81,24 @@ pub async fn check_cost(scope: &mut Scope<'_>, reminder: &Reminder) -> ActionRes
     others.retain(|other| other.payer() == payer && other.id != reminder.id);
     let others: Vec<_> = others.iter().filter_map(|other| repeat(other, prices)).collect();
     let cap = budget::daily_cap(scope.conn, settings, payer).await?;
-    rules::rule_on_repeat(new, &others, cap).map_err(|why| ActionError::refused(why.to_string()))
+    rules::rule_on_repeat(new, &others, cap).map_err(|why| ActionError::TooCostly(why.to_string()))
+}
+
+/// Refuses a new reminder that would be paused from its first time on, and so never be heard of.
+pub async fn check_not_paused(scope: &mut Scope<'_>, reminder: &Reminder) -> ActionResult<()> {
+    let (settings, renewal) = (&scope.config.budgets, budget::renewal(scope.now));
+    if !is_frequent(reminder) || reminder.next_at >= renewal {
+        return Ok(());
+    }
+    let (payer, today) = (reminder.payer(), scope.now.date_naive());
+    match budget::cap_on_texts(scope.conn, settings, payer, &reminder.address, today).await? {
+        None => Ok(()),
+        Some(_) => Err(ActionError::TooCostly(format!(
+            "The daily budget is used up, so until {} I can't set a reminder that comes more often \
+             than hourly.",
+            when::show(renewal, scope.person.zone)
+        ))),
+    }
 }
 
 /// `None` for a one-off, and for a task, which the caps on model calls bound.

@@ -79,6 +79,7 @@ pub(super) async fn make(scope: &mut Scope<'_>, new: NewReminder<'_>) -> ActionR
     reminder.next_at = next_time(&reminder, scope.said_at, scope.person).ok_or_else(passed)?;
     limits::check_pace(&reminder)?;
     limits::check_cost(scope, &reminder).await?;
+    limits::check_not_paused(scope, &reminder).await?;
     limits::check_room(scope.conn, &reminder).await?;
     Ok(add(scope, reminder).await?)
 }

@@ -52,7 +52,9 @@ impl<'a> Visit<'a> {
                 tx.commit().await?;
                 view::done(account, resumed)
             }
-            Err(ActionError::Refused(reason)) => view::setback(self, &reason),
+            Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+                view::setback(self, &reason)
+            }
             Err(failure) => Err(failure.into()),
         }
     }

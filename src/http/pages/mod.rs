@@ -76,7 +76,7 @@ async fn submit(
     let (status, feedback) = match outcome {
         Ok(receipt) => (StatusCode::OK, Feedback::Done(receipt)),
         Err(Rejection::Stale) => (StatusCode::CONFLICT, Feedback::Stale(form)),
-        Err(Rejection::Action(ActionError::Refused(reason))) => {
+        Err(Rejection::Action(ActionError::Refused(reason) | ActionError::TooCostly(reason))) => {
             (StatusCode::UNPROCESSABLE_ENTITY, Feedback::Refused(form, reason))
         }
         Err(Rejection::Action(failure)) => return Err(failure.into()),
@@ -129,7 +129,9 @@ async fn preview(
     let (mut conn, now) = (services.conn().await?, services.clock.now());
     match live::reminders::preview(&mut conn, &person, now, &when, entry).await {
         Ok(times) => Ok((StatusCode::OK, times)),
-        Err(ActionError::Refused(reason)) => Ok((StatusCode::UNPROCESSABLE_ENTITY, reason)),
+        Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+            Ok((StatusCode::UNPROCESSABLE_ENTITY, reason))
+        }
         Err(failure) => Err(failure.into()),
     }
 }

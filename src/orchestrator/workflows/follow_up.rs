@@ -130,7 +130,9 @@ async fn pick(work: &Work) -> anyhow::Result<Inbox> {
             let caveats: Vec<_> = missing_mail(&found).into_iter().chain(rest).collect();
             inbox.caveat = caveats.join("\n");
         }
-        Err(ActionError::Refused(reason)) => inbox.caveat = unread("mail", &reason),
+        Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+            inbox.caveat = unread("mail", &reason)
+        }
         Err(ActionError::Failed(error)) => return Err(error),
     }
     followed_up_mails::prune(&mut tx, run.person, now - REMEMBERED).await?;

@@ -84,7 +84,9 @@ impl Source {
         };
         match read {
             Ok(section) => Ok(section),
-            Err(ActionError::Refused(reason)) => Ok(Section::failed(unread(noun, &reason))),
+            Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+                Ok(Section::failed(unread(noun, &reason)))
+            }
             Err(ActionError::Failed(error)) => Err(error),
         }
     }

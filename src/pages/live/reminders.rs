@@ -120,7 +120,9 @@ pub(super) async fn submit(
     }
     let old = match reminders::find(scope.conn, scope.person.id, form.entry.into()).await {
         Ok(old) if old.version.to_string() == form.seen => old,
-        Ok(_) | Err(ActionError::Refused(_)) => return Err(Rejection::Stale),
+        Ok(_) | Err(ActionError::Refused(_) | ActionError::TooCostly(_)) => {
+            return Err(Rejection::Stale);
+        }
         Err(failure) => return Err(failure.into()),
     };
     // Changing a word does not make the rest of an outsider's text the person's own.

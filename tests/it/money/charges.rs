@@ -59,11 +59,12 @@ async fn a_reply_that_was_lost_and_then_refused_is_refunded() {
 }
 
 #[tokio::test]
-async fn a_call_that_timed_out_is_charged_its_estimate() {
+async fn a_call_that_timed_out_is_charged_for_its_input() {
     let world = World::with(&[("CLASSIFIER_DEADLINE_SECONDS", "1")]).await;
     world.model.say([Say::hang(), Say::plan(&[]), Say::text("Hello.")]);
     world.ann().ask("hi").await;
     let failed = "select min(cost) from model_calls where failed and agent = 'classifier'";
-    assert!(world.count(failed).await > 0);
+    // At ten cents a million tokens. The room for its answer alone would cost 256.
+    assert!((1..200).contains(&world.count(failed).await));
     world.assert_books_balance().await;
 }

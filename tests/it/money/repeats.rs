@@ -15,7 +15,7 @@ async fn a_repeat_that_would_cost_over_a_third_of_the_day_is_refused_with_the_fi
     }
     let long = json!({"schedule": "every hour", "text": "ж".repeat(400)});
     world.model.script(one_call("scheduler-agent", "create_scheduled_job", long));
-    ann.ask("send me that poem hourly").await;
+    assert!(ann.ask("send me that poem hourly").await.contains("$1.39 a day"));
     assert!(told_to_the_model(&world).contains("$1.39 a day"));
     assert_eq!(world.count("select count(*) from reminders").await, 0);
 
@@ -114,4 +114,19 @@ async fn one_person_counts_toward_the_shared_cap_only_up_to_their_own() {
     }
     let fourth = world.phone("+12125550104").ask("hi").await;
     assert!(fourth.contains("everyone here shares"), "{fourth}");
+}
+
+#[tokio::test]
+async fn at_the_cap_two_close_doses_still_come_and_a_new_frequent_repeat_is_refused() {
+    let world = World::start().await;
+    let ann = world.ann();
+    ann.ask("remind me every day at 11am and 11:30am to take insulin").await;
+    set_cap(&world, 1, 1.5).await;
+    sqlx::query("update usage set cost = 1500000").execute(world.pool()).await.unwrap();
+
+    let refusal = ann.ask("remind me every 30 minutes to check the oven").await;
+    assert!(refusal.starts_with("The daily budget is used up"), "{refusal}");
+    world.advance(TimeDelta::minutes(60)).await;
+    world.advance(TimeDelta::minutes(30)).await;
+    assert_eq!(ann.heard_with("Reminder: take insulin").len(), 2);
 }
