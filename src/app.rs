@@ -10,19 +10,20 @@ use tokio::{net::TcpListener, task::JoinSet, time::timeout};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
-    accounts::Keyring,
+    accounts::{Keyring, Vault, key_check},
     actions, agents,
     budget::Budget,
     channels::Channels,
     config::{Config, Keys},
     domain::Clock,
+    duties::Duties,
     housekeeping, http, inbox,
     library::Library,
     llm::{Models, Transcriber},
     mcp::Servers,
     orchestrator,
     outbox::Courier,
-    queue::{Job, Lease, Queue},
+    queue::{Job, Lease, Queue, Task},
     reminders,
     services::Services,
     store::{self, batch::Batches, cluster::Cluster},
@@ -44,6 +45,7 @@ pub struct Service {
     duties: JoinSet<()>,
     heartbeat: AbortOnDropHandle<()>,
     cluster: Option<Cluster>,
+    wrong_key: Option<key_check::WrongKey>,
 }
 
 impl Service {
@@ -64,12 +66,19 @@ impl Service {
         Box::pin(actions::facts::hide_after_upgrade(&mut *pool.acquire().await?, clock.now()))
             .await
             .context("cannot hide forgotten facts")?;
+        let vault = Vault::new(&keys.secret_key);
+        let wrong_key =
+            key_check::check(&mut *pool.acquire().await?, &config, Some(&vault)).await?;
+        if let Some(wrong) = &wrong_key {
+            tracing::error!("{wrong}. {}", wrong.fix());
+        }
         let batches = Batches::new(pool.clone());
         let client = reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).build()?;
         let services = Arc::new(Services {
             address: listener.local_addr()?,
             keyring: Keyring::new(&config, &keys)?,
             queue: Queue::new(batches.clone()),
+            duties: Duties::default(),
             courier: Courier::new(batches.clone(), clock.clone()),
             channels: Channels::new(&config, client.clone()),
             transcriber: Transcriber::new(&config.models, client.clone()),
@@ -84,9 +93,13 @@ impl Service {
             batches,
         });
         actions::held::review_everyone(&services.pool, &services.config).await?;
-        let queue = services.queue.clone();
-        let heartbeat =
-            AbortOnDropHandle::new(tokio::spawn(async move { queue.keep_leases().await }));
+        let keep_leases: Duty =
+            |services| Box::pin(async move { services.queue.keep_leases().await });
+        let heartbeat = AbortOnDropHandle::new(tokio::spawn(supervised(
+            services.clone(),
+            "leases",
+            keep_leases,
+        )));
         let catching_up = Box::pin(inbox::catch_up::begin(&services));
         catching_up.await.context("cannot mark where catch-up begins")?;
 
@@ -103,7 +116,13 @@ impl Service {
             stop_listening,
             services,
             cluster,
+            wrong_key,
         })
+    }
+
+    /// What start-up found wrong with the key to people's accounts.
+    pub(crate) fn wrong_key(&self) -> Option<&key_check::WrongKey> {
+        self.wrong_key.as_ref()
     }
 
     /// Where it listens.
@@ -131,34 +150,47 @@ impl Service {
 }
 
 fn duties(services: &Arc<Services>) -> JoinSet<()> {
-    let duties: [Duty; _] = [
-        |services| Box::pin(dispatch(services)),
-        |services| Box::pin(async move { http::keep_counting(&services).await }),
-        |services| Box::pin(async move { reminders::keep_firing(&services).await }),
-        |services| Box::pin(async move { watches::keep_watching(&services).await }),
-        |services| Box::pin(async move { housekeeping::keep_pruning(&services).await }),
-        |_| Box::pin(telemetry::keep_tidy()),
-        |services| {
+    let duties: [(&str, Duty); _] = [
+        ("dispatch", |services| Box::pin(dispatch(services))),
+        ("counting", |services| Box::pin(async move { http::keep_counting(&services).await })),
+        ("reminders", |services| Box::pin(async move { reminders::keep_firing(&services).await })),
+        ("watches", |services| Box::pin(async move { watches::keep_watching(&services).await })),
+        ("retention", |services| {
+            Box::pin(async move { housekeeping::keep_pruning(&services).await })
+        }),
+        ("metrics", |_| Box::pin(telemetry::keep_tidy())),
+        ("delivery review", |services| {
             Box::pin(async move { services.courier.keep_reviewing(&services.channels).await })
-        },
-        |services| Box::pin(inbox::catch_up::keep_catching_up(services)),
-        |services| Box::pin(inbox::telegram::keep_listening(services)),
+        }),
+        ("catch-up", |services| Box::pin(inbox::catch_up::keep_catching_up(services))),
+        ("telegram", |services| Box::pin(inbox::telegram::keep_listening(services))),
     ];
-    duties.iter().map(|duty| duty(services.clone())).collect()
+    duties.into_iter().map(|(name, duty)| supervised(services.clone(), name, duty)).collect()
+}
+
+async fn supervised(services: Arc<Services>, name: &'static str, duty: Duty) {
+    services.duties.supervise(name, || duty(services.clone())).await;
 }
 
 async fn dispatch(services: Arc<Services>) {
-    services.queue.dispatch(|job, lease| work_for(services.clone(), job, lease)).await;
+    services.queue.dispatch(|task, lease| work_for(services.clone(), task, lease)).await;
 }
 
 /// Each kind is boxed apart, so that a delivery does not take up the room of a run.
 fn work_for(
     services: Arc<Services>,
-    job: Job,
+    task: Task,
     lease: Lease,
 ) -> BoxFuture<'static, anyhow::Result<()>> {
+    let job = match task {
+        Task::Do(job) => job,
+        Task::GiveUp(job) => {
+            return Box::pin(async move { housekeeping::give_up(&services, job, lease).await });
+        }
+    };
     match job {
         Job::Run { run, .. } => Box::pin(inbox::resume(services, run, lease)),
+        Job::Overtake { run, .. } => Box::pin(inbox::overtake(services, run, lease)),
         Job::Deliver { part, .. } => {
             Box::pin(async move { services.courier.deliver(&services.channels, part, lease).await })
         }

@@ -10,6 +10,7 @@ pub mod cli;
 mod commands;
 mod config;
 mod domain;
+mod duties;
 mod housekeeping;
 mod html;
 mod http;

@@ -10,6 +10,7 @@ use crate::{
     channels::{self, AllowedLinks, Channels},
     config::{Config, Keys},
     domain::{Clock, Text},
+    duties::Duties,
     library::Library,
     llm::{Models, Transcriber},
     mcp::Servers,
@@ -28,6 +29,7 @@ pub struct Services {
     pub pool: PgPool,
     pub batches: Batches,
     pub queue: Queue,
+    pub duties: Duties,
     pub channels: Channels,
     pub courier: Courier,
     /// `None` when no model is configured.

@@ -104,6 +104,7 @@ impl Rig {
                 ("DEFAULT_TIMEZONE", "America/New_York"),
                 // Limits are still checked, but are never reached.
                 ("RATE_LIMIT_PER_MINUTE", "100000"),
+                ("REPEAT_LIMIT", "100000"),
                 ("DAILY_BUDGET_USD", "1000"),
                 ("TOTAL_DAILY_BUDGET_USD", "100000"),
             ])

@@ -4,6 +4,7 @@ pub mod calendar;
 mod error;
 pub mod google;
 pub mod hosts;
+pub mod key_check;
 mod keyring;
 pub mod mail;
 pub mod transport;

@@ -1,13 +1,14 @@
 //! `/new`, `/new agent`, `/close` and `/cancel`, and the answer to a tag that names nothing.
 
-use super::{About, Command, agents};
+use super::{About, Command, agents, counted};
 use crate::{
     actions::{self, ActionError, ActionResult, Scope, quote},
-    domain::{Reply, Tag, Text, Thread, ThreadId, clip, one_line},
+    domain::{Reply, Run, RunKind, Tag, Text, Thread, ThreadId, clip, one_line},
     library::GENERAL,
     orchestrator,
     store::{runs, skills, threads},
     tools::Work,
+    when::shortcut,
 };
 
 /// Of a request that is named in a reply, in characters.
@@ -45,15 +46,35 @@ fn tags(threads: &[Thread]) -> String {
     threads.iter().map(|it| format!("@agent{}", it.number)).collect::<Vec<_>>().join(", ")
 }
 
-/// Stops all that a thread is doing, and says what that was and how far it had got.
-async fn stop(scope: &mut Scope<'_>, thread: ThreadId) -> ActionResult<Text> {
+#[derive(Clone, Copy, PartialEq)]
+enum Stop {
+    All,
+    /// A reminder that waits behind a slow run or the rate limit is not the work that was meant.
+    AllButShortcuts,
+}
+
+/// Stops what a thread is doing, and says what that was and how far it had got.
+async fn stop(scope: &mut Scope<'_>, thread: ThreadId, what: Stop) -> ActionResult<Text> {
     let mut lines = Vec::new();
-    for run in runs::in_line(scope.conn, thread).await? {
+    let mut runs = runs::in_line(scope.conn, thread).await?;
+    let is_spared = |run: &mut Run| {
+        let shortcut = shortcut::recognise(&run.request, run.said_at, scope.person.zone);
+        (what, run.kind) == (Stop::AllButShortcuts, RunKind::Text)
+            && shortcut.is_some_and(|it| it.needs_no_model())
+    };
+    let spared = runs.extract_if(.., is_spared).count();
+    for run in runs {
         lines.push(Text::marked(format!("Stopped {}.", excerpt(&run.request)), run.untrusted));
         match orchestrator::cancel(scope.conn, &run).await? {
             done if done.body.is_empty() => lines.push(Text::trusted("It had changed nothing.")),
             done => lines.extend([Text::trusted("Already done:"), done]),
         }
+    }
+    if spared > 0 {
+        let texts = counted(spared, "waiting text");
+        let notice =
+            format!("Still to be done: {texts}, such as reminders. /cancel all stops those too.");
+        lines.push(Text::trusted(notice));
     }
     if skills::take_draft(scope.conn, thread, scope.now).await?.is_some() {
         lines.push(Text::trusted(super::new_skill::ABANDONED));
@@ -124,7 +145,7 @@ impl Command for Close {
         if thread.number == Thread::MAIN {
             return Err(refused("@agent0 stays open. /new clears it."));
         }
-        let stopped = stop(scope, thread.id).await?;
+        let stopped = stop(scope, thread.id, Stop::All).await?;
         Ok(Text::join([actions::threads::close(scope, thread).await?, stopped], "\n").into())
     }
 }
@@ -141,10 +162,11 @@ impl Command for Cancel {
         if !everywhere && !word.is_empty() {
             return Err(ActionError::refused("The nearest is /cancel all."));
         }
+        let what = if everywhere { Stop::All } else { Stop::AllButShortcuts };
         let (mut lines, mut busy) = (Vec::new(), Vec::new());
         for thread in threads::open(scope.conn, &[scope.person.id]).await? {
             if everywhere || thread.id == scope.thread {
-                lines.push(stop(scope, thread.id).await?);
+                lines.push(stop(scope, thread.id, what).await?);
             } else if !runs::in_line(scope.conn, thread.id).await?.is_empty() {
                 busy.push(thread);
             }

@@ -35,6 +35,15 @@ impl Keys {
             secret_key: key(&config.secret_key, Self::SECRET_KEY_FILE)?,
         })
     }
+
+    /// The secret key in force, if there is one yet. None is generated.
+    pub fn existing_secret_key(config: &Config) -> Result<Option<SecretString>> {
+        let path = config.data_dir.join(Self::SECRET_KEY_FILE);
+        match &config.secret_key {
+            Some(key) => Ok(Some(key.clone())),
+            None => path.exists().then(|| read(&path)).transpose(),
+        }
+    }
 }
 
 /// Makes the directory if it is missing, for its owner alone.
@@ -50,7 +59,11 @@ fn stored(data_dir: &Path, file: &str) -> Result<SecretString> {
         generate(data_dir, &path)
             .with_context(|| format!("cannot write {}; check DATA_DIR", path.display()))?;
     }
-    let text = read_text(&path).with_context(|| format!("cannot read {}", path.display()))?;
+    read(&path)
+}
+
+fn read(path: &Path) -> Result<SecretString> {
+    let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
     let key = text.trim();
     ensure!(!key.is_empty(), "{} is empty; restore it, or delete it for a new key", path.display());
     Ok(key.into())

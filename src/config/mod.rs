@@ -34,6 +34,7 @@ pub use text::read_text;
 use url::Url;
 
 const DEFAULT_RATE_LIMIT: NonZeroU32 = NonZeroU32::new(20).unwrap();
+const DEFAULT_REPEAT_LIMIT: NonZeroU32 = NonZeroU32::new(8).unwrap();
 
 #[derive(Debug, Clone)]
 pub struct Config {
@@ -50,6 +51,8 @@ pub struct Config {
     pub allowed_senders: AllowedSenders,
     pub default_timezone: Option<Tz>,
     pub rate_limit_per_minute: NonZeroU32,
+    /// How many answers in a row one and the same text gets.
+    pub repeat_limit: NonZeroU32,
     pub budgets: BudgetSettings,
     pub retention: Retention,
 
@@ -126,6 +129,9 @@ impl Config {
             rate_limit_per_minute: source
                 .get("RATE_LIMIT_PER_MINUTE", values::count)?
                 .unwrap_or(DEFAULT_RATE_LIMIT),
+            repeat_limit: source
+                .get("REPEAT_LIMIT", values::count)?
+                .unwrap_or(DEFAULT_REPEAT_LIMIT),
             budgets: BudgetSettings::read(source)?,
             retention: Retention::read(source)?,
             models: ModelSettings::read(source)?,

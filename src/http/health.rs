@@ -1,4 +1,4 @@
-//! `/health` says that the process lives, and `/ready` that it can take a text.
+//! `/health` says that the process lives, and `/ready` that it can do its work.
 
 use std::time::Duration;
 
@@ -17,9 +17,13 @@ pub fn routes() -> Router<Shared> {
     Router::new().route("/health", get(health)).route("/ready", get(ready))
 }
 
-async fn ready(State(services): State<Shared>) -> (StatusCode, &'static str) {
-    match timeout(READY_WITHIN, store::ping(&services.pool)).await {
-        Ok(Ok(())) => (StatusCode::OK, "ready\n"),
-        _ => (StatusCode::SERVICE_UNAVAILABLE, "the database is not answering\n"),
+async fn ready(State(services): State<Shared>) -> (StatusCode, String) {
+    let unready = |why: String| (StatusCode::SERVICE_UNAVAILABLE, why + "\n");
+    if !matches!(timeout(READY_WITHIN, store::ping(&services.pool)).await, Ok(Ok(()))) {
+        return unready("the database is not answering".into());
+    }
+    match services.duties.failing().as_slice() {
+        [] => (StatusCode::OK, "ready\n".into()),
+        failing => unready(format!("these loops keep crashing: {}", failing.join(", "))),
     }
 }

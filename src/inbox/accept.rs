@@ -10,20 +10,20 @@ use sqlx::Connection;
 use super::{
     Arrival,
     intake::{self, Intake, Opening, Verdict},
-    sender,
+    overtake, sender,
 };
 use crate::{
     actions::link,
     channels::Inbound,
     commands::Link,
-    domain::{MessageKind, Person, Text},
+    domain::{Channel, MessageKind, Person, Text},
     outbox::{NewMessage, Part},
     queue,
     services::Services,
     store::{
         Conn,
         batch::{self, Batched},
-        jobs::Claim,
+        jobs::{self, Claim},
         media,
         messages::{self, Row},
         people,
@@ -106,7 +106,14 @@ impl Incoming {
     }
 
     fn link_code(&self) -> Option<&str> {
-        Link::code_in(&self.inbound.body).filter(|_| !self.inbound.forwarded)
+        let counts = !self.is_untrusted() && self.arrival != Arrival::Expired;
+        Link::code_in(&self.inbound.body).filter(|_| counts)
+    }
+
+    /// Whether someone else may have written it. Twilio's log does not mark a WhatsApp forward.
+    pub fn is_untrusted(&self) -> bool {
+        self.inbound.forwarded
+            || (self.arrival, self.inbound.from.channel()) == (Arrival::Backlog, Channel::WhatsApp)
     }
 }
 
@@ -139,8 +146,14 @@ async fn open_runs(conn: &mut Conn, openings: Vec<Opening<'_>>) -> sqlx::Result<
     if openings.is_empty() {
         return Ok(Vec::new());
     }
-    let runs: Vec<_> = openings.iter().map(|opening| &opening.subject.run).collect();
+    let runs: Vec<_> = openings.iter().map(|it| (&it.subject.run, it.wait)).collect();
     let claims = queue::open_runs_held(conn, &runs).await?;
+    let waiting = openings.iter().zip(&claims).filter(|(_, claim)| claim.is_none());
+    let overtakes = waiting
+        .filter_map(|(it, _)| overtake::job_for(&it.subject.run, it.subject.person.zone, it.wait));
+    jobs::send(conn, &overtakes.collect::<Vec<_>>()).await?;
+
+    let runs: Vec<_> = runs.into_iter().map(|(run, _)| run).collect();
     let texts: Vec<_> = runs.iter().map(|run| Text::marked(&run.request, run.untrusted)).collect();
     let rows: Vec<_> = (openings.iter().zip(&runs).zip(&texts))
         .map(|((opening, run), text)| Row {

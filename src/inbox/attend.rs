@@ -68,6 +68,13 @@ pub async fn resume(services: Arc<Services>, id: RunId, lease: Lease) -> anyhow:
     attendant.attend().instrument(info_span!("run", run = %id)).await
 }
 
+/// Ends the run if a shortcut answers it, and says whether one did.
+pub async fn by_shortcut(work: Work) -> anyhow::Result<bool> {
+    let Some(reply) = shortcuts::answer(&work).await? else { return Ok(false) };
+    let mut attendant = Attendant { work, line: Line::default(), waited: true };
+    attendant.finish(reply.into()).await.map(|()| true)
+}
+
 /// What only some runs need is boxed, so that the others do not carry its room while they wait.
 struct Attendant {
     work: Work,

@@ -1,6 +1,8 @@
 //! Decides what becomes of one text from someone who may send it. A text that is turned away is
 //! noted too, so that catch-up does not bring it back.
 
+use std::time::Duration;
+
 use anyhow::Result;
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
@@ -9,24 +11,34 @@ use super::{
     Arrival,
     accept::Incoming,
     attachments,
-    rate::{self, Pace},
-    route::{self, Sender},
+    auto_reply::{self, Candidate, Response},
+    rate::{self, MOST_WAITING},
+    route::{self, Route, Sender},
 };
 use crate::{
+    actions::quote,
     channels::{Inbound, Keyword, Media, Reaction},
-    domain::{Channel, MessageKind, Person, Run, RunKind, Text, Thread},
+    commands,
+    domain::{
+        ApprovalText, Channel, MessageId, MessageKind, Person, Run, RunKind, Tag, Text, Thread,
+        clip, one_line,
+    },
     outbox::{self, NewMessage, Part, Posting},
     store::{
         self, Conn, addresses, arrivals,
         messages::{self, Row},
-        senders::{Heard, Standing},
+        senders::{Allowance, Heard, Standing, Streak},
         threads,
     },
     tools::Subject,
+    when::{
+        self,
+        shortcut::{self, Shortcut},
+    },
 };
 
-const TOO_FAST: &str = "You are texting faster than I can take, so I missed that one and will \
-                        miss any more for a moment. Please wait a minute and send it again.";
+/// Of a text that is named in a notice, in characters.
+const LONGEST_EXCERPT: usize = 30;
 
 pub enum Verdict<'a> {
     Opens(Opening<'a>),
@@ -40,6 +52,8 @@ pub struct Opening<'a> {
     pub provider_id: &'a str,
     pub attached: &'a [Media],
     pub at: DateTime<Utc>,
+    /// For how long the rate limit holds it back.
+    pub wait: Duration,
 }
 
 const NO_REPLY: Verdict = Verdict::Settled(Vec::new());
@@ -66,15 +80,21 @@ impl<'a, 'c> Intake<'a, 'c> {
         standing: &Standing,
         heard: &mut Vec<Heard<'a>>,
     ) -> Result<Verdict<'a>> {
-        let Incoming { services, inbound, arrival } = self.text;
+        let Incoming { inbound, arrival, .. } = self.text;
         let Inbound { provider_id, from, to, .. } = inbound;
-        let (person, allowance) = (self.person.id, standing.allowance);
+        let &Standing { person, allowance, streak, .. } = standing;
         if standing.is_repeat {
             let reply = store::outbox::inline_reply(self.conn, person, provider_id).await?;
             return Ok(Verdict::Settled(reply));
         }
-        let hearing =
-            heard.push_mut(Heard { person, from, to: to.as_ref(), at: self.said_at, allowance });
+        let hearing = heard.push_mut(Heard {
+            person,
+            from,
+            to: to.as_ref(),
+            at: self.said_at,
+            allowance,
+            streak,
+        });
         if let Some(consents) = inbound.consent(standing.opted_out) {
             return Ok(self.note_keyword(consents).await?);
         }
@@ -85,18 +105,82 @@ impl<'a, 'c> Intake<'a, 'c> {
         if self.is_reaction().await? {
             return Ok(self.pass_over().await?);
         }
-        let pace;
-        (pace, hearing.allowance) = match arrival {
-            Arrival::Operator | Arrival::Backlog => (Pace::Fine, allowance),
-            Arrival::Webhook | Arrival::Update => {
-                rate::count(allowance, services.config.rate_limit_per_minute, self.now)
-            }
-        };
-        match pace {
-            Pace::Fine => self.opening().await.map(Verdict::Opens),
-            Pace::TooFast => Ok(self.warn_of_pace().await?),
-            Pace::StillTooFast => Ok(self.pass_over().await?),
+        if let Some(notice) = self.asks_to_resend() {
+            return Ok(self.refuse(&notice).await?);
         }
+
+        let (route, quotes) = self.route().await?;
+        if *arrival == Arrival::Operator {
+            return self.open(route, quotes, Duration::ZERO).await;
+        }
+        let mut allowance = allowance;
+        let turn = match arrival {
+            Arrival::Webhook | Arrival::Update => {
+                let (config, text) = (&self.text.services.config, (person, route.kind));
+                rate::take_turn(self.conn, config, text, &mut allowance, self.now).await?
+            }
+            _ => Some(rate::Turn::default()),
+        };
+        let Some(turn) = turn else {
+            hearing.allowance.warned = true;
+            return Ok(self.refuse_overflow(&route, allowance.warned).await?);
+        };
+        let response;
+        (response, hearing.streak) = self.judge(standing, &route, turn);
+        match response {
+            Response::Answer => {
+                hearing.allowance = Allowance { warned: false, ..allowance };
+                self.open(route, quotes, turn.wait).await
+            }
+            Response::Stop(notice) => {
+                tracing::warn!(%person, "stopped answering what looks like an auto-responder");
+                Ok(self.refuse(notice).await?)
+            }
+            Response::Ignore => Ok(self.pass_over().await?),
+        }
+    }
+
+    /// The notice for a text that was found too late to be taken as it was meant.
+    fn asks_to_resend(&self) -> Option<String> {
+        let Incoming { inbound, arrival, .. } = self.text;
+        let sent_at = || when::show(self.said_at, self.person.zone);
+        if *arrival == Arrival::Expired {
+            return Some(format!(
+                "I was out of service, and missed what you texted up to {}. Please send again \
+                 whatever you still need.",
+                sent_at()
+            ));
+        }
+        let body = inbound.body.as_str();
+        let gives_an_order = || {
+            commands::is_command(body)
+                || ApprovalText::read(body).decisions.is_some()
+                || Tag::of_thread(body).or_else(|| Tag::opening(body)).is_some()
+        };
+        (self.text.is_untrusted() && !inbound.forwarded && gives_an_order()).then(|| {
+            format!(
+                "Your command, code or @tag of {} reached me late, and I can't tell whether it was \
+                 forwarded, so I did nothing. Please send it again.",
+                sent_at()
+            )
+        })
+    }
+
+    fn judge(&self, standing: &Standing, route: &Route, turn: rate::Turn) -> (Response, Streak) {
+        let request = route.request.as_str();
+        let is_command = request.strip_prefix('/').and_then(commands::find).is_some()
+            || commands::meant_by(request).is_some();
+        if route.kind == RunKind::Approval || (route.kind == RunKind::Command && is_command) {
+            return (Response::Answer, Streak::default());
+        }
+        let shortcut = shortcut::recognise(request, self.said_at, self.person.zone);
+        let candidate = Candidate {
+            request: self.text.inbound.media.is_empty().then_some(request),
+            is_shortcut: shortcut.is_some_and(|it| !matches!(it, Shortcut::Place(_))),
+            said_at: self.said_at,
+            turn,
+        };
+        auto_reply::judge(&self.text.services.config, standing, &candidate)
     }
 
     async fn is_reaction(&mut self) -> sqlx::Result<bool> {
@@ -110,9 +194,9 @@ impl<'a, 'c> Intake<'a, 'c> {
         })
     }
 
-    async fn opening(self) -> Result<Opening<'a>> {
-        let Self { conn, text: Incoming { services, inbound, .. }, person, open, now, said_at } =
-            self;
+    /// Also returns the message that the text quotes.
+    async fn route(&mut self) -> Result<(Route, Option<MessageId>)> {
+        let Incoming { services, inbound, .. } = self.text;
         let body = match inbound.keyword {
             Some(Keyword::Help) => "/help".to_owned(),
             // With these words in front, an outsider's text is no command, code or shortcut.
@@ -120,13 +204,23 @@ impl<'a, 'c> Intake<'a, 'c> {
             _ => inbound.body.clone(),
         };
         let quoted = match &inbound.quotes {
-            Some(provider_id) => arrivals::quoted(conn, person.id, provider_id).await?,
+            Some(provider_id) => arrivals::quoted(self.conn, self.person.id, provider_id).await?,
             None => None,
         };
         let thread = quoted.as_ref().map(|quoted| quoted.thread);
-        let body = Text::marked(body, inbound.forwarded);
-        let sender = Sender { person: &person, open: &open };
-        let route = route::route(conn, services, sender, &body, thread).await?;
+        let body = Text::marked(body, self.text.is_untrusted());
+        let sender = Sender { person: &self.person, open: &self.open };
+        let route = route::route(self.conn, services, sender, &body, thread).await?;
+        Ok((route, quoted.map(|quoted| quoted.id)))
+    }
+
+    async fn open(
+        self,
+        route: Route,
+        quotes: Option<MessageId>,
+        wait: Duration,
+    ) -> Result<Verdict<'a>> {
+        let Self { conn, text: text @ Incoming { inbound, .. }, person, open, now, said_at } = self;
         let attached = if route.kind == RunKind::Text { &inbound.media[..] } else { &[] };
         let run = Run {
             id: Uuid::now_v7().into(),
@@ -139,16 +233,22 @@ impl<'a, 'c> Intake<'a, 'c> {
                 _ => attachments::mark_pending(&route.request),
             },
             agent: route.agent,
-            untrusted: inbound.forwarded,
+            untrusted: text.is_untrusted(),
             said_at,
-            quotes: quoted.map(|quoted| quoted.id),
+            quotes,
         };
         let thread = match open.into_iter().find(|thread| thread.id == run.thread) {
             Some(thread) => thread,
             None => threads::get(conn, run.thread).await?,
         };
         let subject = Box::new(Subject { run, person, thread });
-        Ok(Opening { subject, provider_id: &inbound.provider_id, attached, at: now })
+        Ok(Verdict::Opens(Opening {
+            subject,
+            provider_id: &inbound.provider_id,
+            attached,
+            at: now,
+            wait,
+        }))
     }
 
     /// Twilio has answered the keyword already. It is stored for the operator to see.
@@ -169,7 +269,24 @@ impl<'a, 'c> Intake<'a, 'c> {
         messages::insert(self.conn, &[row]).await.map(|_| NO_REPLY)
     }
 
-    async fn warn_of_pace(mut self) -> sqlx::Result<Verdict<'a>> {
+    /// Of several texts in a row that find no room, only the first gets a notice.
+    async fn refuse_overflow(mut self, route: &Route, is_told: bool) -> sqlx::Result<Verdict<'a>> {
+        if is_told {
+            return self.pass_over().await;
+        }
+        // Notices are history, which must hold no outsider's words and no code.
+        let named = match route.kind == RunKind::Text && !self.text.is_untrusted() {
+            true => format!("\"{}\"", quote(&clip(&one_line(&route.request), LONGEST_EXCERPT))),
+            false => "your last one".to_owned(),
+        };
+        let notice = format!(
+            "{MOST_WAITING} of your texts are waiting, so I did not take {named} or those right \
+             after it. Send them again once I have caught up. /cancel all drops the waiting ones."
+        );
+        self.refuse(&notice).await
+    }
+
+    async fn refuse(mut self, notice: &str) -> sqlx::Result<Verdict<'a>> {
         self.pass_over().await?;
         let message = NewMessage {
             person: self.person.id,
@@ -177,7 +294,7 @@ impl<'a, 'c> Intake<'a, 'c> {
             run: None,
             kind: MessageKind::Notice,
             address: &self.text.inbound.from,
-            text: &Text::trusted(TOO_FAST),
+            text: &Text::trusted(notice),
             sent_at: self.now,
         };
         let notice = Posting { message, inline: self.text.arrival == Arrival::Webhook };

@@ -2,14 +2,17 @@
 //! is either committed with a job that will answer it, or was turned away.
 
 mod accept;
+mod answered_elsewhere;
 mod attachments;
 mod attend;
+mod auto_reply;
 mod burst;
 pub mod catch_up;
 mod intake;
 mod line;
 mod long_answer;
 mod notes;
+mod overtake;
 mod rate;
 mod route;
 mod sender;
@@ -23,6 +26,7 @@ use accept::{Accepted, Incoming};
 use anyhow::Context;
 pub use attend::resume;
 use line::Line;
+pub use overtake::overtake;
 pub use submit::submit;
 use tokio::{
     sync::oneshot,
@@ -50,6 +54,8 @@ pub enum Arrival {
     Update,
     /// Late, together with others that piled up, which is no fault of the sender's pace.
     Backlog,
+    /// Too late to act on: it is very old, or may have been answered before a restore.
+    Expired,
     /// From the operator's own tools, which neither the allowlist nor the rate limit concerns.
     Operator,
 }

@@ -1,8 +1,9 @@
 //! Takes jobs in batches, runs each as a task, and keeps their leases alive.
 
-use std::{sync::Arc, time::Duration};
+use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
-use futures::future::BoxFuture;
+use anyhow::anyhow;
+use futures::{FutureExt, future::BoxFuture};
 use sqlx::postgres::PgListener;
 use tokio::{sync::Notify, time};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
@@ -14,7 +15,7 @@ use super::{
 };
 use crate::store::{
     batch::Batches,
-    jobs::{self, Claim},
+    jobs::{self, Claim, Taken},
 };
 
 const BATCH: usize = 256;
@@ -26,9 +27,19 @@ const POLL: Duration = Duration::from_secs(1);
 const BUSY: usize = 8;
 const REST: Duration = Duration::from_millis(20);
 const HEARTBEAT: Duration = Duration::from_secs(2);
-const RETRY_AFTER_ERROR: Duration = Duration::from_secs(2);
+const QUICK_RETRY: Duration = Duration::from_secs(2);
+/// After this many attempts the fault is no passing one, and retries slow down.
+const QUICK_ATTEMPTS: i32 = 6;
+const SLOW_RETRY: Duration = Duration::from_secs(30);
 
 type Work = BoxFuture<'static, anyhow::Result<()>>;
+
+/// What is to be done about a job that was taken.
+pub enum Task {
+    Do(Job),
+    /// It has had all its attempts.
+    GiveUp(Job),
+}
 
 #[derive(Clone)]
 pub struct Queue {
@@ -46,34 +57,42 @@ impl Queue {
 
     /// Does `work` in a task of its own. If it fails or is interrupted, the job is offered again.
     pub fn work_on(&self, claim: Claim, work: impl FnOnce(Lease) -> Work) {
+        self.attempt(claim, 1, work);
+    }
+
+    fn attempt(&self, claim: Claim, attempt: i32, work: impl FnOnce(Lease) -> Work) {
         let work = work(Lease::new(claim, self.batches.clone(), self.held.clone()));
         let queue = self.clone();
         let supervised = async move {
-            let delay = match queue.interrupt.run_until_cancelled(work).await {
+            let retry_after = match queue.interrupt.run_until_cancelled(panic_as_error(work)).await
+            {
                 Some(Ok(())) => return,
                 Some(Err(error)) if error.is::<LeaseLost>() => {
                     return tracing::info!(job = %claim.job, "job taken over or cancelled");
                 }
                 Some(Err(error)) => {
-                    tracing::warn!(job = %claim.job, "job failed, and will be retried: {error:#}");
-                    RETRY_AFTER_ERROR
+                    tracing::warn!(job = %claim.job, attempt, "job failed: {error:#}");
+                    Some(if attempt <= QUICK_ATTEMPTS { QUICK_RETRY } else { SLOW_RETRY })
                 }
-                None => Duration::ZERO,
+                None => None,
             };
-            Box::pin(queue.hand_back(claim, delay)).await;
+            Box::pin(queue.hand_back(claim, retry_after)).await;
         };
         self.tasks.spawn(supervised.in_current_span());
     }
 
-    /// Should this fail, the lease lapses by itself.
-    async fn hand_back(&self, claim: Claim, delay: Duration) {
+    /// `retry_after` is for a job that failed. Should this fail too, the lease lapses by itself.
+    async fn hand_back(&self, claim: Claim, retry_after: Option<Duration>) {
         if let Ok(Ok(mut conn)) = time::timeout(POLL, self.batches.pool().acquire()).await {
-            jobs::postpone(&mut conn, claim, delay).await.ok();
+            match retry_after {
+                Some(delay) => jobs::retry(&mut conn, claim, delay).await.ok(),
+                None => jobs::postpone(&mut conn, claim, Duration::ZERO).await.ok(),
+            };
         }
     }
 
     /// Hands jobs to `handle` until the future is dropped.
-    pub async fn dispatch(&self, handle: impl Fn(Job, Lease) -> Work) {
+    pub async fn dispatch(&self, handle: impl Fn(Task, Lease) -> Work) {
         let wake = Arc::new(Notify::new());
         let take_jobs = async {
             loop {
@@ -92,18 +111,25 @@ impl Queue {
         tokio::join!(take_jobs, self.listen(&wake));
     }
 
-    async fn take_batch(&self, handle: &impl Fn(Job, Lease) -> Work) -> sqlx::Result<usize> {
+    async fn take_batch(&self, handle: &impl Fn(Task, Lease) -> Work) -> sqlx::Result<usize> {
         if self.tasks.len() + BATCH > CAPACITY {
             return Ok(0);
         }
         let mut conn = self.batches.pool().acquire().await?;
         let batch = jobs::take(&mut conn, LEASE_SECONDS, BATCH as i32).await?;
         let taken = batch.len();
-        for (claim, job) in batch {
-            match serde_json::from_value(job) {
-                Ok(job) => self.work_on(claim, |lease| handle(job, lease)),
+        for Taken { claim, attempt, job } in batch {
+            match serde_json::from_value::<Job>(job) {
+                Ok(job) => {
+                    let is_spent = attempt > job.most_attempts();
+                    let task = if is_spent { Task::GiveUp(job) } else { Task::Do(job) };
+                    self.attempt(claim, attempt, |lease| handle(task, lease));
+                }
                 // During an upgrade a newer copy may queue kinds that only it can run.
-                Err(_) => tracing::warn!(job = %claim.job, "left a job of an unknown kind"),
+                Err(_) => {
+                    tracing::warn!(job = %claim.job, "left a job of an unknown kind");
+                    jobs::postpone(&mut conn, claim, SLOW_RETRY).await.ok();
+                }
             }
         }
         Ok(taken)
@@ -147,5 +173,12 @@ impl Queue {
         time::timeout(grace, self.tasks.wait()).await.ok();
         self.interrupt.cancel();
         self.tasks.wait().await;
+    }
+}
+
+async fn panic_as_error(work: Work) -> anyhow::Result<()> {
+    match AssertUnwindSafe(work).catch_unwind().await {
+        Ok(ended) => ended,
+        Err(_) => Err(anyhow!("it panicked")),
     }
 }

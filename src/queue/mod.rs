@@ -6,9 +6,9 @@ mod fenced;
 mod job;
 mod lease;
 
-pub use dispatcher::Queue;
+pub use dispatcher::{Queue, Task};
 pub use fenced::Fenced;
-pub use job::{Job, open_run, open_runs_held};
+pub use job::{Job, claim_out_of_turn, open_run, open_runs_held};
 pub use lease::{Lease, LeaseLost};
 
 /// How long a job stays with a holder that has gone silent.

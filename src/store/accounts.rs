@@ -80,6 +80,19 @@ pub async fn of_person(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Ac
     .await
 }
 
+/// The owner and the sealed secret of each account that its provider has not turned down. There
+/// are none in a database that has yet to be migrated.
+pub async fn working_secrets(conn: &mut Conn) -> sqlx::Result<Vec<(PersonId, Vec<u8>)>> {
+    let exists = sqlx::query_scalar!(r#"select to_regclass('accounts') is not null as "it!""#);
+    if !exists.fetch_one(&mut *conn).await? {
+        return Ok(Vec::new());
+    }
+    sqlx::query!("select person_id, secret from accounts where not needs_reconnect")
+        .map(|row| (PersonId(row.person_id), row.secret))
+        .fetch_all(conn)
+        .await
+}
+
 /// The owner and the sealed secret of the account that was connected last.
 pub async fn newest_secret(conn: &mut Conn) -> sqlx::Result<Option<(PersonId, Vec<u8>)>> {
     sqlx::query!("select person_id, secret from accounts order by connected_at desc limit 1")

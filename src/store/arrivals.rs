@@ -81,6 +81,50 @@ pub struct Mark {
     pub our_address: Address,
     pub began_at: DateTime<Utc>,
     pub read_through: DateTime<Utc>,
+    /// When the database was last found to have been restored from a dump.
+    pub restored_at: Option<DateTime<Utc>>,
+}
+
+/// Sets [`Mark::restored_at`] if the database was loaded from a dump since the last call.
+pub async fn note_restore(conn: &mut Conn, now: DateTime<Utc>) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"with restored as (
+               update restore_detector set written_by = pg_current_xact_id()
+               where xmin <> written_by::xid returning true),
+           marked as (
+               update catch_up_marks set restored_at = $1 where exists(select from restored))
+           select exists(select from restored) as "restored!""#,
+        now,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+pub struct SentPart {
+    pub provider_id: Option<String>,
+    pub body: String,
+    pub template: bool,
+}
+
+/// Our parts to `to` that can have left after `since`. A part is retried for about a day.
+pub async fn sent_since(
+    conn: &mut Conn,
+    to: &Address,
+    since: DateTime<Utc>,
+) -> sqlx::Result<Vec<SentPart>> {
+    sqlx::query_as!(
+        SentPart,
+        "select part.provider_id, part.body, template from messages message
+         join outbox part on part.message_id = message.id
+         where person_id = (select person_id from addresses where address = $1)
+           and part.address = $1
+           and sent_at > $2::timestamptz - case when part.provider_id is null and state <> 'sending'
+                                                then interval '1 minute' else interval '2 days' end",
+        to.to_string(),
+        since,
+    )
+    .fetch_all(conn)
+    .await
 }
 
 /// A mark for each of our addresses that is `configured` or that someone last texted. A new one
@@ -90,8 +134,8 @@ pub async fn marks(
     configured: &[String],
     now: DateTime<Utc>,
 ) -> sqlx::Result<Vec<Mark>> {
-    // With no marks at all, catch-up has been off or the database is a restored one. Either way,
-    // what came before now may have been answered elsewhere.
+    // With no marks at all, catch-up has been off, and what came before now may have been answered
+    // elsewhere.
     sqlx::query!(
         "with used as (
              select our_address, max(since) as since from (
@@ -113,7 +157,8 @@ pub async fn marks(
     .await?;
     sqlx::query_as!(
         Mark,
-        r#"select our_address as "our_address: _", began_at, read_through from catch_up_marks"#
+        r#"select our_address as "our_address: _", began_at, read_through, restored_at
+           from catch_up_marks"#
     )
     .fetch_all(conn)
     .await

@@ -40,12 +40,14 @@ pub async fn insert(conn: &mut Conn, change: &NewChange<'_>) -> sqlx::Result<()>
 }
 
 /// The thread's last change that still stands, with the others of its run, newest first. Those of
-/// the run that is `asking` are passed over.
+/// the run that is `asking` are skipped, and so are those of later texts that overtook it.
 pub async fn latest(conn: &mut Conn, thread: ThreadId, asking: RunId) -> sqlx::Result<Vec<Change>> {
     sqlx::query!(
         "with last as (
              select id, run_id from changes
              where thread_id = $1 and not undone and run_id is distinct from $2
+               and ((select job_id from runs where id = run_id)
+                    > (select job_id from runs where id = $2)) is not true
              order by id desc limit 1)
          select change.id, change.run_id, receipt, untrusted, reversal from changes change, last
          where not undone and (change.id = last.id or change.run_id = last.run_id)

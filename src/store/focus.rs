@@ -48,6 +48,13 @@ pub async fn list_stands(conn: &mut Conn, thread: ThreadId, shortcut: &str) -> s
                where run.person_id = thread.person_id and run.id > thread.listed_by
                  and run.thread_id = thread.id and run.state <> 'open' and run.kind <> 'approval'
                  and not exists(select from journal where run_id = run.id and starts_with(path, $2))
+           ) and not exists(
+               -- A run that the list overtook.
+               select from (select thread_id, finished_at from runs
+                            where person_id = thread.person_id and id < thread.listed_by
+                            order by id desc limit 20) earlier
+               where earlier.thread_id = thread.id
+                 and finished_at > (select finished_at from runs where id = thread.listed_by)
            ) as "stands!"
            from threads thread where id = $1"#,
         thread.0,

@@ -1,4 +1,5 @@
 //! The PGMQ queue. A job's `read_ct` is its fencing token: whoever holds an older one has lost it.
+//! It also counts attempts, from the value in the job's `x-counted-from` header.
 
 use std::time::Duration;
 
@@ -7,7 +8,7 @@ use serde_json::Value;
 use sqlx::types::Json;
 
 use super::Conn;
-use crate::domain::{JobId, PersonId};
+use crate::domain::{JobId, PersonId, RunId};
 
 /// The channel on which dispatchers are told that a job can be taken.
 pub const WAKE: &str = "jobs";
@@ -26,6 +27,8 @@ pub struct NewJob {
     /// Seconds for which to hold it for the sender, if it is first in its group. Only one job of a
     /// group may ask for that at a time.
     pub hold: Option<i32>,
+    /// Seconds before it may be taken, if it is not held.
+    pub delay: f64,
 }
 
 pub struct Sent {
@@ -42,9 +45,10 @@ pub async fn send(conn: &mut Conn, jobs: &[NewJob]) -> sqlx::Result<Vec<Sent>> {
     sqlx::query!(
         r#"with sent as (
                insert into pgmq.q_jobs (vt, last_read_at, message, headers)
-               select coalesce(held_at + make_interval(secs => hold), clock_timestamp()), held_at,
-                      job, jsonb_build_object('x-pgmq-group', "group")
-               from jsonb_to_recordset($1) as new(job jsonb, "group" text, hold integer)
+               select coalesce(held_at + make_interval(secs => hold),
+                               clock_timestamp() + make_interval(secs => delay)),
+                      held_at, job, jsonb_build_object('x-pgmq-group', "group")
+               from jsonb_to_recordset($1) as new(job jsonb, "group" text, hold integer, delay float8)
                left join lateral (
                    select clock_timestamp() as held_at where hold is not null and not exists(
                        select from pgmq.q_jobs where headers ->> 'x-pgmq-group' = "group")
@@ -89,16 +93,48 @@ pub async fn fence(conn: &mut Conn, holders: &[Holder]) -> sqlx::Result<Vec<bool
     .await
 }
 
+pub struct Taken {
+    pub claim: Claim,
+    /// From 1. Every earlier one ended in an error or a crash.
+    pub attempt: i32,
+    pub job: Value,
+}
+
 /// Leases the oldest job of up to `limit` groups.
-pub async fn take(conn: &mut Conn, seconds: i32, limit: i32) -> sqlx::Result<Vec<(Claim, Value)>> {
+pub async fn take(conn: &mut Conn, seconds: i32, limit: i32) -> sqlx::Result<Vec<Taken>> {
     sqlx::query!(
-        r#"select msg_id as "job!", read_ct as "token!", message as "message!"
+        r#"select msg_id as "job!", read_ct as "token!", message as "message!",
+                  read_ct - coalesce((headers -> 'x-counted-from')::integer, 0) as "attempt!"
            from pgmq.read_grouped_head('jobs', $1, $2)"#,
         seconds,
         limit,
     )
-    .map(|row| (Claim { job: row.job.into(), token: row.token }, row.message))
+    .map(|row| Taken {
+        claim: Claim { job: row.job.into(), token: row.token },
+        attempt: row.attempt,
+        job: row.message,
+    })
     .fetch_all(conn)
+    .await
+}
+
+/// Leases a run's job wherever it stands in its group, unless it is held or delayed.
+pub async fn take_out_of_turn(
+    conn: &mut Conn,
+    run: RunId,
+    seconds: i32,
+) -> sqlx::Result<Option<Claim>> {
+    sqlx::query_as!(
+        Claim,
+        "update pgmq.q_jobs
+         set vt = clock_timestamp() + $2::int * interval '1 second', read_ct = read_ct + 1,
+             last_read_at = clock_timestamp()
+         where msg_id = (select job_id from runs where id = $1) and vt <= clock_timestamp()
+         returning msg_id as job, read_ct as token",
+        run.0,
+        seconds,
+    )
+    .fetch_optional(conn)
     .await
 }
 
@@ -121,15 +157,33 @@ pub async fn renew(conn: &mut Conn, claims: &[Claim], seconds: i32) -> sqlx::Res
     .map(drop)
 }
 
-/// Gives up the claim, and offers the job again after `delay`.
+/// Gives up the claim, and offers the job again after `delay`. Its attempts are counted afresh.
 pub async fn postpone(conn: &mut Conn, claim: Claim, delay: Duration) -> sqlx::Result<()> {
+    hand_back(conn, claim, delay, false).await
+}
+
+/// As [`postpone`], after an attempt that failed.
+pub async fn retry(conn: &mut Conn, claim: Claim, delay: Duration) -> sqlx::Result<()> {
+    hand_back(conn, claim, delay, true).await
+}
+
+async fn hand_back(
+    conn: &mut Conn,
+    claim: Claim,
+    delay: Duration,
+    failed: bool,
+) -> sqlx::Result<()> {
+    // Raising the token fences the holder. It is no attempt, so the count's base moves with it.
     sqlx::query!(
         "update pgmq.q_jobs
-         set vt = clock_timestamp() + make_interval(secs => $3), read_ct = read_ct + 1
+         set vt = clock_timestamp() + make_interval(secs => $3), read_ct = read_ct + 1,
+             headers = headers || jsonb_build_object('x-counted-from', 1 + case
+                 when $4 then coalesce((headers -> 'x-counted-from')::integer, 0) else read_ct end)
          where msg_id = $1 and read_ct = $2",
         claim.job.0,
         claim.token,
         delay.as_secs_f64(),
+        failed,
     )
     .execute(conn)
     .await

@@ -29,6 +29,32 @@ pub async fn insert(conn: &mut Conn, runs: &[NewRun<'_>]) -> sqlx::Result<()> {
     .map(drop)
 }
 
+pub async fn find(conn: &mut Conn, id: RunId) -> sqlx::Result<Option<Run>> {
+    sqlx::query_as!(
+        Run,
+        r#"select id, person_id as person, thread_id as thread, address as "address: _",
+                  kind as "kind: _", request, agent, untrusted, said_at, quotes as "quotes: _"
+           from runs where id = $1"#,
+        id.0
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// Whether the text before `run` in its thread has had its answer.
+pub async fn follows_an_answer(conn: &mut Conn, run: &Run) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select (select state = 'done' from runs
+                   where person_id = $1 and id < $2 and thread_id = $3 and kind = 'text'
+                   order by id desc limit 1) is true as "answered!""#,
+        run.person.0,
+        run.id.0,
+        run.thread.0,
+    )
+    .fetch_one(conn)
+    .await
+}
+
 /// The run, if it is still open.
 pub async fn find_open(conn: &mut Conn, id: RunId) -> sqlx::Result<Option<Run>> {
     sqlx::query_as!(

@@ -52,6 +52,8 @@ impl Record {
 /// A text of ours as the log has it.
 pub struct Logged {
     pub report: Report,
+    pub from: Option<Address>,
+    pub created_at: Option<DateTime<Utc>>,
     body: String,
 }
 
@@ -73,12 +75,14 @@ impl Twilio {
         // No date filter: it goes by the date sent, which a text that is still queued lacks.
         let query = [("To", to.to_string()), ("PageSize", "50".into())];
         let records = self.list(&query, since - CLOCK_SKEW).await?;
-        let logged = |Record { sid, status, error_code, body, .. }| Logged {
+        let logged = |record: Record| Logged {
+            from: record.from.as_deref().and_then(form::address),
+            created_at: record.created(),
             report: Report {
-                provider_id: sid,
-                progress: Progress::read(&status.unwrap_or_default(), error_code),
+                provider_id: record.sid,
+                progress: Progress::read(&record.status.unwrap_or_default(), record.error_code),
             },
-            body: body.unwrap_or_default(),
+            body: record.body.unwrap_or_default(),
         };
         Ok(records.into_iter().filter(|record| !record.is_inbound()).map(logged).collect())
     }

@@ -142,9 +142,7 @@ async fn load(draft: &Path) -> Result<()> {
             format!("Postgres {major} cannot load the backup; if a newer one made it, install that")
         })?;
         let mut connection = PgConnection::connect_with(&cluster.options()).await?;
-        store::check_usable(&mut connection).await?;
-        // The backup does not know which later texts were answered, so none is caught up.
-        Ok(store::arrivals::drop_marks(&mut connection).await?)
+        store::check_usable(&mut connection).await
     };
     let loaded = loading.await;
     cluster.stop().await;

@@ -67,6 +67,9 @@ async fn start_service(mut config: Config) -> Result<Service> {
         }
         started => started?,
     };
+    if let Some(wrong) = service.wrong_key() {
+        eprintln!("Warning: {wrong}. {}", wrong.fix());
+    }
     let url = local_url(service.address());
     eprintln!("Textaide runs at {url} while this chat is open. Its log is {}.", log.display());
     Ok(service)

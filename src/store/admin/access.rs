@@ -15,7 +15,8 @@ pub async fn set_blocked(conn: &mut Conn, id: PersonId, blocked: bool) -> sqlx::
 /// Also starts their allowance afresh, as what they had used was counted at the old rate.
 pub async fn set_rate_limit(conn: &mut Conn, id: PersonId, limit: Option<i32>) -> sqlx::Result<()> {
     sqlx::query!(
-        "update people set rate_limit = $2, rate_refilled_at = null, rate_warned = false
+        "update people set rate_limit = $2, rate_refilled_at = null, commands_refilled_at = null,
+                           rate_warned = false
          where id = $1",
         id.0,
         limit

@@ -47,6 +47,30 @@ pub enum Shortcut {
     Place(Tz),
 }
 
+impl Shortcut {
+    /// Whether its meaning depends on the answer to the text before it.
+    pub fn refers_back(&self) -> bool {
+        matches!(
+            self,
+            Self::Undo
+                | Self::Change(_)
+                | Self::Place(_)
+                | Self::Delete(_)
+                | Self::Pause(_)
+                | Self::Resume(_)
+                | Self::Skip(_)
+        )
+    }
+
+    /// Whether code answers it in any conversation, and without waiting on another service.
+    pub fn needs_no_model(&self) -> bool {
+        matches!(
+            self,
+            Self::Remind { .. } | Self::Passed | Self::List | Self::Zone(_) | Self::Travel { .. }
+        )
+    }
+}
+
 /// When and where a text was sent.
 #[derive(Clone, Copy)]
 struct Sent {

@@ -20,7 +20,8 @@ async fn an_invited_person_may_text_until_limited_or_blocked() {
 
     api.ok("PATCH /people/1", json!({"rate_limit": 1, "daily_budget_usd": 0.5})).await;
     ann.ask("hi").await;
-    assert!(ann.text("hi").await.contains("faster than I can take"));
+    assert_eq!(ann.text("hi").await, "", "it waits its turn");
+    assert!(ann.ask("/cancel").await.contains("Stopped"));
     let person = api.ok("PATCH /people/1", json!({"rate_limit": null, "blocked": true})).await;
     assert_eq!((&person["rate_limit"], &person["daily_budget_usd"]), (&Value::Null, &json!(0.5)));
     assert_eq!(ann.text("hi").await, "");

@@ -99,7 +99,7 @@ fn judge_phone(
     let strangers = strangers.filter(|label| owner(label) != owner(&sent[0].label));
     verdict.crossed.extend(strangers.map(str::to_owned));
 
-    let (mut latest, mut in_failed_run) = (0, false);
+    let (mut latest, mut latest_shortcut, mut in_failed_run) = (0, 0, false);
     for Sent { label, wants_reminder, is_shortcut, was_cut_off } in sent {
         let answer = find(&answers, label);
         match answer {
@@ -108,10 +108,14 @@ fn judge_phone(
             None if notices > 0 => notices -= 1,
             None => verdict.unanswered.push(label.clone()),
             Some(_) if *was_cut_off => {}
-            Some(position) if position < latest => {
+            // A shortcut may overtake a slow run, but no other shortcut.
+            Some(position) if position < if *is_shortcut { latest_shortcut } else { latest } => {
                 verdict.out_of_order.push(format!("{:?}", &answers[position..=latest]));
             }
-            Some(position) => latest = position,
+            Some(position) => {
+                latest = latest.max(position);
+                latest_shortcut = if *is_shortcut { position } else { latest_shortcut };
+            }
         }
         in_failed_run = answer.is_none() && !is_shortcut && !verdict.unanswered.contains(label);
 

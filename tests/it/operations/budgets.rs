@@ -60,7 +60,7 @@ async fn tokens_cache_use_and_segments_are_priced_and_shown_to_their_person_only
 }
 
 #[tokio::test]
-async fn at_their_cap_a_person_is_told_once_and_all_that_needs_no_model_goes_on() {
+async fn at_their_cap_a_person_is_told_and_all_that_needs_no_model_goes_on() {
     let world = started(DIME_A_CALL, &[("DAILY_BUDGET_USD", "0.20")]).await;
     let ann = world.ann();
     for _ in 0..2 {
@@ -68,10 +68,8 @@ async fn at_their_cap_a_person_is_told_once_and_all_that_needs_no_model_goes_on(
     }
     let notice = ann.text("hi").await;
     assert!(notice.starts_with("Your daily budget of $0.20 is used up. Until Mon 8 Mar, 7:00 PM"));
-    let heard = ann.heard();
-    ann.text("hello?").await;
-    world.settle().await;
-    assert_eq!(ann.heard(), heard);
+    let notice = ann.ask("I need to take my insulin around dinner, don't let me forget").await;
+    assert!(notice.contains("not done") && notice.contains("\"remind me at 6pm to"), "{notice}");
 
     assert!(ann.ask("remind me in 5 minutes to stretch").await.contains("Reminder set"));
     world.advance(TimeDelta::minutes(5)).await;
@@ -87,6 +85,21 @@ async fn at_their_cap_a_person_is_told_once_and_all_that_needs_no_model_goes_on(
     world.advance(TimeDelta::hours(9)).await;
     assert_eq!(ann.ask("hi").await, "Hello.");
     world.assert_books_balance().await;
+}
+
+#[tokio::test]
+async fn at_the_cap_five_texts_an_hour_are_told_so_that_a_loop_ends() {
+    let world = started(DIME_A_CALL, &[("DAILY_BUDGET_USD", "0")]).await;
+    let ann = world.ann();
+    for hour in 1..=2 {
+        for ticket in 0..7 {
+            ann.text(&format!("Thanks, your ticket is {ticket}.")).await;
+            world.settle().await;
+        }
+        assert_eq!((ann.heard().len(), ann.heard_with(USED_UP).len()), (5 * hour, 5 * hour));
+        assert!(ann.heard().last().unwrap().contains("no reply until Mon 8 Mar"));
+        world.advance(TimeDelta::hours(1)).await;
+    }
 }
 
 #[tokio::test]

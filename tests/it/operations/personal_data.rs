@@ -10,7 +10,7 @@ use crate::support::{
 };
 
 /// Tables that hold nothing of anyone's. Any other must cascade from `people`.
-const IMPERSONAL: [&str; 10] = [
+const IMPERSONAL: [&str; 11] = [
     "_sqlx_migrations",
     "activity",
     "activity_mark",
@@ -19,6 +19,7 @@ const IMPERSONAL: [&str; 10] = [
     "day_totals",
     "holds_taken",
     "passed_over",
+    "restore_detector",
     "sms_price",
     "telegram_poller",
 ];

@@ -287,3 +287,18 @@ async fn what_was_forgotten_is_hidden_at_once_and_what_a_guess_replaced_is_never
     world.ann().ask("@agent0 undo").await;
     assert_has(&world.ann().ask("@agent0 /memory").await, "I work at Acme");
 }
+
+#[tokio::test]
+async fn a_dump_of_schema_11_is_known_for_a_restore_and_an_upgrade_in_place_is_not() {
+    const ROWS: &str = include_str!("schema_11.sql");
+    // As `pg_dump` has it, one transaction writes the records of all migrations.
+    const DUMP: &str =
+        concat!(include_str!("schema_11.sql"), "update _sqlx_migrations set success = true");
+    for (rows, is_restored) in [(ROWS, false), (DUMP, true)] {
+        let mut world = upgraded_from(11, rows).await;
+        world.set_time(at("2027-03-08T15:06:00Z"));
+        world.restart().await;
+        let marked = world.count("select count(restored_at) from catch_up_marks").await;
+        assert_eq!(marked > 0, is_restored);
+    }
+}

@@ -1,10 +1,14 @@
 //! The way of a text: webhook, orchestrator, queue and outbox.
 
 mod answers;
+mod auto_replies;
 mod batches;
 mod crashes;
 mod delivery;
+mod floods;
 mod layers;
+mod overtaking;
+mod own_faults;
 mod plans;
 mod webhook;
 

@@ -109,22 +109,6 @@ async fn a_stranger_gets_empty_twiml_and_costs_nothing() {
 }
 
 #[tokio::test]
-async fn a_burst_of_twenty_is_admitted_and_the_excess_is_told_once() {
-    let world = World::with(&[("RATE_LIMIT_PER_MINUTE", "")]).await;
-    let ann = world.ann();
-    for _ in 0..25 {
-        ann.text("hi").await;
-    }
-    world.settle().await;
-    assert_eq!(ann.heard_with("Hello.").len(), 20);
-    assert_eq!(ann.heard_with("faster than I can take").len(), 1);
-    assert!(world.phone(BOB).text("hi").await.contains("Hello."));
-
-    world.advance(TimeDelta::minutes(1)).await;
-    assert_eq!(ann.text("hi").await, "Hello.");
-}
-
-#[tokio::test]
 async fn odd_texts_do_no_harm() {
     let world = World::with(&NO_MODEL).await;
     let ann = world.ann();

@@ -66,6 +66,7 @@ impl World {
             ("ALLOWED_SENDERS", "*"),
             ("DEFAULT_TIMEZONE", "America/New_York"),
             ("RATE_LIMIT_PER_MINUTE", "100000"),
+            ("REPEAT_LIMIT", "100000"),
             ("DAILY_BUDGET_USD", "1000"),
             // So that a busy machine does not change what a test sees.
             ("CLASSIFIER_DEADLINE_SECONDS", "60"),
@@ -150,6 +151,13 @@ impl World {
     pub async fn advance(&self, by: TimeDelta) {
         self.set_time(self.clock.now() + by);
         self.settle().await;
+    }
+
+    /// Ends the wait of every job that the rate limit or a retry holds back, as real time would.
+    pub async fn skip_waits(&self) {
+        let skip = "update pgmq.q_jobs set vt = now()
+            where last_read_at is null or vt > now() + interval '15 seconds'";
+        sqlx::query(skip).execute(self.pool()).await.unwrap();
     }
 
     /// Waits until no reminder is due and no job is left.

@@ -1,0 +1,88 @@
+//! Shortcuts that arrive while a model keeps their thread waiting.
+
+use chrono::TimeDelta;
+use serde_json::json;
+
+use crate::support::{
+    Phone, World,
+    model::{Gate, Role, Say},
+    scripts::{call_then_done, hands_to},
+    until,
+};
+
+const LIVE: &str = "select text from reminders where state = 'live' order by id";
+
+/// Runs `meanwhile` while a request hangs. Afterwards that request sets a reminder.
+async fn behind_a_hung_model(world: &World, meanwhile: impl Future<Output = ()>) {
+    let gate = Gate::new();
+    let held = gate.clone();
+    world.model.script(hands_to("scheduler-agent", move |seen| {
+        if !seen.text().contains("New text:\nthe dentist") {
+            return Say::text("Which one?");
+        }
+        let arguments = json!({"schedule": "Friday at 4pm", "text": "see the dentist"});
+        call_then_done(seen, "create_scheduled_job", arguments).after(&held)
+    }));
+    world.ann().begin("the dentist wants me on Friday").await;
+    gate.reached_by(1).await;
+    meanwhile.await;
+    gate.open();
+    world.settle().await;
+}
+
+async fn hears(phone: &Phone<'_>, words: &str) {
+    until(words, async || !phone.heard_with(words).is_empty()).await;
+}
+
+#[tokio::test]
+async fn shortcuts_pass_a_hung_model_in_their_order_and_their_reminders_fire() {
+    let world = World::start().await;
+    let ann = world.ann();
+    behind_a_hung_model(&world, async {
+        ann.text("and what about the vet?").await;
+        ann.text("remind me in 1 minute to turn off the stove").await;
+        ann.text("remind me tomorrow at 3pm to call Sam").await;
+        ann.text("make it 4").await;
+        hears(&ann, "Tue 9 Mar, 4:00 PM").await;
+        world.set_time(world.clock.now() + TimeDelta::minutes(1));
+        hears(&ann, "Reminder: turn off the stove").await;
+        ann.text("snooze").await;
+        hears(&ann, "10:11 AM").await;
+    })
+    .await;
+
+    let sent: Vec<_> = world.twilio.sent().into_iter().map(|text| text.body).collect();
+    let place = |words: &str| sent.iter().position(|text| text.contains(words)).expect(words);
+    let order = ["stove", "3:00 PM: call Sam", "see the dentist", "Which one?"].map(place);
+    assert!(order.is_sorted(), "{sent:?}");
+    assert_eq!(ann.heard_with("Reminder set").len(), 3);
+}
+
+#[tokio::test]
+async fn what_refers_to_the_slow_request_waits_for_it_and_is_not_misled_by_what_passed() {
+    let world = World::start().await;
+    let ann = world.ann();
+    behind_a_hung_model(&world, async {
+        ann.text("undo").await;
+        ann.text("remind me at 5pm to rest").await;
+        hears(&ann, "5:00 PM: rest").await;
+    })
+    .await;
+    assert_eq!(world.column(LIVE).await, ["rest"]);
+    assert_eq!(world.count("select count(*) from changes where undone").await, 1);
+}
+
+#[tokio::test]
+async fn a_shortcut_that_needs_the_model_after_all_keeps_its_place() {
+    let world = World::start().await;
+    let ann = world.ann();
+    behind_a_hung_model(&world, async {
+        ann.text("done").await;
+        ann.text("remind me at 5pm to rest").await;
+        hears(&ann, "5:00 PM: rest").await;
+        assert_eq!(world.model.requests_by(Role::Classifier).len(), 1);
+    })
+    .await;
+    assert_eq!(world.model.requests_by(Role::Classifier).len(), 2);
+    assert!(ann.heard().last().unwrap().contains("Which one?"), "{:?}", ann.heard());
+}
