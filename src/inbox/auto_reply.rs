@@ -24,13 +24,14 @@ const FLOOD: i32 = 5;
 const REPEATED: &str = "That text keeps coming, like an auto-reply, so I did not act on it and \
                         will ignore it for 15 minutes. Send anything else to go on.";
 const ENDLESS: &str = "These texts look like auto-replies, so I did not act on the last one, and \
-                       will take only commands and reminders for a minute.";
+                       will take only commands and reminders for a little while.";
 
 /// A text that is no command or approval code.
 pub struct Candidate<'a> {
     /// `None` if it has attachments, and so is not known to be like any other.
     pub request: Option<&'a str>,
     pub is_shortcut: bool,
+    pub has_model: bool,
     pub said_at: DateTime<Utc>,
     pub turn: rate::Turn,
 }
@@ -54,8 +55,9 @@ pub fn judge(config: &Config, standing: &Standing, text: &Candidate) -> (Respons
     if text.is_shortcut && !is_same {
         return (Response::Answer, Streak::default());
     }
+    let pause = if text.has_model { PAUSE } else { REPEAT_WITHIN };
     if (is_same && before.repeats > most_repeats && is_within(before.stopped_at, REPEAT_WITHIN))
-        || (before.quick_turns > most_turns && is_within(before.stopped_at, PAUSE))
+        || (before.quick_turns > most_turns && is_within(before.stopped_at, pause))
     {
         return (Response::Ignore, before);
     }
@@ -66,7 +68,11 @@ pub fn judge(config: &Config, standing: &Standing, text: &Candidate) -> (Respons
     let repeats = last.is_some_and(|last| {
         is_same && !last.led_to_work && is_within(Some(last.sent_at), REPEAT_WITHIN)
     });
-    let is_quick = is_within(standing.last_said_at, QUICK) && text.turn.behind < FLOOD;
+    // With no model no cap ends a slow loop, and no person chats on at length.
+    let quick = if text.has_model { QUICK } else { REPEAT_WITHIN };
+    let is_quick = is_within(standing.last_said_at, quick)
+        && text.turn.behind < FLOOD
+        && !last.is_some_and(|last| last.led_to_work);
     let streak = Streak {
         repeats: if repeats { before.repeats.saturating_add(step) } else { 1 },
         quick_turns: if is_quick { before.quick_turns.saturating_add(step) } else { 0 },

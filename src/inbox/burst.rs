@@ -16,6 +16,8 @@ use crate::{
 
 /// In bytes. Whatever does not fit becomes the next request.
 const LONGEST_REQUEST: usize = 8000;
+/// More would be a list of requests too long for one step.
+const MOST_JOINED: usize = 8;
 /// Of the first text. A later one is a new thought, and its time phrases count from its own time.
 const SENT_WITHIN: TimeDelta = TimeDelta::seconds(90);
 
@@ -37,7 +39,9 @@ pub async fn gather(work: &Work) -> anyhow::Result<String> {
             && !attachments::is_pending(&next.request)
             && !shortcuts::recognises(work, &next.request)
     };
-    for next in in_line.iter().filter(|next| next.id != run.id).take_while(belongs) {
+    for next in
+        in_line.iter().filter(|next| next.id != run.id).take_while(belongs).take(MOST_JOINED - 1)
+    {
         if request.len() + next.request.len() > LONGEST_REQUEST {
             break;
         }

@@ -41,7 +41,8 @@ pub async fn begin(services: &Arc<Services>) -> sqlx::Result<()> {
     // Where a new address's log begins has to be noted, whatever becomes of the reading.
     marks(services, twilio).await?;
     // All of the log, as no webhook has been on its way to this copy.
-    let reading = catch_up(services, twilio, services.clock.now() + CLOCK_SKEW);
+    let before = services.clock.now() + CLOCK_SKEW;
+    let reading = catch_up(services, twilio, before, before);
     match timeout(HEAD_START, reading).await {
         Ok(Ok(())) => {}
         Ok(Err(error)) => tracing::warn!("cannot catch up on missed texts: {error:#}"),
@@ -55,11 +56,14 @@ pub async fn keep_catching_up(services: Arc<Services>) {
     let Some(twilio) = services.channels.twilio.as_ref().filter(|it| it.catches_up()) else {
         return;
     };
-    let mut due = services.clock.now();
+    let up_since = services.clock.now();
+    let mut due = up_since;
     loop {
         let now = services.clock.now();
         if now >= due {
-            due = match catch_up(&services, twilio, (now - IN_FLIGHT).trunc_subsecs(0)).await {
+            due = match catch_up(&services, twilio, (now - IN_FLIGHT).trunc_subsecs(0), up_since)
+                .await
+            {
                 Ok(()) => now + EVERY,
                 Err(error) => {
                     tracing::warn!("cannot catch up on missed texts: {error:#}");
@@ -89,6 +93,7 @@ async fn catch_up(
     services: &Arc<Services>,
     twilio: &Twilio,
     before: DateTime<Utc>,
+    up_since: DateTime<Utc>,
 ) -> anyhow::Result<()> {
     let kept = services.config.retention.messages.and_then(|kept| TimeDelta::from_std(kept).ok());
     let through = before.min(services.clock.now());
@@ -116,7 +121,7 @@ async fn catch_up(
         }
     }
     texts.sort_by_key(|listed| listed.text.sent_at);
-    accept_missed(services, twilio, with_one_expired_of_each_sender(texts)).await?;
+    accept_missed(services, twilio, with_one_expired_of_each_sender(texts), up_since).await?;
 
     let mut conn = services.conn().await?;
     for our_address in &read {
@@ -140,6 +145,7 @@ async fn accept_missed(
     services: &Arc<Services>,
     twilio: &Twilio,
     mut texts: Vec<Listed>,
+    up_since: DateTime<Utc>,
 ) -> anyhow::Result<()> {
     let ids: Vec<_> = texts.iter().map(|listed| listed.text.provider_id.clone()).collect();
     let missed = arrivals::unknown(&mut *services.conn().await?, &ids).await?;
@@ -148,7 +154,10 @@ async fn accept_missed(
         return Ok(());
     }
     tracing::info!(count = texts.len(), "catching up on missed texts");
-    let missed: Vec<_> = texts.iter().map(|listed| &listed.text).collect();
+    // While we were down, another's reply may only have said so, and the text is still to be done.
+    let may_be_done =
+        |it: &&Listed| it.arrival == Arrival::Expired || it.text.sent_at > Some(up_since);
+    let missed: Vec<_> = texts.iter().filter(may_be_done).map(|listed| &listed.text).collect();
     let answered = answered_elsewhere::find(services, twilio, &missed).await?;
     for Listed { mut text, has_media, arrival } in texts {
         if answered.contains(&text.provider_id) {

@@ -177,6 +177,7 @@ impl<'a, 'c> Intake<'a, 'c> {
         let candidate = Candidate {
             request: self.text.inbound.media.is_empty().then_some(request),
             is_shortcut: shortcut.is_some_and(|it| !matches!(it, Shortcut::Place(_))),
+            has_model: self.text.services.models.is_some(),
             said_at: self.said_at,
             turn,
         };

@@ -65,6 +65,20 @@ pub async fn latest(conn: &mut Conn, thread: ThreadId, asking: RunId) -> sqlx::R
     .await
 }
 
+/// How to reverse what was done by later texts of the thread that overtook `run`.
+pub async fn overtaking(conn: &mut Conn, thread: ThreadId, run: RunId) -> sqlx::Result<Vec<Value>> {
+    sqlx::query_scalar!(
+        "select reversal from changes
+         where run_id = any(array(
+             select id from runs where thread_id = $1 and id > $2 and kind = 'text'
+               and job_id > (select job_id from runs where id = $2)))",
+        thread.0,
+        run.0,
+    )
+    .fetch_all(conn)
+    .await
+}
+
 /// For each thread, the last receipt that a model may see.
 pub async fn last_receipts(
     conn: &mut Conn,

@@ -53,7 +53,7 @@ pub struct LastText {
     pub sent_at: DateTime<Utc>,
     /// Whether we have written since.
     pub was_followed: bool,
-    /// Whether its run called a tool. That is looked up only for a text that repeats.
+    /// Whether its run called a tool. That is looked up only during a streak.
     pub led_to_work: bool,
 }
 
@@ -68,7 +68,7 @@ pub async fn standings(
                   repeats as "repeats?", quick_turns as "quick_turns?", loop_stopped_at,
                   theirs.body as "last_text?", theirs.sent_at as "last_text_at?",
                   ours.sent_at as "last_said_at?", (ours.id > theirs.id) is true as "was_followed!",
-                  case when repeats > 1 then (select true from journal
+                  case when repeats > 1 or quick_turns > 0 then (select true from journal
                            where run_id = theirs.run_id and tool is not null limit 1)
                   end is true as "led_to_work!"
            from rows from (jsonb_to_recordset($1) as ("from" text, provider_id text))

@@ -25,6 +25,8 @@ pub struct Call<'a> {
     pub mode: Mode,
     /// Time phrases in the arguments count from here.
     pub said_at: DateTime<Utc>,
+    /// Whether code made it from the text, with no model.
+    pub is_shortcut: bool,
     /// Behind a lock only so that a shared `Call` can cross threads.
     writing: tokio::sync::Mutex<Option<(Transaction, Person)>>,
     plan: OnceCell<Value>,
@@ -33,7 +35,16 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     pub fn new(work: &'a Work, path: &'a str, trust: &'a Trust) -> Self {
         let (writing, plan) = Default::default();
-        Self { work, path, trust, mode: work.mode, said_at: work.run.said_at, writing, plan }
+        Self {
+            work,
+            path,
+            trust,
+            mode: work.mode,
+            said_at: work.run.said_at,
+            is_shortcut: false,
+            writing,
+            plan,
+        }
     }
 
     /// The same in every attempt, so an outside service can be asked whether it has seen this call.

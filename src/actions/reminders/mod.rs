@@ -33,13 +33,15 @@ pub struct NewReminder<'a> {
     pub address: Address,
     /// Whether it repeats until the person says that it is done.
     pub nag: bool,
+    /// Whether code read its time from the text itself, so that no model chose it.
+    pub is_timed_by_text: bool,
     /// The contact who sets it, and pays for it.
     pub sender: Option<PersonId>,
 }
 
 impl<'a> NewReminder<'a> {
     pub fn new(kind: ReminderKind, text: &'a str, when: &'a str, address: Address) -> Self {
-        Self { kind, text, when, address, nag: false, sender: None }
+        Self { kind, text, when, address, nag: false, is_timed_by_text: false, sender: None }
     }
 }
 
@@ -70,7 +72,7 @@ pub(super) async fn make(scope: &mut Scope<'_>, new: NewReminder<'_>) -> ActionR
         follows: None,
         nags: new.nag.then_some(0),
         // Under the mark, an outsider may have chosen the time.
-        self_timed: !scope.untrusted,
+        self_timed: !scope.untrusted || new.is_timed_by_text,
         untrusted: scope.untrusted,
         sender: new.sender,
         adopted: false,

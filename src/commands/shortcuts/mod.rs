@@ -82,7 +82,8 @@ pub async fn answer(work: &Work) -> anyhow::Result<Option<Reply>> {
     let all: Vec<_> = calls.iter().map(|(_, args)| Invocation { tool, args }).collect();
     let (trust, mut reply) = (Trust::stored(run.untrusted), Reply::default());
     for (position, (path, _)) in calls.iter().enumerate() {
-        let call = Call::new(work, path, &trust);
+        let mut call = Call::new(work, path, &trust);
+        call.is_shortcut = true;
         let record = tools::invoke(call, all[position], &all[position + 1..]).await?;
         reply = reply.and(record.into_reply());
     }

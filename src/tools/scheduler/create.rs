@@ -109,14 +109,17 @@ impl Tool for Create {
             return Ok(Outcome::receipt(receipt));
         }
         let (kind, text) = args.action()?;
-        let work = call.work;
+        let (work, is_timed_by_text) = (call.work, call.is_shortcut);
         let new = NewReminder::new(kind, text, &args.schedule, work.run.address.clone());
         let email_id = given(&args.email_id);
         let mails = from_mail::sources(call, email_id).await?;
         call.said_at = mail::counting_from(call, email_id, &args.schedule).await?;
         let mut scope = call.scope().await?;
-        let (id, receipt) =
-            reminders::create(&mut scope, NewReminder { nag: args.nags(), ..new }).await?;
+        let (id, receipt) = reminders::create(
+            &mut scope,
+            NewReminder { nag: args.nags(), is_timed_by_text, ..new },
+        )
+        .await?;
         if !mails.is_empty() {
             followed_up_mails::mark_reminded(scope.conn, &work.run, id, &mails, scope.now).await?;
         }

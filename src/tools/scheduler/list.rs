@@ -5,9 +5,12 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    actions::{ActionResult, reminders},
-    domain::{PartKind, Text, Trust, clip},
-    store::{self, focus, reminders::Reminder},
+    actions::{ActionResult, reminders, undo::Reversal},
+    domain::{PartKind, ReminderId, Run, Text, Trust, clip},
+    store::{
+        self, Conn, changes, focus,
+        reminders::{Reminder, ReminderState},
+    },
     tools::{Call, Outcome, Tool, stub},
 };
 
@@ -44,9 +47,13 @@ impl Tool for List {
     type Args = ListArgs;
 
     async fn perform(&self, call: &mut Call<'_>, args: ListArgs) -> ActionResult<Outcome> {
+        let run = &call.work.run;
         let scope = call.scope().await?;
         let zone = scope.person.zone;
-        let all = store::reminders::current(scope.conn, scope.person.id).await?;
+        let mut all = store::reminders::current(scope.conn, scope.person.id).await?;
+        // "Delete them all" does not mean one that the person asked for afterwards.
+        let newer = set_by_later_texts(scope.conn, run).await?;
+        all.retain(|reminder| !newer.contains(&reminder.id));
         let (shown, later) = all.split_at(all.len().min(MOST_SHOWN));
         let length = if later.is_empty() { usize::MAX } else { EXCERPT };
         let lines: Vec<_> = all.iter().map(|reminder| excerpt(reminder, zone, length)).collect();
@@ -65,4 +72,13 @@ impl Tool for List {
         }
         Ok(outcome)
     }
+}
+
+async fn set_by_later_texts(conn: &mut Conn, run: &Run) -> sqlx::Result<Vec<ReminderId>> {
+    let reversals = changes::overtaking(conn, run.thread, run.id).await?;
+    let before = reversals.iter().flat_map(|reversal| match Reversal::deserialize(reversal) {
+        Ok(Reversal::Reminders(before)) => before,
+        _ => Vec::new(),
+    });
+    Ok(before.filter(|it| it.state == ReminderState::Deleted).map(|it| it.id).collect())
 }

@@ -232,3 +232,17 @@ async fn a_loaded_dump_acts_on_no_text_again_and_tells_whoever_got_no_answer() {
     world.restart().await;
     assert_eq!(world.column(TEXTS).await, ["hi", "missed"]);
 }
+
+#[tokio::test]
+async fn a_text_from_an_outage_is_done_at_its_own_hour_although_a_fallback_replied() {
+    let mut world = acquainted(ANN_ON_WHATSAPP, &[]).await;
+    world.stop().await;
+    world.set_time(at("2027-03-09T04:00:00Z"));
+    world.twilio.receive(ANN_ON_WHATSAPP, "remind me in 10 minutes to turn off the stove");
+    world.twilio.log_reply(ANN_ON_WHATSAPP, "We are down.");
+    world.set_time(at("2027-03-09T04:01:00Z"));
+    world.restart().await;
+    world.settle().await;
+    let receipt = world.phone(ANN_ON_WHATSAPP).heard().pop().unwrap();
+    assert!(receipt.starts_with("Reminder set for Mon 8 Mar, 11:10 PM"), "{receipt}");
+}

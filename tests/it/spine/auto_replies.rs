@@ -69,3 +69,19 @@ async fn a_person_may_repeat_what_does_work_or_repeat_anything_slowly() {
         }
     }
 }
+
+#[tokio::test]
+async fn a_long_run_of_quick_texts_that_do_work_is_not_stopped() {
+    let world = World::with(&DEFAULTS).await;
+    world.model.script(one_call("memory-agent", "recall_facts", json!({})));
+    world.ann().ask("look up one").await;
+    sqlx::query("update people set quick_turns = 40").execute(world.pool()).await.unwrap();
+    assert!(!world.ann().ask("look up another").await.contains("auto-repl"));
+}
+
+#[tokio::test]
+async fn with_no_model_a_slow_loop_of_differing_replies_ends_too() {
+    let world = World::with(&[&DEFAULTS[..], &NO_MODEL[..]].concat()).await;
+    let heard = respond(&world, 120, |n| format!("Thanks, your ticket is {n}.")).await;
+    assert!(heard.last().unwrap().contains("auto-replies"), "{heard:?}");
+}

@@ -82,3 +82,17 @@ async fn a_flood_of_commands_is_paced_apart_from_texts_and_loses_none() {
     world.settle().await;
     assert_eq!(ann.heard_with("Your address").len(), 62);
 }
+
+#[tokio::test]
+async fn many_waiting_texts_are_taken_a_few_at_a_time() {
+    let world = World::start().await;
+    let gate = world.model.hold_work();
+    world.model.say([Say::work("On it."), Say::plan(&[]), Say::text("Hm."), Say::chat("Noted.")]);
+    world.ann().begin("something slow").await;
+    for n in 0..20 {
+        world.ann().text(&format!("thought {n}")).await;
+    }
+    gate.open();
+    world.settle().await;
+    assert_eq!(world.ann().heard_with("Noted.").len(), 3);
+}

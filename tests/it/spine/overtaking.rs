@@ -86,3 +86,19 @@ async fn a_shortcut_that_needs_the_model_after_all_keeps_its_place() {
     assert_eq!(world.model.requests_by(Role::Classifier).len(), 2);
     assert!(ann.heard().last().unwrap().contains("Which one?"), "{:?}", ann.heard());
 }
+
+#[tokio::test]
+async fn a_slow_request_is_not_shown_the_reminder_that_overtook_it() {
+    let world = World::start().await;
+    let (ann, gate) = (world.ann(), Gate::new());
+    ann.ask("remind me at 4pm to nap").await;
+    let list = Say::call("list_scheduled_jobs", json!({"show": false})).after(&gate);
+    world.model.say([Say::hand_to("scheduler-agent", true), list, Say::text("All of them?")]);
+    ann.begin("drop every reminder that I have").await;
+    ann.text("remind me at 5pm to call Sam").await;
+    hears(&ann, "5:00 PM: call Sam").await;
+    gate.open();
+    world.settle().await;
+    let listed = world.model.requests().pop().unwrap().tool_results().remove(0).content;
+    assert!(listed.contains("nap") && !listed.contains("Sam"), "{listed}");
+}
