@@ -1,7 +1,10 @@
 //! Keeps machinery from reaching a person. Weak models write tool calls as text.
 
 use super::end_step;
-use crate::{domain::without_nul, tools};
+use crate::{
+    domain::{clip, without_nul},
+    tools,
+};
 
 /// Tags around tool calls, and the keys of our own structured outputs.
 const MARKS: [&str; 10] = [
@@ -17,9 +20,13 @@ const MARKS: [&str; 10] = [
     "\"finalResponseHint\"",
 ];
 
-/// `words` whole, or nothing if they hold machinery.
+/// In characters: more than the tokens that any agent asks for spell in prose. Words are formatted
+/// several times on their way out, the last time with the person locked.
+const LONGEST: usize = 40_000;
+
+/// `words`, or nothing if they hold machinery. Only a runaway reply is cut short.
 pub fn fit_to_send(words: &str) -> String {
-    if is_in(words) { String::new() } else { without_nul(words).trim().to_owned() }
+    if is_in(words) { String::new() } else { clip(without_nul(words).trim(), LONGEST) }
 }
 
 fn is_in(words: &str) -> bool {

@@ -10,8 +10,8 @@ mod transport;
 pub mod twilio;
 
 pub use format::{
-    AllowedLinks, LinkDigest, defang, links_in, literal, markdown_options, printable, render,
-    segments, template_values, with_quotes_escaped,
+    AllowedLinks, LinkDigest, addresses_in, defang, links_in, literal, markdown_options, printable,
+    render, segments, template_values, with_quotes_escaped,
 };
 pub use inbound::{Inbound, Keyword};
 pub use media::{Download, MAX_MEDIA_BYTES, Media, MediaError};

@@ -215,7 +215,7 @@ pub fn asks_anything(words: &str) -> bool {
 /// Unicode's rules take a full stop before a small letter for an abbreviation, but texts are often
 /// written without capitals.
 fn sentences(words: &str) -> impl Iterator<Item = &str> {
-    words.unicode_sentences().flat_map(|sentence| {
+    stretches(words).flat_map(str::unicode_sentences).flat_map(|sentence| {
         let ends_in_word =
             |before: &str| before.chars().rev().take_while(|c| c.is_alphabetic()).nth(2).is_some();
         let stops =
@@ -223,6 +223,17 @@ fn sentences(words: &str) -> impl Iterator<Item = &str> {
         let ends = stops.map(|(at, stop)| at + stop.len()).chain([sentence.len()]);
         let pieces = ends.scan(0, move |start, end| Some(&sentence[replace(start, end)..end]));
         pieces.filter(|piece| !piece.trim().is_empty())
+    })
+}
+
+/// `words`, cut within each long run of spaces or marks. After a full stop, Unicode's rules look
+/// ahead to the next letter from every such character, which is quadratic.
+fn stretches(words: &str) -> impl Iterator<Item = &str> {
+    const LONGEST_RUN: usize = 32;
+    let mut run = 0;
+    words.split_inclusive(move |c: char| {
+        run = if c.is_alphanumeric() { 0 } else { run % LONGEST_RUN + 1 };
+        run == LONGEST_RUN
     })
 }
 

@@ -7,6 +7,8 @@ const UNREAD: [&str; 6] = ["iframe", "noembed", "noscript", "script", "style", "
 const LINK_SCHEMES: [&str; 4] = ["http", "https", "mailto", "tel"];
 /// Half an address is of no use, so a longer one is left out.
 const MAX_ADDRESS_BYTES: usize = 2_000;
+/// The label of a link that has only a picture without words.
+const IMAGE: &str = "[image]";
 
 /// The text of `html`, up to `max_bytes`. A link reads `Join meeting (https://meet.example/j/1)`.
 pub fn to_text(html: &str, max_bytes: usize) -> String {
@@ -41,7 +43,10 @@ pub fn without_addresses(text: &str, longest: usize) -> String {
     for piece in pieces {
         let word = piece.split(char::is_whitespace).next().unwrap_or_default();
         match word.rfind(')').filter(|&end| end > longest && word.contains("://")) {
-            Some(end) => kept.push_str(&piece[end + 1..]),
+            Some(end) => {
+                kept.truncate(kept.strip_suffix(IMAGE).unwrap_or(&kept).len());
+                kept.push_str(&piece[end + 1..]);
+            }
             None => kept.extend([" (http", piece]),
         }
     }
@@ -88,6 +93,7 @@ struct Link {
     address: String,
     /// Where its label starts in the text.
     start: usize,
+    has_image: bool,
 }
 
 #[derive(Default)]
@@ -109,8 +115,13 @@ impl Page {
         match tag.name.as_str() {
             "a" => {
                 self.close_link();
-                self.link = address(tag).map(|address| Link { address, start: self.text.len() });
+                self.link = address(tag).map(|address| Link {
+                    address,
+                    start: self.text.len(),
+                    has_image: false,
+                });
             }
+            "img" => self.link.iter_mut().for_each(|link| link.has_image = true),
             "br" => self.break_line(),
             "ol" => self.lists.push(Some(0)),
             "ul" => self.lists.push(None),
@@ -151,7 +162,10 @@ impl Page {
     }
 
     fn close_link(&mut self) {
-        let Some(Link { address, start }) = self.link.take() else { return };
+        let Some(Link { address, start, has_image }) = self.link.take() else { return };
+        if has_image && self.text.len() == start {
+            self.write(IMAGE);
+        }
         let label = self.text[start..].trim();
         let without_scheme = address.split_once(':').map_or("", |(_, rest)| rest);
         let repeats_label = [address.as_str(), without_scheme]

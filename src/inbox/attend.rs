@@ -9,7 +9,8 @@ use tracing::{Instrument, info_span};
 use super::{
     attachments, burst,
     line::{self, Line},
-    long_answer, notes, waiting,
+    long_answer::LongAnswer,
+    notes, waiting,
 };
 use crate::{
     commands::{self, shortcuts, welcome},
@@ -102,7 +103,7 @@ impl Attendant {
         let (mut tx, mut person) = self.work.begin().await?;
         let mut scope = self.work.scope(&mut tx, &mut person);
         let answer = commands::run(&self.work, &mut scope).await?;
-        self.finish_in(tx, answer.into()).await
+        self.finish_in(tx, answer.into(), None).await
     }
 
     /// The answer, after whatever there is to say about the text's attachments.
@@ -192,12 +193,11 @@ impl Attendant {
 
     async fn finish(&mut self, answer: Answer) -> anyhow::Result<()> {
         let work = &self.work;
-        if !work.person.welcomed
-            || !work.thread.announced
-            || long_answer::is_long(work, &answer.reply)
-        {
+        Box::pin(work.note_known_addresses(&answer.reply)).await?;
+        let long = LongAnswer::of(work, &answer.reply).map(Box::new);
+        if !work.person.welcomed || !work.thread.announced || long.is_some() {
             let (tx, _) = work.begin().await?;
-            return Box::pin(self.finish_in(tx, answer)).await;
+            return Box::pin(self.finish_in(tx, answer, long)).await;
         }
         work.note(self.ending(&answer.reply, notes::of(&answer), answer.state)).await;
         let part = work.save().await?;
@@ -205,9 +205,17 @@ impl Attendant {
     }
 
     /// For an answer that goes with other writes: a command's, a page or the welcome.
-    async fn finish_in(&mut self, mut tx: Transaction, mut answer: Answer) -> anyhow::Result<()> {
+    async fn finish_in(
+        &mut self,
+        mut tx: Transaction,
+        mut answer: Answer,
+        long: Option<Box<LongAnswer>>,
+    ) -> anyhow::Result<()> {
         let work = &self.work;
-        let short = long_answer::shorten(&mut tx, work, &answer.reply).await?;
+        let short = match long {
+            Some(long) => Some(long.store(&mut tx, work).await?),
+            None => None,
+        };
         let introductions = welcome::introductions(&mut tx, work, &answer.reply).await?;
         answer.reply = answer.reply.and(introductions.clone());
         let mut notes = notes::of(&answer);

@@ -5,40 +5,53 @@ use crate::{
     actions, channels,
     domain::{PartKind, Reply, RunKind, Text},
     pages::{answer, links},
-    store::{Conn, pages::PageKind},
+    store::{
+        Conn,
+        pages::{Content, PageKind},
+    },
     tools::Work,
 };
 
-/// Whether the reply is one for [`shorten`] to look at.
-pub fn is_long(work: &Work, reply: &Reply) -> bool {
-    work.services.config.public_url.is_some()
-        && work.run.kind != RunKind::Command
-        && channels::render(&reply.render().body, work.run.address.channel()).len() > 1
+/// A reply, parted into a page and what is still texted.
+pub struct LongAnswer {
+    page: Content,
+    opening: Text,
+    kept: Reply,
+    question: Option<Text>,
 }
 
-/// Stores the page and returns what to text instead. `None` if the reply should go as it is.
-pub async fn shorten(conn: &mut Conn, work: &Work, reply: &Reply) -> anyhow::Result<Option<Reply>> {
-    let (services, run) = (&work.services, &work.run);
-    if !is_long(work, reply) {
-        return Ok(None);
-    }
-    let may_move = |kind: &PartKind| matches!(kind, PartKind::Answer | PartKind::List);
-    let (kept, moved) = (reply.only(|kind| !may_move(kind)), reply.only(may_move));
-    let answers = moved.only(|kind| *kind == PartKind::Answer);
-    let question = answers.parts().last().and_then(|answer| answer.closing_question());
-    let moved = moved.render();
-    let opening = answer::opening(&moved.body);
-    if opening == moved.body.trim() {
-        return Ok(None);
+impl LongAnswer {
+    /// `None` if the reply should go as it is. It formats the whole reply, so hold no transaction.
+    pub fn of(work: &Work, reply: &Reply) -> Option<Self> {
+        let is_long = work.services.config.public_url.is_some()
+            && work.run.kind != RunKind::Command
+            && channels::render(&reply.render().body, work.run.address.channel()).len() > 1;
+        if !is_long {
+            return None;
+        }
+        let may_move = |kind: &PartKind| matches!(kind, PartKind::Answer | PartKind::List);
+        let (kept, moved) = (reply.only(|kind| !may_move(kind)), reply.only(may_move));
+        let answers = moved.only(|kind| *kind == PartKind::Answer);
+        let question = answers.parts().last().and_then(|answer| answer.closing_question());
+        let moved = moved.render();
+        let opening = Text::marked(answer::opening(&moved.body), moved.untrusted);
+        if opening.body == moved.body.trim() {
+            return None;
+        }
+        let page = answer::content(&work.run.request, work.harmless(moved));
+        Some(Self { page, opening, kept, question })
     }
 
-    let (mut person, untrusted) = (work.person.clone(), moved.untrusted);
-    let mut scope = work.scope(conn, &mut person);
-    let content = answer::content(&run.request, work.harmless(moved));
-    let id = actions::pages::insert(&mut scope, &run.address, PageKind::Answer, &content).await?;
-    let link = services.link(&links::issue(&mut scope, id, PageKind::Answer).await?);
-    let short = Text::marked(format!("{opening}\nRead it all: {link}"), untrusted);
-    Ok(Some(
-        kept.with(PartKind::Link, short).with(PartKind::Question, question.unwrap_or_default()),
-    ))
+    /// Stores the page and returns what to text.
+    pub async fn store(self, conn: &mut Conn, work: &Work) -> anyhow::Result<Reply> {
+        let Self { page, opening, kept, question } = self;
+        let mut person = work.person.clone();
+        let mut scope = work.scope(conn, &mut person);
+        let id =
+            actions::pages::insert(&mut scope, &work.run.address, PageKind::Answer, &page).await?;
+        let link = work.services.link(&links::issue(&mut scope, id, PageKind::Answer).await?);
+        let short =
+            Text::marked(format!("{}\nRead it all: {link}", opening.body), opening.untrusted);
+        Ok(kept.with(PartKind::Link, short).with(PartKind::Question, question.unwrap_or_default()))
+    }
 }

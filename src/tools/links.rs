@@ -1,5 +1,6 @@
-//! The links in what a run has read. No model wrote them, so they carry none of the person's data
-//! and may stay clickable in an untrusted reply. They are journalled, for a run that resumes.
+//! The links and mail addresses in what a run has read. No model wrote them, so they carry none of
+//! the person's data and may stay clickable in an untrusted reply. They are journalled, for a run
+//! that resumes.
 
 use std::collections::HashSet;
 
@@ -7,8 +8,9 @@ use uuid::Uuid;
 
 use super::{Progress, Work, journal};
 use crate::{
-    channels::{self, AllowedLinks, LinkDigest, links_in},
-    domain::Text,
+    channels::{self, AllowedLinks, LinkDigest, addresses_in, links_in},
+    domain::{PartKind, Reply, RunKind, Text},
+    store::accounts,
 };
 
 const PATH: &str = "links/";
@@ -19,8 +21,8 @@ const MOST_IN_A_CALL: usize = 5_000;
 impl Work {
     /// Notes the links in mails or events. Hold no transaction meanwhile.
     pub(super) async fn note_links(&self, texts: Vec<&str>) -> anyhow::Result<()> {
-        let links = texts.into_iter().flat_map(|text| links_in(text).take(MOST_IN_A_TEXT));
-        let digests = links.take(MOST_IN_A_CALL).map(LinkDigest::of).collect();
+        let digests = texts.into_iter().flat_map(|text| digests_in(text, |_| true));
+        let digests = digests.take(MOST_IN_A_CALL).collect();
         self.note_digests(digests).await
     }
 
@@ -31,8 +33,28 @@ impl Work {
             !input.contains(address)
                 && !self.journal.entries().iter().any(|entry| entry.value.contains(address))
         };
-        let links = links_in(output).take(MOST_IN_A_TEXT).filter(is_new);
-        let digests = links.map(LinkDigest::of).collect();
+        let digests = digests_in(output, is_new).collect();
+        self.note_digests(digests).await
+    }
+
+    /// Notes the mail addresses that `reply` may show although no source had them: those of the
+    /// person's accounts, and those that they are asked to approve or have approved.
+    pub async fn note_known_addresses(&self, reply: &Reply) -> anyhow::Result<()> {
+        let is_marked = reply.parts().any(|part| part.text.untrusted);
+        if !is_marked || !reply.parts().any(|part| part.text.body.contains('@')) {
+            return Ok(());
+        }
+        let accounts =
+            accounts::of_person(&mut *self.services.conn().await?, self.run.person).await?;
+        let approved = reply.only(|kind| match kind {
+            PartKind::Approval(_) => true,
+            PartKind::Receipt | PartKind::Notice => self.run.kind == RunKind::Approval,
+            _ => false,
+        });
+        let digests = (accounts.iter().map(|account| &account.address))
+            .chain(approved.parts().map(|part| &part.text.body))
+            .flat_map(|text| addresses_in(text).map(LinkDigest::of_address))
+            .collect();
         self.note_digests(digests).await
     }
 
@@ -46,7 +68,15 @@ impl Work {
         Ok(())
     }
 
-    pub(super) fn links_read(&self) -> Vec<LinkDigest> {
+    /// `own` with all that this run has read, and with the addresses in the person's text.
+    pub(super) fn allowing(&self, own: AllowedLinks) -> AllowedLinks {
+        // A model that had read outside text may have written a task's words.
+        let is_models = self.run.kind == RunKind::Scheduled && self.run.untrusted;
+        let said = addresses_in(if is_models { "" } else { &self.run.request });
+        own.and(self.links_read()).and(said.map(LinkDigest::of_address)).checking_addresses()
+    }
+
+    fn links_read(&self) -> Vec<LinkDigest> {
         let entries = self.journal.entries();
         let lists = entries.iter().filter(|entry| entry.path.starts_with(PATH));
         lists.flat_map(|entry| journal::read::<Vec<_>>(entry).unwrap_or_default()).collect()
@@ -58,7 +88,16 @@ impl Work {
         if !text.untrusted {
             return text;
         }
-        let allowed = AllowedLinks::under(&self.services.link("")).and(self.links_read());
+        let allowed = self.allowing(AllowedLinks::under(&self.services.link("")));
         Text { body: channels::defang(&text.body, &allowed), ..text }
     }
+}
+
+fn digests_in(
+    text: &str,
+    is_wanted: impl Fn(&&str) -> bool + Copy,
+) -> impl Iterator<Item = LinkDigest> {
+    let links = links_in(text).take(MOST_IN_A_TEXT).filter(is_wanted);
+    let addresses = addresses_in(text).take(MOST_IN_A_TEXT).filter(is_wanted);
+    links.map(LinkDigest::of).chain(addresses.map(LinkDigest::of_address))
 }

@@ -24,6 +24,8 @@ use crate::{
 
 pub const SUMMARY_EVERY: TimeDelta = TimeDelta::hours(3);
 const MOST_A_DAY: i64 = 50;
+/// How many polls pass over a mail that a busy service does not give, before it is named unread.
+const PATIENT_POLLS: usize = 3;
 /// These three in characters.
 const LONGEST_HEADER: usize = 100;
 const LONGEST_IN_SUMMARY: usize = 40;
@@ -47,6 +49,9 @@ pub async fn mails(
     let mut room = room(&mut tx, watch.person, now).await?;
     for email in emails {
         let id = MailId::new(account.id, &email.stored.id).to_string();
+        if email.is_delayed && note_miss(&mut tx, watch.person, &id, now).await? {
+            continue;
+        }
         if room > 0
             && watches::note(&mut tx, watch.person, &id, &email.fingerprint(), true, now).await?
         {
@@ -55,6 +60,22 @@ pub async fn mails(
         }
     }
     Ok(tx.commit().await?)
+}
+
+/// Counts a failure to fetch this mail, each under a name of its own. False once patience is over.
+async fn note_miss(
+    conn: &mut Conn,
+    person: PersonId,
+    id: &str,
+    now: DateTime<Utc>,
+) -> sqlx::Result<bool> {
+    for number in 1..=PATIENT_POLLS {
+        let miss = format!("miss {number} of {id}");
+        if watches::note(conn, person, &miss, &miss, false, now).await? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
 }
 
 /// One text for all of `ids`, which names the `newest` of them. `is_all` is false if the search

@@ -51,6 +51,11 @@ pub const INPUTS: &[Input] = &[
     calendar("Invitations for every 30 February", 5_000_000, |bytes| {
         repeated(bytes, |n| event(n, "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30"))
     }),
+    calendar("Invitations that are counted from 1900", 5_000_000, |bytes| {
+        let rule = "RRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30;COUNT=2";
+        let today = Utc::now().format("DTSTART:%Y%m%d").to_string();
+        repeated(bytes, |n| event(n, rule).replace(&today, "DTSTART:19000101"))
+    }),
     calendar("Hourly invitations with long notes", 25_000_000, |bytes| {
         let lines = format!("RRULE:FREQ=HOURLY\nDESCRIPTION:{}", "word ".repeat(1_000));
         repeated(bytes, |n| event(n, &lines))
@@ -60,6 +65,9 @@ pub const INPUTS: &[Input] = &[
     }),
     reply("Model's reply of nested emphasis", |bytes| {
         "*a ".repeat(bytes / 6) + "x" + &" b*".repeat(bytes / 6)
+    }),
+    reply("Model's reply of brackets after a full stop", |bytes| {
+        format!("Done.{} ok", ")".repeat(bytes))
     }),
     reply("Model's reply of links", |bytes| repeated(bytes, |n| format!("evil{n}.example/a "))),
     Input {

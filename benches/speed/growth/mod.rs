@@ -50,9 +50,19 @@ struct Bench<'a> {
 pub async fn measure(rig: &Rig, report: &mut Report) -> Result<()> {
     let bench =
         Bench { rig, database: rig.database("growth").await?, sources: Sources::start().await? };
-    for (index, input) in INPUTS.iter().enumerate() {
-        let (small_time, small_peak) = bench.cost(2 * index, input, input.bytes / 10).await?;
-        let (time, peak) = bench.cost(2 * index + 1, input, input.bytes).await?;
+    let wanted = std::env::var("BENCH_INPUTS").unwrap_or_default().to_lowercase();
+    let is_wanted =
+        |input: &&Input| wanted.split(',').any(|it| input.name.to_lowercase().contains(it));
+    ensure!(INPUTS.iter().any(|input| is_wanted(&input)), "BENCH_INPUTS names no input");
+    for (index, input) in INPUTS.iter().filter(is_wanted).enumerate() {
+        let cost = async |person, bytes| {
+            bench.cost(person, input, bytes).await.with_context(|| {
+                let log = std::fs::read_to_string(rig.file("service.log")).unwrap_or_default();
+                format!("{}, at {bytes} bytes. The service logged:\n{log}", input.name)
+            })
+        };
+        let (small_time, small_peak) = cost(2 * index, input.bytes / 10).await?;
+        let (time, peak) = cost(2 * index + 1, input.bytes).await?;
         let megabytes = input.bytes as f64 / 1e6;
         report.judge(
             &format!("{}: {} and {megabytes} MB", input.name, megabytes / 10.0),

@@ -104,10 +104,12 @@ impl Agenda {
         all
     }
 
-    /// The titles, places and notes of the person's `own` events or of the others, each once.
+    /// The titles, places, notes and guests of the person's `own` events or of the others, each once.
     pub fn texts(&self, own: bool) -> Vec<&str> {
         let events = self.events().filter(|event| event.own == own);
-        let texts = events.flat_map(|event| [&event.title, &event.location, &event.notes]);
+        let texts = events.flat_map(|event| {
+            [&event.title, &event.location, &event.notes].into_iter().chain(&event.guests)
+        });
         let mut seen = HashSet::new();
         texts.map(String::as_str).filter(|text| seen.insert(*text)).collect()
     }

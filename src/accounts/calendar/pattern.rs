@@ -11,8 +11,8 @@ use super::{BadRule, Rule};
 
 const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
 
-/// What one series may spend, in days examined and starts made. Each has its own, so that none
-/// can use up another's. Only a rule with a `COUNT` has to be followed from its first start.
+/// What one series may spend, in days examined and starts made. Only a rule with a `COUNT` has to
+/// be followed from its first start.
 pub struct Budget(usize);
 
 impl Default for Budget {
@@ -22,6 +22,15 @@ impl Default for Budget {
 }
 
 impl Budget {
+    /// The usual budget, or `steps` if that is less.
+    pub(super) fn at_most(steps: usize) -> Self {
+        Self(steps.min(Self::default().0))
+    }
+
+    pub(super) fn left(&self) -> usize {
+        self.0
+    }
+
     fn spend(&mut self, steps: usize) -> Result<(), BadRule> {
         self.0 = self.0.checked_sub(steps).ok_or(BadRule)?;
         Ok(())

@@ -39,6 +39,8 @@ pub struct Email {
     pub sent: DateTime<FixedOffset>,
     pub text: String,
     pub attachments: Vec<String>,
+    /// It only stands in for a mail that the service may give when it is less busy.
+    pub is_delayed: bool,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -79,6 +81,7 @@ impl Email {
             sent: sent(message, stored.received),
             text: body.text,
             attachments: body.attachments,
+            is_delayed: false,
             stored,
         }
     }

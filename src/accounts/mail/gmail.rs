@@ -141,12 +141,11 @@ impl Mailbox for Gmail {
                 (Err(error @ AccountError::Reconnect), _) | (Err(error), None) => {
                     return Err(error);
                 }
-                (Err(_), Some(received)) => Email::unreadable(Stored {
-                    id: id.clone(),
-                    thread_id: None,
-                    received,
-                    unread: true,
-                }),
+                (Err(error), Some(received)) => {
+                    let stored = Stored { id: id.clone(), thread_id: None, received, unread: true };
+                    let is_delayed = error == AccountError::Unavailable;
+                    Email { is_delayed, ..Email::unreadable(stored) }
+                }
             };
             neighbour = Some(email.stored.received);
             emails.push(email);

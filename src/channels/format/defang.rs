@@ -38,6 +38,10 @@ impl LinkDigest {
         let (words, _) = hash.as_chunks();
         Self([0, 1, 2].map(|index| u32::from_le_bytes(words[index])))
     }
+
+    pub fn of_address(address: &str) -> Self {
+        Self::of(&address.to_ascii_lowercase())
+    }
 }
 
 /// The links that stand in `source`, without the punctuation around them.
@@ -49,12 +53,19 @@ pub fn links_in(source: &str) -> impl Iterator<Item = &str> {
         .filter_map(|word| readings(&word[link_start(word)..]).last())
 }
 
+/// The plain mail addresses that stand in `source`.
+pub fn addresses_in(source: &str) -> impl Iterator<Item = &str> {
+    let runs = source.split(|c| !in_address(c)).filter(|run| is_mail_address(run));
+    runs.map(|run| run.trim_matches(|c: char| !c.is_ascii_alphanumeric()))
+}
+
 /// The links that stay clickable. At first there are none.
 #[derive(Debug, Clone, Default)]
 pub struct AllowedLinks {
     exact: HashSet<LinkDigest>,
     /// The address under which every plain path is allowed.
     prefix: Option<String>,
+    checks_addresses: bool,
 }
 
 impl AllowedLinks {
@@ -69,17 +80,26 @@ impl AllowedLinks {
         self
     }
 
-    /// `text` with every other link written as `https[:]//example[.]com`. A plain mail address
-    /// stays, since following it shows all that would be sent.
+    /// Lets a plain mail address stay only if it is allowed too, as a model may have made it up.
+    #[must_use]
+    pub fn checking_addresses(self) -> Self {
+        Self { checks_addresses: true, ..self }
+    }
+
+    /// `text` with every other link written as `https[:]//example[.]com`.
     pub fn break_others(&self, text: &str) -> String {
         let mut safe = String::with_capacity(text.len());
         for piece in text.split_inclusive(char::is_whitespace) {
             let word = piece.trim_end();
             let (before, link) = word.split_at(link_start(word));
-            if !has_link(word) {
+            if !self.is_suspect(word) {
                 safe.push_str(word);
             } else if readings(link).any(|link| self.allows(link)) {
-                safe.push_str(&if has_link(before) { broken(before) } else { before.to_owned() });
+                safe.push_str(&if self.is_suspect(before) {
+                    broken(before)
+                } else {
+                    before.to_owned()
+                });
                 safe.push_str(link);
             } else {
                 safe.push_str(&broken(word));
@@ -87,6 +107,11 @@ impl AllowedLinks {
             safe.push_str(&piece[word.len()..]);
         }
         safe
+    }
+
+    fn is_suspect(&self, word: &str) -> bool {
+        let is_unknown = |address| !self.exact.contains(&LinkDigest::of_address(address));
+        has_link(word) || (self.checks_addresses && addresses_in(word).any(is_unknown))
     }
 
     fn allows(&self, link: &str) -> bool {
@@ -196,7 +221,6 @@ fn has_ip_address(word: &str) -> bool {
 
 /// A dot before two letters of any script, outside a plain mail address.
 fn has_host_name(word: &str) -> bool {
-    let in_address = |c: char| c.is_ascii_alphanumeric() || "._+-@".contains(c);
     // With a path, a query or a port after it, `name@host` is a link that carries a user name.
     let suffix = word.trim_end_matches(|c: char| !c.is_alphanumeric());
     let last_suffix = suffix.rfind(['/', '?', '#', ':', '\\', '%', '&']);
@@ -232,6 +256,10 @@ fn ends_sentence(word: &str, at: usize, dot: char) -> bool {
 
 fn label(text: &str) -> &str {
     text.split(|c: char| !c.is_alphanumeric()).next().unwrap_or_default()
+}
+
+fn in_address(c: char) -> bool {
+    c.is_ascii_alphanumeric() || "._+-@".contains(c)
 }
 
 fn is_mail_address(text: &str) -> bool {

@@ -7,7 +7,7 @@ mod links;
 mod markdown;
 mod split;
 
-pub use defang::{AllowedLinks, LinkDigest, defang, links_in};
+pub use defang::{AllowedLinks, LinkDigest, addresses_in, defang, links_in};
 pub use gsm::segments;
 pub use markdown::{literal, markdown_options, with_quotes_escaped};
 

@@ -23,7 +23,7 @@ pub fn in_edit(call: &Call<'_>, edit: &Edit) -> Edit {
 fn defang<'a>(call: &Call<'_>, texts: impl IntoIterator<Item = &'a mut String>) {
     // What the person has approved is stored as it is.
     if call.trust.is_untrusted() && call.work.run.kind != RunKind::Approval {
-        let allowed = AllowedLinks::default().and(call.work.links_read());
+        let allowed = call.work.allowing(AllowedLinks::default());
         texts.into_iter().for_each(|text| *text = harmless(text, &allowed));
     }
 }

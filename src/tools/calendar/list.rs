@@ -1,6 +1,8 @@
 //! Lists events or free time. The person gets the list from code, so a model needs to read no
 //! invitation for it, and cannot hide that a calendar failed.
 
+use std::cell::LazyCell;
+
 use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -93,8 +95,10 @@ impl ListArgs {
         let wanted = words(self.query.as_deref().unwrap_or_default());
         let matches = |Entry { event, calendar, .. }: &&Entry| {
             let texts = [&event.title, &event.location, &event.notes, &calendar.name];
-            let text = texts.map(|text| words(text).join(" ")).join(" ");
-            wanted.iter().all(|word| text.contains(word))
+            // Thousands of events may have long notes, so these are not split into words.
+            let texts =
+                LazyCell::new(|| texts.map(|it| it.to_lowercase().replace(['\'', '’'], "")));
+            wanted.iter().all(|word| texts.iter().any(|text| text.contains(word)))
         };
         let mut found: Vec<_> = agenda.entries.iter().filter(matches).collect();
         if found.is_empty() {

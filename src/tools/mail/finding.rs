@@ -69,7 +69,7 @@ pub async fn fetch(work: &Work, id: &str) -> ActionResult<Mail> {
             Err(AccountError::NotFound) => {}
             read => {
                 let mail = Mail::new(mailbox, mailbox.checked(read).await?);
-                work.note_links(mail.texts().into()).await?;
+                work.note_links(mail.texts()).await?;
                 return Ok(mail);
             }
         }
@@ -91,8 +91,11 @@ async fn newest(
 }
 
 impl Mail {
-    fn texts(&self) -> [&str; 2] {
-        [&self.email.subject, &self.email.text]
+    fn texts(&self) -> Vec<&str> {
+        let Email { subject, text, from, reply_to, to, cc, .. } = &self.email;
+        let people = [from].into_iter().chain(reply_to).chain(to).chain(cc);
+        let addresses = people.map(|contact| &contact.address);
+        [subject, text].into_iter().chain(addresses).map(String::as_str).collect()
     }
 
     fn new(mailbox: &Opened<'_, dyn Mailbox>, email: Email) -> Self {

@@ -108,3 +108,30 @@ async fn without_the_list_of_calendars_the_primary_one_still_works() {
     diary.create(&new_event("Lunch", timed("2027-03-10 12:00", 60))).await;
     assert!(diary.on("2027-03-10").await.own);
 }
+
+#[tokio::test]
+async fn a_crowded_event_hides_no_other_and_keeps_its_guests_through_a_change() {
+    let (google, diary) = start().await;
+    let guests: Vec<_> = (0..150).map(|n| json!({"email": format!("g{n}@example.net")})).collect();
+    let crowd = on_the_tenth("crowd", json!({"attendees": guests}));
+    google.calendars.lock().unwrap().primary(ANN).put(crowd);
+    let event = diary.on("2027-03-10").await;
+    assert!(event.guests.is_empty(), "Google was asked for every guest");
+    let edit = Edit { add_guests: vec!["jo@example.net".into()], ..Edit::default() };
+    let revision = diary.0.plan_update(&event, Scope::Series, &edit).await.unwrap();
+    diary.0.apply(&revision, Utc::now()).await.unwrap();
+    let stored = google.calendars.lock().unwrap().primary(ANN).stored();
+    assert_eq!(stored[0]["attendees"].as_array().unwrap().len(), 151);
+}
+
+#[tokio::test]
+async fn a_page_that_is_too_large_is_read_in_smaller_ones() {
+    let (google, diary) = start().await;
+    for number in 0..60 {
+        let event = on_the_tenth(&format!("event{number}"), json!({"filler": vec![0; 4_500]}));
+        google.calendars.lock().unwrap().primary(ANN).put(event);
+    }
+    let calendar = &diary.0.calendars().await.unwrap()[0];
+    let listing = diary.0.list(calendar, &days("2027-03-10", 1)).await.unwrap();
+    assert_eq!((listing.events.len(), listing.incomplete), (60, false));
+}

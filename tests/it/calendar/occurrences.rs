@@ -191,6 +191,15 @@ fn only_events_that_the_person_made_are_their_own() {
     let forged =
         "ORGANIZER:mailto:ann@example.com\nATTENDEE;PARTSTAT=ACCEPTED:mailto:ann@example.com";
     assert_eq!(own(forged), Some(false));
+    let host = "ATTENDEE;ROLE=CHAIR;PARTSTAT=ACCEPTED:mailto:ann@example.com";
+    assert_eq!(own(&format!("ORGANIZER:mailto:ann@example.com\n{host}")), Some(true));
+    for organizer in [
+        "",
+        "ORGANIZER:mailto:eve@example.net",
+        "ORGANIZER;SCHEDULE-STATUS=1.2:mailto:ann@example.com",
+    ] {
+        assert_eq!(own(&format!("{host}\n{organizer}")), Some(false), "{organizer}");
+    }
     assert_eq!(own("ATTENDEE;PARTSTAT=DECLINED:mailto:ann@example.com"), None);
 }
 
@@ -273,4 +282,19 @@ proptest! {
         let listing = expand(&[document(&[&event])], window);
         prop_assert!(listing.events.iter().all(|event| window.overlaps(&event.span)));
     }
+}
+
+#[test]
+fn invitations_share_one_budget_and_the_persons_own_series_do_not() {
+    let by_eve = |lines: &str| document(&[&format!("ORGANIZER:mailto:eve@example.net\n{lines}")]);
+    let costly = by_eve("DTSTART:19000101\nRRULE:FREQ=DAILY;BYMONTH=2;BYMONTHDAY=30;COUNT=2");
+    let hourly = "DTSTART:20270302T150000Z\nRRULE:FREQ=HOURLY;COUNT=100";
+    let mut documents = vec![costly; 41];
+    documents.push(by_eve(&format!("SUMMARY:Cut\n{hourly}")));
+    documents.push(by_eve("SUMMARY:Weekly\nDTSTART:20270105T150000Z\nRRULE:FREQ=WEEKLY"));
+    documents.push(document(&[&format!("SUMMARY:Own\n{hourly}")]));
+    let listing = expand(&documents, days("2027-03-01", 7));
+    let count = |title| listing.events.iter().filter(|event| event.title == title).count();
+    assert_eq!(["Cut", "Weekly", "Own"].map(count), [1, 1, 100]);
+    assert!(listing.incomplete && !listing.skipped.is_empty());
 }

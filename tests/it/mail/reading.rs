@@ -68,6 +68,11 @@ fn html_keeps_its_lists_lines_and_the_addresses_of_its_links() {
         ),
         ("<a href=https://a.example/>a.example</a>.", "a.example."),
         ("<a href=https://a.example/><img alt=Pay></a>", "Pay (https://a.example/)"),
+        (
+            "Hi<p><a href=https://a.example/j/8><img src=j.png></a>",
+            "Hi\n\n[image] (https://a.example/j/8)",
+        ),
+        ("<a href=https://a.example/><img src=j.png>Go</a>", "Go (https://a.example/)"),
         ("<a href='javascript:x()'>a</a> <a href=/b>b</a>", "a b"),
         ("<title>t</title><script>if (a<b) \0 x('<p>')</script><!-- c -->a &lt; b", "a < b"),
     ] {
@@ -80,6 +85,7 @@ fn html_keeps_its_lists_lines_and_the_addresses_of_its_links() {
 fn a_preview_leaves_out_only_the_long_addresses() {
     let text = format!("Pay (https://t.example/{}). Or call (http://a.example)", "x".repeat(200));
     assert_eq!(html::without_addresses(&text, 120), "Pay. Or call (http://a.example)");
+    assert_eq!(html::without_addresses("[image] (https://t.example/logo)\nHi", 0), "\nHi");
 }
 
 #[test]

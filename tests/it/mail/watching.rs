@@ -210,3 +210,29 @@ async fn there_are_ten_watches_at_most_and_mail_beyond_fifty_a_day_is_summed_up(
         assert_eq!(result.is_error, number == 11, "{}", result.content);
     }
 }
+
+#[tokio::test]
+async fn a_mail_that_a_busy_service_holds_back_is_waited_for_but_not_for_ever() {
+    let provider = Provider::google().await;
+    let Provider::Google(google) = &provider else { unreachable!() };
+    let world = watching(&provider).await;
+    let hold_back = |index: usize| {
+        for _attempt in 0..4 {
+            let id = &google.mails(ADDRESS)[index].id;
+            google.fail_next(Method::GET, id, Fault::Reject(503, "backendError"));
+        }
+    };
+    let unreadable = || world.ann().heard_with("a mail that could not be read").len();
+    for subject in ["Late", "Stuck"] {
+        arrives(&provider, &world, SCHOOL, subject);
+    }
+    hold_back(0);
+    for polls in 1..=4 {
+        assert_eq!(unreadable(), 0);
+        hold_back(1);
+        arrives(&provider, &world, SCHOOL, &format!("Other {polls}"));
+        poll(&world).await;
+        assert_eq!(news(&world).contains(&"Late".to_owned()), polls > 1);
+    }
+    assert_eq!(unreadable(), 1);
+}

@@ -7,6 +7,7 @@ use crate::{
     support::{
         BOB,
         google::FakeGoogle,
+        mail_servers::ADDRESS,
         model::{Role, Say},
         scripts::hands_to,
     },
@@ -77,4 +78,33 @@ async fn an_event_made_from_a_mail_holds_only_that_mails_links() {
     assert_has(&desk.world.ann().ask("put that call in my diary").await, "Event added");
     let stored = format!("{MEETING} https[:]//evil[.]example/SECRET evil& #46;example/SECRET");
     assert_eq!(desk.diary.on("2027-03-09").await.notes, stored);
+}
+
+#[tokio::test]
+async fn only_a_mail_address_from_a_source_the_text_or_an_account_stays_whole() {
+    let desk = Desk::google().await;
+    desk.receive("Trip", "Write to Office@school.example.");
+    let known = format!("<jo@example.net>, office@school.example, {ADDRESS} or sam@work.example.");
+    let words = format!("{known} SECRET@evil.example SECRET.jo@example.net SECRET@evil`.`example");
+    desk.world.model.script(hands_to("email-agent", move |seen| match seen.tool_results().len() {
+        0 => Say::call("get_emails", json!({})),
+        _ => Say::text(&words),
+    }));
+    let reply = desk.world.ann().ask("anything from sam@work.example?").await;
+    let broken = "SECRET@evil[.]example SECRET[.]jo@example[.]net SECRET@evil[.]example";
+    assert_eq!(reply, format!("{known} {broken}"));
+}
+
+#[tokio::test]
+async fn a_runaway_reply_is_cut_short_and_still_answered() {
+    let desk = Desk::google().await;
+    desk.receive("Call", "Hello");
+    let nested = "*a ".repeat(40_000) + "x" + &" b*".repeat(40_000);
+    for words in [nested, format!("Done.{} ok", ")".repeat(240_000))] {
+        let reply = after(&desk, ("email-agent", "get_emails", json!({})), words).await;
+        assert!(!reply.is_empty());
+    }
+    assert_eq!(desk.world.count("select count(*) from runs where state <> 'done'").await, 0);
+    let longest = desk.world.count("select max(length(body))::bigint from messages").await;
+    assert!((40_000..41_000).contains(&longest), "{longest}");
 }

@@ -22,9 +22,13 @@ use super::{
 use crate::accounts::{
     AccountError,
     google::{Api, Session},
+    transport::too_large,
 };
 
-const PAGE_SIZE: &str = "250";
+/// The later ones are for a page that turns out too large to read.
+const PAGE_SIZES: [&str; 3] = ["250", "50", "10"];
+/// Of an event with more, Google lists only the person. A change fetches the event whole.
+const MAX_LISTED_GUESTS: &str = "100";
 const MAX_PAGES: usize = 20;
 
 pub struct GoogleCalendar {
@@ -72,16 +76,23 @@ impl GoogleCalendar {
         query: &[(&str, &str)],
         mut take: impl FnMut(T),
     ) -> Result<bool, AccountError> {
-        let mut token = None::<String>;
+        let (mut token, mut size) = (None::<String>, 0);
         for _ in 0..MAX_PAGES {
-            let mut call = self.session.get(Api::Calendar, path).query("maxResults", PAGE_SIZE);
+            let mut call =
+                self.session.get(Api::Calendar, path).query("maxResults", PAGE_SIZES[size]);
             for (name, value) in query {
                 call = call.query(name, value);
             }
             if let Some(token) = &token {
                 call = call.query("pageToken", token);
             }
-            let page: Page<T> = call.send().await?;
+            let page: Page<T> = match call.send().await {
+                Err(error) if error == too_large() && size + 1 < PAGE_SIZES.len() => {
+                    size += 1;
+                    continue;
+                }
+                page => page?,
+            };
             page.items.into_iter().for_each(&mut take);
             token = page.next_page_token;
             if token.is_none() {
@@ -168,6 +179,7 @@ impl Calendar for GoogleCalendar {
         let query = [
             ("singleEvents", "true"),
             ("orderBy", "startTime"),
+            ("maxAttendees", MAX_LISTED_GUESTS),
             ("timeMin", from.as_str()),
             ("timeMax", to.as_str()),
         ];

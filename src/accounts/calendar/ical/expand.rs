@@ -22,6 +22,10 @@ use crate::accounts::calendar::{
 
 /// The most dates that one series may list, to add or to leave out.
 const MAX_DATES: usize = 25_000;
+/// What the series that others made may spend between them. The person's own never draw on it.
+const STEPS_FOR_OTHERS: usize = 1_000_000;
+/// What each still gets after that: enough for the coming week of a weekly meeting.
+const LEAST_STEPS: usize = 60;
 
 /// Gathers the occurrences in one calendar's documents.
 pub struct Expansion<'a> {
@@ -30,11 +34,18 @@ pub struct Expansion<'a> {
     addresses: &'a [String],
     window: &'a Window,
     collector: Collector,
+    steps_for_others: usize,
 }
 
 impl<'a> Expansion<'a> {
     pub fn new(calendar: &'a CalendarInfo, addresses: &'a [String], window: &'a Window) -> Self {
-        Self { calendar, addresses, window, collector: Collector::default() }
+        Self {
+            calendar,
+            addresses,
+            window,
+            collector: Collector::default(),
+            steps_for_others: STEPS_FOR_OTHERS,
+        }
     }
 
     /// Adds the document kept as `item`. What cannot be read is skipped and named.
@@ -53,7 +64,14 @@ impl<'a> Expansion<'a> {
                 self.collector.skip(Skipped { title, first_day: None });
                 continue;
             };
-            let (occurrences, is_whole) = series.occurrences(self.window);
+            let allowed = if own { usize::MAX } else { self.steps_for_others.max(LEAST_STEPS) };
+            let mut budget = Budget::at_most(allowed);
+            let granted = budget.left();
+            let (occurrences, is_whole) = series.occurrences(self.window, &mut budget);
+            if !own {
+                let spent = granted - budget.left();
+                self.steps_for_others = self.steps_for_others.saturating_sub(spent);
+            }
             if !is_whole {
                 self.collector.skip(Skipped { title, first_day: Some(series.first.local.date()) });
             }
@@ -85,14 +103,23 @@ impl<'a> Expansion<'a> {
     }
 
     /// Anyone can write the person's address as the organiser's. But an invitation has to name
-    /// them as a guest in order to reach them, so such an event never counts as their own.
+    /// them as a guest in order to reach them, so such an event is not their own, unless it names
+    /// them as apps name the host.
     fn made_by_person(&self, event: &Component) -> bool {
         let is_person = |line: &Line| self.addresses.contains(&line.address());
         let is_own_copy = |organizer: &Line| {
             ["SENT-BY", "SCHEDULE-STATUS"].iter().all(|name| organizer.parameter(name).is_none())
         };
+        let is_invited = |guest: &Line| {
+            let says = |name: &str, value: &str| {
+                guest.parameter(name).is_some_and(|given| given.eq_ignore_ascii_case(value))
+            };
+            let is_host =
+                says("ROLE", "CHAIR") && says("PARTSTAT", "ACCEPTED") && !says("RSVP", "TRUE");
+            is_person(guest) && !is_host
+        };
         match event.line("ORGANIZER") {
-            _ if event.has(UNTRUSTED) || event.all("ATTENDEE").any(is_person) => false,
+            _ if event.has(UNTRUSTED) || event.all("ATTENDEE").any(is_invited) => false,
             Some(_) => event.all("ORGANIZER").all(|line| is_person(line) && is_own_copy(line)),
             None => !event.has("ATTENDEE"),
         }
@@ -172,7 +199,11 @@ impl<'a> Series<'a> {
 
     /// Every occurrence in the window and a few near it, and whether that is sure to be all. If the
     /// repeats cannot be read, the first occurrence and the edited ones are still there.
-    fn occurrences(&self, window: &Window) -> (impl Iterator<Item = Occurrence<'a>>, bool) {
+    fn occurrences<'s>(
+        &'s self,
+        window: &Window,
+        budget: &mut Budget,
+    ) -> (impl Iterator<Item = Occurrence<'a>> + use<'a, 's>, bool) {
         let listed = self.master.into_iter().flat_map(|master| master.all("EXDATE"));
         let mut listed = listed.flat_map(Stamp::list);
         let excluded: BTreeSet<_> = (listed.by_ref().take(MAX_DATES))
@@ -202,7 +233,8 @@ impl<'a> Series<'a> {
         let (wide, reach) = (window.widened(), reach.unwrap_or(TimeDelta::zero()));
         let range =
             (wide.from.naive_utc() - self.length.total() - reach, wide.to.naive_utc() + reach);
-        let slots = self.master.map_or(Ok(BTreeMap::new()), |master| self.slots(master, range));
+        let slots =
+            self.master.map_or(Ok(BTreeMap::new()), |master| self.slots(master, range, budget));
         is_whole &= slots.is_ok();
         let slots = slots.unwrap_or_else(|BadRule| [(self.first.local, self.length)].into());
 
@@ -225,10 +257,11 @@ impl<'a> Series<'a> {
         &self,
         master: &Component,
         range: (NaiveDateTime, NaiveDateTime),
+        budget: &mut Budget,
     ) -> Result<BTreeMap<NaiveDateTime, Length>, BadRule> {
-        let (zone, mut budget) = (self.zones.of(&self.first), Budget::default());
+        let zone = self.zones.of(&self.first);
         let mut walk =
-            |rule: &str| rule.parse::<Rule>()?.starts(self.first.local, zone, range, &mut budget);
+            |rule: &str| rule.parse::<Rule>()?.starts(self.first.local, zone, range, budget);
 
         let mut starts = vec![self.first.local];
         for rule in rules(master, "RRULE") {

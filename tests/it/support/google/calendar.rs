@@ -270,7 +270,15 @@ async fn list_events(
     let account = google.authorize(&headers, &READ)?;
     check_parameters(
         &uri,
-        &["maxResults", "orderBy", "pageToken", "singleEvents", "timeMax", "timeMin"],
+        &[
+            "maxAttendees",
+            "maxResults",
+            "orderBy",
+            "pageToken",
+            "singleEvents",
+            "timeMax",
+            "timeMin",
+        ],
     )?;
     let is = |name: &str, value: &str| parameters.get(name).is_some_and(|given| given == value);
     let bound = |name: &str| {
@@ -293,6 +301,15 @@ async fn list_events(
             && max.is_none_or(|max| moment(&event["start"]).unwrap() < max)
     });
     events.sort_by_key(|event| moment(&event["start"]));
+    let most = parameters.get("maxAttendees").map_or(Ok(usize::MAX), |most| most.parse());
+    let most = most.or(Err(INVALID))?;
+    for event in &mut events {
+        let guests = event.get_mut("attendees").and_then(Value::as_array_mut);
+        if let Some(guests) = guests.filter(|guests| guests.len() > most) {
+            guests.retain(|guest| guest["self"] == true);
+            event["attendeesOmitted"] = json!(true);
+        }
+    }
     let mut answer = page(events, &parameters)?;
     answer["summary"] = json!(calendar.name);
     Ok(answer)
