@@ -146,13 +146,19 @@ impl Database {
         self.run("checkpoint").await
     }
 
-    /// Waits until the queue is empty, and makes sure that no run took a short cut by failing.
-    pub async fn drained(&self) -> Result<()> {
+    /// Waits until the queue is empty.
+    pub async fn emptied(&self) -> Result<()> {
         let started = Instant::now();
         while self.count("select count(*) from pgmq.q_jobs").await? > 0 {
             ensure!(started.elapsed().as_secs() < 300, "the queue does not drain");
             sleep(Duration::from_millis(50)).await;
         }
+        Ok(())
+    }
+
+    /// As [`Self::emptied`], and makes sure that no run took a short cut by failing.
+    pub async fn drained(&self) -> Result<()> {
+        self.emptied().await?;
         let failed = self.count("select count(*) from runs where state <> 'done'").await?;
         ensure!(failed == 0, "{failed} runs did not end well");
         Ok(())

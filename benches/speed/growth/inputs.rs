@@ -12,22 +12,24 @@ pub struct Input {
     pub make: fn(usize) -> String,
     /// Words in the last request to the model, which show that the input was read.
     pub expected: &'static str,
+    /// The state in which its run should end.
+    pub ends: &'static str,
 }
 
 const MAIL_BYTES: usize = 25_000_000;
 const TEXT_PART: &str = "Content-Type: multipart/mixed; boundary=b\r\n\r\n--b\r\n\r\nHello\r\n";
 
 const fn mail(name: &'static str, route: Route, make: fn(usize) -> String) -> Input {
-    Input { name, route, bytes: MAIL_BYTES, make, expected: "Hello" }
+    Input { name, route, bytes: MAIL_BYTES, make, expected: "Hello", ends: "done" }
 }
 
 const fn calendar(name: &'static str, bytes: usize, make: fn(usize) -> String) -> Input {
-    Input { name, route: Route::CalDav, bytes, make, expected: "Pills" }
+    Input { name, route: Route::CalDav, bytes, make, expected: "Pills", ends: "done" }
 }
 
 /// A longer one is dropped unread.
 const fn reply(name: &'static str, make: fn(usize) -> String) -> Input {
-    Input { name, route: Route::Words, bytes: 250_000, make, expected: "Hello" }
+    Input { name, route: Route::Words, bytes: 250_000, make, expected: "Hello", ends: "done" }
 }
 
 pub const INPUTS: &[Input] = &[
@@ -76,6 +78,8 @@ pub const INPUTS: &[Input] = &[
         bytes: 8_000_000,
         make: |bytes| format!("[{}0]", "[],".repeat(bytes / 3)),
         expected: "Hello",
+        // It has too many values to be parsed, and the person is told that the model failed.
+        ends: "failed",
     },
 ];
 

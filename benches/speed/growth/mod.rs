@@ -21,7 +21,6 @@ use textaide::{
         store::{accounts, people},
     },
 };
-use tokio::time::timeout;
 
 use self::{
     inputs::{INPUTS, Input},
@@ -35,7 +34,6 @@ use crate::{
 };
 
 const SECRET_KEY: &str = "benchmark-secret-key-0123456789abcdef";
-const PATIENCE: Duration = Duration::from_secs(300);
 const MOST_MEBIBYTES: f64 = 200.0;
 /// Twice what linear growth allows. The service's time is counted in steps of 10 ms.
 const MOST_GROWTH: u32 = 20;
@@ -94,11 +92,14 @@ impl Bench<'_> {
         let service = rig.serve_with(database, &settings).await?;
         self.connect(&mut *database.pool.acquire().await?, person, input.route, &settings).await?;
 
-        let (before, answer) = (usage::cpu(service.pid())?, rig.fakes.expect(&number(person)));
+        let runs = format!("select count(*) from runs where state = '{}'", input.ends);
+        let ended = database.count(&runs).await?;
+        let before = usage::cpu(service.pid())?;
         Phones { rig, service: &service }.text(person, "anything for me?").await?;
-        timeout(PATIENCE, answer).await.context("a run got no answer")??;
+        // A quick answer comes in the webhook's response and a slow one later, so neither is awaited.
+        database.emptied().await?;
         let time = usage::cpu(service.pid())? - before;
-        database.drained().await?;
+        ensure!(database.count(&runs).await? == ended + 1, "the run did not end as {}", input.ends);
         let told = sources.last_request();
         ensure!(told.contains(input.expected), "{}: the model got {told:.3000}", input.name);
         Ok((time, usage::peak_mebibytes(service.pid())?))
