@@ -77,6 +77,8 @@ async fn a_close_neighbour_is_kept_when_the_model_is_down_or_hangs() {
             "Remembered: my blood type is A-\nI kept both. The earlier one: my blood type is A+"
         );
         assert_eq!(world.column(KNOWN).await.len(), 2);
+        // Dropping it blocks this thread, and so the other cases' services.
+        world
     });
     futures::future::join_all(cases).await;
 }

@@ -183,6 +183,8 @@ async fn a_year_or_an_amount_takes_no_unrelated_talk_with_it() {
             assert!(!prompt.contains(fact) && !prompt.contains("what was it?"), "{prompt}");
             a_day_later(&mut world).await;
         }
+        // Dropping it blocks this thread, and so the other cases' services.
+        world
     });
     futures::future::join_all(cases).await;
 }
