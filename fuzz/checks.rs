@@ -4,15 +4,13 @@ use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use linkify::{LinkFinder, LinkKind};
 use textaide::{
-    internals::{
-        accounts::{
-            calendar::{CalendarInfo, Expansion, Window},
-            mail::{Email, Stored},
-        },
-        channels::{AllowedLinks, defang, render},
-        commands,
-        domain::{Channel, Tag, without_invisible},
+    accounts::{
+        calendar::{CalendarInfo, Expansion, Window},
+        mail::{Email, Stored},
     },
+    channels::{AllowedLinks, render},
+    commands,
+    domain::{Channel, Tag, without_invisible},
     when::{self, Schedule, shortcut},
 };
 

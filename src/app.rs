@@ -11,13 +11,16 @@ use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
     accounts::{Keyring, Vault, key_check},
-    actions, agents,
+    actions::{facts, held},
+    agents,
     budget::Budget,
     channels::Channels,
     config::{Config, Keys},
     domain::Clock,
-    duties::Duties,
-    housekeeping, http, inbox,
+    duties::Supervisor,
+    housekeeping,
+    http::{self, admin},
+    inbox::{self, catch_up, telegram},
     library::Library,
     llm::{Models, Transcriber},
     mcp::Servers,
@@ -26,7 +29,7 @@ use crate::{
     queue::{Job, Lease, Queue, Task},
     reminders,
     services::Services,
-    store::{self, batch::Batches, cluster::Cluster},
+    store::{self, Batches, cluster::Cluster},
     telemetry, watches,
 };
 
@@ -63,7 +66,7 @@ impl Service {
             None => Cluster::start(&config.data_dir).await.map(|it| (it.options(), Some(it)))?,
         };
         let pool = store::open(options).await?;
-        Box::pin(actions::facts::hide_after_upgrade(&mut *pool.acquire().await?, clock.now()))
+        Box::pin(facts::hide_after_upgrade(&mut *pool.acquire().await?, clock.now()))
             .await
             .context("cannot hide forgotten facts")?;
         let vault = Vault::new(&keys.secret_key);
@@ -78,7 +81,7 @@ impl Service {
             address: listener.local_addr()?,
             keyring: Keyring::new(&config, &keys)?,
             queue: Queue::new(batches.clone()),
-            duties: Duties::default(),
+            duties: Supervisor::default(),
             courier: Courier::new(batches.clone(), clock.clone()),
             channels: Channels::new(&config, client.clone()),
             transcriber: Transcriber::new(&config.models, client.clone()),
@@ -92,7 +95,7 @@ impl Service {
             pool,
             batches,
         });
-        actions::held::review_everyone(&services.pool, &services.config).await?;
+        held::review_everyone(&services.pool, &services.config).await?;
         let keep_leases: Duty =
             |services| Box::pin(async move { services.queue.keep_leases().await });
         let heartbeat = AbortOnDropHandle::new(tokio::spawn(supervised(
@@ -100,7 +103,7 @@ impl Service {
             "leases",
             keep_leases,
         )));
-        let catching_up = Box::pin(inbox::catch_up::begin(&services));
+        let catching_up = Box::pin(catch_up::begin(&services));
         catching_up.await.context("cannot mark where catch-up begins")?;
 
         let stop_listening = CancellationToken::new();
@@ -152,7 +155,7 @@ impl Service {
 fn duties(services: &Arc<Services>) -> JoinSet<()> {
     let duties: [(&str, Duty); _] = [
         ("dispatch", |services| Box::pin(dispatch(services))),
-        ("counting", |services| Box::pin(async move { http::keep_counting(&services).await })),
+        ("counting", |services| Box::pin(async move { admin::keep_counting(&services).await })),
         ("reminders", |services| Box::pin(async move { reminders::keep_firing(&services).await })),
         ("watches", |services| Box::pin(async move { watches::keep_watching(&services).await })),
         ("retention", |services| {
@@ -162,8 +165,8 @@ fn duties(services: &Arc<Services>) -> JoinSet<()> {
         ("delivery review", |services| {
             Box::pin(async move { services.courier.keep_reviewing(&services.channels).await })
         }),
-        ("catch-up", |services| Box::pin(inbox::catch_up::keep_catching_up(services))),
-        ("telegram", |services| Box::pin(inbox::telegram::keep_listening(services))),
+        ("catch-up", |services| Box::pin(catch_up::keep_catching_up(services))),
+        ("telegram", |services| Box::pin(telegram::keep_listening(services))),
     ];
     duties.into_iter().map(|(name, duty)| supervised(services.clone(), name, duty)).collect()
 }

@@ -18,11 +18,11 @@ const STEADY_AFTER: Duration = Duration::from_secs(5);
 const FAILING_AT: u32 = 3;
 
 #[derive(Default)]
-pub struct Duties {
+pub struct Supervisor {
     failing: Mutex<BTreeSet<&'static str>>,
 }
 
-impl Duties {
+impl Supervisor {
     /// Returns when the duty does, which it may if the settings leave it nothing to do.
     pub async fn supervise<F: Future<Output = ()>>(
         &self,

@@ -10,13 +10,13 @@ use crate::{
     channels::{self, AllowedLinks, Channels},
     config::{Config, Keys},
     domain::{Clock, Text},
-    duties::Duties,
+    duties::Supervisor,
     library::Library,
     llm::{Models, Transcriber},
     mcp::Servers,
     outbox::Courier,
     queue::Queue,
-    store::batch::Batches,
+    store::Batches,
 };
 
 pub struct Services {
@@ -29,7 +29,7 @@ pub struct Services {
     pub pool: PgPool,
     pub batches: Batches,
     pub queue: Queue,
-    pub duties: Duties,
+    pub duties: Supervisor,
     pub channels: Channels,
     pub courier: Courier,
     /// `None` when no model is configured.

@@ -3,10 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use textaide::internals::store::{
-    facts::{self, Matching},
-    history,
-};
+use textaide::store::{Matching, facts, history};
 
 use crate::{
     phones::{Phones, number},

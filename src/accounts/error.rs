@@ -35,7 +35,7 @@ impl AccountError {
     }
 
     /// An HTTP client could not be made, as when the system has no certificates.
-    pub(super) fn no_client() -> Self {
+    pub fn no_client() -> Self {
         Self::refused("this server cannot make connections")
     }
 }

@@ -20,7 +20,7 @@ use tokio::{
 };
 use url::{Host, Url};
 
-use super::AccountError;
+use super::error::AccountError;
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);

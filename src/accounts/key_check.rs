@@ -2,7 +2,7 @@
 
 use std::{fmt, path::PathBuf};
 
-use super::Vault;
+use super::vault::Vault;
 use crate::{
     config::{Config, Keys},
     store::{Conn, accounts},

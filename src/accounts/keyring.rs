@@ -13,16 +13,17 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::{
-    AccountError, Vault,
-    calendar::{CalDav, Calendar, GoogleCalendar, SampleCalendar},
-    google::{Google, Grant, Scope, Session},
+    calendar::{Calendar, SampleCalendar, caldav::CalDav, google::GoogleCalendar},
+    error::AccountError,
+    google::{Google, Grant, Permission, Session},
     hosts::HostGuard,
-    mail::{Gmail, ImapMailbox, Login, Mailbox, SampleMailbox, Server},
+    mail::{Gmail, Login, Mailbox, SampleMailbox, Server, imap::ImapMailbox},
+    vault::Vault,
 };
 use crate::{
     config::{Config, Keys},
     domain::{AccountId, PersonId},
-    store::accounts::{Account, AccountKind},
+    store::{Account, AccountKind},
 };
 
 /// As long as Google's access tokens last.
@@ -93,10 +94,10 @@ impl Keyring {
     pub fn google_account(&self, person: PersonId, address: &str, grant: &Grant) -> Account {
         let granted = |scope| grant.scopes.contains(&scope);
         Account {
-            reads_mail: granted(Scope::ReadMail),
+            reads_mail: granted(Permission::ReadMail),
             // Google's permission to draft covers sending too, but unticking "send" means no.
-            sends_mail: granted(Scope::SendMail),
-            has_calendar: granted(Scope::Events),
+            sends_mail: granted(Permission::SendMail),
+            has_calendar: granted(Permission::Events),
             ..self.sealed(person, AccountKind::Google, address, &grant.refresh_token)
         }
     }

@@ -3,13 +3,16 @@
 pub mod calendar;
 mod error;
 pub mod google;
-pub mod hosts;
-pub mod key_check;
+mod hosts;
+pub(crate) mod key_check;
 mod keyring;
 pub mod mail;
-pub mod transport;
+mod transport;
 mod vault;
 
 pub use error::AccountError;
-pub use keyring::{Keyring, MailServers, Protocol, Samples, Servers};
+pub use hosts::{HostGuard, is_public};
+pub use keyring::{Keyring, MailServers, Servers};
+pub(crate) use keyring::{Protocol, Samples};
+pub use transport::Access;
 pub use vault::Vault;

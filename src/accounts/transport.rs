@@ -4,7 +4,7 @@ use std::error::Error;
 
 use reqwest::{Response, StatusCode};
 
-use super::AccountError;
+use super::error::AccountError;
 
 /// A mail of 25 MB grows by a third as its files are encoded, and again inside Gmail's JSON.
 pub const MAX_BODY_BYTES: usize = 48 << 20;
@@ -15,12 +15,12 @@ pub fn too_large() -> AccountError {
 
 /// Whether a request changes anything, which decides what silence from the server means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Intent {
+pub enum Access {
     Read,
     Change,
 }
 
-impl Intent {
+impl Access {
     /// The error for a request that was sent and got no clear answer.
     pub fn unanswered(self) -> AccountError {
         match self {

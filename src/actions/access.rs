@@ -3,7 +3,7 @@
 
 use std::num::NonZeroU16;
 
-use super::{ActionError, ActionResult, Scope, held};
+use super::{ActionError, ActionResult, held, scope::Scope};
 use crate::{
     domain::{Address, Money, Person, Text},
     store::{addresses, admin::access, people},

@@ -3,16 +3,12 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use uuid::Uuid;
 
-use super::{ActionError, ActionResult, Scope, quote, undo::Reversal};
+use super::{ActionError, ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
-    domain::{Address, MessageKind, PersonId, Run, Text, ThreadId, link_token::fresh_token},
-    outbox::{self, NewMessage},
-    queue,
+    domain::{Address, MessageKind, PersonId, Run, Text, ThreadId, fresh_token},
+    outbox, queue,
     store::{
-        Conn,
-        accounts::{self, Account, AccountKind},
-        connect_links::{self, Link},
-        waiting_requests,
+        Account, AccountKind, Conn, Link, NewMessage, accounts, connect_links, waiting_requests,
     },
 };
 

@@ -4,7 +4,7 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::{ActionResult, Scope, undo::Reversal};
+use super::{ActionResult, scope::Scope, undo::Reversal};
 use crate::{
     accounts::{
         AccountError,

@@ -7,18 +7,14 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ActionError, ActionResult, Scope, bounded, quote,
-    reminders::{self, NewReminder},
-    undo::Reversal,
+    self as actions, ActionError, ActionResult, bounded, quote, reminders::NewReminder,
+    scope::Scope, undo::Reversal,
 };
 use crate::{
     domain::{Address, Person, PersonId, ReminderId, Text},
     store::{
-        self, Conn, addresses,
-        contacts::{self, Contact},
-        people,
-        reminders::{Reminder, ReminderKind, ReminderState},
-        threads,
+        Conn, Contact, Reminder, ReminderKind, ReminderState, addresses, contacts, people,
+        reminders, threads,
     },
 };
 
@@ -109,8 +105,8 @@ pub struct Ended {
 
 /// Ends the reminders, in both directions, between a person and anyone who is no longer a contact.
 async fn end_unagreed(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Ended>> {
-    let mut between = store::reminders::current(conn, person).await?;
-    between.extend(store::reminders::sent_by(conn, person).await?);
+    let mut between = reminders::current(conn, person).await?;
+    between.extend(reminders::sent_by(conn, person).await?);
     let pair = |reminder: &Reminder| Some((reminder.sender?, reminder.person));
     let mut ended = Vec::new();
     for (sender, recipient) in between.iter().filter_map(pair).collect::<BTreeSet<_>>() {
@@ -119,7 +115,7 @@ async fn end_unagreed(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<End
         }
         for reminder in between.iter().filter(|it| pair(it) == Some((sender, recipient))) {
             let deleted = Reminder { state: ReminderState::Deleted, ..reminder.clone() };
-            store::reminders::save(conn, &deleted).await?;
+            reminders::save(conn, &deleted).await?;
             let was_paused = reminder.state == ReminderState::Paused;
             ended.push(Ended { person: recipient, id: reminder.id, was_paused });
         }
@@ -136,15 +132,16 @@ pub(super) async fn restore(
 ) -> sqlx::Result<()> {
     contacts::set(scope.conn, scope.person.id, name, address).await?;
     for &Ended { person, id, was_paused } in ended {
-        let Some(reminder) = store::reminders::find(scope.conn, person, id).await? else {
+        let Some(reminder) = reminders::find(scope.conn, person, id).await? else {
             continue;
         };
         let recipient = people::get(scope.conn, person).await?;
         let ahead = Some(reminder.next_at).filter(|at| *at > scope.now);
-        let next_at = ahead.or_else(|| reminders::next_time(&reminder, scope.now, &recipient));
+        let next_at =
+            ahead.or_else(|| actions::reminders::next_time(&reminder, scope.now, &recipient));
         let Some(next_at) = next_at else { continue };
         let state = if was_paused { ReminderState::Paused } else { ReminderState::Live };
-        store::reminders::save(scope.conn, &Reminder { state, next_at, ..reminder }).await?;
+        reminders::save(scope.conn, &Reminder { state, next_at, ..reminder }).await?;
     }
     end_unagreed(scope.conn, scope.person.id).await.map(drop)
 }
@@ -212,12 +209,12 @@ pub async fn remind(
         now: scope.now,
         said_at: scope.said_at,
     };
-    let made = reminders::make(&mut theirs, new).await?;
+    let made = actions::reminders::make(&mut theirs, new).await?;
     let zone = to.person.zone;
     let receipt = format!(
         "Reminder for {} set for {}{}: {}",
         quote(&to.name),
-        reminders::timing(&made, zone),
+        actions::reminders::timing(&made, zone),
         if zone == scope.person.zone { "" } else { " their time" },
         quote(text.trim()),
     );
@@ -230,8 +227,8 @@ pub(super) async fn withdraw(
     from: PersonId,
     id: ReminderId,
 ) -> sqlx::Result<bool> {
-    let found = store::reminders::find(conn, from, id).await?;
+    let found = reminders::find(conn, from, id).await?;
     let Some(reminder) = found.filter(Reminder::is_current) else { return Ok(false) };
-    store::reminders::save(conn, &Reminder { state: ReminderState::Deleted, ..reminder }).await?;
+    reminders::save(conn, &Reminder { state: ReminderState::Deleted, ..reminder }).await?;
     Ok(true)
 }

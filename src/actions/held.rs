@@ -4,15 +4,11 @@
 use futures::{TryStreamExt, future::ready};
 use sqlx::PgPool;
 
-use super::Scope;
+use super::scope::Scope;
 use crate::{
     config::Config,
     domain::{Address, Channel, PersonId},
-    store::{
-        Conn,
-        held::{self, Access},
-        people,
-    },
+    store::{Access, Conn, held, people},
 };
 
 /// Holds or releases the person. Call it after any change to their addresses or their block.

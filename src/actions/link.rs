@@ -3,15 +3,11 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{ActionError, ActionResult, Scope, undo::Reversal};
+use super::{ActionError, ActionResult, held, scope::Scope, undo::Reversal};
 use crate::{
     domain::{Address, MessageKind, PersonId, Text},
-    outbox::{self, NewMessage},
-    store::{
-        Conn, addresses,
-        link_codes::{self, LinkCode},
-        people, personal, threads,
-    },
+    outbox,
+    store::{Conn, LinkCode, NewMessage, addresses, link_codes, people, personal, threads},
 };
 
 const LIFETIME: TimeDelta = TimeDelta::minutes(10);
@@ -163,6 +159,6 @@ pub async fn unlink(
     if !addresses::remove(scope.conn, scope.person.id, address).await? {
         return Err(ActionError::refused("That is not one of your addresses."));
     }
-    super::held::review(scope).await?;
+    held::review(scope).await?;
     Ok(scope.record(Text::trusted(format!("Unlinked {address}.")), Reversal::Impossible).await?)
 }

@@ -1,9 +1,9 @@
 //! Adds to named lists, and ticks or removes their items. A removed item is kept, for undo.
 
-use super::{ActionError, ActionResult, Scope, bounded, quote, undo::Reversal};
+use super::{ActionError, ActionResult, bounded, quote, scope::Scope, undo::Reversal};
 use crate::{
     domain::{ItemId, Text, words},
-    store::lists::{self, Item, ItemState},
+    store::{Item, ItemState, lists},
 };
 
 const LONGEST_NAME: usize = 40;

@@ -1,6 +1,6 @@
 //! Records mail that has been handed to a service. None of it can be taken back.
 
-use super::{ActionResult, Scope, quote, undo::Reversal};
+use super::{ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
     accounts::mail::{EmailAddress, Filed, Letter},
     domain::Text,

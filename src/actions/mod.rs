@@ -3,7 +3,7 @@
 
 pub mod access;
 pub mod accounts;
-pub mod calendar;
+mod calendar;
 pub mod contacts;
 pub mod facts;
 pub mod held;
@@ -22,9 +22,17 @@ pub mod undo;
 pub mod watches;
 pub mod zones;
 
-pub use scope::Scope;
-
 use crate::{accounts::mail::BadQuery, channels, domain::without_nul, when::Refusal};
+
+pub use accounts::{LINK_TERMS, issue_link, numbered, turned_down, uses};
+pub use calendar::EventChange;
+pub use contacts::Recipient;
+pub use mail::listed;
+pub use scope::Scope;
+pub use skills::{NewSkill, description, triggers};
+pub use threads::MOST_OPEN;
+pub use undo::Reversal;
+pub use watches::INTERVAL;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ActionError {

@@ -1,9 +1,9 @@
 //! Publishes pages, replaces their content and revokes their links.
 
-use super::{ActionResult, Scope, quote, undo::Reversal};
+use super::{ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
     domain::{Address, PageId, Text},
-    store::pages::{self, Content, NewPage, Page, PageKind},
+    store::{Content, NewPage, Page, PageKind, pages},
 };
 
 pub async fn publish(

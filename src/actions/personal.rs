@@ -6,7 +6,7 @@ use sqlx::PgPool;
 use crate::{
     budget,
     config::Config,
-    domain::{PersonId, link_token::without_tokens},
+    domain::{PersonId, without_tokens},
     store::{Conn, people, personal},
 };
 

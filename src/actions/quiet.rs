@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Days, Utc};
 
-use super::{ActionError, ActionResult, Scope, undo::Reversal};
+use super::{ActionError, ActionResult, scope::Scope, undo::Reversal};
 use crate::{
     domain::{Person, QuietHours, Text},
     store::people,

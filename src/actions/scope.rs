@@ -7,10 +7,7 @@ use super::undo::Reversal;
 use crate::{
     config::Config,
     domain::{Person, RunId, Text, ThreadId},
-    store::{
-        Conn,
-        changes::{self, NewChange},
-    },
+    store::{Conn, NewChange, changes},
 };
 
 pub struct Scope<'a> {

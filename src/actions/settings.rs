@@ -1,6 +1,6 @@
 //! A person's name. Every prompt shows it, so it is short and stays on one line.
 
-use super::{ActionResult, Scope, bounded, quote, undo::Reversal};
+use super::{ActionResult, bounded, quote, scope::Scope, undo::Reversal};
 use crate::{
     domain::{Text, one_line},
     store::people,
@@ -20,7 +20,7 @@ pub async fn set_name(scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
     Ok(scope.record(receipt, reversal).await?)
 }
 
-pub(super) async fn write_name(
+pub async fn write_name(
     scope: &mut Scope<'_>,
     name: Option<String>,
     untrusted: bool,

@@ -1,10 +1,10 @@
 //! Saves and deletes a person's own skills. A replaced or deleted one is kept, for undo.
 
-use super::{ActionError, ActionResult, Scope, bounded, undo::Reversal};
+use super::{ActionError, ActionResult, bounded, scope::Scope, undo::Reversal};
 use crate::{
     domain::{SkillId, Text, one_line},
     library,
-    store::skills::{self, OwnSkill},
+    store::{OwnSkill, skills},
 };
 
 /// Each one's description is in every prompt of its owner's.
@@ -83,7 +83,7 @@ pub async fn delete(scope: &mut Scope<'_>, id: SkillId) -> ActionResult<Text> {
     Ok(scope.record(receipt, Reversal::Skills { added: None, deleted: Some(id) }).await?)
 }
 
-pub(super) async fn restore(
+pub async fn restore(
     scope: &mut Scope<'_>,
     added: Option<SkillId>,
     deleted: Option<SkillId>,

@@ -1,6 +1,6 @@
 //! Opens and closes threads. Closing one loses nothing: its reminders go on in the main thread.
 
-use super::{ActionError, ActionResult, Scope, undo::Reversal};
+use super::{ActionError, ActionResult, scope::Scope, undo::Reversal};
 use crate::{
     domain::{ReminderId, Text, Thread, ThreadId},
     store::{reminders, threads},
@@ -37,7 +37,7 @@ pub async fn close(scope: &mut Scope<'_>, thread: &Thread) -> ActionResult<Text>
     Ok(scope.record(Text::trusted(receipt), reversal).await?)
 }
 
-pub(super) async fn reopen(
+pub async fn reopen(
     scope: &mut Scope<'_>,
     thread: ThreadId,
     reminders: &[ReminderId],

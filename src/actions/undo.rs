@@ -4,7 +4,9 @@ use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    ActionResult, Scope, contacts, facts, reminders, skills, threads,
+    ActionResult, calendar, contacts, facts, lists, pages, reminders,
+    scope::Scope,
+    settings, skills, threads,
     zones::{self, Whereabouts},
 };
 use crate::{
@@ -12,14 +14,7 @@ use crate::{
         Address, FactId, ItemId, PageId, PersonId, QuietHours, ReminderId, SkillId, Text, ThreadId,
         WatchId,
     },
-    store::{
-        changes::{self, Change},
-        lists::ItemState,
-        pages::Content,
-        people,
-        reminders::Reminder,
-        watches,
-    },
+    store::{Change, Content, ItemState, Reminder, changes, people, watches},
     when,
 };
 
@@ -63,7 +58,7 @@ pub enum Reversal {
         stopped: bool,
     },
     /// The change that takes an event back. It is applied before the undo's transaction opens.
-    Event(Box<super::calendar::EventChange>),
+    Event(Box<calendar::EventChange>),
     /// Recorded all the same, or "undo" would reach past it to an earlier change.
     Impossible,
 }
@@ -103,15 +98,15 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
         Reversal::Reminders(before) => return Ok(stands(reminders::restore(scope, before).await?)),
         Reversal::Facts { added, forgotten } => facts::restore(scope, added, &forgotten).await?,
         Reversal::Items(items) => {
-            return Ok(stands(super::lists::restore(scope, &items).await?));
+            return Ok(stands(lists::restore(scope, &items).await?));
         }
         Reversal::Page(id, before) => {
-            let kept = super::pages::restore(scope, id, before).await?;
+            let kept = pages::restore(scope, id, before).await?;
             return Ok(Text::join([told("Undone"), kept], "\n"));
         }
-        Reversal::Name(name) => super::settings::write_name(scope, name, false).await?,
+        Reversal::Name(name) => settings::write_name(scope, name, false).await?,
         Reversal::UntrustedName(name) => {
-            super::settings::write_name(scope, Some(name), true).await?;
+            settings::write_name(scope, Some(name), true).await?;
         }
         Reversal::Zone(before) => {
             let moved = zones::relocate(scope.conn, scope.person, before, scope.now).await?;

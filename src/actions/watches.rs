@@ -3,14 +3,11 @@
 use chrono::{DateTime, TimeDelta};
 use chrono_tz::Tz;
 
-use super::{ActionError, ActionResult, Scope, quote, undo::Reversal};
+use super::{ActionError, ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
     accounts::mail::Query,
     domain::{Address, PersonId, Text, WatchId, one_line},
-    store::{
-        Conn,
-        watches::{self, Watch},
-    },
+    store::{Conn, Watch, watches},
 };
 
 pub const INTERVAL: TimeDelta = TimeDelta::minutes(2);

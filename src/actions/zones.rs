@@ -7,16 +7,14 @@ use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
 use super::{
-    ActionError, ActionResult, Scope,
+    ActionError, ActionResult,
     reminders::{line, next_time},
+    scope::Scope,
     undo::Reversal,
 };
 use crate::{
     domain::{Person, Text, Trip},
-    store::{
-        Conn, people,
-        reminders::{self, Reminder, ReminderState},
-    },
+    store::{Conn, Reminder, ReminderState, people, reminders},
     when,
 };
 
@@ -140,7 +138,7 @@ async fn go(scope: &mut Scope<'_>, to: Whereabouts, receipt: String) -> ActionRe
     Ok(Text::join([receipt, list_moved(&moved, to.zone)], "\n"))
 }
 
-pub(super) fn list_moved(moved: &[Reminder], zone: Tz) -> Text {
+pub fn list_moved(moved: &[Reminder], zone: Tz) -> Text {
     let live: Vec<_> = moved.iter().filter(|it| it.state == ReminderState::Live).collect();
     let lines = live.iter().take(MOST_LISTED).map(|it| line("Moved to", it, zone));
     let more = (live.len() > MOST_LISTED)

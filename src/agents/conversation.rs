@@ -4,15 +4,16 @@
 use std::mem::replace;
 
 use super::{
-    StepOutcome, Unanswered, Worker,
     end_step::{self, Claim},
-    meter::ask_by,
+    intent::StepOutcome,
+    meter::{Unanswered, ask_by},
     turn::{Calls, Objection, Turn},
+    worker::Worker,
 };
 use crate::{
     domain::Trust,
     llm::{Message, Reply, Request, Stop, ToolResult},
-    tools::{Work, attachments::Viewer},
+    tools::{Viewer, Work},
 };
 
 const MOST_TURNS: usize = 8;

@@ -16,12 +16,7 @@ pub struct Agent<'a> {
 
 impl<'a> Agent<'a> {
     /// One that no roster lists.
-    pub(super) const fn unlisted(
-        name: &'a str,
-        prompt: &'a str,
-        tier: Tier,
-        max_tokens: u32,
-    ) -> Self {
+    pub const fn unlisted(name: &'a str, prompt: &'a str, tier: Tier, max_tokens: u32) -> Self {
         Self { name, description: "", prompt, tools: &[], tier, max_tokens }
     }
 
@@ -45,9 +40,9 @@ pub static COMPOSER: Agent =
 pub static SUMMARY: Agent =
     Agent::unlisted("summary", include_str!("prompts/summary.md"), Tier::Fast, 512);
 
-pub(super) static INTERNAL: [&Agent; 4] = [&CLASSIFIER, &PLANNER, &COMPOSER, &SUMMARY];
+pub static INTERNAL: [&Agent; 4] = [&CLASSIFIER, &PLANNER, &COMPOSER, &SUMMARY];
 
-pub(super) const SPECIALIST_RULES: &str = include_str!("prompts/specialist.md");
+pub const SPECIALIST_RULES: &str = include_str!("prompts/specialist.md");
 /// For the specialist of an MCP server.
 pub(super) const SERVER: &str = include_str!("prompts/server.md");
 /// For a primary agent that is handed a step.

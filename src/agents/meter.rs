@@ -6,14 +6,14 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout_at};
 
-use super::Agent;
+use super::definitions::Agent;
 use crate::{
     budget::{self, Admission, InFlight, Reached, RunHolds},
     channels::Download,
     domain::{Money, PersonId},
     llm::{ModelError, Reply, Request, Usage},
     services::Services,
-    store::model_calls::{Hold, ModelCall},
+    store::{Hold, ModelCall},
     telemetry,
     tools::{Progress, Work},
 };

@@ -4,17 +4,14 @@ use std::{borrow::Cow, sync::Arc};
 
 use anyhow::ensure;
 
-use super::{
-    Agent,
-    definitions::{INTERNAL, SERVER, SPECIALIST_RULES, SPECIALISTS, specialist},
-};
+use super::definitions::{Agent, INTERNAL, SERVER, SPECIALIST_RULES, SPECIALISTS, specialist};
 use crate::{
     domain::{Trust, clip},
     library::{self, AgentFile, Mode},
     llm::Tier,
     mcp::{Server, State},
     services::Services,
-    tools::{self, AnyTool},
+    tools::{self, AnyTool, remote},
 };
 
 /// In an agent's file it stands for every server, and with a hyphen it begins each one's name.
@@ -94,7 +91,7 @@ impl<'a> Specialist<'a> {
         match self {
             Self::BuiltIn(agent) => agent.tools.iter().filter_map(|it| tools::find(it)).collect(),
             Self::File(file) => file.tools.iter().filter_map(|it| tools::find(it)).collect(),
-            Self::Server(server) => tools::remote::tools(server).await,
+            Self::Server(server) => remote::tools(server).await,
         }
     }
 

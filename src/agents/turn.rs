@@ -5,14 +5,15 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{
-    StepOutcome, Worker,
     end_step::{self, Claim, Claimed},
+    intent::StepOutcome,
     machinery,
+    worker::Worker,
 };
 use crate::{
     domain::{PartKind, RunKind, Trust, only_asks, without_invisible},
     llm::{ToolCall, ToolResult},
-    tools::{self, AnyTool, Call, Invocation, Record, Verdict, Work},
+    tools::{self, AnyTool, Call, CallStatus, Invocation, Record, Work, accounts},
 };
 
 const NOT_ENDED: &str = "The step has not ended. Read the other results, then end it.";
@@ -89,7 +90,7 @@ impl Turn {
             let record = Box::pin(invoking).await?;
             worker.trust = worker.trust.join(&record.outcome.mark);
             worker.offer_reader_for(&record.outcome.content);
-            let is_error = record.verdict == Verdict::Refused;
+            let is_error = record.verdict == CallStatus::Refused;
             turn.results.push(result(record.outcome.content.clone(), is_error));
             turn.records.push(record);
         }
@@ -97,7 +98,7 @@ impl Turn {
     }
 
     pub fn only_repeats(&self) -> bool {
-        !self.records.is_empty() && self.records.iter().all(|it| it.verdict == Verdict::Repeated)
+        !self.records.is_empty() && self.records.iter().all(|it| it.verdict == CallStatus::Repeated)
     }
 
     /// Checks a claim that was made in this turn.
@@ -136,7 +137,7 @@ impl Turn {
                 (_, StepOutcome::Said(words)) if *end_on_refusal && !words.is_empty() => {
                     object(PARTLY, Some(StepOutcome::Said(String::new())))
                 }
-                (true, outcome) if !is_told && !tools::accounts::has_invited(work) => {
+                (true, outcome) if !is_told && !accounts::has_invited(work) => {
                     object(WORDLESS, Some(outcome))
                 }
                 (_, outcome) => Ok(outcome),
@@ -153,16 +154,16 @@ impl Turn {
             let fits = claim.words().is_empty() || !shows(PartKind::Notice);
             match verdict {
                 // An outside service's own account of a change is for the model to read.
-                Verdict::Changed => fits && outcome.mark == Trust::Trusted,
-                Verdict::Asked => claim.words().is_empty(),
-                Verdict::Repeated => true,
+                CallStatus::Changed => fits && outcome.mark == Trust::Trusted,
+                CallStatus::Asked => claim.words().is_empty(),
+                CallStatus::Repeated => true,
                 // What only the model reads, it has not read yet.
-                Verdict::Read => {
+                CallStatus::Read => {
                     (shows(PartKind::List) || shows(PartKind::Link))
                         && fits
                         && claim.outcome != Claimed::Silent
                 }
-                Verdict::Refused => false,
+                CallStatus::Refused => false,
             }
         };
         self.results.iter().all(|result| !result.is_error) && self.records.iter().all(is_foreseen)

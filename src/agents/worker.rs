@@ -4,12 +4,16 @@ use std::sync::Arc;
 
 use tokio::time::Instant;
 
-use super::{Agent, Intent, Specialist, definitions::DELEGATE};
+use super::{
+    definitions::{Agent, DELEGATE},
+    intent::Intent,
+    roster::Specialist,
+};
 use crate::{
     domain::Trust,
     library::AgentFile,
     llm::Tier,
-    tools::{AnyTool, ReadStored, Tool, Work, policy::Mode},
+    tools::{AnyTool, Mode, ReadStored, Tool, Work},
 };
 
 const LEAST_DELEGATE_TOKENS: u32 = 4096;
@@ -79,14 +83,14 @@ impl Worker {
     }
 
     /// The tool that opens stubs is sent only once the agent has seen one.
-    pub(super) fn offer_reader_for(&mut self, text: &str) {
+    pub fn offer_reader_for(&mut self, text: &str) {
         let offered = self.tools.iter().any(|tool| tool.name() == ReadStored::NAME);
         if !offered && ReadStored::is_needed_for(text) {
             self.tools.push(Arc::new(ReadStored));
         }
     }
 
-    pub(super) fn agent(&self) -> Agent<'_> {
+    pub fn agent(&self) -> Agent<'_> {
         Agent::unlisted(&self.name, &self.prompt, self.tier, self.max_tokens)
     }
 }

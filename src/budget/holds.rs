@@ -25,11 +25,7 @@ use crate::{
     config::BudgetSettings,
     domain::{Cap, Money, PersonId, RunId},
     store::{
-        Conn,
-        batch::{Batched, Batches},
-        budgets::{self, Balance, Balances},
-        ledger::{self, Amounts, Entry},
-        model_calls::{Hold, ModelCall},
+        Amounts, Balance, Balances, Batched, Batches, Conn, Entry, Hold, ModelCall, budgets, ledger,
     },
 };
 

@@ -5,11 +5,11 @@
 mod calls;
 mod days;
 mod holds;
-pub mod rules;
+pub(crate) mod rules;
 mod texts;
 
-pub use calls::{cost, estimate, voice_cost};
-pub use days::{cap_on_texts, close_account, daily_cap, is_shared_cap_reached, renewal};
-pub use holds::{Admission, Budget, InFlight, RunHolds};
-pub use rules::Reached;
-pub use texts::{charge, refund, text_cost};
+pub(crate) use calls::{cost, estimate, voice_cost};
+pub(crate) use days::{cap_on_texts, close_account, daily_cap, is_shared_cap_reached, renewal};
+pub(crate) use holds::{Admission, Budget, InFlight, RunHolds};
+pub use rules::{Account, Reached, Repeat, Ruling, TooExpensive, rule_on_call, rule_on_repeat};
+pub(crate) use texts::{charge, refund, text_cost};

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     config::{BudgetSettings, DEFAULT_DAILY_BUDGET},
     domain::{Cap, Money},
-    store::budgets::Balance,
+    store::Balance,
 };
 
 /// A cap that has been reached.

@@ -3,11 +3,7 @@
 use crate::{
     channels,
     domain::{Channel, Money, TextPrices},
-    store::{
-        Conn,
-        ledger::{self, Amounts, Entry},
-        outbox::{Charge, TextCost},
-    },
+    store::{Amounts, Charge, Conn, Entry, TextCost, ledger},
 };
 
 /// The cost of one part, as it is rendered for `channel`.

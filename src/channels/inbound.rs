@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{Media, format::printable};
+use super::{format::printable, media::Media};
 use crate::domain::{Address, Channel};
 
 #[derive(Debug, Clone, PartialEq)]

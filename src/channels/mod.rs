@@ -5,22 +5,29 @@ mod format;
 mod inbound;
 mod media;
 mod reaction;
-pub mod telegram;
+pub(crate) mod telegram;
 mod transport;
 pub mod twilio;
 
-pub use format::{
-    AllowedLinks, LinkDigest, addresses_in, defang, links_in, literal, markdown_options, printable,
-    render, segments, template_values, with_quotes_escaped,
-};
-pub use inbound::{Inbound, Keyword};
-pub use media::{Download, MAX_MEDIA_BYTES, Media, MediaError};
-pub use reaction::Reaction;
-use telegram::Telegram;
-pub use transport::{Failure, Outgoing, SendError, Sent, Transport};
-use twilio::Twilio;
-
+use self::{telegram::Telegram, twilio::Twilio};
 use crate::{config::Config, domain::Channel};
+
+pub use format::{
+    defang::{AllowedLinks, LinkDigest, links_in},
+    gsm::segments,
+    markdown::literal,
+    render, template_values,
+};
+pub(crate) use format::{
+    defang::{addresses_in, defang},
+    markdown::{markdown_options, with_quotes_escaped},
+    printable,
+};
+pub(crate) use inbound::{Inbound, Keyword};
+pub(crate) use media::{Download, Media, MediaError};
+pub(crate) use reaction::Reaction;
+pub(crate) use transport::SendError;
+pub use transport::{Failure, Outgoing, Transport};
 
 /// The providers that are configured.
 pub struct Channels {

@@ -5,7 +5,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
-use super::{Download, Media, MediaError};
+use super::media::{Download, Media, MediaError};
 use crate::domain::{Address, PartId};
 
 #[async_trait]

@@ -2,12 +2,9 @@
 
 use super::{About, Command};
 use crate::{
-    actions::{
-        ActionError, ActionResult, Scope,
-        accounts::{self, numbered},
-    },
+    actions::{ActionError, ActionResult, Scope, accounts, numbered},
     domain::{PartKind, Reply, Text},
-    store::{self, accounts::Account},
+    store::{self, Account},
     tools::Work,
 };
 

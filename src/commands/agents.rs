@@ -24,7 +24,7 @@ pub(super) fn find<'a>(library: &'a Library, typed: &str) -> ActionResult<&'a Ar
     })
 }
 
-pub(super) fn names(library: &Library) -> String {
+pub fn names(library: &Library) -> String {
     library.primaries().map(|agent| agent.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 

@@ -11,9 +11,9 @@ use crate::{
 const NONE: &str = "You have no contacts. To set reminders for each other, you and they each send \
                     me /contact, the other's number, \"as\" and a name.";
 
-pub struct Contact;
+pub struct ManageContacts;
 
-impl Command for Contact {
+impl Command for ManageContacts {
     fn about(&self) -> About {
         About {
             name: "contact",

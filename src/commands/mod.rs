@@ -12,17 +12,15 @@ mod pages;
 mod personal;
 mod quiet;
 mod safe;
-pub mod shortcuts;
+pub(crate) mod shortcuts;
 mod skills;
 mod status;
 mod threads;
 mod usage;
 mod watches;
-pub mod welcome;
+pub(crate) mod welcome;
 
 use async_trait::async_trait;
-pub use in_words::meant_by;
-pub use link::Link;
 
 use crate::{
     actions::{ActionError, ActionResult, Scope, quote},
@@ -30,6 +28,9 @@ use crate::{
     library::Broken,
     tools::Work,
 };
+
+pub(crate) use in_words::meant_by;
+pub(crate) use link::Link;
 
 /// Every command, in the order that `/help all` lists them.
 pub static COMMANDS: &[&dyn AnyCommand] = &[
@@ -45,7 +46,7 @@ pub static COMMANDS: &[&dyn AnyCommand] = &[
     &safe::Safe,
     &link::Link,
     &link::Unlink,
-    &contact::Contact,
+    &contact::ManageContacts,
     &threads::Cancel,
     &threads::Clear,
     &threads::New,

@@ -4,12 +4,9 @@ use chrono::TimeDelta;
 
 use super::{About, Command};
 use crate::{
-    actions::{
-        self, ActionError, ActionResult, Scope,
-        skills::{NewSkill, description, triggers},
-    },
+    actions::{ActionError, ActionResult, NewSkill, Scope, description, skills, triggers},
     domain::{Reply, Text, words},
-    store::skills::{self, Draft},
+    store::{self, Draft},
     tools::Work,
 };
 
@@ -33,7 +30,7 @@ impl Command for Begin {
     async fn run(&self, _: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Reply> {
         let name = match name {
             "" => None,
-            _ => Some(actions::skills::name(scope, name).await?),
+            _ => Some(skills::name(scope, name).await?),
         };
         Ok(ask(scope, &Draft { name, ..Draft::default() }, "Send /cancel to abandon this.")
             .await?
@@ -43,7 +40,8 @@ impl Command for Begin {
 
 /// Takes `text` as the answer to the thread's open question.
 pub(super) async fn answer(scope: &mut Scope<'_>, text: &str) -> anyhow::Result<Text> {
-    let Some(mut draft) = skills::take_draft(scope.conn, scope.thread, scope.now).await? else {
+    let Some(mut draft) = store::skills::take_draft(scope.conn, scope.thread, scope.now).await?
+    else {
         return Ok(Text::trusted("No new skill is being written now. Please send that again."));
     };
     if WAYS_OUT.contains(&words(text).join(" ").as_str()) {
@@ -67,13 +65,13 @@ async fn fill_in(
 ) -> ActionResult<Option<Text>> {
     let is_none = matches!(words(text).join(" ").as_str(), "none" | "no" | "skip");
     match &*draft {
-        Draft { name: None, .. } => draft.name = Some(actions::skills::name(scope, text).await?),
+        Draft { name: None, .. } => draft.name = Some(skills::name(scope, text).await?),
         Draft { description: None, .. } => draft.description = Some(description(text)?),
         Draft { triggers: None, .. } if is_none => draft.triggers = Some(Vec::new()),
         Draft { triggers: None, .. } => draft.triggers = Some(triggers(text)?),
         Draft { name: Some(name), description: Some(description), triggers: Some(triggers) } => {
             let new = NewSkill { name, description, triggers, instructions: text };
-            let receipt = actions::skills::save(scope, new).await?;
+            let receipt = skills::save(scope, new).await?;
             let hint = Text::trusted(format!("To use it, text \"use the {name} skill\"."));
             return Ok(Some(Text::join([receipt, hint], " ")));
         }
@@ -82,7 +80,7 @@ async fn fill_in(
 }
 
 async fn ask(scope: &mut Scope<'_>, draft: &Draft, lead: &str) -> sqlx::Result<Text> {
-    skills::put_draft(scope.conn, scope.thread, draft, scope.now + PATIENCE).await?;
+    store::skills::put_draft(scope.conn, scope.thread, draft, scope.now + PATIENCE).await?;
     let question = match draft {
         Draft { name: None, .. } => "1 of 4: what is the skill's name?",
         Draft { description: None, .. } => {

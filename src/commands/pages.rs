@@ -10,7 +10,7 @@ use crate::{
     actions::{self, ActionError, ActionResult, Scope, quote},
     domain::{Reply, Text},
     pages::{links, live::Live},
-    store::pages::{self, Listed, PageKind},
+    store::{Listed, PageKind, pages},
     tools::Work,
 };
 

@@ -8,8 +8,8 @@ use crate::{
     },
     domain::{Effect, Reply, Text},
     library::{self, Skill},
-    orchestrator::skills::{BY_NAME, available},
-    store::{reminders::ReminderKind, skills},
+    orchestrator::{BY_NAME, available},
+    store::{ReminderKind, skills},
     tools::Work,
 };
 

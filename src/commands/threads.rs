@@ -1,6 +1,6 @@
 //! `/new`, `/new agent`, `/close` and `/cancel`, and the answer to a tag that names nothing.
 
-use super::{About, Command, agents, counted};
+use super::{About, Command, agents, counted, new_skill};
 use crate::{
     actions::{self, ActionError, ActionResult, Scope, quote},
     domain::{Reply, Run, RunKind, Tag, Text, Thread, ThreadId, clip, one_line},
@@ -14,7 +14,7 @@ use crate::{
 /// Of a request that is named in a reply, in characters.
 const LONGEST_EXCERPT: usize = 40;
 
-pub(super) fn excerpt(request: &str) -> String {
+pub fn excerpt(request: &str) -> String {
     format!("\"{}\"", quote(&clip(&one_line(request), LONGEST_EXCERPT)))
 }
 
@@ -77,7 +77,7 @@ async fn stop(scope: &mut Scope<'_>, thread: ThreadId, what: Stop) -> ActionResu
         lines.push(Text::trusted(notice));
     }
     if skills::take_draft(scope.conn, thread, scope.now).await?.is_some() {
-        lines.push(Text::trusted(super::new_skill::ABANDONED));
+        lines.push(Text::trusted(new_skill::ABANDONED));
     }
     Ok(Text::join(lines, "\n"))
 }

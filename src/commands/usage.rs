@@ -7,7 +7,7 @@ use crate::{
     actions::{ActionResult, Scope},
     budget,
     domain::{Money, Reply, Text},
-    store::usage::{self, By},
+    store::{By, usage},
     tools::Work,
     when,
 };

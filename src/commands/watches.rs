@@ -2,9 +2,9 @@
 
 use super::{About, Command};
 use crate::{
-    actions::{ActionError, ActionResult, Scope, watches},
+    actions::{self, ActionError, ActionResult, Scope},
     domain::{Reply, words},
-    store,
+    store::watches,
     tools::Work,
 };
 
@@ -21,15 +21,15 @@ impl Command for Watches {
     }
 
     async fn run(&self, _: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Reply> {
-        let all = store::watches::current(scope.conn, scope.person.id).await?;
+        let all = watches::current(scope.conn, scope.person.id).await?;
         let named = match words(arguments).as_slice() {
-            [] => return Ok(watches::numbered(&all).into()),
+            [] => return Ok(actions::watches::numbered(&all).into()),
             [verb, number] if verb == "stop" => {
                 number.parse::<usize>().ok().and_then(|number| all.get(number.checked_sub(1)?))
             }
             _ => None,
         };
         let watch = named.ok_or_else(|| ActionError::refused("Name a watch by its number."))?;
-        watches::stop(scope, watch.id).await.map(Reply::from)
+        actions::watches::stop(scope, watch.id).await.map(Reply::from)
     }
 }

@@ -1,6 +1,11 @@
 //! Caps on spending. Each has a default, so that no installation is uncapped by accident.
 
-use super::{Config, ConfigError, Price, Prices, Source, values};
+use super::{
+    Config,
+    prices::{Price, Prices},
+    source::{ConfigError, Source},
+    values,
+};
 use crate::domain::Money;
 
 pub const DEFAULT_DAILY_BUDGET: Money = Money(3_000_000);

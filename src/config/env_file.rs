@@ -10,7 +10,7 @@ use std::{
 use anyhow::{Context, ensure};
 use tempfile::NamedTempFile;
 
-use super::{ConfigError, read_text};
+use super::{source::ConfigError, text::read_text};
 
 pub const NAME: &str = ".env";
 

@@ -19,19 +19,24 @@ use std::{
     time::Duration,
 };
 
-pub use budgets::{BudgetSettings, DEFAULT_DAILY_BUDGET};
 use chrono_tz::Tz;
-pub use keys::{Keys, create_data_dir};
-pub use links::{local_url, under};
-pub use models::{Endpoint, ModelName, ModelSettings, Provider, TranscriptionSettings};
-pub use prices::{Price, Prices};
 use secrecy::SecretString;
-pub use senders::AllowedSenders;
-pub use services::{GoogleSettings, TelegramSettings, TwilioSettings};
-pub use source::ConfigError;
-use source::Source;
-pub use text::read_text;
 use url::Url;
+
+use self::source::Source;
+
+pub(crate) use budgets::{BudgetSettings, DEFAULT_DAILY_BUDGET};
+pub use keys::Keys;
+pub(crate) use keys::create_data_dir;
+pub(crate) use links::{local_url, under};
+pub(crate) use models::Endpoint;
+pub use models::{ModelName, ModelSettings, Provider};
+pub(crate) use prices::Price;
+pub(crate) use senders::AllowedSenders;
+pub use services::GoogleSettings;
+pub(crate) use services::{TelegramSettings, TwilioSettings};
+pub(crate) use source::ConfigError;
+pub use text::read_text;
 
 const DEFAULT_RATE_LIMIT: NonZeroU32 = NonZeroU32::new(20).unwrap();
 const DEFAULT_REPEAT_LIMIT: NonZeroU32 = NonZeroU32::new(8).unwrap();

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::{
-    read_text,
+    text::read_text,
     values::{self, Parsed},
 };
 use crate::domain::{Money, TextPrices};

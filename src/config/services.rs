@@ -4,7 +4,7 @@ use secrecy::SecretString;
 use url::Url;
 
 use super::{
-    ConfigError, Source,
+    source::{ConfigError, Source},
     values::{self, Parsed},
 };
 use crate::domain::Address;

@@ -3,7 +3,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::words;
+use super::strings::words;
 
 const CODE_LENGTH: usize = 4;
 const YES: [&str; 9] = ["ok", "okay", "k", "yes", "yep", "yeah", "approve", "approved", "confirm"];

@@ -5,8 +5,8 @@ mod approval_text;
 mod clock;
 mod ids;
 mod invisible;
-pub mod json;
-pub mod link_token;
+mod json;
+pub(crate) mod link_token;
 mod money;
 mod permits;
 mod person;
@@ -18,18 +18,26 @@ mod text;
 mod trust;
 mod workflow;
 
-pub use address::{Address, BadAddress, Channel};
+pub(crate) use address::BadAddress;
+pub use address::{Address, Channel};
 pub use approval_text::ApprovalText;
 pub use clock::Clock;
-pub use ids::*;
+pub(crate) use ids::{
+    AccountId, FactId, ItemId, JobId, MediaId, MessageId, PageId, ReminderId, RunId, SkillId,
+    ThreadId, WatchId,
+};
+pub use ids::{PartId, PersonId};
 pub use invisible::without_invisible;
-pub use money::{Cap, Money, TextPrices};
-pub use permits::{Permit, Permits};
-pub use person::{Person, QuietHours, Thread, Trip};
-pub use reply::{PartKind, Reply, ReplyPart, asks_anything, only_asks};
-pub use run::{MessageKind, Run, RunKind, RunState};
-pub use strings::{clip, is_unspaced_script, one_line, without_nul, words};
+pub(crate) use json::count_values;
+pub(crate) use link_token::{could_be_token, fresh_token, without_tokens};
+pub(crate) use money::TextPrices;
+pub use money::{Cap, Money};
+pub(crate) use permits::{Permit, Permits};
+pub(crate) use person::{Person, QuietHours, Thread, Trip};
+pub(crate) use reply::{PartKind, Reply, asks_anything, only_asks};
+pub(crate) use run::{MessageKind, Run, RunKind, RunState};
+pub(crate) use strings::{clip, is_unspaced_script, one_line, without_nul, words};
 pub use tags::Tag;
-pub use text::Text;
-pub use trust::{Effect, Trust};
-pub use workflow::Workflow;
+pub(crate) use text::Text;
+pub(crate) use trust::{Effect, Trust};
+pub(crate) use workflow::Workflow;

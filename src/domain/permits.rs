@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Effect;
+use super::trust::Effect;
 
 /// A kind of effect, as an agent's file names it. Reading needs no permit.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]

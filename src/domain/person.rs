@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveTime, Utc};
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
-use super::{MessageId, PersonId, ReminderId, ThreadId};
+use super::ids::{MessageId, PersonId, ReminderId, ThreadId};
 
 #[derive(Debug, Clone)]
 pub struct Person {

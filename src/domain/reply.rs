@@ -6,7 +6,7 @@ use std::mem::replace;
 use serde::{Deserialize, Serialize};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Text;
+use super::text::Text;
 
 /// Latin, full-width and Arabic.
 const QUESTION_MARKS: [char; 3] = ['?', '\u{ff1f}', '\u{61f}'];

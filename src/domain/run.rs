@@ -3,7 +3,10 @@
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 
-use super::{Address, MessageId, PersonId, RunId, ThreadId};
+use super::{
+    address::Address,
+    ids::{MessageId, PersonId, RunId, ThreadId},
+};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Run {

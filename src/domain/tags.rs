@@ -1,7 +1,7 @@
 //! Finds `@agent1` and `@plan` in a text. An `@` inside a word, as in a mail address or a link,
 //! or before a number, is ordinary text.
 
-use super::is_unspaced_script;
+use super::strings::is_unspaced_script;
 
 /// Marks that end a word even with no space after them, in their narrow and their wide forms.
 const STOPS: [char; 10] =

@@ -1,6 +1,6 @@
 //! The fixed plans, by name.
 
-use super::words;
+use super::strings::words;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Workflow {

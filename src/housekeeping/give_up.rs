@@ -3,15 +3,10 @@
 
 use crate::{
     domain::{MessageKind, Run, RunId, RunState, Text},
-    outbox::{self, NewMessage},
+    outbox,
     queue::{Job, Lease},
     services::Services,
-    store::{
-        Conn, delivery,
-        outbox::PartState,
-        runs::{self, Ending},
-        steps,
-    },
+    store::{Conn, Ending, NewMessage, PartState, delivery, runs, steps},
     telemetry,
 };
 

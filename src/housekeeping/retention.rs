@@ -8,11 +8,7 @@ use crate::{
     actions::facts,
     config::Retention,
     services::Services,
-    store::{
-        admin::idempotency,
-        forgetting,
-        retention::{self, Records},
-    },
+    store::{Records, admin::idempotency, forgetting, retention},
 };
 
 const EVERY: Duration = Duration::from_secs(60 * 60);

@@ -7,4 +7,4 @@ mod text;
 mod tokens;
 
 pub use text::{to_text, without_addresses};
-pub use tokens::{Tag, Token, tokens};
+pub(crate) use tokens::{Tag, Token, tokens};

@@ -16,7 +16,7 @@ use axum::{
 use super::Shared;
 use crate::{
     actions,
-    domain::link_token::could_be_token,
+    domain::could_be_token,
     pages::{Document, PRIVATE_HEADERS},
     store::personal,
 };

@@ -1,6 +1,6 @@
 //! The routes. A request is logged by its route's pattern, never its path, which may hold a token.
 
-mod admin;
+pub mod admin;
 mod connect;
 mod export;
 mod health;
@@ -10,13 +10,11 @@ mod webhooks;
 
 use std::sync::Arc;
 
-pub use admin::keep_counting;
 use axum::{
     Router,
     extract::{DefaultBodyLimit, MatchedPath, Request},
     middleware,
 };
-pub use health::VERSION_HEADER;
 use tower_http::{
     catch_panic::CatchPanicLayer,
     request_id::{MakeRequestUuid, PropagateRequestIdLayer, SetRequestIdLayer},
@@ -25,6 +23,8 @@ use tower_http::{
 use tracing::Span;
 
 use crate::services::Services;
+
+pub use health::VERSION_HEADER;
 
 /// The largest request body in bytes, unless a route says otherwise.
 const BODY_LIMIT: usize = 64 * 1024;

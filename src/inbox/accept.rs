@@ -9,7 +9,7 @@ use sqlx::Connection;
 
 use super::{
     Arrival,
-    intake::{self, Intake, Opening, Verdict},
+    intake::{self, Disposition, Intake, Opening},
     overtake, sender,
 };
 use crate::{
@@ -17,18 +17,11 @@ use crate::{
     channels::Inbound,
     commands::Link,
     domain::{Channel, MessageKind, Person, Text},
-    outbox::{NewMessage, Part},
     queue,
     services::Services,
     store::{
-        Conn,
-        batch::{self, Batched},
-        jobs::{self, Claim},
-        media,
-        messages::{self, Row},
-        people,
-        senders::{self, Sending, Standing},
-        threads,
+        Batched, Claim, Conn, NewMessage, Part, Row, SenderState, Sending, batch, jobs, media,
+        messages, people, senders, threads,
     },
     tools::Subject,
 };
@@ -47,7 +40,7 @@ pub enum Accepted {
 }
 
 /// A text, with its sender locked.
-struct Admitted<'a>(&'a Incoming, Person, Standing);
+struct Admitted<'a>(&'a Incoming, Person, SenderState);
 
 #[async_trait]
 impl Batched for Incoming {
@@ -129,8 +122,8 @@ async fn accept(conn: &mut Conn, texts: Vec<Admitted<'_>>) -> Result<Vec<Accepte
         let open = threads.extract_if(.., |thread| thread.person == person.id).collect();
         let intake = Intake::new(conn, text, person, open);
         replies.push(match intake.take(&standing, &mut heard).await? {
-            Verdict::Settled(reply) => Some(reply),
-            Verdict::Opens(opening) => {
+            Disposition::Settled(reply) => Some(reply),
+            Disposition::Opens(opening) => {
                 openings.push(opening);
                 None
             }

@@ -9,10 +9,7 @@ use crate::{
     channels::{self, Download, MediaError},
     domain::{Text, clip},
     llm,
-    store::{
-        media::{self, File, Pending},
-        runs,
-    },
+    store::{File, Pending, media, runs},
     tools::{Work, attachments},
 };
 

@@ -8,7 +8,7 @@ use tracing::{Instrument, info_span};
 
 use super::{
     attachments, burst,
-    line::{self, Line},
+    line::{self, WebhookReply},
     long_answer::LongAnswer,
     notes, waiting,
 };
@@ -16,11 +16,10 @@ use crate::{
     commands::{self, shortcuts, welcome},
     domain::{MessageKind, PartKind, Reply, RunId, RunKind, RunState, Text, Workflow},
     orchestrator::{self, Answer, Assignment, Briefing, Classified},
-    outbox::Part,
     queue::{Job, Lease},
     reminders::Lateness,
     services::Services,
-    store::{Transaction, journal, messages::Notes, people, runs, threads},
+    store::{Notes, Part, Transaction, journal, people, runs, threads},
     telemetry,
     tools::{Progress, Subject, Work, accounts, approvals},
 };
@@ -39,11 +38,11 @@ pub async fn first(
     services: Arc<Services>,
     subject: Subject,
     lease: Lease,
-    line: Line,
+    line: WebhookReply,
 ) -> anyhow::Result<()> {
     let span = info_span!("run", run = %subject.run.id);
     let work = Work::new(services, subject, lease, Vec::new())?;
-    let mut attendant = Attendant { work, line, waited: false };
+    let mut attendant = Runner { work, line, waited: false };
     attendant.attend().instrument(span).await
 }
 
@@ -60,7 +59,7 @@ pub async fn resume(services: Arc<Services>, id: RunId, lease: Lease) -> anyhow:
     drop(conn);
 
     let work = Work::new(services, Subject { run, person, thread }, lease, journal)?;
-    let mut attendant = Attendant { work, line: Line::default(), waited: true };
+    let mut attendant = Runner { work, line: WebhookReply::default(), waited: true };
     if attempts > MOST_ATTEMPTS {
         tracing::error!(run = %id, "gave up after {MOST_ATTEMPTS} attempts");
         let answer = Answer::gave_up(&attendant.work);
@@ -72,19 +71,19 @@ pub async fn resume(services: Arc<Services>, id: RunId, lease: Lease) -> anyhow:
 /// Ends the run if a shortcut answers it, and says whether one did.
 pub async fn by_shortcut(work: Work) -> anyhow::Result<bool> {
     let Some(reply) = shortcuts::answer(&work).await? else { return Ok(false) };
-    let mut attendant = Attendant { work, line: Line::default(), waited: true };
+    let mut attendant = Runner { work, line: WebhookReply::default(), waited: true };
     attendant.finish(reply.into()).await.map(|()| true)
 }
 
 /// What only some runs need is boxed, so that the others do not carry its room while they wait.
-struct Attendant {
+struct Runner {
     work: Work,
-    line: Line,
+    line: WebhookReply,
     /// Whether other texts may have piled up behind this one.
     waited: bool,
 }
 
-impl Attendant {
+impl Runner {
     async fn attend(&mut self) -> anyhow::Result<()> {
         let answer = match self.work.run.kind {
             RunKind::Command => return Box::pin(self.obey()).await,

@@ -6,7 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::rate;
 use crate::{
     config::Config,
-    store::senders::{Standing, Streak},
+    store::{SenderState, Streak},
 };
 
 /// A text that comes again later than this is a new request.
@@ -43,7 +43,7 @@ pub enum Response {
 }
 
 /// Also returns the sender's streak with this text counted.
-pub fn judge(config: &Config, standing: &Standing, text: &Candidate) -> (Response, Streak) {
+pub fn judge(config: &Config, standing: &SenderState, text: &Candidate) -> (Response, Streak) {
     let (before, last) = (standing.streak, standing.last_text.as_ref());
     let most_repeats = config.repeat_limit.get().try_into().unwrap_or(i32::MAX);
     let most_turns =

@@ -7,10 +7,7 @@ use super::attachments;
 use crate::{
     commands::shortcuts,
     domain::{Run, RunKind, RunState},
-    store::{
-        messages,
-        runs::{self, Ending},
-    },
+    store::{Ending, messages, runs},
     tools::Work,
 };
 

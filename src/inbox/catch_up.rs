@@ -11,7 +11,7 @@ use crate::{
     channels::{Inbound, twilio::Twilio},
     domain::Channel,
     services::Services,
-    store::arrivals::{self, Mark},
+    store::{Mark, arrivals},
 };
 
 const EVERY: TimeDelta = TimeDelta::minutes(1);

@@ -23,12 +23,10 @@ use crate::{
         ApprovalText, Channel, MessageId, MessageKind, Person, Run, RunKind, Tag, Text, Thread,
         clip, one_line,
     },
-    outbox::{self, NewMessage, Part, Posting},
+    outbox::Posting,
     store::{
-        self, Conn, addresses, arrivals,
-        messages::{self, Row},
-        senders::{Allowance, Heard, Standing, Streak},
-        threads,
+        Allowance, Conn, Heard, NewMessage, Part, Row, SenderState, Streak, addresses, arrivals,
+        messages, outbox, threads,
     },
     tools::Subject,
     when::{
@@ -40,7 +38,7 @@ use crate::{
 /// Of a text that is named in a notice, in characters.
 const LONGEST_EXCERPT: usize = 30;
 
-pub enum Verdict<'a> {
+pub enum Disposition<'a> {
     Opens(Opening<'a>),
     /// All that it needs has been written, and this is the reply.
     Settled(Vec<Part>),
@@ -56,7 +54,7 @@ pub struct Opening<'a> {
     pub wait: Duration,
 }
 
-const NO_REPLY: Verdict = Verdict::Settled(Vec::new());
+const NO_REPLY: Disposition = Disposition::Settled(Vec::new());
 
 pub struct Intake<'a, 'c> {
     conn: &'c mut Conn,
@@ -77,15 +75,15 @@ impl<'a, 'c> Intake<'a, 'c> {
     /// Adds to `heard` unless the text is a repeat.
     pub async fn take(
         mut self,
-        standing: &Standing,
+        standing: &SenderState,
         heard: &mut Vec<Heard<'a>>,
-    ) -> Result<Verdict<'a>> {
+    ) -> Result<Disposition<'a>> {
         let Incoming { inbound, arrival, .. } = self.text;
         let Inbound { provider_id, from, to, .. } = inbound;
-        let &Standing { person, allowance, streak, .. } = standing;
+        let &SenderState { person, allowance, streak, .. } = standing;
         if standing.is_repeat {
-            let reply = store::outbox::inline_reply(self.conn, person, provider_id).await?;
-            return Ok(Verdict::Settled(reply));
+            let reply = outbox::inline_reply(self.conn, person, provider_id).await?;
+            return Ok(Disposition::Settled(reply));
         }
         let hearing = heard.push_mut(Heard {
             person,
@@ -166,7 +164,7 @@ impl<'a, 'c> Intake<'a, 'c> {
         })
     }
 
-    fn judge(&self, standing: &Standing, route: &Route, turn: rate::Turn) -> (Response, Streak) {
+    fn judge(&self, standing: &SenderState, route: &Route, turn: rate::Turn) -> (Response, Streak) {
         let request = route.request.as_str();
         let is_command = request.strip_prefix('/').and_then(commands::find).is_some()
             || commands::meant_by(request).is_some();
@@ -220,7 +218,7 @@ impl<'a, 'c> Intake<'a, 'c> {
         route: Route,
         quotes: Option<MessageId>,
         wait: Duration,
-    ) -> Result<Verdict<'a>> {
+    ) -> Result<Disposition<'a>> {
         let Self { conn, text: text @ Incoming { inbound, .. }, person, open, now, said_at } = self;
         let attached = if route.kind == RunKind::Text { &inbound.media[..] } else { &[] };
         let run = Run {
@@ -243,7 +241,7 @@ impl<'a, 'c> Intake<'a, 'c> {
             None => threads::get(conn, run.thread).await?,
         };
         let subject = Box::new(Subject { run, person, thread });
-        Ok(Verdict::Opens(Opening {
+        Ok(Disposition::Opens(Opening {
             subject,
             provider_id: &inbound.provider_id,
             attached,
@@ -253,7 +251,7 @@ impl<'a, 'c> Intake<'a, 'c> {
     }
 
     /// Twilio has answered the keyword already. It is stored for the operator to see.
-    async fn note_keyword(self, consents: bool) -> sqlx::Result<Verdict<'a>> {
+    async fn note_keyword(self, consents: bool) -> sqlx::Result<Disposition<'a>> {
         let (inbound, person) = (&self.text.inbound, self.person.id);
         addresses::set_consent(self.conn, person, &inbound.from, consents, self.said_at).await?;
         tracing::info!(%person, "opted {}", if consents { "back in" } else { "out" });
@@ -271,7 +269,11 @@ impl<'a, 'c> Intake<'a, 'c> {
     }
 
     /// Of several texts in a row that find no room, only the first gets a notice.
-    async fn refuse_overflow(mut self, route: &Route, is_told: bool) -> sqlx::Result<Verdict<'a>> {
+    async fn refuse_overflow(
+        mut self,
+        route: &Route,
+        is_told: bool,
+    ) -> sqlx::Result<Disposition<'a>> {
         if is_told {
             return self.pass_over().await;
         }
@@ -287,7 +289,7 @@ impl<'a, 'c> Intake<'a, 'c> {
         self.refuse(&notice).await
     }
 
-    async fn refuse(mut self, notice: &str) -> sqlx::Result<Verdict<'a>> {
+    async fn refuse(mut self, notice: &str) -> sqlx::Result<Disposition<'a>> {
         self.pass_over().await?;
         let message = NewMessage {
             person: self.person.id,
@@ -299,11 +301,11 @@ impl<'a, 'c> Intake<'a, 'c> {
             sent_at: self.now,
         };
         let notice = Posting { message, inline: self.text.arrival == Arrival::Webhook };
-        let inline = outbox::post_all(self.conn, &[notice]).await?;
-        Ok(Verdict::Settled(inline.into_iter().flatten().collect()))
+        let inline = crate::outbox::post_all(self.conn, &[notice]).await?;
+        Ok(Disposition::Settled(inline.into_iter().flatten().collect()))
     }
 
-    async fn pass_over(&mut self) -> sqlx::Result<Verdict<'a>> {
+    async fn pass_over(&mut self) -> sqlx::Result<Disposition<'a>> {
         pass_over(self.conn, &self.text.inbound, self.now).await.map(|()| NO_REPLY)
     }
 }

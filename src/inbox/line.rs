@@ -11,9 +11,9 @@ use tokio::{
 use super::Arrival;
 use crate::{
     domain::{MessageKind, Text},
-    outbox::{self, Part},
-    store::{messages::Notes, people},
-    tools::{Saying, Work},
+    outbox,
+    store::{Notes, Part, people},
+    tools::{Statement, Work},
 };
 
 /// Twilio hangs up after 15 seconds.
@@ -22,7 +22,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(12);
 const GRACE: Duration = Duration::from_millis(800);
 
 #[derive(Default)]
-pub struct Line {
+pub struct WebhookReply {
     reply: Option<oneshot::Sender<Vec<Part>>>,
     /// When the webhook began to wait.
     pub opened_at: Option<Instant>,
@@ -35,7 +35,7 @@ pub struct Listener {
     until: Instant,
 }
 
-impl Line {
+impl WebhookReply {
     pub fn open(arrival: Arrival, classifier_deadline: Duration) -> (Self, Listener) {
         let (sender, reply) = oneshot::channel();
         let now = Instant::now();
@@ -53,9 +53,9 @@ impl Line {
         self.reply.as_ref().is_some_and(|sender| !sender.is_closed())
     }
 
-    pub fn saying(&self, work: &Work, kind: MessageKind, text: Text, notes: Notes) -> Saying {
+    pub fn saying(&self, work: &Work, kind: MessageKind, text: Text, notes: Notes) -> Statement {
         let (text, at) = (work.harmless(text), work.services.clock.now());
-        Saying { kind, text, notes, at, inline: self.is_open() }
+        Statement { kind, text, notes, at, inline: self.is_open() }
     }
 
     /// Ends the webhook's wait, once what was said is committed. Returns the part if the webhook

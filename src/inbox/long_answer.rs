@@ -2,13 +2,11 @@
 //! questions, links and notices of failure stay in the text, since a page may never be opened.
 
 use crate::{
-    actions, channels,
+    actions::pages,
+    channels,
     domain::{PartKind, Reply, RunKind, Text},
     pages::{answer, links},
-    store::{
-        Conn,
-        pages::{Content, PageKind},
-    },
+    store::{Conn, Content, PageKind},
     tools::Work,
 };
 
@@ -47,8 +45,7 @@ impl LongAnswer {
         let Self { page, opening, kept, question } = self;
         let mut person = work.person.clone();
         let mut scope = work.scope(conn, &mut person);
-        let id =
-            actions::pages::insert(&mut scope, &work.run.address, PageKind::Answer, &page).await?;
+        let id = pages::insert(&mut scope, &work.run.address, PageKind::Answer, &page).await?;
         let link = work.services.link(&links::issue(&mut scope, id, PageKind::Answer).await?);
         let short =
             Text::marked(format!("{}\nRead it all: {link}", opening.body), opening.untrusted);

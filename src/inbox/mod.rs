@@ -22,23 +22,26 @@ mod waiting;
 
 use std::{convert::Infallible, future::pending, sync::Arc, time::Duration};
 
-use accept::{Accepted, Incoming};
 use anyhow::Context;
-pub use attend::resume;
-use line::Line;
-pub use overtake::overtake;
-pub use submit::submit;
 use tokio::{
     sync::oneshot,
     time::{sleep, timeout},
 };
 
+use self::{
+    accept::{Accepted, Incoming},
+    line::WebhookReply,
+};
 use crate::{
     channels::Inbound,
     domain::{Address, Channel, RunKind},
-    outbox::Part,
     services::Services,
+    store::Part,
 };
+
+pub use attend::resume;
+pub use overtake::overtake;
+pub use submit::submit;
 
 /// Longer than this, and the database is taken to be down.
 const ACCEPT_WITHIN: Duration = Duration::from_secs(3);
@@ -66,7 +69,7 @@ pub async fn receive(
     inbound: &Inbound,
     arrival: Arrival,
 ) -> anyhow::Result<Vec<Part>> {
-    let (line, listener) = Line::open(arrival, services.config.classifier_deadline);
+    let (line, listener) = WebhookReply::open(arrival, services.config.classifier_deadline);
     let incoming = Incoming { services: services.clone(), inbound: inbound.clone(), arrival };
     let accepting = timeout(ACCEPT_WITHIN, services.batches.submit(incoming));
     match accepting.await.context("the database did not answer")?? {

@@ -3,7 +3,7 @@
 use crate::{
     domain::{PartKind, Trust},
     orchestrator::Answer,
-    store::messages::{Notes, Question},
+    store::{Notes, Question},
 };
 
 const MOST_MENTIONS: usize = 20;

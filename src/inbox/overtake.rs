@@ -15,10 +15,7 @@ use crate::{
     domain::{Run, RunId, RunKind},
     queue::{self, Job, Lease},
     services::Services,
-    store::{
-        jobs::{self, Claim, NewJob},
-        journal, people, runs, threads,
-    },
+    store::{Claim, NewJob, jobs, journal, people, runs, threads},
     tools::{Subject, Work},
     when::shortcut::{self, Shortcut},
 };

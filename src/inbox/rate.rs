@@ -8,10 +8,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use crate::{
     config::Config,
     domain::{PersonId, RunKind},
-    store::{
-        Conn,
-        senders::{self, Allowance},
-    },
+    store::{Allowance, Conn, senders},
 };
 
 const WINDOW: TimeDelta = TimeDelta::minutes(1);

@@ -4,14 +4,11 @@ use anyhow::Context;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
-    actions::threads::MOST_OPEN,
+    actions::MOST_OPEN,
     commands,
     domain::{ApprovalText, Person, RunKind, Tag, Text, Thread, ThreadId},
     services::Services,
-    store::{
-        Conn, approvals,
-        threads::{self, LastWord},
-    },
+    store::{Conn, LastWord, approvals, threads},
     when::shortcut::{self, Shortcut},
 };
 

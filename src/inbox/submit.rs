@@ -7,13 +7,9 @@ use super::route::{self, Sender};
 use crate::{
     actions::Scope,
     domain::{Address, MessageKind, Run, RunId, Text},
-    outbox::NewMessage,
     queue,
     services::Services,
-    store::{
-        messages::{self, Row},
-        threads,
-    },
+    store::{NewMessage, Row, messages, threads},
 };
 
 /// The run starts once the scope's transaction commits, and answers to `address`.

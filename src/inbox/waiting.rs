@@ -4,10 +4,10 @@
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
 
-use super::line::Line;
+use super::line::WebhookReply;
 use crate::{
     domain::{MessageKind, Text},
-    store::messages::Notes,
+    store::Notes,
     tools::{Progress, Work},
 };
 
@@ -17,7 +17,7 @@ const STILL_WORKING: &str = "Still working on that. /cancel stops it.";
 /// Speaks up while `work` is under way, and keeps quiet once that ends. `since` is when it began.
 pub async fn alongside<T>(
     work: &Work,
-    line: &mut Line,
+    line: &mut WebhookReply,
     acknowledgement: Option<Text>,
     since: Instant,
     working: impl Future<Output = anyhow::Result<T>>,
@@ -38,7 +38,7 @@ pub async fn alongside<T>(
 
 async fn speak(
     work: &Work,
-    line: &mut Line,
+    line: &mut WebhookReply,
     acknowledgement: Option<Text>,
     since: Instant,
     ended: &CancellationToken,
@@ -58,7 +58,12 @@ async fn speak(
     Ok(())
 }
 
-async fn say(work: &Work, line: &mut Line, text: Text, beside: Progress) -> anyhow::Result<()> {
+async fn say(
+    work: &Work,
+    line: &mut WebhookReply,
+    text: Text,
+    beside: Progress,
+) -> anyhow::Result<()> {
     let says = Some(line.saying(work, MessageKind::Acknowledgement, text, Notes::default()));
     line.hand_over(work.commit(Progress { says, ..beside }).await?);
     Ok(())

@@ -6,7 +6,7 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 
 use super::{
-    Shelf,
+    Loaded,
     front_matter::{self, List},
     read_bounded, slug, visible_entries,
 };
@@ -59,7 +59,7 @@ impl AgentFile {
     pub fn read_all(
         directory: &Path,
         check: impl Fn(&Self, &[Self]) -> anyhow::Result<()>,
-    ) -> io::Result<Shelf<Self>> {
+    ) -> io::Result<Loaded<Self>> {
         let is = |part: Option<&std::ffi::OsStr>, name| {
             part.is_some_and(|part| part.eq_ignore_ascii_case(name))
         };
@@ -70,7 +70,7 @@ impl AgentFile {
             let agent = read_bounded(path).and_then(|text| Self::parse_at(path, &text));
             !agent.is_ok_and(|agent| agent.mode == Mode::Specialist)
         });
-        Ok(Shelf::read(directory, files, |path, text, earlier| {
+        Ok(Loaded::read(directory, files, |path, text, earlier| {
             let agent = Self::parse_at(path, text)?;
             check(&agent, earlier)?;
             Ok(agent)

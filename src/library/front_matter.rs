@@ -5,7 +5,7 @@ use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 
 use crate::domain::one_line;
 
-pub(super) const MAX_DESCRIPTION_CHARS: usize = 1024;
+pub const MAX_DESCRIPTION_CHARS: usize = 1024;
 
 /// The front matter, and the body after it.
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> anyhow::Result<(T, String)> {

@@ -12,10 +12,7 @@ use std::{
     sync::Arc,
 };
 
-pub use agent::{AgentFile, Mode};
 use anyhow::{Context, ensure};
-pub use primaries::GENERAL;
-pub use skill::Skill;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 use crate::{
@@ -23,14 +20,18 @@ use crate::{
     domain::{Tag, without_nul},
 };
 
+pub(crate) use agent::{AgentFile, Mode};
+pub(crate) use primaries::GENERAL;
+pub use skill::Skill;
+
 const MAX_FILE_BYTES: u64 = 100_000;
 const MAX_NAME_CHARS: usize = 64;
 
 /// All that was read at start-up.
 pub struct Library {
-    pub skills: Shelf<Skill>,
+    pub skills: Loaded<Skill>,
     /// The operator's own agents, primary or not.
-    pub agents: Shelf<AgentFile>,
+    pub agents: Loaded<AgentFile>,
     primaries: Vec<Arc<AgentFile>>,
 }
 
@@ -78,7 +79,7 @@ impl Library {
 
 /// What a directory held.
 #[derive(Debug)]
-pub struct Shelf<T> {
+pub struct Loaded<T> {
     pub loaded: Vec<T>,
     pub broken: Vec<Broken>,
 }
@@ -91,13 +92,13 @@ pub struct Broken {
     pub problem: String,
 }
 
-impl<T> Default for Shelf<T> {
+impl<T> Default for Loaded<T> {
     fn default() -> Self {
         Self { loaded: Vec::new(), broken: Vec::new() }
     }
 }
 
-impl<T> Shelf<T> {
+impl<T> Loaded<T> {
     /// `parse` is also given what has loaded so far, to refuse a name that is taken.
     fn read(
         directory: &Path,

@@ -7,11 +7,11 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    Shelf,
+    Loaded,
     front_matter::{self, List},
     slug, visible_entries,
 };
-use crate::store::skills::OwnSkill;
+use crate::store::OwnSkill;
 
 const FILE_NAME: &str = "SKILL.md";
 
@@ -48,12 +48,12 @@ impl Skill {
     pub const MAX_DESCRIPTION_CHARS: usize = front_matter::MAX_DESCRIPTION_CHARS;
 
     /// Reads the `SKILL.md` in `directory` and in each directory directly under it.
-    pub fn read_all(directory: &Path) -> io::Result<Shelf<Self>> {
+    pub fn read_all(directory: &Path) -> io::Result<Loaded<Self>> {
         let files = visible_entries(directory)?
             .into_iter()
             .flat_map(|entry| visible_entries(&entry).unwrap_or_else(|_| vec![entry]))
             .filter(|path| path.file_name().is_some_and(|it| it.eq_ignore_ascii_case(FILE_NAME)));
-        Ok(Shelf::read(directory, files, |_, text, earlier: &[Self]| {
+        Ok(Loaded::read(directory, files, |_, text, earlier: &[Self]| {
             let skill = Self::parse(text)?;
             let is_new = earlier.iter().all(|other| other.name != skill.name);
             ensure!(is_new, "another skill is called {}", skill.name);

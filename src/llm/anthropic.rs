@@ -9,7 +9,8 @@ use serde_json::{Value, json};
 use url::Url;
 
 use super::{
-    Message, ModelError, Reply, Stop, Tier, ToolCall, ToolResult, Usage,
+    conversation::{Message, Reply, Stop, Tier, ToolCall, ToolResult, Usage},
+    error::ModelError,
     schema::{self, Optional},
     wire::{self, Call, Draft, PDF, Part, Vendor, Wire, or_placeholder, string, tokens},
 };

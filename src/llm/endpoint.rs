@@ -9,7 +9,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::{
-    ModelError,
+    error::ModelError,
     wire::{self, Wire},
 };
 use crate::config::{self, Provider};

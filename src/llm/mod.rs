@@ -15,9 +15,8 @@ mod transcriber;
 mod visible;
 mod wire;
 
-pub use conversation::{
-    Media, Message, Reply, Request, Stop, Tier, ToolCall, ToolResult, ToolSpec, Usage,
-};
+pub(crate) use conversation::ToolCall;
+pub use conversation::{Media, Message, Reply, Request, Stop, Tier, ToolResult, ToolSpec, Usage};
 pub use error::ModelError;
 pub use model::Lifecycle;
 pub use models::Models;

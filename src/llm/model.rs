@@ -9,8 +9,9 @@ use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
 use serde_json::Value;
 
 use super::{
-    Message, ModelError, Reply, Request, Stop, Tier, Usage,
+    conversation::{Message, Reply, Request, Stop, Tier, Usage},
     endpoint::Endpoint,
+    error::ModelError,
     visible,
     wire::{Call, Draft},
 };

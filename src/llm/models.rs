@@ -8,7 +8,13 @@ use std::{
 use futures::future::{Either, select};
 use tokio::time::timeout;
 
-use super::{Lifecycle, ModelError, Reply, Request, Tier, endpoint::Endpoint, model::Model, wire};
+use super::{
+    conversation::{Reply, Request, Tier},
+    endpoint::Endpoint,
+    error::ModelError,
+    model::{Lifecycle, Model},
+    wire,
+};
 use crate::config::{ModelName, ModelSettings, Provider};
 
 /// How long the fallback is asked first after an outage, so that not every call waits one out.

@@ -10,7 +10,8 @@ use serde_json::{Map, Value, json};
 use url::Url;
 
 use super::{
-    Message, ModelError, Reply, Stop, ToolCall, ToolResult, Usage,
+    conversation::{Message, Reply, Stop, ToolCall, ToolResult, Usage},
+    error::ModelError,
     schema::{self, Optional},
     wire::{self, Call, Draft, PDF, Part, Vendor, Wire, or_placeholder, string, tokens},
 };

@@ -7,7 +7,7 @@ use reqwest::{
     multipart::{Form, Part},
 };
 
-use super::{ModelError, endpoint::Endpoint, visible, wire};
+use super::{endpoint::Endpoint, error::ModelError, visible, wire};
 use crate::config::{ModelSettings, Provider};
 
 const DEFAULT_MODEL: &str = "gpt-transcribe";

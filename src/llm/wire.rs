@@ -7,10 +7,13 @@ use serde_json::Value;
 use url::Url;
 
 use super::{
-    Media, ModelError, Reply, Request, Stop, Tier, ToolCall, Usage, anthropic::Anthropic,
+    anthropic::Anthropic,
+    conversation::{Media, Reply, Request, Stop, Tier, ToolCall, Usage},
+    error::ModelError,
     openai::OpenAi,
+    schema,
 };
-use crate::{config::Provider, domain::json::count_values};
+use crate::{config::Provider, domain::count_values};
 
 const IMAGE_TYPES: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
 pub(super) const PDF: &str = "application/pdf";
@@ -112,7 +115,7 @@ impl Call<'_> {
         let system = &self.request.system;
         match &self.request.schema {
             Some(schema) => {
-                let outline = super::schema::outline(schema);
+                let outline = schema::outline(schema);
                 format!("{system}\n\nAnswer with only a JSON object of this form: {outline}")
             }
             None => system.clone(),

@@ -17,7 +17,7 @@ use tokio::{
     sync::Notify,
 };
 
-use super::{Fault, Sandbox, settings::Transport};
+use super::{error::Fault, sandbox::Sandbox, settings::Transport};
 
 pub(super) type Session = RunningService<RoleClient, Client>;
 

@@ -14,13 +14,16 @@ mod tool;
 use std::sync::Arc;
 
 use anyhow::Context;
-pub use error::{CallError, Fault};
-pub use sandbox::{CONFINE, Confinement, Sandbox};
-pub use server::{Server, State, Status};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
-pub use tool::{Output, RemoteTool};
 
 use crate::config::{self, Config};
+
+pub use error::{CallError, Fault};
+pub use sandbox::Sandbox;
+pub(crate) use sandbox::{CONFINE, Confinement};
+pub use server::{Server, State, Status};
+pub use tool::Output;
+pub(crate) use tool::RemoteTool;
 
 /// Dropping this stops the servers too, but without waiting for them.
 #[derive(Default)]

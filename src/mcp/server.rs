@@ -18,8 +18,11 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{
-    CallError, Fault, Output, RemoteTool, Sandbox, connection,
+    connection,
+    error::{CallError, Fault},
+    sandbox::Sandbox,
     settings::{Entry, Settings},
+    tool::{Output, RemoteTool},
 };
 
 const CALL_TIMEOUT: Duration = Duration::from_secs(60);

@@ -2,18 +2,18 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Briefing, plan::Step};
+use super::{briefing::Briefing, plan::Step};
 
 #[derive(Serialize, Deserialize)]
 pub struct Assignment {
     pub briefing: Briefing,
     /// The one specialist or workflow that is needed, if the classifier named it.
-    pub(super) specialist: Option<String>,
+    pub specialist: Option<String>,
     /// Independent steps, if the classifier named several.
     #[serde(default)]
-    pub(super) steps: Vec<Step>,
+    pub steps: Vec<Step>,
     /// `None` if the classifier did not say, or was not asked.
-    pub(super) asks_for_change: Option<bool>,
+    pub asks_for_change: Option<bool>,
 }
 
 impl Assignment {
@@ -25,7 +25,7 @@ impl Assignment {
     }
 
     /// Whether it names who is to do the work, so that no planner is needed.
-    pub(super) fn is_staffed(&self) -> bool {
+    pub fn is_staffed(&self) -> bool {
         self.specialist.is_some() || !self.steps.is_empty()
     }
 }

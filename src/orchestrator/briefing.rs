@@ -10,12 +10,7 @@ use super::{
 use crate::{
     domain::clip,
     library::Skill,
-    store::{
-        background::{Background, Reading},
-        facts::{self, Fact, Matching, Newest},
-        history::{self, Span},
-        reminders,
-    },
+    store::{Background, Fact, Matching, Newest, Reading, Span, facts, history, reminders},
     tools::{Work, memory, scheduler},
 };
 
@@ -41,10 +36,10 @@ pub struct Briefing {
     pub request: String,
     /// The skills that the classifier may pick from.
     #[serde(skip)]
-    pub(super) skills: Vec<Skill>,
+    pub skills: Vec<Skill>,
     /// The specialist whose question the request seems to answer.
     #[serde(skip)]
-    pub(super) asker: Option<Asker>,
+    pub asker: Option<Asker>,
     /// Whether the history has grown long enough to be summarised.
     #[serde(skip)]
     pub summary_due: bool,
@@ -112,7 +107,7 @@ impl Briefing {
     }
 
     /// The same for a specialist.
-    pub(super) fn prompt_with_ids(&self) -> String {
+    pub fn prompt_with_ids(&self) -> String {
         self.prompt_with(&self.last_shown)
     }
 
@@ -123,21 +118,21 @@ impl Briefing {
     }
 
     /// All that a delegate is told beside its task.
-    pub(super) fn basics(&self) -> &str {
+    pub fn basics(&self) -> &str {
         &self.basics
     }
 
-    pub(super) fn uses_skill(&self) -> bool {
+    pub fn uses_skill(&self) -> bool {
         self.skill.is_some()
     }
 
     /// Adds the instructions of the skill with this name, if there is one.
-    pub(super) fn use_skill(&mut self, name: &str) {
+    pub fn use_skill(&mut self, name: &str) {
         self.skill = self.skills.iter().find(|skill| skill.name == name).map(instructions);
     }
 
     /// The name of a skill that the request is to run, if there is no such skill.
-    pub(super) fn missing_skill(&self) -> Option<String> {
+    pub fn missing_skill(&self) -> Option<String> {
         skills::named_by(&self.request).filter(|_| !self.uses_skill())
     }
 }

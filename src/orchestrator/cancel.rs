@@ -2,11 +2,7 @@
 
 use crate::{
     domain::{PartKind, Run, RunState, Text},
-    store::{
-        Conn, journal,
-        runs::{self, Ending},
-        steps,
-    },
+    store::{Conn, Ending, journal, runs, steps},
     telemetry, tools,
 };
 

@@ -3,7 +3,7 @@
 
 use chrono::TimeDelta;
 
-use super::Answer;
+use super::answer::Answer;
 use crate::{
     agents::Unanswered,
     budget::{self, Reached},

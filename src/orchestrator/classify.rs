@@ -6,7 +6,10 @@ use serde_json::{Value, json};
 use tokio::time::Instant;
 
 use super::{
-    Answer, Assignment, Briefing, caps,
+    answer::Answer,
+    assignment::Assignment,
+    briefing::Briefing,
+    caps,
     plan::{MOST_STEPS, Step},
     structured,
     team::{Delegation, Member, Team},

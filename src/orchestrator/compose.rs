@@ -1,12 +1,14 @@
 //! Puts the reply together. A model may explain, but only code says what was done, what was not,
 //! and what failed.
 
-use super::{Answer, Assignment, execute::StepResult, notices::Ended, plan::Plan};
+use super::{
+    answer::Answer, assignment::Assignment, execute::StepResult, notices::Ended, plan::Plan,
+};
 use crate::{
     agents::{self, COMPOSER, StepOutcome, Unanswered},
     domain::{PartKind, Reply, RunState, Text},
     llm::Stop,
-    tools::{self, Record, Verdict, Work},
+    tools::{self, CallStatus, Record, Work, accounts},
 };
 
 /// What models say when they have nothing to add to a receipt.
@@ -50,7 +52,7 @@ pub async fn answer(
         }
     }
     let reply = reply.and(shown.only(|kind| *kind == PartKind::List)).and(ended.notices());
-    if reply.is_empty() && heard.contains(&true) && !tools::accounts::has_invited(work) {
+    if reply.is_empty() && heard.contains(&true) && !accounts::has_invited(work) {
         return Ok(wordless(results, untrusted));
     }
     Ok(Answer {
@@ -88,7 +90,7 @@ async fn joined(ended: Ended<'_>) -> anyhow::Result<Result<String, Unanswered>> 
 /// shows no list at all, but nothing is changed without a receipt.
 fn to_show(result: &StepResult, heard: bool) -> Vec<Record> {
     let mut calls = result.calls.clone();
-    calls.retain(|call| heard || call.verdict != Verdict::Read);
+    calls.retain(|call| heard || call.verdict != CallStatus::Read);
     let last_change = calls.iter().rposition(Record::alters).unwrap_or_default();
     for Record { outcome, .. } in &mut calls[..last_change] {
         outcome.shown = outcome.shown.only(|kind| *kind != PartKind::List);
@@ -113,7 +115,7 @@ fn is_silenced(plan: &Plan, results: &[StepResult], at: usize) -> bool {
 /// For steps that left nothing to send.
 fn wordless(results: &[StepResult], untrusted: bool) -> Answer {
     let mut calls = results.iter().flat_map(|result| &result.calls);
-    if calls.any(|call| call.verdict == Verdict::Changed) {
+    if calls.any(|call| call.verdict == CallStatus::Changed) {
         return PartKind::Notice
             .saying("I changed that and changed it back, so all is as it was.")
             .into();

@@ -7,7 +7,7 @@ use crate::{
     agents::{self, Ending, Intent, StepOutcome, Unanswered, Worker},
     domain::{Permits, Trust},
     library::AgentFile,
-    tools::{self, Progress, Verdict, Work},
+    tools::{self, CallStatus, Progress, Work},
 };
 
 /// How handing a step over went.
@@ -60,7 +60,7 @@ async fn take_over(
 ) -> anyhow::Result<Ending> {
     let mut worker = Worker::primary(work, &work.agent, trust, intent).await;
     let mut done = tools::records(&work.journal.entries(), &format!("{path}/turn/"))?;
-    done.retain(|call| matches!(call.verdict, Verdict::Changed | Verdict::Asked));
+    done.retain(|call| matches!(call.verdict, CallStatus::Changed | CallStatus::Asked));
     if !done.is_empty() {
         // Code cannot tell a second change from a repeat of the first, so it allows none.
         (worker.mode.permits, worker.intent) = (Permits::NONE, Intent::NoChange);

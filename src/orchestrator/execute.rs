@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::{
-    Assignment, Briefing,
+    assignment::Assignment,
+    briefing::Briefing,
     delegate::{self, Handover},
     plan::{Plan, Step},
     team::{Member, Team},
@@ -14,8 +15,8 @@ use super::{
 use crate::{
     agents::{self, Ending, Intent, Specialist, StepOutcome, Unanswered, Worker},
     domain::{Text, Trust},
-    store::steps::{StepChange, StepState},
-    tools::{self, Progress, Record, Verdict, Work},
+    store::{StepChange, StepState},
+    tools::{self, CallStatus, Progress, Record, Work},
 };
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -72,7 +73,7 @@ impl StepResult {
 
     /// Whether it made calls, and every one was refused.
     pub fn got_nowhere(&self) -> bool {
-        !self.calls.is_empty() && self.calls.iter().all(|call| call.verdict == Verdict::Refused)
+        !self.calls.is_empty() && self.calls.iter().all(|call| call.verdict == CallStatus::Refused)
     }
 
     fn state(&self) -> StepState {

@@ -13,25 +13,26 @@ mod execute;
 mod notices;
 mod plan;
 mod situation;
-pub mod skills;
+mod skills;
 mod structured;
 mod summary;
 mod team;
 mod workflows;
+
+use self::team::{Delegation, Team};
+use crate::{
+    agents::{StepOutcome, Unanswered},
+    domain::{PartKind, RunKind, Text},
+    tools::Work,
+};
 
 pub use answer::Answer;
 pub use assignment::Assignment;
 pub use briefing::Briefing;
 pub use cancel::cancel;
 pub use classify::{Classified, classify};
+pub use skills::{BY_NAME, available};
 pub use summary::summarise;
-use team::{Delegation, Team};
-
-use crate::{
-    agents::{StepOutcome, Unanswered},
-    domain::{PartKind, RunKind, Text},
-    tools::Work,
-};
 
 const DELEGATED_ONCE: &str =
     "Delegation was allowed for this request only. Send /subagents on to keep it on.";

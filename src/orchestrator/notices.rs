@@ -1,7 +1,7 @@
 //! Compares what a run was declared to be for with what it committed, and says what is missing.
 
 use super::{
-    Assignment,
+    assignment::Assignment,
     delegate::Handover,
     execute::StepResult,
     plan::{Plan, Step},

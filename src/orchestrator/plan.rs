@@ -6,12 +6,12 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::{Assignment, structured, team::Team};
+use super::{assignment::Assignment, structured, team::Team};
 use crate::{
     agents::{self, Intent, PLANNER, Unanswered},
     domain::without_nul,
     llm::{Message, Stop, schema_of},
-    store::steps::NewStep,
+    store::NewStep,
     tools::{Progress, Work, attachments},
 };
 

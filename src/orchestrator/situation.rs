@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 
 use crate::{
     domain::{MessageKind, RunKind, only_asks},
-    store::{approvals, history::Past, runs},
+    store::{Past, approvals, runs},
     tools::{self, Work},
     when,
 };

@@ -21,7 +21,7 @@ pub async fn available(conn: &mut Conn, work: &Work) -> sqlx::Result<Vec<Skill>>
     Ok(with_shared(work, own.iter().map(Skill::from).collect()))
 }
 
-pub(super) fn with_shared(work: &Work, mut all: Vec<Skill>) -> Vec<Skill> {
+pub fn with_shared(work: &Work, mut all: Vec<Skill>) -> Vec<Skill> {
     for shared in &work.services.library.skills.loaded {
         if all.iter().all(|own| own.name != shared.name) {
             all.push(shared.clone());
@@ -30,7 +30,7 @@ pub(super) fn with_shared(work: &Work, mut all: Vec<Skill>) -> Vec<Skill> {
     all
 }
 
-pub(super) fn listing(skills: &[Skill]) -> Vec<String> {
+pub fn listing(skills: &[Skill]) -> Vec<String> {
     let line = |it: &Skill| format!("{}: {}", it.name, clip(&it.description, LONGEST_DESCRIPTION));
     skills.iter().take(MOST_LISTED).map(line).collect()
 }

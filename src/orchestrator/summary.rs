@@ -10,10 +10,7 @@ use crate::{
     llm::Stop,
     queue::Lease,
     services::Services,
-    store::{
-        history::{self, Past, Span},
-        people, threads,
-    },
+    store::{Past, Span, history, people, threads},
     tools::memory,
 };
 

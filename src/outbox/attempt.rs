@@ -7,12 +7,7 @@ use crate::{
     budget,
     domain::{JobId, PartId},
     queue::Fenced,
-    store::{
-        Conn,
-        batch::Batched,
-        delivery::{self, Delivery, Taken},
-        jobs, outbox,
-    },
+    store::{Batched, Conn, Delivery, Taken, delivery, jobs, outbox},
 };
 
 pub struct Find(pub PartId);

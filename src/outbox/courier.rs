@@ -15,12 +15,7 @@ use crate::{
     channels::{Channels, Failure, Outgoing, SendError, Transport, twilio},
     domain::{Channel, Clock, PartId},
     queue::Lease,
-    store::{
-        batch::Batches,
-        budgets,
-        delivery::{self, Delivery, Taken},
-        outbox::{self, PartState},
-    },
+    store::{Batches, Delivery, PartState, Taken, budgets, delivery, outbox},
 };
 
 const SENDS_AT_ONCE: usize = 64;

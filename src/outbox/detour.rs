@@ -11,11 +11,7 @@ use crate::{
         twilio::{self, Twilio},
     },
     domain::{Address, Channel, PartId, PersonId},
-    store::{
-        Conn, addresses, budgets,
-        delivery::{self, Delivery},
-        outbox::{self, NewPart, PartState},
-    },
+    store::{Conn, Delivery, NewPart, PartState, addresses, budgets, delivery, outbox},
 };
 
 /// How long WhatsApp takes free text after a person's last message, less a minute for the way.

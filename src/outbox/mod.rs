@@ -15,6 +15,5 @@ mod trace;
 
 pub use courier::Courier;
 pub use detour::{send_again, window_warning};
+pub use late::{GRACE, task_heading};
 pub use post::{Posting, Terms, post, post_all, post_on, resend};
-
-pub use crate::store::{messages::NewMessage, outbox::Part};

@@ -2,16 +2,14 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{NewMessage, Part, late, review, tag};
+use super::{late, private_links, review, tag};
 use crate::{
     budget, channels,
     domain::{Address, MessageId, MessageKind, PartId, PersonId, TextPrices},
     queue::Job,
     store::{
-        Conn, delivery,
-        jobs::{self, NewJob},
-        messages::{self, Row},
-        outbox::{self, Charge, NewPart, PartState, TextCost, Way},
+        Charge, Conn, NewJob, NewMessage, NewPart, Part, PartState, Routing, Row, TextCost,
+        delivery, jobs, messages, outbox,
     },
     telemetry,
 };
@@ -64,8 +62,8 @@ async fn post_all_on(
     if postings.is_empty() {
         return Ok(Vec::new());
     }
-    let texts = super::private_links::checked(conn, postings).await?;
-    let postings = super::private_links::with_texts(postings, &texts);
+    let texts = private_links::checked(conn, postings).await?;
+    let postings = private_links::with_texts(postings, &texts);
     let messages: Vec<_> = postings.iter().map(|posting| posting.message).collect();
     let rows: Vec<_> = messages.iter().map(|&message| Row { message, provider_id: None }).collect();
     let ways = outbox::ways(conn, &messages).await?;
@@ -107,7 +105,12 @@ pub async fn resend(
     Ok(())
 }
 
-fn parts_of<'a>(posting: &Posting<'a>, id: MessageId, way: &Way, terms: Terms) -> Vec<NewPart<'a>> {
+fn parts_of<'a>(
+    posting: &Posting<'a>,
+    id: MessageId,
+    way: &Routing,
+    terms: Terms,
+) -> Vec<NewPart<'a>> {
     let NewMessage { person, kind, address, text, sent_at, .. } = posting.message;
     let tag = way.tag.map(tag::of).unwrap_or_default();
     let bodies = tag::lead(&tag, channels::render(&text.body, address.channel()));

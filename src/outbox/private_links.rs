@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::Posting;
+use super::post::Posting;
 use crate::{
     domain::{Text, link_token},
     store::{Conn, link_tokens},

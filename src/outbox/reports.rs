@@ -1,17 +1,14 @@
 //! Takes in what Twilio says became of a part. A report may come twice, late, ahead of the answer
 //! to the send itself, or not at all, and the part ends in the same state.
 
-use super::{Courier, attempt, detour, review, trace};
+use super::{attempt, courier::Courier, detour, review, trace};
 use crate::{
     channels::{
         Channels,
         twilio::{Progress, Report},
     },
     domain::PartId,
-    store::{
-        delivery::{self, Taken},
-        people,
-    },
+    store::{Taken, delivery, people},
 };
 
 impl Courier {

@@ -5,18 +5,14 @@ use std::{collections::HashMap, time::Duration};
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{Courier, detour, post};
+use super::{courier::Courier, detour, post};
 use crate::{
     channels::{
         Channels,
         twilio::{Logged, Twilio},
     },
     domain::Address,
-    store::{
-        delivery::{self, Delivery},
-        outbox::PartState,
-        people,
-    },
+    store::{Delivery, PartState, delivery, people},
 };
 
 /// Well past the 15 seconds for which Twilio waits on a webhook and retries it.

@@ -5,11 +5,11 @@ use askama::Template;
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::Document;
+use super::document::Document;
 use crate::{
     channels,
     domain::{Text, clip, without_invisible},
-    store::pages::{Content, Page},
+    store::{Content, Page},
 };
 
 /// These two in characters.

@@ -9,7 +9,7 @@ use axum::response::{Html, IntoResponse, Response};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 
-pub(super) const BASE_STYLE: &str = include_str!("base.css");
+pub const BASE_STYLE: &str = include_str!("base.css");
 
 /// Headers for any response whose address or content is private.
 pub const PRIVATE_HEADERS: [(HeaderName, HeaderValue); 5] = [
@@ -61,7 +61,7 @@ impl Document {
     /// A frame inherits the policy and the base address of the page around it, so that page needs
     /// a policy that suits both, and an address that gives nothing away.
     #[must_use]
-    pub(super) fn around_sandbox(self, policy: String) -> Self {
+    pub fn around_sandbox(self, policy: String) -> Self {
         Self { sandbox_policy: Some(policy), ..self }
     }
 

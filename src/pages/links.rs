@@ -4,8 +4,8 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
     actions::Scope,
-    domain::{PageId, Person, link_token::fresh_token},
-    store::pages::{self, Page, PageKind},
+    domain::{PageId, Person, fresh_token},
+    store::{Page, PageKind, pages},
 };
 
 /// Opens a page's link, or extends it, and returns its path with no leading slash.

@@ -2,7 +2,7 @@
 
 use askama::Template;
 
-use super::Document;
+use super::document::Document;
 
 #[derive(Template, Clone, Copy)]
 #[template(path = "pages/message.html")]

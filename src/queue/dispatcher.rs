@@ -10,12 +10,13 @@ use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::Instrument;
 
 use super::{
-    Job, LEASE_SECONDS, Lease, LeaseLost,
-    lease::{Held, Renewal},
+    LEASE_SECONDS,
+    job::Job,
+    lease::{Held, Lease, LeaseLost, Renewal},
 };
 use crate::store::{
-    batch::Batches,
-    jobs::{self, Claim, Taken},
+    Batches, Claim,
+    jobs::{self, Taken},
 };
 
 const BATCH: usize = 256;
@@ -32,7 +33,7 @@ const QUICK_RETRY: Duration = Duration::from_secs(2);
 const QUICK_ATTEMPTS: i32 = 6;
 const SLOW_RETRY: Duration = Duration::from_secs(30);
 
-type Work = BoxFuture<'static, anyhow::Result<()>>;
+type JobFuture = BoxFuture<'static, anyhow::Result<()>>;
 
 /// What is to be done about a job that was taken.
 pub enum Task {
@@ -56,11 +57,11 @@ impl Queue {
     }
 
     /// Does `work` in a task of its own. If it fails or is interrupted, the job is offered again.
-    pub fn work_on(&self, claim: Claim, work: impl FnOnce(Lease) -> Work) {
+    pub fn work_on(&self, claim: Claim, work: impl FnOnce(Lease) -> JobFuture) {
         self.attempt(claim, 1, work);
     }
 
-    fn attempt(&self, claim: Claim, attempt: i32, work: impl FnOnce(Lease) -> Work) {
+    fn attempt(&self, claim: Claim, attempt: i32, work: impl FnOnce(Lease) -> JobFuture) {
         let work = work(Lease::new(claim, self.batches.clone(), self.held.clone()));
         let queue = self.clone();
         let supervised = async move {
@@ -92,7 +93,7 @@ impl Queue {
     }
 
     /// Hands jobs to `handle` until the future is dropped.
-    pub async fn dispatch(&self, handle: impl Fn(Task, Lease) -> Work) {
+    pub async fn dispatch(&self, handle: impl Fn(Task, Lease) -> JobFuture) {
         let wake = Arc::new(Notify::new());
         let take_jobs = async {
             loop {
@@ -111,7 +112,7 @@ impl Queue {
         tokio::join!(take_jobs, self.listen(&wake));
     }
 
-    async fn take_batch(&self, handle: &impl Fn(Task, Lease) -> Work) -> sqlx::Result<usize> {
+    async fn take_batch(&self, handle: &impl Fn(Task, Lease) -> JobFuture) -> sqlx::Result<usize> {
         if self.tasks.len() + BATCH > CAPACITY {
             return Ok(0);
         }
@@ -176,7 +177,7 @@ impl Queue {
     }
 }
 
-async fn panic_as_error(work: Work) -> anyhow::Result<()> {
+async fn panic_as_error(work: JobFuture) -> anyhow::Result<()> {
     match AssertUnwindSafe(work).catch_unwind().await {
         Ok(ended) => ended,
         Err(_) => Err(anyhow!("it panicked")),

@@ -4,13 +4,8 @@ use anyhow::Result;
 use async_trait::async_trait;
 use sqlx::Connection;
 
-use super::LeaseLost;
-use crate::store::{
-    Conn,
-    batch::{self, Batched},
-    jobs::{self, Holder},
-    people,
-};
+use super::lease::LeaseLost;
+use crate::store::{Batched, Conn, Holder, batch, jobs, people};
 
 #[async_trait]
 pub trait Fenced: Sized + Send + Sync + 'static {
@@ -20,7 +15,7 @@ pub trait Fenced: Sized + Send + Sync + 'static {
     async fn write(conn: &mut Conn, all: &[&Self]) -> Result<Vec<Self::Outcome>>;
 }
 
-pub(super) struct ByHolder<T> {
+pub struct ByHolder<T> {
     pub holder: Holder,
     pub write: T,
 }

@@ -8,11 +8,7 @@ use serde_json::json;
 use super::LEASE_SECONDS;
 use crate::{
     domain::{PartId, PersonId, Run, RunId, RunKind, ThreadId},
-    store::{
-        Conn,
-        jobs::{self, Claim, NewJob},
-        runs::{self, NewRun},
-    },
+    store::{Claim, Conn, NewJob, NewRun, jobs, runs},
 };
 
 /// A job holds ids only, never what anyone said.

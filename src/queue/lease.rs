@@ -14,12 +14,7 @@ use super::{
 };
 use crate::{
     domain::{JobId, Person, PersonId},
-    store::{
-        Conn, Transaction,
-        batch::{Batched, Batches},
-        jobs::{self, Claim, Holder},
-        people,
-    },
+    store::{Batched, Batches, Claim, Conn, Holder, Transaction, jobs, people},
 };
 
 /// The job went to another holder or was cancelled. The only thing left to do is to stop.
@@ -58,7 +53,7 @@ pub struct Lease {
 }
 
 impl Lease {
-    pub(super) fn new(claim: Claim, batches: Batches, held: Held) -> Self {
+    pub fn new(claim: Claim, batches: Batches, held: Held) -> Self {
         held.claims().insert(claim);
         Self { claim, batches, held }
     }

@@ -9,7 +9,7 @@ mod lease;
 pub use dispatcher::{Queue, Task};
 pub use fenced::Fenced;
 pub use job::{Job, claim_out_of_turn, open_run, open_runs_held};
-pub use lease::{Lease, LeaseLost};
+pub use lease::Lease;
 
 /// How long a job stays with a holder that has gone silent.
 const LEASE_SECONDS: i32 = 10;

@@ -8,17 +8,14 @@ use super::{late, withhold};
 use crate::{
     actions::{
         quiet,
-        reminders::{MOST_NAGS, NAG_GAP, fired, follow_up, next_time},
+        reminders::{MOST_NAGS, NAG_GAP, fired, next_time},
         zones,
     },
     domain::{MessageKind, Person, PersonId, Run, RunKind, Text},
-    outbox::{self, NewMessage, Terms},
+    outbox::{self, Terms},
     queue,
     services::Services,
-    store::{
-        Conn, people,
-        reminders::{self, Reminder, ReminderKind},
-    },
+    store::{Conn, NewMessage, Reminder, ReminderKind, people, reminders},
     telemetry,
 };
 

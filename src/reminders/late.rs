@@ -5,7 +5,7 @@ use chrono::{DateTime, Utc};
 use crate::{
     domain::{PartKind, Run, RunKind, Text},
     orchestrator::Answer,
-    outbox::late::{GRACE, task_heading},
+    outbox::{GRACE, task_heading},
     store::{Conn, journal},
     tools::{self, Work},
 };
@@ -16,7 +16,7 @@ const DUE: &str = "due";
 /// it missed is kept in its journal.
 pub(super) async fn note(conn: &mut Conn, run: &Run, due: DateTime<Utc>) -> anyhow::Result<()> {
     if run.said_at - due > GRACE {
-        let entry = &tools::journal_entry(DUE, &due)?;
+        let entry = &tools::entry(DUE, &due)?;
         journal::insert(conn, &[journal::Row { run: run.id, entry }]).await?;
     }
     Ok(())

@@ -6,12 +6,9 @@ use crate::{
     actions::reminders::{is_frequent, next_time},
     budget::{self, Reached},
     domain::{Cap, MessageKind, Person, Text},
-    outbox::{self, NewMessage, Terms},
+    outbox::{self, Terms},
     services::Services,
-    store::{
-        Conn, contacts, people,
-        reminders::{self, Reminder, ReminderState},
-    },
+    store::{Conn, NewMessage, Reminder, ReminderState, contacts, people, reminders},
     when,
 };
 

@@ -138,7 +138,7 @@ pub async fn set_late_body(
 }
 
 /// What decides how a message goes out.
-pub struct Way {
+pub struct Routing {
     /// The number of its thread, unless its person has only the main one.
     pub tag: Option<i32>,
     /// Whether it answers a text while an earlier answer of its thread is still unsent. Commands
@@ -150,7 +150,7 @@ pub struct Way {
 }
 
 /// One for each message.
-pub async fn ways(conn: &mut Conn, messages: &[NewMessage<'_>]) -> sqlx::Result<Vec<Way>> {
+pub async fn ways(conn: &mut Conn, messages: &[NewMessage<'_>]) -> sqlx::Result<Vec<Routing>> {
     sqlx::query!(
         r#"select tag, is_behind as "is_behind!",
                   (select said_at from runs where id = run and kind = 'scheduled') as scheduled_at,
@@ -171,7 +171,7 @@ pub async fn ways(conn: &mut Conn, messages: &[NewMessage<'_>]) -> sqlx::Result<
            order by ordinality"#,
         Json(messages) as _,
     )
-    .map(|row| Way {
+    .map(|row| Routing {
         tag: row.tag,
         is_behind: row.is_behind,
         scheduled_at: row.scheduled_at,

@@ -13,7 +13,7 @@ pub struct Sending<'a> {
     pub provider_id: &'a str,
 }
 
-pub struct Standing {
+pub struct SenderState {
     pub person: PersonId,
     /// Whether this very text was stored or passed over before.
     pub is_repeat: bool,
@@ -61,7 +61,7 @@ pub struct LastText {
 pub async fn standings(
     conn: &mut Conn,
     texts: &[Sending<'_>],
-) -> sqlx::Result<Vec<Option<Standing>>> {
+) -> sqlx::Result<Vec<Option<SenderState>>> {
     sqlx::query!(
         r#"select person_id as "person?", is_repeat as "is_repeat?", opted_out as "opted_out?",
                   rate_limit, rate_refilled_at, commands_refilled_at, rate_warned as "rate_warned?",
@@ -101,7 +101,7 @@ pub async fn standings(
             was_followed: row.was_followed,
             led_to_work: row.led_to_work,
         });
-        Some(Standing {
+        Some(SenderState {
             person: row.person?.into(),
             is_repeat: row.is_repeat?,
             opted_out: row.opted_out?,

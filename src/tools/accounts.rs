@@ -3,18 +3,12 @@
 
 use std::ops::Deref;
 
-use super::{Verdict, Work};
+use super::{record::CallStatus, work::Work};
 use crate::{
     accounts::{AccountError, Keyring, calendar::Calendar, mail::Mailbox},
-    actions::{
-        ActionError, ActionResult,
-        accounts::{LINK_TERMS, issue_link, turned_down},
-    },
+    actions::{ActionError, ActionResult, LINK_TERMS, issue_link, turned_down},
     domain::{PartKind, Reply, Text},
-    store::{
-        accounts::{self, Account, Purpose},
-        waiting_requests::{self, INVITATION},
-    },
+    store::{Account, INVITATION, Purpose, accounts, waiting_requests},
 };
 
 pub const INVITED: &str = "The person is being sent a link to connect it. Do not try again, and do \
@@ -25,7 +19,7 @@ pub struct Opened<'a, T: ?Sized> {
     pub account: Account,
     service: Box<T>,
     purpose: Purpose,
-    pub(super) work: &'a Work,
+    pub work: &'a Work,
 }
 
 /// The accounts that serve one purpose, oldest first. There is at least one that is open.
@@ -49,7 +43,7 @@ pub async fn calendars(work: &Work) -> ActionResult<Sources<'_, dyn Calendar>> {
 pub fn with_invitation(work: &Work, reply: Reply) -> anyhow::Result<Reply> {
     let Some(invitation) = work.journal.get::<Text>(INVITATION)? else { return Ok(reply) };
     let calls = work.calls()?;
-    let got_nowhere = !calls.is_empty() && calls.iter().all(|it| it.verdict == Verdict::Refused);
+    let got_nowhere = !calls.is_empty() && calls.iter().all(|it| it.verdict == CallStatus::Refused);
     Ok(if got_nowhere { Reply::default() } else { reply }.with(PartKind::Link, invitation))
 }
 

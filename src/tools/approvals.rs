@@ -4,14 +4,19 @@
 use chrono::TimeDelta;
 use serde_json::Value;
 
-use super::{Call, Invocation, Outcome, Proposal, Verdict, Work, gate};
+use super::{
+    call::Call,
+    gate::{self, Invocation},
+    outcome::Outcome,
+    record::CallStatus,
+    remote,
+    tool::Proposal,
+    work::Work,
+};
 use crate::{
     actions::{ActionError, ActionResult, Scope},
     domain::{ApprovalText, PartKind, Reply, Text, Trust},
-    store::{
-        approvals::{self, Approval},
-        messages,
-    },
+    store::{Approval, approvals, messages},
 };
 
 const LIFETIME: TimeDelta = TimeDelta::days(1);
@@ -27,7 +32,7 @@ const SPENT: &str = "That code is wrong, used or expired, so nothing was done.";
 const UNCLEAR: &str = "I did nothing, as I can't tell whether that approves it. Send OK or NO \
                        with the code, and anything else in a text of its own.";
 
-pub(super) async fn ask(
+pub async fn ask(
     call: &mut Call<'_>,
     tool: &str,
     arguments: &Value,
@@ -133,7 +138,7 @@ pub async fn settle(work: &Work) -> anyhow::Result<Reply> {
 
 async fn carry_out(work: &Work, path: &str, approval: &Approval) -> anyhow::Result<Reply> {
     let tool = match super::find(&approval.tool) {
-        None => super::remote::find(&work.services.mcp, &approval.tool).await,
+        None => remote::find(&work.services.mcp, &approval.tool).await,
         built_in => built_in,
     };
     let Some(tool) = tool else {
@@ -148,7 +153,7 @@ async fn carry_out(work: &Work, path: &str, approval: &Approval) -> anyhow::Resu
     let invocation = Invocation { tool: &*tool, args: &approval.arguments };
     let record = gate::invoke_approved(call, invocation, &approval.summary).await?;
     let lead = match record.verdict {
-        Verdict::Asked => "Things have changed since I asked, so this is not done yet.",
+        CallStatus::Asked => "Things have changed since I asked, so this is not done yet.",
         _ => "",
     };
     Ok(PartKind::Notice.saying(lead).and(record.into_reply()))

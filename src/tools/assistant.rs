@@ -2,7 +2,12 @@
 
 use std::sync::Arc;
 
-use super::{AnyTool, Call, Outcome, Tool, personal::NoArguments};
+use super::{
+    call::Call,
+    outcome::Outcome,
+    personal::NoArguments,
+    tool::{AnyTool, Tool},
+};
 use crate::{
     actions::{ActionResult, accounts},
     domain::{PartKind, Text, Trust},

@@ -3,11 +3,15 @@
 
 use serde::Deserialize;
 
-use super::{ReadStored, Tool, Work, stub};
+use super::{
+    tool::Tool,
+    withheld::{ReadStored, stub},
+    work::Work,
+};
 use crate::{
     domain::MediaId,
     llm::{Media, Message, ToolCall, ToolResult},
-    store::media::{self, File},
+    store::{File, media},
 };
 
 /// For one text, and for one step. Providers take 32 MB a request, counted in base64.

@@ -8,7 +8,7 @@ use sqlx::{Postgres, pool::PoolConnection};
 use tokio::sync::OnceCell;
 use uuid::Uuid;
 
-use super::{Work, policy::Mode};
+use super::{policy::Mode, work::Work};
 use crate::{
     actions::{ActionResult, Scope},
     domain::{Person, Trust},
@@ -102,7 +102,7 @@ impl<'a> Call<'a> {
     }
 
     /// The plan with which an attempt set about an effect outside the database.
-    pub(super) fn intent(&self) -> anyhow::Result<Option<Value>> {
+    pub fn intent(&self) -> anyhow::Result<Option<Value>> {
         self.work.journal.get(&self.intent_path())
     }
 
@@ -111,7 +111,7 @@ impl<'a> Call<'a> {
     }
 
     /// The transaction for the call's journal entry, with whatever the tool wrote.
-    pub(super) async fn transaction(&mut self) -> anyhow::Result<Transaction> {
+    pub async fn transaction(&mut self) -> anyhow::Result<Transaction> {
         let (tx, _) = match self.writing.get_mut().take() {
             Some(open) => open,
             None => self.work.begin().await?,
@@ -119,7 +119,7 @@ impl<'a> Call<'a> {
         Ok(tx)
     }
 
-    pub(super) async fn roll_back(&mut self) -> sqlx::Result<()> {
+    pub async fn roll_back(&mut self) -> sqlx::Result<()> {
         match self.writing.get_mut().take() {
             Some((tx, _)) => tx.rollback().await,
             None => Ok(()),

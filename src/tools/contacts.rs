@@ -5,13 +5,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool};
+use super::{
+    call::Call,
+    outcome::Outcome,
+    tool::{AnyTool, Proposal, Tool},
+};
 use crate::{
-    actions::{
-        ActionError, ActionResult,
-        contacts::{self, Recipient},
-        quote,
-    },
+    actions::{ActionError, ActionResult, Recipient, contacts, quote},
     domain::{Effect, PartKind, RunKind, Text, Trust},
     when,
 };

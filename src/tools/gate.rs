@@ -8,9 +8,13 @@ use sha2::{Digest, Sha256};
 use tokio::time::timeout_at;
 
 use super::{
-    AnyTool, Call, Outcome, Record, Verdict, approvals, journal,
+    approvals,
+    call::Call,
+    journal,
+    outcome::Outcome,
     policy::{self, Decision, Tally},
-    record,
+    record::{self, CallStatus, Record},
+    tool::AnyTool,
 };
 use crate::{
     actions::{ActionError, ActionResult},
@@ -29,7 +33,7 @@ pub struct Invocation<'a> {
 
 /// On what grounds a call may go ahead.
 #[derive(Clone, Copy)]
-enum Grounds<'a> {
+enum Authority<'a> {
     /// The policy decides, knowing the calls that are to follow in the same turn.
     Policy { following: &'a [Invocation<'a>] },
     /// The person approved this summary.
@@ -43,7 +47,7 @@ pub async fn invoke(
     invocation: Invocation<'_>,
     following: &[Invocation<'_>],
 ) -> anyhow::Result<Record> {
-    pass(call, invocation, Grounds::Policy { following }).await
+    pass(call, invocation, Authority::Policy { following }).await
 }
 
 /// Invokes a call that the person has approved, which is the one way past the policy. If it would
@@ -53,13 +57,13 @@ pub(super) async fn invoke_approved(
     invocation: Invocation<'_>,
     summary: &str,
 ) -> anyhow::Result<Record> {
-    pass(call, invocation, Grounds::Approved(summary)).await
+    pass(call, invocation, Authority::Approved(summary)).await
 }
 
 async fn pass(
     mut call: Call<'_>,
     invocation: Invocation<'_>,
-    grounds: Grounds<'_>,
+    grounds: Authority<'_>,
 ) -> anyhow::Result<Record> {
     let work = call.work;
     let fingerprint = invocation.fingerprint();
@@ -79,20 +83,20 @@ async fn pass(
 
     let mut effect = None;
     let attempted = match earlier_result(&call, fingerprint.as_deref())? {
-        Some(outcome) => Ok((Verdict::Repeated, outcome, Tally::default())),
+        Some(outcome) => Ok((CallStatus::Repeated, outcome, Tally::default())),
         None => attempt(&mut call, invocation, grounds, &mut effect).await,
     };
     let (verdict, outcome, used) = match attempted {
         Ok(attempted) => attempted,
         Err(ActionError::Refused(reason)) => {
             call.roll_back().await?;
-            (Verdict::Refused, Outcome::read(reason, Trust::Trusted), Tally::default())
+            (CallStatus::Refused, Outcome::read(reason, Trust::Trusted), Tally::default())
         }
         Err(ActionError::TooCostly(reason)) => {
             call.roll_back().await?;
             let told = Outcome::read(format!("{reason} The person is told so."), Trust::Trusted);
             (
-                Verdict::Refused,
+                CallStatus::Refused,
                 told.showing(PartKind::Notice, Text::trusted(reason)),
                 Tally::default(),
             )
@@ -127,36 +131,38 @@ fn earlier_result(call: &Call<'_>, fingerprint: Option<&str>) -> anyhow::Result<
 async fn attempt(
     call: &mut Call<'_>,
     Invocation { tool, args }: Invocation<'_>,
-    grounds: Grounds<'_>,
+    grounds: Authority<'_>,
     declared: &mut Option<Effect>,
-) -> ActionResult<(Verdict, Outcome, Tally)> {
+) -> ActionResult<(CallStatus, Outcome, Tally)> {
     let deadline = call.work.deadline;
     let too_slow = |_| ActionError::refused("That took too long.");
     let proposal = timeout_at(deadline, tool.propose(call, args)).await.map_err(too_slow)??;
     let effect = declared.insert(proposal.effect.clone());
     let (decision, used) = match grounds {
-        Grounds::Policy { following } => {
+        Authority::Policy { following } => {
             let ahead = match effect.changes() > 0 && tally(call).has_changes_left() {
                 true => changes_ahead(call, Invocation { tool, args }, following).await?,
                 false => 0,
             };
             decide(call, effect, ahead)
         }
-        Grounds::Approved(summary) if summary == proposal.summary.body => {
+        Authority::Approved(summary) if summary == proposal.summary.body => {
             (Decision::Allow, Tally::default())
         }
-        Grounds::Approved(_) => (Decision::Ask, Tally::default()),
+        Authority::Approved(_) => (Decision::Ask, Tally::default()),
     };
     // An earlier attempt was allowed, and its effect may have happened. Asking now would hide it.
     let decision = if call.intent()?.is_some() { Decision::Allow } else { decision };
     let (verdict, outcome) = match decision {
         Decision::Allow if *effect == Effect::Read => {
             let reading = timeout_at(deadline, tool.perform(call, args));
-            (Verdict::Read, reading.await.map_err(too_slow)?)
+            (CallStatus::Read, reading.await.map_err(too_slow)?)
         }
         // A change is never cut short, as its outcome would then be unknown.
-        Decision::Allow => (Verdict::Changed, tool.perform(call, args).await),
-        Decision::Ask => (Verdict::Asked, approvals::ask(call, tool.name(), args, proposal).await),
+        Decision::Allow => (CallStatus::Changed, tool.perform(call, args).await),
+        Decision::Ask => {
+            (CallStatus::Asked, approvals::ask(call, tool.name(), args, proposal).await)
+        }
         Decision::Refuse(reason) => return Err(ActionError::refused(reason)),
     };
     let mut outcome = outcome.inspect_err(|_| tally(call).refund(used))?;

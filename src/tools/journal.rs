@@ -21,7 +21,7 @@ pub struct Journal {
 }
 
 impl Journal {
-    pub(super) fn new(run: RunId, entries: Vec<Entry>) -> Self {
+    pub fn new(run: RunId, entries: Vec<Entry>) -> Self {
         Self { run, entries: Mutex::new(entries) }
     }
 
@@ -39,11 +39,7 @@ impl Journal {
         self.commit_entry(tx, entry(path, value)?).await
     }
 
-    pub(super) async fn commit_entry(
-        &self,
-        mut tx: Transaction,
-        entry: Entry,
-    ) -> anyhow::Result<()> {
+    pub async fn commit_entry(&self, mut tx: Transaction, entry: Entry) -> anyhow::Result<()> {
         journal::insert(&mut tx, &[Row { run: self.run, entry: &entry }]).await?;
         tx.commit().await?;
         self.entries().push(entry);
@@ -51,7 +47,7 @@ impl Journal {
     }
 
     /// Has this attempt see `value` at `path`, in place of what is stored.
-    pub(super) fn reread_as(&self, path: &str, value: &impl Serialize) -> anyhow::Result<()> {
+    pub fn reread_as(&self, path: &str, value: &impl Serialize) -> anyhow::Result<()> {
         if let Some(entry) = self.entries().iter_mut().find(|entry| entry.path == path) {
             entry.value = serde_json::to_string(value)?;
         }
@@ -68,7 +64,7 @@ pub fn entry(path: &str, value: &impl Serialize) -> anyhow::Result<Entry> {
     Ok(Entry { path: path.into(), value, tool: None, effect: None, untrusted: false })
 }
 
-pub(super) fn read<T: DeserializeOwned>(entry: &Entry) -> anyhow::Result<T> {
+pub fn read<T: DeserializeOwned>(entry: &Entry) -> anyhow::Result<T> {
     // Serde's own message could quote the entry, which is not for logs.
     serde_json::from_str(&entry.value)
         .ok()

@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use uuid::Uuid;
 
-use super::{Progress, Work, journal};
+use super::{journal, progress::Progress, work::Work};
 use crate::{
     channels::{self, AllowedLinks, LinkDigest, addresses_in, links_in},
     domain::{PartKind, Reply, RunKind, Text},
@@ -20,14 +20,14 @@ const MOST_IN_A_CALL: usize = 5_000;
 
 impl Work {
     /// Notes the links in mails or events. Hold no transaction meanwhile.
-    pub(super) async fn note_links(&self, texts: Vec<&str>) -> anyhow::Result<()> {
+    pub async fn note_links(&self, texts: Vec<&str>) -> anyhow::Result<()> {
         let digests = texts.into_iter().flat_map(|text| digests_in(text, |_| true));
         let digests = digests.take(MOST_IN_A_CALL).collect();
         self.note_digests(digests).await
     }
 
     /// The same for an MCP tool's output, less the links that it only echoes from the model.
-    pub(super) async fn note_new_links(&self, output: &str, input: &str) -> anyhow::Result<()> {
+    pub async fn note_new_links(&self, output: &str, input: &str) -> anyhow::Result<()> {
         let is_new = |link: &&str| {
             let address = link.split_once("://").map_or(*link, |(_, rest)| rest);
             !input.contains(address)
@@ -69,7 +69,7 @@ impl Work {
     }
 
     /// `own` with all that this run has read, and with the addresses in the person's text.
-    pub(super) fn allowing(&self, own: AllowedLinks) -> AllowedLinks {
+    pub fn allowing(&self, own: AllowedLinks) -> AllowedLinks {
         // A model that had read outside text may have written a task's words.
         let is_models = self.run.kind == RunKind::Scheduled && self.run.untrusted;
         let said = addresses_in(if is_models { "" } else { &self.run.request });

@@ -5,14 +5,16 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Fate, Outcome, Proposal, Tool, stub};
+use super::{
+    call::Call,
+    outcome::{Fate, Outcome},
+    tool::{AnyTool, Proposal, Tool},
+    withheld::stub,
+};
 use crate::{
-    actions::{self, ActionError, ActionResult, quote},
+    actions::{ActionError, ActionResult, lists, quote},
     domain::{Effect, PartKind, PersonId, Text, Trust},
-    store::{
-        Conn,
-        lists::{self, Item, ItemState},
-    },
+    store::{self, Conn, Item, ItemState},
 };
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
@@ -34,16 +36,16 @@ impl Tool for AddToList {
     type Args = AddArgs;
 
     async fn propose(&self, _: &Call<'_>, args: &AddArgs) -> ActionResult<Proposal> {
-        let list = actions::lists::name(&args.list)?;
+        let list = lists::name(&args.list)?;
         let summary = format!("Add to {list}: {}", quote(&args.items.join(", ")));
         Ok(Proposal::new(Effect::Add(count(&args.items)?), Text::trusted(summary)))
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: AddArgs) -> ActionResult<Outcome> {
         let mut scope = call.scope().await?;
-        let before = lists::items(scope.conn, scope.person.id, None).await?;
-        let receipt = actions::lists::add(&mut scope, &args.list, &args.items).await?;
-        let mut added = lists::items(scope.conn, scope.person.id, None).await?;
+        let before = store::lists::items(scope.conn, scope.person.id, None).await?;
+        let receipt = lists::add(&mut scope, &args.list, &args.items).await?;
+        let mut added = store::lists::items(scope.conn, scope.person.id, None).await?;
         added.retain(|item| before.iter().all(|old| old.id != item.id));
         Ok(match added.is_empty() {
             true => Outcome::receipt(receipt),
@@ -149,13 +151,13 @@ impl Tool for MarkItems {
             ItemState::Ticked => "Tick",
             ItemState::Removed => "Remove",
         };
-        Ok(Proposal::new(Effect::Change(count(&items)?), actions::lists::line(lead, &items)))
+        Ok(Proposal::new(Effect::Change(count(&items)?), lists::line(lead, &items)))
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: MarkArgs) -> ActionResult<Outcome> {
         let mut scope = call.scope().await?;
         let items = args.targets(scope.conn, scope.person.id).await?;
-        let receipt = actions::lists::mark(&mut scope, &items, args.state).await?;
+        let receipt = lists::mark(&mut scope, &items, args.state).await?;
         let fate = if args.state == ItemState::Removed { Fate::Removed } else { Fate::Changed };
         Ok(Outcome::receipt(receipt).about(key(&items), fate))
     }
@@ -168,8 +170,8 @@ fn key(items: &[Item]) -> String {
 }
 
 async fn on_list(conn: &mut Conn, person: PersonId, list: Option<&str>) -> ActionResult<Vec<Item>> {
-    let name = list.and_then(|list| actions::lists::name(list).ok());
-    Ok(lists::items(conn, person, name.as_deref()).await?)
+    let name = list.and_then(|list| lists::name(list).ok());
+    Ok(store::lists::items(conn, person, name.as_deref()).await?)
 }
 
 fn count<T>(items: &[T]) -> ActionResult<u32> {

@@ -7,16 +7,18 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool, Work, given, stub};
+use super::{
+    call::Call,
+    outcome::Outcome,
+    tool::{AnyTool, Proposal, Tool, given},
+    withheld::stub,
+    work::Work,
+};
 use crate::{
-    actions::{self, ActionError, ActionResult, quote},
+    actions::{ActionError, ActionResult, facts, quote},
     budget,
-    domain::{Effect, MessageKind, Person, Text, Trust, clip, link_token::without_tokens},
-    store::{
-        facts::{self, Fact, Matching},
-        history::{self, Past},
-        usage::{self, By},
-    },
+    domain::{Effect, MessageKind, Person, Text, Trust, clip, without_tokens},
+    store::{self, By, Fact, Matching, Past, history, usage},
     when,
 };
 
@@ -71,7 +73,7 @@ pub async fn needs_judging(work: &Work, fact: &str) -> sqlx::Result<bool> {
         return Ok(false);
     }
     let (run, conn) = (&work.run, &mut *work.services.conn().await?);
-    if actions::facts::neighbour(conn, run.person, run.thread, fact).await?.is_none() {
+    if facts::neighbour(conn, run.person, run.thread, fact).await?.is_none() {
         return Ok(false);
     }
     let (caps, today) = (&work.services.config.budgets, work.services.clock.now().date_naive());
@@ -103,7 +105,7 @@ impl Tool for RememberFact {
     async fn propose(&self, call: &Call<'_>, args: &RememberArgs) -> ActionResult<Proposal> {
         let mut summary = vec![Text::trusted(format!("Remember: {}", quote(&args.fact)))];
         if let Some(id) = args.replaces {
-            summary.push(actions::facts::line("In place of", &by_id(call, id).await?));
+            summary.push(facts::line("In place of", &by_id(call, id).await?));
         }
         Ok(Proposal::new(Effect::Steer, Text::join(summary, "\n")))
     }
@@ -111,8 +113,8 @@ impl Tool for RememberFact {
     async fn perform(&self, call: &mut Call<'_>, args: RememberArgs) -> ActionResult<Outcome> {
         let scope = &mut call.scope().await?;
         let receipt = match (args.replaces, args.unjudged) {
-            (None, true) => actions::facts::remember_unjudged(scope, &args.fact).await?,
-            (id, _) => actions::facts::remember(scope, &args.fact, id.map(Into::into)).await?,
+            (None, true) => facts::remember_unjudged(scope, &args.fact).await?,
+            (id, _) => facts::remember(scope, &args.fact, id.map(Into::into)).await?,
         };
         Ok(Outcome::receipt(receipt))
     }
@@ -136,7 +138,7 @@ impl Tool for RecallFacts {
         let (person, thread) = (call.work.run.person, call.work.run.thread);
         let conn = &mut *call.conn().await?;
         let query = given(&args.query).unwrap_or_default();
-        let facts = actions::facts::recall(conn, person, thread, query, FACTS_RECALLED).await?;
+        let facts = facts::recall(conn, person, thread, query, FACTS_RECALLED).await?;
         let messages = match query {
             "" => Vec::new(),
             _ => history::search(conn, thread, query, MESSAGES_RECALLED).await?,
@@ -168,7 +170,8 @@ impl ForgetArgs {
         let (person, thread) = (call.work.run.person, call.work.run.thread);
         let conn = &mut *call.conn().await?;
         let found =
-            facts::search(conn, person, thread, words, Matching::AllWords, FACTS_RECALLED).await?;
+            store::facts::search(conn, person, thread, words, Matching::AllWords, FACTS_RECALLED)
+                .await?;
         match found.as_slice() {
             [] => Err(ActionError::refused("No stored fact has those words.")),
             [fact] => Ok(fact.clone()),
@@ -190,16 +193,16 @@ impl Tool for ForgetFact {
 
     async fn propose(&self, call: &Call<'_>, args: &ForgetArgs) -> ActionResult<Proposal> {
         let fact = args.target(call).await?;
-        Ok(Proposal::new(Effect::Change(1), actions::facts::line("Forget", &fact)))
+        Ok(Proposal::new(Effect::Change(1), facts::line("Forget", &fact)))
     }
 
     async fn perform(&self, call: &mut Call<'_>, args: ForgetArgs) -> ActionResult<Outcome> {
         let fact = args.target(call).await?;
-        actions::facts::forget(&mut call.scope().await?, fact.id).await.map(Outcome::receipt)
+        facts::forget(&mut call.scope().await?, fact.id).await.map(Outcome::receipt)
     }
 }
 
 async fn by_id(call: &Call<'_>, id: i64) -> ActionResult<Fact> {
     let run = &call.work.run;
-    actions::facts::find(&mut *call.conn().await?, run.person, run.thread, id.into()).await
+    facts::find(&mut *call.conn().await?, run.person, run.thread, id.into()).await
 }

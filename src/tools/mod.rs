@@ -17,28 +17,33 @@ pub mod memory;
 mod outcome;
 mod pages;
 pub mod personal;
-pub mod policy;
+mod policy;
 mod progress;
 mod record;
 pub mod remote;
 pub mod scheduler;
-pub mod settings;
+mod settings;
 mod tool;
-pub mod undo;
+mod undo;
 mod withheld;
 mod work;
 
 use std::sync::Arc;
 
+pub use accounts::{INVITED, calendars};
+pub use attachments::Viewer;
 pub use call::Call;
 pub use gate::{Invocation, invoke};
-pub use journal::entry as journal_entry;
-pub use outcome::{Fate, Mention, Outcome, Target};
-pub use progress::{Progress, Saying};
-pub use record::{Record, Verdict, first_fate, mentions, records, shown};
-use tool::given;
+pub use journal::entry;
+pub use memory::RememberFact;
+pub use outcome::Mention;
+pub use policy::Mode;
+pub use progress::{Progress, Statement};
+pub use record::{CallStatus, Record, mentions, records, shown};
+pub use settings::SetZone;
 pub use tool::{AnyTool, Proposal, Tool};
-pub use withheld::{ReadStored, stub};
+pub use undo::Undo;
+pub use withheld::ReadStored;
 pub use work::{Subject, Work};
 
 /// Every built-in tool, by family.

@@ -72,7 +72,7 @@ impl Outcome {
 
     /// Tells the model its receipts, so that it can correct a mistake. A trusted step is not shown
     /// one that quotes untrusted text, or deleting a reminder made from a mail would mark it.
-    pub(super) fn tell_receipts(&mut self, step: &Trust) {
+    pub fn tell_receipts(&mut self, step: &Trust) {
         let receipts = self.shown.only(|kind| *kind == PartKind::Receipt).render();
         if self.mark == Trust::Trusted && !receipts.body.is_empty() {
             let may_see = !receipts.untrusted || *step == Trust::Untrusted;

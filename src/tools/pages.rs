@@ -6,16 +6,17 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool};
+use super::{
+    self as tools,
+    call::Call,
+    outcome::Outcome,
+    tool::{AnyTool, Proposal, Tool},
+};
 use crate::{
     actions::{self, ActionError, ActionResult},
     domain::{Effect, PageId, PartKind, PersonId, Text, Trust},
-    pages::{generated::Draft, links, live::Live},
-    store::{
-        Conn,
-        lists::{self, ItemState},
-        pages::{self, Content, Listed, Page, PageKind},
-    },
+    pages::{Draft, links, live::Live},
+    store::{Conn, Content, ItemState, Listed, Page, PageKind, lists, pages},
 };
 
 const MOST_LISTED: usize = 30;
@@ -161,7 +162,7 @@ impl Tool for ReadPageState {
         lines.extend(all.iter().skip(1).take(MOST_LISTED).map(mention));
         let items = lists::items(conn, run.person, None).await?;
         let ticked = items.iter().rev().filter(|item| item.state == ItemState::Ticked);
-        let on_lists = ticked.take(MOST_LISTED).map(super::lists::for_model);
+        let on_lists = ticked.take(MOST_LISTED).map(tools::lists::for_model);
         lines.extend(on_lists.map(|item| format!("On their lists page: {item}")));
         if lines.is_empty() {
             lines.push("They have no generated pages, and nothing is ticked on a list.".into());

@@ -7,10 +7,14 @@ use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool};
+use super::{
+    call::Call,
+    outcome::Outcome,
+    tool::{AnyTool, Proposal, Tool},
+};
 use crate::{
     actions::ActionResult,
-    domain::{Effect, Text, link_token::fresh_token},
+    domain::{Effect, Text, fresh_token},
     queue::Job,
     store::{jobs, personal},
 };

@@ -92,12 +92,12 @@ pub fn decide(
 }
 
 impl Tally {
-    pub(super) fn has_changes_left(self) -> bool {
+    pub fn has_changes_left(self) -> bool {
         self.changes < MOST_UNASKED_CHANGES
     }
 
     /// Gives back what a call was counted for, as it came to nothing.
-    pub(super) fn refund(&mut self, unused: Self) {
+    pub fn refund(&mut self, unused: Self) {
         self.changes -= unused.changes;
         self.untrusted_additions -= unused.untrusted_additions;
         self.questions -= unused.questions;

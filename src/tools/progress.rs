@@ -9,15 +9,12 @@ use serde::Serialize;
 use super::journal;
 use crate::{
     domain::{MessageKind, Run, RunState, Text},
-    outbox::{self, NewMessage, Part, Posting},
+    outbox::{self, Posting},
     queue::Fenced,
     store::{
-        self, Conn, batch,
-        jobs::{self, NewJob},
+        self, Conn, Ending, NewJob, NewMessage, NewStep, Notes, Part, StepChange, batch, jobs,
         journal::{Entry, Row},
-        messages::{self, Notes},
-        runs::{self, Ending},
-        steps::{self, NewStep, StepChange},
+        messages, runs, steps,
     },
 };
 
@@ -27,13 +24,13 @@ pub struct Progress {
     pub plan: Vec<NewStep>,
     pub steps: Vec<StepChange>,
     pub jobs: Vec<NewJob>,
-    pub says: Option<Saying>,
+    pub says: Option<Statement>,
     pub ends: Option<RunState>,
 }
 
 /// A message to the run's person.
 #[derive(Clone)]
-pub struct Saying {
+pub struct Statement {
     pub kind: MessageKind,
     pub text: Text,
     /// What code will need to know of it later.
@@ -53,7 +50,7 @@ impl Progress {
         Self { steps: vec![change], ..Self::default() }
     }
 
-    pub(super) fn add(&mut self, later: Self) {
+    pub fn add(&mut self, later: Self) {
         self.steps.retain(|step| later.steps.iter().all(|it| it.position != step.position));
         self.entries.extend(later.entries);
         self.plan.extend(later.plan);
@@ -63,14 +60,14 @@ impl Progress {
         self.ends = later.ends.or(self.ends);
     }
 
-    pub(super) fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         let Self { entries, plan, steps, jobs, says, ends } = self;
         let counts = [entries.len(), plan.len(), steps.len(), jobs.len()];
         counts == [0; 4] && says.is_none() && ends.is_none()
     }
 }
 
-pub(super) struct RunProgress(pub Run, pub Progress);
+pub struct RunProgress(pub Run, pub Progress);
 
 #[async_trait]
 impl Fenced for RunProgress {

@@ -4,7 +4,11 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Fate, Mention, Outcome, Target, journal, policy::Tally};
+use super::{
+    journal,
+    outcome::{Fate, Mention, Outcome, Target},
+    policy::Tally,
+};
 use crate::{
     domain::{PartKind, Reply, Text},
     store::journal::Entry,
@@ -13,17 +17,17 @@ use crate::{
 /// How a tool call went.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Record {
-    pub verdict: Verdict,
+    pub verdict: CallStatus,
     pub outcome: Outcome,
-    pub(super) used: Tally,
+    pub used: Tally,
     /// The same for calls that ask for the same change. A tool that only reads has none.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) fingerprint: Option<String>,
+    pub fingerprint: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum CallStatus {
     Read,
     Changed,
     /// It waits for the person's approval.
@@ -37,11 +41,11 @@ pub enum Verdict {
 impl Record {
     /// Whether what it asked for is committed, or waits for approval.
     pub fn has_acted(&self) -> bool {
-        matches!(self.verdict, Verdict::Changed | Verdict::Asked | Verdict::Repeated)
+        matches!(self.verdict, CallStatus::Changed | CallStatus::Asked | CallStatus::Repeated)
     }
 
     pub fn is_refused_change(&self) -> bool {
-        self.verdict == Verdict::Refused && self.fingerprint.is_some()
+        self.verdict == CallStatus::Refused && self.fingerprint.is_some()
     }
 
     /// Whether it changed or removed something that was there before.
@@ -52,7 +56,7 @@ impl Record {
     /// What to tell the person when no model is there to put it in words.
     pub fn into_reply(self) -> Reply {
         let Outcome { content, mark, shown, .. } = self.outcome;
-        match shown.is_empty() && self.verdict != Verdict::Repeated {
+        match shown.is_empty() && self.verdict != CallStatus::Repeated {
             true => PartKind::Notice.of(Text::marked(content, mark.is_untrusted())),
             false => shown,
         }
@@ -84,7 +88,7 @@ pub fn first_fate(calls: &[Record], key: &str) -> Option<Fate> {
 /// The earlier call with this fingerprint, unless a later one has taken its effect away.
 pub(super) fn already_made<'a>(calls: &'a [Record], fingerprint: &str) -> Option<&'a Record> {
     let at = calls.iter().rposition(|call| {
-        matches!(call.verdict, Verdict::Changed | Verdict::Asked)
+        matches!(call.verdict, CallStatus::Changed | CallStatus::Asked)
             && call.fingerprint.as_deref() == Some(fingerprint)
     })?;
     let is_overtaken = calls[at].target().is_some_and(|Target { key, fate }| {
@@ -104,7 +108,7 @@ pub fn shown(calls: &[Record]) -> Reply {
 pub fn mentions(calls: &[Record]) -> Vec<Mention> {
     let last_change = calls.iter().rposition(Record::alters).unwrap_or_default();
     let fresh =
-        standing(calls).filter(|(at, it)| it.verdict != Verdict::Read || *at >= last_change);
+        standing(calls).filter(|(at, it)| it.verdict != CallStatus::Read || *at >= last_change);
     let mut handles = HashSet::new();
     let all = fresh.flat_map(|(_, call)| &call.outcome.mentions);
     all.filter(|mention| handles.insert(&mention.handle)).cloned().collect()

@@ -6,9 +6,13 @@ use async_trait::async_trait;
 use futures::{StreamExt, stream::FuturesUnordered};
 use serde_json::{Map, Value};
 
-use super::{AnyTool, Call, Outcome, Proposal};
+use super::{
+    call::Call,
+    outcome::Outcome,
+    tool::{AnyTool, Proposal},
+};
 use crate::{
-    actions::{ActionError, ActionResult, quote, undo::Reversal},
+    actions::{ActionError, ActionResult, Reversal, quote},
     domain::{Effect, PartKind, Reply, RunKind, Text, Trust, clip},
     llm::ToolSpec,
     mcp::{CallError, Output, RemoteTool, Server, Servers},
@@ -32,7 +36,7 @@ pub async fn tools(server: &Arc<Server>) -> Vec<Arc<dyn AnyTool>> {
     server.settled().await.tools.iter().map(remote).collect()
 }
 
-pub(super) async fn find(servers: &Servers, name: &str) -> Option<Arc<dyn AnyTool>> {
+pub async fn find(servers: &Servers, name: &str) -> Option<Arc<dyn AnyTool>> {
     let mut listings: FuturesUnordered<_> = servers.all().iter().map(tools).collect();
     while let Some(listing) = listings.next().await {
         if let Some(tool) = listing.into_iter().find(|tool| tool.name() == name) {

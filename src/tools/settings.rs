@@ -7,7 +7,11 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Fate, Outcome, Proposal, Tool, given};
+use super::{
+    call::Call,
+    outcome::{Fate, Outcome},
+    tool::{AnyTool, Proposal, Tool, given},
+};
 use crate::{
     actions::{ActionError, ActionResult, quiet, quote, settings, zones},
     domain::{Effect, Text},

@@ -11,7 +11,7 @@ use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::{Call, Outcome};
+use super::{call::Call, outcome::Outcome};
 use crate::{
     actions::{ActionError, ActionResult},
     domain::{Effect, Text},

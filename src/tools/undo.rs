@@ -5,14 +5,17 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Proposal, Tool, Work, calendar};
+use super::{
+    calendar,
+    call::Call,
+    outcome::Outcome,
+    tool::{AnyTool, Proposal, Tool},
+    work::Work,
+};
 use crate::{
-    actions::{
-        ActionError, ActionResult, facts,
-        undo::{self, Reversal},
-    },
+    actions::{ActionError, ActionResult, Reversal, facts, undo},
     domain::{Effect, PartKind, RunKind, Text},
-    store::changes::{self, Change},
+    store::{Change, changes},
 };
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {

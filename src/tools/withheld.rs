@@ -5,10 +5,14 @@ use std::{fmt::Display, sync::Arc};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{AnyTool, Call, Outcome, Tool};
+use super::{
+    call::Call,
+    outcome::Outcome,
+    tool::{AnyTool, Tool},
+};
 use crate::{
     actions::{ActionError, ActionResult},
-    domain::{Trust, link_token::without_tokens},
+    domain::{Trust, without_tokens},
     store::{facts, history, lists, media, reminders},
 };
 

@@ -9,21 +9,19 @@ use std::{
 use tokio::{sync::OwnedMutexGuard, time::Instant};
 
 use super::{
-    Record,
     journal::Journal,
     policy::{Mode, Tally},
     progress::{Progress, RunProgress},
-    records,
+    record::{Record, records},
 };
 use crate::{
     actions::Scope,
     budget::RunHolds,
     domain::{Person, Run, Thread},
     library::AgentFile,
-    outbox::Part,
     queue::{Fenced, Lease},
     services::Services,
-    store::{Conn, Transaction, journal::Entry},
+    store::{Conn, Part, Transaction, journal::Entry},
 };
 
 /// A run, with its person and its thread as they are now.
@@ -49,7 +47,7 @@ pub struct Work {
     lease: Lease,
     /// Locked while it is being saved, so that no step goes on before its own notes are safe.
     noted: tokio::sync::Mutex<Progress>,
-    pub(super) tally: Mutex<Tally>,
+    pub tally: Mutex<Tally>,
     /// One for each change that has been called for, by its fingerprint.
     call_locks: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
@@ -86,7 +84,7 @@ impl Work {
     }
 
     /// Makes parallel steps take turns at one change, so that the second finds it done.
-    pub(super) async fn lock_call(&self, fingerprint: &str) -> OwnedMutexGuard<()> {
+    pub async fn lock_call(&self, fingerprint: &str) -> OwnedMutexGuard<()> {
         let lock = {
             let mut locks = self.call_locks.lock().unwrap_or_else(PoisonError::into_inner);
             locks.entry(fingerprint.into()).or_default().clone()

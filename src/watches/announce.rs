@@ -6,20 +6,11 @@ use sqlx::{Postgres, Transaction};
 
 use crate::{
     accounts::mail::{Email, MailId},
-    actions::{
-        accounts::{LINK_TERMS, issue_link, turned_down},
-        quote,
-    },
+    actions::{LINK_TERMS, issue_link, quote, turned_down},
     domain::{MessageKind, PersonId, Text, clip, one_line},
-    html,
-    outbox::{self, NewMessage},
+    html, outbox,
     services::Services,
-    store::{
-        Conn,
-        accounts::{self, Account},
-        people,
-        watches::{self, Watch},
-    },
+    store::{Account, Conn, NewMessage, Watch, accounts, people, watches},
 };
 
 pub const SUMMARY_EVERY: TimeDelta = TimeDelta::hours(3);

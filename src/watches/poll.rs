@@ -13,11 +13,7 @@ use crate::{
     },
     actions::{self, quiet},
     services::Services,
-    store::{
-        accounts::{self, Account},
-        people,
-        watches::{self, Watch},
-    },
+    store::{Account, Watch, accounts, people, watches},
 };
 
 /// For mail that shows up in a search some time after it arrived.

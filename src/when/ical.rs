@@ -1,18 +1,23 @@
 //! RFC 5545 recurrence rules, in and out. A part that cannot be honoured is refused, not dropped.
 
-use std::collections::{BTreeMap, BTreeSet};
-use std::ops::RangeInclusive;
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::RangeInclusive,
+};
 
 use chrono_tz::Tz;
 
-use super::draft::Draft;
-use super::local::{HOUR, MINUTE};
-use super::places::find_zone;
-use super::recurrence::{LAST, MAX_INTERVAL, Pick, Recurrence, Unit};
-use super::refusal::Reason;
-use super::schedule::Rule;
-use super::time_of_day::{self, DEFAULT};
-use super::{cron, describe, grammar};
+use super::{
+    cron, describe,
+    draft::{self, Draft},
+    grammar,
+    local::{HOUR, MINUTE},
+    places::find_zone,
+    recurrence::{LAST, MAX_INTERVAL, Pick, Recurrence, Unit},
+    refusal::Reason,
+    schedule::Rule,
+    time_of_day::{self, DEFAULT},
+};
 
 const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
 const UNITS: [(&str, Unit); 4] = [
@@ -101,7 +106,7 @@ impl<'a> Parts<'a> {
     }
 
     fn number(&mut self, name: &str, bounds: RangeInclusive<u32>) -> Result<Option<u32>, Reason> {
-        super::draft::single(&self.numbers(name, bounds)?)
+        draft::single(&self.numbers(name, bounds)?)
     }
 }
 

@@ -18,25 +18,24 @@ mod recurrence;
 mod refusal;
 mod repeating;
 mod schedule;
-#[doc(hidden)]
 pub mod shortcut;
 mod time_of_day;
 
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
+use self::{draft::Draft, local::Frame, refusal::Reason};
+
 pub use adjust::adjust;
-pub use describe::{show, show_end, show_time, show_with_year, zone_name};
-pub use local::{instant, midnight, wall_clock};
-pub use night::night;
+pub use describe::{show, zone_name};
+pub(crate) use describe::{show_end, show_time, show_with_year};
+pub use local::instant;
+pub(crate) use local::{midnight, wall_clock};
+pub(crate) use night::night;
 pub use places::{find_zone, guess_zone};
 pub use range::{past_range, range};
 pub use refusal::Refusal;
 pub use schedule::Schedule;
-
-use draft::Draft;
-use local::Frame;
-use refusal::Reason;
 
 /// The longest phrase that is read, in bytes.
 const MAX_PHRASE: usize = 600;

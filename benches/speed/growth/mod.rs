@@ -10,16 +10,13 @@ use anyhow::{Context, Result, ensure};
 use chrono::Utc;
 use sqlx::PgConnection;
 use textaide::{
-    Config,
-    internals::{
-        accounts::{
-            Keyring, MailServers, Servers,
-            google::{Grant, Scope},
-            mail::{Security, Server},
-        },
-        config::Keys,
-        store::{accounts, people},
+    accounts::{
+        Keyring, MailServers, Servers,
+        google::{Grant, Permission},
+        mail::{Security, Server},
     },
+    config::{Config, Keys},
+    store::{accounts, people},
 };
 
 use self::{
@@ -118,7 +115,7 @@ impl Bench<'_> {
         let (now, address) = (Utc::now(), "ann@example.com");
         let person = people::enrol(conn, &number(person).parse()?, chrono_tz::UTC, now).await?;
         let account = if route == Route::Gmail {
-            let grant = Grant { refresh_token: "benchmark".into(), scopes: Scope::ALL.into() };
+            let grant = Grant { refresh_token: "benchmark".into(), scopes: Permission::ALL.into() };
             keyring.google_account(person, address, &grant)
         } else {
             let (host, port) = ("127.0.0.1".to_owned(), self.sources.imap_port);

@@ -5,11 +5,16 @@ use std::collections::{HashMap, HashSet};
 
 use futures::{StreamExt, future::join_all, stream};
 
-use super::{Calendar, CalendarInfo, Event, Listing, Skipped, Window};
+use super::{
+    Calendar,
+    event::{CalendarInfo, Event},
+    listing::{Listing, Skipped},
+    span::Window,
+};
 use crate::{
-    accounts::{AccountError, Keyring},
+    accounts::{error::AccountError, keyring::Keyring},
     domain::AccountId,
-    store::accounts::{Account, Purpose},
+    store::{Account, Purpose},
 };
 
 /// Further occurrences of one invitation go to the end.

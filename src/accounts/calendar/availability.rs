@@ -3,7 +3,10 @@
 use chrono::{DateTime, NaiveTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
-use super::{Event, Span, Window};
+use super::{
+    event::Event,
+    span::{Span, Window},
+};
 use crate::when;
 
 /// The busy events that overlap `span`. Events that only touch do not clash.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Rule, Span};
+use super::{rule::Rule, span::Span};
 use crate::domain::without_invisible;
 
 /// Every occurrence in a listing holds its own copy of these.
@@ -123,7 +123,7 @@ impl From<&NewEvent> for Edit {
 
 /// How much of a series a change touches. For a single event the two are the same.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Scope {
+pub enum Extent {
     Occurrence,
     Series,
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use chrono::NaiveDate;
 
-use super::Event;
+use super::event::Event;
 
 /// Of the person's own occurrences, and as many again of those that others wrote.
 const MAX_LISTED: usize = 2_500;

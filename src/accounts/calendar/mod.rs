@@ -6,9 +6,9 @@
 
 mod agenda;
 mod availability;
-mod caldav;
+pub mod caldav;
 mod event;
-mod google;
+pub mod google;
 mod ical;
 mod listing;
 mod pattern;
@@ -20,18 +20,17 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-pub use agenda::{Agenda, Entry};
-pub use availability::{conflicts, free_time};
-pub use caldav::CalDav;
-pub use event::{CalendarInfo, Edit, Event, EventKey, NewEvent, Revision, Scope};
-pub use google::GoogleCalendar;
-pub use ical::expand::Expansion;
-pub use listing::{Listing, Skipped};
-pub use rule::{BadRule, Rule};
-pub use sample::SampleCalendar;
-pub use span::{Span, Window};
+use crate::accounts::error::AccountError;
 
-use super::AccountError;
+pub(crate) use agenda::{Agenda, Entry};
+pub use availability::{conflicts, free_time};
+pub use event::{CalendarInfo, Edit, Event, EventKey, Extent, NewEvent, Revision};
+pub use ical::expand::Expansion;
+pub use listing::Listing;
+pub(crate) use listing::Skipped;
+pub(crate) use rule::Rule;
+pub(crate) use sample::SampleCalendar;
+pub use span::{Span, Window};
 
 /// The calendars of one account.
 #[async_trait]
@@ -55,11 +54,11 @@ pub trait Calendar: Send + Sync {
     async fn plan_update(
         &self,
         event: &Event,
-        scope: Scope,
+        scope: Extent,
         edit: &Edit,
     ) -> Result<Revision, AccountError>;
 
-    async fn plan_delete(&self, event: &Event, scope: Scope) -> Result<Revision, AccountError>;
+    async fn plan_delete(&self, event: &Event, scope: Extent) -> Result<Revision, AccountError>;
 
     /// Returns the revision as the service stored it, which is the one to keep for undo. Fails
     /// with `Conflict` if the event is in neither of the revision's two states.

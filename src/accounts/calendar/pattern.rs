@@ -7,7 +7,7 @@ use std::collections::BTreeSet;
 
 use chrono::{Datelike, Months, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike, Weekday};
 
-use super::{BadRule, Rule};
+use super::rule::{BadRule, Rule};
 
 const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
 
@@ -23,11 +23,11 @@ impl Default for Budget {
 
 impl Budget {
     /// The usual budget, or `steps` if that is less.
-    pub(super) fn at_most(steps: usize) -> Self {
+    pub fn at_most(steps: usize) -> Self {
         Self(steps.min(Self::default().0))
     }
 
-    pub(super) fn left(&self) -> usize {
+    pub fn left(&self) -> usize {
         self.0
     }
 

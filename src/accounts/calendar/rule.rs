@@ -6,11 +6,11 @@ use chrono::{Datelike, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
 use chrono_tz::Tz;
 
 use super::{
-    Span,
-    ical::stamp::{Form, Stamp},
+    ical::{Form, Stamp},
     pattern::{Budget, Pattern},
+    span::Span,
 };
-use crate::{accounts::AccountError, when};
+use crate::{accounts::error::AccountError, when};
 
 /// No real rule is this long, and each value in it is looked at for every day.
 const MAX_RULE_BYTES: usize = 400;
@@ -26,7 +26,7 @@ pub struct Rule(Vec<(String, String)>);
 pub struct BadRule;
 
 impl Rule {
-    pub(super) fn part(&self, name: &str) -> Option<&str> {
+    pub fn part(&self, name: &str) -> Option<&str> {
         self.0.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
 
@@ -51,7 +51,7 @@ impl Rule {
     }
 
     /// The rule's starts from `from` to `to`, all on the series' own clock.
-    pub(super) fn starts(
+    pub fn starts(
         &self,
         first: NaiveDateTime,
         zone: Option<Tz>,
@@ -64,7 +64,7 @@ impl Rule {
     }
 
     /// The rule for a series whose first occurrence moves from `old` to `new`.
-    pub(super) fn moved(&self, old: &Span, new: &Span) -> Result<Self, AccountError> {
+    pub fn moved(&self, old: &Span, new: &Span) -> Result<Self, AccountError> {
         let unclear = || {
             AccountError::refused(
                 "that does not fit this series' pattern; say how it should repeat",

@@ -10,14 +10,14 @@ use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
 use super::{
-    Calendar, CalendarInfo, Edit, Event, Expansion, Listing, NewEvent, Revision, Scope, Window,
+    Calendar,
     caldav::{parse, revision},
-    ical::{
-        document::Component,
-        edit::{self, Editor},
-    },
+    event::{CalendarInfo, Edit, Event, Extent, NewEvent, Revision},
+    ical::{Component, Editor, Expansion, edit},
+    listing::Listing,
+    span::Window,
 };
-use crate::accounts::AccountError;
+use crate::accounts::error::AccountError;
 
 #[derive(Clone)]
 pub struct SampleCalendar {
@@ -78,7 +78,7 @@ impl Calendar for SampleCalendar {
     async fn plan_update(
         &self,
         event: &Event,
-        scope: Scope,
+        scope: Extent,
         edit: &Edit,
     ) -> Result<Revision, AccountError> {
         let before = self.document_of(event)?;
@@ -87,7 +87,7 @@ impl Calendar for SampleCalendar {
         Ok(revision(&event.key.calendar, &event.key.item, Some(&before), Some(&after)))
     }
 
-    async fn plan_delete(&self, event: &Event, scope: Scope) -> Result<Revision, AccountError> {
+    async fn plan_delete(&self, event: &Event, scope: Extent) -> Result<Revision, AccountError> {
         let before = self.document_of(event)?;
         let after = Editor::open(before.clone(), event)?.delete(scope)?;
         Ok(revision(&event.key.calendar, &event.key.item, Some(&before), after.as_ref()))

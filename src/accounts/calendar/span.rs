@@ -92,7 +92,7 @@ impl Window {
 
     /// What to ask a server for: it places all-day events by a zone of its own, up to 26 hours
     /// from the person's.
-    pub(super) fn widened(&self) -> Self {
+    pub fn widened(&self) -> Self {
         let margin = TimeDelta::hours(26);
         Self { from: self.from - margin, to: self.to + margin, zone: self.zone }
     }

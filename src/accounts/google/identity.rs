@@ -2,8 +2,12 @@
 
 use serde_json::Value;
 
-use super::{Api, Google, Grant, Scope};
-use crate::accounts::{AccountError, mail::EmailAddress};
+use super::{
+    Google,
+    oauth::{Grant, Permission},
+    session::Api,
+};
+use crate::accounts::{error::AccountError, mail::EmailAddress};
 
 /// Finds the address in an answer.
 type Reader = fn(&Value) -> Option<&str>;
@@ -16,11 +20,11 @@ impl Google {
         let calendars = session.get(Api::Calendar, &["users", "me", "calendarList"]);
         let events = session.get(Api::Calendar, &["calendars", "primary", "events"]);
         let ways: [(_, _, Reader); _] = [
-            (Scope::ReadMail, profile(), |it| it["emailAddress"].as_str()),
-            (Scope::DraftMail, profile(), |it| it["emailAddress"].as_str()),
-            (Scope::CalendarList, calendars.query("minAccessRole", "owner"), primary_id),
+            (Permission::ReadMail, profile(), |it| it["emailAddress"].as_str()),
+            (Permission::DraftMail, profile(), |it| it["emailAddress"].as_str()),
+            (Permission::CalendarList, calendars.query("minAccessRole", "owner"), primary_id),
             // A primary calendar bears its owner's address, unless they have renamed it.
-            (Scope::Events, events.query("maxResults", "1"), |it| it["summary"].as_str()),
+            (Permission::Events, events.query("maxResults", "1"), |it| it["summary"].as_str()),
         ];
         let mut failure =
             AccountError::refused("it gave too few permissions to tell whose account this is");

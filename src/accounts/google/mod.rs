@@ -11,11 +11,13 @@ use std::{
 
 use url::Url;
 
-use super::AccountError;
-use crate::config::{GoogleSettings, under};
+use crate::{
+    accounts::error::AccountError,
+    config::{GoogleSettings, under},
+};
 
-pub use oauth::{Consent, Grant, Scope};
-pub use session::{Api, Call, Session};
+pub use oauth::{Grant, Permission};
+pub use session::{Api, Session};
 
 /// Where Google sends a person back to, under the service's own address.
 pub const CALLBACK: &str = "auth/google/callback";

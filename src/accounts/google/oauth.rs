@@ -15,12 +15,12 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{Google, Hosts};
-use crate::accounts::{AccountError, transport::Intent};
+use crate::accounts::{error::AccountError, transport::Access};
 
-pub(super) type Client =
+pub type Client =
     BasicClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointSet>;
 
-pub(super) fn client(id: &str, secret: &SecretString, hosts: &Hosts) -> Client {
+pub fn client(id: &str, secret: &SecretString, hosts: &Hosts) -> Client {
     BasicClient::new(ClientId::new(id.to_owned()))
         .set_client_secret(ClientSecret::new(secret.expose_secret().to_owned()))
         .set_auth_type(AuthType::RequestBody)
@@ -30,7 +30,7 @@ pub(super) fn client(id: &str, secret: &SecretString, hosts: &Hosts) -> Client {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Scope {
+pub enum Permission {
     ReadMail,
     SendMail,
     /// Saving drafts in Gmail.
@@ -40,7 +40,7 @@ pub enum Scope {
     CalendarList,
 }
 
-impl Scope {
+impl Permission {
     pub const ALL: [Self; 5] =
         [Self::ReadMail, Self::SendMail, Self::DraftMail, Self::Events, Self::CalendarList];
 
@@ -64,7 +64,7 @@ pub struct Consent {
 
 pub struct Grant {
     pub refresh_token: SecretString,
-    pub scopes: Vec<Scope>,
+    pub scopes: Vec<Permission>,
 }
 
 impl Google {
@@ -75,7 +75,7 @@ impl Google {
             .authorize_url(|| CsrfToken::new_random_len(32))
             .set_redirect_uri(redirect(callback))
             .set_pkce_challenge(challenge)
-            .add_scopes(Scope::ALL.map(|scope| oauth2::Scope::new(scope.url().to_owned())))
+            .add_scopes(Permission::ALL.map(|scope| oauth2::Scope::new(scope.url().to_owned())))
             .add_extra_param("access_type", "offline")
             // Without this, only a person's first grant yields a refresh token.
             .add_extra_param("prompt", "consent")
@@ -101,17 +101,17 @@ impl Google {
             .refresh_token()
             .ok_or_else(|| AccountError::refused("Google did not grant lasting access"))?;
         // A response that names no scopes grants all that were asked for (RFC 6749, section 5.1).
-        let granted = |scope: &Scope| {
+        let granted = |scope: &Permission| {
             tokens.scopes().is_none_or(|all| all.iter().any(|url| url.as_str() == scope.url()))
         };
         Ok(Grant {
             refresh_token: refresh_token.secret().as_str().into(),
-            scopes: Scope::ALL.into_iter().filter(granted).collect(),
+            scopes: Permission::ALL.into_iter().filter(granted).collect(),
         })
     }
 
     /// A new access token, and how long it lasts.
-    pub(super) async fn refresh(
+    pub async fn refresh(
         &self,
         refresh_token: &SecretString,
     ) -> Result<(SecretString, Duration), AccountError> {
@@ -126,9 +126,9 @@ impl Google {
     pub async fn revoke(&self, refresh_token: &SecretString) -> Result<(), AccountError> {
         let form = [("token", refresh_token.expose_secret())];
         let request = self.http()?.post(self.hosts.revoke.clone()).form(&form);
-        let response = request.send().await.map_err(|error| Intent::Change.failed(&error))?;
+        let response = request.send().await.map_err(|error| Access::Change.failed(&error))?;
         let status = response.status();
-        if status.is_success() { Ok(()) } else { Err(Intent::Change.rejected(status)) }
+        if status.is_success() { Ok(()) } else { Err(Access::Change.rejected(status)) }
     }
 }
 
@@ -155,11 +155,11 @@ impl<'c> AsyncHttpClient<'c> for Google {
 
     fn call(&'c self, request: HttpRequest) -> Self::Future {
         Box::pin(async move {
-            let failed = |error| Intent::Read.failed(&error);
+            let failed = |error| Access::Read.failed(&error);
             let request = request.try_into().map_err(failed)?;
             let response = self.http()?.execute(request).await.map_err(failed)?;
             let (status, headers) = (response.status(), response.headers().clone());
-            let mut answer = HttpResponse::new(Intent::Read.body(response).await?);
+            let mut answer = HttpResponse::new(Access::Read.body(response).await?);
             (*answer.status_mut(), *answer.headers_mut()) = (status, headers);
             Ok(answer)
         })

@@ -18,10 +18,10 @@ use url::Url;
 use super::Google;
 use crate::{
     accounts::{
-        AccountError,
-        transport::{Intent, MAX_BODY_BYTES, too_large},
+        error::AccountError,
+        transport::{MAX_BODY_BYTES, too_large},
     },
-    domain::json::count_values,
+    domain::count_values,
 };
 
 const RETRIES: u32 = 3;
@@ -170,8 +170,8 @@ impl Call<'_> {
         serde_json::from_slice(json).map_err(|_| self.intent().unanswered())
     }
 
-    fn intent(&self) -> Intent {
-        if self.method == Method::GET { Intent::Read } else { Intent::Change }
+    fn intent(&self) -> Access {
+        if self.method == Method::GET { Access::Read } else { Access::Change }
     }
 
     async fn answer(&self) -> Result<Vec<u8>, AccountError> {
@@ -240,7 +240,7 @@ impl Call<'_> {
 }
 
 /// Google uses 403 for several things, told apart by `error.errors[].reason`.
-fn rejection(intent: Intent, status: StatusCode, body: &[u8]) -> AccountError {
+fn rejection(intent: Access, status: StatusCode, body: &[u8]) -> AccountError {
     #[derive(Deserialize)]
     struct Body {
         error: Details,

@@ -30,10 +30,10 @@ pub struct Email {
     pub stored: Stored,
     pub message_id: Option<String>,
     pub references: Vec<String>,
-    pub from: Contact,
-    pub reply_to: Vec<Contact>,
-    pub to: Vec<Contact>,
-    pub cc: Vec<Contact>,
+    pub from: Correspondent,
+    pub reply_to: Vec<Correspondent>,
+    pub to: Vec<Correspondent>,
+    pub cc: Vec<Correspondent>,
     pub subject: String,
     /// On the sender's clock. The time of arrival stands in for a date that cannot be right.
     pub sent: DateTime<FixedOffset>,
@@ -44,12 +44,12 @@ pub struct Email {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Contact {
+pub struct Correspondent {
     pub name: String,
     pub address: String,
 }
 
-impl std::fmt::Display for Contact {
+impl std::fmt::Display for Correspondent {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match (self.name.as_str(), self.address.as_str()) {
             ("", "") => f.write_str("unknown sender"),
@@ -96,7 +96,7 @@ impl Email {
         }
     }
 
-    pub(super) fn skimmed(mut self) -> Self {
+    pub fn skimmed(mut self) -> Self {
         self.text = html::without_addresses(&self.text, SKIMMED_ADDRESS_BYTES);
         self.text.truncate(self.text.floor_char_boundary(SKIMMED_BYTES));
         self.text.shrink_to_fit();
@@ -104,7 +104,7 @@ impl Email {
     }
 
     /// Parses off the async threads: a large or crafted mail takes a while.
-    pub(super) async fn parse_aside(stored: Stored, raw: Vec<u8>) -> Self {
+    pub async fn parse_aside(stored: Stored, raw: Vec<u8>) -> Self {
         let fallback = stored.clone();
         let parsing = tokio::task::spawn_blocking(move || Self::parse(stored, &raw));
         parsing.await.unwrap_or_else(|_| Self::unreadable(fallback))
@@ -119,9 +119,9 @@ impl Email {
     }
 }
 
-pub(super) fn contacts(address: Option<&Address<'_>>) -> Vec<Contact> {
+pub fn contacts(address: Option<&Address<'_>>) -> Vec<Correspondent> {
     let all = address.into_iter().flat_map(Address::iter).take(MAX_LISTED);
-    all.map(|one| Contact {
+    all.map(|one| Correspondent {
         name: text::line(one.name().unwrap_or_default()),
         address: text::line(one.address().unwrap_or_default()),
     })

@@ -12,12 +12,15 @@ use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
 use super::{
-    Email, Filed, Mailbox, Outgoing, Query, Stored, large,
-    query::{Place, Term, Test},
+    Filed, Mailbox,
+    email::{Email, Stored},
+    large,
+    outgoing::Outgoing,
+    query::{Place, Query, Term, Test},
     text::CUT_SHORT,
 };
 use crate::accounts::{
-    AccountError,
+    error::AccountError,
     google::{Api, Session},
     transport::{MAX_BODY_BYTES, too_large},
 };

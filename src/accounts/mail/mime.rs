@@ -7,7 +7,7 @@ use std::borrow::Cow;
 
 use encoding_rs::WINDOWS_1252;
 use mail_parser::{
-    Message, MessageParser, MessagePart, MimeHeaders,
+    Message, MessageParser, MessagePart,
     decoders::{
         base64::base64_decode, charsets::map::charset_decoder,
         quoted_printable::quoted_printable_decode,

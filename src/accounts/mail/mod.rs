@@ -4,7 +4,7 @@
 mod email;
 mod gmail;
 mod id;
-mod imap;
+pub mod imap;
 mod large;
 mod mime;
 mod outgoing;
@@ -16,15 +16,15 @@ mod text;
 
 use async_trait::async_trait;
 
-use super::AccountError;
+use crate::accounts::error::AccountError;
 
-pub use email::{Contact, Email, Stored};
+pub(crate) use email::Correspondent;
+pub use email::{Email, Stored};
 pub use gmail::Gmail;
-pub use id::MailId;
-pub use imap::ImapMailbox;
-pub use outgoing::{BadMail, EmailAddress, Letter, Outgoing, Thread};
+pub(crate) use id::MailId;
+pub use outgoing::{BadMail, EmailAddress, Letter, Outgoing};
 pub use query::{BadQuery, Query};
-pub use sample::SampleMailbox;
+pub(crate) use sample::SampleMailbox;
 pub use socket::{Login, Security, Server};
 
 #[async_trait]

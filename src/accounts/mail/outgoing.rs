@@ -8,7 +8,7 @@ use mail_builder::{MessageBuilder, headers::address::Address};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::Email;
+use super::email::Email;
 use crate::domain::{one_line, without_invisible};
 
 const MAX_RECIPIENTS: usize = 20;
@@ -37,7 +37,7 @@ impl EmailAddress {
         &self.0
     }
 
-    pub(super) fn domain(&self) -> &str {
+    pub fn domain(&self) -> &str {
         self.0.rsplit('@').next().unwrap_or_default()
     }
 }
@@ -81,10 +81,10 @@ impl fmt::Display for EmailAddress {
 
 /// What a reply needs to join its conversation.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Thread {
+pub struct MailThread {
     /// Message-IDs, ending with that of the mail being answered.
     references: Vec<String>,
-    pub(super) gmail_id: Option<String>,
+    pub gmail_id: Option<String>,
 }
 
 /// What a mail says, and to whom.
@@ -94,7 +94,7 @@ pub struct Letter {
     cc: Vec<EmailAddress>,
     subject: String,
     body: String,
-    pub(super) thread: Thread,
+    pub thread: MailThread,
 }
 
 impl Letter {
@@ -115,7 +115,7 @@ impl Letter {
             cc: parse(cc)?,
             subject: one_line(&without_invisible(subject)),
             body: without_trailing_space(&without_invisible(body)),
-            thread: Thread::default(),
+            thread: MailThread::default(),
         })
     }
 
@@ -138,7 +138,7 @@ impl Letter {
                 && id.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
         };
         let references = original.references.iter().chain(&original.message_id);
-        let thread = Thread {
+        let thread = MailThread {
             references: references.filter(is_safe).cloned().collect(),
             gmail_id: original.stored.thread_id.clone(),
         };
@@ -186,7 +186,7 @@ impl Outgoing {
         format!("{}@{}", self.key.simple(), self.from.domain())
     }
 
-    pub(super) fn to_rfc5322(&self) -> Vec<u8> {
+    pub fn to_rfc5322(&self) -> Vec<u8> {
         fn list(addresses: &[EmailAddress]) -> Address<'_> {
             addresses.iter().map(EmailAddress::as_str).collect::<Vec<_>>().into()
         }

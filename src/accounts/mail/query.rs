@@ -17,11 +17,11 @@ const UNSUPPORTED: [&str; 9] =
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Query {
     /// Every group must match, each through at least one of its terms.
-    pub(super) groups: Vec<Vec<Term>>,
-    pub(super) place: Place,
+    pub groups: Vec<Vec<Term>>,
+    pub place: Place,
     /// Bounds on when the mail arrived: `after` is inclusive and `before` is not.
-    pub(super) after: Option<DateTime<Utc>>,
-    pub(super) before: Option<DateTime<Utc>>,
+    pub after: Option<DateTime<Utc>>,
+    pub before: Option<DateTime<Utc>>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -123,7 +123,7 @@ impl Query {
         self.after.is_some() || self.before.is_some()
     }
 
-    pub(super) fn covers(&self, received: DateTime<Utc>) -> bool {
+    pub fn covers(&self, received: DateTime<Utc>) -> bool {
         self.after.is_none_or(|after| after <= received)
             && self.before.is_none_or(|before| received < before)
     }

@@ -5,10 +5,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use async_trait::async_trait;
 
 use super::{
-    Contact, Email, Filed, Mailbox, Outgoing, Query,
-    query::{Place, Test},
+    Filed, Mailbox,
+    email::{Correspondent, Email},
+    outgoing::Outgoing,
+    query::{Place, Query, Test},
 };
-use crate::accounts::AccountError;
+use crate::accounts::error::AccountError;
 
 #[derive(Clone)]
 pub struct SampleMailbox {
@@ -72,7 +74,8 @@ fn matches(query: &Query, mail: &Email) -> bool {
 
 fn passes(test: &Test, mail: &Email) -> bool {
     let holds = |text: &str, words: &str| text.to_lowercase().contains(&words.to_lowercase());
-    let among = |all: &[Contact], words: &str| all.iter().any(|it| holds(&it.to_string(), words));
+    let among =
+        |all: &[Correspondent], words: &str| all.iter().any(|it| holds(&it.to_string(), words));
     match test {
         Test::Text(words) => {
             holds(&format!("{}\n{}\n{}", mail.from, mail.subject, mail.text), words)

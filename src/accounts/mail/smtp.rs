@@ -13,16 +13,16 @@ use tokio::{
 };
 
 use super::{
-    Login, Outgoing, Security, Server,
-    socket::{Socket, no_starttls},
+    outgoing::Outgoing,
+    socket::{Login, Security, Server, Socket, no_starttls},
 };
-use crate::accounts::{AccountError, hosts::HostGuard};
+use crate::accounts::{error::AccountError, hosts::HostGuard};
 
 const STAGE_TIMEOUT: Duration = Duration::from_secs(25);
 const MAX_REPLY_BYTES: u64 = 16 << 10;
 const HELLO: &str = "EHLO [127.0.0.1]";
 
-pub(super) struct Smtp(BufReader<Socket>);
+pub struct Smtp(BufReader<Socket>);
 
 struct Reply {
     code: u16,

@@ -16,7 +16,7 @@ use tokio_rustls::{
     rustls::{self, ClientConfig, pki_types::ServerName},
 };
 
-use crate::accounts::{AccountError, hosts::HostGuard};
+use crate::accounts::{error::AccountError, hosts::HostGuard};
 
 const MAX_BYTES_READ: u64 = 64 << 20;
 
@@ -43,15 +43,15 @@ pub struct Login {
     pub password: SecretString,
 }
 
-pub(super) trait Duplex: AsyncRead + AsyncWrite + Debug + Send + Unpin {}
+pub trait Duplex: AsyncRead + AsyncWrite + Debug + Send + Unpin {}
 
 impl<T: AsyncRead + AsyncWrite + Debug + Send + Unpin> Duplex for T {}
 
-pub(super) type Socket = Box<dyn Duplex>;
+pub type Socket = Box<dyn Duplex>;
 
 impl Server {
     /// Connects. With `StartTls`, the caller must go on to `encrypt`.
-    pub(super) async fn open(&self, guard: &HostGuard) -> Result<Socket, AccountError> {
+    pub async fn open(&self, guard: &HostGuard) -> Result<Socket, AccountError> {
         if self.security == Security::None {
             guard.check_unencrypted()?;
         }
@@ -60,7 +60,7 @@ impl Server {
         if self.security == Security::Tls { self.encrypt(socket).await } else { Ok(socket) }
     }
 
-    pub(super) async fn encrypt(&self, socket: Socket) -> Result<Socket, AccountError> {
+    pub async fn encrypt(&self, socket: Socket) -> Result<Socket, AccountError> {
         static CONFIG: LazyLock<Option<Arc<ClientConfig>>> =
             LazyLock::new(|| ClientConfig::with_platform_verifier().ok().map(Arc::new));
 
@@ -74,7 +74,7 @@ impl Server {
     }
 }
 
-pub(super) fn no_starttls() -> AccountError {
+pub fn no_starttls() -> AccountError {
     AccountError::refused("the server does not offer STARTTLS on that port")
 }
 

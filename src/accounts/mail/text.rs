@@ -1,8 +1,6 @@
 //! Turns a mail's parts into bounded, readable text, whatever their markup or charset. The result
 //! holds no control or invisible characters, and says so if some of the mail is left out.
 
-use mail_parser::MimeHeaders;
-
 use super::{email::contacts, mime::Part};
 use crate::{
     domain::{one_line, without_invisible},
@@ -23,7 +21,7 @@ const STUB_BYTES: usize = 300;
 pub(super) const CUT_SHORT: &str =
     "[Some of this mail is left out, as it is too large or too complex.]";
 
-pub(super) struct Body {
+pub struct Body {
     /// The mail's own, and that of the mails attached to it.
     pub text: String,
     pub attachments: Vec<String>,
@@ -34,7 +32,7 @@ pub(super) fn line(text: &str) -> String {
     visible_words(text).chars().take(MAX_LINE_CHARS).collect()
 }
 
-pub(super) fn body(mail: &Part<'_>) -> Body {
+pub fn body(mail: &Part<'_>) -> Body {
     let mut reader = Reader::default();
     let text = reader.read(mail, Place { is_first: true, ..Place::default() });
     let end = text.char_indices().nth(MAX_BODY_CHARS).map_or(text.len(), |(at, _)| at);

@@ -11,10 +11,7 @@ use futures::TryStreamExt;
 use super::parts::{Found, Parts, is_code, is_year_or_round};
 use crate::{
     domain::{MessageKind, RunId, ThreadId},
-    store::{
-        Conn,
-        forgetting::{self, Forgotten, Record, RecordKind, Summary},
-    },
+    store::{Conn, Forgotten, Record, RecordKind, Summary, forgetting},
 };
 
 /// A word that the person typed in this many unrelated exchanges is one of their everyday words.

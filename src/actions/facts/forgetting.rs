@@ -7,14 +7,9 @@ use sqlx::Connection;
 
 use super::exposure::Exposure;
 use crate::{
-    actions::{Scope, undo::Reversal},
+    actions::{scope::Scope, undo::Reversal},
     domain::{FactId, RunId},
-    store::{
-        Conn,
-        changes::Change,
-        forgetting::{self, Forgotten},
-        people, threads,
-    },
+    store::{Change, Conn, Forgotten, forgetting, people, threads},
 };
 
 pub const UNDO_WINDOW: TimeDelta = TimeDelta::days(1);

@@ -5,17 +5,13 @@ mod exposure;
 mod forgetting;
 mod parts;
 
-pub use forgetting::{UNDO_WINDOW, erase, hide_after_upgrade, hide_quoting};
-
-use super::{ActionError, ActionResult, Scope, bounded, quote, undo::Reversal};
 use crate::{
+    actions::{ActionError, ActionResult, bounded, quote, scope::Scope, undo::Reversal},
     domain::{FactId, PersonId, Text, Thread, ThreadId},
-    store::{
-        self, Conn,
-        facts::{self, Fact, Matching, NewFact},
-        threads,
-    },
+    store::{self, Conn, Fact, Matching, NewFact, facts, threads},
 };
+
+pub use forgetting::{UNDO_WINDOW, erase, hide_after_upgrade, hide_quoting};
 
 const LONGEST_FACT: usize = 500;
 /// How many of the newest facts are compared letter by letter with a new one.
@@ -101,7 +97,7 @@ pub async fn forget(scope: &mut Scope<'_>, id: FactId) -> ActionResult<Text> {
     Ok(scope.record(receipt, Reversal::Facts { added: None, forgotten: vec![id] }).await?)
 }
 
-pub(super) async fn restore(
+pub async fn restore(
     scope: &mut Scope<'_>,
     added: Option<FactId>,
     forgotten: &[FactId],

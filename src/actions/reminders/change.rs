@@ -4,16 +4,13 @@ use chrono::TimeDelta;
 use sqlx::types::Json;
 
 use super::{
-    active, find, follow_up, limits, line, next_time, passed, record,
-    wording::{naming, noun},
+    active, find, follow_up, limits, next_time, passed, record,
+    wording::{line, naming, noun},
 };
 use crate::{
-    actions::{ActionError, ActionResult, Scope},
+    actions::{ActionError, ActionResult, scope::Scope},
     domain::{ReminderId, Text, without_nul},
-    store::{
-        contacts,
-        reminders::{self, Reminder, ReminderState},
-    },
+    store::{Reminder, ReminderState, contacts, reminders},
     when,
 };
 

@@ -4,11 +4,14 @@
 use chrono::{DateTime, SubsecRound, Utc};
 use sqlx::types::Json;
 
-use super::{add, find, line, missing, passed, record, unmade, wording::naming};
+use super::{
+    add, find, missing, passed, record, unmade,
+    wording::{line, naming},
+};
 use crate::{
-    actions::{ActionError, ActionResult, Scope},
+    actions::{ActionError, ActionResult, scope::Scope},
     domain::{ReminderId, Text},
-    store::reminders::{self, Reminder, ReminderState},
+    store::{Reminder, ReminderState, reminders},
     when::{self, Schedule},
 };
 

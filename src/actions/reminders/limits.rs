@@ -5,17 +5,11 @@ use chrono::TimeDelta;
 
 use super::wording::fired;
 use crate::{
-    actions::{ActionError, ActionResult, Scope, bounded},
-    budget::{
-        self,
-        rules::{self, Repeat},
-    },
+    actions::{ActionError, ActionResult, bounded, scope::Scope},
+    budget::{self, Repeat, rules},
     channels,
     domain::{Money, TextPrices, Workflow},
-    store::{
-        Conn,
-        reminders::{self, Reminder, ReminderKind},
-    },
+    store::{Conn, Reminder, ReminderKind, reminders},
     when,
 };
 

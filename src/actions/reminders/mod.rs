@@ -6,23 +6,20 @@ mod follow_up;
 mod limits;
 mod wording;
 
-pub(super) use change::restore;
-pub use change::{Edit, delete, edit, expect_version, pause, resume, skip};
 use chrono::{DateTime, Utc};
-pub use follow_up::{finish, follow_up, run_now, snooze};
-pub use limits::{MOST_NAGS, NAG_GAP, is_frequent};
 use sqlx::types::Json;
-pub use wording::{as_new, fired, line, naming, timing};
 
-use super::{ActionError, ActionResult, Scope, quiet, undo::Reversal};
 use crate::{
+    actions::{ActionError, ActionResult, quiet, scope::Scope, undo::Reversal},
     domain::{Address, Person, PersonId, ReminderId, Text, without_nul},
-    store::{
-        Conn,
-        reminders::{self, Reminder, ReminderKind, ReminderState},
-    },
+    store::{Conn, Reminder, ReminderKind, ReminderState, reminders},
     when,
 };
+
+pub use change::{Edit, delete, edit, expect_version, pause, restore, resume, skip};
+pub use follow_up::{finish, run_now, snooze};
+pub use limits::{MOST_NAGS, NAG_GAP, is_frequent};
+pub use wording::{as_new, fired, line, naming, timing};
 
 pub struct NewReminder<'a> {
     pub kind: ReminderKind,

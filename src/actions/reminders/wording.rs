@@ -6,7 +6,7 @@ use chrono_tz::Tz;
 use crate::{
     actions::quote,
     domain::Text,
-    store::reminders::{Reminder, ReminderKind, ReminderState},
+    store::{Reminder, ReminderKind, ReminderState},
     when,
 };
 

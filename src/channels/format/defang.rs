@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::{
-    gsm, literal,
-    markdown::{self, Style},
+    gsm,
+    markdown::{self, Style, literal},
     printable,
 };
 use crate::domain::without_invisible;

@@ -1,18 +1,14 @@
 //! Turns a reply into the texts that a channel can carry. Whatever goes in, each part that comes
 //! out is within the channel's limit and can be stored and sent, and holds nothing invisible.
 
-mod defang;
-mod gsm;
+pub mod defang;
+pub mod gsm;
 mod links;
-mod markdown;
+pub mod markdown;
 mod split;
 
-pub use defang::{AllowedLinks, LinkDigest, addresses_in, defang, links_in};
-pub use gsm::segments;
-pub use markdown::{literal, markdown_options, with_quotes_escaped};
-
+use self::markdown::Style;
 use crate::domain::{Channel, one_line, without_invisible};
-use markdown::Style;
 
 // Twilio takes 1600 without naming the unit, Telegram 4096 and a template's value 255. Each keeps a
 // margin, which also holds a thread's tag.

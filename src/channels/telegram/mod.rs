@@ -14,14 +14,18 @@ use serde::{
 };
 use serde_json::{Value, json};
 use subtle::ConstantTimeEq;
-pub use update::Update;
 use url::Url;
 
-use super::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport};
 use crate::{
+    channels::{
+        media::{Download, Media, MediaError},
+        transport::{Failure, Outgoing, SendError, Sent, Transport},
+    },
     config::{TelegramSettings, under},
     domain::Address,
 };
+
+pub use update::Update;
 
 const TIMEOUT: Duration = Duration::from_secs(40);
 const LONG_POLL_SECONDS: u64 = 25;
@@ -40,7 +44,7 @@ pub struct Bot {
 }
 
 #[derive(Deserialize)]
-struct Answer<T> {
+struct ApiResponse<T> {
     result: Option<T>,
     description: Option<String>,
     parameters: Option<Parameters>,
@@ -129,9 +133,9 @@ impl Telegram {
         let request = self.http.post(self.url("", method)).json(&request).timeout(TIMEOUT);
         let response = request.send().await.map_err(unanswered)?;
         let status = response.status();
-        match response.json::<Answer<T>>().await {
-            Ok(Answer { result: Some(result), .. }) => Ok(result),
-            Ok(Answer { description, parameters, .. }) => {
+        match response.json::<ApiResponse<T>>().await {
+            Ok(ApiResponse { result: Some(result), .. }) => Ok(result),
+            Ok(ApiResponse { description, parameters, .. }) => {
                 let after = parameters.and_then(|parameters| parameters.retry_after);
                 Err(refused(status, &description.unwrap_or_default(), after))
             }

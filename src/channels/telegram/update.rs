@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{TAB, message_id};
 use crate::{
-    channels::{Inbound, Media, printable},
+    channels::{format::printable, inbound::Inbound, media::Media},
     domain::{Address, Channel},
 };
 
@@ -38,7 +38,7 @@ struct Message {
     video_note: Option<File>,
     location: Option<Location>,
     venue: Option<Venue>,
-    contact: Option<Contact>,
+    contact: Option<SharedContact>,
     sticker: Option<Sticker>,
     reply_to_message: Option<Box<Message>>,
     forward_origin: Option<IgnoredAny>,
@@ -70,7 +70,7 @@ struct Venue {
 }
 
 #[derive(Deserialize)]
-struct Contact {
+struct SharedContact {
     first_name: String,
     phone_number: String,
 }
@@ -132,7 +132,7 @@ impl Chat {
 
 impl Message {
     fn words(&self) -> Option<String> {
-        if let Some(Contact { first_name, phone_number }) = &self.contact {
+        if let Some(SharedContact { first_name, phone_number }) = &self.contact {
             return Some(format!("[Shared contact: {first_name}, {phone_number}]"));
         }
         let emoji = self.sticker.as_ref().and_then(|sticker| sticker.emoji.as_deref());

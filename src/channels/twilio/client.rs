@@ -15,7 +15,10 @@ use url::Url;
 
 use super::{errors, status::status_url};
 use crate::{
-    channels::{Download, Failure, Media, MediaError, Outgoing, SendError, Sent, Transport},
+    channels::{
+        media::{Download, Media, MediaError},
+        transport::{Failure, Outgoing, SendError, Sent, Transport},
+    },
     config::{TwilioSettings, under},
     domain::{Address, Channel, PartId},
 };

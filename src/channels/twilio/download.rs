@@ -5,8 +5,8 @@ use std::time::Duration;
 use reqwest::{Client, Response, header::LOCATION, redirect::Policy};
 use url::{Host, Url};
 
-use super::Twilio;
-use crate::channels::{Download, Media, MediaError};
+use super::client::Twilio;
+use crate::channels::media::{Download, Media, MediaError};
 
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REDIRECTS: usize = 3;

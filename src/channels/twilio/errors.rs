@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use reqwest::StatusCode;
 
-use crate::channels::{Failure, SendError};
+use crate::channels::transport::{Failure, SendError};
 
 const RETRY: Failure = Failure::Retry { after: None };
 const RATE_LIMITED: (Failure, &str) = (RETRY, "Twilio is limiting the rate of requests.");

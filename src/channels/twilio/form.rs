@@ -1,9 +1,16 @@
 //! The forms that Twilio posts. A form is either decoded exactly or refused, because the signature
 //! covers the decoded values.
 
-use super::{Progress, Report, keyword};
+use super::{
+    keyword,
+    status::{Progress, Report},
+};
 use crate::{
-    channels::{Inbound, Keyword, Media, format::printable},
+    channels::{
+        format::printable,
+        inbound::{Inbound, Keyword},
+        media::Media,
+    },
     domain::{Address, Channel},
 };
 

@@ -4,9 +4,17 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::Deserialize;
 
-use super::{Progress, Report, Twilio, client::SANDBOX_NUMBER, form, keyword};
+use super::{
+    client::{SANDBOX_NUMBER, Twilio},
+    form, keyword,
+    status::{Progress, Report},
+};
 use crate::{
-    channels::{Failure, Inbound, Media, SendError},
+    channels::{
+        inbound::Inbound,
+        media::Media,
+        transport::{Failure, SendError},
+    },
     domain::Address,
 };
 

@@ -10,18 +10,19 @@ mod signature;
 mod status;
 mod twiml;
 
-pub use client::{SANDBOX_NUMBER, Twilio};
-pub use errors::{OPTED_OUT, OUTSIDE_WINDOW, undelivered};
-pub use form::{BadForm, Form};
-pub use listing::Logged;
-pub(super) use listing::without_trial_notice;
-pub use number::{Account, Number, webhook_url};
-pub use signature::verify;
-pub use status::{Progress, Report};
-pub use twiml::twiml;
+use crate::{
+    channels::inbound::Keyword,
+    domain::{Address, Channel},
+};
 
-use super::Keyword;
-use crate::domain::{Address, Channel};
+pub(crate) use client::SANDBOX_NUMBER;
+pub use client::Twilio;
+pub(crate) use errors::{OPTED_OUT, OUTSIDE_WINDOW, undelivered};
+pub use form::{BadForm, Form};
+pub(crate) use listing::{Logged, without_trial_notice};
+pub(crate) use number::webhook_url;
+pub use signature::verify;
+pub(crate) use status::{Progress, Report};
 
 /// The subscription keyword that an SMS consists of, if any.
 ///

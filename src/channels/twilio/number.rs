@@ -3,8 +3,8 @@
 use serde::Deserialize;
 use url::Url;
 
-use super::Twilio;
-use crate::{channels::SendError, config::under};
+use super::client::Twilio;
+use crate::{channels::transport::SendError, config::under};
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Account {

@@ -4,7 +4,7 @@ use base64::{Engine, engine::general_purpose::STANDARD};
 use hmac::{Hmac, KeyInit, Mac};
 use sha1::Sha1;
 
-use super::Form;
+use super::form::Form;
 
 /// Checks `X-Twilio-Signature` in constant time. `url` is the public one, with its query.
 pub fn verify(auth_token: &str, url: &str, form: &Form, signature: &str) -> bool {

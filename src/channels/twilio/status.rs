@@ -3,7 +3,7 @@
 use url::Url;
 
 use super::errors;
-use crate::{channels::SendError, config::under, domain::PartId};
+use crate::{channels::transport::SendError, config::under, domain::PartId};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Report {

@@ -15,11 +15,11 @@ use secrecy::{ExposeSecret, SecretString};
 use sqlx::{Connection, PgConnection};
 use tempfile::NamedTempFile;
 
-use super::signals::Signals;
 use crate::{
     accounts::Vault,
+    cli::signals::Signals,
     config::{Config, Keys, create_data_dir, read_text},
-    store::{self, cluster::Cluster},
+    store::{self, accounts, cluster::Cluster},
 };
 
 #[derive(clap::Args)]
@@ -77,7 +77,7 @@ pub async fn backup(BackupArguments { file }: BackupArguments) -> Result<()> {
 /// The service may have a `SECRET_KEY` that this shell lacks, as under systemd.
 async fn opens_accounts(cluster: &Cluster, keys: &Keys) -> sqlx::Result<bool> {
     let mut connection = PgConnection::connect_with(&cluster.options()).await?;
-    let newest = store::accounts::newest_secret(&mut connection).await?;
+    let newest = accounts::newest_secret(&mut connection).await?;
     let vault = Vault::new(&keys.secret_key);
     Ok(newest.is_none_or(|(person, sealed)| vault.open(person, &sealed).is_some()))
 }

@@ -7,12 +7,14 @@ mod console;
 use std::{io, time::Duration};
 
 use anyhow::Result;
-use client::Client;
-use console::{Console, Input};
 
-use super::{logging, serve, signals::Signals};
+use self::{
+    client::Client,
+    console::{Console, Input},
+};
 use crate::{
     app::Service,
+    cli::{logging, serve, signals::Signals},
     config::{Config, Keys, create_data_dir, local_url},
     domain::{Address, Channel, Clock, PartId},
     store::cluster::Cluster,

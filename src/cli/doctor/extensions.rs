@@ -13,7 +13,7 @@ use crate::{
     },
     agents,
     config::Config,
-    library::{Library, Shelf},
+    library::{Library, Loaded},
     mcp::{Server, Servers, State},
 };
 
@@ -83,7 +83,7 @@ pub fn files(config: &Config) -> Vec<Finding> {
 
 fn shelf<T>(
     subject: Subject,
-    shelf: &Shelf<T>,
+    shelf: &Loaded<T>,
     name: fn(&T) -> &str,
 ) -> impl Iterator<Item = Finding> {
     let names: Vec<_> = shelf.loaded.iter().map(name).collect();

@@ -14,9 +14,9 @@ use std::{
 };
 
 use anyhow::{Result, ensure};
-pub use finding::{Finding, Verdict};
 use futures::{FutureExt, StreamExt, stream::FuturesOrdered};
 
+use self::finding::{Finding, Verdict};
 use crate::config::Config;
 
 pub async fn run() -> Result<()> {

@@ -9,11 +9,9 @@ mod verdict;
 use std::{io::Write, time::Instant};
 
 use anyhow::{Result, ensure};
-use conversation::Conversation;
-use stage::Stage;
 
-use super::signals::Signals;
-use crate::{config::Config, domain::Money};
+use self::{conversation::Conversation, stage::Stage};
+use crate::{cli::signals::Signals, config::Config, domain::Money};
 
 #[derive(clap::Args)]
 pub struct Arguments {

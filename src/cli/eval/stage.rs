@@ -18,11 +18,7 @@ use crate::{
     domain::{Address, Channel, Clock, Person, PersonId},
     inbox::{self, Arrival},
     llm::Tier,
-    store::{
-        accounts::{self, Account},
-        outbox, people,
-        usage::{self, By},
-    },
+    store::{Account, By, accounts, outbox, people, usage},
 };
 
 const LOOK_EVERY: Duration = Duration::from_millis(20);

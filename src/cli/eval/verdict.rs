@@ -14,13 +14,7 @@ use crate::{
     },
     domain::{Money, Person, PersonId},
     services::Services,
-    store::{
-        facts,
-        lists::{self, ItemState},
-        people,
-        reminders::{self, Reminder, ReminderState},
-        threads,
-    },
+    store::{ItemState, Reminder, ReminderState, facts, lists, people, reminders, threads},
 };
 
 const DAYS_COMPARED: u64 = 14;

@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::Path};
 use anyhow::Result;
 
 use crate::{
-    cli::doctor,
+    cli::doctor::{self, channels, model},
     config::{self, Config, ConfigError, env_file},
 };
 
@@ -42,13 +42,13 @@ impl Draft {
         let http = doctor::client()?;
         let mut failed = 0;
         if concerns(&["MODEL", "ANTHROPIC", "OPENAI"]) {
-            failed += doctor::report(&doctor::model::check(config, &http).await);
+            failed += doctor::report(&model::check(config, &http).await);
         }
         if concerns(&["TWILIO"]) {
-            failed += doctor::report(&doctor::channels::twilio(config, &http).await);
+            failed += doctor::report(&channels::twilio(config, &http).await);
         }
         if concerns(&["TELEGRAM"]) {
-            failed += doctor::report(&doctor::channels::telegram(config, &http).await);
+            failed += doctor::report(&channels::telegram(config, &http).await);
         }
         Ok(failed == 0)
     }

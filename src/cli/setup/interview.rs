@@ -3,7 +3,7 @@
 use anyhow::Result;
 use dialoguer::{Input, Password};
 
-use super::{Draft, point};
+use super::{draft::Draft, point};
 use crate::config::{AllowedSenders, Config, Provider};
 
 pub async fn hold() -> Result<()> {

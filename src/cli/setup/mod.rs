@@ -8,12 +8,11 @@ mod interview;
 use std::io::{self, IsTerminal};
 
 use anyhow::{Context, Result, ensure};
-use draft::Draft;
-use flags::SettingFlags;
 
-use super::doctor;
+use self::{draft::Draft, flags::SettingFlags};
 use crate::{
     channels::{Channels, twilio::webhook_url},
+    cli::doctor,
     config::Config,
 };
 

@@ -4,13 +4,9 @@ use chrono::TimeDelta;
 
 use super::PATH;
 use crate::{
-    actions::undo::Reversal,
+    actions::Reversal,
     domain::{MessageKind, ReminderId},
-    store::{
-        Conn, changes, focus,
-        messages::Question,
-        reminders::{self, Reminder, ReminderState},
-    },
+    store::{Conn, Question, Reminder, ReminderState, changes, focus, reminders},
     tools::Work,
     when,
 };

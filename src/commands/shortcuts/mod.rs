@@ -3,17 +3,14 @@
 
 mod context;
 
-use context::Context;
 use serde_json::{Value, json};
 
+use self::context::Context;
 use crate::{
     domain::{PartKind, Reply, RunKind, Trust},
     tools::{
-        self, AnyTool, Call, Invocation, Record, Work,
-        memory::RememberFact,
+        self, AnyTool, Call, Invocation, Record, RememberFact, SetZone, Undo, Work, memory,
         scheduler::{Create, Delete, Finish, List, Snooze, Update},
-        settings::SetZone,
-        undo::Undo,
     },
     when::shortcut::{self, Shortcut},
 };
@@ -112,7 +109,7 @@ async fn resolve(work: &Work, shortcut: Shortcut) -> anyhow::Result<Option<Deed>
         Shortcut::Passed => Some(Deed::Say(PASSED.into())),
         Shortcut::List => call(&List, json!({})),
         Shortcut::Undo => call(&Undo, json!({})),
-        Shortcut::Remember(fact) if tools::memory::needs_judging(work, &fact).await? => None,
+        Shortcut::Remember(fact) if memory::needs_judging(work, &fact).await? => None,
         Shortcut::Remember(fact) => call(&RememberFact, unjudged(&fact)),
         Shortcut::Snooze(until) => {
             let ids = context.to_snooze().await?;

@@ -8,14 +8,14 @@ use axum::{
     http::{StatusCode, request::Parts},
 };
 
-use super::problem::{Answer, Problem};
+use super::problem::{ApiResult, Problem};
 use crate::{
     actions::Scope,
     domain::{Address, Person, PersonId, ThreadId},
     http::Shared,
     store::{
         Transaction, addresses,
-        admin::audit::{self, NewEntry},
+        admin::{NewEntry, audit},
         people, threads,
     },
 };
@@ -45,17 +45,17 @@ impl FromRequestParts<Shared> for Operator {
 
 impl Operator {
     /// Begins a change to one person's data.
-    pub async fn change(&self, person: i64) -> Answer<Change<'_>> {
+    pub async fn change(&self, person: i64) -> ApiResult<Change<'_>> {
         self.change_in(self.services.pool.begin().await?, person.into()).await
     }
 
     /// Begins a change to something that may belong to one of the person's threads.
-    pub async fn change_of(&self, person: i64, thread: Option<i64>) -> Answer<Change<'_>> {
+    pub async fn change_of(&self, person: i64, thread: Option<i64>) -> ApiResult<Change<'_>> {
         let change = self.change(person).await?;
         Ok(Change { thread: thread.map_or(change.thread, ThreadId), ..change })
     }
 
-    pub async fn change_in(&self, mut tx: Transaction, person: PersonId) -> Answer<Change<'_>> {
+    pub async fn change_in(&self, mut tx: Transaction, person: PersonId) -> ApiResult<Change<'_>> {
         let person = people::lock(&mut tx, person).await?;
         let thread = threads::main(&mut tx, person.id).await?;
         Ok(Change { operator: self, tx, person, thread })
@@ -68,7 +68,7 @@ impl Operator {
         person: Option<PersonId>,
         action: &str,
         summary: &str,
-    ) -> Answer<()> {
+    ) -> ApiResult<()> {
         let entry = NewEntry {
             person,
             action,
@@ -108,7 +108,7 @@ impl Change<'_> {
     }
 
     /// `wanted` if it is the person's, or with none the address that they last texted from.
-    pub async fn address(&mut self, wanted: Option<&str>) -> Answer<Address> {
+    pub async fn address(&mut self, wanted: Option<&str>) -> ApiResult<Address> {
         let wanted: Option<Address> = wanted.map(str::parse).transpose()?;
         let theirs = addresses::of(&mut self.tx, self.person.id).await?.into_iter();
         let found = theirs
@@ -117,14 +117,14 @@ impl Change<'_> {
         found.ok_or_else(|| Problem::invalid("That is not one of this person's addresses."))
     }
 
-    pub fn ensure_not_blocked(&self) -> Answer<()> {
+    pub fn ensure_not_blocked(&self) -> ApiResult<()> {
         match self.person.blocked {
             true => Err(Problem::conflict("This person is blocked.")),
             false => Ok(()),
         }
     }
 
-    pub async fn commit(self, action: &str, summary: &str) -> Answer<()> {
+    pub async fn commit(self, action: &str, summary: &str) -> ApiResult<()> {
         self.operator.commit(self.tx, Some(self.person.id), action, summary).await
     }
 }

@@ -19,7 +19,7 @@ macro_rules! endpoints {
         )),+]
     };
 }
-pub(super) use endpoints;
+pub(crate) use endpoints;
 
 pub type Entry = fn() -> UtoipaMethodRouter<Shared>;
 

@@ -18,7 +18,7 @@ use subtle::ConstantTimeEq;
 
 use super::{
     change::{Operator, Via},
-    guesses::{self, Guesses, Verdict},
+    guesses::{self, Guesses, TokenCheck},
     problem::Problem,
     session,
 };
@@ -72,9 +72,9 @@ impl Gate {
         }
         let wrong = (!is_right).then(|| given.into());
         match self.guesses.judge(client.ip(), wrong, self.services.clock.now()) {
-            Verdict::Right => Ok(Via::Token),
-            Verdict::TooMany => Err(Denial::TooMany),
-            Verdict::Wrong => {
+            TokenCheck::Right => Ok(Via::Token),
+            TokenCheck::TooMany => Err(Denial::TooMany),
+            TokenCheck::Wrong => {
                 tracing::warn!(client = %client.ip(), "refused a wrong admin token");
                 Err(Denial::Unknown)
             }

@@ -18,7 +18,7 @@ const MOST_FAILURES: usize = 20;
 const MOST_CLIENTS: usize = 4096;
 const THE_REST: IpAddr = IpAddr::V6(Ipv6Addr::UNSPECIFIED);
 
-pub enum Verdict {
+pub enum TokenCheck {
     Right,
     Wrong,
     TooMany,
@@ -35,20 +35,20 @@ struct Failures {
 
 impl Guesses {
     /// `wrong` is the digest of the token, unless it was the right one.
-    pub fn judge(&self, client: IpAddr, wrong: Option<[u8; 32]>, now: DateTime<Utc>) -> Verdict {
+    pub fn judge(&self, client: IpAddr, wrong: Option<[u8; 32]>, now: DateTime<Utc>) -> TokenCheck {
         let mut clients = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         clients.retain(|_, failures| failures.until > now);
         let has_room = |client: &_| clients.len() < MOST_CLIENTS || clients.contains_key(client);
         let client = Some(network(client)).filter(has_room).unwrap_or(THE_REST);
         if clients.get(&client).is_some_and(|it| it.digests.len() >= MOST_FAILURES) {
-            return Verdict::TooMany;
+            return TokenCheck::TooMany;
         }
-        let Some(digest) = wrong else { return Verdict::Right };
+        let Some(digest) = wrong else { return TokenCheck::Right };
         let first = Failures { until: now + WINDOW, count: 0, digests: HashSet::new() };
         let failures = clients.entry(client).or_insert(first);
         failures.count += 1;
         failures.digests.insert(digest);
-        if failures.count > MOST_FAILURES { Verdict::TooMany } else { Verdict::Wrong }
+        if failures.count > MOST_FAILURES { TokenCheck::TooMany } else { TokenCheck::Wrong }
     }
 }
 

@@ -13,11 +13,11 @@ use utoipa::IntoParams;
 
 use super::{
     change::Change,
-    problem::{Answer, Problem},
+    problem::{ApiResult, Problem},
 };
 use crate::{
     http::Shared,
-    store::admin::idempotency::{self, Answered, KEPT_FOR},
+    store::admin::{Answered, KEPT_FOR, idempotency},
 };
 
 const LONGEST_KEY: usize = 255;
@@ -33,7 +33,7 @@ pub struct Idempotency {
 impl FromRequestParts<Shared> for Idempotency {
     type Rejection = Problem;
 
-    async fn from_request_parts(parts: &mut Parts, _: &Shared) -> Answer<Self> {
+    async fn from_request_parts(parts: &mut Parts, _: &Shared) -> ApiResult<Self> {
         match parts.headers.get("idempotency-key").map(|key| key.to_str()) {
             None => Ok(Self { key: None }),
             Some(Ok(key)) if (1..=LONGEST_KEY).contains(&key.len()) => {
@@ -64,7 +64,7 @@ pub struct Once {
 
 impl Once {
     /// The first reply, if this is a repeat.
-    pub async fn replay(&self, change: &mut Change<'_>) -> Answer<Option<Response>> {
+    pub async fn replay(&self, change: &mut Change<'_>) -> ApiResult<Option<Response>> {
         let Some(key) = &self.key else { return Ok(None) };
         let since = change.operator.services.clock.now() - KEPT_FOR;
         match idempotency::find(&mut change.tx, change.person.id, key, since).await? {
@@ -83,7 +83,7 @@ impl Once {
         mut change: Change<'_>,
         summary: &str,
         reply: impl Serialize,
-    ) -> Answer<Response> {
+    ) -> ApiResult<Response> {
         let answered = Answered { digest: self.digest, response: json!(reply) };
         if let Some(key) = &self.key {
             let now = change.operator.services.clock.now();

@@ -24,11 +24,11 @@ use axum::{
     response::Response,
     routing::{any, get},
 };
+
+use crate::{http::Shared, pages::PRIVATE_HEADERS};
+
 pub use counting::keep_counting;
 pub use gate::Gate;
-
-use super::Shared;
-use crate::pages::PRIVATE_HEADERS;
 
 const API_ROOT: &str = "/admin/api";
 

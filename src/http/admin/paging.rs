@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::json;
 use utoipa::{IntoParams, ToSchema};
 
-use super::problem::{Answer, Problem};
+use super::problem::{ApiResult, Problem};
 use crate::store::admin::Window;
 
 const USUAL_LIMIT: u16 = 50;
 const HIGHEST_LIMIT: u16 = 200;
 
-pub type Listed<T> = Answer<Json<Page<T>>>;
+pub type Listed<T> = ApiResult<Json<Page<T>>>;
 
 #[derive(Serialize, ToSchema)]
 pub struct Page<T> {
@@ -34,7 +34,7 @@ pub struct Paging {
 
 impl Paging {
     /// One row more than a page, which shows whether there is another.
-    pub fn window<K: DeserializeOwned>(&self) -> Answer<Window<K>> {
+    pub fn window<K: DeserializeOwned>(&self) -> ApiResult<Window<K>> {
         let bad = |detail: String| Problem::new(StatusCode::BAD_REQUEST, detail);
         if !(1..=HIGHEST_LIMIT).contains(&self.limit()) {
             return Err(bad(format!("`limit` goes from 1 to {HIGHEST_LIMIT}.")));
@@ -52,7 +52,7 @@ impl Paging {
         &self,
         all: impl IntoIterator<Item = T>,
         key: impl Fn(&T) -> K,
-    ) -> Answer<Vec<T>> {
+    ) -> ApiResult<Vec<T>> {
         let after = self.window::<K>()?.after;
         let follows = |row: &T| after.as_ref().is_none_or(|after| key(row) > *after);
         let mut rows: Vec<_> = all.into_iter().filter(follows).collect();

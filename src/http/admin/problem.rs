@@ -18,7 +18,7 @@ pub const MEDIA_TYPE: &str = "application/problem+json";
 /// In bytes. A rejection may quote the request.
 const LONGEST_REJECTION: usize = 2048;
 
-pub type Answer<T> = Result<T, Problem>;
+pub type ApiResult<T> = Result<T, Problem>;
 
 /// An error, as RFC 9457 defines it.
 #[derive(Debug, Serialize, ToSchema)]

@@ -2,7 +2,7 @@
 
 use axum::{extract::FromRequestParts, http::request::Parts};
 
-use super::problem::{Answer, Problem};
+use super::problem::{ApiResult, Problem};
 use crate::{
     http::Shared,
     store::{Transaction, admin},
@@ -13,7 +13,7 @@ pub struct Snapshot(pub Transaction);
 impl FromRequestParts<Shared> for Snapshot {
     type Rejection = Problem;
 
-    async fn from_request_parts(_: &mut Parts, services: &Shared) -> Answer<Self> {
+    async fn from_request_parts(_: &mut Parts, services: &Shared) -> ApiResult<Self> {
         Ok(Self(admin::snapshot(&services.pool).await?))
     }
 }

@@ -14,12 +14,7 @@ use crate::{
     orchestrator::Assignment,
     store::{
         Conn,
-        admin::{
-            Window,
-            messages::{self, Message},
-            runs::{self, Run},
-            trace::{self, Call, Entry, Receipt},
-        },
+        admin::{Call, Entry, Message, Receipt, Run, Window, messages, runs, trace},
     },
 };
 

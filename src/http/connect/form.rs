@@ -4,7 +4,7 @@ use secrecy::SecretString;
 use serde::Deserialize;
 use url::{Host, Url};
 
-use super::Preset;
+use super::presets::Preset;
 use crate::accounts::{
     MailServers, Servers,
     mail::{EmailAddress, Security, Server},

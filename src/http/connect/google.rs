@@ -10,16 +10,19 @@ use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
 
-use super::{Problem, Visit, view};
+use super::{
+    view,
+    visit::{Problem, Visit},
+};
 use crate::{
     accounts::{
         AccountError,
-        google::{CALLBACK, Google, Scope},
+        google::{CALLBACK, Google, Permission},
     },
     domain::without_nul,
     http::Shared,
     services::Services,
-    store::{accounts::Account, connect_links},
+    store::{Account, connect_links},
 };
 
 pub async fn leave(visit: &Visit<'_>, google: &Google) -> Result<Response, Problem> {
@@ -32,7 +35,7 @@ pub async fn leave(visit: &Visit<'_>, google: &Google) -> Result<Response, Probl
 }
 
 #[derive(Deserialize)]
-pub struct Answer {
+pub struct Callback {
     #[serde(default)]
     state: String,
     /// Missing when the person said no.
@@ -41,7 +44,7 @@ pub struct Answer {
 
 pub async fn callback(
     State(services): State<Shared>,
-    Query(answer): Query<Answer>,
+    Query(answer): Query<Callback>,
 ) -> Result<Response, Problem> {
     let google = services.keyring.google.as_ref().ok_or(Problem::Closed)?;
     let state = without_nul(&answer.state);
@@ -67,7 +70,7 @@ async fn granted(
     callback: &Url,
 ) -> Result<Account, AccountError> {
     let grant = google.exchange(code, verifier, callback).await?;
-    let useful = [Scope::ReadMail, Scope::SendMail, Scope::Events];
+    let useful = [Permission::ReadMail, Permission::SendMail, Permission::Events];
     if !useful.iter().any(|scope| grant.scopes.contains(scope)) {
         return Err(AccountError::refused("neither mail nor calendar was ticked"));
     }

@@ -23,8 +23,7 @@ use self::{
     presets::Preset,
     visit::{Problem, Visit},
 };
-use super::Shared;
-use crate::{accounts::google::CALLBACK, pages::PRIVATE_HEADERS};
+use crate::{accounts::google::CALLBACK, http::Shared, pages::PRIVATE_HEADERS};
 
 pub fn routes() -> Router<Shared> {
     Router::new()

@@ -8,10 +8,11 @@ use axum::{
 };
 
 use super::{
-    Entry, Pick, Preset, Problem, Visit,
-    form::{Fault, SignIn},
-    presets::OTHER,
+    Pick,
+    form::{Entry, Fault, SignIn},
+    presets::{OTHER, Preset},
     view,
+    visit::{Problem, Visit},
 };
 use crate::{
     accounts::{AccountError, Protocol},

@@ -6,12 +6,16 @@ use axum::{
     response::{IntoResponse, Response},
 };
 
-use super::{Entry, Preset, Problem, Visit, form::Fault, presets::PRESETS};
+use super::{
+    form::{Entry, Fault},
+    presets::{PRESETS, Preset},
+    visit::{Problem, Visit},
+};
 use crate::{
     accounts::mail::Security,
-    actions::accounts::uses,
+    actions::uses,
     pages::Document,
-    store::accounts::{self, Account},
+    store::{Account, accounts},
 };
 
 type Page = Result<Response, Problem>;

@@ -7,14 +7,10 @@ use axum::{
 
 use super::view;
 use crate::{
-    actions::{self, ActionError, Scope},
-    domain::link_token::could_be_token,
+    actions::{ActionError, Scope, accounts},
+    domain::could_be_token,
     services::Services,
-    store::{
-        accounts::Account,
-        connect_links::{self, Link},
-        people,
-    },
+    store::{Account, Link, connect_links, people},
 };
 
 pub struct Visit<'a> {
@@ -47,7 +43,7 @@ impl<'a> Visit<'a> {
         connect_links::find_open(&mut tx, &link.token, now).await?.ok_or(Problem::Closed)?;
         let mut scope =
             Scope::outside_run(&self.services.config, &mut tx, &mut person, link.thread, now);
-        match actions::accounts::connect(&mut scope, account, &link.address).await {
+        match accounts::connect(&mut scope, account, &link.address).await {
             Ok(resumed) => {
                 tx.commit().await?;
                 view::done(account, resumed)

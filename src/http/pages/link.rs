@@ -11,11 +11,7 @@ use crate::{
     domain::{Person, link_token},
     pages::{Message, links},
     services::Services,
-    store::{
-        Conn, Transaction,
-        pages::{self, Page, PageKind},
-        people,
-    },
+    store::{Conn, Page, PageKind, Transaction, pages, people},
 };
 
 pub struct Opened {

@@ -12,21 +12,20 @@ use axum::{
     response::{IntoResponse, Response},
     routing::get,
 };
-use link::{Opened, Problem};
 use serde::Deserialize;
 
-use super::{BODY_LIMIT, Shared};
+use self::link::{Opened, Problem};
 use crate::{
     accounts::calendar::Agenda,
     actions::ActionError,
     domain::ReminderId,
+    http::{BODY_LIMIT, Shared},
     pages::{
-        PRIVATE_HEADERS, answer,
-        generated::Sandbox,
-        live::{self, Feedback, Rejection, Submission},
+        PRIVATE_HEADERS, Sandbox, answer,
+        live::{self, Feedback, Rejection, Submission, agenda, lists, memory, reminders},
     },
     services::Services,
-    store::{accounts, pages::PageKind},
+    store::{PageKind, accounts},
 };
 
 pub fn routes() -> Router<Shared> {
@@ -94,20 +93,18 @@ async fn draw(
         PageKind::Generated => return Ok(Sandbox::around(page)?.into_response()),
         PageKind::Answer => answer::show(page)?,
         PageKind::Reminders => {
-            live::reminders::show(&mut *services.conn().await?, person, feedback).await?
+            reminders::show(&mut *services.conn().await?, person, feedback).await?
         }
-        PageKind::Lists => {
-            live::lists::show(&mut *services.conn().await?, person.id, feedback).await?
-        }
+        PageKind::Lists => lists::show(&mut *services.conn().await?, person.id, feedback).await?,
         PageKind::Memory => {
-            live::memory::show(&mut *services.conn().await?, page, &search.q, feedback).await?
+            memory::show(&mut *services.conn().await?, page, &search.q, feedback).await?
         }
         PageKind::Agenda => {
             let now = services.clock.now();
             let accounts = accounts::of_person(&mut *services.conn().await?, person.id).await?;
-            let window = live::agenda::window(now, person.zone);
+            let window = agenda::window(now, person.zone);
             let agenda = Agenda::read(&services.keyring, &accounts, &window).await;
-            live::agenda::show(&mut *services.conn().await?, person, now, agenda).await?
+            agenda::show(&mut *services.conn().await?, person, now, agenda).await?
         }
     };
     Ok(document.into_response())
@@ -127,7 +124,7 @@ async fn preview(
 ) -> Result<(StatusCode, String), Problem> {
     let Opened { person, .. } = Opened::read(&services, &token).await?.of(PageKind::Reminders)?;
     let (mut conn, now) = (services.conn().await?, services.clock.now());
-    match live::reminders::preview(&mut conn, &person, now, &when, entry).await {
+    match reminders::preview(&mut conn, &person, now, &when, entry).await {
         Ok(times) => Ok((StatusCode::OK, times)),
         Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
             Ok((StatusCode::UNPROCESSABLE_ENTITY, reason))

@@ -10,7 +10,7 @@ use axum::{
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use super::link::{Opened, Problem};
-use crate::{actions, http::Shared, pages::generated::LARGEST_STATE, store::pages::PageKind};
+use crate::{actions::pages, http::Shared, pages::LARGEST_STATE, store::PageKind};
 
 #[derive(Serialize)]
 pub struct Stored {
@@ -56,7 +56,7 @@ pub async fn save(
         let stored = Stored { state: page.state.clone(), revision: page.revision };
         return Ok((StatusCode::CONFLICT, Json(stored)).into_response());
     }
-    let revision = actions::pages::save_state(&mut scope, page.id, &state).await?;
+    let revision = pages::save_state(&mut scope, page.id, &state).await?;
     tx.commit().await?;
     Ok(Json(Revision { revision }).into_response())
 }

@@ -6,7 +6,7 @@ mod twilio;
 
 use axum::{Router, extract::DefaultBodyLimit, routing::post};
 
-use super::Shared;
+use crate::http::Shared;
 
 pub fn routes() -> Router<Shared> {
     Router::new()

@@ -7,7 +7,7 @@ use axum::{
 };
 use chrono::TimeDelta;
 
-use crate::{channels::telegram::Update, http::Shared, inbox};
+use crate::{channels::telegram::Update, http::Shared, inbox::telegram};
 
 /// An update holds the text that it quotes too, and may spell each character in twelve bytes.
 pub const BODY_LIMIT: usize = 256 * 1024;
@@ -29,7 +29,7 @@ pub async fn update(
     let Ok(update) = serde_json::from_slice::<Update>(&body) else {
         return (StatusCode::BAD_REQUEST, "the body is not an update\n");
     };
-    match inbox::telegram::take(&services, telegram, &update, services.clock.now() - PROMPT).await {
+    match telegram::take(&services, telegram, &update, services.clock.now() - PROMPT).await {
         Ok(()) => (StatusCode::OK, ""),
         Err(error) => {
             tracing::error!("cannot accept a text: {error:#}");

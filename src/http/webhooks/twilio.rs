@@ -10,11 +10,11 @@ use serde::Deserialize;
 
 use super::signed::Signed;
 use crate::{
-    channels::twilio::{self, BadForm},
+    channels::twilio::BadForm,
     domain::PartId,
     http::Shared,
     inbox::{self, Arrival},
-    outbox::Part,
+    store::Part,
 };
 
 pub async fn text(State(services): State<Shared>, Signed(form): Signed) -> Response {
@@ -53,7 +53,7 @@ pub async fn status(
 fn twiml(services: &Shared, reply: Vec<Part>) -> Response {
     let callback = |part| services.channels.twilio.as_ref()?.callback(part);
     let messages: Vec<_> = reply.into_iter().map(|part| (part.body, callback(part.id))).collect();
-    ([(CONTENT_TYPE, "text/xml; charset=utf-8")], twilio::twiml(&messages)).into_response()
+    ([(CONTENT_TYPE, "text/xml; charset=utf-8")], twiml(&messages)).into_response()
 }
 
 fn bad_request(error: &BadForm) -> Response {

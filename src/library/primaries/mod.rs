@@ -1,7 +1,9 @@
 //! The built-in primary agents. They are files like the operator's, compiled in.
 
-use super::{AgentFile, Mode};
-use crate::domain::Permits;
+use crate::{
+    domain::Permits,
+    library::agent::{AgentFile, Mode},
+};
 
 /// The agent that a thread starts with, and the only one that may delegate.
 pub const GENERAL: &str = "general";

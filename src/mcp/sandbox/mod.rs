@@ -14,12 +14,15 @@ use std::{
 };
 
 use anyhow::Context;
-#[cfg(target_os = "linux")]
-use linux as system;
 use tokio::process::Command;
 
-use super::{Fault, settings::Program};
-use crate::config::{Config, create_data_dir, env_file};
+use crate::{
+    config::{Config, create_data_dir, env_file},
+    mcp::{error::Fault, settings::Program},
+};
+
+#[cfg(target_os = "linux")]
+use linux as system;
 
 /// The subcommand that takes [`Confinement`].
 pub const CONFINE: &str = "confine";
@@ -199,7 +202,7 @@ mod system {
         false
     }
 
-    pub fn restrict(_: &super::Confinement) -> anyhow::Result<()> {
+    pub fn restrict(_: &Confinement) -> anyhow::Result<()> {
         anyhow::bail!("this needs Linux")
     }
 }

@@ -7,11 +7,13 @@ use super::sources::{Section, Source};
 use crate::{
     domain::{PartKind, RunState, Text},
     orchestrator::{
-        Answer, Briefing, compose,
+        answer::Answer,
+        briefing::Briefing,
+        compose,
         plan::{self, Plan, Step},
         team::Team,
     },
-    store::steps::{StepChange, StepState},
+    store::{StepChange, StepState},
     tools::{Progress, Work},
 };
 

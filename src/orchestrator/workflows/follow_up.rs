@@ -10,15 +10,14 @@ use crate::{
     agents::{StepOutcome, Unanswered},
     domain::{PartKind, Reply, RunKind, Text, Trust, Workflow},
     orchestrator::{
-        Answer, Assignment, conclude,
+        answer::Answer,
+        assignment::Assignment,
+        conclude,
         execute::{self, StepResult},
         plan::{self, Plan, Step},
         team::Team,
     },
-    store::{
-        followed_up_mails,
-        steps::{self, StepChange, StepState},
-    },
+    store::{StepChange, StepState, followed_up_mails, steps},
     tools::{Progress, Work},
     when,
 };

@@ -4,9 +4,9 @@ mod digest;
 mod follow_up;
 mod sources;
 
-use super::{Answer, Assignment};
 use crate::{
     domain::{Text, Workflow},
+    orchestrator::{answer::Answer, assignment::Assignment},
     tools::Work,
 };
 

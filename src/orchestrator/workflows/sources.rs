@@ -10,15 +10,11 @@ use crate::{
     },
     actions::{ActionError, ActionResult, quote, reminders::line},
     domain::{RunKind, Text, clip, one_line},
-    store::{
-        accounts::{self, Purpose},
-        reminders::{self, ReminderKind, ReminderState},
-    },
+    store::{Purpose, ReminderKind, ReminderState, accounts, reminders},
     tools::{
-        Mention, Work,
-        accounts::{INVITED, calendars},
+        INVITED, Mention, Work,
         calendar::{self, Wording},
-        mail,
+        calendars, mail,
     },
     when,
 };

@@ -5,7 +5,7 @@ use anyhow::Context;
 use super::{cut_off, inert};
 use crate::{
     actions::{ActionError, ActionResult, bounded},
-    store::pages::Content,
+    store::Content,
 };
 
 const LONGEST_TITLE: usize = 120;

@@ -2,12 +2,9 @@
 //! only inside the [`Sandbox`].
 
 mod cut_off;
-mod draft;
+pub mod draft;
 mod inert;
-mod sandbox;
-
-pub use draft::Draft;
-pub use sandbox::Sandbox;
+pub mod sandbox;
 
 /// In bytes of JSON. A browser finishes a request of this size even after its tab is closed.
 pub const LARGEST_STATE: usize = 64_000;

@@ -9,8 +9,8 @@ use askama::Template;
 use axum::response::{IntoResponse, Response};
 
 use crate::{
-    pages::{Document, document::BASE_STYLE},
-    store::pages::Page,
+    pages::document::{BASE_STYLE, Document},
+    store::Page,
 };
 
 const GUARD: &str = include_str!("guard.js");

@@ -11,11 +11,8 @@ use super::Live;
 use crate::{
     accounts::calendar::{Agenda, Event, Span, Window},
     domain::Person,
-    pages::Document,
-    store::{
-        Conn,
-        reminders::{self, Reminder, ReminderState},
-    },
+    pages::document::Document,
+    store::{Conn, Reminder, ReminderState, reminders},
     when,
 };
 

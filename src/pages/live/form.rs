@@ -8,21 +8,21 @@ use crate::{actions::ActionError, domain::Text};
 /// The fields of every form. None is named after a property of a DOM form, which it would hide.
 #[derive(Deserialize)]
 pub struct Submission {
-    pub(super) intent: Intent,
+    pub intent: Intent,
     /// The reminder, item or fact that it is about.
     #[serde(default)]
-    pub(super) entry: i64,
+    pub entry: i64,
     /// The version that the form was drawn from.
     #[serde(default)]
-    pub(super) seen: String,
+    pub seen: String,
     #[serde(default, deserialize_with = "with_plain_line_ends")]
-    pub(super) text: String,
+    pub text: String,
     #[serde(default)]
-    pub(super) when: String,
+    pub when: String,
     #[serde(default)]
-    pub(super) list: String,
+    pub list: String,
     #[serde(default)]
-    pub(super) ticked: bool,
+    pub ticked: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
@@ -49,7 +49,7 @@ pub enum Rejection {
 }
 
 impl Rejection {
-    pub(super) fn not_offered() -> Self {
+    pub fn not_offered() -> Self {
         ActionError::refused("That cannot be done on this page.").into()
     }
 }
@@ -80,7 +80,7 @@ pub(super) struct Fields {
 
 impl Feedback {
     /// The refused values, if they came from the form for `entry`, or for a new one with `None`.
-    pub(super) fn refused(&self, entry: Option<i64>) -> Option<Fields> {
+    pub fn refused(&self, entry: Option<i64>) -> Option<Fields> {
         let Self::Refused(form, reason) = self else { return None };
         let source = (form.intent != Intent::Add).then_some(form.entry);
         (source == entry).then(|| Fields {

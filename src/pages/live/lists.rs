@@ -3,17 +3,14 @@
 use askama::Template;
 
 use super::{
-    Feedback, Live, Rejection, Submission,
-    form::{Fields, Intent},
+    Live,
+    form::{Feedback, Fields, Intent, Rejection, Submission},
 };
 use crate::{
     actions::{self, Scope},
-    domain::{PersonId, Text},
-    pages::Document,
-    store::{
-        Conn,
-        lists::{self, Item, ItemState},
-    },
+    domain::{PersonId, Text, clip},
+    pages::document::Document,
+    store::{Conn, Item, ItemState, lists},
 };
 
 #[derive(Template)]
@@ -47,7 +44,7 @@ pub async fn show(
     Ok(Live::Lists.document(&View { lists, new: refused.unwrap_or_default(), feedback })?)
 }
 
-pub(super) async fn submit(scope: &mut Scope<'_>, form: &Submission) -> Result<Text, Rejection> {
+pub async fn submit(scope: &mut Scope<'_>, form: &Submission) -> Result<Text, Rejection> {
     if form.intent == Intent::Add {
         return Ok(actions::lists::add(scope, &form.list, std::slice::from_ref(&form.text)).await?);
     }

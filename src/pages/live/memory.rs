@@ -3,18 +3,15 @@
 use askama::Template;
 
 use super::{
-    Feedback, Live, Rejection, Submission,
-    form::{Fields, Intent},
+    Live,
+    form::{Feedback, Fields, Intent, Rejection, Submission},
+    rows,
 };
 use crate::{
-    actions::{self, Scope},
-    domain::{Text, without_nul},
-    pages::Document,
-    store::{
-        Conn,
-        facts::{self, Fact},
-        pages::Page,
-    },
+    actions::{Scope, facts},
+    domain::{Text, clip, without_nul},
+    pages::document::Document,
+    store::{self, Conn, Fact, Page},
 };
 
 const SHOWN: usize = 100;
@@ -38,7 +35,7 @@ pub async fn show(
 ) -> anyhow::Result<Document> {
     let (search, limit) = (without_nul(search), SHOWN as i64 + 1);
     let (person, thread, search) = (page.person, page.thread, search.trim());
-    let found = actions::facts::recall(conn, person, thread, search, limit).await?;
+    let found = facts::recall(conn, person, thread, search, limit).await?;
     let with_fields = |fact: Fact| {
         let stored = || Fields { text: fact.text.clone(), ..Fields::default() };
         let fields = feedback.refused(Some(fact.id.0)).unwrap_or_else(stored);
@@ -53,17 +50,18 @@ pub async fn show(
     })?)
 }
 
-pub(super) async fn submit(scope: &mut Scope<'_>, form: &Submission) -> Result<Text, Rejection> {
+pub async fn submit(scope: &mut Scope<'_>, form: &Submission) -> Result<Text, Rejection> {
     if form.intent == Intent::Add {
-        return Ok(actions::facts::remember_unjudged(scope, &form.text).await?);
+        return Ok(facts::remember_unjudged(scope, &form.text).await?);
     }
-    let fact = facts::find(scope.conn, scope.person.id, scope.thread, form.entry.into()).await?;
+    let fact =
+        store::facts::find(scope.conn, scope.person.id, scope.thread, form.entry.into()).await?;
     let fact = fact.ok_or(Rejection::Stale)?;
     // Changing a word does not make the rest of an outsider's text the person's own.
     scope.untrusted = fact.untrusted;
     Ok(match form.intent {
-        Intent::Save => actions::facts::remember(scope, &form.text, Some(fact.id)).await?,
-        Intent::Delete => actions::facts::forget(scope, fact.id).await?,
+        Intent::Save => facts::remember(scope, &form.text, Some(fact.id)).await?,
+        Intent::Delete => facts::forget(scope, fact.id).await?,
         _ => return Err(Rejection::not_offered()),
     })
 }

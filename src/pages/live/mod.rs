@@ -8,16 +8,17 @@ pub mod memory;
 pub mod reminders;
 
 use askama::Template;
-pub use form::{Feedback, Rejection, Submission};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{Document, links};
 use crate::{
-    actions::{self, Scope},
+    actions::{Scope, pages},
     domain::{Address, Text},
-    store::pages::{Content, Page, PageKind},
+    pages::{document::Document, links},
+    store::{Content, Page, PageKind},
 };
+
+pub use form::{Feedback, Rejection, Submission};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
@@ -53,7 +54,7 @@ impl Live {
             Self::Agenda => PageKind::Agenda,
         };
         let content = Content { title: self.title().into(), ..Content::default() };
-        let id = actions::pages::insert(scope, address, kind, &content).await?;
+        let id = pages::insert(scope, address, kind, &content).await?;
         links::issue(scope, id, kind).await
     }
 
@@ -78,7 +79,7 @@ pub async fn submit(
 }
 
 /// Rows enough to show all of `text` on a phone, in a browser that cannot fit a field to it.
-fn rows(text: &str) -> usize {
+pub fn rows(text: &str) -> usize {
     const LINE: usize = 32;
     text.split('\n').map(|line| line.chars().count() / LINE + 1).sum()
 }

@@ -7,20 +7,18 @@ use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
 use super::{
-    Feedback, Live, Rejection, Submission,
-    form::{Fields, Intent},
+    Live,
+    form::{Feedback, Fields, Intent, Rejection, Submission},
+    rows,
 };
 use crate::{
     actions::{
-        ActionError, ActionResult, Scope,
-        reminders::{self, Edit, NewReminder},
+        self, ActionError, ActionResult, Scope,
+        reminders::{Edit, NewReminder},
     },
-    domain::{Address, Person, ReminderId, Text},
-    pages::Document,
-    store::{
-        self, Conn,
-        reminders::{Reminder, ReminderKind, ReminderState},
-    },
+    domain::{Address, Person, ReminderId, Text, clip},
+    pages::document::Document,
+    store::{Conn, Reminder, ReminderKind, ReminderState, reminders},
     when::{self, Refusal, Schedule},
 };
 
@@ -78,7 +76,7 @@ pub async fn show(
     person: &Person,
     feedback: &Feedback,
 ) -> anyhow::Result<Document> {
-    let all = store::reminders::current(conn, person.id).await?;
+    let all = reminders::current(conn, person.id).await?;
     Ok(Live::Reminders.document(&View {
         cards: all.into_iter().map(|it| Card::new(it, person.zone, feedback)).collect(),
         new: feedback.refused(None).unwrap_or_default(),
@@ -100,7 +98,7 @@ pub async fn preview(
     }
     let schedule = match id {
         Some(id) => {
-            let old = reminders::find(conn, person.id, id).await?;
+            let old = actions::reminders::find(conn, person.id, id).await?;
             when::adjust(phrase, &old.schedule, old.next_at, now, person.zone)
         }
         None => when::parse(phrase, now, person.zone),
@@ -109,16 +107,16 @@ pub async fn preview(
     Ok(times("Next", &schedule, now, person.zone))
 }
 
-pub(super) async fn submit(
+pub async fn submit(
     scope: &mut Scope<'_>,
     address: &Address,
     form: &Submission,
 ) -> Result<Text, Rejection> {
     if form.intent == Intent::Add {
         let new = NewReminder::new(ReminderKind::Say, &form.text, &form.when, address.clone());
-        return Ok(reminders::create(scope, new).await?.1);
+        return Ok(actions::reminders::create(scope, new).await?.1);
     }
-    let old = match reminders::find(scope.conn, scope.person.id, form.entry.into()).await {
+    let old = match actions::reminders::find(scope.conn, scope.person.id, form.entry.into()).await {
         Ok(old) if old.version.to_string() == form.seen => old,
         Ok(_) | Err(ActionError::Refused(_) | ActionError::TooCostly(_)) => {
             return Err(Rejection::Stale);
@@ -129,17 +127,17 @@ pub(super) async fn submit(
     scope.untrusted = old.untrusted;
     // Pausing and resuming save the fields too, so that nothing typed is lost.
     let receipts = match form.intent {
-        Intent::Delete => vec![reminders::delete(scope, old.id).await?],
+        Intent::Delete => vec![actions::reminders::delete(scope, old.id).await?],
         Intent::Save => {
             vec![save(scope, &old, form).await?.unwrap_or_else(|| Text::trusted("No changes."))]
         }
         Intent::Pause => {
             let saved = save(scope, &old, form).await?.unwrap_or_default();
-            vec![saved, reminders::pause(scope, old.id).await?]
+            vec![saved, actions::reminders::pause(scope, old.id).await?]
         }
         Intent::Resume => {
             let saved = save(scope, &old, form).await?.unwrap_or_default();
-            vec![saved, reminders::resume(scope, old.id).await?]
+            vec![saved, actions::reminders::resume(scope, old.id).await?]
         }
         Intent::Add | Intent::ClearTicked => return Err(Rejection::not_offered()),
     };
@@ -158,7 +156,7 @@ async fn save(
     if text.is_none() && when.is_none() {
         return Ok(None);
     }
-    reminders::edit(scope, old.id, Edit { text, when, ..Edit::default() }).await.map(Some)
+    actions::reminders::edit(scope, old.id, Edit { text, when, ..Edit::default() }).await.map(Some)
 }
 
 /// `lead` and the first few times after `after`, or nothing if there are none.

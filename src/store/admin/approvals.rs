@@ -1,5 +1,6 @@
 //! Requests for approval, newest first and without their codes.
 
+use super::choices;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;

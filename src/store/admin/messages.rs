@@ -1,5 +1,6 @@
 //! Messages with the fate of each part, newest first.
 
+use super::choices;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;

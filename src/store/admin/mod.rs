@@ -2,18 +2,6 @@
 //!
 //! Every list resumes from a key instead of an offset, and must be read in a [`snapshot`].
 
-/// The values that a filter takes, spelt as the database spells them.
-macro_rules! choices {
-    ($name:ident: $($choice:ident),+) => {
-        #[derive(Clone, Copy, serde::Deserialize, utoipa::ToSchema, sqlx::Type)]
-        #[serde(rename_all = "snake_case")]
-        #[sqlx(type_name = "text", rename_all = "snake_case")]
-        pub enum $name {
-            $($choice),+
-        }
-    };
-}
-
 pub mod access;
 pub mod accounts;
 pub mod activity;
@@ -34,7 +22,36 @@ pub mod trace;
 
 use sqlx::PgPool;
 
-use super::Transaction;
+use crate::store::Transaction;
+
+pub use accounts::{Account, Filter};
+pub use activity::{Count, Present};
+pub use approvals::Approval;
+pub use audit::{AuditEntry, NewEntry};
+pub use idempotency::{Answered, KEPT_FOR};
+pub use memory::{Fact, FactFilter, ItemFilter, ListItem};
+pub use messages::Message;
+pub use pages::PageLink;
+pub use people::Person;
+pub use queue::{DeadJob, Job};
+pub use reminders::Reminder;
+pub use runs::Run;
+pub use skills::Skill;
+pub use threads::Thread;
+pub use trace::{Call, Entry, Receipt};
+
+/// The values that a filter takes, spelt as the database spells them.
+macro_rules! choices {
+    ($name:ident: $($choice:ident),+) => {
+        #[derive(Clone, Copy, serde::Deserialize, utoipa::ToSchema, sqlx::Type)]
+        #[serde(rename_all = "snake_case")]
+        #[sqlx(type_name = "text", rename_all = "snake_case")]
+        pub enum $name {
+            $($choice),+
+        }
+    };
+}
+pub(crate) use choices;
 
 /// Up to `limit` rows that follow the key `after`.
 pub struct Window<K> {

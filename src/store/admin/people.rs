@@ -25,13 +25,13 @@ pub struct Person {
     /// In this UTC day.
     pub spent_today_usd: f64,
     /// The one last heard from comes first.
-    #[schema(value_type = Vec<Contact>)]
-    pub addresses: Json<Vec<Contact>>,
+    #[schema(value_type = Vec<PersonAddress>)]
+    pub addresses: Json<Vec<PersonAddress>>,
     pub created_at: DateTime<Utc>,
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
-pub struct Contact {
+pub struct PersonAddress {
     pub address: String,
     /// May text without being in `ALLOWED_SENDERS`.
     pub invited: bool,

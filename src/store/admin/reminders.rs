@@ -1,5 +1,6 @@
 //! Everyone's reminders, soonest first.
 
+use super::choices;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;

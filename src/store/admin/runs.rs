@@ -6,8 +6,11 @@ use sqlx::types::Json;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use super::Window;
-use crate::{domain::RunId, store::Conn};
+use super::{Window, choices};
+use crate::{
+    domain::{self, RunId},
+    store::Conn,
+};
 
 #[derive(Serialize, ToSchema)]
 pub struct Run {
@@ -131,9 +134,9 @@ pub async fn mark_retried(
     conn: &mut Conn,
     id: Uuid,
     retry: RunId,
-) -> sqlx::Result<Option<crate::domain::Run>> {
+) -> sqlx::Result<Option<domain::Run>> {
     sqlx::query_as!(
-        crate::domain::Run,
+        domain::Run,
         r#"update runs set retried_as = $2
            where id = $1 and state in ('failed', 'cancelled') and retried_as is null
            returning retried_as as "id!", person_id as person, thread_id as thread,

@@ -22,7 +22,7 @@ const SHELVES: [(&str, &str); 6] = [
     ("/Applications/Postgres.app/Contents/Versions", ""),
 ];
 
-pub(super) struct Binaries {
+pub struct Binaries {
     directory: PathBuf,
     pub major: u32,
 }

@@ -15,7 +15,7 @@ use sqlx::{
 use super::{account::Account, binaries::Binaries};
 use crate::config::create_data_dir;
 
-pub(super) const CLUSTER: &str = "postgres";
+pub const CLUSTER: &str = "postgres";
 pub(super) const ROLE: &str = "textaide";
 pub(super) const DATABASE: &str = "postgres";
 /// Only names the socket: nothing listens on TCP.
@@ -23,7 +23,7 @@ pub(super) const PORT: u16 = 5432;
 /// The system allows a socket's path about a hundred bytes, file name included.
 const LONGEST_SOCKET_DIR: usize = 85;
 
-pub(super) struct Directory {
+pub struct Directory {
     pub data_dir: PathBuf,
     pub cluster: PathBuf,
     pub account: Account,

@@ -24,7 +24,7 @@ kill $watcher 2>/dev/null
 exit $status
 "#;
 
-pub(super) struct Launched {
+pub struct Launched {
     shell: Child,
     lifeline: Option<ChildStdin>,
 }

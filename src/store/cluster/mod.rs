@@ -17,15 +17,14 @@ use std::{
     time::Duration,
 };
 
-use account::Account;
 use anyhow::{Context, Result};
-use binaries::Binaries;
-pub use binaries::OLDEST_MAJOR;
-use directory::Directory;
-use server::Server;
 use sqlx::postgres::PgConnectOptions;
 use tokio::{task::JoinHandle, time};
 use tokio_util::sync::{CancellationToken, DropGuard};
+
+use self::{account::Account, binaries::Binaries, directory::Directory, server::Server};
+
+pub(crate) use binaries::OLDEST_MAJOR;
 
 /// Long enough for recovery after a crash on a slow disk.
 const START_LIMIT: Duration = Duration::from_secs(120);

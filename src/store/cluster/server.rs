@@ -22,7 +22,7 @@ use super::{
 /// Relative to the cluster, which keeps the path short and the socket in a private directory.
 const SOCKET_DIR: &str = ".";
 
-pub(super) struct Server {
+pub struct Server {
     process: Launched,
     _data_dir_lock: File,
 }

@@ -4,17 +4,23 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, Wording, addresses, field,
+    LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, addresses, field, links,
     plan::{self, Plan},
     reading::{digest, find, opened},
     timing::{Said, TimeArgs},
-    wording::{brief, detail, title},
+    wording::{Wording, brief, detail, title},
 };
 use crate::{
-    accounts::calendar::{Edit, Entry, Event, EventKey, Revision, Scope},
-    actions::{ActionError, ActionResult, calendar::EventChange},
+    accounts::calendar::{Edit, Entry, Event, EventKey, Extent, Revision},
+    actions::{ActionError, ActionResult, EventChange},
     domain::{Effect, Text, one_line},
-    tools::{Call, Fate, Outcome, Proposal, Target, Tool, accounts::calendars, first_fate},
+    tools::{
+        accounts::calendars,
+        call::Call,
+        outcome::{Fate, Outcome, Target},
+        record::first_fate,
+        tool::{Proposal, Tool},
+    },
 };
 
 const CHANGE: &str = "Change the event for";
@@ -73,7 +79,7 @@ impl UpdateArgs {
         }
         let scope = scope(self.series == Some(true) || repeat.is_some());
         let calendar = opened(&calendars, account)?;
-        let stored = super::links::in_edit(call, &edit);
+        let stored = links::in_edit(call, &edit);
         let revision = calendar.checked(calendar.plan_update(&event, scope, &stored).await).await?;
 
         let wording = Wording { zone, now: call.said_at };
@@ -114,8 +120,8 @@ impl UpdateArgs {
             guests,
         ];
         let is_itself = |other: &Event| match scope {
-            Scope::Occurrence => other.key == event.key,
-            Scope::Series => other.key.item == event.key.item,
+            Extent::Occurrence => other.key == event.key,
+            Extent::Series => other.key.item == event.key.item,
         };
         let clashes = match &edit.span {
             Some(span) => plan::clashes(&calendars, span, wording, is_itself).await?,
@@ -132,7 +138,7 @@ impl UpdateArgs {
             receipt: Some(Text::join(receipt, "\n")),
             target: Some(target),
             // Moving a series gives its occurrences new ids.
-            mention: (scope == Scope::Occurrence).then(|| wording.mention(&after)),
+            mention: (scope == Extent::Occurrence).then(|| wording.mention(&after)),
         })
     }
 
@@ -199,12 +205,12 @@ impl DeleteArgs {
     }
 }
 
-fn scope(series: bool) -> Scope {
-    if series { Scope::Series } else { Scope::Occurrence }
+fn scope(series: bool) -> Extent {
+    if series { Extent::Series } else { Extent::Occurrence }
 }
 
-fn target(event: &Event, scope: Scope, fate: Fate) -> Target {
-    let occurrence = event.key.occurrence.clone().filter(|_| scope == Scope::Occurrence);
+fn target(event: &Event, scope: Extent, fate: Fate) -> Target {
+    let occurrence = event.key.occurrence.clone().filter(|_| scope == Extent::Occurrence);
     Target { key: digest(&EventKey { occurrence, ..event.key.clone() }), fate }
 }
 
@@ -218,15 +224,15 @@ fn edited(event: &Event, edit: &Edit) -> Event {
     }
 }
 
-fn extent(event: &Event, scope: Scope) -> &'static str {
+fn extent(event: &Event, scope: Extent) -> &'static str {
     match (event.repeats(), scope) {
         (false, _) => "",
-        (true, Scope::Occurrence) => " (just this one)",
-        (true, Scope::Series) => " (the whole series)",
+        (true, Extent::Occurrence) => " (just this one)",
+        (true, Extent::Series) => " (the whole series)",
     }
 }
 
-fn heading(event: &Event, scope: Scope, wording: Wording) -> Text {
+fn heading(event: &Event, scope: Extent, wording: Wording) -> Text {
     let (span, extent) = (wording.span(&event.span), extent(event, scope));
     Text::marked(format!("{span}{extent}: {}", title(event)), !event.own)
 }
@@ -235,7 +241,7 @@ fn heading(event: &Event, scope: Scope, wording: Wording) -> Text {
 fn what_stands(
     before: &Event,
     after: &Event,
-    scope: Scope,
+    scope: Extent,
     earlier: Option<Fate>,
     wording: Wording,
 ) -> Text {
@@ -252,7 +258,7 @@ fn what_stands(
     Text::marked(line, !after.own)
 }
 
-fn back(event: &Event, scope: Scope, wording: Wording) -> Text {
+fn back(event: &Event, scope: Extent, wording: Wording) -> Text {
     let (span, extent) = (wording.span(&event.span), extent(event, scope));
     Text::marked(format!("{} is back as it was, on {span}{extent}", title(event)), !event.own)
 }

@@ -4,20 +4,22 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, Wording, addresses, field,
+    LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, addresses, field, links,
     plan::{self, Plan},
     reading::{Calendars, digest},
     timing::{Said, TimeArgs, Timing},
-    wording::{brief, detail},
+    wording::{Wording, brief, detail},
 };
 use crate::{
     accounts::calendar::{Calendar, CalendarInfo, EventKey, NewEvent},
-    actions::{ActionError, ActionResult, bounded, calendar::EventChange, quote},
+    actions::{ActionError, ActionResult, EventChange, bounded, quote},
     domain::{Effect, Text, one_line},
     tools::{
-        Call, Fate, Outcome, Proposal, Target, Tool,
         accounts::{Opened, calendars},
-        given, mail,
+        call::Call,
+        mail,
+        outcome::{Fate, Outcome, Target},
+        tool::{Proposal, Tool, given},
     },
 };
 
@@ -74,7 +76,7 @@ impl CreateArgs {
         };
         let (account, calendar) = choose(&calendars, given(&self.calendar)).await?;
         let id = call.id();
-        let stored = super::links::in_new(call, &new);
+        let stored = links::in_new(call, &new);
         let revision = account.checked(account.plan_create(&calendar, id, &stored).await).await?;
 
         let wording = Wording { zone, now: call.said_at };

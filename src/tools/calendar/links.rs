@@ -5,7 +5,7 @@ use crate::{
     accounts::calendar::{Edit, NewEvent},
     channels::AllowedLinks,
     domain::RunKind,
-    tools::Call,
+    tools::call::Call,
 };
 
 pub fn in_new(call: &Call<'_>, new: &NewEvent) -> NewEvent {

@@ -8,15 +8,19 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    Wording,
     reading::{self, id_of},
-    wording::brief,
+    wording::{Wording, brief},
 };
 use crate::{
     accounts::calendar::{Agenda, Entry, Span, Window, free_time},
     actions::{ActionError, ActionResult},
     domain::{PartKind, Reply, Text, Trust, clip, one_line, words},
-    tools::{Call, Outcome, Tool, accounts::calendars, given},
+    tools::{
+        accounts::calendars,
+        call::Call,
+        outcome::Outcome,
+        tool::{Tool, given},
+    },
     when,
 };
 

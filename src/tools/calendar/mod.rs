@@ -13,15 +13,15 @@ mod wording;
 
 use std::sync::Arc;
 
-pub use reading::read;
-pub use undo::{take_back, undoing_reaches_others};
-pub use wording::Wording;
-
-use super::AnyTool;
 use crate::{
     accounts::mail::EmailAddress,
     actions::{ActionError, ActionResult, bounded},
+    tools::tool::{self, AnyTool},
 };
+
+pub use reading::read;
+pub use undo::{take_back, undoing_reaches_others};
+pub use wording::Wording;
 
 const LONGEST_TITLE: usize = 200;
 const LONGEST_LOCATION: usize = 300;
@@ -40,7 +40,7 @@ pub fn tools() -> Vec<Arc<dyn AnyTool>> {
 
 /// An optional text within its limit.
 fn field(what: &str, text: &Option<String>, limit: usize) -> ActionResult<Option<String>> {
-    super::given(text).map(|text| bounded(what, text, limit)).transpose()
+    tool::given(text).map(|text| bounded(what, text, limit)).transpose()
 }
 
 /// Bare, lower-case addresses, each once.

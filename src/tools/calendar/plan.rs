@@ -4,17 +4,22 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Wording,
     reading::{self, Calendars},
+    wording::Wording,
 };
 use crate::{
     accounts::{
         AccountError,
         calendar::{Event, Span, Window, conflicts},
     },
-    actions::{ActionResult, calendar::EventChange},
+    actions::{ActionResult, EventChange},
     domain::{Effect, PartKind, Text},
-    tools::{Call, Mention, Outcome, Proposal, Target, accounts::calendars},
+    tools::{
+        accounts::calendars,
+        call::Call,
+        outcome::{Mention, Outcome, Target},
+        tool::Proposal,
+    },
 };
 
 const IN_DOUBT: &str = "The outcome is unknown, and the person is told so. Do not repeat the call.";

@@ -6,6 +6,7 @@ use futures::future::join_all;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
+use super::wording;
 use crate::{
     accounts::{
         AccountError,
@@ -27,7 +28,7 @@ pub struct Reading {
 impl Reading {
     /// What the person must be told if this is not the whole of their calendar.
     pub fn caveat(&self) -> Option<String> {
-        let skipped = self.agenda.skipped.iter().map(super::wording::skipped);
+        let skipped = self.agenda.skipped.iter().map(wording::skipped);
         let reasons = self.failures.iter().cloned().chain(skipped).collect::<Vec<_>>().join(" ");
         match (self.agenda.is_read, self.agenda.incomplete || !self.failures.is_empty()) {
             (false, _) => Some(format!("I couldn't read your calendar. {reasons}")),
@@ -38,7 +39,7 @@ impl Reading {
     }
 
     /// Whether nothing can be read until the person connects an account again.
-    pub(super) fn needs_reconnect(&self) -> bool {
+    pub fn needs_reconnect(&self) -> bool {
         let failures = &self.agenda.failures;
         !self.agenda.is_read && failures.iter().any(|(_, error)| *error == AccountError::Reconnect)
     }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::{
     accounts::calendar::{Rule, Span},
     actions::{ActionError, ActionResult},
-    tools::given,
+    tools::tool::given,
     when::{self, Schedule},
 };
 

@@ -5,9 +5,9 @@ use serde_json::json;
 use super::reading::opened;
 use crate::{
     accounts::AccountError,
-    actions::{ActionResult, undo::Reversal},
-    store::{accounts, changes::Change},
-    tools::{Work, accounts::calendars},
+    actions::{ActionResult, Reversal},
+    store::{Change, accounts},
+    tools::{accounts::calendars, work::Work},
 };
 
 /// Whether guests would hear of it.

@@ -8,7 +8,7 @@ use crate::{
     accounts::calendar::{Event, EventKey, Skipped, Span},
     actions::quote,
     domain::{Text, clip, one_line},
-    tools::Mention,
+    tools::outcome::Mention,
     when::{self, show_time},
 };
 
@@ -96,7 +96,7 @@ impl Wording {
         self.mention_of(&event.key, &event.span, Text::marked(&event.title, !event.own))
     }
 
-    pub(super) fn mention_of(self, key: &EventKey, span: &Span, title: Text) -> Mention {
+    pub fn mention_of(self, key: &EventKey, span: &Span, title: Text) -> Mention {
         Mention {
             handle: format!("event_id {}, {}", id_at(key, span), self.span(span)),
             title: Text { body: clip(&one_line(&title.body), LONGEST_MENTION), ..title },
@@ -104,7 +104,7 @@ impl Wording {
     }
 
     /// Names only the person's own events, so that a receipt with a clash stays trusted.
-    pub(super) fn clash(self, event: &Event) -> String {
+    pub fn clash(self, event: &Event) -> String {
         let name = if event.own { title(event) } else { "an invitation".into() };
         format!("It clashes with {name}, {}.", self.span(&event.span))
     }
@@ -123,7 +123,7 @@ pub(super) fn detail(label: &str, text: Option<&str>) -> Text {
     }
 }
 
-pub(super) fn title(event: &Event) -> String {
+pub fn title(event: &Event) -> String {
     if event.title.is_empty() { "(no title)".into() } else { quote(&brief(&event.title)) }
 }
 

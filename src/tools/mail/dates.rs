@@ -3,12 +3,12 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
-    fetch,
+    finding::fetch,
     reading::{Entry, Listing, Read, Search},
 };
 use crate::{
     actions::{ActionError, ActionResult},
-    tools::{Call, Record, Tool, Work, journal},
+    tools::{call::Call, journal, record::Record, tool::Tool, work::Work},
     when,
 };
 

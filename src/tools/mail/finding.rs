@@ -10,10 +10,10 @@ use crate::{
         mail::{Email, MailId, Mailbox, Query},
     },
     actions::{ActionError, ActionResult},
-    store::accounts::Purpose,
+    store::Purpose,
     tools::{
-        Work,
         accounts::{Opened, mailboxes},
+        work::Work,
     },
 };
 

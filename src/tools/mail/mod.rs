@@ -8,10 +8,10 @@ mod writing;
 
 use std::sync::Arc;
 
-pub use dates::{counting_from, ids_read, sent_at};
-pub use finding::{Found, Mail, fetch, search};
+use crate::tools::tool::AnyTool;
 
-use super::AnyTool;
+pub use dates::{counting_from, ids_read, sent_at};
+pub use finding::{Found, Mail, search};
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![

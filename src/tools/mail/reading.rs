@@ -7,12 +7,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::{Mail, fetch, search};
+use super::finding::{Mail, fetch, search};
 use crate::{
-    accounts::mail::{Contact, Query},
+    accounts::mail::{Correspondent, Query},
     actions::{ActionResult, quote},
     domain::{PartKind, Text, Trust},
-    tools::{Call, Mention, Outcome, Tool, given},
+    tools::{
+        call::Call,
+        outcome::{Mention, Outcome},
+        tool::{Tool, given},
+    },
     when,
 };
 
@@ -56,7 +60,9 @@ pub(super) struct Entry {
 
 impl Entry {
     fn new(Mail { id, email }: Mail, zone: Tz, offset: usize, length: usize) -> Self {
-        let names = |all: &[Contact]| all.iter().take(MOST_NAMES).map(Contact::to_string).collect();
+        let names = |all: &[Correspondent]| {
+            all.iter().take(MOST_NAMES).map(Correspondent::to_string).collect()
+        };
         let sent = email.sent.with_timezone(&zone);
         let mut rest = email.text.chars().skip(offset);
         Self {

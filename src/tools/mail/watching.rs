@@ -6,8 +6,13 @@ use serde::Deserialize;
 use crate::{
     actions::{ActionResult, watches},
     domain::{Effect, PartKind, Text, Trust},
-    store::{self, accounts::Purpose},
-    tools::{Call, Outcome, Proposal, Tool, accounts::mailboxes},
+    store::{self, Purpose},
+    tools::{
+        accounts::mailboxes,
+        call::Call,
+        outcome::Outcome,
+        tool::{Proposal, Tool},
+    },
 };
 
 pub struct Start;

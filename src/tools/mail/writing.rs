@@ -4,19 +4,21 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::fetch;
+use super::finding::fetch;
 use crate::{
     accounts::{
         AccountError,
         mail::{BadMail, EmailAddress, Filed, Letter, Mailbox, Outgoing},
     },
-    actions::{self, ActionError, ActionResult, mail::listed, quote},
+    actions::{ActionError, ActionResult, listed, mail, quote},
     domain::{AccountId, Effect, Text},
-    store::accounts::{self, Account, Purpose},
+    store::{Account, Purpose, accounts},
     tools::{
-        Call, Outcome, Proposal, Tool, Work,
         accounts::{Opened, mailboxes},
-        given,
+        call::Call,
+        outcome::Outcome,
+        tool::{Proposal, Tool, given},
+        work::Work,
     },
 };
 
@@ -149,7 +151,7 @@ async fn hand_over(call: &mut Call<'_>, args: &LetterArgs, filed: Filed) -> Acti
     let certain = (call.intent()?.is_none() && attempt(call, account, &mail, filed).await?)
         || is_filed(call.work, account, &mail, filed).await?;
     let mut scope = call.scope().await?;
-    let receipt = actions::mail::record(&mut scope, &mail.letter, filed, certain, is_reply).await?;
+    let receipt = mail::record(&mut scope, &mail.letter, filed, certain, is_reply).await?;
     Ok(Outcome::receipt(receipt))
 }
 

@@ -4,15 +4,20 @@ use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{already_scheduled, given, key, reach};
+use super::{already_scheduled, key, reach};
 use crate::{
     actions::{
         ActionError, ActionResult, quote,
         reminders::{self, Edit},
     },
     domain::{Effect, RunKind, Text},
-    store::reminders::{Reminder, ReminderKind},
-    tools::{Call, Fate, Outcome, Proposal, Tool, first_fate},
+    store::{Reminder, ReminderKind},
+    tools::{
+        call::Call,
+        outcome::{Fate, Outcome},
+        record::first_fate,
+        tool::{Proposal, Tool, given},
+    },
     when::{self, Schedule},
 };
 

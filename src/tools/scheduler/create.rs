@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::{
     already_scheduled,
     from_mail::{self, Novelty},
-    given, reach,
+    reach,
 };
 use crate::{
     actions::{
@@ -16,8 +16,13 @@ use crate::{
         zones,
     },
     domain::{Effect, PartKind, RunKind, Text, Workflow},
-    store::{followed_up_mails, reminders::ReminderKind},
-    tools::{Call, Fate, Outcome, Proposal, Tool, mail},
+    store::{ReminderKind, followed_up_mails},
+    tools::{
+        call::Call,
+        mail,
+        outcome::{Fate, Outcome},
+        tool::{Proposal, Tool, given},
+    },
     when::{self, Schedule},
 };
 

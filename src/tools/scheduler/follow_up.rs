@@ -8,7 +8,11 @@ use crate::{
     actions::{ActionResult, quote, reminders},
     domain::{Effect, Text},
     store,
-    tools::{Call, Outcome, Proposal, Tool},
+    tools::{
+        call::Call,
+        outcome::Outcome,
+        tool::{Proposal, Tool},
+    },
 };
 
 pub struct Snooze;

@@ -8,7 +8,7 @@ use crate::{
     actions::{ActionResult, reminders::line},
     domain::{RunKind, Text, words},
     store::{followed_up_mails, reminders},
-    tools::{Call, mail},
+    tools::{call::Call, mail},
     when::Schedule,
 };
 

@@ -5,13 +5,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    actions::{ActionResult, reminders, undo::Reversal},
+    actions::{ActionResult, Reversal, reminders},
     domain::{PartKind, ReminderId, Run, Text, Trust, clip},
-    store::{
-        self, Conn, changes, focus,
-        reminders::{Reminder, ReminderState},
-    },
-    tools::{Call, Outcome, Tool, stub},
+    store::{self, Conn, Reminder, ReminderState, changes, focus},
+    tools::{call::Call, outcome::Outcome, tool::Tool, withheld::stub},
 };
 
 const NONE: &str = "You have no reminders.";

@@ -9,17 +9,20 @@ mod reach;
 
 use std::sync::Arc;
 
+use crate::{
+    actions::{self, ActionError, ActionResult, Scope},
+    domain::{ReminderId, Text, clip},
+    store::reminders,
+    tools::{
+        outcome::{Fate, Mention, Outcome},
+        tool::AnyTool,
+    },
+};
+
 pub use change::{Delete, Update};
 pub use create::Create;
 pub use follow_up::{Finish, Snooze};
 pub use list::{List, for_model};
-
-use super::{AnyTool, Fate, Mention, Outcome, given};
-use crate::{
-    actions::{ActionError, ActionResult, Scope, reminders},
-    domain::{ReminderId, Text, clip},
-    store,
-};
 
 /// Of a reminder's text where the next prompt names it, in characters.
 const LONGEST_TITLE: usize = 80;
@@ -51,9 +54,9 @@ async fn outcome(
     receipt: Text,
     fate: Fate,
 ) -> ActionResult<Outcome> {
-    let found = store::reminders::find(scope.conn, scope.person.id, id).await?;
+    let found = reminders::find(scope.conn, scope.person.id, id).await?;
     let mention = found.map(|it| Mention {
-        handle: format!("reminder id {id}, {}", reminders::timing(&it, scope.person.zone)),
+        handle: format!("reminder id {id}, {}", actions::reminders::timing(&it, scope.person.zone)),
         title: Text::marked(clip(&it.text, LONGEST_TITLE), it.untrusted),
     });
     let mentions = Vec::from_iter(mention);

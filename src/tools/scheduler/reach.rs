@@ -4,8 +4,8 @@ use crate::{
     actions::{ActionResult, Scope},
     domain::{Channel, PartKind, ReminderId, Text},
     outbox,
-    store::reminders::{self, ReminderState},
-    tools::{Outcome, Work},
+    store::{ReminderState, reminders},
+    tools::{outcome::Outcome, work::Work},
 };
 
 /// `outcome`, with the warning if the reminder needs it.

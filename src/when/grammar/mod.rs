@@ -7,15 +7,21 @@ mod spans;
 mod words;
 mod zones;
 
-use winnow::Parser;
-use winnow::combinator::{alt, not, opt, preceded};
+use winnow::{
+    Parser,
+    combinator::{alt, not, opt, preceded},
+};
 
-use super::MAX_PHRASE;
-use super::draft::{Draft, Span};
-use super::recurrence::Unit;
-use super::refusal::Reason;
-use crate::domain::one_line;
-use words::{Parsed, attempt, reject, skip, word};
+use self::words::{Parsed, attempt, reject, skip, word};
+use crate::{
+    domain::one_line,
+    when::{
+        MAX_PHRASE,
+        draft::{Draft, Span},
+        recurrence::Unit,
+        refusal::Reason,
+    },
+};
 
 /// Lower case, single spaces, and one spelling for marks that keyboards vary.
 pub fn normalise(phrase: &str) -> Result<String, Reason> {

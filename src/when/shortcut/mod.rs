@@ -7,8 +7,8 @@ mod words;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
-use crate::when::{self, Schedule};
-use words::Words;
+use self::words::Words;
+use crate::when::{self, adjust, places, schedule::Schedule};
 
 /// Longer texts usually ask for more than one thing.
 const MAX_TEXT: usize = 400;
@@ -180,7 +180,7 @@ fn change(words: Words, sent: Sent) -> Option<Shortcut> {
     let rest = corrected.after(VERBS).or(bare.then_some(corrected))?;
     let rest = rest.skip("to").without_ending("instead");
     let as_change =
-        when::adjust(rest.text(), &Schedule::once(sent.now), sent.now, sent.now, sent.zone);
+        adjust::adjust(rest.text(), &Schedule::once(sent.now), sent.now, sent.now, sent.zone);
     let readable = as_change.is_ok() || as_change.is_err_and(|refusal| refusal.is_past());
     readable.then(|| Shortcut::Change(rest.text().to_owned()))
 }
@@ -206,15 +206,17 @@ fn place(words: Words, sent: Sent) -> Option<Shortcut> {
         return None;
     }
     if let Some(rest) = words.skip("set|change").skip("my").after("timezone|time zone") {
-        return when::find_zone(rest.skip("is|to").text()).map(Shortcut::Zone);
+        return places::find_zone(rest.skip("is|to").text()).map(Shortcut::Zone);
     }
     let rest = words.skip("i'm in|im in|i am in");
     let stay = rest.cuts().find_map(|(place, end)| {
         let length = end.starts_with("for").then_some(end);
         Some((place, end.after("till|until|til|through|thru").or(length)?))
     });
-    let Some((place, end)) = stay else { return when::find_zone(rest.text()).map(Shortcut::Place) };
-    let zone = when::find_zone(place.text()).filter(|_| rest.len() < words.len())?;
+    let Some((place, end)) = stay else {
+        return places::find_zone(rest.text()).map(Shortcut::Place);
+    };
+    let zone = places::find_zone(place.text()).filter(|_| rest.len() < words.len())?;
     let until = when::end_of_stay(end.text(), sent.now, zone).ok()?;
     // "I'm in PT till 5" is an appointment.
     let is_a_stay = until > sent.now && !when::names_time(end.text(), zone);

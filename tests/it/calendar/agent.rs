@@ -1,7 +1,7 @@
 //! The calendar agent from a text to the calendar, each test on real Radicale and the Google fake.
 
 use serde_json::json;
-use textaide::internals::accounts::calendar::{NewEvent, Scope};
+use textaide::accounts::calendar::{Extent, NewEvent};
 
 use super::{
     desk::{CREATE, DELETE, Desk, LIST, UPDATE, assert_has},
@@ -125,7 +125,7 @@ async fn every_change_has_a_receipt_and_can_be_undone<S>(desk: Desk<S>) {
     }
 
     desk.call(CREATE, json!({"title": "Gym", "start": "Saturday at 10"})).await;
-    desk.diary.update("2027-03-13", Scope::Series, rename("Swim")).await;
+    desk.diary.update("2027-03-13", Extent::Series, rename("Swim")).await;
     assert_has(&ann.ask("undo").await, "changed elsewhere");
     assert_eq!(desk.diary.march().await, ["03-13 10:00-11:00 Swim"]);
 }

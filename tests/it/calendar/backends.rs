@@ -2,9 +2,9 @@
 
 use chrono::Utc;
 use chrono_tz::{Europe::London, Pacific::Kiritimati};
-use textaide::internals::accounts::{
+use textaide::accounts::{
     AccountError,
-    calendar::{Edit, GoogleCalendar, NewEvent, Scope, Window},
+    calendar::{Edit, Extent, NewEvent, Window, google::GoogleCalendar},
 };
 
 use super::fixtures::{Diary, all_day, days, lines, move_to, new_event, rename, timed};
@@ -51,10 +51,10 @@ async fn a_revision_applied_twice_happens_once(diary: Diary) {
     assert_eq!(diary.apply(&creation).await, diary.apply(&creation).await);
 
     let (event, later) = (diary.on("2027-03-16").await, move_to(timed("2027-03-17 17:00", 60)));
-    let change = diary.0.plan_update(&event, Scope::Series, &later).await.unwrap();
+    let change = diary.0.plan_update(&event, Extent::Series, &later).await.unwrap();
     assert_eq!(diary.apply(&change).await, diary.apply(&change).await);
 
-    let deletion = diary.0.plan_delete(&diary.on("2027-03-17").await, Scope::Occurrence).await;
+    let deletion = diary.0.plan_delete(&diary.on("2027-03-17").await, Extent::Occurrence).await;
     let deletion = deletion.unwrap();
     assert_eq!(diary.apply(&deletion).await, diary.apply(&deletion).await);
     assert_eq!(diary.march().await, ["03-10 17:00-18:00 Soccer", "03-24 17:00-18:00 Soccer"]);
@@ -70,20 +70,20 @@ async fn an_all_day_event_is_on_its_day_only(diary: Diary) {
     }
     assert!(!diary.on("2027-03-10").await.busy);
 
-    diary.update("2027-03-10", Scope::Series, move_to(timed("2027-03-10 21:00", 30))).await;
+    diary.update("2027-03-10", Extent::Series, move_to(timed("2027-03-10 21:00", 30))).await;
     assert_eq!(diary.march().await, ["03-10 21:00-21:30 Fair"]);
-    diary.update("2027-03-10", Scope::Occurrence, move_to(all_day("2027-03-12", 2))).await;
+    diary.update("2027-03-10", Extent::Occurrence, move_to(all_day("2027-03-12", 2))).await;
     assert_eq!(diary.march().await, ["03-12 2d Fair"]);
 }
 
 async fn one_occurrence_changes_and_the_series_does_not(diary: Diary) {
     diary.create(&soccer()).await;
-    diary.update("2027-03-16", Scope::Occurrence, move_to(timed("2027-03-20 17:00", 60))).await;
-    diary.update("2027-03-20", Scope::Occurrence, rename("Final")).await;
-    diary.delete("2027-03-09", Scope::Occurrence).await;
+    diary.update("2027-03-16", Extent::Occurrence, move_to(timed("2027-03-20 17:00", 60))).await;
+    diary.update("2027-03-20", Extent::Occurrence, rename("Final")).await;
+    diary.delete("2027-03-09", Extent::Occurrence).await;
     assert_eq!(diary.march().await, ["03-20 17:00-18:00 Final", "03-23 16:00-17:00 Soccer"]);
 
-    diary.delete("2027-03-20", Scope::Occurrence).await;
+    diary.delete("2027-03-20", Extent::Occurrence).await;
     assert_eq!(diary.march().await, ["03-23 16:00-17:00 Soccer"]);
 }
 
@@ -91,7 +91,7 @@ async fn a_series_moves_whole(diary: Diary) {
     diary.create(&soccer()).await;
     // Asked for from London, in the weeks when its clock is only four hours ahead.
     let thursday = timed("2027-03-18 17:30", 90).in_zone(London);
-    diary.update("2027-03-16", Scope::Series, move_to(thursday)).await;
+    diary.update("2027-03-16", Extent::Series, move_to(thursday)).await;
     assert_eq!(
         diary.march().await,
         ["03-11 17:30-19:00 Soccer", "03-18 17:30-19:00 Soccer", "03-25 17:30-19:00 Soccer"]
@@ -101,14 +101,14 @@ async fn a_series_moves_whole(diary: Diary) {
     diary
         .update(
             "2027-03-18",
-            Scope::Series,
+            Extent::Series,
             Edit { rule, ..move_to(timed("2027-03-22 08:00", 60)) },
         )
         .await;
     assert_eq!(diary.march().await, ["03-22 08:00-09:00 Soccer", "03-26 08:00-09:00 Soccer"]);
 
     let (monday, tuesday) = (diary.on("2027-03-22").await, move_to(timed("2027-03-23 08:00", 60)));
-    let unclear = diary.0.plan_update(&monday, Scope::Series, &tuesday).await;
+    let unclear = diary.0.plan_update(&monday, Extent::Series, &tuesday).await;
     assert!(matches!(unclear, Err(AccountError::Refused(_))), "{unclear:?}");
 }
 
@@ -117,11 +117,12 @@ async fn every_change_can_be_reversed(diary: Diary) {
     let later = move_to(timed("2027-03-16 17:00", 60));
     history.push((
         diary.march().await,
-        diary.update("2027-03-16", Scope::Series, rename("Footy")).await,
+        diary.update("2027-03-16", Extent::Series, rename("Footy")).await,
     ));
-    history.push((diary.march().await, diary.update("2027-03-16", Scope::Occurrence, later).await));
-    history.push((diary.march().await, diary.delete("2027-03-23", Scope::Occurrence).await));
-    history.push((diary.march().await, diary.delete("2027-03-09", Scope::Series).await));
+    history
+        .push((diary.march().await, diary.update("2027-03-16", Extent::Occurrence, later).await));
+    history.push((diary.march().await, diary.delete("2027-03-23", Extent::Occurrence).await));
+    history.push((diary.march().await, diary.delete("2027-03-09", Extent::Series).await));
     assert_eq!(diary.march().await, [""; 0]);
 
     for (before, revision) in history.into_iter().rev() {
@@ -134,15 +135,15 @@ async fn every_change_can_be_reversed(diary: Diary) {
 async fn a_change_made_elsewhere_is_never_overwritten(diary: Diary) {
     let creation = diary.create(&new_event("Lunch", timed("2027-03-10 12:00", 60))).await;
     let event = diary.on("2027-03-10").await;
-    let stale = diary.0.plan_update(&event, Scope::Series, &rename("Stale")).await.unwrap();
-    diary.update("2027-03-10", Scope::Series, rename("Elsewhere")).await;
+    let stale = diary.0.plan_update(&event, Extent::Series, &rename("Stale")).await.unwrap();
+    diary.update("2027-03-10", Extent::Series, rename("Elsewhere")).await;
 
     for revision in [&stale, &creation.reversed()] {
         assert_eq!(diary.0.apply(revision, Utc::now()).await, Err(AccountError::Conflict));
     }
     assert_eq!(diary.march().await, ["03-10 12:00-13:00 Elsewhere"]);
 
-    diary.delete("2027-03-10", Scope::Series).await;
+    diary.delete("2027-03-10", Extent::Series).await;
     assert_eq!(diary.0.apply(&stale, Utc::now()).await, Err(AccountError::Gone));
 }
 
@@ -170,19 +171,19 @@ async fn text_zones_and_guests_come_back_as_given(diary: Diary) {
         location: Some(String::new()),
         ..Edit::default()
     };
-    diary.update("2027-03-15", Scope::Series, swap).await;
+    diary.update("2027-03-15", Extent::Series, swap).await;
     let event = diary.on("2027-03-15").await;
     assert_eq!((event.guests, event.location), (vec!["jo@example.com".to_owned()], String::new()));
 }
 
 async fn the_untrusted_mark_stays_with_an_event(diary: Diary) {
     diary.create(&NewEvent { untrusted: true, ..soccer() }).await;
-    diary.update("2027-03-16", Scope::Occurrence, rename("Final")).await;
+    diary.update("2027-03-16", Extent::Occurrence, rename("Final")).await;
     assert!(!diary.on("2027-03-09").await.own && !diary.on("2027-03-16").await.own);
 
     diary.create(&new_event("Lunch", timed("2027-03-10 12:00", 60))).await;
     let planted = Edit { untrusted: true, ..rename("Planted") };
-    let change = diary.update("2027-03-10", Scope::Series, planted).await;
+    let change = diary.update("2027-03-10", Extent::Series, planted).await;
     assert!(!diary.on("2027-03-10").await.own);
     diary.apply(&change.reversed()).await;
     assert!(diary.on("2027-03-10").await.own);

@@ -6,10 +6,9 @@ use std::sync::{
 };
 
 use axum::{Router, response::Redirect};
-use textaide::internals::accounts::{
-    AccountError,
-    calendar::{CalDav, Calendar, Scope},
-    hosts::HostGuard,
+use textaide::accounts::{
+    AccountError, HostGuard,
+    calendar::{Calendar, Extent, caldav::CalDav},
 };
 use tokio::net::TcpListener;
 
@@ -90,8 +89,8 @@ async fn an_update_keeps_what_other_apps_wrote_and_a_series_keeps_its_exceptions
     server.put("soccer", &document(&[&series, early])).await;
     let diary = Diary(Box::new(server.client()));
 
-    diary.update("2027-03-30", Scope::Occurrence, rename("Final")).await;
-    diary.update("2027-03-09", Scope::Series, move_to(timed("2027-03-09 17:00", 60))).await;
+    diary.update("2027-03-30", Extent::Occurrence, rename("Final")).await;
+    diary.update("2027-03-09", Extent::Series, move_to(timed("2027-03-09 17:00", 60))).await;
     assert_eq!(
         diary.march().await,
         [

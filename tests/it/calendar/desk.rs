@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
-use textaide::internals::accounts::calendar::GoogleCalendar;
+use textaide::accounts::calendar::google::GoogleCalendar;
 
 use super::fixtures::Diary;
 use crate::support::{

@@ -2,8 +2,8 @@
 
 use chrono::{DateTime, NaiveDateTime, TimeDelta, TimeZone, Utc};
 use chrono_tz::{America::New_York, Tz};
-use textaide::internals::accounts::calendar::{
-    Calendar, Edit, Event, NewEvent, Revision, Scope, Span, Window,
+use textaide::accounts::calendar::{
+    Calendar, Edit, Event, Extent, NewEvent, Revision, Span, Window,
 };
 use uuid::Uuid;
 
@@ -89,11 +89,11 @@ impl Diary {
         self.apply(&self.plan(new).await).await
     }
 
-    pub async fn update(&self, day: &str, scope: Scope, edit: Edit) -> Revision {
+    pub async fn update(&self, day: &str, scope: Extent, edit: Edit) -> Revision {
         self.apply(&self.0.plan_update(&self.on(day).await, scope, &edit).await.unwrap()).await
     }
 
-    pub async fn delete(&self, day: &str, scope: Scope) -> Revision {
+    pub async fn delete(&self, day: &str, scope: Extent) -> Revision {
         self.apply(&self.0.plan_delete(&self.on(day).await, scope).await.unwrap()).await
     }
 }

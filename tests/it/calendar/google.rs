@@ -3,10 +3,10 @@
 use axum::http::Method;
 use chrono::Utc;
 use serde_json::{Value, json};
-use textaide::internals::accounts::{
+use textaide::accounts::{
     AccountError,
-    calendar::{Calendar, Edit, GoogleCalendar, NewEvent, Scope},
-    google::Scope as Granted,
+    calendar::{Calendar, Edit, Extent, NewEvent, google::GoogleCalendar},
+    google::Permission as Granted,
 };
 
 use super::fixtures::{Diary, days, new_event, rename, timed};
@@ -58,7 +58,7 @@ async fn an_update_keeps_unknown_fields_and_guests_answers_and_tells_the_guests(
     google.calendars.lock().unwrap().primary(ANN).put(on_the_tenth("review", event));
 
     let edit = Edit { add_guests: vec!["lee@example.com".to_owned()], ..rename("Review") };
-    diary.update("2027-03-10", Scope::Series, edit).await;
+    diary.update("2027-03-10", Extent::Series, edit).await;
 
     let [patch] = google.requests(Method::PATCH, "/events/review").try_into().unwrap();
     let sent = json!({"summary": "Review", "attendees": [jo, {"email": "lee@example.com"}]});
@@ -118,7 +118,7 @@ async fn a_crowded_event_hides_no_other_and_keeps_its_guests_through_a_change() 
     let event = diary.on("2027-03-10").await;
     assert!(event.guests.is_empty(), "Google was asked for every guest");
     let edit = Edit { add_guests: vec!["jo@example.net".into()], ..Edit::default() };
-    let revision = diary.0.plan_update(&event, Scope::Series, &edit).await.unwrap();
+    let revision = diary.0.plan_update(&event, Extent::Series, &edit).await.unwrap();
     diary.0.apply(&revision, Utc::now()).await.unwrap();
     let stored = google.calendars.lock().unwrap().primary(ANN).stored();
     assert_eq!(stored[0]["attendees"].as_array().unwrap().len(), 151);

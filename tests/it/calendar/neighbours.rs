@@ -2,9 +2,9 @@
 
 use axum::{Router, http::Method};
 use serde_json::json;
-use textaide::internals::accounts::{
-    calendar::{CalDav, Calendar, Listing},
-    hosts::HostGuard,
+use textaide::accounts::{
+    HostGuard,
+    calendar::{Calendar, Listing, caldav::CalDav},
 };
 use tokio::net::TcpListener;
 

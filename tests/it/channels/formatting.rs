@@ -1,8 +1,11 @@
 //! Markdown becomes each channel's form, and everything else stays as it was written.
 
-use textaide::internals::{
-    channels::{AllowedLinks, LinkDigest, defang, links_in, literal, render, segments},
-    domain::Channel::{self, Sms, WhatsApp},
+use textaide::{
+    channels::{AllowedLinks, LinkDigest, links_in, literal, render, segments},
+    domain::{
+        Channel,
+        Channel::{Sms, WhatsApp},
+    },
 };
 
 fn shown(text: &str, channel: Channel) -> String {

@@ -1,6 +1,6 @@
 //! One person at several addresses.
 
-use textaide::internals::domain::Address;
+use textaide::domain::Address;
 
 use super::{
     telegram::{Chat, USER},

@@ -4,7 +4,7 @@ use proptest::{
     prelude::*,
     test_runner::{Config, RngSeed},
 };
-use textaide::internals::{
+use textaide::{
     channels::{render, template_values},
     domain::Channel,
 };

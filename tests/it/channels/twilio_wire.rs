@@ -1,7 +1,7 @@
 //! The Twilio client against a fake that enforces Twilio's rules.
 
 use chrono::Utc;
-use textaide::internals::{
+use textaide::{
     channels::{Channels, Failure, Outgoing, Transport, twilio::Twilio},
     config::Config,
     domain::PartId,

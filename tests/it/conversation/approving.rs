@@ -1,6 +1,6 @@
 //! Approvals as people really answer them.
 
-use textaide::internals::domain::ApprovalText;
+use textaide::domain::ApprovalText;
 
 use super::*;
 use crate::{calendar::desk::ADDRESS, support::scripts::approval_code};

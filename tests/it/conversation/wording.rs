@@ -2,6 +2,7 @@
 
 use chrono::TimeDelta;
 use chrono_tz::TZ_VARIANTS;
+use textaide::when;
 
 use super::*;
 use crate::{
@@ -70,10 +71,10 @@ async fn the_zone_is_guessed_aloud_again_only_when_it_matters_and_a_day_has_pass
 #[test]
 fn no_zone_is_named_by_its_iana_name() {
     for zone in TZ_VARIANTS {
-        let name = textaide::when::zone_name(zone);
+        let name = when::zone_name(zone);
         assert!(!name.contains(['/', '_']), "{name}");
     }
-    assert_eq!(textaide::when::zone_name("Etc/GMT+5".parse().unwrap()), "UTC-5");
+    assert_eq!(when::zone_name("Etc/GMT+5".parse().unwrap()), "UTC-5");
 }
 
 #[tokio::test]

@@ -4,7 +4,7 @@ use axum::http::Method;
 use chrono::TimeDelta;
 use reqwest::{header::LOCATION, redirect::Policy};
 use serde_json::json;
-use textaide::internals::accounts::google::Scope;
+use textaide::accounts::google::Permission;
 
 use super::steps::*;
 use crate::support::{
@@ -19,7 +19,7 @@ const ACCOUNTS: &str = "select count(*) from accounts";
 
 async fn start() -> (FakeGoogle, World) {
     let google = FakeGoogle::start().await;
-    google.consent_as(ADDRESS, &Scope::ALL);
+    google.consent_as(ADDRESS, &Permission::ALL);
     let world = World::with_google(&google).await;
     (google, world)
 }
@@ -41,7 +41,7 @@ async fn in_a_browser_a_refusal_can_be_retried_and_the_link_then_closes() {
     browser.click("#google").await;
     browser.sees("Google did not give me access").await;
     browser.review("connect-denied").await;
-    google.consent_as(ADDRESS, &Scope::ALL);
+    google.consent_as(ADDRESS, &Permission::ALL);
     browser.click("#retry").await;
     browser.click("#google").await;
     browser.sees("I can now use ann@example.com for mail and calendar.").await;
@@ -121,16 +121,16 @@ async fn the_token_is_sealed_and_is_refreshed_only_when_it_runs_out() {
 async fn an_account_serves_only_what_was_left_ticked() {
     let (google, world) = start().await;
     let link = new_link(&world).await;
-    google.consent_as(ADDRESS, &[Scope::CalendarList]);
+    google.consent_as(ADDRESS, &[Permission::CalendarList]);
     assert!(through_google(&world, &link).await.1.contains("neither mail nor calendar"));
 
-    for scopes in [&[Scope::Events][..], &[Scope::Events, Scope::CalendarList]] {
+    for scopes in [&[Permission::Events][..], &[Permission::Events, Permission::CalendarList]] {
         google.consent_as(ADDRESS, scopes);
         let (_, done) = through_google(&world, &new_link(&world).await).await;
         assert!(done.contains("ann@example.com for calendar."), "{done}");
     }
     let (answer, _) = using(&world, "get_emails", json!({})).await;
-    google.consent_as(ADDRESS, &[Scope::ReadMail]);
+    google.consent_as(ADDRESS, &[Permission::ReadMail]);
     assert!(through_google(&world, &link_in(&answer)).await.1.contains("for reading mail."));
 
     let letter = json!({"to": ["jo@example.org"], "subject": "Hi", "body": "Hello"});

@@ -1,9 +1,9 @@
 use futures::future::join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
-use textaide::internals::accounts::{
+use textaide::accounts::{
     AccountError,
-    google::{Api, Scope, Session},
+    google::{Api, Permission, Session},
 };
 
 use crate::support::{
@@ -70,7 +70,7 @@ async fn rate_limits_and_failed_reads_are_retried_a_few_times() {
 #[tokio::test]
 async fn a_scope_left_unticked_is_refused_in_our_own_words() {
     let google = FakeGoogle::start().await;
-    let session = google.client().session(google.grant(ADDRESS, &[Scope::Events]).into());
+    let session = google.client().session(google.grant(ADDRESS, &[Permission::Events]).into());
 
     let refusal = profile(&session).await.unwrap_err().to_string();
     assert!(refusal.starts_with("that permission was not granted"), "{refusal}");

@@ -4,12 +4,7 @@ use std::{io::ErrorKind, net::TcpListener};
 
 use axum::{Router, response::Redirect, routing::get};
 use reqwest::Method;
-use textaide::internals::accounts::{
-    AccountError,
-    hosts::{HostGuard, is_public},
-    mail::Security,
-    transport::Intent,
-};
+use textaide::accounts::{Access, AccountError, HostGuard, is_public, mail::Security};
 
 use crate::support::mail_servers::MailServers;
 
@@ -46,7 +41,7 @@ async fn a_private_host_is_never_connected_to_however_it_is_spelt() {
         let url = format!("https://{host}:{port}/").parse().unwrap();
         let fetch = async {
             let response = guard.request(Method::GET, url)?.send().await;
-            response.map_err(|error| Intent::Read.failed(&error))
+            response.map_err(|error| Access::Read.failed(&error))
         };
         assert_refused(fetch.await, "private");
     }

@@ -1,7 +1,7 @@
 //! One account's mail at either kind of provider, so that a test can hold both to one promise.
 
 use chrono::{DateTime, Utc};
-use textaide::internals::accounts::mail::{Gmail, Mailbox};
+use textaide::accounts::mail::{Gmail, Mailbox};
 
 use crate::support::{
     ANN, World,

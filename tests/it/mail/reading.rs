@@ -1,5 +1,5 @@
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
-use textaide::internals::{
+use textaide::{
     accounts::mail::{Email, Stored},
     html,
 };

@@ -3,7 +3,7 @@
 use axum::http::Method;
 use chrono::TimeDelta;
 use serde_json::json;
-use textaide::internals::accounts::google::Scope;
+use textaide::accounts::google::Permission;
 
 use super::{
     provider::{at, mail},
@@ -19,7 +19,7 @@ use crate::support::{
 
 async fn start() -> (FakeGoogle, World) {
     let google = FakeGoogle::start().await;
-    google.consent_as(ADDRESS, &Scope::ALL);
+    google.consent_as(ADDRESS, &Permission::ALL);
     let raw = mail("jo@example.org", "Lunch", "Noon?");
     google.file_mail(ADDRESS, raw.as_bytes(), at("2027-03-08T14:00:00Z"), &["INBOX"]);
     let world = World::with_google(&google).await;
@@ -67,11 +67,11 @@ async fn a_request_is_not_resumed_after_a_day_or_by_an_account_that_cannot_serve
     let (google, world) = start().await;
     let link = link_in(&world.ann().ask("any mail?").await);
     world.model.take_requests();
-    google.consent_as(ADDRESS, &[Scope::Events, Scope::CalendarList]);
+    google.consent_as(ADDRESS, &[Permission::Events, Permission::CalendarList]);
     assert_eq!(through_google(&world, &link).await.0, 200);
 
     world.advance(TimeDelta::hours(25)).await;
-    google.consent_as(ADDRESS, &Scope::ALL);
+    google.consent_as(ADDRESS, &Permission::ALL);
     assert_eq!(through_google(&world, &new_link(&world).await).await.0, 200);
     assert!(world.model.requests().is_empty());
 }

@@ -3,7 +3,7 @@
 use axum::http::Method;
 use chrono::TimeDelta;
 use serde_json::json;
-use textaide::{Config, Service, internals::accounts::google::Scope};
+use textaide::{accounts::google::Permission, app::Service, config::Config};
 
 use super::{
     provider::{Provider, Shelf, at, mail, on_both},
@@ -176,7 +176,7 @@ async fn a_dead_grant_is_told_once_and_the_watch_catches_up() {
     let notices = world.ann().heard_with("no longer lets me in");
     assert_eq!((notices.len(), google.requests(Method::POST, "/token").len()), (1, 1));
 
-    google.consent_as(ADDRESS, &Scope::ALL);
+    google.consent_as(ADDRESS, &Permission::ALL);
     through_google(&world, &link_in(&notices[0])).await;
     poll(&world).await;
     assert_eq!(news(&world), ["Meanwhile"]);

@@ -1,7 +1,7 @@
 //! What each provider is sent.
 
 use serde_json::json;
-use textaide::internals::llm::{Media, Message, ModelError, Request, Stop, Tier, Transcriber};
+use textaide::llm::{Media, Message, ModelError, Request, Stop, Tier, Transcriber};
 
 use super::{DIALECTS, answer_calls, models, question, question_with_a_tool, settings};
 use crate::support::model::{FakeModel, REASONING, Say};

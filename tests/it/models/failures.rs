@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use textaide::internals::llm::{ModelError, Tier};
+use textaide::llm::{ModelError, Tier};
 
 use super::{DIALECTS, answer_calls, models, question, question_with_a_tool};
 use crate::support::model::{FakeModel, REASONING, Say};

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, fs, path::Path, time::Duration};
 
 use serde_json::{Value, json};
-use textaide::internals::mcp::{CallError, Fault, Output, Sandbox, Server, Servers, State, Status};
+use textaide::mcp::{CallError, Fault, Output, Sandbox, Server, Servers, State, Status};
 
 use super::{
     encodings,

@@ -10,7 +10,7 @@ mod selection;
 mod skill_files;
 
 use serde_json::json;
-use textaide::internals::{
+use textaide::{
     config::{Config, ModelSettings},
     llm::{Message, Models, Reply, Request, ToolResult, ToolSpec},
 };

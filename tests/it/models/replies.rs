@@ -1,7 +1,7 @@
 //! What is made of a provider's answer.
 
 use serde_json::{Value, json};
-use textaide::internals::llm::{Reply, Request, Stop, Tier, Usage};
+use textaide::llm::{Reply, Request, Stop, Tier, Usage};
 
 use super::{models, question, question_with_a_tool};
 use crate::support::model::{FakeModel, Say};

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
-use textaide::internals::llm::{Request, Tier, schema_of};
+use textaide::llm::{Request, Tier, schema_of};
 
 use super::{DIALECTS, models, question};
 use crate::support::model::{FakeModel, Say};

@@ -1,6 +1,6 @@
 //! Which models the settings choose, and what their providers say of them.
 
-use textaide::internals::{
+use textaide::{
     config::Config,
     llm::{Lifecycle, ModelError, Models, Tier},
 };

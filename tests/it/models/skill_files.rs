@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use textaide::internals::library::Skill;
+use textaide::library::Skill;
 
 use super::encodings;
 

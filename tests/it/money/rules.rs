@@ -1,9 +1,9 @@
 //! The rules of spending, with no database.
 
-use textaide::internals::{
+use textaide::{
     budget::{Account, Reached, Repeat, Ruling, TooExpensive, rule_on_call, rule_on_repeat},
     domain::{Cap, Money},
-    store::budgets::Balance,
+    store::Balance,
 };
 
 fn account(cap: Cap, limit: i64, spent: i64, held: i64, in_flight: bool) -> Account {

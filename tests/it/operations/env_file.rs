@@ -1,7 +1,7 @@
 use std::{fs, os::unix::fs::PermissionsExt};
 
 use tempfile::NamedTempFile;
-use textaide::internals::config::env_file;
+use textaide::config::env_file;
 
 fn saved(bytes: impl AsRef<[u8]>) -> NamedTempFile {
     let file = NamedTempFile::new().unwrap();

@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::{Router, routing::get};
 use serde_json::json;
-use textaide::internals::pages::Document;
+use textaide::pages::Document;
 
 use crate::support::browser::{Browser, Screen, Theme};
 

@@ -1,6 +1,6 @@
 //! How answers reach the phone.
 
-use textaide::internals::channels::segments;
+use textaide::channels::segments;
 
 use super::*;
 use crate::support::{

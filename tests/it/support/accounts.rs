@@ -2,16 +2,13 @@
 //! theirs on record.
 
 use textaide::{
-    Config,
-    internals::{
-        accounts::{
-            self, Keyring, Servers,
-            google::{Grant, Scope},
-        },
-        config::Keys,
-        domain::PersonId,
-        store::{self, accounts::Account, people},
+    accounts::{
+        self, Keyring, Servers,
+        google::{Grant, Permission},
     },
+    config::{Config, Keys},
+    domain::PersonId,
+    store::{self, Account, people},
 };
 
 use super::{
@@ -34,8 +31,8 @@ impl World {
 
     /// Mail and calendar, with everything granted.
     pub async fn connect_google(&self, phone: &str, google: &FakeGoogle, address: &str) {
-        let refresh_token = google.grant(address, &Scope::ALL).into();
-        let grant = Grant { refresh_token, scopes: Scope::ALL.into() };
+        let refresh_token = google.grant(address, &Permission::ALL).into();
+        let grant = Grant { refresh_token, scopes: Permission::ALL.into() };
         self.connect(phone, |keyring, person| keyring.google_account(person, address, &grant))
             .await;
     }

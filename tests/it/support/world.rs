@@ -8,7 +8,7 @@ use std::{collections::BTreeMap, sync::Mutex};
 use chrono::{DateTime, TimeDelta, Utc};
 use sqlx::{AssertSqlSafe, PgPool};
 use tempfile::TempDir;
-use textaide::{Clock, Config, Service};
+use textaide::{app::Service, config::Config, domain::Clock};
 
 use super::{
     Database, Phone, Process,

@@ -1,6 +1,6 @@
 //! MCP servers as specialists.
 
-use textaide::{Clock, Config, Service};
+use textaide::{app::Service, config::Config, domain::Clock};
 
 use super::*;
 use crate::{

@@ -4,8 +4,8 @@ use url::Url;
 
 use super::dav::{Dav, Resource, not_caldav};
 use crate::accounts::{
-    AccountError,
-    calendar::{CalendarInfo, event::clipped},
+    calendar::event::{CalendarInfo, clipped},
+    error::AccountError,
 };
 
 const ITSELF: (&str, &str) = ("PROPFIND", "0");

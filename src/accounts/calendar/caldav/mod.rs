@@ -18,16 +18,14 @@ use uuid::Uuid;
 
 use self::{dav::Dav, discovery::Discovered};
 use super::{
-    Calendar, CalendarInfo, Edit, Event, Expansion, Listing, NewEvent, Revision, Scope, Window,
-    ical::{
-        compare::{identical, look_alike},
-        document::Component,
-        edit::{self, Editor},
-        stamp::Stamp,
-    },
+    Calendar,
+    event::{CalendarInfo, Edit, Event, Extent, NewEvent, Revision},
+    ical::{Component, Editor, Expansion, Stamp, edit, identical, look_alike},
+    listing::Listing,
+    span::Window,
     unreadable,
 };
-use crate::accounts::{AccountError, hosts::HostGuard};
+use crate::accounts::{error::AccountError, hosts::HostGuard};
 
 pub struct CalDav {
     dav: Dav,
@@ -130,7 +128,7 @@ impl Calendar for CalDav {
     async fn plan_update(
         &self,
         event: &Event,
-        scope: Scope,
+        scope: Extent,
         edit: &Edit,
     ) -> Result<Revision, AccountError> {
         let (before, organizer) = (self.document_of(event).await?, self.organizer().await?);
@@ -138,7 +136,7 @@ impl Calendar for CalDav {
         Ok(revision(&event.key.calendar, &event.key.item, Some(&before), Some(&after)))
     }
 
-    async fn plan_delete(&self, event: &Event, scope: Scope) -> Result<Revision, AccountError> {
+    async fn plan_delete(&self, event: &Event, scope: Extent) -> Result<Revision, AccountError> {
         let before = self.document_of(event).await?;
         let after = Editor::open(before.clone(), event)?.delete(scope)?;
         Ok(revision(&event.key.calendar, &event.key.item, Some(&before), after.as_ref()))
@@ -177,7 +175,7 @@ impl Calendar for CalDav {
     }
 }
 
-pub(super) fn revision(
+pub fn revision(
     calendar: &str,
     item: &str,
     before: Option<&Component>,
@@ -193,7 +191,7 @@ pub(super) fn revision(
     }
 }
 
-pub(super) fn parse(text: &str) -> Result<Component, AccountError> {
+pub fn parse(text: &str) -> Result<Component, AccountError> {
     Component::parse(text).ok_or_else(unreadable)
 }
 

@@ -8,7 +8,7 @@ use quick_xml::{
 use reqwest::Response;
 
 use super::dav::not_caldav;
-use crate::accounts::{AccountError, transport::too_large};
+use crate::accounts::{error::AccountError, transport::too_large};
 
 const MAX_BYTES: usize = 32 << 20;
 /// The longest text between two tags, and the longest once half of `MAX_BYTES` is used up.

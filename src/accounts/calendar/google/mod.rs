@@ -16,11 +16,15 @@ use uuid::Uuid;
 
 use self::wire::{CalendarEntry, Fields, Page, Resource};
 use super::{
-    Calendar, CalendarInfo, Edit, Event, Listing, NewEvent, Revision, Rule, Scope, Skipped, Span,
-    Window, listing::Collector, rule::move_series, unreadable,
+    Calendar,
+    event::{CalendarInfo, Edit, Event, Extent, NewEvent, Revision},
+    listing::{Collector, Listing, Skipped},
+    rule::{Rule, move_series},
+    span::{Span, Window},
+    unreadable,
 };
 use crate::accounts::{
-    AccountError,
+    error::AccountError,
     google::{Api, Session},
     transport::too_large,
 };
@@ -112,9 +116,9 @@ impl GoogleCalendar {
     }
 
     /// The fields of the occurrence or its series, and a revision that so far deletes them.
-    async fn open(&self, event: &Event, scope: Scope) -> Result<(Fields, Revision), AccountError> {
+    async fn open(&self, event: &Event, scope: Extent) -> Result<(Fields, Revision), AccountError> {
         let key = &event.key;
-        let item = key.occurrence.as_ref().filter(|_| scope == Scope::Occurrence);
+        let item = key.occurrence.as_ref().filter(|_| scope == Extent::Occurrence);
         let item = item.unwrap_or(&key.item);
         let resource = self.fetch(&key.calendar, item).await?;
         let resource = resource.filter(|found| !found.is_cancelled()).ok_or(AccountError::Gone)?;
@@ -225,10 +229,10 @@ impl Calendar for GoogleCalendar {
     async fn plan_update(
         &self,
         event: &Event,
-        scope: Scope,
+        scope: Extent,
         edit: &Edit,
     ) -> Result<Revision, AccountError> {
-        let scope = if edit.rule.is_some() { Scope::Series } else { scope };
+        let scope = if edit.rule.is_some() { Extent::Series } else { scope };
         let (mut fields, mut revision) = self.open(event, scope).await?;
         revise(&mut fields, edit, &event.span)?;
         revision.after = Some(json!(fields).to_string());
@@ -236,7 +240,7 @@ impl Calendar for GoogleCalendar {
         Ok(revision)
     }
 
-    async fn plan_delete(&self, event: &Event, scope: Scope) -> Result<Revision, AccountError> {
+    async fn plan_delete(&self, event: &Event, scope: Extent) -> Result<Revision, AccountError> {
         Ok(self.open(event, scope).await?.1)
     }
 

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
 use crate::accounts::calendar::{
-    CalendarInfo, Event, EventKey, Span,
-    event::{clipped, clipped_guests},
+    event::{CalendarInfo, Event, EventKey, clipped, clipped_guests},
+    span::Span,
 };
 
 /// The private property that marks an event whose text came from outsiders.

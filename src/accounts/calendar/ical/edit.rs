@@ -12,8 +12,13 @@ use super::{
 };
 use crate::{
     accounts::{
-        AccountError,
-        calendar::{Edit, Event, NewEvent, Rule, Scope, Span, rule::move_series, unreadable},
+        calendar::{
+            event::{Edit, Event, Extent, NewEvent},
+            rule::{Rule, move_series},
+            span::Span,
+            unreadable,
+        },
+        error::AccountError,
     },
     when,
 };
@@ -69,11 +74,11 @@ impl<'a> Editor<'a> {
 
     pub fn update(
         mut self,
-        scope: Scope,
+        scope: Extent,
         edit: &Edit,
         organizer: Option<&str>,
     ) -> Result<Component, AccountError> {
-        if let (Some(slot), Scope::Occurrence, None) = (self.slot, scope, &edit.rule) {
+        if let (Some(slot), Extent::Occurrence, None) = (self.slot, scope, &edit.rule) {
             let mut event = self.take_occurrence(slot)?;
             set_details(&mut event, edit, organizer)?;
             edit.span.iter().for_each(|span| set_span(&mut event, span));
@@ -94,8 +99,8 @@ impl<'a> Editor<'a> {
     }
 
     /// The document that remains, if any does.
-    pub fn delete(mut self, scope: Scope) -> Result<Option<Component>, AccountError> {
-        let (Some(slot), Scope::Occurrence) = (self.slot, scope) else { return Ok(None) };
+    pub fn delete(mut self, scope: Extent) -> Result<Option<Component>, AccountError> {
+        let (Some(slot), Extent::Occurrence) = (self.slot, scope) else { return Ok(None) };
         self.take_occurrence(slot)?;
         let exclusion = self.first.at(slot).line("EXDATE");
         if let Ok(master) = self.master() {

@@ -14,10 +14,11 @@ use super::{
     zones::Zones,
 };
 use crate::accounts::calendar::{
-    BadRule, CalendarInfo, Event, EventKey, Listing, Rule, Skipped, Span, Window,
-    event::{clipped, clipped_guests},
-    listing::Collector,
+    event::{CalendarInfo, Event, EventKey, clipped, clipped_guests},
+    listing::{Collector, Listing, Skipped},
     pattern::Budget,
+    rule::{BadRule, Rule},
+    span::{Span, Window},
 };
 
 /// The most dates that one series may list, to add or to leave out.

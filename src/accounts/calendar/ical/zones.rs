@@ -16,7 +16,7 @@ use super::{
     stamp::{Form, Length, Stamp},
 };
 use crate::{
-    accounts::calendar::{Rule, Span},
+    accounts::calendar::{rule::Rule, span::Span},
     when,
 };
 

@@ -12,11 +12,11 @@ use secrecy::ExposeSecret;
 use sha2::{Digest, Sha256};
 
 use crate::accounts::{
-    AccountError,
+    error::AccountError,
     hosts::HostGuard,
     mail::{
-        Filed, Login, Security, Server,
-        socket::{Socket, no_starttls},
+        Filed,
+        socket::{Login, Security, Server, Socket, no_starttls},
     },
 };
 
@@ -113,14 +113,14 @@ impl From<Filed> for Folder {
     }
 }
 
-pub(super) struct Fetched {
+pub struct Fetched {
     pub uid: u32,
     pub received: DateTime<Utc>,
     pub unread: bool,
     pub raw: Vec<u8>,
 }
 
-pub(super) struct Connection {
+pub struct Connection {
     session: Session<Socket>,
     /// Each role's names on this server, the likeliest first.
     folders: Vec<(Folder, String)>,

@@ -4,7 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::accounts::mail::query::{Query, Term, Test};
 
-pub(super) fn matching(query: &Query) -> String {
+pub fn matching(query: &Query) -> String {
     // IMAP compares whole days in a zone that it does not name, so these bounds are wide and the
     // caller applies the exact ones.
     let day = |instant: DateTime<Utc>, margin| {
@@ -27,7 +27,7 @@ pub(super) fn received_by(address: &str) -> String {
     format!(" UNDRAFT OR NOT FROM {0} TO {0}", string(address))
 }
 
-pub(super) fn message_id(id: &str) -> String {
+pub fn message_id(id: &str) -> String {
     format!("HEADER Message-ID {}", string(id))
 }
 

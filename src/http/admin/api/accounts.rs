@@ -2,8 +2,14 @@
 
 use axum::extract::Query;
 
-use super::{Endpoint, Listed, Page, Paging, Snapshot, endpoints};
-use crate::store::admin::accounts::{self, Account, Filter};
+use crate::{
+    http::admin::{
+        endpoint::{Endpoint, endpoints},
+        paging::{Listed, Page, Paging},
+        snapshot::Snapshot,
+    },
+    store::admin::{Account, Filter, accounts},
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_accounts]

@@ -4,8 +4,16 @@ use axum::{Json, extract::Path};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{Answer, Endpoint, Operator, endpoints, people::commit};
-use crate::{actions::access, store::admin::people::Person};
+use super::people::commit;
+use crate::{
+    actions::access,
+    http::admin::{
+        change::Operator,
+        endpoint::{Endpoint, endpoints},
+        problem::ApiResult,
+    },
+    store::admin::Person,
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![add_address, remove_address]
@@ -27,7 +35,7 @@ async fn add_address(
     operator: Operator,
     Path(id): Path<i64>,
     Json(new): Json<NewAddress>,
-) -> Answer<Json<Person>> {
+) -> ApiResult<Json<Person>> {
     let mut change = operator.change(id).await?;
     let receipt = access::invite(&mut change.scope(), &new.address.parse()?).await?;
     commit(change, "address.add", receipt).await
@@ -42,7 +50,7 @@ async fn add_address(
 async fn remove_address(
     operator: Operator,
     Path((id, address)): Path<(i64, String)>,
-) -> Answer<Json<Person>> {
+) -> ApiResult<Json<Person>> {
     let mut change = operator.change(id).await?;
     let address = change.address(Some(&address)).await?;
     let receipt = access::remove_address(&mut change.scope(), &address).await?;

@@ -4,8 +4,16 @@ use axum::extract::{Query, State};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Endpoint, Listed, Page, Paging, endpoints};
-use crate::{agents::Specialist, http::Shared};
+use crate::{
+    agents::Specialist,
+    http::{
+        Shared,
+        admin::{
+            endpoint::{Endpoint, endpoints},
+            paging::{Listed, Page, Paging},
+        },
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_agents, list_mcp_servers]

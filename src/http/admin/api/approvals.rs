@@ -2,10 +2,19 @@
 
 use axum::extract::{Query, State};
 
-use super::{Endpoint, Listed, Page, Paging, Snapshot, endpoints};
 use crate::{
-    http::Shared,
-    store::admin::approvals::{self, Approval, Filter},
+    http::{
+        Shared,
+        admin::{
+            endpoint::{Endpoint, endpoints},
+            paging::{Listed, Page, Paging},
+            snapshot::Snapshot,
+        },
+    },
+    store::admin::{
+        Approval,
+        approvals::{self, Filter},
+    },
 };
 
 pub fn all() -> Vec<Endpoint> {

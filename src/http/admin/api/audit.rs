@@ -2,8 +2,17 @@
 
 use axum::extract::Query;
 
-use super::{Endpoint, Listed, Page, Paging, Snapshot, endpoints};
-use crate::store::admin::audit::{self, AuditEntry, Filter};
+use crate::{
+    http::admin::{
+        endpoint::{Endpoint, endpoints},
+        paging::{Listed, Page, Paging},
+        snapshot::Snapshot,
+    },
+    store::admin::{
+        AuditEntry,
+        audit::{self, Filter},
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_audit]

@@ -9,10 +9,17 @@ use axum::{
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{Answer, Done, Endpoint, Listed, Operator, Page, Paging, Snapshot, endpoints};
+use super::Done;
 use crate::{
     actions::facts,
-    store::admin::memory::{self, Fact, FactFilter},
+    http::admin::{
+        change::Operator,
+        endpoint::{Endpoint, endpoints},
+        paging::{Listed, Page, Paging},
+        problem::ApiResult,
+        snapshot::Snapshot,
+    },
+    store::admin::{Fact, FactFilter, memory},
 };
 
 pub fn all() -> Vec<Endpoint> {
@@ -44,7 +51,7 @@ struct NewFact {
 /// An exact repeat is not stored twice. Nothing is replaced: the receipt names a fact that is close.
 #[utoipa::path(post, path = "/memory", tag = "Memory", request_body = NewFact,
     responses((status = 200, description = "Known", body = Done)))]
-async fn remember_fact(operator: Operator, Json(fact): Json<NewFact>) -> Answer<Json<Done>> {
+async fn remember_fact(operator: Operator, Json(fact): Json<NewFact>) -> ApiResult<Json<Done>> {
     let mut change = operator.change(fact.person_id).await?;
     let receipt = facts::remember_unjudged(&mut change.scope(), &fact.text).await?;
     change.commit("fact.remember", "Remembered a fact.").await?;
@@ -54,7 +61,7 @@ async fn remember_fact(operator: Operator, Json(fact): Json<NewFact>) -> Answer<
 /// Forget a fact
 #[utoipa::path(delete, path = "/memory/{id}", tag = "Memory",
     responses((status = 204, description = "Forgotten")))]
-async fn forget_fact(operator: Operator, Path(id): Path<i64>) -> Answer<StatusCode> {
+async fn forget_fact(operator: Operator, Path(id): Path<i64>) -> ApiResult<StatusCode> {
     let fact = memory::fact(&mut *operator.services.conn().await?, id).await?;
     let mut change = operator.change_of(fact.person_id, fact.thread_id).await?;
     facts::forget(&mut change.scope(), id.into()).await?;

@@ -8,13 +8,19 @@ use axum::{
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::{Answer, Done, Endpoint, Listed, Operator, Page, Paging, Problem, Snapshot, endpoints};
+use super::Done;
 use crate::{
     actions::lists,
+    http::admin::{
+        change::Operator,
+        endpoint::{Endpoint, endpoints},
+        paging::{Listed, Page, Paging},
+        problem::{ApiResult, Problem},
+        snapshot::Snapshot,
+    },
     store::{
-        self,
-        admin::memory::{self, ItemFilter, ListItem},
-        lists::ItemState,
+        self, ItemState,
+        admin::{ItemFilter, ListItem, memory},
     },
 };
 
@@ -49,7 +55,7 @@ struct NewItems {
 /// One that is already open on it is not added twice.
 #[utoipa::path(post, path = "/lists", tag = "Memory", request_body = NewItems,
     responses((status = 200, description = "On the list", body = Done)))]
-async fn add_items(operator: Operator, Json(new): Json<NewItems>) -> Answer<Json<Done>> {
+async fn add_items(operator: Operator, Json(new): Json<NewItems>) -> ApiResult<Json<Done>> {
     if new.items.is_empty() {
         return Err(Problem::invalid("There are no items to add."));
     }
@@ -72,7 +78,7 @@ async fn tick_item(
     operator: Operator,
     Path(id): Path<i64>,
     Json(patch): Json<ItemPatch>,
-) -> Answer<Json<Done>> {
+) -> ApiResult<Json<Done>> {
     let state = if patch.ticked { ItemState::Ticked } else { ItemState::Open };
     mark(&operator, id, state, "item.tick").await.map(Json)
 }
@@ -80,11 +86,11 @@ async fn tick_item(
 /// Remove an item
 #[utoipa::path(delete, path = "/lists/items/{id}", tag = "Memory",
     responses((status = 204, description = "Removed")))]
-async fn remove_item(operator: Operator, Path(id): Path<i64>) -> Answer<StatusCode> {
+async fn remove_item(operator: Operator, Path(id): Path<i64>) -> ApiResult<StatusCode> {
     mark(&operator, id, ItemState::Removed, "item.remove").await.map(|_| StatusCode::NO_CONTENT)
 }
 
-async fn mark(operator: &Operator, id: i64, state: ItemState, action: &str) -> Answer<Done> {
+async fn mark(operator: &Operator, id: i64, state: ItemState, action: &str) -> ApiResult<Done> {
     let seen = memory::item(&mut *operator.services.conn().await?, id).await?;
     let mut change = operator.change(seen.person_id).await?;
     let items = store::lists::items(&mut change.tx, change.person.id, Some(&seen.list)).await?;

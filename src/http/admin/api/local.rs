@@ -12,11 +12,18 @@ use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Answer, Endpoint, LONGEST_TEXT, Operator, Problem, endpoints};
+use super::LONGEST_TEXT;
 use crate::{
     channels::Inbound,
     domain::{Address, Channel, PartId},
-    http::Shared,
+    http::{
+        Shared,
+        admin::{
+            change::Operator,
+            endpoint::{Endpoint, endpoints},
+            problem::{ApiResult, Problem},
+        },
+    },
     inbox::{self, Arrival},
     store::{outbox, people},
 };
@@ -50,7 +57,7 @@ async fn send_local_text(
     operator: Operator,
     Path(name): Path<String>,
     Json(text): Json<LocalText>,
-) -> Answer<(StatusCode, Json<LocalSender>)> {
+) -> ApiResult<(StatusCode, Json<LocalSender>)> {
     if text.text.chars().count() > LONGEST_TEXT {
         let reason = format!("A text holds at most {LONGEST_TEXT} characters.");
         return Err(Problem::new(StatusCode::PAYLOAD_TOO_LARGE, reason));
@@ -108,7 +115,7 @@ async fn collect_local_texts(
     State(services): State<Shared>,
     Path(name): Path<String>,
     Query(asked): Query<Collecting>,
-) -> Answer<Json<LocalReplies>> {
+) -> ApiResult<Json<LocalReplies>> {
     let to = &Address::new(Channel::Local, &name)?;
     let after = asked.after.unwrap_or(PartId(0));
     outbox::mark_collected(&mut *services.conn().await?, to, after).await?;

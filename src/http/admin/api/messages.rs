@@ -9,15 +9,26 @@ use axum::{
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{
-    Answer, Endpoint, Idempotency, LONGEST_TEXT, Listed, Operator, Page, Paging, Problem, Snapshot,
-    endpoints,
-};
+use super::LONGEST_TEXT;
 use crate::{
     actions::{bounded, quote},
     domain::{MessageKind, Text},
-    outbox::{self, NewMessage},
-    store::admin::messages::{self, Filter, Message},
+    http::admin::{
+        change::Operator,
+        endpoint::{Endpoint, endpoints},
+        idempotency::Idempotency,
+        paging::{Listed, Page, Paging},
+        problem::{ApiResult, Problem},
+        snapshot::Snapshot,
+    },
+    outbox,
+    store::{
+        NewMessage,
+        admin::{
+            Message,
+            messages::{self, Filter},
+        },
+    },
 };
 
 pub fn all() -> Vec<Endpoint> {
@@ -38,7 +49,7 @@ async fn list_messages(
 /// Get a message, and whether it arrived
 #[utoipa::path(get, path = "/messages/{id}", tag = "Conversations",
     responses((status = 200, description = "The message", body = Message)))]
-async fn get_message(Path(id): Path<i64>, Snapshot(mut tx): Snapshot) -> Answer<Json<Message>> {
+async fn get_message(Path(id): Path<i64>, Snapshot(mut tx): Snapshot) -> ApiResult<Json<Message>> {
     Ok(Json(messages::get(&mut tx, id).await?))
 }
 
@@ -66,7 +77,7 @@ async fn send_message(
     Path(id): Path<i64>,
     key: Idempotency,
     Json(outgoing): Json<Outgoing>,
-) -> Answer<Response> {
+) -> ApiResult<Response> {
     let once = key.of("message.send", &outgoing, StatusCode::ACCEPTED);
     let mut change = operator.change(id).await?;
     if let Some(reply) = once.replay(&mut change).await? {
@@ -95,7 +106,7 @@ async fn send_message(
 async fn resend_message(
     operator: Operator,
     Path(id): Path<i64>,
-) -> Answer<(StatusCode, Json<Message>)> {
+) -> ApiResult<(StatusCode, Json<Message>)> {
     let person = messages::get(&mut *operator.services.conn().await?, id).await?.person_id;
     let mut change = operator.change(person).await?;
     change.ensure_not_blocked()?;

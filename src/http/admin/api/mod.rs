@@ -23,14 +23,7 @@ mod usage;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{
-    change::Operator,
-    endpoint::{Endpoint, endpoints},
-    idempotency::Idempotency,
-    paging::{Listed, Page, Paging},
-    problem::{Answer, Problem},
-    snapshot::Snapshot,
-};
+use super::endpoint::Endpoint;
 
 /// In characters, whether it goes to a person or comes in their name.
 const LONGEST_TEXT: usize = 8000;

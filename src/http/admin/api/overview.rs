@@ -10,10 +10,16 @@ use chrono::{DateTime, Days, DurationRound, NaiveDate, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Answer, Endpoint, Snapshot, endpoints};
 use crate::{
-    http::Shared,
-    store::admin::activity::{self, Count, Present},
+    http::{
+        Shared,
+        admin::{
+            endpoint::{Endpoint, endpoints},
+            problem::ApiResult,
+            snapshot::Snapshot,
+        },
+    },
+    store::admin::{Count, Present, activity},
 };
 
 const SPENDING_SPAN: Days = Days::new(29);
@@ -79,7 +85,7 @@ async fn get_overview(
     State(services): State<Shared>,
     Query(asked): Query<Asked>,
     Snapshot(mut tx): Snapshot,
-) -> Answer<Json<Overview>> {
+) -> ApiResult<Json<Overview>> {
     let (periods, hours) = match asked.range {
         Range::Day => (24, 1),
         Range::Week => (28, 6),

@@ -5,11 +5,22 @@ use axum::{
     extract::{Path, Query, State},
 };
 
-use super::{Answer, Endpoint, Listed, Operator, Page, Paging, Snapshot, endpoints};
 use crate::{
     actions,
-    http::Shared,
-    store::admin::pages::{self, Filter, PageLink},
+    http::{
+        Shared,
+        admin::{
+            change::Operator,
+            endpoint::{Endpoint, endpoints},
+            paging::{Listed, Page, Paging},
+            problem::ApiResult,
+            snapshot::Snapshot,
+        },
+    },
+    store::admin::{
+        PageLink,
+        pages::{self, Filter},
+    },
 };
 
 pub fn all() -> Vec<Endpoint> {
@@ -32,7 +43,7 @@ async fn list_pages(
 /// Revoke a page's link
 #[utoipa::path(post, path = "/pages/{id}/revoke", tag = "Pages",
     responses((status = 200, description = "The page as it now is", body = PageLink)))]
-async fn revoke_page(operator: Operator, Path(id): Path<i64>) -> Answer<Json<PageLink>> {
+async fn revoke_page(operator: Operator, Path(id): Path<i64>) -> ApiResult<Json<PageLink>> {
     let now = operator.services.clock.now();
     let page = pages::get(&mut *operator.services.conn().await?, id, now).await?;
     let mut change = operator.change_of(page.person_id, Some(page.thread_id)).await?;

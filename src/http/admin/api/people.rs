@@ -12,15 +12,26 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Deserializer};
 use utoipa::ToSchema;
 
-use super::{Answer, Endpoint, Listed, Operator, Page, Paging, Problem, Snapshot, endpoints};
 use crate::{
     actions::{Scope, access, personal, settings, zones},
     domain::{self, Address, Text, one_line},
     housekeeping,
-    http::{Shared, admin::change::Change},
+    http::{
+        Shared,
+        admin::{
+            change::{Change, Operator},
+            endpoint::{Endpoint, endpoints},
+            paging::{Listed, Page, Paging},
+            problem::{ApiResult, Problem},
+            snapshot::Snapshot,
+        },
+    },
     store::{
         self,
-        admin::people::{self, Filter, Person},
+        admin::{
+            Person,
+            people::{self, Filter},
+        },
     },
     when,
 };
@@ -49,7 +60,7 @@ async fn get_person(
     State(services): State<Shared>,
     Path(id): Path<i64>,
     Snapshot(mut tx): Snapshot,
-) -> Answer<Json<Person>> {
+) -> ApiResult<Json<Person>> {
     Ok(Json(people::get(&mut tx, id.into(), services.clock.now()).await?))
 }
 
@@ -73,7 +84,7 @@ struct Invitation {
 async fn invite_person(
     operator: Operator,
     Json(invitation): Json<Invitation>,
-) -> Answer<(StatusCode, Json<Person>)> {
+) -> ApiResult<(StatusCode, Json<Person>)> {
     let services = &operator.services;
     let address: Address = invitation.address.parse()?;
     let guess = services.config.default_timezone.or_else(|| when::guess_zone(address.phone()?));
@@ -125,7 +136,7 @@ impl PersonPatch {
             || self.zone.as_deref().is_some_and(|zone| when::find_zone(zone) != Some(person.zone))
     }
 
-    async fn apply(self, scope: &mut Scope<'_>) -> Answer<Text> {
+    async fn apply(self, scope: &mut Scope<'_>) -> ApiResult<Text> {
         let mut receipts = Vec::new();
         if let Some(name) = self.name {
             receipts.push(settings::set_name(scope, &name).await?);
@@ -155,7 +166,7 @@ async fn change_person(
     operator: Operator,
     Path(id): Path<i64>,
     Json(patch): Json<PersonPatch>,
-) -> Answer<Json<Person>> {
+) -> ApiResult<Json<Person>> {
     let mut change = operator.change(id).await?;
     let summary = patch.apply(&mut change.scope()).await?;
     commit(change, "person.change", summary).await
@@ -166,7 +177,7 @@ pub(super) async fn commit(
     mut change: Change<'_>,
     action: &str,
     summary: Text,
-) -> Answer<Json<Person>> {
+) -> ApiResult<Json<Person>> {
     let now = change.operator.services.clock.now();
     let person = people::get(&mut change.tx, change.person.id, now).await?;
     if !summary.body.is_empty() {
@@ -181,7 +192,7 @@ pub(super) async fn commit(
 #[utoipa::path(get, path = "/people/{id}/export", tag = "People", responses(
     (status = 200, description = "A list of rows for each table", body = Object,
         content_type = "application/json")))]
-async fn export_person(operator: Operator, Path(id): Path<i64>) -> Answer<impl IntoResponse> {
+async fn export_person(operator: Operator, Path(id): Path<i64>) -> ApiResult<impl IntoResponse> {
     let export = personal::export(&operator.services.pool, id.into()).await?;
     let export = export.ok_or_else(Problem::not_found)?;
     operator.change(id).await?.commit("person.export", "Exported all their data.").await?;
@@ -193,7 +204,7 @@ async fn export_person(operator: Operator, Path(id): Path<i64>) -> Answer<impl I
 /// This cannot be undone. Their entries in the audit log go too.
 #[utoipa::path(delete, path = "/people/{id}", tag = "People",
     responses((status = 204, description = "Erased")))]
-async fn erase_person(operator: Operator, Path(id): Path<i64>) -> Answer<StatusCode> {
+async fn erase_person(operator: Operator, Path(id): Path<i64>) -> ApiResult<StatusCode> {
     housekeeping::hand_back_grants(&operator.services, id.into()).await?;
     let Change { mut tx, person, .. } = operator.change(id).await?;
     personal::erase(&mut tx, &operator.services.config, person.id, operator.services.clock.now())

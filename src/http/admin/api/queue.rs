@@ -2,8 +2,17 @@
 
 use axum::extract::Query;
 
-use super::{Endpoint, Listed, Page, Paging, Snapshot, endpoints};
-use crate::store::admin::queue::{self, DeadJob, Filter, Job};
+use crate::{
+    http::admin::{
+        endpoint::{Endpoint, endpoints},
+        paging::{Listed, Page, Paging},
+        snapshot::Snapshot,
+    },
+    store::admin::{
+        DeadJob, Job,
+        queue::{self, Filter},
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_jobs, list_dead_jobs]

@@ -9,16 +9,26 @@ use axum::{
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{
-    Answer, Endpoint, Idempotency, Listed, Operator, Page, Paging, Problem, Snapshot, endpoints,
-};
 use crate::{
-    actions::reminders::{self as actions, Edit, NewReminder},
+    actions::{
+        self,
+        reminders::{Edit, NewReminder},
+    },
     domain::Text,
-    http::admin::change::Change,
+    http::admin::{
+        change::{Change, Operator},
+        endpoint::{Endpoint, endpoints},
+        idempotency::Idempotency,
+        paging::{Listed, Page, Paging},
+        problem::{ApiResult, Problem},
+        snapshot::Snapshot,
+    },
     store::{
-        admin::reminders::{self, Filter, Reminder},
-        reminders::ReminderKind,
+        ReminderKind,
+        admin::{
+            Reminder,
+            reminders::{self, Filter},
+        },
     },
 };
 
@@ -50,7 +60,10 @@ async fn list_reminders(
 /// Get a reminder
 #[utoipa::path(get, path = "/reminders/{id}", tag = "Reminders",
     responses((status = 200, description = "The reminder", body = Reminder)))]
-async fn get_reminder(Path(id): Path<i64>, Snapshot(mut tx): Snapshot) -> Answer<Json<Reminder>> {
+async fn get_reminder(
+    Path(id): Path<i64>,
+    Snapshot(mut tx): Snapshot,
+) -> ApiResult<Json<Reminder>> {
     Ok(Json(reminders::get(&mut tx, id).await?))
 }
 
@@ -87,7 +100,7 @@ async fn create_reminder(
     operator: Operator,
     key: Idempotency,
     Json(draft): Json<ReminderDraft>,
-) -> Answer<Response> {
+) -> ApiResult<Response> {
     let once = key.of("reminder.create", &draft, StatusCode::CREATED);
     let mut change = operator.change(draft.person_id).await?;
     if let Some(reply) = once.replay(&mut change).await? {
@@ -99,7 +112,7 @@ async fn create_reminder(
     };
     let address = change.address(draft.address.as_deref()).await?;
     let new = NewReminder::new(kind, &draft.text, &draft.schedule, address);
-    let (id, receipt) = actions::create(&mut change.scope(), new).await?;
+    let (id, receipt) = actions::reminders::create(&mut change.scope(), new).await?;
     let reminder = reminders::get(&mut change.tx, id.0).await?;
     once.commit(change, &receipt.body, reminder).await
 }
@@ -122,32 +135,32 @@ async fn edit_reminder(
     operator: Operator,
     Path(id): Path<i64>,
     Json(patch): Json<ReminderPatch>,
-) -> Answer<Json<Reminder>> {
+) -> ApiResult<Json<Reminder>> {
     let mut change = change_of(&operator, id).await?;
     if let Some(version) = patch.version {
-        actions::expect_version(&mut change.scope(), id.into(), version).await?;
+        actions::reminders::expect_version(&mut change.scope(), id.into(), version).await?;
     }
     let edit =
         Edit { text: patch.text.as_deref(), when: patch.schedule.as_deref(), ..Edit::default() };
-    let receipt = actions::edit(&mut change.scope(), id.into(), edit).await?;
+    let receipt = actions::reminders::edit(&mut change.scope(), id.into(), edit).await?;
     commit(change, "reminder.edit", id, receipt).await
 }
 
 /// Pause a reminder
 #[utoipa::path(post, path = "/reminders/{id}/pause", tag = "Reminders",
     responses((status = 200, description = "The reminder as it now is", body = Reminder)))]
-async fn pause_reminder(operator: Operator, Path(id): Path<i64>) -> Answer<Json<Reminder>> {
+async fn pause_reminder(operator: Operator, Path(id): Path<i64>) -> ApiResult<Json<Reminder>> {
     let mut change = change_of(&operator, id).await?;
-    let receipt = actions::pause(&mut change.scope(), id.into()).await?;
+    let receipt = actions::reminders::pause(&mut change.scope(), id.into()).await?;
     commit(change, "reminder.pause", id, receipt).await
 }
 
 /// Resume a paused reminder
 #[utoipa::path(post, path = "/reminders/{id}/resume", tag = "Reminders",
     responses((status = 200, description = "The reminder as it now is", body = Reminder)))]
-async fn resume_reminder(operator: Operator, Path(id): Path<i64>) -> Answer<Json<Reminder>> {
+async fn resume_reminder(operator: Operator, Path(id): Path<i64>) -> ApiResult<Json<Reminder>> {
     let mut change = change_of(&operator, id).await?;
-    let receipt = actions::resume(&mut change.scope(), id.into()).await?;
+    let receipt = actions::reminders::resume(&mut change.scope(), id.into()).await?;
     commit(change, "reminder.resume", id, receipt).await
 }
 
@@ -156,24 +169,24 @@ async fn resume_reminder(operator: Operator, Path(id): Path<i64>) -> Answer<Json
 /// Its schedule stays as it is.
 #[utoipa::path(post, path = "/reminders/{id}/run", tag = "Reminders",
     responses((status = 200, description = "The reminder", body = Reminder)))]
-async fn run_reminder(operator: Operator, Path(id): Path<i64>) -> Answer<Json<Reminder>> {
+async fn run_reminder(operator: Operator, Path(id): Path<i64>) -> ApiResult<Json<Reminder>> {
     let mut change = change_of(&operator, id).await?;
     change.ensure_not_blocked()?;
-    let receipt = actions::run_now(&mut change.scope(), id.into()).await?;
+    let receipt = actions::reminders::run_now(&mut change.scope(), id.into()).await?;
     commit(change, "reminder.run", id, receipt).await
 }
 
 /// Delete a reminder
 #[utoipa::path(delete, path = "/reminders/{id}", tag = "Reminders",
     responses((status = 204, description = "Deleted")))]
-async fn delete_reminder(operator: Operator, Path(id): Path<i64>) -> Answer<StatusCode> {
+async fn delete_reminder(operator: Operator, Path(id): Path<i64>) -> ApiResult<StatusCode> {
     let mut change = change_of(&operator, id).await?;
-    let receipt = actions::delete(&mut change.scope(), id.into()).await?;
+    let receipt = actions::reminders::delete(&mut change.scope(), id.into()).await?;
     change.commit("reminder.delete", &receipt.body).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn change_of(operator: &Operator, id: i64) -> Answer<Change<'_>> {
+async fn change_of(operator: &Operator, id: i64) -> ApiResult<Change<'_>> {
     let reminder = reminders::get(&mut *operator.services.conn().await?, id).await?;
     if !["live", "held", "paused"].contains(&reminder.state.as_str()) {
         return Err(Problem::conflict(format!("This reminder is {}.", reminder.state)));
@@ -186,7 +199,7 @@ async fn commit(
     action: &str,
     id: i64,
     receipt: Text,
-) -> Answer<Json<Reminder>> {
+) -> ApiResult<Json<Reminder>> {
     let reminder = reminders::get(&mut change.tx, id).await?;
     change.commit(action, &receipt.body).await?;
     Ok(Json(reminder))

@@ -10,24 +10,25 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use super::{
-    Answer, Endpoint, Idempotency, LONGEST_TEXT, Listed, Operator, Page, Paging, Problem, Snapshot,
-    endpoints,
-};
+use super::LONGEST_TEXT;
 use crate::{
     actions::bounded,
     domain::{MessageKind, RunKind, Text},
     http::admin::{
-        change::Change,
+        change::{Change, Operator},
+        endpoint::{Endpoint, endpoints},
+        idempotency::Idempotency,
+        paging::{Listed, Page, Paging},
+        problem::{ApiResult, Problem},
+        snapshot::Snapshot,
         timeline::{self, Timeline},
     },
-    inbox, orchestrator,
-    outbox::{self, NewMessage},
-    queue,
+    inbox, orchestrator, outbox, queue,
     store::{
-        self,
+        self, NewMessage,
         admin::{
-            runs::{self, Filter, Run},
+            Run,
+            runs::{self, Filter},
             trace,
         },
     },
@@ -53,7 +54,7 @@ async fn list_runs(
 /// Get a run with its plan, model calls, tool calls, receipts and messages
 #[utoipa::path(get, path = "/runs/{id}", tag = "Runs",
     responses((status = 200, description = "The run", body = Timeline)))]
-async fn get_run(Path(id): Path<Uuid>, Snapshot(mut tx): Snapshot) -> Answer<Json<Timeline>> {
+async fn get_run(Path(id): Path<Uuid>, Snapshot(mut tx): Snapshot) -> ApiResult<Json<Timeline>> {
     Ok(Json(timeline::of_run(&mut tx, id).await?))
 }
 
@@ -77,7 +78,7 @@ async fn submit_request(
     Path(id): Path<i64>,
     key: Idempotency,
     Json(request): Json<Request>,
-) -> Answer<Response> {
+) -> ApiResult<Response> {
     let once = key.of("run.submit", &request, StatusCode::ACCEPTED);
     let mut change = operator.change(id).await?;
     if let Some(reply) = once.replay(&mut change).await? {
@@ -108,7 +109,7 @@ async fn retry_run(
     operator: Operator,
     Path(id): Path<Uuid>,
     Query(retrying): Query<Retrying>,
-) -> Answer<(StatusCode, Json<Run>)> {
+) -> ApiResult<(StatusCode, Json<Run>)> {
     let mut change = change_of(&operator, id).await?;
     change.ensure_not_blocked()?;
     let retry = runs::mark_retried(&mut change.tx, id, Uuid::now_v7().into()).await?;
@@ -134,7 +135,7 @@ async fn retry_run(
 /// It can change nothing more. What it has already done stays, and the person is told.
 #[utoipa::path(post, path = "/runs/{id}/cancel", tag = "Runs",
     responses((status = 200, description = "The run as it now is", body = Run)))]
-async fn cancel_run(operator: Operator, Path(id): Path<Uuid>) -> Answer<Json<Run>> {
+async fn cancel_run(operator: Operator, Path(id): Path<Uuid>) -> ApiResult<Json<Run>> {
     let mut change = change_of(&operator, id).await?;
     let open = store::runs::find_open(&mut change.tx, id.into()).await?;
     let open = open.ok_or_else(|| Problem::conflict("This run has already ended."))?;
@@ -150,7 +151,7 @@ async fn cancel_run(operator: Operator, Path(id): Path<Uuid>) -> Answer<Json<Run
     Ok(Json(run))
 }
 
-async fn change_of(operator: &Operator, run: Uuid) -> Answer<Change<'_>> {
+async fn change_of(operator: &Operator, run: Uuid) -> ApiResult<Change<'_>> {
     let run = runs::get(&mut *operator.services.conn().await?, run).await?;
     operator.change_of(run.person_id, Some(run.thread_id)).await
 }

@@ -5,8 +5,12 @@ use axum::{
     response::IntoResponse,
 };
 
-use super::{Answer, Endpoint, Operator, Problem, endpoints};
-use crate::http::admin::{change::Via, session};
+use crate::http::admin::{
+    change::{Operator, Via},
+    endpoint::{Endpoint, endpoints},
+    problem::{ApiResult, Problem},
+    session,
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![sign_in, sign_out]
@@ -17,7 +21,7 @@ pub fn all() -> Vec<Endpoint> {
 /// Trades the token for a cookie that lasts 12 hours.
 #[utoipa::path(post, path = "/session", tag = "Service",
     responses((status = 204, description = "Signed in")))]
-async fn sign_in(operator: Operator, headers: HeaderMap) -> Answer<impl IntoResponse> {
+async fn sign_in(operator: Operator, headers: HeaderMap) -> ApiResult<impl IntoResponse> {
     if operator.via != Via::Token {
         return Err(Problem::new(StatusCode::FORBIDDEN, "Only the token can start a session."));
     }
@@ -30,7 +34,7 @@ async fn sign_in(operator: Operator, headers: HeaderMap) -> Answer<impl IntoResp
 /// Sign out of the console
 #[utoipa::path(delete, path = "/session", tag = "Service",
     responses((status = 204, description = "Signed out")))]
-async fn sign_out(operator: Operator, headers: HeaderMap) -> Answer<impl IntoResponse> {
+async fn sign_out(operator: Operator, headers: HeaderMap) -> ApiResult<impl IntoResponse> {
     let mut tx = operator.services.pool.begin().await?;
     let cookie = session::close(&operator.services, &mut tx, &headers).await?;
     operator.commit(tx, None, "session.close", "Signed out of the console.").await?;

@@ -5,14 +5,22 @@ use axum::{
     http::StatusCode,
 };
 
-use super::{Answer, Endpoint, Listed, Operator, Page, Paging, Snapshot, endpoints};
 use crate::{
     actions,
-    http::Shared,
-    library::{self, Shelf},
+    http::{
+        Shared,
+        admin::{
+            change::Operator,
+            endpoint::{Endpoint, endpoints},
+            paging::{Listed, Page, Paging},
+            problem::ApiResult,
+            snapshot::Snapshot,
+        },
+    },
+    library::{self, Loaded},
     store::admin::{
-        Window,
-        skills::{self, Filter, Skill},
+        Skill, Window,
+        skills::{self, Filter},
     },
 };
 
@@ -39,7 +47,7 @@ async fn list_skills(
     Ok(paging.page(paging.pick(all, key)?, key))
 }
 
-fn files(shelf: &Shelf<library::Skill>) -> impl Iterator<Item = Skill> {
+fn files(shelf: &Loaded<library::Skill>) -> impl Iterator<Item = Skill> {
     let loaded = shelf.loaded.iter().cloned().map(|file| Skill {
         name: file.name,
         description: file.description,
@@ -57,7 +65,7 @@ fn files(shelf: &Shelf<library::Skill>) -> impl Iterator<Item = Skill> {
 /// Delete a person's own skill
 #[utoipa::path(delete, path = "/skills/{id}", tag = "Agents",
     responses((status = 204, description = "Deleted")))]
-async fn delete_skill(operator: Operator, Path(id): Path<i64>) -> Answer<StatusCode> {
+async fn delete_skill(operator: Operator, Path(id): Path<i64>) -> ApiResult<StatusCode> {
     let person = skills::owner(&mut *operator.services.conn().await?, id).await?;
     let mut change = operator.change(person).await?;
     let receipt = actions::skills::delete(&mut change.scope(), id.into()).await?;

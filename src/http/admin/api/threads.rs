@@ -5,8 +5,18 @@ use axum::{
     extract::{Path, Query},
 };
 
-use super::{Answer, Endpoint, Listed, Page, Paging, Snapshot, endpoints};
-use crate::store::admin::threads::{self, Filter, Thread};
+use crate::{
+    http::admin::{
+        endpoint::{Endpoint, endpoints},
+        paging::{Listed, Page, Paging},
+        problem::ApiResult,
+        snapshot::Snapshot,
+    },
+    store::admin::{
+        Thread,
+        threads::{self, Filter},
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_threads, get_thread]
@@ -26,6 +36,6 @@ async fn list_threads(
 /// Get a thread
 #[utoipa::path(get, path = "/threads/{id}", tag = "Conversations",
     responses((status = 200, description = "The thread", body = Thread)))]
-async fn get_thread(Path(id): Path<i64>, Snapshot(mut tx): Snapshot) -> Answer<Json<Thread>> {
+async fn get_thread(Path(id): Path<i64>, Snapshot(mut tx): Snapshot) -> ApiResult<Json<Thread>> {
     Ok(Json(threads::get(&mut tx, id).await?))
 }

@@ -7,14 +7,18 @@ use chrono::{Days, NaiveDate};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use super::{Endpoint, Listed, Page, Paging, Problem, Snapshot, endpoints};
 use crate::{
     domain::{Money, PersonId},
-    http::Shared,
-    store::{
-        admin::people,
-        usage::{self, By},
+    http::{
+        Shared,
+        admin::{
+            endpoint::{Endpoint, endpoints},
+            paging::{Listed, Page, Paging},
+            problem::Problem,
+            snapshot::Snapshot,
+        },
     },
+    store::{By, admin::people, usage},
 };
 
 const USUAL_SPAN: Days = Days::new(29);

@@ -16,8 +16,8 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use serde_json::json;
-use textaide::internals::{
-    accounts::google::{Google, Scope, Session},
+use textaide::{
+    accounts::google::{Google, Permission, Session},
     config::GoogleSettings,
 };
 use tokio::net::TcpListener;
@@ -119,7 +119,7 @@ impl FakeGoogle {
 
     /// The product's session for an account that has granted everything.
     pub fn session(&self, account: &str) -> Session {
-        self.client().session(self.grant(account, &Scope::ALL).into())
+        self.client().session(self.grant(account, &Permission::ALL).into())
     }
 
     /// Disturbs the next request with this method whose path contains `path`. Faults queue up.

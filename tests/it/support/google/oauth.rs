@@ -12,7 +12,7 @@ use axum::{
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use textaide::internals::accounts::google::Scope;
+use textaide::accounts::google::Permission;
 use url::Url;
 use uuid::Uuid;
 
@@ -43,7 +43,7 @@ struct Code {
 }
 
 impl Access {
-    fn new(account: &str, scopes: &[Scope]) -> Self {
+    fn new(account: &str, scopes: &[Permission]) -> Self {
         let scopes = scopes.iter().map(|scope| scope.url().to_owned()).collect();
         Self { account: account.to_owned(), scopes }
     }
@@ -57,18 +57,18 @@ fn issue<T>(prefix: &str, issued: &mut HashMap<String, T>, value: T) -> String {
 
 impl FakeGoogle {
     /// Whoever reaches the consent screen from now on is `account`, and leaves `scopes` ticked.
-    pub fn consent_as(&self, account: &str, scopes: &[Scope]) {
+    pub fn consent_as(&self, account: &str, scopes: &[Permission]) {
         self.grants.lock().unwrap().visitor = Some(Access::new(account, scopes));
     }
 
     /// A refresh token, without the consent screen.
-    pub fn grant(&self, account: &str, scopes: &[Scope]) -> String {
+    pub fn grant(&self, account: &str, scopes: &[Permission]) -> String {
         issue("1//", &mut self.grants.lock().unwrap().refresh_tokens, Access::new(account, scopes))
     }
 
     /// Accepts a refresh token that an earlier fake granted for everything.
     pub fn honour(&self, account: &str, refresh_token: &str) {
-        let access = Access::new(account, &Scope::ALL);
+        let access = Access::new(account, &Permission::ALL);
         self.grants.lock().unwrap().refresh_tokens.insert(refresh_token.into(), access);
     }
 

@@ -16,10 +16,9 @@ use nix::{
 };
 use serde::Deserialize;
 use tempfile::TempDir;
-use textaide::internals::accounts::{
-    AccountError,
-    hosts::HostGuard,
-    mail::{ImapMailbox, Login, Mailbox, Query, Security, Server},
+use textaide::accounts::{
+    AccountError, HostGuard,
+    mail::{Login, Mailbox, Query, Security, Server, imap::ImapMailbox},
 };
 use tokio::{
     io::{AsyncBufReadExt, BufReader},
