@@ -4,13 +4,13 @@ use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use linkify::{LinkFinder, LinkKind};
 use textaide::{
-    accounts::{
+    base::{Channel, Tag, without_invisible},
+    channels::{AllowedLinks, render},
+    commands,
+    connectors::{
         calendar::{CalendarInfo, Expansion, Window},
         mail::{Email, Stored},
     },
-    channels::{AllowedLinks, render},
-    commands,
-    domain::{Channel, Tag, without_invisible},
     when::{self, Schedule, shortcut},
 };
 

@@ -1,23 +1,20 @@
 //! Textaide: a self-hosted assistant that people text.
 
-pub mod accounts;
 mod actions;
 mod agents;
 pub mod app;
+pub mod base;
 pub mod budget;
 pub mod channels;
-pub mod cli;
 pub mod commands;
-pub mod config;
-pub mod domain;
-mod duties;
+pub mod connectors;
+pub mod db;
+pub mod engine;
 mod housekeeping;
-pub mod html;
 mod http;
 mod inbox;
 pub mod library;
 pub mod llm;
-pub mod mcp;
 mod orchestrator;
 mod outbox;
 pub mod pages;
@@ -25,7 +22,6 @@ mod queue;
 mod reminders;
 mod services;
 pub mod store;
-mod telemetry;
 mod tools;
 mod watches;
 pub mod when;

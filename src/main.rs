@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    textaide::cli::main()
+    textaide::app::cli::main()
 }

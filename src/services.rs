@@ -5,18 +5,17 @@ use std::net::SocketAddr;
 use sqlx::{PgPool, Postgres, pool::PoolConnection};
 
 use crate::{
-    accounts::Keyring,
+    base::{
+        Clock, Supervisor, Text,
+        config::{Config, Keys},
+    },
     budget::Budget,
     channels::{self, AllowedLinks, Channels},
-    config::{Config, Keys},
-    domain::{Clock, Text},
-    duties::Supervisor,
+    connectors::{Keyring, mcp::Servers},
+    db::{Batches, queue::Queue},
     library::Library,
     llm::{Models, Transcriber},
-    mcp::Servers,
     outbox::Courier,
-    queue::Queue,
-    store::Batches,
 };
 
 pub struct Services {

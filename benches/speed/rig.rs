@@ -14,7 +14,7 @@ use sqlx::{
     postgres::{PgConnectOptions, PgPoolOptions},
 };
 use tempfile::TempDir;
-use textaide::store::cluster::Cluster;
+use textaide::db::cluster::Cluster;
 use tokio::time::sleep;
 
 use crate::{fakes::Fakes, phones};

@@ -5,7 +5,7 @@ use std::num::NonZeroU16;
 
 use super::{ActionError, ActionResult, held, scope::Scope};
 use crate::{
-    domain::{Address, Money, Person, Text},
+    base::{Address, Money, Person, Text},
     store::{addresses, admin::access, people},
 };
 

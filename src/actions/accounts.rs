@@ -5,11 +5,11 @@ use uuid::Uuid;
 
 use super::{ActionError, ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
-    domain::{Address, MessageKind, PersonId, Run, Text, ThreadId, fresh_token},
+    base::{Address, MessageKind, PersonId, Run, Text, ThreadId, fresh_token},
+    connectors::{Account, AccountKind, accounts},
+    db::Conn,
     outbox, queue,
-    store::{
-        Account, AccountKind, Conn, Link, NewMessage, accounts, connect_links, waiting_requests,
-    },
+    store::{Link, NewMessage, connect_links, waiting_requests},
 };
 
 const MOST_ACCOUNTS: usize = 10;

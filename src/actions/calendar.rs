@@ -6,11 +6,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActionResult, scope::Scope, undo::Reversal};
 use crate::{
-    accounts::{
+    base::{AccountId, Text},
+    connectors::{
         AccountError,
         calendar::{Calendar, Revision},
     },
-    domain::{AccountId, Text},
 };
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -11,10 +11,11 @@ use super::{
     scope::Scope, undo::Reversal,
 };
 use crate::{
-    domain::{Address, Person, PersonId, ReminderId, Text},
+    base::{Address, Person, PersonId, ReminderId, Text},
+    db::Conn,
     store::{
-        Conn, Contact, Reminder, ReminderKind, ReminderState, addresses, contacts, people,
-        reminders, threads,
+        Contact, Reminder, ReminderKind, ReminderState, addresses, contacts, people, reminders,
+        threads,
     },
 };
 

@@ -6,9 +6,9 @@ use sqlx::PgPool;
 
 use super::scope::Scope;
 use crate::{
-    config::Config,
-    domain::{Address, Channel, PersonId},
-    store::{Access, Conn, held, people},
+    base::{Address, Channel, PersonId, config::Config},
+    db::Conn,
+    store::{Access, held, people},
 };
 
 /// Holds or releases the person. Call it after any change to their addresses or their block.

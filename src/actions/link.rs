@@ -5,9 +5,10 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{ActionError, ActionResult, held, scope::Scope, undo::Reversal};
 use crate::{
-    domain::{Address, MessageKind, PersonId, Text},
+    base::{Address, MessageKind, PersonId, Text},
+    db::Conn,
     outbox,
-    store::{Conn, LinkCode, NewMessage, addresses, link_codes, people, personal, threads},
+    store::{LinkCode, NewMessage, addresses, link_codes, people, personal, threads},
 };
 
 const LIFETIME: TimeDelta = TimeDelta::minutes(10);

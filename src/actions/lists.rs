@@ -2,7 +2,7 @@
 
 use super::{ActionError, ActionResult, bounded, quote, scope::Scope, undo::Reversal};
 use crate::{
-    domain::{ItemId, Text, words},
+    base::{ItemId, Text, words},
     store::{Item, ItemState, lists},
 };
 

@@ -2,8 +2,8 @@
 
 use super::{ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
-    accounts::mail::{EmailAddress, Filed, Letter},
-    domain::Text,
+    base::Text,
+    connectors::mail::{EmailAddress, Filed, Letter},
 };
 
 /// `certain` is false when the service never said whether it took the mail. `untrusted` is true

@@ -22,7 +22,7 @@ pub mod undo;
 pub mod watches;
 pub mod zones;
 
-use crate::{accounts::mail::BadQuery, channels, domain::without_nul, when::Refusal};
+use crate::{base::without_nul, channels, connectors::mail::BadQuery, when::Refusal};
 
 pub use accounts::{LINK_TERMS, issue_link, numbered, turned_down, uses};
 pub use calendar::EventChange;

@@ -2,7 +2,7 @@
 
 use super::{ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
-    domain::{Address, PageId, Text},
+    base::{Address, PageId, Text},
     store::{Content, NewPage, Page, PageKind, pages},
 };
 

@@ -4,10 +4,10 @@ use chrono::{DateTime, Utc};
 use sqlx::PgPool;
 
 use crate::{
+    base::{PersonId, config::Config, without_tokens},
     budget,
-    config::Config,
-    domain::{PersonId, without_tokens},
-    store::{Conn, people, personal},
+    db::Conn,
+    store::{people, personal},
 };
 
 /// One JSON object with a list of rows for each table, free of credentials and link tokens.

@@ -4,7 +4,7 @@ use chrono::{DateTime, Days, Utc};
 
 use super::{ActionError, ActionResult, scope::Scope, undo::Reversal};
 use crate::{
-    domain::{Person, QuietHours, Text},
+    base::{Person, QuietHours, Text},
     store::people,
     when,
 };

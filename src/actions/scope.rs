@@ -5,9 +5,9 @@ use serde_json::json;
 
 use super::undo::Reversal;
 use crate::{
-    config::Config,
-    domain::{Person, RunId, Text, ThreadId},
-    store::{Conn, NewChange, changes},
+    base::{Person, RunId, Text, ThreadId, config::Config},
+    db::Conn,
+    store::{NewChange, changes},
 };
 
 pub struct Scope<'a> {

@@ -2,7 +2,7 @@
 
 use super::{ActionResult, bounded, quote, scope::Scope, undo::Reversal};
 use crate::{
-    domain::{Text, one_line},
+    base::{Text, one_line},
     store::people,
 };
 

@@ -2,7 +2,7 @@
 
 use super::{ActionError, ActionResult, bounded, scope::Scope, undo::Reversal};
 use crate::{
-    domain::{SkillId, Text, one_line},
+    base::{SkillId, Text, one_line},
     library,
     store::{OwnSkill, skills},
 };

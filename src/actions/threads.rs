@@ -2,7 +2,7 @@
 
 use super::{ActionError, ActionResult, scope::Scope, undo::Reversal};
 use crate::{
-    domain::{ReminderId, Text, Thread, ThreadId},
+    base::{ReminderId, Text, Thread, ThreadId},
     store::{reminders, threads},
 };
 

@@ -10,7 +10,7 @@ use super::{
     zones::{self, Whereabouts},
 };
 use crate::{
-    domain::{
+    base::{
         Address, FactId, ItemId, PageId, PersonId, QuietHours, ReminderId, SkillId, Text, ThreadId,
         WatchId,
     },

@@ -5,9 +5,10 @@ use chrono_tz::Tz;
 
 use super::{ActionError, ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
-    accounts::mail::Query,
-    domain::{Address, PersonId, Text, WatchId, one_line},
-    store::{Conn, Watch, watches},
+    base::{Address, PersonId, Text, WatchId, one_line},
+    connectors::mail::Query,
+    db::Conn,
+    store::{Watch, watches},
 };
 
 pub const INTERVAL: TimeDelta = TimeDelta::minutes(2);

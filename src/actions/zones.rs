@@ -13,8 +13,9 @@ use super::{
     undo::Reversal,
 };
 use crate::{
-    domain::{Person, Text, Trip},
-    store::{Conn, Reminder, ReminderState, people, reminders},
+    base::{Person, Text, Trip},
+    db::Conn,
+    store::{Reminder, ReminderState, people, reminders},
     when,
 };
 

@@ -11,7 +11,7 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    domain::Trust,
+    base::Trust,
     llm::{Message, Reply, Request, Stop, ToolResult},
     tools::{Viewer, Work},
 };

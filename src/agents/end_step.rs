@@ -5,10 +5,7 @@ use std::sync::Arc;
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{
-    domain::{RunKind, only_asks},
-    llm::ToolSpec,
-};
+use crate::{base::RunKind, engine::reply::only_asks, llm::ToolSpec};
 
 pub const NAME: &str = "end_step";
 

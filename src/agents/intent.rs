@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::meter::Unanswered;
 use crate::{
-    domain::PartKind,
+    engine::reply::PartKind,
     tools::{CallStatus, Record, Work, accounts, attachments},
 };
 

@@ -2,7 +2,7 @@
 
 use super::end_step;
 use crate::{
-    domain::{clip, without_nul},
+    base::{clip, without_nul},
     tools,
 };
 

@@ -8,13 +8,12 @@ use tokio::time::{Instant, timeout_at};
 
 use super::definitions::Agent;
 use crate::{
+    base::{Money, PersonId, telemetry},
     budget::{self, Admission, InFlight, Reached, RunHolds},
     channels::Download,
-    domain::{Money, PersonId},
     llm::{ModelError, Reply, Request, Usage},
     services::Services,
     store::{Hold, ModelCall},
-    telemetry,
     tools::{Progress, Work},
 };
 

@@ -6,10 +6,10 @@ use anyhow::ensure;
 
 use super::definitions::{Agent, INTERNAL, SERVER, SPECIALIST_RULES, SPECIALISTS, specialist};
 use crate::{
-    domain::{Trust, clip},
+    base::{Trust, clip},
+    connectors::mcp::{Server, State},
     library::{self, AgentFile, Mode},
     llm::Tier,
-    mcp::{Server, State},
     services::Services,
     tools::{self, AnyTool, remote},
 };

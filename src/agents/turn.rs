@@ -11,7 +11,8 @@ use super::{
     worker::Worker,
 };
 use crate::{
-    domain::{PartKind, RunKind, Trust, only_asks, without_invisible},
+    base::{RunKind, Trust, without_invisible},
+    engine::reply::{PartKind, only_asks},
     llm::{ToolCall, ToolResult},
     tools::{self, AnyTool, Call, CallStatus, Invocation, Record, Work, accounts},
 };

@@ -10,7 +10,7 @@ use super::{
     roster::Specialist,
 };
 use crate::{
-    domain::Trust,
+    base::Trust,
     library::AgentFile,
     llm::Tier,
     tools::{AnyTool, Mode, ReadStored, Tool, Work},

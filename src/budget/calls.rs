@@ -1,8 +1,10 @@
 //! What a model call costs, and what it is taken to cost before it is made.
 
 use crate::{
-    config::{Config, Price},
-    domain::Money,
+    base::{
+        Money,
+        config::{Config, Price},
+    },
     llm::{Message, Request, Usage},
 };
 

@@ -4,9 +4,9 @@ use chrono::{DateTime, Days, NaiveDate, NaiveTime, Utc};
 
 use super::rules::{self, Reached};
 use crate::{
-    config::BudgetSettings,
-    domain::{Address, Cap, Money, PersonId},
-    store::{Conn, budgets, ledger, usage},
+    base::{Address, Cap, Money, PersonId, config::BudgetSettings},
+    db::Conn,
+    store::{budgets, ledger, usage},
 };
 
 /// When the daily caps next start afresh.

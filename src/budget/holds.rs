@@ -22,11 +22,9 @@ use super::{
     rules::{self, Account, Reached, Ruling},
 };
 use crate::{
-    config::BudgetSettings,
-    domain::{Cap, Money, PersonId, RunId},
-    store::{
-        Amounts, Balance, Balances, Batched, Batches, Conn, Entry, Hold, ModelCall, budgets, ledger,
-    },
+    base::{Cap, Money, PersonId, RunId, config::BudgetSettings},
+    db::{Batched, Batches, Conn},
+    store::{Amounts, Balance, Balances, Entry, Hold, ModelCall, budgets, ledger},
 };
 
 /// Time past a call's deadline in which it is recorded.

@@ -3,8 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    config::{BudgetSettings, DEFAULT_DAILY_BUDGET},
-    domain::{Cap, Money},
+    base::{
+        Cap, Money,
+        config::{BudgetSettings, DEFAULT_DAILY_BUDGET},
+    },
     store::Balance,
 };
 

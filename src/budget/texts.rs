@@ -1,9 +1,10 @@
 //! What a text costs. It is priced when it is stored, and charged once its provider has it.
 
 use crate::{
+    base::{Channel, Money, TextPrices},
     channels,
-    domain::{Channel, Money, TextPrices},
-    store::{Amounts, Charge, Conn, Entry, TextCost, ledger},
+    db::Conn,
+    store::{Amounts, Charge, Entry, TextCost, ledger},
 };
 
 /// The cost of one part, as it is rendered for `channel`.

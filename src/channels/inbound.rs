@@ -3,7 +3,7 @@
 use chrono::{DateTime, Utc};
 
 use super::{format::printable, media::Media};
-use crate::domain::{Address, Channel};
+use crate::base::{Address, Channel};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Inbound {

@@ -10,7 +10,7 @@ mod transport;
 pub mod twilio;
 
 use self::{telegram::Telegram, twilio::Twilio};
-use crate::{config::Config, domain::Channel};
+use crate::base::{Channel, config::Config};
 
 pub use format::{
     defang::{AllowedLinks, LinkDigest, links_in},

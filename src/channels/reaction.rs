@@ -2,7 +2,7 @@
 //! `Loved "Dune"`, so where the wording could be theirs, the quote has to decide.
 
 use super::{inbound::Inbound, twilio::without_trial_notice};
-use crate::domain::Channel;
+use crate::base::Channel;
 
 const VERBS: [&str; 6] =
     ["Liked ", "Loved ", "Disliked ", "Laughed at ", "Emphasized ", "Questioned "];

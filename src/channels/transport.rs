@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
 use super::media::{Download, Media, MediaError};
-use crate::domain::{Address, PartId};
+use crate::base::{Address, PartId};
 
 #[async_trait]
 pub trait Transport: Send + Sync {

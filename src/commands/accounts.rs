@@ -3,8 +3,9 @@
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, Scope, accounts, numbered},
-    domain::{PartKind, Reply, Text},
-    store::{self, Account},
+    base::Text,
+    connectors::{self, Account},
+    engine::reply::{PartKind, Reply},
     tools::Work,
 };
 
@@ -39,7 +40,7 @@ impl Command for Disconnect {
     }
 
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, which: &str) -> ActionResult<Reply> {
-        let all = store::accounts::of_person(scope.conn, scope.person.id).await?;
+        let all = connectors::accounts::of_person(scope.conn, scope.person.id).await?;
         if all.is_empty() {
             return Ok(Text::trusted("No account is connected.").into());
         }
@@ -56,7 +57,7 @@ impl Command for Disconnect {
         for (_, account) in named {
             receipts.push(accounts::disconnect(scope, account).await?);
             // Google ends every grant for an account at once, and so the others' too.
-            if !store::accounts::has_other_sign_in(scope.conn, account).await? {
+            if !connectors::accounts::has_other_sign_in(scope.conn, account).await? {
                 revoke_aside(work, account.clone());
             }
         }

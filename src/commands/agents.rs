@@ -5,9 +5,10 @@ use std::sync::Arc;
 use super::{About, Command, nearest_of};
 use crate::{
     actions::{ActionError, ActionResult, Scope, quote},
-    domain::{Reply, Text},
+    base::Text,
+    connectors::mcp::Server,
+    engine::reply::Reply,
     library::{AgentFile, GENERAL, Library},
-    mcp::Server,
     store::threads,
     tools::Work,
 };

@@ -3,7 +3,8 @@
 use super::{About, Command, link::typed_address};
 use crate::{
     actions::{ActionError, ActionResult, Scope, contacts, quote},
-    domain::{Reply, Text},
+    base::Text,
+    engine::reply::Reply,
     store,
     tools::Work,
 };

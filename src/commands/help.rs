@@ -3,7 +3,7 @@
 use super::{About, COMMANDS, Command, nearest, welcome};
 use crate::{
     actions::{ActionResult, Scope},
-    domain::{PartKind, Reply},
+    engine::reply::{PartKind, Reply},
     tools::Work,
 };
 

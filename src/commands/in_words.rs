@@ -1,7 +1,7 @@
 //! Commands that people send as a sentence. Only a whole text counts; any other goes to a model,
 //! which has tools for the same things.
 
-use crate::domain::words;
+use crate::base::words;
 
 const COURTESIES: [&str; 5] = ["hi", "hey", "please", "pls", "so"];
 const HELP: [&str; 6] = [

@@ -3,7 +3,8 @@
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, Scope, link},
-    domain::{Address, Reply, Text},
+    base::{Address, Text},
+    engine::reply::Reply,
     store::addresses,
     tools::Work,
 };

@@ -3,7 +3,8 @@
 use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope, facts, quote},
-    domain::{Reply, Text},
+    base::Text,
+    engine::reply::Reply,
     tools::Work,
 };
 

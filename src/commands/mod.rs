@@ -24,7 +24,8 @@ use async_trait::async_trait;
 
 use crate::{
     actions::{ActionError, ActionResult, Scope, quote},
-    domain::{PartKind, Reply, Text, clip},
+    base::{Text, clip},
+    engine::reply::{PartKind, Reply},
     library::Broken,
     tools::Work,
 };

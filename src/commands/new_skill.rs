@@ -5,7 +5,8 @@ use chrono::TimeDelta;
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, NewSkill, Scope, description, skills, triggers},
-    domain::{Reply, Text, words},
+    base::{Text, words},
+    engine::reply::Reply,
     store::{self, Draft},
     tools::Work,
 };

@@ -8,7 +8,8 @@ use serde::{
 use super::{About, Command, first_word};
 use crate::{
     actions::{self, ActionError, ActionResult, Scope, quote},
-    domain::{Reply, Text},
+    base::Text,
+    engine::reply::Reply,
     pages::{links, live::Live},
     store::{Listed, PageKind, pages},
     tools::Work,

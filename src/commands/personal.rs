@@ -5,7 +5,8 @@ use serde_json::json;
 use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope},
-    domain::{Effect, Reply, Text},
+    base::{Effect, Text},
+    engine::reply::Reply,
     tools::{Proposal, Tool, Work, approvals, personal},
 };
 

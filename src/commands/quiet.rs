@@ -3,7 +3,7 @@
 use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope, quiet},
-    domain::Reply,
+    engine::reply::Reply,
     tools::Work,
 };
 

@@ -3,7 +3,8 @@
 use super::{About, Command};
 use crate::{
     actions::{ActionError, ActionResult, Scope},
-    domain::{Reply, Text},
+    base::Text,
+    engine::reply::Reply,
     store::threads,
     tools::Work,
 };

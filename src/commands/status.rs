@@ -3,7 +3,8 @@
 use super::{About, Command, counted, threads::excerpt};
 use crate::{
     actions::{ActionResult, Scope, quote},
-    domain::{Reply, Text, ThreadId},
+    base::{Text, ThreadId},
+    engine::reply::Reply,
     store::{runs, threads},
     tools::Work,
     when,

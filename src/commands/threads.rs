@@ -3,7 +3,8 @@
 use super::{About, Command, agents, counted, new_skill};
 use crate::{
     actions::{self, ActionError, ActionResult, Scope, quote},
-    domain::{Reply, Run, RunKind, Tag, Text, Thread, ThreadId, clip, one_line},
+    base::{Run, RunKind, Tag, Text, Thread, ThreadId, clip, one_line},
+    engine::reply::Reply,
     library::GENERAL,
     orchestrator,
     store::{runs, skills, threads},

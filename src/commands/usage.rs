@@ -5,8 +5,9 @@ use chrono::Days;
 use super::{About, Command};
 use crate::{
     actions::{ActionResult, Scope},
+    base::{Money, Text},
     budget,
-    domain::{Money, Reply, Text},
+    engine::reply::Reply,
     store::{By, usage},
     tools::Work,
     when,

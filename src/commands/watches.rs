@@ -3,7 +3,8 @@
 use super::{About, Command};
 use crate::{
     actions::{self, ActionError, ActionResult, Scope},
-    domain::{Reply, words},
+    base::words,
+    engine::reply::Reply,
     store::watches,
     tools::Work,
 };

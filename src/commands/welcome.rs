@@ -2,8 +2,10 @@
 
 use crate::{
     actions::zones,
-    domain::{Channel, PartKind, Reply, Text},
-    store::{Conn, people, threads},
+    base::{Channel, Text},
+    db::Conn,
+    engine::reply::{PartKind, Reply},
+    store::{people, threads},
     tools::Work,
 };
 

@@ -7,10 +7,11 @@ use tokio::time::{Instant, sleep};
 
 use crate::{
     actions,
-    domain::{PersonId, RunId},
-    queue::Lease,
+    base::{PersonId, RunId},
+    connectors::accounts,
+    db::queue::Lease,
     services::Services,
-    store::{accounts, personal},
+    store::personal,
 };
 
 const LONGEST_FAREWELL: Duration = Duration::from_secs(20);

@@ -2,12 +2,12 @@
 //! waiting for it. This reads nothing of the job's own work, which may be what is broken.
 
 use crate::{
-    domain::{MessageKind, Run, RunId, RunState, Text},
+    base::{MessageKind, Run, RunId, RunState, Text, telemetry},
+    db::{Conn, queue::Lease},
     outbox,
-    queue::{Job, Lease},
+    queue::Job,
     services::Services,
-    store::{Conn, Ending, NewMessage, PartState, delivery, runs, steps},
-    telemetry,
+    store::{Ending, NewMessage, PartState, delivery, runs, steps},
 };
 
 const UNFINISHED: &str = "Sorry, something went wrong on my side and I couldn't finish that. Part \

@@ -6,7 +6,7 @@ use tokio::time::sleep;
 
 use crate::{
     actions::facts,
-    config::Retention,
+    base::config::Retention,
     services::Services,
     store::{Records, admin::idempotency, forgetting, retention},
 };

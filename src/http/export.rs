@@ -16,7 +16,7 @@ use axum::{
 use super::Shared;
 use crate::{
     actions,
-    domain::could_be_token,
+    base::could_be_token,
     pages::{Document, PRIVATE_HEADERS},
     store::personal,
 };

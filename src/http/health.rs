@@ -6,7 +6,7 @@ use axum::{Router, extract::State, http::StatusCode, routing::get};
 use tokio::time::timeout;
 
 use super::Shared;
-use crate::store;
+use crate::db;
 
 /// On `/health`, so that `chat` and `doctor` can tell Textaide from another program.
 pub const VERSION_HEADER: &str = "textaide-version";
@@ -19,7 +19,7 @@ pub fn routes() -> Router<Shared> {
 
 async fn ready(State(services): State<Shared>) -> (StatusCode, String) {
     let unready = |why: String| (StatusCode::SERVICE_UNAVAILABLE, why + "\n");
-    if !matches!(timeout(READY_WITHIN, store::ping(&services.pool)).await, Ok(Ok(()))) {
+    if !matches!(timeout(READY_WITHIN, db::ping(&services.pool)).await, Ok(Ok(()))) {
         return unready("the database is not answering".into());
     }
     match services.duties.failing().as_slice() {

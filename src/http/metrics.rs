@@ -12,10 +12,7 @@ use axum::{
 };
 
 use super::Shared;
-use crate::{
-    store::{jobs, usage},
-    telemetry,
-};
+use crate::{base::telemetry, db::queue::jobs, store::usage};
 
 pub fn routes() -> Router<Shared> {
     Router::new().route("/metrics", get(scrape))

@@ -14,14 +14,17 @@ use super::{
 };
 use crate::{
     actions::link,
+    base::{Channel, MessageKind, Person, Text},
     channels::Inbound,
     commands::Link,
-    domain::{Channel, MessageKind, Person, Text},
+    db::{
+        Batched, Conn, batch,
+        queue::{Claim, jobs},
+    },
     queue,
     services::Services,
     store::{
-        Batched, Claim, Conn, NewMessage, Part, Row, SenderState, Sending, batch, jobs, media,
-        messages, people, senders, threads,
+        NewMessage, Part, Row, SenderState, Sending, media, messages, people, senders, threads,
     },
     tools::Subject,
 };

@@ -6,8 +6,8 @@ use std::collections::{HashMap, HashSet};
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
+    base::Address,
     channels::{Inbound, twilio::Twilio},
-    domain::Address,
     services::Services,
     store::arrivals,
 };

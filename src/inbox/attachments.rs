@@ -6,8 +6,8 @@ use tokio::time::timeout_at;
 use crate::{
     actions::quote,
     agents,
+    base::{Text, clip},
     channels::{self, Download, MediaError},
-    domain::{Text, clip},
     llm,
     store::{File, Pending, media, runs},
     tools::{Work, attachments},

@@ -13,14 +13,18 @@ use super::{
     notes, waiting,
 };
 use crate::{
+    base::{MessageKind, RunId, RunKind, RunState, Text, telemetry},
     commands::{self, shortcuts, welcome},
-    domain::{MessageKind, PartKind, Reply, RunId, RunKind, RunState, Text, Workflow},
+    db::{Transaction, queue::Lease},
+    engine::{
+        plan::Workflow,
+        reply::{PartKind, Reply},
+    },
     orchestrator::{self, Answer, Assignment, Briefing, Classified},
-    queue::{Job, Lease},
+    queue::Job,
     reminders::Lateness,
     services::Services,
-    store::{Notes, Part, Transaction, journal, people, runs, threads},
-    telemetry,
+    store::{Notes, Part, journal, people, runs, threads},
     tools::{Progress, Subject, Work, accounts, approvals},
 };
 

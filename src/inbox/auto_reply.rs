@@ -5,7 +5,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::rate;
 use crate::{
-    config::Config,
+    base::config::Config,
     store::{SenderState, Streak},
 };
 

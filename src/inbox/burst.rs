@@ -5,8 +5,8 @@ use chrono::TimeDelta;
 
 use super::attachments;
 use crate::{
+    base::{Run, RunKind, RunState},
     commands::shortcuts,
-    domain::{Run, RunKind, RunState},
     store::{Ending, messages, runs},
     tools::Work,
 };

@@ -8,8 +8,8 @@ use tokio::time::{sleep, timeout};
 
 use super::{Arrival, answered_elsewhere};
 use crate::{
+    base::Channel,
     channels::{Inbound, twilio::Twilio},
-    domain::Channel,
     services::Services,
     store::{Mark, arrivals},
 };

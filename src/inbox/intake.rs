@@ -17,15 +17,16 @@ use super::{
 };
 use crate::{
     actions::quote,
+    base::{
+        Channel, MessageId, MessageKind, Person, Run, RunKind, Tag, Text, Thread, clip, one_line,
+    },
     channels::{Inbound, Keyword, Media, Reaction},
     commands,
-    domain::{
-        ApprovalText, Channel, MessageId, MessageKind, Person, Run, RunKind, Tag, Text, Thread,
-        clip, one_line,
-    },
+    db::Conn,
+    engine::tool::ApprovalText,
     outbox::Posting,
     store::{
-        Allowance, Conn, Heard, NewMessage, Part, Row, SenderState, Streak, addresses, arrivals,
+        Allowance, Heard, NewMessage, Part, Row, SenderState, Streak, addresses, arrivals,
         messages, outbox, threads,
     },
     tools::Subject,

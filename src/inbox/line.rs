@@ -10,7 +10,7 @@ use tokio::{
 
 use super::Arrival;
 use crate::{
-    domain::{MessageKind, Text},
+    base::{MessageKind, Text},
     outbox,
     store::{Notes, Part, people},
     tools::{Statement, Work},

@@ -3,10 +3,12 @@
 
 use crate::{
     actions::pages,
+    base::{RunKind, Text},
     channels,
-    domain::{PartKind, Reply, RunKind, Text},
+    db::Conn,
+    engine::reply::{PartKind, Reply},
     pages::{answer, links},
-    store::{Conn, Content, PageKind},
+    store::{Content, PageKind},
     tools::Work,
 };
 

@@ -33,8 +33,8 @@ use self::{
     line::WebhookReply,
 };
 use crate::{
+    base::{Address, Channel, RunKind},
     channels::Inbound,
-    domain::{Address, Channel, RunKind},
     services::Services,
     store::Part,
 };

@@ -1,7 +1,8 @@
 //! What is stored beside an answer's text, so that later texts need not search it.
 
 use crate::{
-    domain::{PartKind, Trust},
+    base::Trust,
+    engine::reply::PartKind,
     orchestrator::Answer,
     store::{Notes, Question},
 };

@@ -12,10 +12,11 @@ use tokio::{
 
 use super::attend;
 use crate::{
-    domain::{Run, RunId, RunKind},
-    queue::{self, Job, Lease},
+    base::{Run, RunId, RunKind},
+    db::queue::{Claim, Lease, NewJob, jobs},
+    queue::{self, Job},
     services::Services,
-    store::{Claim, NewJob, jobs, journal, people, runs, threads},
+    store::{journal, people, runs, threads},
     tools::{Subject, Work},
     when::shortcut::{self, Shortcut},
 };

@@ -6,9 +6,9 @@ use std::time::Duration;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
-    config::Config,
-    domain::{PersonId, RunKind},
-    store::{Allowance, Conn, senders},
+    base::{PersonId, RunKind, config::Config},
+    db::Conn,
+    store::{Allowance, senders},
 };
 
 const WINDOW: TimeDelta = TimeDelta::minutes(1);

@@ -5,10 +5,12 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
     actions::MOST_OPEN,
+    base::{Person, RunKind, Tag, Text, Thread, ThreadId},
     commands,
-    domain::{ApprovalText, Person, RunKind, Tag, Text, Thread, ThreadId},
+    db::Conn,
+    engine::tool::ApprovalText,
     services::Services,
-    store::{Conn, LastWord, approvals, threads},
+    store::{LastWord, approvals, threads},
     when::shortcut::{self, Shortcut},
 };
 

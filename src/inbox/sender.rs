@@ -5,11 +5,11 @@ use chrono_tz::Tz;
 use super::Arrival;
 use crate::{
     actions::held,
+    base::{Address, Channel, Person, PersonId, config},
     channels::Inbound,
-    config,
-    domain::{Address, Channel, Person, PersonId},
+    db::Conn,
     services::Services,
-    store::{Conn, addresses, arrivals, people},
+    store::{addresses, arrivals, people},
     when,
 };
 

@@ -6,7 +6,7 @@ use uuid::Uuid;
 use super::route::{self, Sender};
 use crate::{
     actions::Scope,
-    domain::{Address, MessageKind, Run, RunId, Text},
+    base::{Address, MessageKind, Run, RunId, Text},
     queue,
     services::Services,
     store::{NewMessage, Row, messages, threads},

@@ -6,7 +6,7 @@ use tokio_util::sync::CancellationToken;
 
 use super::line::WebhookReply;
 use crate::{
-    domain::{MessageKind, Text},
+    base::{MessageKind, Text},
     store::Notes,
     tools::{Progress, Work},
 };

@@ -10,7 +10,7 @@ use super::{
     front_matter::{self, List},
     read_bounded, slug, visible_entries,
 };
-use crate::domain::{Permit, Permits};
+use crate::engine::tool::{Permit, Permits};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct AgentFile {

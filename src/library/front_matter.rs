@@ -3,7 +3,7 @@
 use anyhow::{Context, ensure};
 use serde::{Deserialize, Deserializer, de::DeserializeOwned};
 
-use crate::domain::one_line;
+use crate::base::one_line;
 
 pub const MAX_DESCRIPTION_CHARS: usize = 1024;
 

@@ -15,9 +15,10 @@ use std::{
 use anyhow::{Context, ensure};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::{
+use crate::base::{
+    Tag,
     config::{self, Config},
-    domain::{Tag, without_nul},
+    without_nul,
 };
 
 pub(crate) use agent::{AgentFile, Mode};

@@ -12,7 +12,7 @@ use super::{
     error::ModelError,
     wire::{self, Wire},
 };
-use crate::config::{self, Provider};
+use crate::base::config::{self, Provider};
 
 const ATTEMPTS: u32 = 3;
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);

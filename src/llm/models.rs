@@ -15,7 +15,7 @@ use super::{
     model::{Lifecycle, Model},
     wire,
 };
-use crate::config::{ModelName, ModelSettings, Provider};
+use crate::base::config::{ModelName, ModelSettings, Provider};
 
 /// How long the fallback is asked first after an outage, so that not every call waits one out.
 const REST: Duration = Duration::from_secs(60);

@@ -8,7 +8,7 @@ use reqwest::{
 };
 
 use super::{endpoint::Endpoint, error::ModelError, visible, wire};
-use crate::config::{ModelSettings, Provider};
+use crate::base::config::{ModelSettings, Provider};
 
 const DEFAULT_MODEL: &str = "gpt-transcribe";
 const MAX_AUDIO_BYTES: usize = 25_000_000;

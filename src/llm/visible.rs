@@ -3,7 +3,7 @@
 
 use serde_json::Value;
 
-use crate::domain::without_nul;
+use crate::base::without_nul;
 
 /// The tags in which models that think aloud put their reasoning.
 const REASONING_TAGS: [(&str, &str); 4] = [

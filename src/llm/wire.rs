@@ -13,7 +13,7 @@ use super::{
     openai::OpenAi,
     schema,
 };
-use crate::{config::Provider, domain::count_values};
+use crate::base::{config::Provider, count_values};
 
 const IMAGE_TYPES: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
 pub(super) const PDF: &str = "application/pdf";

@@ -2,7 +2,8 @@
 
 use crate::{
     agents::Unanswered,
-    domain::{PartKind, Reply, RunState, Text},
+    base::{RunState, Text},
+    engine::reply::{PartKind, Reply},
     tools::{self, Mention, Work},
 };
 

@@ -8,7 +8,7 @@ use super::{
     skills, summary,
 };
 use crate::{
-    domain::clip,
+    base::clip,
     library::Skill,
     store::{Background, Fact, Matching, Newest, Reading, Span, facts, history, reminders},
     tools::{Work, memory, scheduler},

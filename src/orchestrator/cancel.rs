@@ -1,9 +1,11 @@
 //! Stops a run. Its job goes with it, so whoever is working on it can write nothing more.
 
 use crate::{
-    domain::{PartKind, Run, RunState, Text},
-    store::{Conn, Ending, journal, runs, steps},
-    telemetry, tools,
+    base::{Run, RunState, Text, telemetry},
+    db::Conn,
+    engine::reply::PartKind,
+    store::{Ending, journal, runs, steps},
+    tools,
 };
 
 const IN_DOUBT: &str = "A call to an outside service was under way, and may have gone through.";

@@ -6,8 +6,9 @@ use chrono::TimeDelta;
 use super::answer::Answer;
 use crate::{
     agents::Unanswered,
+    base::{Cap, RunKind, Text},
     budget::{self, Reached},
-    domain::{Cap, PartKind, RunKind, Text},
+    engine::reply::PartKind,
     store::{budgets, senders},
     tools::Work,
     when,

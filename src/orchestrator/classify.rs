@@ -17,7 +17,8 @@ use super::{
 };
 use crate::{
     agents::{self, CLASSIFIER, Payer, Unanswered},
-    domain::{Reply, Text, Workflow},
+    base::Text,
+    engine::{plan::Workflow, reply::Reply},
     tools::{Work, attachments},
 };
 

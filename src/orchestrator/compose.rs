@@ -6,7 +6,8 @@ use super::{
 };
 use crate::{
     agents::{self, COMPOSER, StepOutcome, Unanswered},
-    domain::{PartKind, Reply, RunState, Text},
+    base::{RunState, Text},
+    engine::reply::{PartKind, Reply},
     llm::Stop,
     tools::{self, CallStatus, Record, Work, accounts},
 };

@@ -5,7 +5,8 @@ use tokio::time::Instant;
 
 use crate::{
     agents::{self, Ending, Intent, StepOutcome, Unanswered, Worker},
-    domain::{Permits, Trust},
+    base::Trust,
+    engine::tool::Permits,
     library::AgentFile,
     tools::{self, CallStatus, Progress, Work},
 };

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     agents::{self, Ending, Intent, Specialist, StepOutcome, Unanswered, Worker},
-    domain::{Text, Trust},
+    base::{Text, Trust},
     store::{StepChange, StepState},
     tools::{self, CallStatus, Progress, Record, Work},
 };

@@ -22,7 +22,8 @@ mod workflows;
 use self::team::{Delegation, Team};
 use crate::{
     agents::{StepOutcome, Unanswered},
-    domain::{PartKind, RunKind, Text},
+    base::{RunKind, Text},
+    engine::reply::PartKind,
     tools::Work,
 };
 

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     agents::{self, Intent, StepOutcome},
-    domain::{Effect, PartKind, Reply, Text, asks_anything},
+    base::{Effect, Text},
+    engine::reply::{PartKind, Reply, asks_anything},
     tools::{Record, Work},
 };
 

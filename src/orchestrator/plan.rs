@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::{assignment::Assignment, structured, team::Team};
 use crate::{
     agents::{self, Intent, PLANNER, Unanswered},
-    domain::without_nul,
+    base::without_nul,
     llm::{Message, Stop, schema_of},
     store::NewStep,
     tools::{Progress, Work, attachments},

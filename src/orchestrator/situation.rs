@@ -4,7 +4,8 @@
 use chrono::TimeDelta;
 
 use crate::{
-    domain::{MessageKind, RunKind, only_asks},
+    base::{MessageKind, RunKind},
+    engine::reply::only_asks,
     store::{Past, approvals, runs},
     tools::{self, Work},
     when,

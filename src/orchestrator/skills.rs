@@ -2,9 +2,10 @@
 //! instructions sent to a model.
 
 use crate::{
-    domain::{clip, is_unspaced_script, words},
+    base::{clip, is_unspaced_script, words},
+    db::Conn,
     library::{self, Skill},
-    store::{Conn, skills},
+    store::skills,
     tools::Work,
 };
 

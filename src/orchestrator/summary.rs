@@ -6,9 +6,9 @@ use tokio::time::Instant;
 
 use crate::{
     agents::{self, Payer, SUMMARY},
-    domain::{Person, PersonId, ThreadId, clip},
+    base::{Person, PersonId, ThreadId, clip},
+    db::queue::Lease,
     llm::Stop,
-    queue::Lease,
     services::Services,
     store::{Past, Span, history, people, threads},
     tools::memory,

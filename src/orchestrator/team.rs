@@ -3,7 +3,7 @@
 
 use crate::{
     agents::{self, Specialist},
-    domain::words,
+    base::words,
     library::{AgentFile, GENERAL},
     tools::Work,
 };

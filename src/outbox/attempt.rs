@@ -4,10 +4,11 @@ use anyhow::Result;
 use async_trait::async_trait;
 
 use crate::{
+    base::{JobId, PartId},
     budget,
-    domain::{JobId, PartId},
+    db::{Batched, Conn, queue::jobs},
     queue::Fenced,
-    store::{Batched, Conn, Delivery, Taken, delivery, jobs, outbox},
+    store::{Delivery, Taken, delivery, outbox},
 };
 
 pub struct Find(pub PartId);

@@ -1,7 +1,7 @@
 //! The answers that a part invites. A button only texts its label, so it can do nothing that
 //! typing could not.
 
-use crate::{domain::MessageKind, store::Delivery};
+use crate::{base::MessageKind, store::Delivery};
 
 const FOR_A_REMINDER: [&str; 3] = ["Done", "Snooze 10", "Snooze 60"];
 

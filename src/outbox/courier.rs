@@ -11,11 +11,11 @@ use super::{
     buttons, detour, late, review, trace,
 };
 use crate::{
+    base::{Channel, Clock, PartId},
     budget,
     channels::{Channels, Failure, Outgoing, SendError, Transport, twilio},
-    domain::{Channel, Clock, PartId},
-    queue::Lease,
-    store::{Batches, Delivery, PartState, Taken, budgets, delivery, outbox},
+    db::{Batches, queue::Lease},
+    store::{Delivery, PartState, Taken, budgets, delivery, outbox},
 };
 
 const SENDS_AT_ONCE: usize = 64;

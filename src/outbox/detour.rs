@@ -5,13 +5,14 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{post, tag, trace};
 use crate::{
+    base::{Address, Channel, PartId, PersonId},
     budget,
     channels::{
         self, Channels, Failure, SendError,
         twilio::{self, Twilio},
     },
-    domain::{Address, Channel, PartId, PersonId},
-    store::{Conn, Delivery, NewPart, PartState, addresses, budgets, delivery, outbox},
+    db::Conn,
+    store::{Delivery, NewPart, PartState, addresses, budgets, delivery, outbox},
 };
 
 /// How long WhatsApp takes free text after a person's last message, less a minute for the way.

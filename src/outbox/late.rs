@@ -5,7 +5,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use super::tag;
-use crate::{domain::MessageKind, store::Delivery, when};
+use crate::{base::MessageKind, store::Delivery, when};
 
 /// Anything later than this is late.
 pub const GRACE: TimeDelta = TimeDelta::minutes(2);

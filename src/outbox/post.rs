@@ -4,14 +4,17 @@ use chrono::{DateTime, Utc};
 
 use super::{late, private_links, review, tag};
 use crate::{
+    base::{Address, MessageId, MessageKind, PartId, PersonId, TextPrices, telemetry},
     budget, channels,
-    domain::{Address, MessageId, MessageKind, PartId, PersonId, TextPrices},
+    db::{
+        Conn,
+        queue::{NewJob, jobs},
+    },
     queue::Job,
     store::{
-        Charge, Conn, NewJob, NewMessage, NewPart, Part, PartState, Routing, Row, TextCost,
-        delivery, jobs, messages, outbox,
+        Charge, NewMessage, NewPart, Part, PartState, Routing, Row, TextCost, delivery, messages,
+        outbox,
     },
-    telemetry,
 };
 
 pub struct Posting<'a> {

@@ -5,8 +5,9 @@ use std::borrow::Cow;
 
 use super::post::Posting;
 use crate::{
-    domain::{Text, link_token},
-    store::{Conn, link_tokens},
+    base::{Text, link_token},
+    db::Conn,
+    store::link_tokens,
 };
 
 /// The text of each posting, without such links.

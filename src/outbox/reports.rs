@@ -3,11 +3,11 @@
 
 use super::{attempt, courier::Courier, detour, review, trace};
 use crate::{
+    base::PartId,
     channels::{
         Channels,
         twilio::{Progress, Report},
     },
-    domain::PartId,
     store::{Taken, delivery, people},
 };
 

@@ -7,11 +7,11 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{courier::Courier, detour, post};
 use crate::{
+    base::Address,
     channels::{
         Channels,
         twilio::{Logged, Twilio},
     },
-    domain::Address,
     store::{Delivery, PartState, delivery, people},
 };
 

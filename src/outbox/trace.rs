@@ -2,7 +2,7 @@
 
 use tracing::field::display;
 
-use crate::{channels::SendError, store::Delivery, telemetry};
+use crate::{base::telemetry, channels::SendError, store::Delivery};
 
 pub fn sent(part: &Delivery) {
     tracing::info!(run = part.run.map(display), part = %part.id, "sent a text");

@@ -7,8 +7,8 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::document::Document;
 use crate::{
+    base::{Text, clip, without_invisible},
     channels,
-    domain::{Text, clip, without_invisible},
     store::{Content, Page},
 };
 

@@ -4,7 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
     actions::Scope,
-    domain::{PageId, Person, fresh_token},
+    base::{PageId, Person, fresh_token},
     store::{Page, PageKind, pages},
 };
 

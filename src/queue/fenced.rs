@@ -4,8 +4,13 @@ use anyhow::Result;
 use async_trait::async_trait;
 use sqlx::Connection;
 
-use super::lease::LeaseLost;
-use crate::store::{Batched, Conn, Holder, batch, jobs, people};
+use crate::{
+    db::{
+        Batched, Conn, batch,
+        queue::{Holder, LeaseLost, jobs},
+    },
+    store::people,
+};
 
 #[async_trait]
 pub trait Fenced: Sized + Send + Sync + 'static {

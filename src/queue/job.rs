@@ -5,10 +5,13 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::LEASE_SECONDS;
 use crate::{
-    domain::{PartId, PersonId, Run, RunId, RunKind, ThreadId},
-    store::{Claim, Conn, NewJob, NewRun, jobs, runs},
+    base::{PartId, PersonId, Run, RunId, RunKind, ThreadId},
+    db::{
+        Conn,
+        queue::{Claim, LEASE_SECONDS, NewJob, jobs},
+    },
+    store::{NewRun, runs},
 };
 
 /// A job holds ids only, never what anyone said.

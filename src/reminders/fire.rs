@@ -11,12 +11,12 @@ use crate::{
         reminders::{MOST_NAGS, NAG_GAP, fired, next_time},
         zones,
     },
-    domain::{MessageKind, Person, PersonId, Run, RunKind, Text},
+    base::{MessageKind, Person, PersonId, Run, RunKind, Text, telemetry},
+    db::Conn,
     outbox::{self, Terms},
     queue,
     services::Services,
-    store::{Conn, NewMessage, Reminder, ReminderKind, people, reminders},
-    telemetry,
+    store::{NewMessage, Reminder, ReminderKind, people, reminders},
 };
 
 const MOST_IN_A_TRANSACTION: i64 = 200;

@@ -3,10 +3,12 @@
 use chrono::{DateTime, Utc};
 
 use crate::{
-    domain::{PartKind, Run, RunKind, Text},
+    base::{Run, RunKind, Text},
+    db::Conn,
+    engine::reply::PartKind,
     orchestrator::Answer,
     outbox::{GRACE, task_heading},
-    store::{Conn, journal},
+    store::journal,
     tools::{self, Work},
 };
 

@@ -8,9 +8,10 @@ mod withhold;
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
-pub use late::Lateness;
 
-use crate::{domain::PersonId, services::Services, store::reminders};
+use crate::{base::PersonId, services::Services, store::reminders};
+
+pub use late::Lateness;
 
 /// How far ahead each look goes, and so the longest that a new reminder stays unseen.
 const HORIZON: Duration = Duration::from_millis(500);

@@ -4,11 +4,12 @@ use chrono::{DateTime, Utc};
 
 use crate::{
     actions::reminders::{is_frequent, next_time},
+    base::{Cap, MessageKind, Person, Text},
     budget::{self, Reached},
-    domain::{Cap, MessageKind, Person, Text},
+    db::Conn,
     outbox::{self, Terms},
     services::Services,
-    store::{Conn, NewMessage, Reminder, ReminderState, contacts, people, reminders},
+    store::{NewMessage, Reminder, ReminderState, contacts, people, reminders},
     when,
 };
 

@@ -2,8 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Conn;
-use crate::domain::{Address, PersonId};
+use crate::{
+    base::{Address, PersonId},
+    db::Conn,
+};
 
 pub struct Known {
     pub address: Address,

@@ -4,8 +4,10 @@
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use super::Conn;
-use crate::domain::{PersonId, Run, RunId, ThreadId};
+use crate::{
+    base::{PersonId, Run, RunId, ThreadId},
+    db::Conn,
+};
 
 pub struct Approval {
     pub thread: ThreadId,

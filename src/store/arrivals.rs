@@ -3,8 +3,10 @@
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-use super::Conn;
-use crate::domain::{Address, MessageId, PersonId, ThreadId};
+use crate::{
+    base::{Address, MessageId, PersonId, ThreadId},
+    db::Conn,
+};
 
 /// Whether this text was stored or passed over before.
 pub async fn is_known(conn: &mut Conn, provider_id: &str) -> sqlx::Result<bool> {

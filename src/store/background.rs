@@ -4,13 +4,14 @@ use anyhow::Result;
 use async_trait::async_trait;
 
 use super::{
-    Conn,
-    batch::Batched,
     changes,
     facts::{self, Fact, Newest},
     history::{self, Past, Span},
 };
-use crate::domain::Text;
+use crate::{
+    base::Text,
+    db::{Batched, Conn},
+};
 
 pub struct Reading {
     pub messages: Span,

@@ -3,8 +3,11 @@
 use chrono::NaiveDate;
 use sqlx::types::Json;
 
-use super::{Conn, model_calls::Hold};
-use crate::domain::{Address, Money, PersonId, RunId, TextPrices};
+use super::model_calls::Hold;
+use crate::{
+    base::{Address, Money, PersonId, RunId, TextPrices},
+    db::Conn,
+};
 
 /// How much of a cap is used.
 #[derive(Debug, Clone, Copy, Default)]

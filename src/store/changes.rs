@@ -3,8 +3,10 @@
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use super::Conn;
-use crate::domain::{PersonId, RunId, Text, ThreadId};
+use crate::{
+    base::{PersonId, RunId, Text, ThreadId},
+    db::Conn,
+};
 
 pub struct Change {
     pub id: i64,

@@ -2,8 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Conn;
-use crate::domain::{Address, PersonId, ThreadId};
+use crate::{
+    base::{Address, PersonId, ThreadId},
+    db::Conn,
+};
 
 pub struct Link {
     pub token: String,

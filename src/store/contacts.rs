@@ -1,7 +1,9 @@
 //! The people whom a person has agreed to exchange reminders with.
 
-use super::Conn;
-use crate::domain::{Address, PersonId};
+use crate::{
+    base::{Address, PersonId},
+    db::Conn,
+};
 
 pub struct Contact {
     pub name: String,

@@ -4,8 +4,11 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::{Conn, outbox::PartState};
-use crate::domain::{Address, MessageId, MessageKind, PartId, PersonId, RunId};
+use super::outbox::PartState;
+use crate::{
+    base::{Address, MessageId, MessageKind, PartId, PersonId, RunId},
+    db::Conn,
+};
 
 /// A part with all that sending it takes.
 #[derive(Clone)]

@@ -4,8 +4,10 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::{Conn, batch::by_place};
-use crate::domain::{FactId, PersonId, RunId, ThreadId};
+use crate::{
+    base::{FactId, PersonId, RunId, ThreadId},
+    db::{Conn, by_place},
+};
 
 #[derive(Debug, Clone)]
 pub struct Fact {

@@ -1,7 +1,10 @@
 //! What a thread was last about, which decides whether "done" or "delete 2" can only mean one thing.
 
-use super::{Conn, messages::Question};
-use crate::domain::{MessageKind, ReminderId, RunId, ThreadId};
+use super::messages::Question;
+use crate::{
+    base::{MessageKind, ReminderId, RunId, ThreadId},
+    db::Conn,
+};
 
 /// A message of ours.
 pub struct Said {

@@ -2,8 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Conn;
-use crate::domain::{PersonId, ReminderId, Run};
+use crate::{
+    base::{PersonId, ReminderId, Run},
+    db::Conn,
+};
 
 /// Takes up a mail for `run`. False if it has a reminder, or another run has it or found it to
 /// need none.

@@ -2,8 +2,7 @@
 
 use futures::stream::BoxStream;
 
-use super::Conn;
-use crate::domain::PersonId;
+use crate::{base::PersonId, db::Conn};
 
 /// All that decides whether a person may text, apart from `ALLOWED_SENDERS`.
 pub struct Access {

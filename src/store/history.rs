@@ -4,8 +4,10 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::{Conn, batch::by_place};
-use crate::domain::{MessageId, MessageKind, Thread, ThreadId};
+use crate::{
+    base::{MessageId, MessageKind, Thread, ThreadId},
+    db::{Conn, by_place},
+};
 
 pub struct Past {
     pub id: MessageId,

@@ -3,8 +3,7 @@
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::Conn;
-use crate::domain::RunId;
+use crate::{base::RunId, db::Conn};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Entry {

@@ -5,8 +5,11 @@ use chrono::NaiveDate;
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::{Conn, model_calls::ModelCall};
-use crate::domain::{Money, PersonId};
+use super::model_calls::ModelCall;
+use crate::{
+    base::{Money, PersonId},
+    db::Conn,
+};
 
 /// Whose use of what. Texts have an empty agent and model.
 #[derive(Serialize)]

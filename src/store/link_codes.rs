@@ -2,8 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Conn;
-use crate::domain::{Address, PersonId, Thread};
+use crate::{
+    base::{Address, PersonId, Thread},
+    db::Conn,
+};
 
 pub struct LinkCode {
     pub person: PersonId,

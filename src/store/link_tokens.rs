@@ -1,7 +1,6 @@
 //! Whose private links are whose.
 
-use super::Conn;
-use crate::domain::PersonId;
+use crate::{base::PersonId, db::Conn};
 
 /// Those of `paths` that are links made for anyone but `person`.
 pub async fn of_others(

@@ -3,8 +3,10 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::Conn;
-use crate::domain::{ItemId, PersonId, Text};
+use crate::{
+    base::{ItemId, PersonId, Text},
+    db::Conn,
+};
 
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, sqlx::Type,

@@ -2,8 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Conn;
-use crate::domain::{MediaId, MessageId, RunId, ThreadId};
+use crate::{
+    base::{MediaId, MessageId, RunId, ThreadId},
+    db::Conn,
+};
 
 /// An attachment that is still with the provider.
 pub struct Pending {

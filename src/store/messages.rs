@@ -4,8 +4,10 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::Conn;
-use crate::domain::{Address, MessageId, MessageKind, PersonId, Run, RunId, Text, ThreadId};
+use crate::{
+    base::{Address, MessageId, MessageKind, PersonId, Run, RunId, Text, ThreadId},
+    db::Conn,
+};
 
 #[derive(Clone, Copy, Serialize)]
 pub struct NewMessage<'a> {

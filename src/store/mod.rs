@@ -1,23 +1,12 @@
-//! All SQL. Each function takes a connection, so its caller decides what shares a transaction.
-//!
-//! A function that takes many rows passes them as JSON. Postgres then keeps one plan for batches of
-//! any size, and takes each to have 100 rows. So they reach other tables only through `= any(array(
-//! ...))` or a lateral subquery with a limit, which it cannot turn into a scan of the whole table.
-
-pub mod accounts;
 pub(crate) mod addresses;
 pub(crate) mod admin;
 pub(crate) mod approvals;
 pub(crate) mod arrivals;
 mod background;
-pub(crate) mod batch;
 pub(crate) mod budgets;
 pub(crate) mod changes;
-pub mod cluster;
-mod codec;
 pub(crate) mod connect_links;
 pub(crate) mod contacts;
-mod database;
 pub(crate) mod delivery;
 pub mod facts;
 pub(crate) mod focus;
@@ -25,7 +14,6 @@ pub(crate) mod followed_up_mails;
 pub(crate) mod forgetting;
 pub(crate) mod held;
 pub mod history;
-pub(crate) mod jobs;
 pub(crate) mod journal;
 pub(crate) mod ledger;
 pub(crate) mod link_codes;
@@ -49,26 +37,20 @@ pub(crate) mod usage;
 pub(crate) mod waiting_requests;
 pub(crate) mod watches;
 
-pub use accounts::Account;
-pub(crate) use accounts::{AccountKind, Purpose};
 pub(crate) use approvals::Approval;
 pub(crate) use arrivals::Mark;
 pub(crate) use background::{Background, Reading};
-pub(crate) use batch::{Batched, Batches};
 pub use budgets::Balance;
 pub(crate) use budgets::Balances;
 pub(crate) use changes::{Change, NewChange};
 pub(crate) use connect_links::Link;
 pub(crate) use contacts::Contact;
-pub use database::open;
-pub(crate) use database::{check_usable, ping};
 pub(crate) use delivery::{Delivery, Taken};
 pub use facts::Matching;
 pub(crate) use facts::{Fact, NewFact, Newest};
 pub(crate) use forgetting::{Forgotten, Record, RecordKind, Summary};
 pub(crate) use held::Access;
 pub(crate) use history::{Past, Span};
-pub(crate) use jobs::{Claim, Holder, NewJob};
 pub(crate) use ledger::{Amounts, Entry};
 pub(crate) use link_codes::LinkCode;
 pub(crate) use lists::{Item, ItemState};
@@ -87,6 +69,3 @@ pub(crate) use threads::LastWord;
 pub(crate) use usage::By;
 pub(crate) use waiting_requests::INVITATION;
 pub(crate) use watches::Watch;
-
-pub type Conn = sqlx::PgConnection;
-pub type Transaction = sqlx::Transaction<'static, sqlx::Postgres>;

@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::Serialize;
 
-use crate::domain::{Money, PersonId, RunId};
+use crate::base::{Money, PersonId, RunId};
 
 /// What a model call may cost, set aside while it is in flight.
 #[derive(Clone, Serialize)]

@@ -4,8 +4,11 @@ use chrono::{DateTime, NaiveDate, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::{Conn, messages::NewMessage};
-use crate::domain::{Address, MessageId, Money, PartId, PersonId, TextPrices};
+use super::messages::NewMessage;
+use crate::{
+    base::{Address, MessageId, Money, PartId, PersonId, TextPrices},
+    db::Conn,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, sqlx::Type)]
 #[serde(rename_all = "snake_case")]

@@ -3,8 +3,10 @@
 use chrono::{DateTime, NaiveTime, Utc};
 use chrono_tz::Tz;
 
-use super::{Conn, jobs::Claim};
-use crate::domain::{Address, Person, PersonId, QuietHours, Trip};
+use crate::{
+    base::{Address, Person, PersonId, QuietHours, Trip},
+    db::{Conn, queue::Claim},
+};
 
 struct Row {
     id: PersonId,

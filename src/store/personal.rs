@@ -2,8 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Conn;
-use crate::domain::{PersonId, RunId};
+use crate::{
+    base::{PersonId, RunId},
+    db::Conn,
+};
 
 pub async fn tables(conn: &mut Conn) -> sqlx::Result<Vec<String>> {
     sqlx::query_scalar!(r#"select name as "name!" from personal_tables order by name"#)

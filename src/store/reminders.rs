@@ -4,9 +4,9 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
-use super::Conn;
 use crate::{
-    domain::{Address, MessageId, PersonId, ReminderId, ThreadId},
+    base::{Address, MessageId, PersonId, ReminderId, ThreadId},
+    db::Conn,
     when::Schedule,
 };
 

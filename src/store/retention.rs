@@ -3,7 +3,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Conn;
+use crate::db::Conn;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Records {

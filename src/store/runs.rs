@@ -4,8 +4,10 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::{Conn, jobs};
-use crate::domain::{JobId, Run, RunId, RunState, ThreadId};
+use crate::{
+    base::{JobId, Run, RunId, RunState, ThreadId},
+    db::{Conn, queue::jobs},
+};
 
 #[derive(Serialize)]
 pub struct NewRun<'a> {

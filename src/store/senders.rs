@@ -4,8 +4,10 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::Conn;
-use crate::domain::{Address, PersonId, Run};
+use crate::{
+    base::{Address, PersonId, Run},
+    db::Conn,
+};
 
 #[derive(Serialize)]
 pub struct Sending<'a> {

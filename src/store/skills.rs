@@ -2,8 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Conn;
-use crate::domain::{PersonId, SkillId, ThreadId};
+use crate::{
+    base::{PersonId, SkillId, ThreadId},
+    db::Conn,
+};
 
 #[derive(Debug, Clone)]
 pub struct OwnSkill {

@@ -3,8 +3,10 @@
 use serde::Serialize;
 use sqlx::types::Json;
 
-use super::Conn;
-use crate::domain::{RunId, Text};
+use crate::{
+    base::{RunId, Text},
+    db::Conn,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]

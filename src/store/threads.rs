@@ -2,8 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Conn;
-use crate::domain::{MessageId, PersonId, ReminderId, RunId, Thread, ThreadId};
+use crate::{
+    base::{MessageId, PersonId, ReminderId, RunId, Thread, ThreadId},
+    db::Conn,
+};
 
 /// A checked query for whole threads.
 macro_rules! select {

@@ -2,8 +2,10 @@
 
 use chrono::NaiveDate;
 
-use super::Conn;
-use crate::domain::{Money, PersonId};
+use crate::{
+    base::{Money, PersonId},
+    db::Conn,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum By {

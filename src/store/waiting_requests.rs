@@ -2,11 +2,11 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{
-    Conn,
-    accounts::{Account, Purpose},
+use crate::{
+    base::{Run, RunId},
+    connectors::{Account, Purpose},
+    db::Conn,
 };
-use crate::domain::{Run, RunId};
 
 /// Where a run's journal keeps the words that carry its link.
 pub const INVITATION: &str = "invitation";

@@ -2,8 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use super::Conn;
-use crate::domain::{Address, PersonId, ThreadId, WatchId};
+use crate::{
+    base::{Address, PersonId, ThreadId, WatchId},
+    db::Conn,
+};
 
 pub struct Watch {
     pub id: WatchId,

@@ -5,10 +5,13 @@ use std::ops::Deref;
 
 use super::{record::CallStatus, work::Work};
 use crate::{
-    accounts::{AccountError, Keyring, calendar::Calendar, mail::Mailbox},
     actions::{ActionError, ActionResult, LINK_TERMS, issue_link, turned_down},
-    domain::{PartKind, Reply, Text},
-    store::{Account, INVITATION, Purpose, accounts, waiting_requests},
+    base::Text,
+    connectors::{
+        Account, AccountError, Keyring, Purpose, accounts, calendar::Calendar, mail::Mailbox,
+    },
+    engine::reply::{PartKind, Reply},
+    store::{INVITATION, waiting_requests},
 };
 
 pub const INVITED: &str = "The person is being sent a link to connect it. Do not try again, and do \

@@ -15,7 +15,11 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult, Scope},
-    domain::{ApprovalText, PartKind, Reply, Text, Trust},
+    base::{Text, Trust},
+    engine::{
+        reply::{PartKind, Reply},
+        tool::ApprovalText,
+    },
     store::{Approval, approvals, messages},
 };
 

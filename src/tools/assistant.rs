@@ -10,7 +10,8 @@ use super::{
 };
 use crate::{
     actions::{ActionResult, accounts},
-    domain::{PartKind, Text, Trust},
+    base::{Text, Trust},
+    engine::reply::PartKind,
     store::{runs, threads},
 };
 

@@ -9,7 +9,7 @@ use super::{
     work::Work,
 };
 use crate::{
-    domain::MediaId,
+    base::MediaId,
     llm::{Media, Message, ToolCall, ToolResult},
     store::{File, media},
 };

@@ -11,8 +11,9 @@ use uuid::Uuid;
 use super::{policy::Mode, work::Work};
 use crate::{
     actions::{ActionResult, Scope},
-    domain::{Person, Trust},
-    store::{Transaction, people},
+    base::{Person, Trust},
+    db::Transaction,
+    store::people,
 };
 
 pub struct Call<'a> {

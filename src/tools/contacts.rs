@@ -12,7 +12,8 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult, Recipient, contacts, quote},
-    domain::{Effect, PartKind, RunKind, Text, Trust},
+    base::{Effect, RunKind, Text, Trust},
+    engine::reply::PartKind,
     when,
 };
 

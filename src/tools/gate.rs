@@ -18,7 +18,8 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult},
-    domain::{Effect, PartKind, Text, Trust},
+    base::{Effect, Text, Trust},
+    engine::reply::PartKind,
     store::journal::Entry,
 };
 

@@ -7,11 +7,9 @@ use anyhow::Context;
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::{
-    domain::RunId,
-    store::{
-        Transaction,
-        journal::{self, Entry, Row},
-    },
+    base::RunId,
+    db::Transaction,
+    store::journal::{self, Entry, Row},
 };
 
 pub struct Journal {

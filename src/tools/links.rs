@@ -8,9 +8,10 @@ use uuid::Uuid;
 
 use super::{journal, progress::Progress, work::Work};
 use crate::{
+    base::{RunKind, Text},
     channels::{self, AllowedLinks, LinkDigest, addresses_in, links_in},
-    domain::{PartKind, Reply, RunKind, Text},
-    store::accounts,
+    connectors::accounts,
+    engine::reply::{PartKind, Reply},
 };
 
 const PATH: &str = "links/";

@@ -13,8 +13,10 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult, lists, quote},
-    domain::{Effect, PartKind, PersonId, Text, Trust},
-    store::{self, Conn, Item, ItemState},
+    base::{Effect, PersonId, Text, Trust},
+    db::Conn,
+    engine::reply::PartKind,
+    store::{self, Item, ItemState},
 };
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {

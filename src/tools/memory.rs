@@ -16,8 +16,8 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult, facts, quote},
+    base::{Effect, MessageKind, Person, Text, Trust, clip, without_tokens},
     budget,
-    domain::{Effect, MessageKind, Person, Text, Trust, clip, without_tokens},
     store::{self, By, Fact, Matching, Past, history, usage},
     when,
 };

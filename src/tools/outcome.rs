@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::{PartKind, Reply, Text, Trust};
+use crate::{
+    base::{Text, Trust},
+    engine::reply::{PartKind, Reply},
+};
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Outcome {

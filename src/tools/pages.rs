@@ -14,9 +14,11 @@ use super::{
 };
 use crate::{
     actions::{self, ActionError, ActionResult},
-    domain::{Effect, PageId, PartKind, PersonId, Text, Trust},
+    base::{Effect, PageId, PersonId, Text, Trust},
+    db::Conn,
+    engine::reply::PartKind,
     pages::{Draft, links, live::Live},
-    store::{Conn, Content, ItemState, Listed, Page, PageKind, lists, pages},
+    store::{Content, ItemState, Listed, Page, PageKind, lists, pages},
 };
 
 const MOST_LISTED: usize = 30;

@@ -14,9 +14,10 @@ use super::{
 };
 use crate::{
     actions::ActionResult,
-    domain::{Effect, Text, fresh_token},
+    base::{Effect, Text, fresh_token},
+    db::queue::jobs,
     queue::Job,
-    store::{jobs, personal},
+    store::personal,
 };
 
 const LINK_LIFETIME: TimeDelta = TimeDelta::hours(1);

@@ -2,7 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::{Effect, Permits, Trust};
+use crate::{
+    base::{Effect, Trust},
+    engine::tool::Permits,
+};
 
 const MOST_UNASKED_CHANGES: u32 = 3;
 const MOST_UNTRUSTED_ADDITIONS: u32 = 20;

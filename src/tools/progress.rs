@@ -8,11 +8,15 @@ use serde::Serialize;
 
 use super::journal;
 use crate::{
-    domain::{MessageKind, Run, RunState, Text},
+    base::{MessageKind, Run, RunState, Text},
+    db::{
+        Conn, batch,
+        queue::{NewJob, jobs},
+    },
     outbox::{self, Posting},
     queue::Fenced,
     store::{
-        self, Conn, Ending, NewJob, NewMessage, NewStep, Notes, Part, StepChange, batch, jobs,
+        self, Ending, NewMessage, NewStep, Notes, Part, StepChange,
         journal::{Entry, Row},
         messages, runs, steps,
     },

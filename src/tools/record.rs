@@ -10,7 +10,8 @@ use super::{
     policy::Tally,
 };
 use crate::{
-    domain::{PartKind, Reply, Text},
+    base::Text,
+    engine::reply::{PartKind, Reply},
     store::journal::Entry,
 };
 

@@ -13,9 +13,10 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult, Reversal, quote},
-    domain::{Effect, PartKind, Reply, RunKind, Text, Trust, clip},
+    base::{Effect, RunKind, Text, Trust, clip},
+    connectors::mcp::{CallError, Output, RemoteTool, Server, Servers},
+    engine::reply::{PartKind, Reply},
     llm::ToolSpec,
-    mcp::{CallError, Output, RemoteTool, Server, Servers},
 };
 
 /// In characters. Nobody can check more than this on a phone before approving it.

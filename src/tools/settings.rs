@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult, quiet, quote, settings, zones},
-    domain::{Effect, Text},
+    base::{Effect, Text},
     when,
 };
 

@@ -14,7 +14,7 @@ use serde_json::Value;
 use super::{call::Call, outcome::Outcome};
 use crate::{
     actions::{ActionError, ActionResult},
-    domain::{Effect, Text},
+    base::{Effect, Text},
     llm::{ToolSpec, schema_of},
 };
 

@@ -14,7 +14,8 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult, Reversal, facts, undo},
-    domain::{Effect, PartKind, RunKind, Text},
+    base::{Effect, RunKind, Text},
+    engine::reply::PartKind,
     store::{Change, changes},
 };
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult},
-    domain::{Trust, without_tokens},
+    base::{Trust, without_tokens},
     store::{facts, history, lists, media, reminders},
 };
 

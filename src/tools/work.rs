@@ -16,12 +16,13 @@ use super::{
 };
 use crate::{
     actions::Scope,
+    base::{Person, Run, Thread},
     budget::RunHolds,
-    domain::{Person, Run, Thread},
+    db::{Conn, Transaction, queue::Lease},
     library::AgentFile,
-    queue::{Fenced, Lease},
+    queue::Fenced,
     services::Services,
-    store::{Conn, Part, Transaction, journal::Entry},
+    store::{Part, journal::Entry},
 };
 
 /// A run, with its person and its thread as they are now.

@@ -5,12 +5,16 @@ use chrono::{DateTime, TimeDelta, Utc};
 use sqlx::{Postgres, Transaction};
 
 use crate::{
-    accounts::mail::{Email, MailId},
     actions::{LINK_TERMS, issue_link, quote, turned_down},
-    domain::{MessageKind, PersonId, Text, clip, one_line},
-    html, outbox,
+    base::{MessageKind, PersonId, Text, clip, html, one_line},
+    connectors::{
+        Account, accounts,
+        mail::{Email, MailId},
+    },
+    db::Conn,
+    outbox,
     services::Services,
-    store::{Account, Conn, NewMessage, Watch, accounts, people, watches},
+    store::{NewMessage, Watch, people, watches},
 };
 
 pub const SUMMARY_EVERY: TimeDelta = TimeDelta::hours(3);

@@ -7,13 +7,13 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::announce;
 use crate::{
-    accounts::{
-        AccountError,
+    actions::{self, quiet},
+    connectors::{
+        Account, AccountError, accounts,
         mail::{MailId, Query},
     },
-    actions::{self, quiet},
     services::Services,
-    store::{Account, Watch, accounts, people, watches},
+    store::{Watch, people, watches},
 };
 
 /// For mail that shows up in a search some time after it arrived.

@@ -10,13 +10,13 @@ use anyhow::{Context, Result, ensure};
 use chrono::Utc;
 use sqlx::PgConnection;
 use textaide::{
-    accounts::{
-        Keyring, MailServers, Servers,
+    base::config::{Config, Keys},
+    connectors::{
+        Keyring, MailServers, Servers, accounts,
         google::{Grant, Permission},
-        mail::{Security, Server},
+        imap::{Security, Server},
     },
-    config::{Config, Keys},
-    store::{accounts, people},
+    store::people,
 };
 
 use self::{

@@ -10,8 +10,9 @@ use futures::TryStreamExt;
 
 use super::parts::{Found, Parts, is_code, is_year_or_round};
 use crate::{
-    domain::{MessageKind, RunId, ThreadId},
-    store::{Conn, Forgotten, Record, RecordKind, Summary, forgetting},
+    base::{MessageKind, RunId, ThreadId},
+    db::Conn,
+    store::{Forgotten, Record, RecordKind, Summary, forgetting},
 };
 
 /// A word that the person typed in this many unrelated exchanges is one of their everyday words.

@@ -8,8 +8,9 @@ use sqlx::Connection;
 use super::exposure::Exposure;
 use crate::{
     actions::{scope::Scope, undo::Reversal},
-    domain::{FactId, RunId},
-    store::{Change, Conn, Forgotten, forgetting, people, threads},
+    base::{FactId, RunId},
+    db::Conn,
+    store::{Change, Forgotten, forgetting, people, threads},
 };
 
 pub const UNDO_WINDOW: TimeDelta = TimeDelta::days(1);

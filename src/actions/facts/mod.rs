@@ -7,8 +7,9 @@ mod parts;
 
 use crate::{
     actions::{ActionError, ActionResult, bounded, quote, scope::Scope, undo::Reversal},
-    domain::{FactId, PersonId, Text, Thread, ThreadId},
-    store::{self, Conn, Fact, Matching, NewFact, facts, threads},
+    base::{FactId, PersonId, Text, Thread, ThreadId},
+    db::Conn,
+    store::{self, Fact, Matching, NewFact, facts, threads},
 };
 
 pub use forgetting::{UNDO_WINDOW, erase, hide_after_upgrade, hide_quoting};

@@ -4,7 +4,7 @@
 
 use std::{collections::BTreeSet, ops::RangeInclusive};
 
-use crate::domain::is_unspaced_script;
+use crate::base::is_unspaced_script;
 
 /// A number this long is taken for a code, unless it is a year or a round amount.
 const DIGITS_OF_A_CODE: usize = 4;

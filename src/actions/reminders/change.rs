@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult, scope::Scope},
-    domain::{ReminderId, Text, without_nul},
+    base::{ReminderId, Text, without_nul},
     store::{Reminder, ReminderState, contacts, reminders},
     when,
 };

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     actions::{ActionError, ActionResult, scope::Scope},
-    domain::{ReminderId, Text},
+    base::{ReminderId, Text},
     store::{Reminder, ReminderState, reminders},
     when::{self, Schedule},
 };

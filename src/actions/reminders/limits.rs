@@ -6,10 +6,12 @@ use chrono::TimeDelta;
 use super::wording::fired;
 use crate::{
     actions::{ActionError, ActionResult, bounded, scope::Scope},
+    base::{Money, TextPrices},
     budget::{self, Repeat, rules},
     channels,
-    domain::{Money, TextPrices, Workflow},
-    store::{Conn, Reminder, ReminderKind, reminders},
+    db::Conn,
+    engine::plan::Workflow,
+    store::{Reminder, ReminderKind, reminders},
     when,
 };
 

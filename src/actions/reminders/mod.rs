@@ -11,8 +11,9 @@ use sqlx::types::Json;
 
 use crate::{
     actions::{ActionError, ActionResult, quiet, scope::Scope, undo::Reversal},
-    domain::{Address, Person, PersonId, ReminderId, Text, without_nul},
-    store::{Conn, Reminder, ReminderKind, ReminderState, reminders},
+    base::{Address, Person, PersonId, ReminderId, Text, without_nul},
+    db::Conn,
+    store::{Reminder, ReminderKind, ReminderState, reminders},
     when,
 };
 

@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 
 use crate::{
     actions::quote,
-    domain::Text,
+    base::Text,
     store::{Reminder, ReminderKind, ReminderState},
     when,
 };

@@ -13,7 +13,7 @@ use super::{
     markdown::{self, Style, literal},
     printable,
 };
-use crate::domain::without_invisible;
+use crate::base::without_invisible;
 
 /// Endings that make a name a file's. None is a top-level domain.
 const FILE_ENDINGS: [&str; 16] = [

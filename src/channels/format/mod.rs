@@ -8,7 +8,7 @@ pub mod markdown;
 mod split;
 
 use self::markdown::Style;
-use crate::domain::{Channel, one_line, without_invisible};
+use crate::base::{Channel, one_line, without_invisible};
 
 // Twilio takes 1600 without naming the unit, Telegram 4096 and a template's value 255. Each keeps a
 // margin, which also holds a thread's tag.

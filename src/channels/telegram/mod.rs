@@ -17,12 +17,14 @@ use subtle::ConstantTimeEq;
 use url::Url;
 
 use crate::{
+    base::{
+        Address,
+        config::{TelegramSettings, under},
+    },
     channels::{
         media::{Download, Media, MediaError},
         transport::{Failure, Outgoing, SendError, Sent, Transport},
     },
-    config::{TelegramSettings, under},
-    domain::Address,
 };
 
 pub use update::Update;

@@ -6,8 +6,8 @@ use serde_json::Value;
 
 use super::{TAB, message_id};
 use crate::{
+    base::{Address, Channel},
     channels::{format::printable, inbound::Inbound, media::Media},
-    domain::{Address, Channel},
 };
 
 /// The contents are read later, so that one update of a shape we do not know cannot hold up the rest.

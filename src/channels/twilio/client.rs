@@ -15,12 +15,14 @@ use url::Url;
 
 use super::{errors, status::status_url};
 use crate::{
+    base::{
+        Address, Channel, PartId,
+        config::{TwilioSettings, under},
+    },
     channels::{
         media::{Download, Media, MediaError},
         transport::{Failure, Outgoing, SendError, Sent, Transport},
     },
-    config::{TwilioSettings, under},
-    domain::{Address, Channel, PartId},
 };
 
 /// Shared by every account, and good for WhatsApp only.

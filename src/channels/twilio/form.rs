@@ -6,12 +6,12 @@ use super::{
     status::{Progress, Report},
 };
 use crate::{
+    base::{Address, Channel},
     channels::{
         format::printable,
         inbound::{Inbound, Keyword},
         media::Media,
     },
-    domain::{Address, Channel},
 };
 
 const MAX_MEDIA: usize = 10;

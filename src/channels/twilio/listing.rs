@@ -10,12 +10,12 @@ use super::{
     status::{Progress, Report},
 };
 use crate::{
+    base::Address,
     channels::{
         inbound::Inbound,
         media::Media,
         transport::{Failure, SendError},
     },
-    domain::Address,
 };
 
 /// Allows for Twilio's clock being behind ours.

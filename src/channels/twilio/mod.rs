@@ -11,8 +11,8 @@ mod status;
 mod twiml;
 
 use crate::{
+    base::{Address, Channel},
     channels::inbound::Keyword,
-    domain::{Address, Channel},
 };
 
 pub(crate) use client::SANDBOX_NUMBER;

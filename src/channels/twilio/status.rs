@@ -3,7 +3,10 @@
 use url::Url;
 
 use super::errors;
-use crate::{channels::transport::SendError, config::under, domain::PartId};
+use crate::{
+    base::{PartId, config::under},
+    channels::transport::SendError,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Report {

@@ -5,8 +5,9 @@ use chrono::TimeDelta;
 use super::PATH;
 use crate::{
     actions::Reversal,
-    domain::{MessageKind, ReminderId},
-    store::{Conn, Question, Reminder, ReminderState, changes, focus, reminders},
+    base::{MessageKind, ReminderId},
+    db::Conn,
+    store::{Question, Reminder, ReminderState, changes, focus, reminders},
     tools::Work,
     when,
 };

@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use self::context::Context;
 use crate::{
-    domain::{PartKind, Reply, RunKind, Trust},
+    base::{RunKind, Trust},
+    engine::reply::{PartKind, Reply},
     tools::{
         self, AnyTool, Call, Invocation, Record, RememberFact, SetZone, Undo, Work, memory,
         scheduler::{Create, Delete, Finish, List, Snooze, Update},

@@ -11,10 +11,11 @@ use axum::{
 use super::problem::{ApiResult, Problem};
 use crate::{
     actions::Scope,
-    domain::{Address, Person, PersonId, ThreadId},
+    base::{Address, Person, PersonId, ThreadId},
+    db::Transaction,
     http::Shared,
     store::{
-        Transaction, addresses,
+        addresses,
         admin::{NewEntry, audit},
         people, threads,
     },

@@ -23,7 +23,7 @@ use super::{
     session,
 };
 use crate::{
-    domain::clip,
+    base::clip,
     http::{REQUEST_ID, Shared},
 };
 

@@ -3,10 +3,7 @@
 use axum::{extract::FromRequestParts, http::request::Parts};
 
 use super::problem::{ApiResult, Problem};
-use crate::{
-    http::Shared,
-    store::{Transaction, admin},
-};
+use crate::{db::Transaction, http::Shared, store::admin};
 
 pub struct Snapshot(pub Transaction);
 

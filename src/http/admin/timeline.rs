@@ -11,11 +11,9 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use crate::{
+    db::Conn,
     orchestrator::Assignment,
-    store::{
-        Conn,
-        admin::{Call, Entry, Message, Receipt, Run, Window, messages, runs, trace},
-    },
+    store::admin::{Call, Entry, Message, Receipt, Run, Window, messages, runs, trace},
 };
 
 const MOST_MESSAGES: i64 = 200;

@@ -16,7 +16,7 @@ use utoipa::openapi::{
 };
 
 use super::{endpoint::Entry, problem::Problem};
-use crate::domain::clip;
+use crate::base::clip;
 
 const LONGEST_NAME: usize = 100;
 

@@ -5,9 +5,10 @@ use serde::Deserialize;
 use url::{Host, Url};
 
 use super::presets::Preset;
-use crate::accounts::{
+use crate::connectors::{
     MailServers, Servers,
-    mail::{EmailAddress, Security, Server},
+    imap::{Security, Server},
+    mail::EmailAddress,
 };
 
 /// In bytes.

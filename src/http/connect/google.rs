@@ -15,14 +15,14 @@ use super::{
     visit::{Problem, Visit},
 };
 use crate::{
-    accounts::{
-        AccountError,
+    base::without_nul,
+    connectors::{
+        Account, AccountError,
         google::{CALLBACK, Google, Permission},
     },
-    domain::without_nul,
     http::Shared,
     services::Services,
-    store::{Account, connect_links},
+    store::connect_links,
 };
 
 pub async fn leave(visit: &Visit<'_>, google: &Google) -> Result<Response, Problem> {

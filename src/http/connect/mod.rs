@@ -23,7 +23,7 @@ use self::{
     presets::Preset,
     visit::{Problem, Visit},
 };
-use crate::{accounts::google::CALLBACK, http::Shared, pages::PRIVATE_HEADERS};
+use crate::{connectors::google::CALLBACK, http::Shared, pages::PRIVATE_HEADERS};
 
 pub fn routes() -> Router<Shared> {
     Router::new()

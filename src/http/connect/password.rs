@@ -15,7 +15,7 @@ use super::{
     visit::{Problem, Visit},
 };
 use crate::{
-    accounts::{AccountError, Protocol},
+    connectors::{AccountError, Protocol},
     http::Shared,
     store::connect_links,
 };

@@ -1,7 +1,7 @@
 //! Providers that take an app password. A preset only fills the form in, so its servers are
 //! checked like any that a person types.
 
-use crate::accounts::mail::Security;
+use crate::connectors::imap::Security;
 
 pub struct Preset {
     pub key: &'static str,

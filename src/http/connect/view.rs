@@ -12,10 +12,9 @@ use super::{
     visit::{Problem, Visit},
 };
 use crate::{
-    accounts::mail::Security,
     actions::uses,
+    connectors::{Account, accounts, imap::Security},
     pages::Document,
-    store::{Account, accounts},
 };
 
 type Page = Result<Response, Problem>;

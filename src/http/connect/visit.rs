@@ -8,9 +8,10 @@ use axum::{
 use super::view;
 use crate::{
     actions::{ActionError, Scope, accounts},
-    domain::could_be_token,
+    base::could_be_token,
+    connectors::Account,
     services::Services,
-    store::{Account, Link, connect_links, people},
+    store::{Link, connect_links, people},
 };
 
 pub struct Visit<'a> {

@@ -8,10 +8,11 @@ use chrono::{DateTime, Utc};
 
 use crate::{
     actions::Scope,
-    domain::{Person, link_token},
+    base::{Person, link_token},
+    db::{Conn, Transaction},
     pages::{Message, links},
     services::Services,
-    store::{Conn, Page, PageKind, Transaction, pages, people},
+    store::{Page, PageKind, pages, people},
 };
 
 pub struct Opened {

@@ -16,16 +16,16 @@ use serde::Deserialize;
 
 use self::link::{Opened, Problem};
 use crate::{
-    accounts::calendar::Agenda,
     actions::ActionError,
-    domain::ReminderId,
+    base::ReminderId,
+    connectors::{accounts, calendar::Agenda},
     http::{BODY_LIMIT, Shared},
     pages::{
         PRIVATE_HEADERS, Sandbox, answer,
         live::{self, Feedback, Rejection, Submission, agenda, lists, memory, reminders},
     },
     services::Services,
-    store::{PageKind, accounts},
+    store::PageKind,
 };
 
 pub fn routes() -> Router<Shared> {

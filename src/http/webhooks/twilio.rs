@@ -10,8 +10,8 @@ use serde::Deserialize;
 
 use super::signed::Signed;
 use crate::{
+    base::PartId,
     channels::twilio::BadForm,
-    domain::PartId,
     http::Shared,
     inbox::{self, Arrival},
     store::Part,

@@ -1,7 +1,7 @@
 //! The built-in primary agents. They are files like the operator's, compiled in.
 
 use crate::{
-    domain::Permits,
+    engine::tool::Permits,
     library::agent::{AgentFile, Mode},
 };
 

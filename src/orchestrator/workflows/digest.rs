@@ -5,7 +5,8 @@ use futures::future::try_join_all;
 
 use super::sources::{Section, Source};
 use crate::{
-    domain::{PartKind, RunState, Text},
+    base::{RunState, Text},
+    engine::reply::PartKind,
     orchestrator::{
         answer::Answer,
         briefing::Briefing,

@@ -8,7 +8,11 @@ use super::sources::{excerpt, missing_mail, recent_mail, unread};
 use crate::{
     actions::ActionError,
     agents::{StepOutcome, Unanswered},
-    domain::{PartKind, Reply, RunKind, Text, Trust, Workflow},
+    base::{RunKind, Text, Trust},
+    engine::{
+        plan::Workflow,
+        reply::{PartKind, Reply},
+    },
     orchestrator::{
         answer::Answer,
         assignment::Assignment,

@@ -5,7 +5,8 @@ mod follow_up;
 mod sources;
 
 use crate::{
-    domain::{Text, Workflow},
+    base::Text,
+    engine::plan::Workflow,
     orchestrator::{answer::Answer, assignment::Assignment},
     tools::Work,
 };

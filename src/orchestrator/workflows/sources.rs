@@ -4,13 +4,14 @@ use chrono::{DateTime, Days, NaiveDate, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    accounts::{
+    actions::{ActionError, ActionResult, quote, reminders::line},
+    base::{RunKind, Text, clip, one_line},
+    connectors::{
+        Purpose, accounts,
         calendar::Window,
         mail::{Email, Query},
     },
-    actions::{ActionError, ActionResult, quote, reminders::line},
-    domain::{RunKind, Text, clip, one_line},
-    store::{Purpose, ReminderKind, ReminderState, accounts, reminders},
+    store::{ReminderKind, ReminderState, reminders},
     tools::{
         INVITED, Mention, Work,
         calendar::{self, Wording},

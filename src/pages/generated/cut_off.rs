@@ -3,7 +3,7 @@
 
 use std::{iter::Peekable, str::Chars};
 
-use crate::html::Token;
+use crate::base::html::Token;
 
 /// Elements that HTML does not close by itself.
 const CONTAINERS: [&str; 9] =

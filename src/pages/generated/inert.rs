@@ -3,7 +3,7 @@
 
 use askama::Template;
 
-use crate::html::{self, Tag, Token};
+use crate::base::html::{self, Tag, Token};
 
 const OUTLINE: &str = "article b blockquote br caption code dd del details div dl dt em footer \
     h1 h2 h3 h4 h5 h6 header hr i label li ol p pre s section small strong sub summary sup table \

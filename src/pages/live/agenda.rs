@@ -9,10 +9,11 @@ use chrono_tz::Tz;
 
 use super::Live;
 use crate::{
-    accounts::calendar::{Agenda, Event, Span, Window},
-    domain::Person,
+    base::Person,
+    connectors::calendar::{Agenda, Event, Span, Window},
+    db::Conn,
     pages::document::Document,
-    store::{Conn, Reminder, ReminderState, reminders},
+    store::{Reminder, ReminderState, reminders},
     when,
 };
 

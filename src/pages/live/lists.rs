@@ -8,9 +8,10 @@ use super::{
 };
 use crate::{
     actions::{self, Scope},
-    domain::{PersonId, Text, clip},
+    base::{PersonId, Text, clip},
+    db::Conn,
     pages::document::Document,
-    store::{Conn, Item, ItemState, lists},
+    store::{Item, ItemState, lists},
 };
 
 #[derive(Template)]

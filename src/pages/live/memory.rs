@@ -9,9 +9,10 @@ use super::{
 };
 use crate::{
     actions::{Scope, facts},
-    domain::{Text, clip, without_nul},
+    base::{Text, clip, without_nul},
+    db::Conn,
     pages::document::Document,
-    store::{self, Conn, Fact, Page},
+    store::{self, Fact, Page},
 };
 
 const SHOWN: usize = 100;

@@ -13,7 +13,7 @@ use serde::Deserialize;
 
 use crate::{
     actions::{Scope, pages},
-    domain::{Address, Text},
+    base::{Address, Text},
     pages::{document::Document, links},
     store::{Content, Page, PageKind},
 };

@@ -16,9 +16,10 @@ use crate::{
         self, ActionError, ActionResult, Scope,
         reminders::{Edit, NewReminder},
     },
-    domain::{Address, Person, ReminderId, Text, clip},
+    base::{Address, Person, ReminderId, Text, clip},
+    db::Conn,
     pages::document::Document,
-    store::{Conn, Reminder, ReminderKind, ReminderState, reminders},
+    store::{Reminder, ReminderKind, ReminderState, reminders},
     when::{self, Refusal, Schedule},
 };
 

@@ -1,8 +1,8 @@
 //! Who may text, and how much: the switches that only the operator may set.
 
 use crate::{
-    domain::{Address, Money, PersonId},
-    store::Conn,
+    base::{Address, Money, PersonId},
+    db::Conn,
 };
 
 pub async fn set_blocked(conn: &mut Conn, id: PersonId, blocked: bool) -> sqlx::Result<()> {

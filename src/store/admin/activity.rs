@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{domain::Money, store::Conn};
+use crate::{base::Money, db::Conn};
 
 /// The newest message, if the totals do not hold it yet.
 pub async fn newest_uncounted(conn: &mut Conn) -> sqlx::Result<Option<i64>> {

@@ -1,14 +1,13 @@
 //! Requests for approval, newest first and without their codes.
 
-use super::choices;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use super::Window;
-use crate::store::Conn;
+use super::{Window, choices};
+use crate::db::Conn;
 
 #[derive(Serialize, ToSchema)]
 pub struct Approval {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::Window;
-use crate::{domain::PersonId, store::Conn};
+use crate::{base::PersonId, db::Conn};
 
 pub struct NewEntry<'a> {
     pub person: Option<PersonId>,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use crate::{domain::PersonId, store::Conn};
+use crate::{base::PersonId, db::Conn};
 
 pub const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 

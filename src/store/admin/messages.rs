@@ -1,16 +1,15 @@
 //! Messages with the fate of each part, newest first.
 
-use super::choices;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use super::Window;
+use super::{Window, choices};
 use crate::{
-    domain::{PartId, PersonId},
-    store::Conn,
+    base::{PartId, PersonId},
+    db::Conn,
 };
 
 /// How many of the newest messages a search reads before it turns to the text index.

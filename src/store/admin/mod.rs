@@ -22,7 +22,7 @@ pub mod trace;
 
 use sqlx::PgPool;
 
-use crate::store::Transaction;
+use crate::db::Transaction;
 
 pub use accounts::{Account, Filter};
 pub use activity::{Count, Present};

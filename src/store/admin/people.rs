@@ -6,7 +6,7 @@ use sqlx::types::Json;
 use utoipa::{IntoParams, ToSchema};
 
 use super::Window;
-use crate::{domain::PersonId, store::Conn};
+use crate::{base::PersonId, db::Conn};
 
 #[derive(Serialize, ToSchema)]
 pub struct Person {

@@ -6,7 +6,7 @@ use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
 use super::Window;
-use crate::store::Conn;
+use crate::db::Conn;
 
 #[derive(Serialize, ToSchema)]
 pub struct Job {

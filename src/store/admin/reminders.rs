@@ -1,13 +1,12 @@
 //! Everyone's reminders, soonest first.
 
-use super::choices;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 use utoipa::{IntoParams, ToSchema};
 
-use super::Window;
-use crate::{store::Conn, when::Schedule};
+use super::{Window, choices};
+use crate::{db::Conn, when::Schedule};
 
 #[derive(Serialize, ToSchema)]
 pub struct Reminder {

@@ -8,8 +8,8 @@ use uuid::Uuid;
 
 use super::{Window, choices};
 use crate::{
-    domain::{self, RunId},
-    store::Conn,
+    base::{self, RunId},
+    db::Conn,
 };
 
 #[derive(Serialize, ToSchema)]
@@ -134,9 +134,9 @@ pub async fn mark_retried(
     conn: &mut Conn,
     id: Uuid,
     retry: RunId,
-) -> sqlx::Result<Option<domain::Run>> {
+) -> sqlx::Result<Option<base::Run>> {
     sqlx::query_as!(
-        domain::Run,
+        base::Run,
         r#"update runs set retried_as = $2
            where id = $1 and state in ('failed', 'cancelled') and retried_as is null
            returning retried_as as "id!", person_id as person, thread_id as thread,

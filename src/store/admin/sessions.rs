@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::store::Conn;
+use crate::db::Conn;
 
 /// Stores a session, and clears away those that have expired.
 pub async fn insert(

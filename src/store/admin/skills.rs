@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::Window;
-use crate::store::Conn;
+use crate::db::Conn;
 
 #[derive(Default, Serialize, ToSchema)]
 pub struct Skill {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::Window;
-use crate::store::Conn;
+use crate::db::Conn;
 
 #[derive(Serialize, ToSchema)]
 pub struct Thread {

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::store::Conn;
+use crate::db::Conn;
 
 #[derive(Serialize, ToSchema)]
 pub struct Call {

@@ -11,9 +11,9 @@ use super::{
     wording::{Wording, brief, detail, title},
 };
 use crate::{
-    accounts::calendar::{Edit, Entry, Event, EventKey, Extent, Revision},
     actions::{ActionError, ActionResult, EventChange},
-    domain::{Effect, Text, one_line},
+    base::{Effect, Text, one_line},
+    connectors::calendar::{Edit, Entry, Event, EventKey, Extent, Revision},
     tools::{
         accounts::calendars,
         call::Call,

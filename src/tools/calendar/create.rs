@@ -11,9 +11,9 @@ use super::{
     wording::{Wording, brief, detail},
 };
 use crate::{
-    accounts::calendar::{Calendar, CalendarInfo, EventKey, NewEvent},
     actions::{ActionError, ActionResult, EventChange, bounded, quote},
-    domain::{Effect, Text, one_line},
+    base::{Effect, Text, one_line},
+    connectors::calendar::{Calendar, CalendarInfo, EventKey, NewEvent},
     tools::{
         accounts::{Opened, calendars},
         call::Call,

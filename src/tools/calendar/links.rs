@@ -2,9 +2,9 @@
 //! are broken there as they are in a reply.
 
 use crate::{
-    accounts::calendar::{Edit, NewEvent},
+    base::RunKind,
     channels::AllowedLinks,
-    domain::RunKind,
+    connectors::calendar::{Edit, NewEvent},
     tools::call::Call,
 };
 

@@ -12,9 +12,10 @@ use super::{
     wording::{Wording, brief},
 };
 use crate::{
-    accounts::calendar::{Agenda, Entry, Span, Window, free_time},
     actions::{ActionError, ActionResult},
-    domain::{PartKind, Reply, Text, Trust, clip, one_line, words},
+    base::{Text, Trust, clip, one_line, words},
+    connectors::calendar::{Agenda, Entry, Span, Window, free_time},
+    engine::reply::{PartKind, Reply},
     tools::{
         accounts::calendars,
         call::Call,

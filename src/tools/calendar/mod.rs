@@ -14,8 +14,8 @@ mod wording;
 use std::sync::Arc;
 
 use crate::{
-    accounts::mail::EmailAddress,
     actions::{ActionError, ActionResult, bounded},
+    connectors::mail::EmailAddress,
     tools::tool::{self, AnyTool},
 };
 

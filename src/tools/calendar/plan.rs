@@ -8,12 +8,13 @@ use super::{
     wording::Wording,
 };
 use crate::{
-    accounts::{
+    actions::{ActionResult, EventChange},
+    base::{Effect, Text},
+    connectors::{
         AccountError,
         calendar::{Event, Span, Window, conflicts},
     },
-    actions::{ActionResult, EventChange},
-    domain::{Effect, PartKind, Text},
+    engine::reply::PartKind,
     tools::{
         accounts::calendars,
         call::Call,

@@ -8,12 +8,12 @@ use sha2::{Digest, Sha256};
 
 use super::wording;
 use crate::{
-    accounts::{
+    actions::{ActionError, ActionResult},
+    base::AccountId,
+    connectors::{
         AccountError,
         calendar::{Agenda, Calendar, Entry, Event, EventKey, Span, Window},
     },
-    actions::{ActionError, ActionResult},
-    domain::AccountId,
     tools::accounts::{Opened, Sources},
 };
 

@@ -6,8 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    accounts::calendar::{Rule, Span},
     actions::{ActionError, ActionResult},
+    connectors::calendar::{Rule, Span},
     tools::tool::given,
     when::{self, Schedule},
 };

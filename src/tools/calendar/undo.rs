@@ -4,9 +4,9 @@ use serde_json::json;
 
 use super::reading::opened;
 use crate::{
-    accounts::AccountError,
     actions::{ActionResult, Reversal},
-    store::{Change, accounts},
+    connectors::{AccountError, accounts},
+    store::Change,
     tools::{accounts::calendars, work::Work},
 };
 

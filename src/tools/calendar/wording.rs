@@ -5,9 +5,9 @@ use chrono_tz::Tz;
 
 use super::reading::id_at;
 use crate::{
-    accounts::calendar::{Event, EventKey, Skipped, Span},
     actions::quote,
-    domain::{Text, clip, one_line},
+    base::{Text, clip, one_line},
+    connectors::calendar::{Event, EventKey, Skipped, Span},
     tools::outcome::Mention,
     when::{self, show_time},
 };

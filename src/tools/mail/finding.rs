@@ -5,12 +5,11 @@ use std::{cmp::Reverse, collections::HashSet};
 use futures::future::join_all;
 
 use crate::{
-    accounts::{
-        AccountError,
+    actions::{ActionError, ActionResult},
+    connectors::{
+        AccountError, Purpose,
         mail::{Email, MailId, Mailbox, Query},
     },
-    actions::{ActionError, ActionResult},
-    store::Purpose,
     tools::{
         accounts::{Opened, mailboxes},
         work::Work,

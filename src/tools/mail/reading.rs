@@ -9,9 +9,10 @@ use serde_json::json;
 
 use super::finding::{Mail, fetch, search};
 use crate::{
-    accounts::mail::{Correspondent, Query},
     actions::{ActionResult, quote},
-    domain::{PartKind, Text, Trust},
+    base::{Text, Trust},
+    connectors::mail::{Correspondent, Query},
+    engine::reply::PartKind,
     tools::{
         call::Call,
         outcome::{Mention, Outcome},

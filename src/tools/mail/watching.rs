@@ -5,8 +5,10 @@ use serde::Deserialize;
 
 use crate::{
     actions::{ActionResult, watches},
-    domain::{Effect, PartKind, Text, Trust},
-    store::{self, Purpose},
+    base::{Effect, Text, Trust},
+    connectors::Purpose,
+    engine::reply::PartKind,
+    store,
     tools::{
         accounts::mailboxes,
         call::Call,

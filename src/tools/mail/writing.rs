@@ -6,13 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::finding::fetch;
 use crate::{
-    accounts::{
-        AccountError,
+    actions::{ActionError, ActionResult, listed, mail, quote},
+    base::{AccountId, Effect, Text},
+    connectors::{
+        Account, AccountError, Purpose, accounts,
         mail::{BadMail, EmailAddress, Filed, Letter, Mailbox, Outgoing},
     },
-    actions::{ActionError, ActionResult, listed, mail, quote},
-    domain::{AccountId, Effect, Text},
-    store::{Account, Purpose, accounts},
     tools::{
         accounts::{Opened, mailboxes},
         call::Call,

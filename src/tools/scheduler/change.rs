@@ -10,7 +10,7 @@ use crate::{
         ActionError, ActionResult, quote,
         reminders::{self, Edit},
     },
-    domain::{Effect, RunKind, Text},
+    base::{Effect, RunKind, Text},
     store::{Reminder, ReminderKind},
     tools::{
         call::Call,

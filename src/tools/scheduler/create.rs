@@ -15,7 +15,8 @@ use crate::{
         reminders::{self, NewReminder},
         zones,
     },
-    domain::{Effect, PartKind, RunKind, Text, Workflow},
+    base::{Effect, RunKind, Text},
+    engine::{plan::Workflow, reply::PartKind},
     store::{ReminderKind, followed_up_mails},
     tools::{
         call::Call,

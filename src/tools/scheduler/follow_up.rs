@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use crate::{
     actions::{ActionResult, quote, reminders},
-    domain::{Effect, Text},
+    base::{Effect, Text},
     store,
     tools::{
         call::Call,

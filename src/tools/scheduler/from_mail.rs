@@ -4,9 +4,9 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    accounts::mail::MailId,
     actions::{ActionResult, reminders::line},
-    domain::{RunKind, Text, words},
+    base::{RunKind, Text, words},
+    connectors::mail::MailId,
     store::{followed_up_mails, reminders},
     tools::{call::Call, mail},
     when::Schedule,

@@ -6,8 +6,10 @@ use serde::Deserialize;
 
 use crate::{
     actions::{ActionResult, Reversal, reminders},
-    domain::{PartKind, ReminderId, Run, Text, Trust, clip},
-    store::{self, Conn, Reminder, ReminderState, changes, focus},
+    base::{ReminderId, Run, Text, Trust, clip},
+    db::Conn,
+    engine::reply::PartKind,
+    store::{self, Reminder, ReminderState, changes, focus},
     tools::{call::Call, outcome::Outcome, tool::Tool, withheld::stub},
 };
 

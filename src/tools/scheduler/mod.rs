@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use crate::{
     actions::{self, ActionError, ActionResult, Scope},
-    domain::{ReminderId, Text, clip},
+    base::{ReminderId, Text, clip},
     store::reminders,
     tools::{
         outcome::{Fate, Mention, Outcome},

@@ -2,7 +2,8 @@
 
 use crate::{
     actions::{ActionResult, Scope},
-    domain::{Channel, PartKind, ReminderId, Text},
+    base::{Channel, ReminderId, Text},
+    engine::reply::PartKind,
     outbox,
     store::{ReminderState, reminders},
     tools::{outcome::Outcome, work::Work},

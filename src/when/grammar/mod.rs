@@ -14,7 +14,7 @@ use winnow::{
 
 use self::words::{Parsed, attempt, reject, skip, word};
 use crate::{
-    domain::one_line,
+    base::one_line,
     when::{
         MAX_PHRASE,
         draft::{Draft, Span},

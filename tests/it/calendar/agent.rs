@@ -1,7 +1,7 @@
 //! The calendar agent from a text to the calendar, each test on real Radicale and the Google fake.
 
 use serde_json::json;
-use textaide::accounts::calendar::{Extent, NewEvent};
+use textaide::connectors::calendar::{Extent, NewEvent};
 
 use super::{
     desk::{CREATE, DELETE, Desk, LIST, UPDATE, assert_has},

@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 use chrono_tz::America::New_York;
-use textaide::accounts::calendar::{Event, EventKey, Span, conflicts, free_time};
+use textaide::connectors::calendar::{Event, EventKey, Span, conflicts, free_time};
 
 use super::fixtures::{all_day, at, days, timed};
 

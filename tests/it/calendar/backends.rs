@@ -2,9 +2,10 @@
 
 use chrono::Utc;
 use chrono_tz::{Europe::London, Pacific::Kiritimati};
-use textaide::accounts::{
+use textaide::connectors::{
     AccountError,
-    calendar::{Edit, Extent, NewEvent, Window, google::GoogleCalendar},
+    calendar::{Edit, Extent, NewEvent, Window},
+    google::calendar::GoogleCalendar,
 };
 
 use super::fixtures::{Diary, all_day, days, lines, move_to, new_event, rename, timed};

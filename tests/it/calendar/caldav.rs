@@ -6,9 +6,10 @@ use std::sync::{
 };
 
 use axum::{Router, response::Redirect};
-use textaide::accounts::{
+use textaide::connectors::{
     AccountError, HostGuard,
-    calendar::{Calendar, Extent, caldav::CalDav},
+    caldav::CalDav,
+    calendar::{Calendar, Extent},
 };
 use tokio::net::TcpListener;
 

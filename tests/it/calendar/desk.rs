@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
-use textaide::accounts::calendar::google::GoogleCalendar;
+use textaide::connectors::google::calendar::GoogleCalendar;
 
 use super::fixtures::Diary;
 use crate::support::{

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, NaiveDateTime, TimeDelta, TimeZone, Utc};
 use chrono_tz::{America::New_York, Tz};
-use textaide::accounts::calendar::{
+use textaide::connectors::calendar::{
     Calendar, Edit, Event, Extent, NewEvent, Revision, Span, Window,
 };
 use uuid::Uuid;

@@ -3,10 +3,10 @@
 use axum::http::Method;
 use chrono::Utc;
 use serde_json::{Value, json};
-use textaide::accounts::{
+use textaide::connectors::{
     AccountError,
-    calendar::{Calendar, Edit, Extent, NewEvent, google::GoogleCalendar},
-    google::Permission as Granted,
+    calendar::{Calendar, Edit, Extent, NewEvent},
+    google::{Permission as Granted, calendar::GoogleCalendar},
 };
 
 use super::fixtures::{Diary, days, new_event, rename, timed};

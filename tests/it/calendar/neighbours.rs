@@ -2,9 +2,10 @@
 
 use axum::{Router, http::Method};
 use serde_json::json;
-use textaide::accounts::{
+use textaide::connectors::{
     HostGuard,
-    calendar::{Calendar, Listing, caldav::CalDav},
+    caldav::CalDav,
+    calendar::{Calendar, Listing},
 };
 use tokio::net::TcpListener;
 

@@ -2,7 +2,7 @@
 
 use chrono_tz::America::New_York;
 use proptest::{prelude::*, test_runner::RngSeed};
-use textaide::accounts::calendar::{CalendarInfo, Expansion, Listing, Window};
+use textaide::connectors::calendar::{CalendarInfo, Expansion, Listing, Window};
 
 use super::fixtures::{days, document, lines};
 

@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 
 use chrono::Utc;
-use textaide::{domain::PersonId, store::personal};
+use textaide::{base::PersonId, store::personal};
 
 use super::*;
 use crate::support::{ANN, BOB, Database, NO_MODEL, at, scripts::one_call};

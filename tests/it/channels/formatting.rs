@@ -1,11 +1,11 @@
 //! Markdown becomes each channel's form, and everything else stays as it was written.
 
 use textaide::{
-    channels::{AllowedLinks, LinkDigest, links_in, literal, render, segments},
-    domain::{
+    base::{
         Channel,
         Channel::{Sms, WhatsApp},
     },
+    channels::{AllowedLinks, LinkDigest, links_in, literal, render, segments},
 };
 
 fn shown(text: &str, channel: Channel) -> String {

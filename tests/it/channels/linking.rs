@@ -1,6 +1,6 @@
 //! One person at several addresses.
 
-use textaide::domain::Address;
+use textaide::base::Address;
 
 use super::{
     telegram::{Chat, USER},

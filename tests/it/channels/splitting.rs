@@ -5,8 +5,8 @@ use proptest::{
     test_runner::{Config, RngSeed},
 };
 use textaide::{
+    base::Channel,
     channels::{render, template_values},
-    domain::Channel,
 };
 
 use crate::fuzzed::checks;

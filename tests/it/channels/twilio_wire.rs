@@ -2,9 +2,8 @@
 
 use chrono::Utc;
 use textaide::{
+    base::{PartId, config::Config},
     channels::{Channels, Failure, Outgoing, Transport, twilio::Twilio},
-    config::Config,
-    domain::PartId,
 };
 
 use crate::support::twilio::{FakeTwilio, NUMBER};

@@ -1,6 +1,6 @@
 //! Approvals as people really answer them.
 
-use textaide::domain::ApprovalText;
+use textaide::engine::tool::ApprovalText;
 
 use super::*;
 use crate::{calendar::desk::ADDRESS, support::scripts::approval_code};

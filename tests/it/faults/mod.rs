@@ -13,7 +13,7 @@ use std::{sync::atomic::AtomicUsize, time::Duration};
 
 use futures::future::join_all;
 use sqlx::{ConnectOptions, postgres::PgPoolOptions};
-use textaide::store::cluster::Cluster;
+use textaide::db::cluster::Cluster;
 use tokio::time::{Instant, sleep};
 
 use crate::support::World;

@@ -4,7 +4,7 @@ use axum::http::Method;
 use chrono::TimeDelta;
 use reqwest::{header::LOCATION, redirect::Policy};
 use serde_json::json;
-use textaide::accounts::google::Permission;
+use textaide::connectors::google::Permission;
 
 use super::steps::*;
 use crate::support::{

@@ -1,7 +1,7 @@
 use futures::future::join_all;
 use reqwest::Method;
 use serde_json::{Value, json};
-use textaide::accounts::{
+use textaide::connectors::{
     AccountError,
     google::{Api, Permission, Session},
 };

@@ -1,7 +1,7 @@
 //! One account's mail at either kind of provider, so that a test can hold both to one promise.
 
 use chrono::{DateTime, Utc};
-use textaide::accounts::mail::{Gmail, Mailbox};
+use textaide::connectors::{google::Gmail, mail::Mailbox};
 
 use crate::support::{
     ANN, World,

@@ -1,7 +1,7 @@
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::RngSeed};
 use textaide::{
-    accounts::mail::{Email, Stored},
-    html,
+    base::html,
+    connectors::mail::{Email, Stored},
 };
 
 use super::provider::at;

@@ -3,7 +3,7 @@
 use axum::http::Method;
 use chrono::TimeDelta;
 use serde_json::json;
-use textaide::accounts::google::Permission;
+use textaide::connectors::google::Permission;
 
 use super::{
     provider::{at, mail},

@@ -1,7 +1,7 @@
 use chrono::TimeDelta;
 use chrono_tz::America::New_York;
 use reqwest::Method;
-use textaide::accounts::{
+use textaide::connectors::{
     AccountError,
     mail::{BadQuery, Mailbox, Query},
 };

@@ -1,5 +1,5 @@
 use secrecy::ExposeSecret;
-use textaide::{accounts::Vault, domain::PersonId};
+use textaide::{base::PersonId, connectors::Vault};
 
 #[test]
 fn a_secret_opens_only_with_its_key_for_its_person_and_unaltered() {

@@ -1,6 +1,6 @@
 use mail_parser::MessageParser;
 use reqwest::Method;
-use textaide::accounts::{
+use textaide::connectors::{
     AccountError,
     mail::{BadMail, EmailAddress, Filed, Letter, Mailbox, Outgoing, Query},
 };

@@ -3,7 +3,7 @@
 use axum::http::Method;
 use chrono::TimeDelta;
 use serde_json::json;
-use textaide::{accounts::google::Permission, app::Service, config::Config};
+use textaide::{app::Service, base::config::Config, connectors::google::Permission};
 
 use super::{
     provider::{Provider, Shelf, at, mail, on_both},

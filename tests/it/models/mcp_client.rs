@@ -3,7 +3,9 @@
 use std::{collections::HashMap, fs, path::Path, time::Duration};
 
 use serde_json::{Value, json};
-use textaide::mcp::{CallError, Fault, Output, Sandbox, Server, Servers, State, Status};
+use textaide::connectors::mcp::{
+    CallError, Fault, Output, Sandbox, Server, Servers, State, Status,
+};
 
 use super::{
     encodings,

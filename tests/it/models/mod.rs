@@ -11,7 +11,7 @@ mod skill_files;
 
 use serde_json::json;
 use textaide::{
-    config::{Config, ModelSettings},
+    base::config::{Config, ModelSettings},
     llm::{Message, Models, Reply, Request, ToolResult, ToolSpec},
 };
 

@@ -1,7 +1,7 @@
 //! Which models the settings choose, and what their providers say of them.
 
 use textaide::{
-    config::Config,
+    base::config::Config,
     llm::{Lifecycle, ModelError, Models, Tier},
 };
 

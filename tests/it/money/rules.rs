@@ -1,8 +1,8 @@
 //! The rules of spending, with no database.
 
 use textaide::{
+    base::{Cap, Money},
     budget::{Account, Reached, Repeat, Ruling, TooExpensive, rule_on_call, rule_on_repeat},
-    domain::{Cap, Money},
     store::Balance,
 };
 

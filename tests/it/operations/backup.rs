@@ -8,7 +8,7 @@ use std::{
 use chrono::TimeDelta;
 use serde_json::json;
 use sqlx::{Connection, PgConnection, PgPool};
-use textaide::store::cluster::Cluster;
+use textaide::db::cluster::Cluster;
 
 use super::shell::Shell;
 use crate::support::{ANN, World, google::FakeGoogle, scripts::one_call};

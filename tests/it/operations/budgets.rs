@@ -3,7 +3,7 @@ use std::fs;
 use chrono::TimeDelta;
 use futures::future::join_all;
 use serde_json::json;
-use textaide::config::Config;
+use textaide::base::config::Config;
 
 use crate::support::{
     BOB, World,

@@ -1,7 +1,7 @@
 use std::{fs, os::unix::fs::PermissionsExt};
 
 use tempfile::NamedTempFile;
-use textaide::config::env_file;
+use textaide::base::config::env_file;
 
 fn saved(bytes: impl AsRef<[u8]>) -> NamedTempFile {
     let file = NamedTempFile::new().unwrap();

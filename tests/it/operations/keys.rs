@@ -1,7 +1,7 @@
 use std::{collections::HashSet, fs, os::unix::fs::PermissionsExt, path::Path, thread};
 
 use secrecy::ExposeSecret;
-use textaide::config::{Config, Keys};
+use textaide::base::config::{Config, Keys};
 
 use super::shell::Shell;
 use crate::support::{ANN, NO_MODEL, World, google::FakeGoogle};

@@ -6,7 +6,7 @@ use nix::{
 };
 use sqlx::{Connection, PgConnection};
 use tempfile::TempDir;
-use textaide::store::cluster::Cluster;
+use textaide::db::cluster::Cluster;
 
 /// A directory that no other account can enter, as /root is.
 fn closed_directory() -> TempDir {

@@ -1,6 +1,6 @@
 use std::{collections::BTreeSet, path::Path, time::Duration};
 
-use textaide::config::{Config, ModelName, Provider, read_text};
+use textaide::base::config::{Config, ModelName, Provider, read_text};
 
 fn config(pairs: &[(&str, &str)]) -> Config {
     Config::from_pairs(pairs.iter().copied()).unwrap()

@@ -2,7 +2,7 @@
 
 use futures::future::join_all;
 use serde_json::json;
-use textaide::{app::Service, config::Config};
+use textaide::{app::Service, base::config::Config};
 
 use super::*;
 use crate::support::{

@@ -2,13 +2,15 @@
 //! theirs on record.
 
 use textaide::{
-    accounts::{
-        self, Keyring, Servers,
+    base::{
+        PersonId,
+        config::{Config, Keys},
+    },
+    connectors::{
+        self, Account, Keyring, Servers, accounts,
         google::{Grant, Permission},
     },
-    config::{Config, Keys},
-    domain::PersonId,
-    store::{self, Account, people},
+    store::people,
 };
 
 use super::{
@@ -39,7 +41,7 @@ impl World {
 
     pub async fn connect_imap(&self, phone: &str, servers: &MailServers) {
         let mailbox = servers.mailbox();
-        let mail = Some(accounts::MailServers { imap: mailbox.imap, smtp: mailbox.smtp });
+        let mail = Some(connectors::MailServers { imap: mailbox.imap, smtp: mailbox.smtp });
         let servers = Servers { username: mailbox.login.username, mail, caldav: None };
         self.connect_password(phone, mail_servers::ADDRESS, &servers, mail_servers::PASSWORD).await;
     }
@@ -69,6 +71,6 @@ impl World {
                 people::enrol(conn, &phone, config.default_timezone.unwrap(), now).await.unwrap()
             }
         };
-        store::accounts::save(conn, &account(&keyring, person), now).await.unwrap();
+        accounts::save(conn, &account(&keyring, person), now).await.unwrap();
     }
 }

@@ -2,7 +2,7 @@
 
 use sha2::{Digest, Sha256};
 use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, postgres::PgPoolOptions};
-use textaide::store;
+use textaide::db;
 use url::Url;
 
 pub struct Database {
@@ -64,7 +64,7 @@ async fn template() -> String {
         run(&mut server, "drop database if exists template_draft with (force)".into()).await;
         run(&mut server, "create database template_draft".into()).await;
         let options = url_of("template_draft").parse().unwrap();
-        store::open(options).await.unwrap().close().await;
+        db::open(options).await.unwrap().close().await;
         run(&mut server, format!("alter database template_draft rename to {name}")).await;
     }
     name

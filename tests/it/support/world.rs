@@ -8,7 +8,10 @@ use std::{collections::BTreeMap, sync::Mutex};
 use chrono::{DateTime, TimeDelta, Utc};
 use sqlx::{AssertSqlSafe, PgPool};
 use tempfile::TempDir;
-use textaide::{app::Service, config::Config, domain::Clock};
+use textaide::{
+    app::Service,
+    base::{Clock, config::Config},
+};
 
 use super::{
     Database, Phone, Process,

@@ -1,6 +1,9 @@
 //! MCP servers as specialists.
 
-use textaide::{app::Service, config::Config, domain::Clock};
+use textaide::{
+    app::Service,
+    base::{Clock, config::Config},
+};
 
 use super::*;
 use crate::{

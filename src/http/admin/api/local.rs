@@ -14,8 +14,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::LONGEST_TEXT;
 use crate::{
+    base::{Address, Channel, PartId},
     channels::Inbound,
-    domain::{Address, Channel, PartId},
     http::{
         Shared,
         admin::{

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use super::LONGEST_TEXT;
 use crate::{
     actions::{bounded, quote},
-    domain::{MessageKind, Text},
+    base::{MessageKind, Text},
     http::admin::{
         change::Operator,
         endpoint::{Endpoint, endpoints},

@@ -14,7 +14,7 @@ use utoipa::ToSchema;
 
 use crate::{
     actions::{Scope, access, personal, settings, zones},
-    domain::{self, Address, Text, one_line},
+    base::{self, Address, Text, one_line},
     housekeeping,
     http::{
         Shared,
@@ -131,7 +131,7 @@ fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Op
 }
 
 impl PersonPatch {
-    fn would_rename_or_move(&self, person: &domain::Person) -> bool {
+    fn would_rename_or_move(&self, person: &base::Person) -> bool {
         self.name.as_deref().is_some_and(|name| Some(one_line(name)) != person.name)
             || self.zone.as_deref().is_some_and(|zone| when::find_zone(zone) != Some(person.zone))
     }

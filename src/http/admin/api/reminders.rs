@@ -14,7 +14,7 @@ use crate::{
         self,
         reminders::{Edit, NewReminder},
     },
-    domain::Text,
+    base::Text,
     http::admin::{
         change::{Change, Operator},
         endpoint::{Endpoint, endpoints},

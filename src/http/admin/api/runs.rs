@@ -13,7 +13,7 @@ use uuid::Uuid;
 use super::LONGEST_TEXT;
 use crate::{
     actions::bounded,
-    domain::{MessageKind, RunKind, Text},
+    base::{MessageKind, RunKind, Text},
     http::admin::{
         change::{Change, Operator},
         endpoint::{Endpoint, endpoints},

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use crate::{
-    domain::{Money, PersonId},
+    base::{Money, PersonId},
     http::{
         Shared,
         admin::{

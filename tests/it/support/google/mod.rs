@@ -17,8 +17,8 @@ use axum::{
 };
 use serde_json::json;
 use textaide::{
-    accounts::google::{Google, Permission, Session},
-    config::GoogleSettings,
+    base::config::GoogleSettings,
+    connectors::google::{Google, Permission, Session},
 };
 use tokio::net::TcpListener;
 use url::Url;

@@ -12,7 +12,7 @@ use axum::{
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use serde_json::json;
 use sha2::{Digest, Sha256};
-use textaide::accounts::google::Permission;
+use textaide::connectors::google::Permission;
 use url::Url;
 use uuid::Uuid;
 

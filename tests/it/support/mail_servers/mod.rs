@@ -16,9 +16,10 @@ use nix::{
 };
 use serde::Deserialize;
 use tempfile::TempDir;
-use textaide::accounts::{
+use textaide::connectors::{
     AccountError, HostGuard,
-    mail::{Login, Mailbox, Query, Security, Server, imap::ImapMailbox},
+    imap::{ImapMailbox, Login, Security, Server},
+    mail::{Mailbox, Query},
 };
 use tokio::{
     io::{AsyncBufReadExt, BufReader},

@@ -9,7 +9,7 @@ use std::{
 
 use reqwest::Method;
 use tempfile::TempDir;
-use textaide::accounts::{HostGuard, calendar::caldav::CalDav};
+use textaide::connectors::{HostGuard, caldav::CalDav};
 use url::Url;
 
 pub const USER: &str = "ann@example.com";

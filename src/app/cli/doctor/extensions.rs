@@ -1,0 +1,94 @@
+//! Google sign-in and what the operator has added: MCP servers, skills and agents.
+
+use std::time::Duration;
+
+use futures::future::join_all;
+use url::Url;
+
+use super::finding::{Finding, Subject};
+use crate::{
+    agents,
+    base::config::Config,
+    connectors::{
+        AccountError,
+        google::{CALLBACK, Google},
+        mcp::{Server, Servers, State},
+    },
+    library::{Library, Loaded},
+};
+
+const GOOGLE: Subject = Subject("google");
+const SKILLS: Subject = Subject("skills");
+const AGENTS: Subject = Subject("agents");
+const MCP: Subject = Subject("mcp");
+/// `npx` may have to download a server first.
+const MCP_PATIENCE: Duration = Duration::from_secs(60);
+
+pub async fn google(config: &Config) -> Vec<Finding> {
+    vec![try_google(config).await.unwrap_or_else(|error| {
+        GOOGLE.failed(
+            error,
+            "Copy GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET from Google Cloud's Credentials \
+             page, and check the network.",
+        )
+    })]
+}
+
+/// Google checks the client before the code, so a code that it calls invalid proves the client.
+async fn try_google(config: &Config) -> anyhow::Result<Finding> {
+    let Some(settings) = &config.google else {
+        return Ok(GOOGLE.off("GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET add Gmail and Calendar"));
+    };
+    let google = Google::new(settings)?;
+    let callback = Url::parse(&config.link(config.bind, CALLBACK))?;
+    match google.exchange("no-code", &google.consent(&callback).verifier, &callback).await {
+        Ok(_) | Err(AccountError::Reconnect) => {
+            Ok(GOOGLE.passed(format!("the client works; its redirect URIs must list {callback}")))
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+pub async fn mcp(config: &Config) -> Vec<Finding> {
+    if config.mcp_config.is_none() {
+        return vec![MCP.off("MCP_CONFIG adds servers")];
+    }
+    let servers = match Servers::configured(config) {
+        Ok(servers) => servers,
+        Err(error) => return vec![MCP.failed(error, "Correct the file that MCP_CONFIG names.")],
+    };
+    let findings = join_all(servers.all().iter().map(|server| mcp_server(server))).await;
+    servers.shutdown().await;
+    findings
+}
+
+async fn mcp_server(server: &Server) -> Finding {
+    let name = &server.name;
+    let status = server.wait_for(MCP_PATIENCE, |status| status.state != State::Connecting).await;
+    if status.state == State::Connected {
+        return MCP.passed(format!("{name} offers {} tools", status.tools.len()));
+    }
+    let fault = status.last_error.map_or("it did not answer".into(), |fault| fault.to_string());
+    MCP.failed(format!("{name}: {fault}"), "Correct its entry in MCP_CONFIG, or start the server.")
+}
+
+pub fn files(config: &Config) -> Vec<Finding> {
+    let library = match Library::load(config, agents::check_file) {
+        Ok(library) => library,
+        Err(error) => return vec![Subject("files").failed(error, "Make that directory readable.")],
+    };
+    let skills = shelf(SKILLS, &library.skills, |skill| &skill.name);
+    skills.chain(shelf(AGENTS, &library.agents, |agent| &agent.name)).collect()
+}
+
+fn shelf<T>(
+    subject: Subject,
+    shelf: &Loaded<T>,
+    name: fn(&T) -> &str,
+) -> impl Iterator<Item = Finding> {
+    let names: Vec<_> = shelf.loaded.iter().map(name).collect();
+    let loaded = (!names.is_empty()).then(|| subject.passed(names.join(", ")));
+    let broken =
+        shelf.broken.iter().map(move |it| subject.failed(it, "Correct or remove the file."));
+    loaded.into_iter().chain(broken)
+}

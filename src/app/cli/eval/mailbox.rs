@@ -1,0 +1,88 @@
+//! A mailbox in memory, for `textaide eval`. What is sent from it goes nowhere.
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use async_trait::async_trait;
+
+use crate::connectors::{
+    AccountError,
+    mail::{Correspondent, Email, Filed, Mailbox, Outgoing, Place, Query, Test},
+};
+
+#[derive(Clone)]
+pub struct SampleMailbox {
+    /// Newest first.
+    inbox: Arc<[Email]>,
+    filed: Arc<Mutex<Vec<(Filed, Outgoing)>>>,
+}
+
+impl SampleMailbox {
+    pub fn new(mut inbox: Vec<Email>) -> Self {
+        inbox.sort_by_key(|mail| std::cmp::Reverse(mail.stored.received));
+        Self { inbox: inbox.into(), filed: Arc::default() }
+    }
+
+    /// What has been sent or drafted.
+    pub fn filed(&self) -> MutexGuard<'_, Vec<(Filed, Outgoing)>> {
+        self.filed.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn find(&self, id: &str) -> Option<Email> {
+        self.inbox.iter().find(|mail| mail.stored.id == id).cloned()
+    }
+}
+
+#[async_trait]
+impl Mailbox for SampleMailbox {
+    async fn search(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError> {
+        let found = self.inbox.iter().filter(|mail| matches(query, mail));
+        Ok(found.take(limit).map(|mail| mail.stored.id.clone()).collect())
+    }
+
+    async fn skim(&self, ids: &[String]) -> Result<Vec<Email>, AccountError> {
+        Ok(ids.iter().filter_map(|id| self.find(id)).collect())
+    }
+
+    async fn read(&self, id: &str) -> Result<Email, AccountError> {
+        self.find(id).ok_or(AccountError::NotFound)
+    }
+
+    async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError> {
+        self.filed().push((Filed::Draft, mail.clone()));
+        Ok(())
+    }
+
+    async fn send(&self, mail: &Outgoing) -> Result<(), AccountError> {
+        self.filed().push((Filed::Sent, mail.clone()));
+        Ok(())
+    }
+
+    async fn has_filed(&self, filed: Filed, message_id: &str) -> Result<bool, AccountError> {
+        Ok(self.filed().iter().any(|(place, it)| *place == filed && it.message_id() == message_id))
+    }
+}
+
+fn matches(query: &Query, mail: &Email) -> bool {
+    query.place != Place::Sent
+        && query.covers(mail.stored.received)
+        && (query.groups.iter())
+            .all(|group| group.iter().any(|term| passes(&term.test, mail) != term.negated))
+}
+
+fn passes(test: &Test, mail: &Email) -> bool {
+    let holds = |text: &str, words: &str| text.to_lowercase().contains(&words.to_lowercase());
+    let among =
+        |all: &[Correspondent], words: &str| all.iter().any(|it| holds(&it.to_string(), words));
+    match test {
+        Test::Text(words) => {
+            holds(&format!("{}\n{}\n{}", mail.from, mail.subject, mail.text), words)
+        }
+        Test::From(words) => holds(&mail.from.to_string(), words),
+        Test::To(words) => among(&mail.to, words),
+        Test::Cc(words) => among(&mail.cc, words),
+        Test::Subject(words) => holds(&mail.subject, words),
+        Test::Unread => mail.stored.unread,
+        Test::Starred => false,
+        Test::HasAttachment => !mail.attachments.is_empty(),
+    }
+}

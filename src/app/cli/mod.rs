@@ -1,0 +1,88 @@
+//! The command line. Results go to standard output and everything else to standard error.
+//! The exit code is 0 for success, 1 for a failure or refusal, and 2 for wrong usage.
+
+mod backup;
+mod chat;
+mod doctor;
+pub(crate) mod eval;
+mod logging;
+mod probe;
+mod serve;
+mod setup;
+mod signals;
+mod when;
+
+use std::{io, process::ExitCode, time::Duration};
+
+use anyhow::Result;
+use clap::Parser;
+use tokio::runtime::Runtime;
+
+use crate::connectors::mcp;
+
+/// A self-hosted assistant that you text.
+#[derive(Parser)]
+#[command(
+    name = "textaide",
+    version,
+    after_help = "Settings come from the environment and from .env; .env.example lists them."
+)]
+enum Command {
+    /// Run the service
+    Serve,
+    /// Text Textaide from here, starting the service if it is not running
+    Chat(chat::Arguments),
+    /// Show how a time phrase is understood
+    When(when::Arguments),
+    /// Choose a model and a channel, check them, and write .env
+    Setup(Box<setup::Arguments>),
+    /// Check everything that is configured, and say how to fix what fails
+    Doctor,
+    /// Try the configured model on built-in conversations, sending nothing to anyone
+    Eval(eval::Arguments),
+    /// Save the private database and the keys in one file
+    Backup(backup::BackupArguments),
+    /// Load a backup into a new DATA_DIR
+    Restore(backup::RestoreArguments),
+    /// Run an MCP server with no access to the service's secrets
+    #[command(name = mcp::CONFINE, hide = true)]
+    Confine(mcp::Confinement),
+}
+
+pub fn main() -> ExitCode {
+    match run(Command::parse()) {
+        Ok(()) => ExitCode::SUCCESS,
+        // Whoever was reading, such as `head`, has all that they wanted.
+        Err(error) if is_closed_output(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("textaide: {error:#}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> Result<()> {
+    let runtime = Runtime::new()?;
+    let outcome = runtime.block_on(async {
+        match command {
+            Command::Serve => serve::run().await,
+            Command::Chat(arguments) => chat::run(arguments).await,
+            Command::When(arguments) => when::run(arguments),
+            Command::Setup(arguments) => setup::run(*arguments).await,
+            Command::Doctor => doctor::run().await,
+            Command::Eval(arguments) => eval::run(arguments).await,
+            Command::Backup(arguments) => backup::backup(arguments).await,
+            Command::Restore(arguments) => backup::restore(arguments).await,
+            Command::Confine(confinement) => confinement.exec(),
+        }
+    });
+    // A name lookup that hangs must not hold up the exit.
+    runtime.shutdown_timeout(Duration::from_secs(1));
+    outcome
+}
+
+/// Only a bare error counts: one with context came from somewhere other than printing.
+fn is_closed_output(error: &anyhow::Error) -> bool {
+    let outermost = error.chain().next().and_then(|error| error.downcast_ref::<io::Error>());
+    outermost.is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}

@@ -1,0 +1,4 @@
+pub mod cli;
+mod service;
+
+pub use service::Service;

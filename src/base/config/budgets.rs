@@ -1,0 +1,49 @@
+//! Caps on spending. Each has a default, so that no installation is uncapped by accident.
+
+use super::{
+    Config,
+    prices::{Price, Prices},
+    source::{ConfigError, Source},
+    values,
+};
+use crate::base::money::Money;
+
+pub const DEFAULT_DAILY_BUDGET: Money = Money(3_000_000);
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct BudgetSettings {
+    pub run: Money,
+    /// For each person who has no limit of their own.
+    pub daily: Money,
+    /// For everyone together.
+    pub total_daily: Money,
+    pub prices: Prices,
+}
+
+impl BudgetSettings {
+    pub(super) fn read(source: &mut Source) -> Result<Self, ConfigError> {
+        let run = source.get("RUN_BUDGET_USD", values::dollars)?.unwrap_or(1.0);
+        let daily = source.get("DAILY_BUDGET_USD", values::dollars)?;
+        let daily = daily.unwrap_or(DEFAULT_DAILY_BUDGET.dollars());
+        // Raising what one person may spend would do little if the overall cap stayed behind.
+        let total = source.get("TOTAL_DAILY_BUDGET_USD", values::dollars)?;
+        Ok(Self {
+            run: Money::from_dollars(run),
+            daily: Money::from_dollars(daily),
+            total_daily: Money::from_dollars(total.unwrap_or((daily * 5.0).max(20.0))),
+            prices: source.get("PRICES_FILE", Prices::with_file)?.unwrap_or_else(Prices::built_in),
+        })
+    }
+}
+
+impl Config {
+    /// The price of a model, if it is listed or needs no key, as on the operator's own server.
+    pub fn known_price(&self, model: &str) -> Option<Price> {
+        let models = &self.models;
+        let named = [&models.main, &models.fast, &models.fallback].into_iter().flatten();
+        let mut endpoints =
+            named.filter(|it| it.name == model).filter_map(|it| models.endpoint(it.provider));
+        let mut is_free = || endpoints.any(|endpoint| endpoint.api_key.is_none());
+        self.budgets.prices.listed(model).or_else(|| is_free().then(Price::default))
+    }
+}

@@ -1,0 +1,240 @@
+//! A mailbox on Gmail's API. Mail is fetched raw, so that it reads exactly as it would over IMAP.
+
+use async_trait::async_trait;
+use base64::{
+    Engine,
+    engine::general_purpose::{URL_SAFE, URL_SAFE_NO_PAD},
+};
+use chrono::DateTime;
+use futures::{StreamExt, TryFutureExt, stream};
+use reqwest::Method;
+use serde::{Deserialize, de::IgnoredAny};
+use serde_json::{Value, json};
+
+use super::session::{Api, Session};
+use crate::connectors::{
+    error::AccountError,
+    mail::{CUT_SHORT, Email, Filed, Mailbox, Outgoing, Place, Query, Stored, Term, Test, large},
+    transport::{MAX_BODY_BYTES, too_large},
+};
+
+const MAX_PAGE_SIZE: usize = 500;
+/// Pages may come back empty, so their number is bounded as well as that of the results.
+const MAX_PAGES: usize = 50;
+const PARALLEL_READS: usize = 4;
+
+pub struct Gmail(Session);
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Page {
+    #[serde(default)]
+    messages: Vec<Listed>,
+    next_page_token: Option<String>,
+}
+
+#[derive(Deserialize)]
+struct Listed {
+    id: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Message {
+    thread_id: Option<String>,
+    label_ids: Vec<String>,
+    internal_date: String,
+    raw: Option<String>,
+    snippet: String,
+    payload: Payload,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Payload {
+    headers: Vec<Header>,
+}
+
+#[derive(Deserialize)]
+struct Header {
+    name: String,
+    value: String,
+}
+
+impl Gmail {
+    pub fn new(session: Session) -> Self {
+        Self(session)
+    }
+
+    async fn list(&self, q: &str, limit: usize) -> Result<Vec<String>, AccountError> {
+        let (mut ids, mut token) = (Vec::new(), None::<String>);
+        for _ in 0..MAX_PAGES {
+            let wanted = limit.saturating_sub(ids.len()).clamp(1, MAX_PAGE_SIZE).to_string();
+            let mut call =
+                self.0.get(Api::Gmail, &["messages"]).query("q", q).query("maxResults", wanted);
+            if let Some(token) = &token {
+                call = call.query("pageToken", token);
+            }
+            let page: Page = call.send().await?;
+            ids.extend(page.messages.into_iter().map(|message| message.id));
+            token = page.next_page_token;
+            if token.is_none() || ids.len() >= limit {
+                break;
+            }
+        }
+        ids.truncate(limit);
+        Ok(ids)
+    }
+
+    async fn get(&self, id: &str, format: &str, max_bytes: usize) -> Result<Email, AccountError> {
+        if !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err(AccountError::NotFound);
+        }
+        let call = self.0.get(Api::Gmail, &["messages", id]).query("format", format);
+        let mut message: Message = call.at_most(max_bytes).send().await?;
+        let raw = message.take_bytes()?;
+        let received = message.internal_date.parse().ok().and_then(DateTime::from_timestamp_millis);
+        let stored = Stored {
+            id: id.to_owned(),
+            received: received.ok_or(AccountError::Unavailable)?,
+            unread: message.label_ids.iter().any(|label| label == "UNREAD"),
+            thread_id: message.thread_id,
+        };
+        Ok(Email::parse_aside(stored, raw).await)
+    }
+
+    async fn get_any_size(&self, id: &str, format: &str) -> Result<Email, AccountError> {
+        match self.get(id, format, large::BYTES).await {
+            Err(error) if error == too_large() => {
+                let _turn = large::turn().await;
+                self.get(id, format, MAX_BODY_BYTES).await
+            }
+            small => small,
+        }
+    }
+
+    async fn post(&self, path: &[&str], body: Value) -> Result<(), AccountError> {
+        self.0.call(Method::POST, Api::Gmail, path).json(body).send::<IgnoredAny>().await.map(drop)
+    }
+}
+
+#[async_trait]
+impl Mailbox for Gmail {
+    async fn search(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError> {
+        self.list(&search_box(query), limit).await
+    }
+
+    async fn skim(&self, ids: &[String]) -> Result<Vec<Email>, AccountError> {
+        let reads: Vec<_> = ids.iter().map(|id| self.read(id).map_ok(Email::skimmed)).collect();
+        let results: Vec<_> = stream::iter(reads).buffered(PARALLEL_READS).collect().await;
+        // A failure is one mail's own only if others could be read. It is dated like them.
+        let mut neighbour = results.iter().flatten().map(|email| email.stored.received).next();
+        let mut emails = Vec::new();
+        for (id, result) in ids.iter().zip(results) {
+            let email = match (result, neighbour) {
+                (Ok(email), _) => email,
+                (Err(AccountError::NotFound), _) => continue,
+                (Err(error @ AccountError::Reconnect), _) | (Err(error), None) => {
+                    return Err(error);
+                }
+                (Err(error), Some(received)) => {
+                    let stored = Stored { id: id.clone(), thread_id: None, received, unread: true };
+                    let is_delayed = error == AccountError::Unavailable;
+                    Email { is_delayed, ..Email::unreadable(stored) }
+                }
+            };
+            neighbour = Some(email.stored.received);
+            emails.push(email);
+        }
+        Ok(emails)
+    }
+
+    async fn read(&self, id: &str) -> Result<Email, AccountError> {
+        match self.get_any_size(id, "raw").await {
+            // Too large to fetch whole. Any other refusal simply comes again.
+            Err(AccountError::Refused(_)) => self.get_any_size(id, "metadata").await,
+            whole => whole,
+        }
+    }
+
+    async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError> {
+        self.post(&["drafts"], json!({"message": resource(mail)})).await
+    }
+
+    async fn send(&self, mail: &Outgoing) -> Result<(), AccountError> {
+        self.post(&["messages", "send"], resource(mail)).await
+    }
+
+    async fn has_filed(&self, filed: Filed, message_id: &str) -> Result<bool, AccountError> {
+        let folder = match filed {
+            Filed::Sent => "sent",
+            Filed::Draft => "drafts",
+        };
+        Ok(!self.list(&format!("in:{folder} rfc822msgid:{message_id}"), 1).await?.is_empty())
+    }
+}
+
+impl Message {
+    /// The mail as it was sent or, from its metadata, its headers and first words.
+    fn take_bytes(&mut self) -> Result<Vec<u8>, AccountError> {
+        if let Some(raw) = self.raw.take() {
+            let raw = URL_SAFE_NO_PAD.decode(raw.trim_end_matches('='));
+            return raw.map_err(|_| AccountError::Unavailable);
+        }
+        let headers: String = (self.payload.headers.iter())
+            .filter(|header| !header.name.to_lowercase().starts_with("content-"))
+            .map(|Header { name, value }| format!("{name}: {value}\r\n"))
+            .collect();
+        // A snippet is escaped as HTML.
+        let body = format!("{}<p>{CUT_SHORT}", self.snippet);
+        Ok(format!("{headers}Content-Type: text/html\r\n\r\n{body}").into_bytes())
+    }
+}
+
+fn resource(mail: &Outgoing) -> Value {
+    let raw = URL_SAFE.encode(mail.to_rfc5322());
+    match &mail.letter.thread.gmail_id {
+        Some(thread) => json!({"raw": raw, "threadId": thread}),
+        None => json!({"raw": raw}),
+    }
+}
+
+/// The query in the syntax of Gmail's search box.
+fn search_box(query: &Query) -> String {
+    let place = match query.place {
+        // Mail to oneself is both sent and in the inbox.
+        Place::Received => "(in:inbox OR -in:sent) -in:drafts",
+        Place::Inbox => "in:inbox",
+        Place::Sent => "in:sent",
+        Place::Anywhere => "-in:drafts",
+    };
+    let groups = query
+        .groups
+        .iter()
+        .map(|group| format!("({})", group.iter().map(operator).collect::<Vec<_>>().join(" OR ")));
+    // In seconds, because Gmail reads a date as Pacific time.
+    let after = query.after.map(|after| format!("after:{}", after.timestamp().max(0)));
+    let before = query.before.map(|before| format!("before:{}", before.timestamp().max(0)));
+    [place.to_owned()]
+        .into_iter()
+        .chain(groups)
+        .chain(after)
+        .chain(before)
+        .collect::<Vec<_>>()
+        .join(" ")
+}
+
+fn operator(term: &Term) -> String {
+    let test = match &term.test {
+        Test::Text(text) => format!("\"{text}\""),
+        Test::From(text) => format!("from:\"{text}\""),
+        Test::To(text) => format!("to:\"{text}\""),
+        Test::Cc(text) => format!("cc:\"{text}\""),
+        Test::Subject(text) => format!("subject:\"{text}\""),
+        Test::Unread => "is:unread".to_owned(),
+        Test::Starred => "is:starred".to_owned(),
+        Test::HasAttachment => "has:attachment".to_owned(),
+    };
+    // Gmail has no escapes, and a backslash must not be mistaken for one.
+    format!("{}{}", if term.negated { "-" } else { "" }, test.replace('\\', " "))
+}

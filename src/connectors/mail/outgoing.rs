@@ -1,0 +1,212 @@
+//! Mail that the person sends. It is checked once, when it is made, so nothing in it can add a
+//! header, a recipient or an SMTP command.
+
+use std::{fmt, str::FromStr};
+
+use chrono::{DateTime, Utc};
+use mail_builder::{MessageBuilder, headers::address::Address};
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::email::Email;
+use crate::base::{one_line, without_invisible};
+
+const MAX_RECIPIENTS: usize = 20;
+const MAX_SUBJECT_CHARS: usize = 400;
+const MAX_BODY_CHARS: usize = 10_000;
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum BadMail {
+    #[error("\"{0}\" is not an email address")]
+    Address(String),
+    #[error("a mail needs between 1 and {MAX_RECIPIENTS} recipients")]
+    Recipients,
+    #[error("the subject must be one line of at most {MAX_SUBJECT_CHARS} characters")]
+    Subject,
+    #[error("the body must be text of at most {MAX_BODY_CHARS} characters")]
+    Body,
+}
+
+/// A bare ASCII address. Any display name is dropped, so what a person approves is where it goes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct EmailAddress(String);
+
+impl EmailAddress {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    pub fn domain(&self) -> &str {
+        self.0.rsplit('@').next().unwrap_or_default()
+    }
+}
+
+impl FromStr for EmailAddress {
+    type Err = BadMail;
+
+    fn from_str(text: &str) -> Result<Self, BadMail> {
+        let bad = || BadMail::Address(text.chars().take(80).collect());
+        let text = text.trim();
+        let named = text.strip_suffix('>').and_then(|text| text.split_once('<'));
+        let (local, domain) =
+            named.map_or(text, |(_, bare)| bare).split_once('@').ok_or_else(bad)?;
+        // This also turns an international domain into the ASCII that SMTP needs.
+        let Ok(url::Host::Domain(domain)) = url::Host::parse(domain) else { return Err(bad()) };
+        let is_dotted = |text: &str, symbols: &str| {
+            let is_allowed = |c: char| c.is_ascii_alphanumeric() || symbols.contains(c);
+            text.split('.').all(|atom| !atom.is_empty() && atom.chars().all(is_allowed))
+        };
+        let valid = is_dotted(local, "!#$%&'*+-/=?^_`{|}~")
+            && is_dotted(&domain, "-")
+            && domain.contains('.')
+            && local.len() + domain.len() < 254;
+        valid.then(|| Self(format!("{local}@{domain}"))).ok_or_else(bad)
+    }
+}
+
+impl TryFrom<String> for EmailAddress {
+    type Error = BadMail;
+
+    fn try_from(text: String) -> Result<Self, BadMail> {
+        text.parse()
+    }
+}
+
+impl fmt::Display for EmailAddress {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// What a reply needs to join its conversation.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MailThread {
+    /// Message-IDs, ending with that of the mail being answered.
+    references: Vec<String>,
+    pub gmail_id: Option<String>,
+}
+
+/// What a mail says, and to whom.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Letter {
+    to: Vec<EmailAddress>,
+    cc: Vec<EmailAddress>,
+    subject: String,
+    body: String,
+    pub thread: MailThread,
+}
+
+impl Letter {
+    pub fn new(to: &[String], cc: &[String], subject: &str, body: &str) -> Result<Self, BadMail> {
+        if to.is_empty() || to.len() + cc.len() > MAX_RECIPIENTS {
+            return Err(BadMail::Recipients);
+        }
+        if subject.contains(char::is_control) || subject.chars().nth(MAX_SUBJECT_CHARS).is_some() {
+            return Err(BadMail::Subject);
+        }
+        let is_binary = body.contains(|c: char| c.is_control() && !"\r\n\t".contains(c));
+        if is_binary || body.chars().nth(MAX_BODY_CHARS).is_some() {
+            return Err(BadMail::Body);
+        }
+        let parse = |all: &[String]| all.iter().map(|one| one.parse()).collect::<Result<_, _>>();
+        Ok(Self {
+            to: parse(to)?,
+            cc: parse(cc)?,
+            subject: one_line(&without_invisible(subject)),
+            body: without_trailing_space(&without_invisible(body)),
+            thread: MailThread::default(),
+        })
+    }
+
+    /// An answer to `original` under its subject, which Gmail needs to keep the thread. With no
+    /// `to`, it goes where the original asks for replies.
+    pub fn reply(
+        original: &Email,
+        to: &[String],
+        cc: &[String],
+        body: &str,
+    ) -> Result<Self, BadMail> {
+        let asked_for = match original.reply_to.as_slice() {
+            [] => vec![original.from.address.clone()],
+            contacts => contacts.iter().map(|contact| contact.address.clone()).collect(),
+        };
+        let is_reply = original.subject.to_lowercase().starts_with("re:");
+        let subject = format!("{}{}", if is_reply { "" } else { "Re: " }, original.subject);
+        let is_safe = |id: &&String| {
+            !id.is_empty()
+                && id.bytes().all(|byte| byte.is_ascii_graphic() && !b"<>".contains(&byte))
+        };
+        let references = original.references.iter().chain(&original.message_id);
+        let thread = MailThread {
+            references: references.filter(is_safe).cloned().collect(),
+            gmail_id: original.stored.thread_id.clone(),
+        };
+        Ok(Self {
+            thread,
+            ..Self::new(if to.is_empty() { &asked_for } else { to }, cc, &subject, body)?
+        })
+    }
+
+    pub fn to(&self) -> &[EmailAddress] {
+        &self.to
+    }
+
+    pub fn cc(&self) -> &[EmailAddress] {
+        &self.cc
+    }
+
+    pub fn subject(&self) -> &str {
+        &self.subject
+    }
+
+    pub fn body(&self) -> &str {
+        &self.body
+    }
+}
+
+/// Nobody sees the spaces and tabs at the end of a line, so they could spell anything.
+fn without_trailing_space(body: &str) -> String {
+    let body = body.trim_end().replace("\r\n", "\n");
+    body.split(['\n', '\r']).map(str::trim_end).collect::<Vec<_>>().join("\n")
+}
+
+/// A letter on its way out of one account.
+#[derive(Debug, Clone)]
+pub struct Outgoing {
+    pub letter: Letter,
+    pub from: EmailAddress,
+    /// The same for every attempt at one mail. The Message-ID is made from it.
+    pub key: Uuid,
+    pub date: DateTime<Utc>,
+}
+
+impl Outgoing {
+    pub fn message_id(&self) -> String {
+        format!("{}@{}", self.key.simple(), self.from.domain())
+    }
+
+    pub fn to_rfc5322(&self) -> Vec<u8> {
+        fn list(addresses: &[EmailAddress]) -> Address<'_> {
+            addresses.iter().map(EmailAddress::as_str).collect::<Vec<_>>().into()
+        }
+        let letter = &self.letter;
+        let mut message = MessageBuilder::new()
+            .message_id(self.message_id())
+            .date(self.date.timestamp())
+            .from(self.from.as_str())
+            .to(list(&letter.to))
+            .subject(letter.subject.as_str())
+            .text_body(letter.body.as_str());
+        if !letter.cc.is_empty() {
+            message = message.cc(list(&letter.cc));
+        }
+        let references = letter.thread.references.as_slice();
+        if let Some(parent) = references.last() {
+            message = message.in_reply_to(parent.as_str()).references(references);
+        }
+        let mut raw = Vec::new();
+        message.serialize(&mut raw);
+        raw
+    }
+}

@@ -1,0 +1,153 @@
+//! Turns a mail's parts into bounded, readable text, whatever their markup or charset. The result
+//! holds no control or invisible characters, and says so if some of the mail is left out.
+
+use super::{email::contacts, mime::Part};
+use crate::base::{html, one_line, without_invisible};
+
+const MAX_LINE_CHARS: usize = 300;
+const MAX_BODY_CHARS: usize = 200_000;
+/// Of all parts together, before their spaces and padding are removed.
+const MAX_TEXT_BYTES: usize = 1 << 20;
+const MAX_PARTS: usize = 500;
+/// Each level reads the bytes inside it once more.
+const MAX_DEPTH: usize = 12;
+const MAX_FORWARDED: usize = 50;
+const MAX_FORWARD_DEPTH: usize = 3;
+/// A plain alternative this short may only say "best viewed in HTML".
+const STUB_BYTES: usize = 300;
+pub const CUT_SHORT: &str = "[Some of this mail is left out, as it is too large or too complex.]";
+
+pub struct Body {
+    /// The mail's own, and that of the mails attached to it.
+    pub text: String,
+    pub attachments: Vec<String>,
+}
+
+/// A header's value, on one line.
+pub(super) fn line(text: &str) -> String {
+    visible_words(text).chars().take(MAX_LINE_CHARS).collect()
+}
+
+pub fn body(mail: &Part<'_>) -> Body {
+    let mut reader = Reader::default();
+    let text = reader.read(mail, Place { is_first: true, ..Place::default() });
+    let end = text.char_indices().nth(MAX_BODY_CHARS).map_or(text.len(), |(at, _)| at);
+    let mut lines: Vec<String> = text[..end].lines().map(visible_words).collect();
+    if reader.is_cut_short || end < text.len() {
+        lines.push(CUT_SHORT.to_owned());
+    }
+    lines.dedup_by(|line, previous| line.is_empty() && previous.is_empty());
+    Body { text: lines.join("\n").trim().to_owned(), attachments: reader.attachments }
+}
+
+fn visible_words(text: &str) -> String {
+    one_line(&without_invisible(text))
+}
+
+/// Where a part stands in its mail.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    depth: usize,
+    /// How many attached mails it lies inside.
+    forwards: usize,
+    is_first: bool,
+    /// In a digest, a part that declares no type is a mail.
+    in_digest: bool,
+}
+
+/// Keeps count of what has been read, since the limits are for the whole mail.
+#[derive(Default)]
+struct Reader {
+    parts: usize,
+    forwarded: usize,
+    text_bytes: usize,
+    is_cut_short: bool,
+    attachments: Vec<String>,
+}
+
+impl Reader {
+    fn read(&mut self, part: &Part<'_>, place: Place) -> String {
+        let usual = if place.in_digest { ("message", "rfc822") } else { ("text", "plain") };
+        let is_inline = !part.is_attached() && (place.is_first || part.parameter("name").is_none());
+        match part.kind().unwrap_or(usual) {
+            ("multipart", subtype) => self.multipart(part, subtype, place),
+            ("message", "rfc822" | "global") => self.attached_mail(part, place),
+            ("text", subtype @ ("plain" | "html")) if is_inline => {
+                self.text(part, subtype == "html")
+            }
+            _ => {
+                self.name_attachment(part, None, place);
+                String::new()
+            }
+        }
+    }
+
+    fn multipart(&mut self, part: &Part<'_>, subtype: &str, place: Place) -> String {
+        let (depth, in_digest) = (place.depth + 1, subtype == "digest");
+        let mut texts = Vec::new();
+        for child in part.children() {
+            if depth > MAX_DEPTH || self.parts == MAX_PARTS {
+                self.is_cut_short = true;
+                return texts.join("\n\n");
+            }
+            self.parts += 1;
+            let place = Place { depth, in_digest, is_first: texts.is_empty(), ..place };
+            texts.push(self.read(&child, place));
+        }
+        if texts.is_empty() {
+            // Its boundary is wrong or missing.
+            return self.text(part, false);
+        }
+        let texts = texts.into_iter().filter(|text| !text.trim().is_empty());
+        if subtype != "alternative" {
+            return texts.collect::<Vec<_>>().join("\n\n");
+        }
+        let is_stub = |plain: &str, rich: &str| {
+            let length = visible_words(plain).len();
+            length < STUB_BYTES && rich.len() > 2 * length
+        };
+        let best = texts.reduce(|plain, rich| if is_stub(&plain, &rich) { rich } else { plain });
+        best.unwrap_or_default()
+    }
+
+    fn attached_mail(&mut self, part: &Part<'_>, place: Place) -> String {
+        if place.forwards == MAX_FORWARD_DEPTH || self.forwarded == MAX_FORWARDED {
+            self.is_cut_short = true;
+            self.name_attachment(part, None, place);
+            return String::new();
+        }
+        self.forwarded += 1;
+        self.is_cut_short |= part.is_too_large();
+        let bytes = part.bytes();
+        let mail = Part::mail(&bytes);
+        self.name_attachment(part, mail.headers.subject(), place);
+        let from = contacts(mail.headers.from()).into_iter().next().unwrap_or_default();
+        let subject = line(mail.headers.subject().unwrap_or_default());
+        let inside =
+            Place { forwards: place.forwards + 1, is_first: true, in_digest: false, ..place };
+        format!("Attached mail from {from}: {subject}\n{}", self.read(&mail, inside))
+    }
+
+    fn text(&mut self, part: &Part<'_>, is_html: bool) -> String {
+        let room = MAX_TEXT_BYTES - self.text_bytes;
+        let whole = part.text();
+        // One more than there is room for, in order to see that there was more.
+        let whole = if is_html { html::to_text(&whole, room + char::MAX_LEN_UTF8) } else { whole };
+        let text = &whole[..whole.floor_char_boundary(room)];
+        self.text_bytes += text.len();
+        self.is_cut_short |= part.is_too_large() || text.len() < whole.len();
+        text.to_owned()
+    }
+
+    /// Only the mail's own attachments are named, and not those of mails inside it.
+    fn name_attachment(&mut self, part: &Part<'_>, subject: Option<&str>, place: Place) {
+        let unnamed = || match part.kind() {
+            Some((kind, subtype)) => format!("unnamed {kind}/{subtype}"),
+            None => "unnamed".to_owned(),
+        };
+        if place.forwards == 0 {
+            let name = part.headers.attachment_name().or(subject);
+            self.attachments.push(line(&name.map_or_else(unnamed, str::to_owned)));
+        }
+    }
+}

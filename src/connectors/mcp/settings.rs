@@ -1,0 +1,166 @@
+//! The `mcpServers` file, as other MCP clients write it. A bad entry spoils only itself.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    path::{Path, PathBuf},
+};
+
+use anyhow::Context;
+use reqwest::header::{HeaderName, HeaderValue};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use url::Url;
+
+use super::comments;
+use crate::base::config;
+
+pub type Variables = HashMap<String, String>;
+
+pub(super) struct Entry {
+    pub name: String,
+    pub settings: Result<Settings, String>,
+}
+
+pub(super) struct Settings {
+    pub transport: Transport,
+    pub description: Option<String>,
+    pub exempt: Exempt,
+}
+
+pub(super) enum Transport {
+    Stdio(Program),
+    Http { url: Url, headers: HashMap<HeaderName, HeaderValue> },
+}
+
+pub(super) struct Program {
+    pub command: String,
+    pub args: Vec<String>,
+    pub env: Vec<(String, String)>,
+    pub cwd: Option<PathBuf>,
+    pub is_sandboxed: bool,
+}
+
+/// The tools that may run without a person's approval.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub(super) enum Exempt {
+    All(bool),
+    Named(Vec<String>),
+}
+
+impl Exempt {
+    pub fn covers(&self, tool: &str) -> bool {
+        match self {
+            Self::All(all) => *all,
+            Self::Named(names) => names.iter().any(|name| name == tool || name == "*"),
+        }
+    }
+}
+
+#[derive(Deserialize)]
+struct File {
+    #[serde(rename = "mcpServers", alias = "servers")]
+    servers: Map<String, Value>,
+}
+
+pub(super) fn read(path: &Path, variables: &Variables) -> anyhow::Result<Vec<Entry>> {
+    let text =
+        config::read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let json: Value = serde_json::from_str(&comments::removed(&text))
+        .with_context(|| format!("{} is not JSON", path.display()))?;
+    let file = File::deserialize(json).ok();
+    let file = file.with_context(|| format!("{} has no mcpServers object", path.display()))?;
+    let enabled = file.servers.into_iter().filter(|(_, entry)| entry["disabled"] != true);
+    let entries = enabled.map(|(name, entry)| Entry {
+        name: name.replace(char::is_control, " "),
+        settings: Fields { entry: &entry, variables }.settings(),
+    });
+    Ok(entries.collect())
+}
+
+/// Reads an entry field by field, because serde's own errors quote values, which may be secret.
+struct Fields<'a> {
+    entry: &'a Value,
+    variables: &'a Variables,
+}
+
+impl Fields<'_> {
+    fn settings(&self) -> Result<Settings, String> {
+        let url = self.get::<String>(&["url", "serverUrl", "httpUrl"])?;
+        let transport = match (self.get::<String>(&["command"])?, url) {
+            (Some(command), None) => self.stdio(&command)?,
+            (None, Some(url)) => self.http(&url)?,
+            _ => return Err("it needs either a command or a url".into()),
+        };
+        Ok(Settings {
+            transport,
+            description: self.get(&["description"])?,
+            exempt: self.get(&["autoApprove", "alwaysAllow"])?.unwrap_or(Exempt::All(false)),
+        })
+    }
+
+    fn stdio(&self, command: &str) -> Result<Transport, String> {
+        let args: Vec<Value> = self.get(&["args"])?.unwrap_or_default();
+        let cwd = self.get::<String>(&["cwd"])?.map(|cwd| self.expand(&cwd)).transpose()?;
+        Ok(Transport::Stdio(Program {
+            command: self.expand(command)?,
+            args: args.iter().map(|arg| self.expand_value(arg)).collect::<Result<_, _>>()?,
+            env: self.pairs("env")?,
+            cwd: cwd.map(PathBuf::from),
+            is_sandboxed: self.get(&["sandbox"])?.unwrap_or(true),
+        }))
+    }
+
+    fn http(&self, url: &str) -> Result<Transport, String> {
+        if self.entry["type"] == "sse" {
+            return Err("the SSE transport is not supported; use its streamable HTTP url".into());
+        }
+        let url = Url::parse(&self.expand(url)?).ok();
+        let url = url.filter(|url| matches!(url.scheme(), "http" | "https"));
+        let headers = self.pairs("headers")?.into_iter().map(|(name, value)| {
+            let mut value = HeaderValue::try_from(value).ok()?;
+            value.set_sensitive(true);
+            Some((HeaderName::try_from(name).ok()?, value))
+        });
+        Ok(Transport::Http {
+            url: url.ok_or("its url is not an http or https address")?,
+            headers: headers.collect::<Option<_>>().ok_or("one of its headers is not valid")?,
+        })
+    }
+
+    /// The first of these spellings that is present.
+    fn get<T: serde::de::DeserializeOwned>(&self, names: &[&str]) -> Result<Option<T>, String> {
+        let Some(name) = names.iter().find(|name| !self.entry[**name].is_null()) else {
+            return Ok(None);
+        };
+        T::deserialize(&self.entry[*name])
+            .map(Some)
+            .map_err(|_| format!("{name} has the wrong type"))
+    }
+
+    fn pairs(&self, name: &str) -> Result<Vec<(String, String)>, String> {
+        let pairs: BTreeMap<String, Value> = self.get(&[name])?.unwrap_or_default();
+        pairs.into_iter().map(|(name, value)| Ok((name, self.expand_value(&value)?))).collect()
+    }
+
+    /// People write ports and switches without quotes.
+    fn expand_value(&self, value: &Value) -> Result<String, String> {
+        value.as_str().map_or_else(|| Ok(value.to_string()), |text| self.expand(text))
+    }
+
+    /// Fills in `${NAME}`, `${env:NAME}` and `${NAME:-default}`.
+    fn expand(&self, mut text: &str) -> Result<String, String> {
+        let mut expanded = String::new();
+        while let Some((before, rest)) = text.split_once("${")
+            && let Some((reference, after)) = rest.split_once('}')
+        {
+            let reference = reference.strip_prefix("env:").unwrap_or(reference);
+            let (name, default) =
+                reference.split_once(":-").map_or((reference, None), |(name, or)| (name, Some(or)));
+            let value = self.variables.get(name).map(String::as_str).or(default);
+            expanded.extend([before, value.ok_or_else(|| format!("{name} is not set"))?]);
+            text = after;
+        }
+        Ok(expanded + text)
+    }
+}

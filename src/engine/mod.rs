@@ -1,0 +1,3 @@
+pub(crate) mod plan;
+pub(crate) mod reply;
+pub mod tool;

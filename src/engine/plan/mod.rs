@@ -1,0 +1,3 @@
+mod workflow;
+
+pub use workflow::Workflow;
