@@ -6,11 +6,11 @@ use linkify::{LinkFinder, LinkKind};
 use textaide::{
     base::{Channel, Tag, without_invisible},
     channels::{AllowedLinks, render},
-    commands,
     connectors::{
         calendar::{CalendarInfo, Expansion, Window},
         mail::{Email, Stored},
     },
+    engine::command,
     when::{self, Schedule, shortcut},
 };
 
@@ -48,8 +48,8 @@ pub fn lies_ahead_and_reads_back(schedule: &Schedule, now: DateTime<Utc>, zone: 
 }
 
 pub fn commands(text: &str) {
-    let _ = (commands::is_command(text), commands::nearest(text));
-    if let Some((_, arguments)) = commands::find(text) {
+    let _ = (command::is_command(text), command::nearest(text));
+    if let Some((_, arguments)) = command::find(text) {
         assert!(text.ends_with(arguments) && arguments.len() < text.len());
     }
     for tag in [Tag::of_thread(text), Tag::opening(text)].into_iter().flatten() {

@@ -3,7 +3,10 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use textaide::store::{Matching, facts, history};
+use textaide::{
+    engine::conversation::history,
+    store::{Matching, facts},
+};
 
 use crate::{
     phones::{Phones, number},

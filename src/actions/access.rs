@@ -3,10 +3,13 @@
 
 use std::num::NonZeroU16;
 
-use super::{ActionError, ActionResult, held, scope::Scope};
 use crate::{
     base::{Address, Money, Person, Text},
-    store::{addresses, admin::access, people},
+    engine::{
+        people::{self, addresses, held},
+        tool::{ActionError, ActionResult, Scope},
+    },
+    store::admin::access,
 };
 
 const MOST_ADDRESSES: usize = 20;

@@ -3,13 +3,17 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use uuid::Uuid;
 
-use super::{ActionError, ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
     base::{Address, MessageKind, PersonId, Run, Text, ThreadId, fresh_token},
     connectors::{Account, AccountKind, accounts},
     db::Conn,
-    outbox, queue,
-    store::{Link, NewMessage, connect_links, waiting_requests},
+    engine::{
+        self,
+        conversation::NewMessage,
+        outbox,
+        tool::{ActionError, ActionResult, Reversal, Scope, quote},
+    },
+    store::{Link, connect_links, waiting_requests},
 };
 
 const MOST_ACCOUNTS: usize = 10;
@@ -141,7 +145,7 @@ async fn resume(conn: &mut Conn, waited: &Run) -> sqlx::Result<bool> {
         return Ok(false);
     };
     let run = Run { id: Uuid::now_v7().into(), request, ..waited.clone() };
-    queue::open_run(conn, &run).await?;
+    engine::open_run(conn, &run).await?;
     waiting_requests::pass_on_approval(conn, waited.id, run.id).await?;
     Ok(true)
 }

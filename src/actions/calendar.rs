@@ -4,13 +4,13 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use super::{ActionResult, scope::Scope, undo::Reversal};
 use crate::{
     base::{AccountId, Text},
     connectors::{
         AccountError,
         calendar::{Calendar, Revision},
     },
+    engine::tool::{ActionResult, Reversal, Scope},
 };
 
 #[derive(Debug, Clone, Serialize, Deserialize)]

@@ -6,17 +6,16 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    self as actions, ActionError, ActionResult, bounded, quote, reminders::NewReminder,
-    scope::Scope, undo::Reversal,
-};
+use super::{self as actions, reminders::NewReminder};
 use crate::{
     base::{Address, Person, PersonId, ReminderId, Text},
     db::Conn,
-    store::{
-        Contact, Reminder, ReminderKind, ReminderState, addresses, contacts, people, reminders,
-        threads,
+    engine::{
+        conversation::threads,
+        people::{self, Contact, addresses, contacts},
+        tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote},
     },
+    store::{Reminder, ReminderKind, ReminderState, reminders},
 };
 
 const LONGEST_NAME: usize = 40;
@@ -125,7 +124,7 @@ async fn end_unagreed(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<End
 }
 
 /// Gives a name its earlier address, and brings back the reminders that ended with it.
-pub(super) async fn restore(
+pub async fn restore(
     scope: &mut Scope<'_>,
     name: &str,
     address: Option<&Address>,
@@ -223,11 +222,7 @@ pub async fn remind(
 }
 
 /// Takes back a reminder that was set for someone else. False if it has gone out or been deleted.
-pub(super) async fn withdraw(
-    conn: &mut Conn,
-    from: PersonId,
-    id: ReminderId,
-) -> sqlx::Result<bool> {
+pub async fn withdraw(conn: &mut Conn, from: PersonId, id: ReminderId) -> sqlx::Result<bool> {
     let found = reminders::find(conn, from, id).await?;
     let Some(reminder) = found.filter(Reminder::is_current) else { return Ok(false) };
     reminders::save(conn, &Reminder { state: ReminderState::Deleted, ..reminder }).await?;

@@ -1,8 +1,8 @@
 //! Adds to named lists, and ticks or removes their items. A removed item is kept, for undo.
 
-use super::{ActionError, ActionResult, bounded, quote, scope::Scope, undo::Reversal};
 use crate::{
     base::{ItemId, Text, words},
+    engine::tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote},
     store::{Item, ItemState, lists},
 };
 
@@ -58,10 +58,7 @@ pub async fn mark(scope: &mut Scope<'_>, items: &[Item], state: ItemState) -> Ac
 }
 
 /// Puts items back in the states that they had, and says how they now stand.
-pub(super) async fn restore(
-    scope: &mut Scope<'_>,
-    before: &[(ItemId, ItemState)],
-) -> sqlx::Result<Text> {
+pub async fn restore(scope: &mut Scope<'_>, before: &[(ItemId, ItemState)]) -> sqlx::Result<Text> {
     // A removed item is not listed, so each is read on whichever side of the change it is.
     let mut known = lists::items(scope.conn, scope.person.id, None).await?;
     for &(id, state) in before {

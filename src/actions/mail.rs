@@ -1,9 +1,9 @@
 //! Records mail that has been handed to a service. None of it can be taken back.
 
-use super::{ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
     base::Text,
     connectors::mail::{EmailAddress, Filed, Letter},
+    engine::tool::{ActionResult, Reversal, Scope, quote},
 };
 
 /// `certain` is false when the service never said whether it took the mail. `untrusted` is true

@@ -1,8 +1,8 @@
 //! Publishes pages, replaces their content and revokes their links.
 
-use super::{ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
     base::{Address, PageId, Text},
+    engine::tool::{ActionResult, Reversal, Scope, quote},
     store::{Content, NewPage, Page, PageKind, pages},
 };
 
@@ -51,7 +51,7 @@ pub async fn revoke(scope: &mut Scope<'_>, ids: &[PageId]) -> ActionResult<Text>
 
 /// Puts back a page's earlier content, or withdraws a new page. One on which something was saved is
 /// only closed, and the text says how to get it back.
-pub(super) async fn restore(
+pub async fn restore(
     scope: &mut Scope<'_>,
     id: PageId,
     before: Option<Content>,

@@ -1,9 +1,11 @@
 //! A person's name. Every prompt shows it, so it is short and stays on one line.
 
-use super::{ActionResult, bounded, quote, scope::Scope, undo::Reversal};
 use crate::{
     base::{Text, one_line},
-    store::people,
+    engine::{
+        people,
+        tool::{ActionResult, Reversal, Scope, bounded, quote},
+    },
 };
 
 const LONGEST_NAME: usize = 80;

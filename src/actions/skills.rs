@@ -1,9 +1,11 @@
 //! Saves and deletes a person's own skills. A replaced or deleted one is kept, for undo.
 
-use super::{ActionError, ActionResult, bounded, scope::Scope, undo::Reversal};
 use crate::{
     base::{SkillId, Text, one_line},
-    library,
+    engine::{
+        library,
+        tool::{ActionError, ActionResult, Reversal, Scope, bounded},
+    },
     store::{OwnSkill, skills},
 };
 

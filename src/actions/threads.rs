@@ -1,9 +1,12 @@
 //! Opens and closes threads. Closing one loses nothing: its reminders go on in the main thread.
 
-use super::{ActionError, ActionResult, scope::Scope, undo::Reversal};
 use crate::{
     base::{ReminderId, Text, Thread, ThreadId},
-    store::{reminders, threads},
+    engine::{
+        conversation::threads,
+        tool::{ActionError, ActionResult, Reversal, Scope},
+    },
+    store::reminders,
 };
 
 pub const MOST_OPEN: u8 = 20;

@@ -3,11 +3,11 @@
 use chrono::{DateTime, TimeDelta};
 use chrono_tz::Tz;
 
-use super::{ActionError, ActionResult, quote, scope::Scope, undo::Reversal};
 use crate::{
     base::{Address, PersonId, Text, WatchId, one_line},
     connectors::mail::Query,
     db::Conn,
+    engine::tool::{ActionError, ActionResult, Reversal, Scope, quote},
     store::{Watch, watches},
 };
 

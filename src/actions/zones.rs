@@ -6,21 +6,18 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
-use super::{
-    ActionError, ActionResult,
-    reminders::{line, next_time},
-    scope::Scope,
-    undo::Reversal,
-};
+use super::reminders::{line, next_time};
 use crate::{
     base::{Person, Text, Trip},
     db::Conn,
-    store::{Reminder, ReminderState, people, reminders},
+    engine::{
+        people,
+        tool::{ActionError, ActionResult, Reversal, Scope},
+    },
+    store::{Reminder, ReminderState, reminders},
     when,
 };
 
-/// A guess at the zone is stated at most this often.
-const GUESS_GAP: TimeDelta = TimeDelta::days(1);
 /// Reminders this new were worded on the clock that the person turns out to have.
 const SET_UNDER_THE_GUESS: TimeDelta = TimeDelta::days(1);
 /// With times closer than this, one more or less does not matter but a long silence would.
@@ -39,33 +36,6 @@ impl Whereabouts {
     fn of(person: &Person) -> Self {
         Self { zone: person.zone, stated: person.zone_stated, trip: person.trip }
     }
-}
-
-/// Says which zone is assumed. Empty if the person has said where they are.
-pub async fn guess(conn: &mut Conn, person: &Person, now: DateTime<Utc>) -> sqlx::Result<Text> {
-    guess_unless_since(conn, person, now, now).await
-}
-
-/// The same, for someone who has been told before. Empty unless that was a day ago.
-pub async fn guess_again(scope: &mut Scope<'_>) -> sqlx::Result<Text> {
-    if !scope.person.welcomed {
-        return Ok(Text::default());
-    }
-    guess_unless_since(scope.conn, scope.person, scope.now - GUESS_GAP, scope.now).await
-}
-
-async fn guess_unless_since(
-    conn: &mut Conn,
-    person: &Person,
-    since: DateTime<Utc>,
-    now: DateTime<Utc>,
-) -> sqlx::Result<Text> {
-    let is_a_guess = !person.zone_stated && person.trip.is_none();
-    if !is_a_guess || !people::note_zone_guess(conn, person.id, since, now).await? {
-        return Ok(Text::default());
-    }
-    let assumed = when::zone_name(person.zone);
-    Ok(Text::trusted(format!("I guess you are on {assumed}. Text your city to change it.")))
 }
 
 /// Sets the zone for good, which also ends a trip.
@@ -106,7 +76,7 @@ pub async fn come_home(
 }
 
 /// Moves the person as of `at`, and returns the reminders whose time changed.
-pub(super) async fn relocate(
+pub async fn relocate(
     conn: &mut Conn,
     person: &mut Person,
     to: Whereabouts,

@@ -10,14 +10,12 @@ use tokio::{net::TcpListener, task::JoinSet, time::timeout};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
 use crate::{
-    actions::{facts, held},
-    agents,
+    actions::facts,
     base::{
         Clock, Supervisor,
         config::{Config, Keys},
         telemetry,
     },
-    budget::Budget,
     channels::Channels,
     connectors::{Keyring, Vault, key_check, mcp::Servers},
     db::{
@@ -25,17 +23,18 @@ use crate::{
         cluster::Cluster,
         queue::{Lease, Queue, Task},
     },
-    housekeeping,
+    engine::{
+        Job, Services, agent,
+        budget::Budget,
+        inbox::{self, catch_up, telegram},
+        library::Library,
+        outbox::Courier,
+        people::{self, held},
+        plan, retention, run,
+    },
     http::{self, admin},
-    inbox::{self, catch_up, telegram},
-    library::Library,
     llm::{Models, Transcriber},
-    orchestrator,
-    outbox::Courier,
-    queue::Job,
-    reminders,
-    services::Services,
-    watches,
+    reminders, watches,
 };
 
 /// How long requests and jobs in hand get to finish. Unfinished jobs go back to the queue.
@@ -64,7 +63,7 @@ impl Service {
             .with_context(|| format!("BIND: cannot listen on {}", config.bind))?;
         telemetry::start();
         let keys = Keys::load(&config)?;
-        let library = Library::load(&config, agents::check_file)?;
+        let library = Library::load(&config, agent::check_file)?;
         let mcp = Servers::configured(&config)?;
         let (options, cluster) = match &config.database_url {
             Some(url) => (url.expose_secret().parse().context("DATABASE_URL")?, None),
@@ -163,9 +162,7 @@ fn duties(services: &Arc<Services>) -> JoinSet<()> {
         ("counting", |services| Box::pin(async move { admin::keep_counting(&services).await })),
         ("reminders", |services| Box::pin(async move { reminders::keep_firing(&services).await })),
         ("watches", |services| Box::pin(async move { watches::keep_watching(&services).await })),
-        ("retention", |services| {
-            Box::pin(async move { housekeeping::keep_pruning(&services).await })
-        }),
+        ("retention", |services| Box::pin(async move { retention::keep_pruning(&services).await })),
         ("metrics", |_| Box::pin(telemetry::keep_tidy())),
         ("delivery review", |services| {
             Box::pin(async move { services.courier.keep_reviewing(&services.channels).await })
@@ -193,7 +190,7 @@ fn work_for(
     let job = match task {
         Task::Do(job) => job,
         Task::GiveUp(job) => {
-            return Box::pin(async move { housekeeping::give_up(&services, job, lease).await });
+            return Box::pin(async move { run::give_up(&services, job, lease).await });
         }
     };
     match job {
@@ -202,11 +199,13 @@ fn work_for(
         Job::Deliver { part, .. } => {
             Box::pin(async move { services.courier.deliver(&services.channels, part, lease).await })
         }
-        Job::Erase { person, run } => Box::pin(async move {
-            housekeeping::erase_after_farewell(&services, person, run, lease).await
-        }),
+        Job::Erase { person, run } => {
+            Box::pin(
+                async move { people::erase_after_farewell(&services, person, run, lease).await },
+            )
+        }
         Job::Summarise { person, thread } => {
-            Box::pin(async move { orchestrator::summarise(&services, person, thread, lease).await })
+            Box::pin(async move { plan::summarise(&services, person, thread, lease).await })
         }
     }
 }

@@ -1,12 +1,15 @@
 //! `/connect` and `/disconnect`. No password or token ever travels by text.
 
-use super::{About, Command};
 use crate::{
-    actions::{ActionError, ActionResult, Scope, accounts, numbered},
+    actions::{accounts, numbered},
     base::Text,
     connectors::{self, Account},
-    engine::reply::{PartKind, Reply},
-    tools::Work,
+    engine::{
+        command::{About, Command},
+        reply::{PartKind, Reply},
+        run::Work,
+        tool::{ActionError, ActionResult, Scope},
+    },
 };
 
 pub struct Connect;

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use super::{About, Command, nearest_of};
 use crate::{
-    actions::{ActionError, ActionResult, Scope, quote},
     base::Text,
     connectors::mcp::Server,
-    engine::reply::Reply,
-    library::{AgentFile, GENERAL, Library},
-    store::threads,
-    tools::Work,
+    engine::{
+        command::{self, About, Command, names, nearest_of},
+        conversation::threads,
+        library::{AgentFile, GENERAL, Library},
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope, quote},
+    },
 };
 
 /// The primary agent that a person typed, or a refusal with the nearest one.
@@ -23,10 +25,6 @@ pub(super) fn find<'a>(library: &'a Library, typed: &str) -> ActionResult<&'a Ar
             names(library)
         ))
     })
-}
-
-pub fn names(library: &Library) -> String {
-    library.primaries().map(|agent| agent.name.as_str()).collect::<Vec<_>>().join(", ")
 }
 
 fn listing(library: &Library, current: &AgentFile) -> String {
@@ -73,7 +71,7 @@ impl Command for List {
     async fn run(&self, work: &Work, _: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
         let library = &work.services.library;
         let listed = Text::trusted(listing(library, &work.agent));
-        Ok(Text::join([listed, super::not_loaded(&library.agents.broken)], "\n\n").into())
+        Ok(Text::join([listed, command::not_loaded(&library.agents.broken)], "\n\n").into())
     }
 }
 
@@ -126,7 +124,7 @@ impl Command for Mcp {
 
 fn state(server: &Server) -> Text {
     let status = server.status();
-    let tools = super::counted(status.tools.len(), "tool");
+    let tools = command::counted(status.tools.len(), "tool");
     let error = status.last_error.map(|fault| format!(". Last error: {fault}")).unwrap_or_default();
     Text::trusted(quote(&format!("{}: {}, {tools}{error}", server.name, status.state)))
 }

@@ -1,12 +1,15 @@
 //! `/contact`, by which two people agree to set reminders for each other.
 
-use super::{About, Command, link::typed_address};
 use crate::{
-    actions::{ActionError, ActionResult, Scope, contacts, quote},
+    actions::contacts,
     base::Text,
-    engine::reply::Reply,
-    store,
-    tools::Work,
+    engine::{
+        command::{self, About, Command, typed_address},
+        people,
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope, quote},
+    },
 };
 
 const NONE: &str = "You have no contacts. To set reminders for each other, you and they each send \
@@ -30,7 +33,7 @@ impl Command for ManageContacts {
         scope: &mut Scope<'_>,
         arguments: &str,
     ) -> ActionResult<Reply> {
-        if let Some(name) = super::after(arguments, "remove") {
+        if let Some(name) = command::after(arguments, "remove") {
             return contacts::remove(scope, name).await.map(Reply::from);
         }
         if let Some(at) = arguments.to_ascii_lowercase().find(" as ") {
@@ -41,7 +44,7 @@ impl Command for ManageContacts {
         if !arguments.is_empty() {
             return Err(ActionError::refused("Give a number and a name."));
         }
-        let all = store::contacts::of(scope.conn, scope.person.id).await?;
+        let all = people::contacts::of(scope.conn, scope.person.id).await?;
         let lines: Vec<_> =
             all.iter().map(|it| format!("{}: {}", quote(&it.name), it.address)).collect();
         Ok(Text::trusted(if lines.is_empty() { NONE.into() } else { lines.join("\n") }).into())

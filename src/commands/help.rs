@@ -1,10 +1,10 @@
 //! `/start`, and `/help`: a few examples, or every command.
 
-use super::{About, COMMANDS, Command, nearest, welcome};
-use crate::{
-    actions::{ActionResult, Scope},
-    engine::reply::{PartKind, Reply},
-    tools::Work,
+use crate::engine::{
+    command::{About, COMMANDS, Command, nearest},
+    reply::{PartKind, Reply, welcome},
+    run::Work,
+    tool::{ActionResult, Scope},
 };
 
 const EXAMPLES: &str = "Text me in your own words, such as:

@@ -1,12 +1,14 @@
 //! `/link` and `/unlink`: one person at several addresses.
 
-use super::{About, Command};
 use crate::{
-    actions::{ActionError, ActionResult, Scope, link},
-    base::{Address, Text},
-    engine::reply::Reply,
-    store::addresses,
-    tools::Work,
+    base::Text,
+    engine::{
+        command::{self, About, Command, typed_address},
+        people::{self, addresses},
+        reply::Reply,
+        run::Work,
+        tool::{ActionResult, Scope},
+    },
 };
 
 pub struct Link;
@@ -14,7 +16,7 @@ pub struct Link;
 impl Link {
     /// What follows `/link`, if that is what `text` is.
     pub fn code_in(text: &str) -> Option<&str> {
-        super::after(text.trim().strip_prefix('/')?.trim_start(), "link")
+        command::after(text.trim().strip_prefix('/')?.trim_start(), "link")
             .filter(|it| !it.is_empty())
     }
 }
@@ -31,8 +33,8 @@ impl Command for Link {
 
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, code: &str) -> ActionResult<Reply> {
         match code {
-            "" => link::offer(scope, &work.run.address).await.map(Reply::from),
-            _ => link::outcome(scope, code, &work.run.address).await.map(Reply::from),
+            "" => people::offer_link(scope, &work.run.address).await.map(Reply::from),
+            _ => people::link_outcome(scope, code, &work.run.address).await.map(Reply::from),
         }
     }
 }
@@ -46,7 +48,7 @@ impl Command for Unlink {
 
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, typed: &str) -> ActionResult<Reply> {
         if !typed.is_empty() {
-            return link::unlink(scope, &typed_address(work, typed)?, &work.run.address)
+            return people::unlink(scope, &typed_address(work, typed)?, &work.run.address)
                 .await
                 .map(Reply::from);
         }
@@ -54,10 +56,4 @@ impl Command for Unlink {
         let lines: Vec<_> = known.iter().map(|known| known.address.to_string()).collect();
         Ok(Text::trusted(format!("Your addresses:\n{}", lines.join("\n"))).into())
     }
-}
-
-/// An address as the person typed it, where a number may lack the country code of their own.
-pub(super) fn typed_address(work: &Work, typed: &str) -> ActionResult<Address> {
-    Address::typed(typed, work.run.address.phone())
-        .map_err(|error| ActionError::refused(format!("That is {error}.")))
 }

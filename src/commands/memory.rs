@@ -1,11 +1,14 @@
 //! `/memory` shows what is remembered, word for word.
 
-use super::{About, Command};
 use crate::{
-    actions::{ActionResult, Scope, facts, quote},
+    actions::facts,
     base::Text,
-    engine::reply::Reply,
-    tools::Work,
+    engine::{
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{ActionResult, Scope, quote},
+    },
 };
 
 const SHOWN: usize = 30;

@@ -2,13 +2,16 @@
 
 use chrono::TimeDelta;
 
-use super::{About, Command};
 use crate::{
-    actions::{ActionError, ActionResult, NewSkill, Scope, description, skills, triggers},
+    actions::{NewSkill, description, skills, triggers},
     base::{Text, words},
-    engine::reply::Reply,
+    engine::{
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope},
+    },
     store::{self, Draft},
-    tools::Work,
 };
 
 /// After this long a text is more likely a new request than an answer.
@@ -40,7 +43,7 @@ impl Command for Begin {
 }
 
 /// Takes `text` as the answer to the thread's open question.
-pub(super) async fn answer(scope: &mut Scope<'_>, text: &str) -> anyhow::Result<Text> {
+pub async fn answer(scope: &mut Scope<'_>, text: &str) -> anyhow::Result<Text> {
     let Some(mut draft) = store::skills::take_draft(scope.conn, scope.thread, scope.now).await?
     else {
         return Ok(Text::trusted("No new skill is being written now. Please send that again."));

@@ -5,14 +5,17 @@ use serde::{
     de::value::{Error, StrDeserializer},
 };
 
-use super::{About, Command, first_word};
 use crate::{
-    actions::{self, ActionError, ActionResult, Scope, quote},
+    actions,
     base::Text,
-    engine::reply::Reply,
+    engine::{
+        command::{About, Command, first_word},
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope, quote},
+    },
     pages::{links, live::Live},
     store::{Listed, PageKind, pages},
-    tools::Work,
 };
 
 const SHOWN: usize = 5;

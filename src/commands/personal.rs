@@ -2,12 +2,15 @@
 
 use serde_json::json;
 
-use super::{About, Command};
 use crate::{
-    actions::{ActionResult, Scope},
     base::{Effect, Text},
-    engine::reply::Reply,
-    tools::{Proposal, Tool, Work, approvals, personal},
+    engine::{
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{self, ActionResult, Proposal, Scope, Tool},
+    },
+    tools::personal,
 };
 
 pub struct Export;
@@ -36,5 +39,5 @@ impl Command for Erase {
 
 async fn ask_about<T: Tool>(scope: &mut Scope<'_>) -> ActionResult<Reply> {
     let proposal = Proposal::new(Effect::Reach, Text::trusted(T::DESCRIPTION));
-    approvals::question(scope, T::NAME, &json!({}), proposal).await
+    tool::question(scope, T::NAME, &json!({}), proposal).await
 }

@@ -1,10 +1,13 @@
 //! `/quiet` shows and sets quiet hours.
 
-use super::{About, Command};
 use crate::{
-    actions::{ActionResult, Scope, quiet},
-    engine::reply::Reply,
-    tools::Work,
+    actions::quiet,
+    engine::{
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{ActionResult, Scope},
+    },
 };
 
 pub struct Quiet;

@@ -1,12 +1,14 @@
 //! `/safe`, the switch that makes every change in a thread ask first.
 
-use super::{About, Command};
 use crate::{
-    actions::{ActionError, ActionResult, Scope},
     base::Text,
-    engine::reply::Reply,
-    store::threads,
-    tools::Work,
+    engine::{
+        command::{About, Command},
+        conversation::threads,
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope},
+    },
 };
 
 pub struct Safe;

@@ -1,17 +1,20 @@
 //! `/skills` lists skills, and exports, schedules or deletes one.
 
-use super::{About, Command, first_word, nearest_of};
 use crate::{
     actions::{
-        self, ActionError, ActionResult, Scope, quote,
+        self,
         reminders::{self, NewReminder},
     },
     base::{Effect, Text},
-    engine::reply::Reply,
-    library::{self, Skill},
-    orchestrator::{BY_NAME, available},
+    engine::{
+        command::{self, About, Command, first_word, nearest_of},
+        library::{self, Skill},
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope, quote},
+    },
+    features::skills::{BY_NAME, available},
     store::{ReminderKind, skills},
-    tools::Work,
 };
 
 pub struct Skills;
@@ -74,7 +77,7 @@ fn listing(work: &Work, all: &[Skill]) -> Text {
         [] => Text::trusted("There are no skills yet. Send /new skill to teach me one."),
         _ => Text::join(all.iter().map(line), "\n"),
     };
-    Text::join([listed, super::not_loaded(&work.services.library.skills.broken)], "\n\n")
+    Text::join([listed, command::not_loaded(&work.services.library.skills.broken)], "\n\n")
 }
 
 async fn delete(scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {

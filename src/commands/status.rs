@@ -1,12 +1,14 @@
 //! `/status` and `/id`, which only report. Neither shows anything of another person.
 
-use super::{About, Command, counted, threads::excerpt};
 use crate::{
-    actions::{ActionResult, Scope, quote},
     base::{Text, ThreadId},
-    engine::reply::Reply,
-    store::{runs, threads},
-    tools::Work,
+    engine::{
+        command::{About, Command, counted, excerpt},
+        conversation::threads,
+        reply::Reply,
+        run::{Work, runs},
+        tool::{ActionResult, Scope, quote},
+    },
     when,
 };
 

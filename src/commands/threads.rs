@@ -1,51 +1,20 @@
 //! `/new`, `/new agent`, `/close` and `/cancel`, and the answer to a tag that names nothing.
 
-use super::{About, Command, agents, counted, new_skill};
+use super::{agents, new_skill};
 use crate::{
-    actions::{self, ActionError, ActionResult, Scope, quote},
-    base::{Run, RunKind, Tag, Text, Thread, ThreadId, clip, one_line},
-    engine::reply::Reply,
-    library::GENERAL,
-    orchestrator,
-    store::{runs, skills, threads},
-    tools::Work,
+    actions,
+    base::{Run, RunKind, Text, Thread, ThreadId},
+    engine::{
+        command::{About, Command, counted, excerpt, numbered, tags},
+        conversation::threads,
+        library::GENERAL,
+        reply::Reply,
+        run::{self, Work, runs},
+        tool::{ActionError, ActionResult, Scope},
+    },
+    store::skills,
     when::shortcut,
 };
-
-/// Of a request that is named in a reply, in characters.
-const LONGEST_EXCERPT: usize = 40;
-
-pub fn excerpt(request: &str) -> String {
-    format!("\"{}\"", quote(&clip(&one_line(request), LONGEST_EXCERPT)))
-}
-
-/// Lists what exists, if the run's request has a tag that names no thread or agent.
-pub(super) async fn misaddressed(work: &Work, scope: &mut Scope<'_>) -> sqlx::Result<Option<Text>> {
-    let (request, library) = (&work.run.request, &work.services.library);
-    let found = [Tag::of_thread(request), Tag::opening(request)];
-    if found.iter().all(Option::is_none) {
-        return Ok(None);
-    }
-    let open = threads::open(scope.conn, &[scope.person.id]).await?;
-    let exists = |name: &str| numbered(&open, name).is_some() || library.primary(name).is_some();
-    Ok(found.iter().flatten().find(|tag| !exists(tag.name)).map(|tag| {
-        Text::trusted(format!(
-            "There is no @{}, so I did nothing.\nThreads: {}. /new agent opens another.\nAgents: {}",
-            quote(&clip(tag.name, LONGEST_EXCERPT)),
-            tags(&open),
-            agents::names(library),
-        ))
-    }))
-}
-
-fn numbered<'a>(open: &'a [Thread], name: &str) -> Option<&'a Thread> {
-    let number = Tag::number(name).or(name.parse().ok())?;
-    open.iter().find(|thread| thread.number == number)
-}
-
-fn tags(threads: &[Thread]) -> String {
-    threads.iter().map(|it| format!("@agent{}", it.number)).collect::<Vec<_>>().join(", ")
-}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stop {
@@ -66,7 +35,7 @@ async fn stop(scope: &mut Scope<'_>, thread: ThreadId, what: Stop) -> ActionResu
     let spared = runs.extract_if(.., is_spared).count();
     for run in runs {
         lines.push(Text::marked(format!("Stopped {}.", excerpt(&run.request)), run.untrusted));
-        match orchestrator::cancel(scope.conn, &run).await? {
+        match run::cancel(scope.conn, &run).await? {
             done if done.body.is_empty() => lines.push(Text::trusted("It had changed nothing.")),
             done => lines.extend([Text::trusted("Already done:"), done]),
         }

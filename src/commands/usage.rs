@@ -2,14 +2,15 @@
 
 use chrono::Days;
 
-use super::{About, Command};
 use crate::{
-    actions::{ActionResult, Scope},
     base::{Money, Text},
-    budget,
-    engine::reply::Reply,
-    store::{By, usage},
-    tools::Work,
+    engine::{
+        budget::{self, By, usage},
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{ActionResult, Scope},
+    },
     when,
 };
 

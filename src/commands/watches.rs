@@ -1,12 +1,15 @@
 //! `/watches`, which lists and stops them even when no model answers.
 
-use super::{About, Command};
 use crate::{
-    actions::{self, ActionError, ActionResult, Scope},
+    actions,
     base::words,
-    engine::reply::Reply,
+    engine::{
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope},
+    },
     store::watches,
-    tools::Work,
 };
 
 pub struct Watches;

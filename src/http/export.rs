@@ -15,10 +15,10 @@ use axum::{
 
 use super::Shared;
 use crate::{
-    actions,
     base::could_be_token,
+    engine::people,
+    features::privacy,
     pages::{Document, PRIVATE_HEADERS},
-    store::personal,
 };
 
 #[derive(Template)]
@@ -45,11 +45,11 @@ async fn open(
 async fn answer(services: &Shared, method: Method, token: &str) -> anyhow::Result<Response> {
     let now = services.clock.now();
     let person = match could_be_token(token) {
-        true => personal::exporter(&mut *services.conn().await?, token, now).await?,
+        true => privacy::exporter(&mut *services.conn().await?, token, now).await?,
         false => None,
     };
     if let Some(person) = person.filter(|_| method == Method::POST)
-        && let Some(json) = actions::personal::export(&services.pool, person).await?
+        && let Some(json) = people::export(&services.pool, person).await?
     {
         let file = [
             (CONTENT_TYPE, "application/json"),

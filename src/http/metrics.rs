@@ -12,7 +12,7 @@ use axum::{
 };
 
 use super::Shared;
-use crate::{base::telemetry, db::queue::jobs, store::usage};
+use crate::{base::telemetry, db::queue::jobs, engine::budget::usage};
 
 pub fn routes() -> Router<Shared> {
     Router::new().route("/metrics", get(scrape))

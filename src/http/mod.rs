@@ -22,7 +22,7 @@ use tower_http::{
 };
 use tracing::Span;
 
-use crate::services::Services;
+use crate::engine::Services;
 
 pub use health::VERSION_HEADER;
 

@@ -3,8 +3,8 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
-    actions::Scope,
     base::{PageId, Person, fresh_token},
+    engine::tool::Scope,
     store::{Page, PageKind, pages},
 };
 

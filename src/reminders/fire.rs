@@ -4,19 +4,22 @@
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-use super::{late, withhold};
+use super::withhold;
 use crate::{
     actions::{
-        quiet,
         reminders::{MOST_NAGS, NAG_GAP, fired, next_time},
         zones,
     },
     base::{MessageKind, Person, PersonId, Run, RunKind, Text, telemetry},
     db::Conn,
-    outbox::{self, Terms},
-    queue,
-    services::Services,
-    store::{NewMessage, Reminder, ReminderKind, people, reminders},
+    engine::{
+        self, Services,
+        conversation::NewMessage,
+        outbox::{self, Terms},
+        people::{self, quiet},
+        run::late,
+    },
+    store::{Reminder, ReminderKind, reminders},
 };
 
 const MOST_IN_A_TRANSACTION: i64 = 200;
@@ -48,7 +51,7 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
             ReminderKind::Say => say(&mut tx, services, person, &reminder, now).await?,
             ReminderKind::Prompt => {
                 let run = run_of(&reminder, now);
-                queue::open_run(&mut tx, &run).await?;
+                engine::open_run(&mut tx, &run).await?;
                 late::note(&mut tx, &run, reminder.next_at).await?;
             }
         }

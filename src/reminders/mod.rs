@@ -2,16 +2,13 @@
 //! time fires once however many copies are running.
 
 mod fire;
-mod late;
 mod withhold;
 
 use std::time::Duration;
 
 use futures::{StreamExt, stream};
 
-use crate::{base::PersonId, services::Services, store::reminders};
-
-pub use late::Lateness;
+use crate::{base::PersonId, engine::Services, store::reminders};
 
 /// How far ahead each look goes, and so the longest that a new reminder stays unseen.
 const HORIZON: Duration = Duration::from_millis(500);

@@ -5,11 +5,15 @@ use chrono::{DateTime, Utc};
 use crate::{
     actions::reminders::{is_frequent, next_time},
     base::{Cap, MessageKind, Person, Text},
-    budget::{self, Reached},
     db::Conn,
-    outbox::{self, Terms},
-    services::Services,
-    store::{NewMessage, Reminder, ReminderState, contacts, people, reminders},
+    engine::{
+        Services,
+        budget::{self, Reached},
+        conversation::NewMessage,
+        outbox::{self, Terms},
+        people::{self, contacts},
+    },
+    store::{Reminder, ReminderState, reminders},
     when,
 };
 

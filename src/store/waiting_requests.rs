@@ -6,10 +6,8 @@ use crate::{
     base::{Run, RunId},
     connectors::{Account, Purpose},
     db::Conn,
+    engine::run::INVITATION,
 };
-
-/// Where a run's journal keeps the words that carry its link.
-pub const INVITATION: &str = "invitation";
 
 /// Takes the place of the thread's earlier request for the same purpose. False if this run has
 /// asked for an account before.

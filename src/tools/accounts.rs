@@ -3,15 +3,17 @@
 
 use std::ops::Deref;
 
-use super::{record::CallStatus, work::Work};
 use crate::{
-    actions::{ActionError, ActionResult, LINK_TERMS, issue_link, turned_down},
+    actions::{LINK_TERMS, issue_link, turned_down},
     base::Text,
     connectors::{
         Account, AccountError, Keyring, Purpose, accounts, calendar::Calendar, mail::Mailbox,
     },
-    engine::reply::{PartKind, Reply},
-    store::{INVITATION, waiting_requests},
+    engine::{
+        run::{INVITATION, Work},
+        tool::{ActionError, ActionResult},
+    },
+    store::waiting_requests,
 };
 
 pub const INVITED: &str = "The person is being sent a link to connect it. Do not try again, and do \
@@ -39,20 +41,6 @@ pub async fn mailboxes(work: &Work, purpose: Purpose) -> ActionResult<Sources<'_
 
 pub async fn calendars(work: &Work) -> ActionResult<Sources<'_, dyn Calendar>> {
     sources(work, Purpose::Calendar, Keyring::calendar).await
-}
-
-/// `reply` with the link that the run asked for, if it did. A run that got nowhere without the
-/// account has nothing else worth saying.
-pub fn with_invitation(work: &Work, reply: Reply) -> anyhow::Result<Reply> {
-    let Some(invitation) = work.journal.get::<Text>(INVITATION)? else { return Ok(reply) };
-    let calls = work.calls()?;
-    let got_nowhere = !calls.is_empty() && calls.iter().all(|it| it.verdict == CallStatus::Refused);
-    Ok(if got_nowhere { Reply::default() } else { reply }.with(PartKind::Link, invitation))
-}
-
-/// Whether the run waits for an account to be connected.
-pub fn has_invited(work: &Work) -> bool {
-    work.journal.entries().iter().any(|entry| entry.path == INVITATION)
 }
 
 impl<T: ?Sized> Opened<'_, T> {

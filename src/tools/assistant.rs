@@ -2,17 +2,15 @@
 
 use std::sync::Arc;
 
-use super::{
-    call::Call,
-    outcome::Outcome,
-    personal::NoArguments,
-    tool::{AnyTool, Tool},
-};
 use crate::{
-    actions::{ActionResult, accounts},
+    actions::accounts,
     base::{Text, Trust},
-    engine::reply::PartKind,
-    store::{runs, threads},
+    engine::{
+        conversation::threads,
+        reply::PartKind,
+        run::runs,
+        tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Tool},
+    },
 };
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {

@@ -5,15 +5,13 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    call::Call,
-    outcome::Outcome,
-    tool::{AnyTool, Proposal, Tool},
-};
 use crate::{
-    actions::{ActionError, ActionResult, Recipient, contacts, quote},
+    actions::{Recipient, contacts},
     base::{Effect, RunKind, Text, Trust},
-    engine::reply::PartKind,
+    engine::{
+        reply::PartKind,
+        tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool, quote},
+    },
     when,
 };
 

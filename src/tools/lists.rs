@@ -5,17 +5,16 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    call::Call,
-    outcome::{Fate, Outcome},
-    tool::{AnyTool, Proposal, Tool},
-    withheld::stub,
-};
 use crate::{
-    actions::{ActionError, ActionResult, lists, quote},
+    actions::lists,
     base::{Effect, PersonId, Text, Trust},
     db::Conn,
-    engine::reply::PartKind,
+    engine::{
+        reply::PartKind,
+        tool::{
+            ActionError, ActionResult, AnyTool, Call, Fate, Outcome, Proposal, Tool, quote, stub,
+        },
+    },
     store::{self, Item, ItemState},
 };
 

@@ -3,30 +3,25 @@
 
 use std::sync::Arc;
 
-use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    call::Call,
-    outcome::Outcome,
-    tool::{AnyTool, Proposal, Tool, given},
-    withheld::stub,
-    work::Work,
-};
 use crate::{
-    actions::{ActionError, ActionResult, facts, quote},
-    base::{Effect, MessageKind, Person, Text, Trust, clip, without_tokens},
-    budget,
-    store::{self, By, Fact, Matching, Past, history, usage},
-    when,
+    actions::facts,
+    base::{Effect, Text, Trust},
+    engine::{
+        budget::{self, By, usage},
+        conversation::{history, message_line},
+        run::Work,
+        tool::{
+            ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool, given, quote, stub,
+        },
+    },
+    store::{self, Fact, Matching},
 };
 
 const FACTS_RECALLED: i64 = 12;
 const MESSAGES_RECALLED: i64 = 6;
-/// Of a past message, in characters.
-const LONGEST_EXCERPT: usize = 400;
-
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![Arc::new(RememberFact), Arc::new(RecallFacts), Arc::new(ForgetFact)]
 }
@@ -35,35 +30,6 @@ pub fn tools() -> Vec<Arc<dyn AnyTool>> {
 pub fn fact_line(fact: &Fact) -> String {
     let text = if fact.untrusted { &stub("fact", fact.id) } else { &fact.text };
     format!("id {}: {text}", fact.id)
-}
-
-/// A past message as a model may see it. It stays on one line, so it cannot pass for several.
-pub fn message_line(message: &Past, zone: Tz) -> String {
-    let speaker = match message.kind {
-        MessageKind::Text => "Person",
-        MessageKind::Reminder => "Reminder sent",
-        _ => "You",
-    };
-    let text = match message.untrusted {
-        true => stub("message", message.id),
-        false => clip(&without_tokens(&message.body), LONGEST_EXCERPT).replace('\n', " / "),
-    };
-    // All of this is code's own knowledge, so a stub can carry it too.
-    let notes = [
-        message.agent.as_ref().map(|agent| format!("by {agent}")),
-        message.asks_a_question.then(|| "asks a question".into()),
-        (!message.codes.is_empty()).then(|| "asks for approval".into()),
-    ];
-    let notes: Vec<_> = notes.into_iter().flatten().collect();
-    let is_worth_noting = !notes.is_empty() && (message.untrusted || message.agent.is_some());
-    let notes = if is_worth_noting { format!(" ({})", notes.join(", ")) } else { String::new() };
-    format!("{speaker} ({}): {text}{notes}", when::show(message.sent_at, zone))
-}
-
-/// The person's name as a model may see it.
-pub fn name_line(person: &Person) -> Option<String> {
-    let name = person.name.clone()?;
-    Some(if person.name_untrusted { stub("name", person.id) } else { name })
 }
 
 /// Whether `fact` is so like a stored one that a model should say if it is a correction. With no

@@ -6,17 +6,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::{
-    self as tools,
-    call::Call,
-    outcome::Outcome,
-    tool::{AnyTool, Proposal, Tool},
-};
+use super as tools;
 use crate::{
-    actions::{self, ActionError, ActionResult},
+    actions,
     base::{Effect, PageId, PersonId, Text, Trust},
     db::Conn,
-    engine::reply::PartKind,
+    engine::{
+        reply::PartKind,
+        tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool},
+    },
     pages::{Draft, links, live::Live},
     store::{Content, ItemState, Listed, Page, PageKind, lists, pages},
 };

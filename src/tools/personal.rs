@@ -4,20 +4,16 @@
 use std::sync::Arc;
 
 use chrono::TimeDelta;
-use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    call::Call,
-    outcome::Outcome,
-    tool::{AnyTool, Proposal, Tool},
-};
 use crate::{
-    actions::ActionResult,
     base::{Effect, Text, fresh_token},
     db::queue::jobs,
-    queue::Job,
-    store::personal,
+    engine::{
+        Job,
+        tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Proposal, Tool},
+    },
+    features::privacy,
 };
 
 const LINK_LIFETIME: TimeDelta = TimeDelta::hours(1);
@@ -25,9 +21,6 @@ const LINK_LIFETIME: TimeDelta = TimeDelta::hours(1);
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![Arc::new(Export), Arc::new(Erase)]
 }
-
-#[derive(Deserialize, JsonSchema)]
-pub struct NoArguments {}
 
 pub struct Export;
 
@@ -45,7 +38,7 @@ impl Tool for Export {
         let token = fresh_token();
         let link = call.work.services.link(&format!("export/{token}"));
         let scope = call.scope().await?;
-        personal::open_export(scope.conn, scope.person.id, &token, scope.now + LINK_LIFETIME)
+        privacy::open_export(scope.conn, scope.person.id, &token, scope.now + LINK_LIFETIME)
             .await?;
         Ok(Outcome::receipt(Text::trusted(format!("Download your data within an hour: {link}"))))
     }

@@ -7,14 +7,12 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    call::Call,
-    outcome::{Fate, Outcome},
-    tool::{AnyTool, Proposal, Tool, given},
-};
 use crate::{
-    actions::{ActionError, ActionResult, quiet, quote, settings, zones},
+    actions::{quiet, settings, zones},
     base::{Effect, Text},
+    engine::tool::{
+        ActionError, ActionResult, AnyTool, Call, Fate, Outcome, Proposal, Tool, given, quote,
+    },
     when,
 };
 

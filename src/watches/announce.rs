@@ -5,16 +5,15 @@ use chrono::{DateTime, TimeDelta, Utc};
 use sqlx::{Postgres, Transaction};
 
 use crate::{
-    actions::{LINK_TERMS, issue_link, quote, turned_down},
+    actions::{LINK_TERMS, issue_link, turned_down},
     base::{MessageKind, PersonId, Text, clip, html, one_line},
     connectors::{
         Account, accounts,
         mail::{Email, MailId},
     },
     db::Conn,
-    outbox,
-    services::Services,
-    store::{NewMessage, Watch, people, watches},
+    engine::{Services, conversation::NewMessage, outbox, people, tool::quote},
+    store::{Watch, watches},
 };
 
 pub const SUMMARY_EVERY: TimeDelta = TimeDelta::hours(3);

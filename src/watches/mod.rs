@@ -9,7 +9,7 @@ use std::time::Duration;
 use chrono::{DateTime, TimeDelta, Utc};
 use futures::{StreamExt, stream};
 
-use crate::{actions::INTERVAL, services::Services, store::watches};
+use crate::{actions::INTERVAL, engine::Services, store::watches};
 
 /// How often the database is asked, by the service's clock. That clock is read once a `TICK`.
 const LOOK_EVERY: TimeDelta = TimeDelta::seconds(30);

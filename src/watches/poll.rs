@@ -7,13 +7,16 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::announce;
 use crate::{
-    actions::{self, quiet},
+    actions,
     connectors::{
         Account, AccountError, accounts,
         mail::{MailId, Query},
     },
-    services::Services,
-    store::{Watch, people, watches},
+    engine::{
+        Services,
+        people::{self, quiet},
+    },
+    store::{Watch, watches},
 };
 
 /// For mail that shows up in a search some time after it arrived.

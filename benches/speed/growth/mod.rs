@@ -16,7 +16,7 @@ use textaide::{
         google::{Grant, Permission},
         imap::{Security, Server},
     },
-    store::people,
+    engine::people,
 };
 
 use self::{

@@ -7,10 +7,14 @@ use sqlx::Connection;
 
 use super::exposure::Exposure;
 use crate::{
-    actions::{scope::Scope, undo::Reversal},
     base::{FactId, RunId},
     db::Conn,
-    store::{Change, Forgotten, forgetting, people, threads},
+    engine::{
+        conversation::threads,
+        people,
+        tool::{Change, Reversal, Scope},
+    },
+    store::{Forgotten, forgetting},
 };
 
 pub const UNDO_WINDOW: TimeDelta = TimeDelta::days(1);

@@ -6,10 +6,13 @@ mod forgetting;
 mod parts;
 
 use crate::{
-    actions::{ActionError, ActionResult, bounded, quote, scope::Scope, undo::Reversal},
     base::{FactId, PersonId, Text, Thread, ThreadId},
     db::Conn,
-    store::{self, Fact, Matching, NewFact, facts, threads},
+    engine::{
+        conversation::threads,
+        tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote},
+    },
+    store::{self, Fact, Matching, NewFact, facts},
 };
 
 pub use forgetting::{UNDO_WINDOW, erase, hide_after_upgrade, hide_quoting};

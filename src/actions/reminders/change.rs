@@ -8,9 +8,12 @@ use super::{
     wording::{line, naming, noun},
 };
 use crate::{
-    actions::{ActionError, ActionResult, scope::Scope},
     base::{ReminderId, Text, without_nul},
-    store::{Reminder, ReminderState, contacts, reminders},
+    engine::{
+        people::contacts,
+        tool::{ActionError, ActionResult, Scope},
+    },
+    store::{Reminder, ReminderState, reminders},
     when,
 };
 

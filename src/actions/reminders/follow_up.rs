@@ -9,8 +9,8 @@ use super::{
     wording::{line, naming},
 };
 use crate::{
-    actions::{ActionError, ActionResult, scope::Scope},
     base::{ReminderId, Text},
+    engine::tool::{ActionError, ActionResult, Scope},
     store::{Reminder, ReminderState, reminders},
     when::{self, Schedule},
 };

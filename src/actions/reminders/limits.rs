@@ -5,12 +5,14 @@ use chrono::TimeDelta;
 
 use super::wording::fired;
 use crate::{
-    actions::{ActionError, ActionResult, bounded, scope::Scope},
     base::{Money, TextPrices},
-    budget::{self, Repeat, rules},
     channels,
     db::Conn,
-    engine::plan::Workflow,
+    engine::{
+        budget::{self, Repeat, rules},
+        plan::Workflow,
+        tool::{ActionError, ActionResult, Scope, bounded},
+    },
     store::{Reminder, ReminderKind, reminders},
     when,
 };

@@ -10,9 +10,12 @@ use chrono::{DateTime, Utc};
 use sqlx::types::Json;
 
 use crate::{
-    actions::{ActionError, ActionResult, quiet, scope::Scope, undo::Reversal},
     base::{Address, Person, PersonId, ReminderId, Text, without_nul},
     db::Conn,
+    engine::{
+        people::quiet,
+        tool::{ActionError, ActionResult, Reversal, Scope},
+    },
     store::{Reminder, ReminderKind, ReminderState, reminders},
     when,
 };

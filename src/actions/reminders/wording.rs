@@ -4,8 +4,8 @@ use chrono::TimeDelta;
 use chrono_tz::Tz;
 
 use crate::{
-    actions::quote,
     base::Text,
+    engine::tool::quote,
     store::{Reminder, ReminderKind, ReminderState},
     when,
 };

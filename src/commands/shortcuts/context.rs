@@ -2,13 +2,16 @@
 
 use chrono::TimeDelta;
 
-use super::PATH;
 use crate::{
-    actions::Reversal,
     base::{MessageKind, ReminderId},
     db::Conn,
-    store::{Question, Reminder, ReminderState, changes, focus, reminders},
-    tools::Work,
+    engine::{
+        command::PATH,
+        conversation::{Question, focus},
+        run::Work,
+        tool::{Reversal, changes},
+    },
+    store::{Reminder, ReminderState, reminders},
     when,
 };
 

@@ -14,7 +14,7 @@ use super::{
     jobs::{self, Claim, Taken},
     lease::{Held, Lease, LeaseLost, Renewal},
 };
-use crate::{db::batch::Batches, queue::Job};
+use crate::{db::batch::Batches, engine::Job};
 
 const BATCH: usize = 256;
 /// Jobs in hand at once. Most are only waiting on a model.

@@ -18,8 +18,10 @@ use crate::{
         Conn, Transaction,
         batch::{Batched, Batches},
     },
-    queue::{ByHolder, Fenced},
-    store::people,
+    engine::{
+        people,
+        run::{ByHolder, Fenced},
+    },
 };
 
 /// The job went to another holder or was cancelled. The only thing left to do is to stop.

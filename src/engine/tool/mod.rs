@@ -1,5 +1,68 @@
-mod approval_text;
-mod permits;
+//! What a model or a shortcut can do. Every call goes through [`invoke`], which applies the
+//! policy and the journal, so no tool has to be careful about either.
 
+mod action;
+mod approval_text;
+pub(crate) mod approvals;
+mod approved;
+mod asking;
+mod call;
+pub(crate) mod changes;
+mod definition;
+mod gate;
+mod outcome;
+mod permits;
+mod policy;
+mod record;
+pub(crate) mod remote;
+mod reversal;
+mod scope;
+mod undo;
+mod withheld;
+
+use std::sync::Arc;
+
+use crate::tools::{
+    assistant, calendar, contacts, lists, mail, memory, pages, personal, scheduler, settings,
+};
+
+pub(crate) use action::{ActionError, ActionResult, bounded, quote};
 pub use approval_text::ApprovalText;
+pub(crate) use approved::settle;
+pub(crate) use asking::question;
+pub(crate) use call::Call;
+pub(crate) use changes::Change;
+pub(crate) use definition::{AnyTool, NoArguments, Proposal, Tool, given};
+pub(crate) use gate::{Invocation, invoke};
+pub(crate) use outcome::{Fate, Mention, Outcome, Target};
 pub(crate) use permits::{Permit, Permits};
+pub(crate) use policy::{Mode, Tally};
+pub(crate) use record::{CallStatus, Record, first_fate, mentions, records, shown};
+pub(crate) use reversal::Reversal;
+pub(crate) use scope::Scope;
+pub(crate) use undo::Undo;
+pub(crate) use withheld::{ReadStored, stub};
+
+/// Every built-in tool, by family.
+pub fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
+    [
+        assistant::tools(),
+        contacts::tools(),
+        calendar::tools(),
+        lists::tools(),
+        mail::tools(),
+        memory::tools(),
+        pages::tools(),
+        personal::tools(),
+        scheduler::tools(),
+        settings::tools(),
+        undo::tools(),
+        withheld::tools(),
+    ]
+    .into_iter()
+    .flatten()
+}
+
+pub fn find(name: &str) -> Option<Arc<dyn AnyTool>> {
+    all().find(|tool| tool.name() == name)
+}

@@ -10,15 +10,15 @@ use axum::{
 
 use super::problem::{ApiResult, Problem};
 use crate::{
-    actions::Scope,
     base::{Address, Person, PersonId, ThreadId},
     db::Transaction,
-    http::Shared,
-    store::{
-        addresses,
-        admin::{NewEntry, audit},
-        people, threads,
+    engine::{
+        conversation::threads,
+        people::{self, addresses},
+        tool::Scope,
     },
+    http::Shared,
+    store::admin::{NewEntry, audit},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]

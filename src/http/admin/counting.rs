@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use crate::{services::Services, store::admin::activity};
+use crate::{engine::Services, store::admin::activity};
 
 /// Ids can commit out of order, so one is counted only once every transaction that could hold a
 /// lower one has had this long to end.

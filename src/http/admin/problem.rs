@@ -12,7 +12,7 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{actions::ActionError, base::BadAddress, when::Refusal};
+use crate::{base::BadAddress, engine::tool::ActionError, when::Refusal};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
 /// In bytes. A rejection may quote the request.

@@ -9,7 +9,7 @@ use chrono::TimeDelta;
 use secrecy::ExposeSecret;
 use sha2::{Digest, Sha256};
 
-use crate::{db::Conn, services::Services, store::admin::sessions};
+use crate::{db::Conn, engine::Services, store::admin::sessions};
 
 const NAME: &str = "textaide_session";
 const CONSOLE_HEADER: &str = "textaide-console";

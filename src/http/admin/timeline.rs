@@ -12,7 +12,7 @@ use uuid::Uuid;
 
 use crate::{
     db::Conn,
-    orchestrator::Assignment,
+    engine::plan::Assignment,
     store::admin::{Call, Entry, Message, Receipt, Run, Window, messages, runs, trace},
 };
 

@@ -20,8 +20,8 @@ use crate::{
         Account, AccountError,
         google::{CALLBACK, Google, Permission},
     },
+    engine::Services,
     http::Shared,
-    services::Services,
     store::connect_links,
 };
 

@@ -7,11 +7,14 @@ use axum::{
 
 use super::view;
 use crate::{
-    actions::{ActionError, Scope, accounts},
+    actions::accounts,
     base::could_be_token,
     connectors::Account,
-    services::Services,
-    store::{Link, connect_links, people},
+    engine::{
+        Services, people,
+        tool::{ActionError, Scope},
+    },
+    store::{Link, connect_links},
 };
 
 pub struct Visit<'a> {

@@ -7,12 +7,11 @@ use axum::{
 use chrono::{DateTime, Utc};
 
 use crate::{
-    actions::Scope,
     base::{Person, link_token},
     db::{Conn, Transaction},
+    engine::{Services, people, tool::Scope},
     pages::{Message, links},
-    services::Services,
-    store::{Page, PageKind, pages, people},
+    store::{Page, PageKind, pages},
 };
 
 pub struct Opened {

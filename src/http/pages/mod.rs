@@ -16,15 +16,14 @@ use serde::Deserialize;
 
 use self::link::{Opened, Problem};
 use crate::{
-    actions::ActionError,
     base::ReminderId,
     connectors::{accounts, calendar::Agenda},
+    engine::{Services, tool::ActionError},
     http::{BODY_LIMIT, Shared},
     pages::{
         PRIVATE_HEADERS, Sandbox, answer,
         live::{self, Feedback, Rejection, Submission, agenda, lists, memory, reminders},
     },
-    services::Services,
     store::PageKind,
 };
 

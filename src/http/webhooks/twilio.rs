@@ -12,9 +12,11 @@ use super::signed::Signed;
 use crate::{
     base::PartId,
     channels::twilio::BadForm,
+    engine::{
+        inbox::{self, Arrival},
+        outbox::Part,
+    },
     http::Shared,
-    inbox::{self, Arrival},
-    store::Part,
 };
 
 pub async fn text(State(services): State<Shared>, Signed(form): Signed) -> Response {

@@ -4,7 +4,7 @@ use anyhow::Context;
 
 use super::{cut_off, inert};
 use crate::{
-    actions::{ActionError, ActionResult, bounded},
+    engine::tool::{ActionError, ActionResult, bounded},
     store::Content,
 };
 

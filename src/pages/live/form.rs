@@ -3,7 +3,7 @@
 
 use serde::Deserialize;
 
-use crate::{actions::ActionError, base::Text};
+use crate::{base::Text, engine::tool::ActionError};
 
 /// The fields of every form. None is named after a property of a DOM form, which it would hide.
 #[derive(Deserialize)]

@@ -7,9 +7,10 @@ use super::{
     form::{Feedback, Fields, Intent, Rejection, Submission},
 };
 use crate::{
-    actions::{self, Scope},
+    actions,
     base::{PersonId, Text, clip},
     db::Conn,
+    engine::tool::Scope,
     pages::document::Document,
     store::{Item, ItemState, lists},
 };

@@ -8,9 +8,10 @@ use super::{
     rows,
 };
 use crate::{
-    actions::{Scope, facts},
+    actions::facts,
     base::{Text, clip, without_nul},
     db::Conn,
+    engine::tool::Scope,
     pages::document::Document,
     store::{self, Fact, Page},
 };

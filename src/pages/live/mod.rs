@@ -12,8 +12,9 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    actions::{Scope, pages},
+    actions::pages,
     base::{Address, Text},
+    engine::tool::Scope,
     pages::{document::Document, links},
     store::{Content, Page, PageKind},
 };

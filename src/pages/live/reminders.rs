@@ -13,11 +13,12 @@ use super::{
 };
 use crate::{
     actions::{
-        self, ActionError, ActionResult, Scope,
+        self,
         reminders::{Edit, NewReminder},
     },
     base::{Address, Person, ReminderId, Text, clip},
     db::Conn,
+    engine::tool::{ActionError, ActionResult, Scope},
     pages::document::Document,
     store::{Reminder, ReminderKind, ReminderState, reminders},
     when::{self, Refusal, Schedule},

@@ -11,16 +11,13 @@ use super::{
     wording::{Wording, brief, detail, title},
 };
 use crate::{
-    actions::{ActionError, ActionResult, EventChange},
+    actions::EventChange,
     base::{Effect, Text, one_line},
     connectors::calendar::{Edit, Entry, Event, EventKey, Extent, Revision},
-    tools::{
-        accounts::calendars,
-        call::Call,
-        outcome::{Fate, Outcome, Target},
-        record::first_fate,
-        tool::{Proposal, Tool},
+    engine::tool::{
+        ActionError, ActionResult, Call, Fate, Outcome, Proposal, Target, Tool, first_fate,
     },
+    tools::accounts::calendars,
 };
 
 const CHANGE: &str = "Change the event for";

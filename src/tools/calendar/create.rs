@@ -11,15 +11,16 @@ use super::{
     wording::{Wording, brief, detail},
 };
 use crate::{
-    actions::{ActionError, ActionResult, EventChange, bounded, quote},
+    actions::EventChange,
     base::{Effect, Text, one_line},
     connectors::calendar::{Calendar, CalendarInfo, EventKey, NewEvent},
+    engine::tool::{
+        ActionError, ActionResult, Call, Fate, Outcome, Proposal, Target, Tool, bounded, given,
+        quote,
+    },
     tools::{
         accounts::{Opened, calendars},
-        call::Call,
         mail,
-        outcome::{Fate, Outcome, Target},
-        tool::{Proposal, Tool, given},
     },
 };
 

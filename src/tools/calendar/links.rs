@@ -5,7 +5,7 @@ use crate::{
     base::RunKind,
     channels::AllowedLinks,
     connectors::calendar::{Edit, NewEvent},
-    tools::call::Call,
+    engine::tool::Call,
 };
 
 pub fn in_new(call: &Call<'_>, new: &NewEvent) -> NewEvent {

@@ -12,16 +12,13 @@ use super::{
     wording::{Wording, brief},
 };
 use crate::{
-    actions::{ActionError, ActionResult},
     base::{Text, Trust, clip, one_line, words},
     connectors::calendar::{Agenda, Entry, Span, Window, free_time},
-    engine::reply::{PartKind, Reply},
-    tools::{
-        accounts::calendars,
-        call::Call,
-        outcome::Outcome,
-        tool::{Tool, given},
+    engine::{
+        reply::{PartKind, Reply},
+        tool::{ActionError, ActionResult, Call, Outcome, Tool, given},
     },
+    tools::accounts::calendars,
     when,
 };
 

@@ -14,9 +14,8 @@ mod wording;
 use std::sync::Arc;
 
 use crate::{
-    actions::{ActionError, ActionResult, bounded},
     connectors::mail::EmailAddress,
-    tools::tool::{self, AnyTool},
+    engine::tool::{self, ActionError, ActionResult, AnyTool, bounded},
 };
 
 pub use reading::read;

@@ -8,19 +8,17 @@ use super::{
     wording::Wording,
 };
 use crate::{
-    actions::{ActionResult, EventChange},
+    actions::EventChange,
     base::{Effect, Text},
     connectors::{
         AccountError,
         calendar::{Event, Span, Window, conflicts},
     },
-    engine::reply::PartKind,
-    tools::{
-        accounts::calendars,
-        call::Call,
-        outcome::{Mention, Outcome, Target},
-        tool::Proposal,
+    engine::{
+        reply::PartKind,
+        tool::{ActionResult, Call, Mention, Outcome, Proposal, Target},
     },
+    tools::accounts::calendars,
 };
 
 const IN_DOUBT: &str = "The outcome is unknown, and the person is told so. Do not repeat the call.";

@@ -8,12 +8,12 @@ use sha2::{Digest, Sha256};
 
 use super::wording;
 use crate::{
-    actions::{ActionError, ActionResult},
     base::AccountId,
     connectors::{
         AccountError,
         calendar::{Agenda, Calendar, Entry, Event, EventKey, Span, Window},
     },
+    engine::tool::{ActionError, ActionResult},
     tools::accounts::{Opened, Sources},
 };
 

@@ -6,9 +6,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    actions::{ActionError, ActionResult},
     connectors::calendar::{Rule, Span},
-    tools::tool::given,
+    engine::tool::{ActionError, ActionResult, given},
     when::{self, Schedule},
 };
 

@@ -4,10 +4,12 @@ use serde_json::json;
 
 use super::reading::opened;
 use crate::{
-    actions::{ActionResult, Reversal},
     connectors::{AccountError, accounts},
-    store::Change,
-    tools::{accounts::calendars, work::Work},
+    engine::{
+        run::Work,
+        tool::{ActionResult, Change, Reversal},
+    },
+    tools::accounts::calendars,
 };
 
 /// Whether guests would hear of it.

@@ -5,10 +5,9 @@ use chrono_tz::Tz;
 
 use super::reading::id_at;
 use crate::{
-    actions::quote,
     base::{Text, clip, one_line},
     connectors::calendar::{Event, EventKey, Skipped, Span},
-    tools::outcome::Mention,
+    engine::tool::{Mention, quote},
     when::{self, show_time},
 };
 

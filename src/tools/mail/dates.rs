@@ -7,8 +7,10 @@ use super::{
     reading::{Entry, Listing, Read, Search},
 };
 use crate::{
-    actions::{ActionError, ActionResult},
-    tools::{call::Call, journal, record::Record, tool::Tool, work::Work},
+    engine::{
+        run::{Work, journal},
+        tool::{ActionError, ActionResult, Call, Record, Tool},
+    },
     when,
 };
 

@@ -5,15 +5,15 @@ use std::{cmp::Reverse, collections::HashSet};
 use futures::future::join_all;
 
 use crate::{
-    actions::{ActionError, ActionResult},
     connectors::{
         AccountError, Purpose,
         mail::{Email, MailId, Mailbox, Query},
     },
-    tools::{
-        accounts::{Opened, mailboxes},
-        work::Work,
+    engine::{
+        run::Work,
+        tool::{ActionError, ActionResult},
     },
+    tools::accounts::{Opened, mailboxes},
 };
 
 pub struct Mail {

@@ -8,7 +8,7 @@ mod writing;
 
 use std::sync::Arc;
 
-use crate::tools::tool::AnyTool;
+use crate::engine::tool::AnyTool;
 
 pub use dates::{counting_from, ids_read, sent_at};
 pub use finding::{Found, Mail, search};

@@ -9,14 +9,11 @@ use serde_json::json;
 
 use super::finding::{Mail, fetch, search};
 use crate::{
-    actions::{ActionResult, quote},
     base::{Text, Trust},
     connectors::mail::{Correspondent, Query},
-    engine::reply::PartKind,
-    tools::{
-        call::Call,
-        outcome::{Mention, Outcome},
-        tool::{Tool, given},
+    engine::{
+        reply::PartKind,
+        tool::{ActionResult, Call, Mention, Outcome, Tool, given, quote},
     },
     when,
 };

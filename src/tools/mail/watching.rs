@@ -4,17 +4,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    actions::{ActionResult, watches},
+    actions::watches,
     base::{Effect, Text, Trust},
     connectors::Purpose,
-    engine::reply::PartKind,
-    store,
-    tools::{
-        accounts::mailboxes,
-        call::Call,
-        outcome::Outcome,
-        tool::{Proposal, Tool},
+    engine::{
+        reply::PartKind,
+        tool::{ActionResult, Call, Outcome, Proposal, Tool},
     },
+    store,
+    tools::accounts::mailboxes,
 };
 
 pub struct Start;

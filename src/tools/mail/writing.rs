@@ -6,19 +6,17 @@ use serde::{Deserialize, Serialize};
 
 use super::finding::fetch;
 use crate::{
-    actions::{ActionError, ActionResult, listed, mail, quote},
+    actions::{listed, mail},
     base::{AccountId, Effect, Text},
     connectors::{
         Account, AccountError, Purpose, accounts,
         mail::{BadMail, EmailAddress, Filed, Letter, Mailbox, Outgoing},
     },
-    tools::{
-        accounts::{Opened, mailboxes},
-        call::Call,
-        outcome::Outcome,
-        tool::{Proposal, Tool, given},
-        work::Work,
+    engine::{
+        run::Work,
+        tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool, given, quote},
     },
+    tools::accounts::{Opened, mailboxes},
 };
 
 #[derive(Deserialize, JsonSchema)]

@@ -6,18 +6,12 @@ use serde::Deserialize;
 
 use super::{already_scheduled, key, reach};
 use crate::{
-    actions::{
-        ActionError, ActionResult, quote,
-        reminders::{self, Edit},
-    },
+    actions::reminders::{self, Edit},
     base::{Effect, RunKind, Text},
-    store::{Reminder, ReminderKind},
-    tools::{
-        call::Call,
-        outcome::{Fate, Outcome},
-        record::first_fate,
-        tool::{Proposal, Tool, given},
+    engine::tool::{
+        ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, first_fate, given, quote,
     },
+    store::{Reminder, ReminderKind},
     when::{self, Schedule},
 };
 

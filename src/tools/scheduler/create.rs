@@ -10,20 +10,16 @@ use super::{
     reach,
 };
 use crate::{
-    actions::{
-        ActionError, ActionResult, quote,
-        reminders::{self, NewReminder},
-        zones,
-    },
+    actions::reminders::{self, NewReminder},
     base::{Effect, RunKind, Text},
-    engine::{plan::Workflow, reply::PartKind},
-    store::{ReminderKind, followed_up_mails},
-    tools::{
-        call::Call,
-        mail,
-        outcome::{Fate, Outcome},
-        tool::{Proposal, Tool, given},
+    engine::{
+        people,
+        plan::Workflow,
+        reply::PartKind,
+        tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, given, quote},
     },
+    store::{ReminderKind, followed_up_mails},
+    tools::mail,
     when::{self, Schedule},
 };
 
@@ -137,7 +133,7 @@ impl Tool for Create {
         if work.services.config.default_timezone.is_none()
             && when::depends_on_zone(&args.schedule, scope.said_at, scope.person.zone)
         {
-            outcome.shown.push(PartKind::ZoneGuess, zones::guess_again(&mut scope).await?);
+            outcome.shown.push(PartKind::ZoneGuess, people::guess_again(&mut scope).await?);
         }
         Ok(outcome)
     }

@@ -5,14 +5,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    actions::{ActionResult, quote, reminders},
+    actions::reminders,
     base::{Effect, Text},
+    engine::tool::{ActionResult, Call, Outcome, Proposal, Tool, quote},
     store,
-    tools::{
-        call::Call,
-        outcome::Outcome,
-        tool::{Proposal, Tool},
-    },
 };
 
 pub struct Snooze;

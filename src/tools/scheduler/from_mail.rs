@@ -4,11 +4,12 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    actions::{ActionResult, reminders::line},
+    actions::reminders::line,
     base::{RunKind, Text, words},
     connectors::mail::MailId,
+    engine::tool::{ActionResult, Call},
     store::{followed_up_mails, reminders},
-    tools::{call::Call, mail},
+    tools::mail,
     when::Schedule,
 };
 

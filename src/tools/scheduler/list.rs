@@ -5,12 +5,15 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    actions::{ActionResult, Reversal, reminders},
+    actions::reminders,
     base::{ReminderId, Run, Text, Trust, clip},
     db::Conn,
-    engine::reply::PartKind,
-    store::{self, Reminder, ReminderState, changes, focus},
-    tools::{call::Call, outcome::Outcome, tool::Tool, withheld::stub},
+    engine::{
+        conversation::focus,
+        reply::PartKind,
+        tool::{ActionResult, Call, Outcome, Reversal, Tool, changes, stub},
+    },
+    store::{self, Reminder, ReminderState},
 };
 
 const NONE: &str = "You have no reminders.";

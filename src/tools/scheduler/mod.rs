@@ -10,13 +10,10 @@ mod reach;
 use std::sync::Arc;
 
 use crate::{
-    actions::{self, ActionError, ActionResult, Scope},
+    actions,
     base::{ReminderId, Text, clip},
+    engine::tool::{ActionError, ActionResult, AnyTool, Fate, Mention, Outcome, Scope},
     store::reminders,
-    tools::{
-        outcome::{Fate, Mention, Outcome},
-        tool::AnyTool,
-    },
 };
 
 pub use change::{Delete, Update};

@@ -1,12 +1,14 @@
 //! Warns, when a reminder is set or moved, that WhatsApp may not let it through.
 
 use crate::{
-    actions::{ActionResult, Scope},
     base::{Channel, ReminderId, Text},
-    engine::reply::PartKind,
-    outbox,
+    engine::{
+        outbox,
+        reply::PartKind,
+        run::Work,
+        tool::{ActionResult, Outcome, Scope},
+    },
     store::{ReminderState, reminders},
-    tools::{outcome::Outcome, work::Work},
 };
 
 /// `outcome`, with the warning if the reminder needs it.

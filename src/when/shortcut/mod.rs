@@ -2,13 +2,14 @@
 
 mod reminder;
 mod time_words;
-mod words;
 
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
-use self::words::Words;
-use crate::when::{self, adjust, places, schedule::Schedule};
+use crate::{
+    engine::command::{Words, words},
+    when::{self, adjust, places, schedule::Schedule},
+};
 
 /// Longer texts usually ask for more than one thing.
 const MAX_TEXT: usize = 400;

@@ -2,10 +2,11 @@
 //!
 //! The subject is checked for anything that could be a second time, a condition or a second request.
 
-use super::time_words::{is_hour, mentions_time, opens_time, starts_time_word};
-use super::words::Words;
-use super::{Sent, Shortcut};
-use crate::when;
+use super::{
+    Sent, Shortcut,
+    time_words::{is_hour, mentions_time, opens_time, starts_time_word},
+};
+use crate::{engine::command::Words, when};
 
 const LINKS: &str = "to|about|of|that|re|-";
 /// A subject that starts with one of these needs no "to".

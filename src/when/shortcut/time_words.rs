@@ -1,6 +1,6 @@
 //! Spots words that may belong to a time. It errs towards yes, which only costs a model call.
 
-use super::words::Words;
+use crate::engine::command::Words;
 
 const WEEKDAYS: &str =
     "monday|tuesday|wednesday|thursday|friday|saturday|sunday|mon|tue|tues|weds|thu|thur|thurs|fri";

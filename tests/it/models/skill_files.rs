@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use textaide::library::Skill;
+use textaide::engine::library::Skill;
 
 use super::encodings;
 

@@ -2,8 +2,9 @@
 
 use textaide::{
     base::{Cap, Money},
-    budget::{Account, Reached, Repeat, Ruling, TooExpensive, rule_on_call, rule_on_repeat},
-    store::Balance,
+    engine::budget::{
+        Account, Balance, Reached, Repeat, Ruling, TooExpensive, rule_on_call, rule_on_repeat,
+    },
 };
 
 fn account(cap: Cap, limit: i64, spent: i64, held: i64, in_flight: bool) -> Account {

@@ -10,7 +10,7 @@ use textaide::{
         self, Account, Keyring, Servers, accounts,
         google::{Grant, Permission},
     },
-    store::people,
+    engine::people,
 };
 
 use super::{

@@ -1,7 +1,7 @@
 //! The operator's skills and a person's own.
 
 use chrono::TimeDelta;
-use textaide::library::Skill;
+use textaide::engine::library::Skill;
 
 use super::*;
 use crate::{

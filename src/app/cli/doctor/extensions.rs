@@ -7,14 +7,16 @@ use url::Url;
 
 use super::finding::{Finding, Subject};
 use crate::{
-    agents,
     base::config::Config,
     connectors::{
         AccountError,
         google::{CALLBACK, Google},
         mcp::{Server, Servers, State},
     },
-    library::{Library, Loaded},
+    engine::{
+        agent,
+        library::{Library, Loaded},
+    },
 };
 
 const GOOGLE: Subject = Subject("google");
@@ -73,7 +75,7 @@ async fn mcp_server(server: &Server) -> Finding {
 }
 
 pub fn files(config: &Config) -> Vec<Finding> {
-    let library = match Library::load(config, agents::check_file) {
+    let library = match Library::load(config, agent::check_file) {
         Ok(library) => library,
         Err(error) => return vec![Subject("files").failed(error, "Make that directory readable.")],
     };

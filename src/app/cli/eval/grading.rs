@@ -13,8 +13,8 @@ use crate::{
         calendar::{Event, Window},
         mail::{Filed, Outgoing},
     },
-    services::Services,
-    store::{ItemState, Reminder, ReminderState, facts, lists, people, reminders, threads},
+    engine::{Services, conversation::threads, people},
+    store::{ItemState, Reminder, ReminderState, facts, lists, reminders},
 };
 
 const DAYS_COMPARED: u64 = 14;

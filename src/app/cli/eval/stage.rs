@@ -15,9 +15,12 @@ use crate::{
     base::{Address, Channel, Clock, Person, PersonId, config::Config},
     channels::Inbound,
     connectors::{Account, Servers, accounts},
-    inbox::{self, Arrival},
+    engine::{
+        budget::{By, usage},
+        inbox::{self, Arrival},
+        outbox, people,
+    },
     llm::Tier,
-    store::{By, outbox, people, usage},
 };
 
 const LOOK_EVERY: Duration = Duration::from_millis(20);

@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::{
-    agents::Specialist,
+    engine::agent::Specialist,
     http::{
         Shared,
         admin::{

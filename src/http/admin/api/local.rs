@@ -16,6 +16,10 @@ use super::LONGEST_TEXT;
 use crate::{
     base::{Address, Channel, PartId},
     channels::Inbound,
+    engine::{
+        inbox::{self, Arrival},
+        outbox, people,
+    },
     http::{
         Shared,
         admin::{
@@ -24,8 +28,6 @@ use crate::{
             problem::{ApiResult, Problem},
         },
     },
-    inbox::{self, Arrival},
-    store::{outbox, people},
 };
 
 const LONGEST_WAIT: u64 = 30;

@@ -11,8 +11,12 @@ use utoipa::ToSchema;
 
 use super::LONGEST_TEXT;
 use crate::{
-    actions::{bounded, quote},
     base::{MessageKind, Text},
+    engine::{
+        conversation::NewMessage,
+        outbox,
+        tool::{bounded, quote},
+    },
     http::admin::{
         change::Operator,
         endpoint::{Endpoint, endpoints},
@@ -21,13 +25,9 @@ use crate::{
         problem::{ApiResult, Problem},
         snapshot::Snapshot,
     },
-    outbox,
-    store::{
-        NewMessage,
-        admin::{
-            Message,
-            messages::{self, Filter},
-        },
+    store::admin::{
+        Message,
+        messages::{self, Filter},
     },
 };
 

@@ -13,9 +13,9 @@ use serde::{Deserialize, Deserializer};
 use utoipa::ToSchema;
 
 use crate::{
-    actions::{Scope, access, personal, settings, zones},
+    actions::{access, settings, zones},
     base::{self, Address, Text, one_line},
-    housekeeping,
+    engine::{self, tool::Scope},
     http::{
         Shared,
         admin::{
@@ -26,12 +26,9 @@ use crate::{
             snapshot::Snapshot,
         },
     },
-    store::{
-        self,
-        admin::{
-            Person,
-            people::{self, Filter},
-        },
+    store::admin::{
+        Person,
+        people::{self, Filter},
     },
     when,
 };
@@ -89,9 +86,9 @@ async fn invite_person(
     let address: Address = invitation.address.parse()?;
     let guess = services.config.default_timezone.or_else(|| when::guess_zone(address.phone()?));
     let mut tx = services.pool.begin().await?;
-    let is_new = store::people::owner(&mut tx, &address).await?.is_none();
+    let is_new = engine::people::owner(&mut tx, &address).await?.is_none();
     let now = services.clock.now();
-    let id = store::people::enrol(&mut tx, &address, guess.unwrap_or(Tz::UTC), now).await?;
+    let id = engine::people::enrol(&mut tx, &address, guess.unwrap_or(Tz::UTC), now).await?;
 
     let mut change = operator.change_in(tx, id).await?;
     let patch = PersonPatch { name: invitation.name, zone: invitation.zone, ..Default::default() };
@@ -193,7 +190,7 @@ pub(super) async fn commit(
     (status = 200, description = "A list of rows for each table", body = Object,
         content_type = "application/json")))]
 async fn export_person(operator: Operator, Path(id): Path<i64>) -> ApiResult<impl IntoResponse> {
-    let export = personal::export(&operator.services.pool, id.into()).await?;
+    let export = engine::people::export(&operator.services.pool, id.into()).await?;
     let export = export.ok_or_else(Problem::not_found)?;
     operator.change(id).await?.commit("person.export", "Exported all their data.").await?;
     Ok(([(CONTENT_TYPE, "application/json")], export))
@@ -205,10 +202,15 @@ async fn export_person(operator: Operator, Path(id): Path<i64>) -> ApiResult<imp
 #[utoipa::path(delete, path = "/people/{id}", tag = "People",
     responses((status = 204, description = "Erased")))]
 async fn erase_person(operator: Operator, Path(id): Path<i64>) -> ApiResult<StatusCode> {
-    housekeeping::hand_back_grants(&operator.services, id.into()).await?;
+    engine::people::hand_back_grants(&operator.services, id.into()).await?;
     let Change { mut tx, person, .. } = operator.change(id).await?;
-    personal::erase(&mut tx, &operator.services.config, person.id, operator.services.clock.now())
-        .await?;
+    engine::people::erase(
+        &mut tx,
+        &operator.services.config,
+        person.id,
+        operator.services.clock.now(),
+    )
+    .await?;
     operator.commit(tx, None, "person.erase", "Erased a person.").await?;
     Ok(StatusCode::NO_CONTENT)
 }

@@ -12,8 +12,8 @@ use uuid::Uuid;
 
 use super::LONGEST_TEXT;
 use crate::{
-    actions::bounded,
     base::{MessageKind, RunKind, Text},
+    engine::{self, conversation::NewMessage, inbox, outbox, run, tool::bounded},
     http::admin::{
         change::{Change, Operator},
         endpoint::{Endpoint, endpoints},
@@ -23,14 +23,10 @@ use crate::{
         snapshot::Snapshot,
         timeline::{self, Timeline},
     },
-    inbox, orchestrator, outbox, queue,
-    store::{
-        self, NewMessage,
-        admin::{
-            Run,
-            runs::{self, Filter},
-            trace,
-        },
+    store::admin::{
+        Run,
+        runs::{self, Filter},
+        trace,
     },
 };
 
@@ -124,7 +120,7 @@ async fn retry_run(
             "This run changed something, which a retry could do twice. Pass `force` to go ahead.",
         ));
     }
-    queue::open_run(&mut change.tx, &retry).await?;
+    engine::open_run(&mut change.tx, &retry).await?;
     let run = runs::get(&mut change.tx, retry.id.0).await?;
     change.commit("run.retry", &format!("Retried run {id} as {}.", retry.id)).await?;
     Ok((StatusCode::ACCEPTED, Json(run)))
@@ -137,9 +133,9 @@ async fn retry_run(
     responses((status = 200, description = "The run as it now is", body = Run)))]
 async fn cancel_run(operator: Operator, Path(id): Path<Uuid>) -> ApiResult<Json<Run>> {
     let mut change = change_of(&operator, id).await?;
-    let open = store::runs::find_open(&mut change.tx, id.into()).await?;
+    let open = run::runs::find_open(&mut change.tx, id.into()).await?;
     let open = open.ok_or_else(|| Problem::conflict("This run has already ended."))?;
-    let done = orchestrator::cancel(&mut change.tx, &open).await?;
+    let done = run::cancel(&mut change.tx, &open).await?;
     if !change.person.blocked {
         let text = operator.services.harmless(Text::join([Text::trusted(CANCELLED), done], "\n"));
         let now = operator.services.clock.now();

@@ -7,6 +7,7 @@ use axum::{
 
 use crate::{
     actions,
+    engine::library::{self, Loaded},
     http::{
         Shared,
         admin::{
@@ -17,7 +18,6 @@ use crate::{
             snapshot::Snapshot,
         },
     },
-    library::{self, Loaded},
     store::admin::{
         Skill, Window,
         skills::{self, Filter},

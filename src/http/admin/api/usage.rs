@@ -9,6 +9,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use crate::{
     base::{Money, PersonId},
+    engine::budget::{By, usage},
     http::{
         Shared,
         admin::{
@@ -18,7 +19,7 @@ use crate::{
             snapshot::Snapshot,
         },
     },
-    store::{By, admin::people, usage},
+    store::admin::people,
 };
 
 const USUAL_SPAN: Days = Days::new(29);

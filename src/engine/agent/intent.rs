@@ -1,0 +1,66 @@
+//! What a step was declared to be for, and how it ended once that is compared with its calls.
+
+use serde::{Deserialize, Serialize};
+
+use super::{attachments, meter::Unanswered};
+use crate::engine::{
+    reply::PartKind,
+    run::{self, Work},
+    tool::{CallStatus, Record},
+};
+
+/// Declared by the classifier or the planner, before anything is done.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Intent {
+    Change,
+    NoChange,
+    Undeclared,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StepOutcome {
+    /// The words may be empty, where receipts or a list say it all.
+    Said(String),
+    Question(String),
+    Cannot(String),
+    /// A scheduled run has nothing to report.
+    Silent,
+    /// It was to change something, did not, and yet called itself done. Its words are not sent.
+    Unchanged,
+    Failed(Unanswered),
+    Skipped,
+}
+
+impl Intent {
+    /// Whether a step that made these `calls` was to change something and has not.
+    pub fn is_unmet(self, work: &Work, calls: &[Record]) -> bool {
+        let has_read = calls.iter().any(|call| call.verdict == CallStatus::Read)
+            || attachments::are_in(&work.run.request);
+        let is_change = match self {
+            // Trying to change something declares it as well as any field does.
+            _ if calls.iter().any(Record::is_refused_change) => true,
+            Self::Change => true,
+            Self::NoChange => false,
+            Self::Undeclared => !has_read,
+        };
+        is_change && !calls.iter().any(Record::has_acted)
+    }
+
+    /// What becomes of `words`, with which a step called itself done.
+    pub fn judge(self, work: &Work, calls: &[Record], words: String) -> StepOutcome {
+        match self.is_unmet(work, calls) {
+            false => StepOutcome::Said(words),
+            true if is_left_to_person(work, calls) => StepOutcome::Said(String::new()),
+            true => StepOutcome::Unchanged,
+        }
+    }
+}
+
+/// Whether the person is sent a link, on which they make the change themselves.
+pub fn is_left_to_person(work: &Work, calls: &[Record]) -> bool {
+    let has_link = |call: &Record| call.outcome.shown.has(&PartKind::Link);
+    let lacks_account =
+        |call: &Record| call.verdict == CallStatus::Refused && run::has_invited(work);
+    calls.iter().any(|call| has_link(call) || lacks_account(call))
+}

@@ -1,0 +1,42 @@
+//! Keeps machinery from reaching a person. Weak models write tool calls as text.
+
+use super::end_step;
+use crate::{
+    base::{clip, without_nul},
+    engine::tool,
+};
+
+/// Tags around tool calls, and the keys of our own structured outputs.
+const MARKS: [&str; 10] = [
+    "<tool_call",
+    "<function_call",
+    "<tool_response",
+    "[TOOL_CALLS]",
+    "\"tool_calls\"",
+    "\"tool_use_id\"",
+    "\"needsAsyncWork\"",
+    "\"dependsOn\"",
+    "\"delegateStatus\"",
+    "\"finalResponseHint\"",
+];
+
+/// In characters: more than the tokens that any agent asks for spell in prose. Words are formatted
+/// several times on their way out, the last time with the person locked.
+const LONGEST: usize = 40_000;
+
+/// `words`, or nothing if they hold machinery. Only a runaway reply is cut short.
+pub fn fit_to_send(words: &str) -> String {
+    if is_in(words) { String::new() } else { clip(without_nul(words).trim(), LONGEST) }
+}
+
+fn is_in(words: &str) -> bool {
+    MARKS.iter().any(|mark| words.contains(mark))
+        || spells_call(words, end_step::NAME)
+        || tool::all().any(|tool| spells_call(words, tool.name()))
+}
+
+/// As JSON or as a function call. Code that the person asked for names none of our tools.
+pub(super) fn spells_call(words: &str, tool: &str) -> bool {
+    (words.contains('{') && words.contains(&format!("\"{tool}\"")))
+        || (tool.contains('_') && words.contains(&format!("{tool}(")))
+}

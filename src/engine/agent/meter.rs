@@ -1,0 +1,218 @@
+//! The one place where a model is called, so that every call is bounded in time and in cost, and
+//! recorded.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use tokio::time::{Instant, timeout_at};
+
+use super::definitions::Agent;
+use crate::{
+    base::{Money, PersonId, telemetry},
+    channels::Download,
+    engine::{
+        budget::{self, Admission, Hold, InFlight, ModelCall, Reached, RunHolds},
+        run::{Progress, Work},
+        services::Services,
+    },
+    llm::{ModelError, Reply, Request, Usage},
+};
+
+/// Why an agent gave nothing to use. It reads as the end of a sentence to the person.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub enum Unanswered {
+    #[error("the model is not answering")]
+    Unavailable,
+    #[error("it took too long")]
+    OutOfTime,
+    #[error("it needed more work than I allow for one request")]
+    OverLimit,
+    #[error("the budget ran out")]
+    OverBudget(Reached),
+    #[error("its server is not connected")]
+    Offline,
+    #[error("this thread's agent cannot use it. Send /agent general")]
+    NotAllowed,
+    #[error("the model declined")]
+    Declined,
+    #[error("the model's answer was cut off or unusable")]
+    Unusable,
+}
+
+/// Whom a call is counted against, and how long it may take.
+pub struct Payer<'a> {
+    pub services: &'a Services,
+    pub person: PersonId,
+    pub run: Option<&'a RunHolds>,
+    pub deadline: Instant,
+}
+
+impl<'a> From<&'a Work> for Payer<'a> {
+    fn from(work: &'a Work) -> Self {
+        let (person, run) = (work.run.person, Some(&work.holds));
+        Self { services: &work.services, person, run, deadline: work.deadline }
+    }
+}
+
+impl<'a> Payer<'a> {
+    fn hold(&self, agent: &str, model: &str, estimate: Money) -> Hold {
+        let day = self.services.clock.now().date_naive();
+        Hold {
+            person: self.person,
+            run: self.run.map(|holds| holds.run),
+            day,
+            agent: agent.into(),
+            model: model.into(),
+            estimate,
+        }
+    }
+
+    async fn admit(&self, hold: &Hold) -> anyhow::Result<Result<InFlight<'a>, Unanswered>> {
+        Ok(match self.services.budget.admit(hold, self.run, self.deadline).await? {
+            Admission::Admitted(in_flight) => Ok(in_flight),
+            Admission::Refused(reached) => Err(Unanswered::OverBudget(reached)),
+            Admission::TooLate => Err(Unanswered::OutOfTime),
+        })
+    }
+}
+
+/// What a call comes to.
+struct Bill<'a> {
+    model: &'a str,
+    /// `None` if the call failed.
+    usage: Option<Usage>,
+    cost: Money,
+}
+
+impl<'a> Bill<'a> {
+    /// A provider has probably billed the `input` of a call that timed out. To charge the output as
+    /// well would let an outage use up a person's day. Any other failure costs nothing.
+    fn of_failure(hold: &'a Hold, error: &ModelError, input: Money) -> Self {
+        let cost = if *error == ModelError::TimedOut { input } else { Money(0) };
+        Self { model: &hold.model, usage: None, cost }
+    }
+}
+
+/// Asks the model, unless the journal already holds its reply under `path`.
+pub async fn ask(
+    work: &Work,
+    path: &str,
+    agent: &Agent<'_>,
+    request: &Request,
+) -> anyhow::Result<Result<Reply, Unanswered>> {
+    ask_by(work.deadline, work, path, agent, request).await
+}
+
+/// As [`ask`], with an earlier deadline than the run's.
+pub(super) async fn ask_by(
+    deadline: Instant,
+    work: &Work,
+    path: &str,
+    agent: &Agent<'_>,
+    request: &Request,
+) -> anyhow::Result<Result<Reply, Unanswered>> {
+    if let Some(reply) = work.journal.get(path)? {
+        return Ok(Ok(reply));
+    }
+    work.save().await?;
+    let answer = ask_once(&Payer { deadline, ..work.into() }, path, agent, request).await?;
+    if let Ok(reply) = &answer {
+        work.note(Progress::entry(path, reply)?).await;
+    }
+    Ok(answer)
+}
+
+/// Asks the model without the journal, for a reply that no effect depends on.
+pub async fn ask_once(
+    payer: &Payer<'_>,
+    path: &str,
+    agent: &Agent<'_>,
+    request: &Request,
+) -> anyhow::Result<Result<Reply, Unanswered>> {
+    let Some(models) = &payer.services.models else { return Ok(Err(Unanswered::Unavailable)) };
+    if Instant::now() >= payer.deadline {
+        return Ok(Err(Unanswered::OutOfTime));
+    }
+    let (services, model) = (payer.services, models.name(agent.tier));
+    let hold = payer.hold(
+        agent.name,
+        model,
+        budget::cost(&services.config, model, budget::estimate(request)),
+    );
+    let _in_flight = match payer.admit(&hold).await? {
+        Ok(in_flight) => in_flight,
+        Err(why) => return Ok(Err(why)),
+    };
+
+    let started = Instant::now();
+    let answer = timeout_at(payer.deadline, Box::pin(models.complete(agent.tier, request))).await;
+    let why = if answer.is_ok() { Unanswered::Unavailable } else { Unanswered::OutOfTime };
+    let answer = answer.unwrap_or(Err(ModelError::TimedOut));
+    let bill = match &answer {
+        Ok(Reply { model, usage, .. }) => {
+            Bill { model, usage: Some(*usage), cost: budget::cost(&services.config, model, *usage) }
+        }
+        Err(error) => {
+            tracing::warn!(agent = agent.name, "{error}");
+            let input = Usage { output: 0, ..budget::estimate(request) };
+            Bill::of_failure(&hold, error, budget::cost(&services.config, model, input))
+        }
+    };
+    record(services, &hold, path, bill, started.elapsed()).await?;
+    Ok(answer.map_err(|_| why))
+}
+
+/// The words of a voice note. `None` if they cannot be had, or a cap has been reached.
+pub async fn transcribe(work: &Work, voice: &Download) -> anyhow::Result<Option<String>> {
+    let (services, payer) = (&*work.services, Payer::from(work));
+    let Some(transcriber) = &services.transcriber else {
+        tracing::warn!("a voice note needs OPENAI_API_KEY or TRANSCRIPTION_BASE_URL");
+        return Ok(None);
+    };
+    let cost = budget::voice_cost(&services.config, voice.bytes.len());
+    let hold = payer.hold("transcriber", &transcriber.model, cost);
+    let Ok(_in_flight) = payer.admit(&hold).await? else { return Ok(None) };
+
+    let started = Instant::now();
+    let hearing = transcriber.transcribe(&voice.bytes, voice.content_type);
+    let heard = timeout_at(work.deadline, hearing).await.unwrap_or(Err(ModelError::TimedOut));
+    let bill = match &heard {
+        Ok(_) => Bill { model: &hold.model, usage: Some(Usage::default()), cost },
+        Err(error) => {
+            tracing::warn!("cannot transcribe: {error}");
+            Bill::of_failure(&hold, error, cost)
+        }
+    };
+    record(services, &hold, "transcribe", bill, started.elapsed()).await?;
+    Ok(heard.ok())
+}
+
+async fn record(
+    services: &Services,
+    hold: &Hold,
+    path: &str,
+    Bill { model, usage, cost }: Bill<'_>,
+    took: Duration,
+) -> anyhow::Result<()> {
+    let failed = usage.is_none();
+    let Usage { input, output, cache_read, cache_write } = usage.unwrap_or_default();
+    let tokens = (!failed).then_some([input, output, cache_read, cache_write]);
+    telemetry::model_called(&hold.agent, model, tokens, took);
+
+    let count = |n: u32| i32::try_from(n).unwrap_or(i32::MAX);
+    let call = ModelCall {
+        hold: hold.clone(),
+        path: path.into(),
+        answered_by: model.into(),
+        failed,
+        input_tokens: count(input),
+        output_tokens: count(output),
+        cache_read_tokens: count(cache_read),
+        cache_write_tokens: count(cache_write),
+        cost,
+        milliseconds: took.as_millis().try_into().unwrap_or(i32::MAX),
+        at: services.clock.now(),
+    };
+    services.batches.submit(call).await
+}

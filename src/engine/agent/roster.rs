@@ -1,0 +1,150 @@
+//! Who can be given a step: built-in specialists, the operator's, and one for each MCP server.
+
+use std::{borrow::Cow, sync::Arc};
+
+use anyhow::ensure;
+
+use super::definitions::{Agent, INTERNAL, SERVER, SPECIALIST_RULES, SPECIALISTS, specialist};
+use crate::{
+    base::{Trust, clip},
+    connectors::mcp::{Server, State},
+    engine::{
+        library::{self, AgentFile, Mode},
+        services::Services,
+        tool::{self, AnyTool, remote},
+    },
+    llm::Tier,
+};
+
+/// In an agent's file it stands for every server, and with a hyphen it begins each one's name.
+const MCP: &str = "mcp";
+/// Of the tool names that describe a server for which the operator wrote no description.
+const LONGEST_LISTING: usize = 300;
+const FILE_MAX_TOKENS: u32 = 2048;
+
+#[derive(Clone, Copy)]
+pub enum Specialist<'a> {
+    BuiltIn(&'static Agent<'static>),
+    File(&'a AgentFile),
+    Server(&'a Arc<Server>),
+}
+
+impl<'a> Specialist<'a> {
+    pub fn all(services: &'a Services) -> Vec<Self> {
+        let files = services.library.agents.loaded.iter().filter(|it| it.mode == Mode::Specialist);
+        let servers =
+            services.mcp.all().iter().filter(|it| it.status().state != State::Misconfigured);
+        let built_in = SPECIALISTS.iter().map(Self::BuiltIn);
+        built_in.chain(files.map(Self::File)).chain(servers.map(Self::Server)).collect()
+    }
+
+    /// Those that a primary agent may use.
+    pub fn serving(services: &'a Services, primary: &AgentFile) -> Vec<Self> {
+        let mut all = Self::all(services);
+        all.retain(|specialist| specialist.serves(primary));
+        all
+    }
+
+    pub fn name(&self) -> Cow<'a, str> {
+        match self {
+            Self::BuiltIn(agent) => agent.name.into(),
+            Self::File(file) => file.name.as_str().into(),
+            Self::Server(server) => {
+                format!("{MCP}-{}", library::slug(&server.name).as_ref().unwrap_or(&server.name))
+                    .into()
+            }
+        }
+    }
+
+    pub fn description(&self) -> Cow<'a, str> {
+        match self {
+            Self::BuiltIn(agent) => agent.description.into(),
+            Self::File(file) => file.description.as_str().into(),
+            Self::Server(server) => describe(server).into(),
+        }
+    }
+
+    pub fn is_server(&self) -> bool {
+        matches!(self, Self::Server(_))
+    }
+
+    /// What it is told of its own trade, without the rules that all specialists share.
+    pub fn guidance(&self) -> &'a str {
+        let prompt = match self {
+            Self::BuiltIn(agent) => agent.prompt,
+            Self::File(file) => &file.prompt,
+            Self::Server(_) => SERVER,
+        };
+        prompt.strip_suffix(SPECIALIST_RULES).unwrap_or(prompt).trim_end()
+    }
+
+    pub fn prompt(&self) -> String {
+        format!("{}\n\n{SPECIALIST_RULES}", self.guidance())
+    }
+
+    pub fn limits(&self) -> (Tier, u32) {
+        match self {
+            Self::BuiltIn(agent) => (agent.tier, agent.max_tokens),
+            Self::File(_) | Self::Server(_) => (Tier::Main, FILE_MAX_TOKENS),
+        }
+    }
+
+    pub async fn tools(&self) -> Vec<Arc<dyn AnyTool>> {
+        match self {
+            Self::BuiltIn(agent) => agent.tools.iter().filter_map(|it| tool::find(it)).collect(),
+            Self::File(file) => file.tools.iter().filter_map(|it| tool::find(it)).collect(),
+            Self::Server(server) => remote::tools(server).await,
+        }
+    }
+
+    /// The mark that it starts with. A server's descriptions of its tools are its own words.
+    pub fn trust(&self) -> Trust {
+        match self {
+            Self::Server(server) => Trust::Server(server.name.clone()),
+            Self::BuiltIn(_) | Self::File(_) => Trust::Trusted,
+        }
+    }
+
+    pub fn serves(&self, primary: &AgentFile) -> bool {
+        let is_this = |name: &String| self.name() == *name || (self.is_server() && name == MCP);
+        primary.specialists.as_ref().is_none_or(|listed| listed.iter().any(is_this))
+    }
+}
+
+/// Of a server's own words only the names of its tools, as plain identifiers, reach a plan.
+fn describe(server: &Server) -> String {
+    let status = server.status();
+    let plain = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
+    let names = status.tools.iter().map(|tool| plain(&tool.name));
+    match (&server.description, names.collect::<Vec<_>>().join(", ")) {
+        (Some(description), _) => description.split_whitespace().collect::<Vec<_>>().join(" "),
+        (None, names) if names.is_empty() => format!("uses the service {}", server.name),
+        (None, names) => format!("uses {}: {}", server.name, clip(&names, LONGEST_LISTING)),
+    }
+}
+
+/// Refuses an operator's agent that takes a built-in name, or names a tool or a specialist that is
+/// neither built in nor among `files`.
+pub fn check_file(file: &AgentFile, files: &[AgentFile]) -> anyhow::Result<()> {
+    for name in file.names() {
+        let is_reserved = specialist(name).is_some()
+            || INTERNAL.iter().any(|agent| agent.name == name)
+            || names_servers(name);
+        ensure!(!is_reserved, "the name {name} is taken");
+    }
+    for (position, tool) in file.tools.iter().enumerate() {
+        let is_known = SPECIALISTS.iter().any(|agent| agent.tools.contains(&tool.as_str()));
+        ensure!(is_known, "there is no tool {tool}");
+        ensure!(!file.tools[..position].contains(tool), "it lists {tool} twice");
+    }
+    for name in file.specialists.iter().flatten() {
+        let is_file = files.iter().any(|it| it.mode == Mode::Specialist && it.name == *name);
+        let is_known = is_file || specialist(name).is_some() || names_servers(name);
+        ensure!(is_known, "there is no specialist {name}");
+    }
+    Ok(())
+}
+
+fn names_servers(name: &str) -> bool {
+    name.split('-').next() == Some(MCP)
+}

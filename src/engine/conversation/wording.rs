@@ -1,0 +1,43 @@
+//! The past and the person, in the words that a model is shown.
+
+use chrono_tz::Tz;
+use serde::Deserialize;
+
+use super::history::Past;
+use crate::{
+    base::{MessageKind, Person, clip, without_tokens},
+    engine::tool::{AnyTool, Tool, stub},
+    when,
+};
+
+/// Of a past message, in characters.
+const LONGEST_EXCERPT: usize = 400;
+
+/// A past message as a model may see it. It stays on one line, so it cannot pass for several.
+pub fn message_line(message: &Past, zone: Tz) -> String {
+    let speaker = match message.kind {
+        MessageKind::Text => "Person",
+        MessageKind::Reminder => "Reminder sent",
+        _ => "You",
+    };
+    let text = match message.untrusted {
+        true => stub("message", message.id),
+        false => clip(&without_tokens(&message.body), LONGEST_EXCERPT).replace('\n', " / "),
+    };
+    // All of this is code's own knowledge, so a stub can carry it too.
+    let notes = [
+        message.agent.as_ref().map(|agent| format!("by {agent}")),
+        message.asks_a_question.then(|| "asks a question".into()),
+        (!message.codes.is_empty()).then(|| "asks for approval".into()),
+    ];
+    let notes: Vec<_> = notes.into_iter().flatten().collect();
+    let is_worth_noting = !notes.is_empty() && (message.untrusted || message.agent.is_some());
+    let notes = if is_worth_noting { format!(" ({})", notes.join(", ")) } else { String::new() };
+    format!("{speaker} ({}): {text}{notes}", when::show(message.sent_at, zone))
+}
+
+/// The person's name as a model may see it.
+pub fn name_line(person: &Person) -> Option<String> {
+    let name = person.name.clone()?;
+    Some(if person.name_untrusted { stub("name", person.id) } else { name })
+}

@@ -1,0 +1,251 @@
+//! Takes a run to its answer. The webhook and the workers share this one path, and the answer is
+//! stored in the transaction that ends the run.
+
+use std::sync::Arc;
+
+use tokio::time::Instant;
+use tracing::{Instrument, info_span};
+
+use super::{
+    attachments, burst, waiting,
+    webhook_reply::{self, WebhookReply},
+};
+use crate::{
+    base::{MessageKind, RunId, RunKind, RunState, Text, telemetry},
+    db::{Transaction, queue::Lease},
+    engine::{
+        command::{self, shortcuts},
+        conversation::{Notes, threads},
+        jobs::Job,
+        outbox::Part,
+        people,
+        plan::{self, Answer, Assignment, Briefing, Classified, Workflow},
+        reply::{PartKind, Reply, notes, welcome},
+        run::{self, Lateness, Progress, Subject, Work, runs},
+        services::Services,
+        tool,
+    },
+    features::pages::LongAnswer,
+};
+
+/// A run that breaks down this often is given up, so that it cannot block its thread.
+const MOST_ATTEMPTS: i32 = 5;
+
+const EMPTY: &str = "What would you like me to do? That request was empty. /help has ideas.";
+const NO_MODEL: &str = "I need a model for that, and none is set up. The operator can add one by \
+                        setting ANTHROPIC_API_KEY or OPENAI_API_KEY, or MODEL and OPENAI_BASE_URL \
+                        for a local one. Reminders work without: try \"remind me in 10 minutes to \
+                        stretch\", or /help.";
+
+/// Attends to a run that was just accepted.
+pub async fn first(
+    services: Arc<Services>,
+    subject: Subject,
+    lease: Lease,
+    line: WebhookReply,
+) -> anyhow::Result<()> {
+    let span = info_span!("run", run = %subject.run.id);
+    let work = Work::new(services, subject, lease, Vec::new())?;
+    let mut attendant = Runner { work, line, waited: false };
+    attendant.attend().instrument(span).await
+}
+
+/// Attends to a run from the queue: one that waited its turn, or whose holder died.
+pub async fn resume(services: Arc<Services>, id: RunId, lease: Lease) -> anyhow::Result<()> {
+    let mut conn = services.conn().await?;
+    let Some(run) = runs::find_open(&mut conn, id).await? else {
+        return Ok(lease.finish(&mut conn).await?);
+    };
+    let attempts = runs::count_attempt(&mut conn, id).await?;
+    let journal = run::of_run(&mut conn, id).await?;
+    let person = people::get(&mut conn, run.person).await?;
+    let thread = threads::get(&mut conn, run.thread).await?;
+    drop(conn);
+
+    let work = Work::new(services, Subject { run, person, thread }, lease, journal)?;
+    let mut attendant = Runner { work, line: WebhookReply::default(), waited: true };
+    if attempts > MOST_ATTEMPTS {
+        tracing::error!(run = %id, "gave up after {MOST_ATTEMPTS} attempts");
+        let answer = Answer::gave_up(&attendant.work);
+        return attendant.finish(answer).await;
+    }
+    attendant.attend().instrument(info_span!("run", run = %id)).await
+}
+
+/// Ends the run if a shortcut answers it, and says whether one did.
+pub async fn by_shortcut(work: Work) -> anyhow::Result<bool> {
+    let Some(reply) = shortcuts::answer(&work).await? else { return Ok(false) };
+    let mut attendant = Runner { work, line: WebhookReply::default(), waited: true };
+    attendant.finish(reply.into()).await.map(|()| true)
+}
+
+/// What only some runs need is boxed, so that the others do not carry its room while they wait.
+struct Runner {
+    work: Work,
+    line: WebhookReply,
+    /// Whether other texts may have piled up behind this one.
+    waited: bool,
+}
+
+impl Runner {
+    async fn attend(&mut self) -> anyhow::Result<()> {
+        let answer = match self.work.run.kind {
+            RunKind::Command => return Box::pin(self.obey()).await,
+            RunKind::Approval => Box::pin(tool::settle(&self.work)).await?.into(),
+            RunKind::Text | RunKind::Scheduled => {
+                let lateness = Lateness::of(&self.work)?;
+                lateness.mark(self.read_and_answer().await?)
+            }
+        };
+        let reply = run::with_invitation(&self.work, answer.reply)?;
+        self.finish(Answer { reply, ..answer }).await
+    }
+
+    /// A command commits together with its answer.
+    async fn obey(&mut self) -> anyhow::Result<()> {
+        let (mut tx, mut person) = self.work.begin().await?;
+        let mut scope = self.work.scope(&mut tx, &mut person);
+        let answer = command::run(&self.work, &mut scope).await?;
+        self.finish_in(tx, answer.into(), None).await
+    }
+
+    /// The answer, after whatever there is to say about the text's attachments.
+    async fn read_and_answer(&mut self) -> anyhow::Result<Answer> {
+        // Fetching attachments may take longer than the classifier has, and is no fault of its.
+        let since =
+            self.line.opened_at.filter(|_| !attachments::is_pending(&self.work.run.request));
+        let opening = Box::pin(attachments::take_in(&mut self.work)).await?;
+        if self.work.run.request.is_empty() && !opening.body.is_empty() {
+            return Ok(PartKind::Notice.of(opening).into());
+        }
+        let mut answer = self.answer(since.unwrap_or_else(Instant::now)).await?;
+        if answer.state == RunState::Failed
+            && let Some(reply) = Box::pin(shortcuts::remember_after_failure(&self.work)).await?
+        {
+            answer = reply.into();
+        }
+        Ok(answer.with(PartKind::Opening, opening))
+    }
+
+    /// The classifier's deadline counts from `since`.
+    async fn answer(&mut self, since: Instant) -> anyhow::Result<Answer> {
+        let work = &self.work;
+        if let Some(reply) = shortcuts::earlier_reply(work)? {
+            return Ok(reply.into());
+        }
+        if let Some(assignment) = work.journal.get(Assignment::PATH)? {
+            return self.carry_out(&assignment, None, since).await;
+        }
+        if let Some(reply) = self.answer_by_code().await? {
+            return Ok(reply.into());
+        }
+
+        let is_text = work.run.kind == RunKind::Text;
+        let request = match is_text && self.waited {
+            true => Box::pin(burst::gather(work)).await?,
+            false => work.run.request.clone(),
+        };
+        let briefing = Box::pin(Briefing::gather(work, request)).await?;
+        if briefing.summary_due {
+            let (person, thread) = (work.run.person, work.run.thread);
+            let job = Job::Summarise { person, thread }.behind(format!("summary:{thread}"));
+            work.note(Progress { jobs: vec![job], ..Progress::default() }).await;
+        }
+        let (assignment, acknowledgement) = match is_text {
+            true => match plan::classify(work, briefing, since).await? {
+                Classified::Answered(answer) => return Ok(answer),
+                Classified::Work { assignment, acknowledgement } => {
+                    (assignment, Some(acknowledgement))
+                }
+            },
+            false => (Assignment::new(briefing), None),
+        };
+        work.note(Progress::entry(Assignment::PATH, &assignment)?).await;
+        self.carry_out(&assignment, acknowledgement, since).await
+    }
+
+    async fn answer_by_code(&self) -> anyhow::Result<Option<Reply>> {
+        let work = &self.work;
+        if work.run.request.is_empty() {
+            return Ok(Some(PartKind::Question.saying(EMPTY)));
+        }
+        if work.run.kind == RunKind::Text
+            && let Some(reply) = Box::pin(shortcuts::answer(work)).await?
+        {
+            return Ok(Some(reply));
+        }
+        let is_stuck =
+            work.services.models.is_none() && Workflow::asked_for(&work.run.request).is_none();
+        Ok(is_stuck.then(|| PartKind::Notice.saying(NO_MODEL)))
+    }
+
+    async fn carry_out(
+        &mut self,
+        assignment: &Assignment,
+        acknowledgement: Option<Text>,
+        since: Instant,
+    ) -> anyhow::Result<Answer> {
+        let (work, line) = (&self.work, &mut self.line);
+        let working = Box::pin(plan::carry_out(work, assignment));
+        match work.run.kind {
+            // Nobody is waiting for it.
+            RunKind::Scheduled => working.await,
+            _ => Box::pin(waiting::alongside(work, line, acknowledgement, since, working)).await,
+        }
+    }
+
+    async fn finish(&mut self, answer: Answer) -> anyhow::Result<()> {
+        let work = &self.work;
+        Box::pin(work.note_known_addresses(&answer.reply)).await?;
+        let long = LongAnswer::of(work, &answer.reply).map(Box::new);
+        if !work.person.welcomed || !work.thread.announced || long.is_some() {
+            let (tx, _) = work.begin().await?;
+            return Box::pin(self.finish_in(tx, answer, long)).await;
+        }
+        work.note(self.ending(&answer.reply, notes::of(&answer), answer.state)).await;
+        let part = work.save().await?;
+        self.ended(answer.state, part).await
+    }
+
+    /// For an answer that goes with other writes: a command's, a page or the welcome.
+    async fn finish_in(
+        &mut self,
+        mut tx: Transaction,
+        mut answer: Answer,
+        long: Option<Box<LongAnswer>>,
+    ) -> anyhow::Result<()> {
+        let work = &self.work;
+        let short = match long {
+            Some(long) => Some(long.store(&mut tx, work).await?),
+            None => None,
+        };
+        let introductions = welcome::introductions(&mut tx, work, &answer.reply).await?;
+        answer.reply = answer.reply.and(introductions.clone());
+        let mut notes = notes::of(&answer);
+        let sent = match short {
+            Some(short) => {
+                notes.whole = Some(work.harmless(answer.reply.render()).body);
+                short.and(introductions)
+            }
+            None => answer.reply,
+        };
+        let part = work.write(&mut tx, self.ending(&sent, notes, answer.state)).await?;
+        tx.commit().await?;
+        self.ended(answer.state, part).await
+    }
+
+    fn ending(&self, reply: &Reply, notes: Notes, state: RunState) -> Progress {
+        let says = (!reply.is_empty())
+            .then(|| self.line.saying(&self.work, MessageKind::Answer, reply.render(), notes));
+        Progress { says, ends: Some(state), ..Progress::default() }
+    }
+
+    async fn ended(&mut self, state: RunState, part: Option<Part>) -> anyhow::Result<()> {
+        tracing::info!(?state, "run ended");
+        telemetry::run_ended(&self.work.run, state);
+        match self.line.hand_over(part) {
+            Some(missed) => Ok(Box::pin(webhook_reply::send_late(&self.work, missed)).await?),
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,185 @@
+//! One fast call decides whether a text is simple talk. When in doubt it is work, since a wrong
+//! guess that way costs only calls.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use tokio::time::Instant;
+
+use super::{
+    answer::Answer,
+    assignment::Assignment,
+    briefing::Briefing,
+    caps,
+    plan::{MOST_STEPS, Step},
+    structured,
+    team::{Delegation, Member, Team},
+    workflow::Workflow,
+};
+use crate::{
+    base::Text,
+    engine::{
+        agent::{self, CLASSIFIER, Payer, Unanswered, attachments},
+        reply::Reply,
+        run::Work,
+    },
+    features::briefings,
+};
+
+const ACKNOWLEDGEMENT: &str = "On it.";
+/// A longer acknowledgement would cost a second SMS segment, and is likely an answer.
+const LONGEST_ACKNOWLEDGEMENT: usize = 140;
+
+pub enum Classified {
+    /// It was talk, or no model may be asked for now.
+    Answered(Answer),
+    Work {
+        assignment: Assignment,
+        acknowledgement: Text,
+    },
+}
+
+/// A mistake in one of the fields that may be absent must not lose the others, so they are read
+/// as any JSON.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Output {
+    #[serde(default)]
+    asks_for_change: Value,
+    needs_async_work: bool,
+    immediate_response: String,
+    #[serde(default)]
+    specialist: Value,
+    #[serde(default)]
+    specialists: Value,
+    #[serde(default)]
+    skill: Value,
+}
+
+/// Its deadline counts from `since`.
+pub async fn classify(
+    work: &Work,
+    mut briefing: Briefing,
+    since: Instant,
+) -> anyhow::Result<Classified> {
+    let to_planner = |briefing| Classified::Work {
+        assignment: Assignment::new(briefing),
+        acknowledgement: Text::trusted(ACKNOWLEDGEMENT),
+    };
+    let team = Team::of(work, &briefing.request);
+    if briefing.uses_skill()
+        || briefing.missing_skill().is_some()
+        || Workflow::asked_for(&briefing.request).is_some()
+        || team.delegation == Delegation::Once
+    {
+        return Ok(to_planner(briefing));
+    }
+
+    let allowed = work.services.config.classifier_deadline;
+    let mut request = CLASSIFIER.request(briefing.prompt());
+    request.system += &team.roster();
+    request.system += &briefings::roster();
+    request.schema = Some(schema(!briefing.skills.is_empty()));
+    request.hedge_after = Some(allowed / 2);
+    let payer = Payer { deadline: work.deadline.min(since + allowed), ..work.into() };
+    let reply = agent::ask_once(&payer, "classify", &CLASSIFIER, &request).await?;
+    if let Err(Unanswered::OverBudget(reached)) = reply {
+        return caps::stopped(work, reached).await.map(Classified::Answered);
+    }
+    let output = reply.ok().and_then(|reply| structured::read::<Output>(&reply).ok());
+
+    let Some(output) = output else { return Ok(to_planner(briefing)) };
+    briefing.use_skill(output.skill.as_str().unwrap_or_default());
+    Ok(if briefing.uses_skill() {
+        to_planner(briefing)
+    } else {
+        output.decide(work, &team, briefing)
+    })
+}
+
+impl Output {
+    fn decide(self, work: &Work, team: &Team<'_>, briefing: Briefing) -> Classified {
+        let mut assignment = self.assignment(team, briefing);
+        let words = agent::fit_to_send(&self.immediate_response);
+        // Anything that contradicts "needs no work" is believed over it.
+        let mut is_talk = !self.needs_async_work
+            && !words.is_empty()
+            && words != ACKNOWLEDGEMENT
+            && assignment.asks_for_change != Some(true)
+            && !assignment.is_staffed()
+            && !attachments::are_in(&assignment.briefing.request);
+
+        let asker = assignment.briefing.asker.as_ref();
+        let asker = asker.filter(|asker| is_specialist(team, &asker.agent)).cloned();
+        if let Some(asker) =
+            asker.filter(|it| !assignment.is_staffed() && (it.is_withheld || !is_talk))
+        {
+            if asker.is_withheld && !is_talk {
+                // The classifier could not see what this text says yes or no to.
+                assignment.asks_for_change = assignment.asks_for_change.filter(|asks| *asks);
+            }
+            (assignment.specialist, is_talk) = (Some(asker.agent), false);
+        }
+
+        let words = Text::marked(words, work.run.untrusted);
+        if is_talk {
+            return Classified::Answered(Reply::from(words).into());
+        }
+        // Words about a change that is yet to be made may claim it.
+        let acknowledges = self.needs_async_work
+            && assignment.asks_for_change == Some(false)
+            && (1..=LONGEST_ACKNOWLEDGEMENT).contains(&words.body.chars().count());
+        let acknowledgement = if acknowledges { words } else { Text::trusted(ACKNOWLEDGEMENT) };
+        Classified::Work { assignment, acknowledgement }
+    }
+
+    fn assignment(&self, team: &Team<'_>, briefing: Briefing) -> Assignment {
+        let spelt_out = || self.asks_for_change.as_str()?.to_lowercase().parse().ok();
+        let asks_for_change = self.asks_for_change.as_bool().or_else(spelt_out);
+        let mut assignment = Assignment { asks_for_change, ..Assignment::new(briefing) };
+
+        let listed = self.specialists.as_array().map_or(&[][..], Vec::as_slice);
+        let fits = |step: &Step| {
+            is_specialist(team, &step.agent) && !step.task.is_empty() && step.depends_on.is_empty()
+        };
+        let steps: Option<Vec<_>> =
+            listed.iter().map(|step| Step::deserialize(step).ok().filter(fits)).collect();
+        match steps {
+            Some(steps) if (1..=MOST_STEPS).contains(&steps.len()) => assignment.steps = steps,
+            // One that cannot be used would be left undone without a word, so the planner decides.
+            _ if listed.len() > 1 => {}
+            _ => {
+                let is_known = |it: &&str| is_specialist(team, it) || Workflow::named(it).is_some();
+                assignment.specialist = self.specialist.as_str().filter(is_known).map(Into::into);
+            }
+        }
+        assignment
+    }
+}
+
+/// A delegate sees no history, so the planner must word its task.
+fn is_specialist(team: &Team<'_>, name: &str) -> bool {
+    matches!(team.member(name), Some(Member::Specialist(_)))
+}
+
+fn schema(has_skills: bool) -> Value {
+    let (text, flag) = (json!({"type": "string"}), json!({"type": "boolean"}));
+    let mut fields = json!({
+        "asksForChange": flag,
+        "needsAsyncWork": flag,
+        "immediateResponse": text,
+        "specialist": {"type": "string", "description": "A name, or empty"},
+        "specialists": {
+            "type": "array",
+            "items": object(json!({"agent": text, "task": text, "changes": flag})),
+        },
+    });
+    if has_skills {
+        fields["skill"] = json!({"type": "string", "description": "A skill that fits, or empty"});
+    }
+    object(fields)
+}
+
+fn object(fields: Value) -> Value {
+    let required: Vec<_> = fields.as_object().into_iter().flat_map(|all| all.keys()).collect();
+    json!({"type": "object", "properties": fields, "required": required, "additionalProperties": false})
+}

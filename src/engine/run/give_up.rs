@@ -1,0 +1,68 @@
+//! Ends a job that has failed too often, so that it stops blocking its group, and tells whoever was
+//! waiting for it. This reads nothing of the job's own work, which may be what is broken.
+
+use super::{
+    runs::{self, Ending},
+    steps,
+};
+use crate::{
+    base::{MessageKind, Run, RunId, RunState, Text, telemetry},
+    db::{Conn, queue::Lease},
+    engine::{
+        conversation::NewMessage,
+        jobs::Job,
+        outbox::{self, PartState, delivery},
+        services::Services,
+    },
+};
+
+const UNFINISHED: &str = "Sorry, something went wrong on my side and I couldn't finish that. Part \
+                          of it may have been done.";
+const NOT_ERASED: &str = "Sorry, something went wrong on my side and your data has not been \
+                          erased. Send /erase again, or ask whoever runs this service.";
+const NOT_SENT: &str = "Textaide kept failing while sending it. The service's log has the error.";
+
+pub async fn give_up(services: &Services, job: Job, lease: Lease) -> anyhow::Result<()> {
+    tracing::error!(?job, "gave up a job after {} attempts", job.most_attempts());
+    let (mut tx, _) = match job {
+        // The next text asks for the summary again, and the shortcut keeps its place in line.
+        Job::Summarise { .. } | Job::Overtake { .. } => return Ok(lease.discard().await?),
+        Job::Run { person, .. } | Job::Deliver { person, .. } | Job::Erase { person, .. } => {
+            lease.begin(person).await?
+        }
+    };
+    match job {
+        Job::Run { run, .. } => fail_run(&mut tx, services, run).await?,
+        Job::Erase { run, .. } => {
+            if let Some(run) = runs::find(&mut tx, run).await? {
+                tell(&mut tx, services, &run, MessageKind::Notice, NOT_ERASED).await?;
+            }
+        }
+        Job::Deliver { part, .. } => {
+            delivery::mark_error(&mut tx, part, PartState::Failed, None, NOT_SENT).await?;
+        }
+        Job::Summarise { .. } | Job::Overtake { .. } => {}
+    }
+    lease.finish(&mut tx).await?;
+    Ok(tx.commit().await?)
+}
+
+async fn fail_run(conn: &mut Conn, services: &Services, id: RunId) -> sqlx::Result<()> {
+    let Some(run) = runs::find_open(conn, id).await? else { return Ok(()) };
+    tell(conn, services, &run, MessageKind::Answer, UNFINISHED).await?;
+    steps::abandon(conn, id).await?;
+    runs::end(conn, &[Ending { run: id, state: RunState::Failed }]).await?;
+    telemetry::run_ended(&run, RunState::Failed);
+    Ok(())
+}
+
+async fn tell(
+    conn: &mut Conn,
+    services: &Services,
+    run: &Run,
+    kind: MessageKind,
+    words: &str,
+) -> sqlx::Result<()> {
+    let text = Text::trusted(words);
+    outbox::post(conn, &NewMessage::of_run(run, kind, &text, services.clock.now())).await
+}

@@ -1,0 +1,67 @@
+//! A run's memory of what it has learnt and done. A resumed run reads its way back to where it
+//! was, repeating no model call and no effect.
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use anyhow::Context;
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::entries::{self, Entry, Row};
+use crate::{base::RunId, db::Transaction};
+
+pub struct Journal {
+    run: RunId,
+    /// What has been committed, or is noted and will be before anything comes of it.
+    entries: Mutex<Vec<Entry>>,
+}
+
+impl Journal {
+    pub fn new(run: RunId, entries: Vec<Entry>) -> Self {
+        Self { run, entries: Mutex::new(entries) }
+    }
+
+    pub fn get<T: DeserializeOwned>(&self, path: &str) -> anyhow::Result<Option<T>> {
+        self.entries().iter().find(|entry| entry.path == path).map(read).transpose()
+    }
+
+    /// Writes `value` and commits it together with whatever else `tx` holds.
+    pub async fn commit(
+        &self,
+        tx: Transaction,
+        path: &str,
+        value: &impl Serialize,
+    ) -> anyhow::Result<()> {
+        self.commit_entry(tx, entry(path, value)?).await
+    }
+
+    pub async fn commit_entry(&self, mut tx: Transaction, entry: Entry) -> anyhow::Result<()> {
+        entries::insert(&mut tx, &[Row { run: self.run, entry: &entry }]).await?;
+        tx.commit().await?;
+        self.entries().push(entry);
+        Ok(())
+    }
+
+    /// Has this attempt see `value` at `path`, in place of what is stored.
+    pub fn reread_as(&self, path: &str, value: &impl Serialize) -> anyhow::Result<()> {
+        if let Some(entry) = self.entries().iter_mut().find(|entry| entry.path == path) {
+            entry.value = serde_json::to_string(value)?;
+        }
+        Ok(())
+    }
+
+    pub fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
+        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+pub fn entry(path: &str, value: &impl Serialize) -> anyhow::Result<Entry> {
+    let value = serde_json::to_string(value)?;
+    Ok(Entry { path: path.into(), value, tool: None, effect: None, untrusted: false })
+}
+
+pub fn read<T: DeserializeOwned>(entry: &Entry) -> anyhow::Result<T> {
+    // Serde's own message could quote the entry, which is not for logs.
+    serde_json::from_str(&entry.value)
+        .ok()
+        .with_context(|| format!("cannot read the journal at {}", entry.path))
+}

@@ -1,0 +1,48 @@
+//! A scheduled run that sets to work well after its time says so, and says when it was due.
+
+use chrono::{DateTime, Utc};
+
+use super::{entries, journal, work::Work};
+use crate::{
+    base::{Run, RunKind, Text},
+    db::Conn,
+    engine::{
+        outbox::{GRACE, task_heading},
+        plan::Answer,
+        reply::PartKind,
+    },
+};
+
+const DUE: &str = "due";
+
+/// A run counts from when it was opened, so that "today" is right after an outage. The time that
+/// it missed is kept in its journal.
+pub async fn note(conn: &mut Conn, run: &Run, due: DateTime<Utc>) -> anyhow::Result<()> {
+    if run.said_at - due > GRACE {
+        let entry = &journal::entry(DUE, &due)?;
+        entries::insert(conn, &[entries::Row { run: run.id, entry }]).await?;
+    }
+    Ok(())
+}
+
+/// The line that opens the answer of a scheduled run, if it is late in setting to work.
+pub struct Lateness(Option<String>);
+
+impl Lateness {
+    pub fn of(work: &Work) -> anyhow::Result<Self> {
+        if work.run.kind != RunKind::Scheduled {
+            return Ok(Self(None));
+        }
+        let due = work.journal.get(DUE)?.unwrap_or(work.run.said_at);
+        let is_late = work.services.clock.now() - due > GRACE;
+        Ok(Self(is_late.then(|| task_heading(due, work.person.zone))))
+    }
+
+    /// A run with nothing to say stays silent.
+    pub fn mark(self, answer: Answer) -> Answer {
+        match self.0.filter(|_| !answer.reply.is_empty()) {
+            Some(line) => answer.with(PartKind::Opening, Text::trusted(line)),
+            None => answer,
+        }
+    }
+}

@@ -1,0 +1,23 @@
+mod cancel;
+mod entries;
+mod fenced;
+mod give_up;
+mod invitation;
+pub mod journal;
+pub mod late;
+mod links;
+mod progress;
+pub mod runs;
+pub mod steps;
+mod work;
+
+pub use cancel::cancel;
+pub use entries::{Entry, of_run};
+pub use fenced::{ByHolder, Fenced};
+pub use give_up::give_up;
+pub use invitation::{INVITATION, has_invited, with_invitation};
+pub use late::Lateness;
+pub use progress::{Progress, Statement};
+pub use runs::{Ending, NewRun};
+pub use steps::{NewStep, StepChange, StepState};
+pub use work::{Subject, Work};

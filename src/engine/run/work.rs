@@ -1,0 +1,146 @@
+//! One attempt at a run: all that its steps and tools share. Whatever it has noted is committed
+//! before a journalled call to a model or a tool, and before any other write of its own.
+
+use std::{
+    collections::HashMap,
+    sync::{Arc, Mutex, PoisonError},
+};
+
+use tokio::{sync::OwnedMutexGuard, time::Instant};
+
+use super::{
+    entries::Entry,
+    fenced::Fenced,
+    journal::Journal,
+    progress::{Progress, RunProgress},
+};
+use crate::{
+    base::{Person, Run, Thread},
+    db::{Conn, Transaction, queue::Lease},
+    engine::{
+        budget::RunHolds,
+        library::AgentFile,
+        outbox::Part,
+        services::Services,
+        tool::{Mode, Record, Scope, Tally, records},
+    },
+};
+
+/// A run, with its person and its thread as they are now.
+pub struct Subject {
+    pub run: Run,
+    pub person: Person,
+    pub thread: Thread,
+}
+
+pub struct Work {
+    pub services: Arc<Services>,
+    pub run: Run,
+    /// As they were when this attempt began.
+    pub person: Person,
+    pub thread: Thread,
+    /// The primary agent: the thread's, unless the text chose another.
+    pub agent: Arc<AgentFile>,
+    pub mode: Mode,
+    pub journal: Journal,
+    /// No model is waited on past this.
+    pub deadline: Instant,
+    pub holds: RunHolds,
+    lease: Lease,
+    /// Locked while it is being saved, so that no step goes on before its own notes are safe.
+    noted: tokio::sync::Mutex<Progress>,
+    pub tally: Mutex<Tally>,
+    /// One for each change that has been called for, by its fingerprint.
+    call_locks: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
+}
+
+impl Work {
+    /// `journal` is what earlier attempts left.
+    pub fn new(
+        services: Arc<Services>,
+        Subject { run, person, thread }: Subject,
+        lease: Lease,
+        journal: Vec<Entry>,
+    ) -> anyhow::Result<Self> {
+        let agent = services.library.selected(run.agent.as_ref().unwrap_or(&thread.agent));
+        Ok(Self {
+            mode: Mode { safe: thread.safe, permits: agent.permits },
+            agent,
+            tally: Mutex::new(records(&journal, "")?.iter().map(|record| record.used).sum()),
+            journal: Journal::new(run.id, journal),
+            deadline: Instant::now() + services.config.run_deadline,
+            holds: RunHolds::new(run.id),
+            services,
+            run,
+            person,
+            thread,
+            lease,
+            noted: Default::default(),
+            call_locks: Default::default(),
+        })
+    }
+
+    /// The run's tool calls so far, in the order made.
+    pub fn calls(&self) -> anyhow::Result<Vec<Record>> {
+        records(&self.journal.entries(), "")
+    }
+
+    /// Makes parallel steps take turns at one change, so that the second finds it done.
+    pub async fn lock_call(&self, fingerprint: &str) -> OwnedMutexGuard<()> {
+        let lock = {
+            let mut locks = self.call_locks.lock().unwrap_or_else(PoisonError::into_inner);
+            locks.entry(fingerprint.into()).or_default().clone()
+        };
+        lock.lock_owned().await
+    }
+
+    /// Keeps `progress` for the next commit. Hold no transaction meanwhile.
+    pub async fn note(&self, progress: Progress) {
+        self.journal.entries().extend_from_slice(&progress.entries);
+        self.noted.lock().await.add(progress);
+    }
+
+    /// Commits all that is noted, and returns the part for the webhook's response if there is one.
+    /// If it is dropped with entries under way, the next fails on their key, and the run resumes.
+    pub async fn save(&self) -> anyhow::Result<Option<Part>> {
+        let mut noted = self.noted.lock().await;
+        if noted.is_empty() {
+            return Ok(None);
+        }
+        let progress = RunProgress(self.run.clone(), noted.clone());
+        let part = self.lease.commit(self.run.person, progress).await?;
+        *noted = Progress::default();
+        Ok(part)
+    }
+
+    /// Commits `progress` apart from what is noted, which a step may be saving meanwhile.
+    pub async fn commit(&self, progress: Progress) -> anyhow::Result<Option<Part>> {
+        self.lease.commit(self.run.person, RunProgress(self.run.clone(), progress)).await
+    }
+
+    /// Writes `progress` in a transaction from [`Self::begin`].
+    pub async fn write(&self, conn: &mut Conn, progress: Progress) -> anyhow::Result<Option<Part>> {
+        let progress = RunProgress(self.run.clone(), progress);
+        Ok(RunProgress::write(conn, &[&progress]).await?.pop().flatten())
+    }
+
+    /// A transaction that has locked the person, and that only the run's one holder can have.
+    pub async fn begin(&self) -> anyhow::Result<(Transaction, Person)> {
+        self.save().await?;
+        Box::pin(self.lease.begin(self.run.person)).await
+    }
+
+    /// The scope for actions in a transaction from [`Self::begin`].
+    pub fn scope<'a>(&'a self, conn: &'a mut Conn, person: &'a mut Person) -> Scope<'a> {
+        Scope {
+            config: &self.services.config,
+            conn,
+            person,
+            thread: self.run.thread,
+            run: Some(self.run.id),
+            untrusted: self.run.untrusted,
+            now: self.services.clock.now(),
+            said_at: self.run.said_at,
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Acts on the person's answer to a request for approval. A yes runs the stored arguments, so no
+//! model stands between what was approved and what is done.
+
+use super::{
+    approval_text::ApprovalText,
+    approvals::{self, Approval},
+    call::Call,
+    gate::{self, Invocation},
+    record::CallStatus,
+    remote,
+};
+use crate::{
+    base::{Text, Trust},
+    engine::{
+        conversation::messages,
+        reply::{PartKind, Reply},
+        run::Work,
+    },
+};
+
+const SPENT: &str = "That code is wrong, used or expired, so nothing was done.";
+const UNCLEAR: &str = "I did nothing, as I can't tell whether that approves it. Send OK or NO \
+                       with the code, and anything else in a text of its own.";
+
+/// Carries out a run whose request holds an approval code.
+pub async fn settle(work: &Work) -> anyhow::Result<Reply> {
+    let (mut tx, _) = work.begin().await?;
+    let Some(decisions) = ApprovalText::read(&work.run.request).decisions else {
+        // The code is still good, so no prompt may show it.
+        messages::redact_text(&mut tx, work.run.id, "[an unclear answer with a code]").await?;
+        tx.commit().await?;
+        return Ok(PartKind::Notice.saying(UNCLEAR));
+    };
+    let (mut reply, mut approved) = (Reply::default(), Vec::new());
+    for (code, is_approved) in decisions {
+        match approvals::answer(&mut tx, &work.run, &code, is_approved).await? {
+            batch if batch.is_empty() => reply.push(PartKind::Notice, Text::trusted(SPENT)),
+            batch if is_approved => approved.extend(batch),
+            _ => reply.push(PartKind::Notice, Text::trusted("Declined. That was not done.")),
+        }
+    }
+    tx.commit().await?;
+
+    for (position, approval) in approved.iter().enumerate() {
+        let path = if position == 0 { "approved".into() } else { format!("approved/{position}") };
+        // A refusal may quote the arguments, which carry the mark of the step that wrote them.
+        reply = reply.and(carry_out(work, &path, approval).await?.marked(approval.untrusted));
+    }
+    Ok(reply)
+}
+
+async fn carry_out(work: &Work, path: &str, approval: &Approval) -> anyhow::Result<Reply> {
+    let tool = match super::find(&approval.tool) {
+        None => remote::find(&work.services.mcp, &approval.tool).await,
+        built_in => built_in,
+    };
+    let Some(tool) = tool else {
+        return Ok(PartKind::Notice.saying(match work.journal.entries().is_empty() {
+            true => "That is no longer available, so nothing was done.",
+            false => "I was interrupted and its server is gone, so that may or may not be done.",
+        }));
+    };
+    let trust = Trust::stored(approval.untrusted);
+    let mut call = Call::new(work, path, &trust);
+    call.said_at = approval.said_at;
+    let invocation = Invocation { tool: &*tool, args: &approval.arguments };
+    let record = gate::invoke_approved(call, invocation, &approval.summary).await?;
+    let lead = match record.verdict {
+        CallStatus::Asked => "Things have changed since I asked, so this is not done yet.",
+        _ => "",
+    };
+    Ok(PartKind::Notice.saying(lead).and(record.into_reply()))
+}

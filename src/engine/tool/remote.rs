@@ -1,0 +1,149 @@
+//! An MCP server's tools. A call is sent at most once, and whatever comes back is untrusted.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use futures::{StreamExt, stream::FuturesUnordered};
+use serde_json::{Map, Value};
+
+use super::{
+    action::{ActionError, ActionResult, quote},
+    call::Call,
+    definition::{AnyTool, Proposal},
+    outcome::Outcome,
+    reversal::Reversal,
+};
+use crate::{
+    base::{Effect, RunKind, Text, Trust, clip},
+    connectors::mcp::{CallError, Output, RemoteTool, Server, Servers},
+    engine::reply::{PartKind, Reply},
+    llm::ToolSpec,
+};
+
+/// In characters. Nobody can check more than this on a phone before approving it.
+const LONGEST_ARGUMENTS: usize = 4000;
+/// Of the output of an approved call, which no model is there to put in short.
+const LONGEST_SHOWN: usize = 1200;
+
+struct Remote {
+    server: Arc<Server>,
+    tool: RemoteTool,
+}
+
+/// None while the server is down.
+pub async fn tools(server: &Arc<Server>) -> Vec<Arc<dyn AnyTool>> {
+    let remote = |tool: &RemoteTool| -> Arc<dyn AnyTool> {
+        Arc::new(Remote { server: server.clone(), tool: tool.clone() })
+    };
+    server.settled().await.tools.iter().map(remote).collect()
+}
+
+pub async fn find(servers: &Servers, name: &str) -> Option<Arc<dyn AnyTool>> {
+    let mut listings: FuturesUnordered<_> = servers.all().iter().map(tools).collect();
+    while let Some(listing) = listings.next().await {
+        if let Some(tool) = listing.into_iter().find(|tool| tool.name() == name) {
+            return Some(tool);
+        }
+    }
+    None
+}
+
+#[async_trait]
+impl AnyTool for Remote {
+    fn name(&self) -> &str {
+        self.tool.alias.as_str()
+    }
+
+    fn spec(&self) -> Arc<ToolSpec> {
+        let RemoteTool { alias, description, schema, .. } = self.tool.clone();
+        Arc::new(ToolSpec { name: alias, description, schema })
+    }
+
+    fn only_reads(&self) -> bool {
+        self.tool.is_read_only
+    }
+
+    async fn propose(&self, call: &Call<'_>, args: &Value) -> ActionResult<Proposal> {
+        // Sorted, so that the stored arguments are worded as they were when the person was asked.
+        let mut sorted = Value::Object(fields(args)?);
+        sorted.sort_all_objects();
+        let written = sorted.to_string();
+        // Even a read sends its arguments out, so another source's words must not choose them.
+        let is_unswayed = call.trust.join(&self.mark()) == self.mark();
+        let effect = match &self.tool {
+            tool if tool.is_read_only && is_unswayed => Effect::Read,
+            tool if tool.is_exempt => Effect::Exempt(self.server.name.clone()),
+            _ if written.chars().count() <= LONGEST_ARGUMENTS => Effect::Reach,
+            _ => {
+                return Err(ActionError::refused(format!(
+                    "Arguments that need approval are limited to {LONGEST_ARGUMENTS} characters."
+                )));
+            }
+        };
+        let summary = format!("Call {} with {}", self.title(), quote(&written));
+        Ok(Proposal::new(effect, Text::marked(summary, true)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: &Value) -> ActionResult<Outcome> {
+        let input = fields(args)?;
+        if !self.tool.is_read_only && !call.is_first_try().await? {
+            return Ok(self.in_doubt("I was interrupted"));
+        }
+        match self.server.call(&self.tool, input).await {
+            Ok(output) => {
+                call.work.note_new_links(&output.text, &args.to_string()).await?;
+                self.outcome(call, output).await
+            }
+            Err(CallError::OutcomeUnknown(fault)) if !self.tool.is_read_only => {
+                Ok(self.in_doubt(&fault.to_string()))
+            }
+            Err(CallError::OutcomeUnknown(_) | CallError::NotConnected) => {
+                Err(ActionError::refused(format!("{} is not answering.", quote(&self.server.name))))
+            }
+        }
+    }
+}
+
+impl Remote {
+    fn mark(&self) -> Trust {
+        Trust::Server(self.server.name.clone())
+    }
+
+    fn title(&self) -> String {
+        format!("{} on {}", quote(&clip(&self.tool.name, 128)), quote(&self.server.name))
+    }
+
+    /// A server's error is its own words too, so it is marked like any output rather than refused.
+    async fn outcome(&self, call: &mut Call<'_>, output: Output) -> ActionResult<Outcome> {
+        let mut shown = match output.is_error {
+            true => PartKind::Notice.saying(format!("{} reported an error.", self.title())),
+            false if self.tool.is_read_only => Reply::default(),
+            false => {
+                let receipt = Text::marked(format!("Called {}.", self.title()), true);
+                let scope = &mut call.scope().await?;
+                PartKind::Receipt.of(scope.record(receipt, Reversal::Impossible).await?)
+            }
+        };
+        if call.work.run.kind == RunKind::Approval {
+            let kind = if output.is_error { PartKind::Notice } else { PartKind::List };
+            shown.push(kind, Text::trusted(quote(&clip(&output.text, LONGEST_SHOWN))));
+        }
+        let content = if output.is_error { format!("Error: {}", output.text) } else { output.text };
+        Ok(Outcome { shown: shown.marked(true), ..Outcome::read(content, self.mark()) })
+    }
+
+    fn in_doubt(&self, why: &str) -> Outcome {
+        let notice = format!(
+            "I can't tell whether the call to {} went through: {why}. Check before trying again.",
+            self.title()
+        );
+        let content = "The outcome is unknown, and the person is told so. Do not repeat the call.";
+        Outcome::read(content, Trust::Trusted).showing(PartKind::Notice, Text::marked(notice, true))
+    }
+}
+
+fn fields(args: &Value) -> ActionResult<Map<String, Value>> {
+    args.as_object()
+        .cloned()
+        .ok_or_else(|| ActionError::refused("The arguments must be an object."))
+}

@@ -1,0 +1,4 @@
+pub mod briefings;
+pub mod pages;
+pub mod privacy;
+pub mod skills;

@@ -1,0 +1,3 @@
+mod long_answer;
+
+pub use long_answer::LongAnswer;
