@@ -3,16 +3,7 @@
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use linkify::{LinkFinder, LinkKind};
-use textaide::{
-    base::{Channel, Tag, without_invisible},
-    channels::{AllowedLinks, render},
-    connectors::{
-        calendar::{CalendarInfo, Expansion, Window},
-        mail::{Email, Stored},
-    },
-    engine::command,
-    when::{self, Schedule, shortcut},
-};
+use textaide::{base::{Channel, Tag, without_invisible}, channels::{AllowedLinks, render}, connectors::{calendar::{CalendarInfo, Expansion, Window}, mail::{Email, Stored}}, engine::command, features::reminders::shortcuts, when::{self, Schedule}};
 
 /// An ordinary morning, the hour before a clock change of half an hour, and a leap day's last minute.
 const SITUATIONS: [(&str, Tz); 3] = [
@@ -28,7 +19,7 @@ pub fn times(text: &str) {
 }
 
 pub fn times_at(text: &str, now: DateTime<Utc>, zone: Tz) {
-    let _ = (when::moment(text, now, zone), shortcut::recognise(text, now, zone));
+    let _ = (when::moment(text, now, zone), shortcuts::recognise(text, now, zone));
     let _ = when::adjust(text, &Schedule::once(now), now, now, zone);
     let _ = (when::find_zone(text), when::guess_zone(text));
     assert!(when::range(text, now, zone).ok().is_none_or(|range| !range.is_empty()));

@@ -3,10 +3,7 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use textaide::{
-    engine::conversation::history,
-    store::{Matching, facts},
-};
+use textaide::{engine::conversation::history, features::memory::{self, Matching}};
 
 use crate::{
     phones::{Phones, number},
@@ -52,7 +49,7 @@ pub async fn measure(rig: &Rig, report: &mut Report) -> Result<()> {
         // What `recall_facts` does.
         let started = Instant::now();
         let facts =
-            facts::search(conn, person.into(), thread.into(), search, Matching::AnyWord, 12)
+            memory::search(conn, person.into(), thread.into(), search, Matching::AnyWord, 12)
                 .await?;
         let messages = history::search(conn, thread.into(), search, 6).await?;
         times.push(started.elapsed());

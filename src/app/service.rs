@@ -9,33 +9,7 @@ use secrecy::ExposeSecret;
 use tokio::{net::TcpListener, task::JoinSet, time::timeout};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-use crate::{
-    actions::facts,
-    base::{
-        Clock, Supervisor,
-        config::{Config, Keys},
-        telemetry,
-    },
-    channels::Channels,
-    connectors::{Keyring, Vault, key_check, mcp::Servers},
-    db::{
-        self, Batches,
-        cluster::Cluster,
-        queue::{Lease, Queue, Task},
-    },
-    engine::{
-        Job, Services, agent,
-        budget::Budget,
-        inbox::{self, catch_up, telegram},
-        library::Library,
-        outbox::Courier,
-        people::{self, held},
-        plan, retention, run,
-    },
-    http::{self, admin},
-    llm::{Models, Transcriber},
-    reminders, watches,
-};
+use crate::{base::{Clock, Supervisor, config::{Config, Keys}, telemetry}, channels::Channels, connectors::{Keyring, Vault, key_check, mcp::Servers}, db::{self, Batches, cluster::Cluster, queue::{Lease, Queue, Task}}, engine::{Job, Services, agent, budget::Budget, inbox::{self, catch_up, telegram}, library::Library, outbox::Courier, people::{self, held}, plan, retention, run}, features::{alerts, memory, overview, reminders}, http, llm::{Models, Transcriber}};
 
 /// How long requests and jobs in hand get to finish. Unfinished jobs go back to the queue.
 const GRACE: Duration = Duration::from_secs(5);
@@ -70,7 +44,7 @@ impl Service {
             None => Cluster::start(&config.data_dir).await.map(|it| (it.options(), Some(it)))?,
         };
         let pool = db::open(options).await?;
-        Box::pin(facts::hide_after_upgrade(&mut *pool.acquire().await?, clock.now()))
+        Box::pin(memory::hide_after_upgrade(&mut *pool.acquire().await?, clock.now()))
             .await
             .context("cannot hide forgotten facts")?;
         let vault = Vault::new(&keys.secret_key);
@@ -159,9 +133,9 @@ impl Service {
 fn duties(services: &Arc<Services>) -> JoinSet<()> {
     let duties: [(&str, Duty); _] = [
         ("dispatch", |services| Box::pin(dispatch(services))),
-        ("counting", |services| Box::pin(async move { admin::keep_counting(&services).await })),
+        ("counting", |services| Box::pin(async move { overview::keep_counting(&services).await })),
         ("reminders", |services| Box::pin(async move { reminders::keep_firing(&services).await })),
-        ("watches", |services| Box::pin(async move { watches::keep_watching(&services).await })),
+        ("watches", |services| Box::pin(async move { alerts::keep_watching(&services).await })),
         ("retention", |services| Box::pin(async move { retention::keep_pruning(&services).await })),
         ("metrics", |_| Box::pin(telemetry::keep_tidy())),
         ("delivery review", |services| {

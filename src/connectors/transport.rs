@@ -15,12 +15,12 @@ pub fn too_large() -> AccountError {
 
 /// Whether a request changes anything, which decides what silence from the server means.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Access {
+pub enum Intent {
     Read,
     Change,
 }
 
-impl Access {
+impl Intent {
     /// The error for a request that was sent and got no clear answer.
     pub fn unanswered(self) -> AccountError {
         match self {

@@ -4,7 +4,7 @@ pub mod command;
 pub mod conversation;
 pub(crate) mod inbox;
 mod jobs;
-pub mod library;
+pub(crate) mod library;
 pub(crate) mod outbox;
 pub mod people;
 pub(crate) mod plan;

@@ -1,46 +1,36 @@
 //! The routes. A request is logged by its route's pattern, never its path, which may hold a token.
 
-pub mod admin;
-mod connect;
-mod export;
+pub(crate) mod admin;
 mod health;
 mod metrics;
-mod pages;
+pub mod page;
 mod webhooks;
 
 use std::sync::Arc;
 
-use axum::{
-    Router,
-    extract::{DefaultBodyLimit, MatchedPath, Request},
-    middleware,
-};
-use tower_http::{
-    catch_panic::CatchPanicLayer,
-    request_id::{MakeRequestUuid, PropagateRequestIdLayer, SetRequestIdLayer},
-    trace::TraceLayer,
-};
+use axum::{Router, extract::{DefaultBodyLimit, MatchedPath, Request}, middleware};
+use tower_http::{catch_panic::CatchPanicLayer, request_id::{MakeRequestUuid, PropagateRequestIdLayer, SetRequestIdLayer}, trace::TraceLayer};
 use tracing::Span;
 
-use crate::engine::Services;
+use crate::{engine::Services, features::{accounts, pages, privacy}};
 
-pub use health::VERSION_HEADER;
+pub(crate) use health::VERSION_HEADER;
 
 /// The largest request body in bytes, unless a route says otherwise.
-const BODY_LIMIT: usize = 64 * 1024;
+pub const BODY_LIMIT: usize = 64 * 1024;
 const REQUEST_ID: &str = "x-request-id";
 const LONGEST_REQUEST_ID: usize = 64;
 
-type Shared = Arc<Services>;
+pub type Shared = Arc<Services>;
 
 pub fn router(services: Shared) -> Router {
     let gate = admin::Gate::new(&services);
     Router::new()
         .merge(health::routes())
         .merge(pages::routes())
-        .merge(connect::routes())
+        .merge(accounts::routes())
         .merge(webhooks::routes().route_layer(middleware::from_fn(metrics::time_webhook)))
-        .merge(export::routes())
+        .merge(privacy::routes())
         .merge(gate.protect(metrics::routes()))
         .merge(admin::routes(&gate))
         .layer(DefaultBodyLimit::max(BODY_LIMIT))

@@ -1,6 +1,7 @@
 //! JSON schemas for tools and structured output: generated from types, small, and in the subset
 //! that providers enforce.
 
+use schemars::transform::Transform;
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde_json::{Map, Value, json};
 

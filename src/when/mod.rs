@@ -3,7 +3,7 @@
 //! `grammar`, `cron` and `ical` turn text into a `Draft` of what was said. `once`, `repeating`,
 //! `adjust` and `range` give a draft its meaning for a clock and a zone. Nothing here does I/O.
 
-mod adjust;
+pub(crate) mod adjust;
 mod cron;
 mod describe;
 mod draft;
@@ -12,13 +12,12 @@ mod ical;
 mod local;
 mod night;
 mod once;
-mod places;
+pub(crate) mod places;
 mod range;
 mod recurrence;
 mod refusal;
 mod repeating;
 mod schedule;
-pub mod shortcut;
 mod time_of_day;
 
 use chrono::{DateTime, Utc};
@@ -28,14 +27,14 @@ use self::{draft::Draft, local::Frame, refusal::Reason};
 
 pub use adjust::adjust;
 pub use describe::{show, zone_name};
-pub(crate) use describe::{show_end, show_time, show_with_year};
 pub use local::instant;
-pub(crate) use local::{midnight, wall_clock};
-pub(crate) use night::night;
 pub use places::{find_zone, guess_zone};
 pub use range::{past_range, range};
 pub use refusal::Refusal;
 pub use schedule::Schedule;
+pub(crate) use describe::{show_end, show_time, show_with_year};
+pub(crate) use local::{midnight, wall_clock};
+pub(crate) use night::night;
 
 /// The longest phrase that is read, in bytes.
 const MAX_PHRASE: usize = 600;

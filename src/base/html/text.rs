@@ -1,6 +1,6 @@
 //! The words of a page or a mail, with its lines, its lists and the addresses of its links.
 
-use super::tokens::{Tag, Token};
+use super::tokens::{Tag, Token, tokens};
 
 /// Elements whose contents are not for reading. Each holds one run of text and no tags.
 const UNREAD: [&str; 6] = ["iframe", "noembed", "noscript", "script", "style", "title"];

@@ -9,7 +9,7 @@ use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
 use super::xml::{self, Element};
-use crate::connectors::{error::AccountError, hosts::HostGuard, transport::Access};
+use crate::connectors::{error::AccountError, hosts::HostGuard, transport::Intent};
 
 const MAX_REDIRECTS: usize = 5;
 const MAX_DOCUMENT_BYTES: usize = 16 << 20;
@@ -40,7 +40,7 @@ impl Dav {
         body: &str,
     ) -> Result<Reply, AccountError> {
         let changes = method == Method::PUT || method == Method::DELETE;
-        let intent = if changes { Access::Change } else { Access::Read };
+        let intent = if changes { Intent::Change } else { Intent::Read };
         let (_, response) = self.request(method, intent, url, headers, body).await?;
         let etag = header(&response, ETAG);
         let body = text_of(intent.body_within(response, MAX_DOCUMENT_BYTES).await?);
@@ -51,7 +51,7 @@ impl Dav {
     async fn request(
         &self,
         method: Method,
-        intent: Access,
+        intent: Intent,
         url: &Url,
         headers: &[(HeaderName, &str)],
         body: &str,
@@ -99,7 +99,7 @@ impl Dav {
             (CONTENT_TYPE, "application/xml; charset=utf-8"),
             (HeaderName::from_static("depth"), depth),
         ];
-        let (base, response) = self.request(method, Access::Read, url, &headers, question).await?;
+        let (base, response) = self.request(method, Intent::Read, url, &headers, question).await?;
         let body = text_of(xml::download(response).await?);
         xml::responses(&body, |element| read(Resource { element, base: &base }))
     }

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{Google, Hosts};
-use crate::connectors::{error::AccountError, transport::Access};
+use crate::connectors::{error::AccountError, transport::Intent};
 
 pub type Client =
     BasicClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointSet>;
@@ -126,9 +126,9 @@ impl Google {
     pub async fn revoke(&self, refresh_token: &SecretString) -> Result<(), AccountError> {
         let form = [("token", refresh_token.expose_secret())];
         let request = self.http()?.post(self.hosts.revoke.clone()).form(&form);
-        let response = request.send().await.map_err(|error| Access::Change.failed(&error))?;
+        let response = request.send().await.map_err(|error| Intent::Change.failed(&error))?;
         let status = response.status();
-        if status.is_success() { Ok(()) } else { Err(Access::Change.rejected(status)) }
+        if status.is_success() { Ok(()) } else { Err(Intent::Change.rejected(status)) }
     }
 }
 
@@ -155,11 +155,11 @@ impl<'c> AsyncHttpClient<'c> for Google {
 
     fn call(&'c self, request: HttpRequest) -> Self::Future {
         Box::pin(async move {
-            let failed = |error| Access::Read.failed(&error);
+            let failed = |error| Intent::Read.failed(&error);
             let request = request.try_into().map_err(failed)?;
             let response = self.http()?.execute(request).await.map_err(failed)?;
             let (status, headers) = (response.status(), response.headers().clone());
-            let mut answer = HttpResponse::new(Access::Read.body(response).await?);
+            let mut answer = HttpResponse::new(Intent::Read.body(response).await?);
             (*answer.status_mut(), *answer.headers_mut()) = (status, headers);
             Ok(answer)
         })

@@ -3,6 +3,7 @@
 //! Calls share one access token and one refresh. A change is sent again only when Google said
 //! that it did not make it, and once a grant is found dead Google is not asked again.
 
+use crate::connectors::transport::Intent;
 use std::{
     sync::Arc,
     time::{Duration, Instant},
@@ -170,8 +171,8 @@ impl Call<'_> {
         serde_json::from_slice(json).map_err(|_| self.intent().unanswered())
     }
 
-    fn intent(&self) -> Access {
-        if self.method == Method::GET { Access::Read } else { Access::Change }
+    fn intent(&self) -> Intent {
+        if self.method == Method::GET { Intent::Read } else { Intent::Change }
     }
 
     async fn answer(&self) -> Result<Vec<u8>, AccountError> {
@@ -240,7 +241,7 @@ impl Call<'_> {
 }
 
 /// Google uses 403 for several things, told apart by `error.errors[].reason`.
-fn rejection(intent: Access, status: StatusCode, body: &[u8]) -> AccountError {
+fn rejection(intent: Intent, status: StatusCode, body: &[u8]) -> AccountError {
     #[derive(Deserialize)]
     struct Body {
         error: Details,

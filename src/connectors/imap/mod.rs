@@ -21,7 +21,7 @@ use crate::connectors::{
     error::AccountError,
     hosts::HostGuard,
     mail::{Email, Filed, Mailbox, Outgoing, Place, Query, Stored, large},
-    transport::Access,
+    transport::Intent,
 };
 
 pub use socket::{Login, Security, Server};
@@ -79,7 +79,7 @@ impl FromStr for Location {
 impl ImapMailbox {
     /// Signs in to the IMAP server and opens the inbox.
     pub async fn check_reading(&self) -> Result<(), AccountError> {
-        in_time(Access::Read, async {
+        in_time(Intent::Read, async {
             let mut imap = self.connect().await?;
             imap.open(Folder::Inbox).await?;
             imap.close().await;
@@ -179,17 +179,17 @@ impl ImapMailbox {
 #[async_trait]
 impl Mailbox for ImapMailbox {
     async fn search(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError> {
-        in_time(Access::Read, self.find(query, limit)).await
+        in_time(Intent::Read, self.find(query, limit)).await
     }
 
     async fn skim(&self, ids: &[String]) -> Result<Vec<Email>, AccountError> {
         let ids: Vec<Location> = ids.iter().filter_map(|id| id.parse().ok()).collect();
-        Ok(in_time(Access::Read, self.fetch(&ids, SKIM_BYTES, Email::skimmed)).await?.0)
+        Ok(in_time(Intent::Read, self.fetch(&ids, SKIM_BYTES, Email::skimmed)).await?.0)
     }
 
     async fn read(&self, id: &str) -> Result<Email, AccountError> {
         let ids = [id.parse()?];
-        let fetch = |bytes| in_time(Access::Read, self.fetch(&ids, bytes, identity));
+        let fetch = |bytes| in_time(Intent::Read, self.fetch(&ids, bytes, identity));
         let (mut emails, is_large) = fetch(large::BYTES).await?;
         if is_large {
             let _turn = large::turn().await;
@@ -199,7 +199,7 @@ impl Mailbox for ImapMailbox {
     }
 
     async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError> {
-        in_time(Access::Change, self.file(Filed::Draft, mail)).await
+        in_time(Intent::Change, self.file(Filed::Draft, mail)).await
     }
 
     async fn send(&self, mail: &Outgoing) -> Result<(), AccountError> {
@@ -211,7 +211,7 @@ impl Mailbox for ImapMailbox {
     }
 
     async fn has_filed(&self, filed: Filed, message_id: &str) -> Result<bool, AccountError> {
-        in_time(Access::Read, async {
+        in_time(Intent::Read, async {
             let mut imap = self.connect().await?;
             let found = holds(&mut imap, filed, message_id).await?;
             imap.close().await;
@@ -231,7 +231,7 @@ async fn holds(
 }
 
 async fn in_time<T>(
-    intent: Access,
+    intent: Intent,
     work: impl Future<Output = Result<T, AccountError>>,
 ) -> Result<T, AccountError> {
     timeout(TIMEOUT, work).await.unwrap_or_else(|_| Err(intent.unanswered()))

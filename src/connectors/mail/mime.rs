@@ -3,6 +3,7 @@
 //! The parser of whole mails decodes every attachment, keeps every header and part, and searches
 //! the rest of the mail for each boundary that is missing. So it is given only short headers.
 
+use mail_parser::MimeHeaders;
 use std::borrow::Cow;
 
 use encoding_rs::WINDOWS_1252;

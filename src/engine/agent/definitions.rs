@@ -59,7 +59,7 @@ pub static SPECIALISTS: &[Agent] = &[
     Agent {
         name: "scheduler-agent",
         description: "reminders and scheduled tasks",
-        prompt: specialist_prompt!("prompts/scheduler.md"),
+        prompt: specialist_prompt!("../../features/reminders/prompt.md"),
         tools: &[
             "create_scheduled_job",
             "list_scheduled_jobs",
@@ -73,7 +73,7 @@ pub static SPECIALISTS: &[Agent] = &[
     Agent {
         name: "memory-agent",
         description: "facts about them, past messages, lists such as groceries",
-        prompt: specialist_prompt!("prompts/memory.md"),
+        prompt: specialist_prompt!("../../features/memory/prompt.md"),
         tools: &[
             "remember_fact",
             "recall_facts",
@@ -88,7 +88,7 @@ pub static SPECIALISTS: &[Agent] = &[
     Agent {
         name: "calendar-agent",
         description: "events and free time",
-        prompt: specialist_prompt!("prompts/calendar.md"),
+        prompt: specialist_prompt!("../../features/calendar/prompt.md"),
         tools: &[
             "create_calendar_event",
             "list_calendar_events",
@@ -101,7 +101,7 @@ pub static SPECIALISTS: &[Agent] = &[
     Agent {
         name: "config-agent",
         description: "their name, time zone, trips, quiet hours; connects accounts; undo; what is running",
-        prompt: specialist_prompt!("prompts/config.md"),
+        prompt: specialist_prompt!("../../features/settings/prompt.md"),
         tools: &[
             "set_user_name",
             "set_user_timezone",
@@ -116,7 +116,7 @@ pub static SPECIALISTS: &[Agent] = &[
     Agent {
         name: "ui-agent",
         description: "makes and reads web pages; opens editors for stored data",
-        prompt: specialist_prompt!("prompts/ui.md"),
+        prompt: specialist_prompt!("../../features/pages/prompt.md"),
         tools: &["generate_ui", "open_live_page", "read_page_state"],
         tier: Tier::Main,
         max_tokens: 8192,
@@ -124,7 +124,7 @@ pub static SPECIALISTS: &[Agent] = &[
     Agent {
         name: "email-agent",
         description: "searches, reads, drafts, sends and watches mail",
-        prompt: specialist_prompt!("prompts/email.md"),
+        prompt: specialist_prompt!("../../features/mail/prompt.md"),
         tools: &[
             "get_emails",
             "read_email",
@@ -140,7 +140,7 @@ pub static SPECIALISTS: &[Agent] = &[
     Agent {
         name: "photo-agent",
         description: "reads photos and PDFs, and saves what is in them",
-        prompt: specialist_prompt!("prompts/photo.md"),
+        prompt: specialist_prompt!("../../features/photos/prompt.md"),
         tools: &["create_calendar_event", "create_scheduled_job", "add_to_list", "remember_fact"],
         tier: Tier::Main,
         max_tokens: 4096,

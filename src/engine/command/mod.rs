@@ -3,27 +3,18 @@
 mod in_words;
 pub(crate) mod shortcuts;
 mod tags;
+pub(crate) mod time_words;
 mod typing;
 pub(crate) mod words;
 
 use async_trait::async_trait;
 
-use crate::{
-    base::clip,
-    commands::{
-        accounts, agents, contact, help, link, memory, new_skill, pages, personal, quiet, safe,
-        skills, status, threads, usage, watches,
-    },
-    engine::{
-        reply::{PartKind, Reply},
-        run::Work,
-        tool::{ActionError, ActionResult, Scope},
-    },
-};
+use crate::{base::clip, engine::{reply::{PartKind, Reply}, run::Work, tool::{ActionError, ActionResult, Scope}}, features::{accounts, alerts, contacts, help, memory, pages, privacy, settings, skills, threads}};
 
 pub(crate) use in_words::meant_by;
 pub(crate) use shortcuts::PATH;
 pub(crate) use tags::{excerpt, names, numbered, tags};
+pub(crate) use time_words::{is_hour, mentions_time, opens_time, starts_time_word};
 pub(crate) use typing::{after, counted, first_word, nearest_of, not_loaded, typed_address};
 pub(crate) use words::Words;
 
@@ -36,27 +27,27 @@ pub static COMMANDS: &[&dyn AnyCommand] = &[
     &pages::Pages,
     &accounts::Connect,
     &accounts::Disconnect,
-    &watches::Watches,
-    &quiet::Quiet,
-    &safe::Safe,
-    &link::Link,
-    &link::Unlink,
-    &contact::ManageContacts,
+    &alerts::Watches,
+    &settings::Quiet,
+    &threads::Safe,
+    &settings::Link,
+    &settings::Unlink,
+    &contacts::ManageContacts,
     &threads::Cancel,
     &threads::Clear,
     &threads::New,
     &threads::Close,
-    &status::Status,
-    &status::Id,
-    &agents::Select,
-    &agents::List,
-    &agents::Subagents,
+    &threads::Status,
+    &threads::Id,
+    &threads::Select,
+    &threads::List,
+    &threads::Subagents,
     &skills::Skills,
-    &new_skill::Begin,
-    &agents::Mcp,
-    &usage::Usage,
-    &personal::Export,
-    &personal::Erase,
+    &skills::Begin,
+    &threads::Mcp,
+    &settings::Usage,
+    &privacy::AskToExport,
+    &privacy::AskToErase,
 ];
 
 pub struct About {
@@ -132,7 +123,7 @@ pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Reply> {
         command if is_command(command) => command,
         words => match meant_by(words) {
             Some(command) => command,
-            None => return new_skill::answer(scope, words).await.map(Reply::from),
+            None => return skills::answer(scope, words).await.map(Reply::from),
         },
     };
     let typed = request.trim().trim_start_matches('/').trim_start();

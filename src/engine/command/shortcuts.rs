@@ -3,20 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::{
-    base::{RunKind, Trust},
-    commands::shortcuts::Context,
-    engine::{
-        reply::{PartKind, Reply},
-        run::Work,
-        tool::{self, AnyTool, Call, Invocation, Record, Undo},
-    },
-    tools::{
-        RememberFact, SetZone, memory,
-        scheduler::{Create, Delete, Finish, List, Snooze, Update},
-    },
-    when::shortcut::{self, Shortcut},
-};
+use crate::{base::{RunKind, Trust}, engine::{reply::{PartKind, Reply}, run::Work, tool::{self, AnyTool, Call, Invocation, Record, Undo}}, features::{memory::{self, RememberFact}, reminders::{self, Context, Create, Delete, Finish, List, Shortcut, Snooze, Update}, settings::SetZone}};
 
 pub const PATH: &str = "shortcut";
 const PASSED: &str = "That time has passed, so I set nothing. When should I remind you?";
@@ -32,13 +19,13 @@ enum Deed {
 /// Whether `text` looks like a shortcut, and so must not be merged with the texts around it.
 pub fn recognises(work: &Work, text: &str) -> bool {
     // After texts that need a model, "London" and "no, 4" are pieces of the same thought.
-    shortcut::recognise(text, work.run.said_at, work.person.zone)
+    reminders::recognise(text, work.run.said_at, work.person.zone)
         .is_some_and(|shortcut| !matches!(shortcut, Shortcut::Place(_) | Shortcut::Change(_)))
 }
 
 /// The fact that the run's request asks to remember, if that is all it does.
 pub fn fact_to_remember(work: &Work) -> Option<String> {
-    match shortcut::recognise(&work.run.request, work.run.said_at, work.person.zone)? {
+    match reminders::recognise(&work.run.request, work.run.said_at, work.person.zone)? {
         Shortcut::Remember(fact) if work.run.kind == RunKind::Text => Some(fact),
         _ => None,
     }
@@ -68,7 +55,7 @@ pub fn earlier_reply(work: &Work) -> anyhow::Result<Option<Reply>> {
 /// Carries out the run's request if it is a shortcut. `None` hands it to the model.
 pub async fn answer(work: &Work) -> anyhow::Result<Option<Reply>> {
     let (run, zone) = (&work.run, work.person.zone);
-    let Some(shortcut) = shortcut::recognise(&run.request, run.said_at, zone) else {
+    let Some(shortcut) = reminders::recognise(&run.request, run.said_at, zone) else {
         return Ok(None);
     };
     let (tool, calls) = match resolve(work, shortcut).await? {

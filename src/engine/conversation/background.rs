@@ -3,13 +3,8 @@
 use anyhow::Result;
 use async_trait::async_trait;
 
+use crate::{base::Text, db::{Batched, Conn}, engine::tool::changes, features::memory::{self, Fact, Newest}};
 use super::history::{self, Past, Span};
-use crate::{
-    base::Text,
-    db::{Batched, Conn},
-    engine::tool::changes,
-    store::{Fact, Newest, facts},
-};
 
 pub struct Reading {
     pub messages: Span,
@@ -31,7 +26,7 @@ impl Batched for Reading {
             batch.iter().map(|reading| (reading.messages, reading.facts)).unzip();
         let threads: Vec<_> = newest.iter().map(|newest| newest.thread).collect();
         let past = history::recent(conn, &spans).await?;
-        let facts = facts::newest_of_each(conn, &newest).await?;
+        let facts = memory::newest_of_each(conn, &newest).await?;
         let receipts = changes::last_receipts(conn, &threads).await?;
         let each = past.into_iter().zip(facts).zip(receipts);
         Ok(each.map(|((past, facts), receipt)| Some(Background { past, facts, receipt })).collect())

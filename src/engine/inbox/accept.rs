@@ -7,29 +7,8 @@ use anyhow::{Context, Result};
 use async_trait::async_trait;
 use sqlx::Connection;
 
-use super::{
-    Arrival,
-    intake::{self, Disposition, Intake, Opening},
-    overtake, sender,
-    senders::{self, SenderState, Sending},
-};
-use crate::{
-    base::{Channel, MessageKind, Person, Text},
-    channels::Inbound,
-    commands::Link,
-    db::{
-        Batched, Conn, batch,
-        queue::{self, Claim},
-    },
-    engine::{
-        conversation::{NewMessage, Row, media, messages, threads},
-        jobs,
-        outbox::Part,
-        people,
-        run::Subject,
-        services::Services,
-    },
-};
+use crate::{base::{Channel, MessageKind, Person, Text}, channels::Inbound, db::{Batched, Conn, batch, queue::{self, Claim}}, engine::{conversation::{NewMessage, Row, media, messages, threads}, jobs, outbox::Part, people, run::Subject, services::Services}, features::settings::Link};
+use super::{Arrival, intake::{self, Disposition, Intake, Opening}, overtake::{self, overtake}, sender, senders::{self, SenderState, Sending}};
 
 pub struct Incoming {
     pub services: Arc<Services>,

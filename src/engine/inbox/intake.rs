@@ -7,34 +7,8 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-use super::{
-    Arrival,
-    accept::Incoming,
-    arrivals, attachments,
-    auto_reply::{self, Candidate, Response},
-    rate::{self, MOST_WAITING},
-    route::{self, Route, Sender},
-    senders::{Allowance, Heard, SenderState, Streak},
-};
-use crate::{
-    base::{
-        Channel, MessageId, MessageKind, Person, Run, RunKind, Tag, Text, Thread, clip, one_line,
-    },
-    channels::{Inbound, Keyword, Media, Reaction},
-    db::Conn,
-    engine::{
-        command,
-        conversation::{NewMessage, Row, messages, threads},
-        outbox::{self, Part, Posting},
-        people::addresses,
-        run::Subject,
-        tool::{ApprovalText, quote},
-    },
-    when::{
-        self,
-        shortcut::{self, Shortcut},
-    },
-};
+use crate::{base::{Channel, MessageId, MessageKind, Person, Run, RunKind, Tag, Text, Thread, clip, one_line}, channels::{Inbound, Keyword, Media, Reaction}, db::Conn, engine::{command, conversation::{NewMessage, Row, messages, threads}, outbox::{self, Part, Posting}, people::addresses, run::Subject, tool::{ApprovalText, quote}}, features::reminders::{self, Shortcut}, when};
+use super::{Arrival, accept::Incoming, arrivals, attachments, auto_reply::{self, Candidate, Response}, rate::{self, MOST_WAITING}, route::{self, Route, Sender}, senders::{Allowance, Heard, SenderState, Streak}};
 
 /// Of a text that is named in a notice, in characters.
 const LONGEST_EXCERPT: usize = 30;
@@ -172,7 +146,7 @@ impl<'a, 'c> Intake<'a, 'c> {
         if route.kind == RunKind::Approval || (route.kind == RunKind::Command && is_command) {
             return (Response::Answer, Streak::default());
         }
-        let shortcut = shortcut::recognise(request, self.said_at, self.person.zone);
+        let shortcut = reminders::recognise(request, self.said_at, self.person.zone);
         let candidate = Candidate {
             request: self.text.inbound.media.is_empty().then_some(request),
             is_shortcut: shortcut.is_some_and(|it| !matches!(it, Shortcut::Place(_))),

@@ -5,24 +5,10 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use chrono_tz::Tz;
-use tokio::{
-    sync::oneshot,
-    time::{Instant, sleep},
-};
+use tokio::{sync::oneshot, time::{Instant, sleep}};
 
+use crate::{base::{Run, RunId, RunKind}, db::queue::{self, Claim, Lease, NewJob}, engine::{conversation::threads, jobs::{self, Job}, people, run::{self, Subject, Work, runs}, services::Services}, features::reminders::{self, Shortcut}};
 use super::attend;
-use crate::{
-    base::{Run, RunId, RunKind},
-    db::queue::{self, Claim, Lease, NewJob},
-    engine::{
-        conversation::threads,
-        jobs::{self, Job},
-        people,
-        run::{self, Subject, Work, runs},
-        services::Services,
-    },
-    when::shortcut::{self, Shortcut},
-};
 
 /// With the queue's poll, this keeps a shortcut's wait under 5 seconds.
 const PATIENCE: Duration = Duration::from_secs(3);
@@ -40,7 +26,7 @@ pub fn job_for(run: &Run, zone: Tz, delay: Duration) -> Option<NewJob> {
 }
 
 fn shortcut_in(run: &Run, zone: Tz) -> Option<Shortcut> {
-    shortcut::recognise(&run.request, run.said_at, zone).filter(|_| run.kind == RunKind::Text)
+    reminders::recognise(&run.request, run.said_at, zone).filter(|_| run.kind == RunKind::Text)
 }
 
 pub async fn overtake(services: Arc<Services>, id: RunId, lease: Lease) -> Result<()> {

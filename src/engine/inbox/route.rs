@@ -3,18 +3,7 @@
 use anyhow::Context;
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::{
-    actions::MOST_OPEN,
-    base::{Person, RunKind, Tag, Text, Thread, ThreadId},
-    db::Conn,
-    engine::{
-        command,
-        conversation::{LastWord, threads},
-        services::Services,
-        tool::{ApprovalText, approvals},
-    },
-    when::shortcut::{self, Shortcut},
-};
+use crate::{base::{Person, RunKind, Tag, Text, Thread, ThreadId}, db::Conn, engine::{command, conversation::{LastWord, threads}, services::Services, tool::{ApprovalText, approvals}}, features::{reminders::{self, Shortcut}, threads::MOST_OPEN}};
 
 /// This soon after a question any text answers it. Later only a short one does.
 const ANY_ANSWER_WITHIN: TimeDelta = TimeDelta::minutes(15);
@@ -139,7 +128,7 @@ async fn thread_asking(
     let asking = match decisions {
         // A code that was never issued may be a slip for one that waits.
         Some(_) => named.or(issued.first()),
-        None if shortcut::recognise(text, now, person.zone).is_some() => None,
+        None if reminders::recognise(text, now, person.zone).is_some() => None,
         None => issued.iter().find(|call| call.is_waiting && codes.contains(&call.code)),
     };
     Ok(asking.map(|call| call.thread))
@@ -154,7 +143,7 @@ async fn continued<'a>(
 ) -> sqlx::Result<Option<&'a Thread>> {
     let Some(last) = threads::last_word(conn, person.id).await? else { return Ok(None) };
     // A bare place counts only as an answer, and a fact would be lost to all but that one thread.
-    let is_shortcut = shortcut::recognise(text, now, person.zone)
+    let is_shortcut = reminders::recognise(text, now, person.zone)
         .is_some_and(|shortcut| !matches!(shortcut, Shortcut::Place(_) | Shortcut::Remember(_)));
     let thread = open.iter().find(|thread| thread.id == last.thread);
     Ok(thread.filter(|thread| thread.is_drafting(now) || is_shortcut || answers(text, &last, now)))

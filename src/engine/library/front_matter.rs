@@ -8,7 +8,7 @@ use crate::base::one_line;
 pub const MAX_DESCRIPTION_CHARS: usize = 1024;
 
 /// The front matter, and the body after it.
-pub(super) fn parse<T: DeserializeOwned>(text: &str) -> anyhow::Result<(T, String)> {
+pub fn parse<T: DeserializeOwned>(text: &str) -> anyhow::Result<(T, String)> {
     let is_fence = |line: &str| line.trim_end() == "---";
     let lines: Vec<_> = text.trim_start().lines().collect();
     ensure!(lines.first().is_some_and(|line| is_fence(line)), "it does not begin with a --- line");
@@ -34,7 +34,7 @@ fn quote_description(line: &str) -> String {
 }
 
 /// A description on one line, as rosters and lists show it.
-pub(super) fn description(written: &str) -> anyhow::Result<String> {
+pub fn description(written: &str) -> anyhow::Result<String> {
     let line = one_line(written);
     ensure!(!line.is_empty(), "its description is empty");
     let fits = line.chars().count() <= MAX_DESCRIPTION_CHARS;
@@ -44,7 +44,7 @@ pub(super) fn description(written: &str) -> anyhow::Result<String> {
 
 /// Written as a YAML list, or on one line with commas.
 #[derive(Default)]
-pub(super) struct List(pub Vec<String>);
+pub struct List(pub Vec<String>);
 
 impl<'de> Deserialize<'de> for List {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {

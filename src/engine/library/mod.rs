@@ -2,28 +2,19 @@
 //! one is reported by name while the others load.
 
 mod agent;
-mod front_matter;
+pub mod front_matter;
 mod primaries;
-mod skill;
 
-use std::{
-    fs,
-    path::{Path, PathBuf},
-    sync::Arc,
-};
+use std::{fs, path::{Path, PathBuf}, sync::Arc};
 
 use anyhow::{Context, ensure};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::base::{
-    Tag,
-    config::{self, Config},
-    without_nul,
-};
+use crate::{base::{Tag, config::{self, Config}, without_nul}, features::skills::Skill};
 
-pub(crate) use agent::{AgentFile, Mode};
-pub(crate) use primaries::GENERAL;
-pub use skill::Skill;
+pub use agent::{AgentFile, Mode};
+pub use front_matter::List;
+pub use primaries::GENERAL;
 
 const MAX_FILE_BYTES: u64 = 100_000;
 const MAX_NAME_CHARS: usize = 64;
@@ -101,7 +92,7 @@ impl<T> Default for Loaded<T> {
 
 impl<T> Loaded<T> {
     /// `parse` is also given what has loaded so far, to refuse a name that is taken.
-    fn read(
+    pub fn read(
         directory: &Path,
         files: impl IntoIterator<Item = PathBuf>,
         parse: impl Fn(&Path, &str, &[T]) -> anyhow::Result<T>,
@@ -130,7 +121,7 @@ fn read_bounded(path: &Path) -> anyhow::Result<String> {
 }
 
 /// A directory's entries in order, without hidden ones such as `.git` and macOS's `._` files.
-fn visible_entries(directory: &Path) -> std::io::Result<Vec<PathBuf>> {
+pub fn visible_entries(directory: &Path) -> std::io::Result<Vec<PathBuf>> {
     let entries = fs::read_dir(directory)?.flatten();
     let visible = entries.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     let mut paths: Vec<_> = visible.map(|entry| entry.path()).collect();

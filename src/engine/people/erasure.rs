@@ -5,13 +5,8 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::{erasure_store, export};
-use crate::{
-    base::{PersonId, RunId},
-    connectors::accounts,
-    db::queue::Lease,
-    engine::services::Services,
-};
+use crate::{base::{PersonId, RunId}, connectors::accounts, db::queue::Lease, engine::services::Services};
+use super::{erasure_store, export::{self, export}};
 
 const LONGEST_FAREWELL: Duration = Duration::from_secs(20);
 const LOOK_EVERY: Duration = Duration::from_millis(200);

@@ -3,20 +3,8 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{
-    addresses, erasure_store, export, held,
-    link_codes::{self, LinkCode},
-    store,
-};
-use crate::{
-    base::{Address, MessageKind, PersonId, Text},
-    db::Conn,
-    engine::{
-        conversation::{NewMessage, threads},
-        outbox,
-        tool::{ActionError, ActionResult, Reversal, Scope},
-    },
-};
+use crate::{base::{Address, MessageKind, PersonId, Text}, db::Conn, engine::{conversation::{NewMessage, threads}, outbox, tool::{ActionError, ActionResult, Reversal, Scope}}};
+use super::{addresses, erasure_store, export::{self, export}, held, link_codes::{self, LinkCode}, store};
 
 const LIFETIME: TimeDelta = TimeDelta::minutes(10);
 /// No character can be mistaken for another. Twelve of them make 59 bits.

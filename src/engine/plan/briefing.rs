@@ -3,21 +3,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    situation::{self, Asker},
-    summary,
-};
-use crate::{
-    base::clip,
-    engine::{
-        conversation::{self, Background, Reading, Span, history},
-        library::Skill,
-        run::Work,
-    },
-    features::skills,
-    store::{Fact, Matching, Newest, facts, reminders},
-    tools::{memory, scheduler},
-};
+use crate::{base::clip, engine::{conversation::{self, Background, Reading, Span, history}, run::Work}, features::{memory::{self, Fact, Matching, Newest}, reminders, skills::{self, Skill}}};
+use super::{situation::{self, Asker}, summary};
 
 const MATCHING_FACTS: i64 = 5;
 const FACTS: usize = 10;
@@ -164,7 +151,7 @@ async fn known_facts(
     if known.len() == FACTS {
         let conn = &mut *work.services.conn().await?;
         let matching =
-            facts::search(conn, person, thread, request, Matching::AnyWord, MATCHING_FACTS).await?;
+            memory::search(conn, person, thread, request, Matching::AnyWord, MATCHING_FACTS).await?;
         known.retain(|fact| matching.iter().all(|other| other.id != fact.id));
         known.splice(..0, matching);
     }
@@ -179,7 +166,7 @@ async fn last_list(work: &Work) -> sqlx::Result<Vec<String>> {
     let shown = (1..).zip(&work.thread.last_list).take(LISTED_REMINDERS);
     let line = |(number, id): (u32, _)| {
         let reminder = current.iter().find(|reminder| reminder.id == id)?;
-        let line = scheduler::for_model(reminder, work.person.zone);
+        let line = reminders::for_model(reminder, work.person.zone);
         Some(format!("Shown as {number}: {}", clip(&line, LONGEST_LINE)))
     };
     Ok(shown.filter_map(|(number, id)| line((number, *id))).collect())

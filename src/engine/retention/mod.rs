@@ -6,13 +6,8 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
+use crate::{base::config::Retention, engine::services::Services, features::memory, http::admin::rows::idempotency};
 use self::store::Records;
-use crate::{
-    actions::facts,
-    base::config::Retention,
-    engine::services::Services,
-    store::{admin::idempotency, forgetting},
-};
 
 const EVERY: Duration = Duration::from_secs(60 * 60);
 const BATCH: i64 = 500;
@@ -51,10 +46,10 @@ pub async fn keep_pruning(services: &Services) {
 
 /// Erases the facts whose forgetting can no longer be undone.
 async fn erase_forgotten(services: &Services) -> sqlx::Result<()> {
-    let lapsed = services.clock.now() - facts::UNDO_WINDOW;
-    let due = forgetting::hidden_before(&mut *services.conn().await?, lapsed).await?;
+    let lapsed = services.clock.now() - memory::UNDO_WINDOW;
+    let due = memory::hidden_before(&mut *services.conn().await?, lapsed).await?;
     for fact in due {
-        let erased = facts::erase(&mut *services.conn().await?, &fact).await;
+        let erased = memory::erase(&mut *services.conn().await?, &fact).await;
         match erased {
             Ok(true) => tracing::info!(fact = %fact.id, "erased a forgotten fact"),
             Ok(false) => {}

@@ -22,12 +22,10 @@ mod withheld;
 
 use std::sync::Arc;
 
-use crate::tools::{
-    assistant, calendar, contacts, lists, mail, memory, pages, personal, scheduler, settings,
-};
+use crate::features::{calendar, contacts, lists, mail, memory, pages, privacy, reminders, settings, threads};
 
-pub(crate) use action::{ActionError, ActionResult, bounded, quote};
 pub use approval_text::ApprovalText;
+pub(crate) use action::{ActionError, ActionResult, bounded, quote};
 pub(crate) use approved::settle;
 pub(crate) use asking::question;
 pub(crate) use call::Call;
@@ -46,15 +44,15 @@ pub(crate) use withheld::{ReadStored, stub};
 /// Every built-in tool, by family.
 pub fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
     [
-        assistant::tools(),
+        threads::tools(),
         contacts::tools(),
         calendar::tools(),
         lists::tools(),
         mail::tools(),
         memory::tools(),
         pages::tools(),
-        personal::tools(),
-        scheduler::tools(),
+        privacy::tools(),
+        reminders::tools(),
         settings::tools(),
         undo::tools(),
         withheld::tools(),

@@ -3,24 +3,8 @@
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    action::ActionResult,
-    changes::{self, Change},
-    scope::Scope,
-};
-use crate::{
-    actions::{
-        Whereabouts, calendar, contacts, facts, lists, pages, reminders, settings, skills, threads,
-        zones,
-    },
-    base::{
-        Address, FactId, ItemId, PageId, PersonId, QuietHours, ReminderId, SkillId, Text, ThreadId,
-        WatchId,
-    },
-    engine::people,
-    store::{Content, ItemState, Reminder, watches},
-    when,
-};
+use crate::{base::{Address, FactId, ItemId, PageId, PersonId, QuietHours, ReminderId, SkillId, Text, ThreadId, WatchId}, engine::people, features::{alerts, calendar, contacts, lists::{self, ItemState}, memory, pages::{self, Content}, reminders::{self, Reminder, Whereabouts}, settings, skills, threads}, when};
+use super::{action::ActionResult, changes::{self, Change}, scope::Scope};
 
 /// What to restore. These are stored, so a released variant keeps its shape.
 #[derive(Debug, Serialize, Deserialize)]
@@ -100,7 +84,7 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
     let person = scope.person.id;
     match Reversal::of(&change)? {
         Reversal::Reminders(before) => return Ok(stands(reminders::restore(scope, before).await?)),
-        Reversal::Facts { added, forgotten } => facts::restore(scope, added, &forgotten).await?,
+        Reversal::Facts { added, forgotten } => memory::restore(scope, added, &forgotten).await?,
         Reversal::Items(items) => {
             return Ok(stands(lists::restore(scope, &items).await?));
         }
@@ -113,8 +97,8 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
             settings::write_name(scope, Some(name), true).await?;
         }
         Reversal::Zone(before) => {
-            let moved = zones::relocate(scope.conn, scope.person, before, scope.now).await?;
-            let moved = zones::list_moved(&moved, scope.person.zone);
+            let moved = reminders::relocate(scope.conn, scope.person, before, scope.now).await?;
+            let moved = reminders::list_moved(&moved, scope.person.zone);
             let here = format!("You are back on {}.", when::zone_name(scope.person.zone));
             return Ok(stands(Text::join([Text::trusted(here), moved], "\n")));
         }
@@ -135,7 +119,7 @@ pub async fn reverse(scope: &mut Scope<'_>, change: Change) -> ActionResult<Text
             }
         }
         Reversal::Watch { id, stopped } => {
-            watches::set_stopped(scope.conn, id, stopped, scope.now).await?;
+            alerts::set_stopped(scope.conn, id, stopped, scope.now).await?;
         }
         Reversal::Event(back) => return Ok(stands(back.undone.unwrap_or_default())),
         Reversal::Impossible => return Ok(told("This cannot be undone")),

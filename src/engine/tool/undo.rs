@@ -5,20 +5,8 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    action::{ActionError, ActionResult},
-    call::Call,
-    changes::{self, Change},
-    definition::{AnyTool, Proposal, Tool},
-    outcome::Outcome,
-    reversal::{self, Reversal},
-};
-use crate::{
-    actions::facts,
-    base::{Effect, RunKind, Text},
-    engine::{reply::PartKind, run::Work},
-    tools::calendar,
-};
+use crate::{base::{Effect, RunKind, Text}, engine::{reply::PartKind, run::Work}, features::{calendar, memory}};
+use super::{action::{ActionError, ActionResult}, call::Call, changes::{self, Change}, definition::{AnyTool, Proposal, Tool}, outcome::Outcome, reversal::{self, Reversal}};
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![Arc::new(Undo)]
@@ -42,7 +30,7 @@ impl Tool for Undo {
         }
         let changes = latest(call).await?;
         for change in &changes {
-            facts::hide_quoting(&mut *call.conn().await?, call.work.run.id, change).await?;
+            memory::hide_quoting(&mut *call.conn().await?, call.work.run.id, change).await?;
         }
         let reaches_others = changes.iter().any(calendar::undoing_reaches_others);
         let receipts = changes.into_iter().map(|change| change.receipt);

@@ -5,17 +5,8 @@ use std::{fmt::Display, sync::Arc};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{
-    action::{ActionError, ActionResult},
-    call::Call,
-    definition::{AnyTool, Tool},
-    outcome::Outcome,
-};
-use crate::{
-    base::{Trust, without_tokens},
-    engine::conversation::{history, media},
-    store::{facts, lists, reminders},
-};
+use crate::{base::{Trust, without_tokens}, engine::conversation::{history, media}, features::{lists, memory, reminders}};
+use super::{action::{ActionError, ActionResult}, call::Call, definition::{AnyTool, Tool}, outcome::Outcome};
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![Arc::new(ReadStored)]
@@ -71,7 +62,7 @@ impl Tool for ReadStored {
             Kind::Reminder => {
                 reminders::find(conn, person, id.into()).await?.map(|it| (it.text, it.untrusted))
             }
-            Kind::Fact => facts::find(conn, person, thread, id.into())
+            Kind::Fact => memory::find(conn, person, thread, id.into())
                 .await?
                 .map(|it| (it.text, it.untrusted)),
             Kind::Name => call.work.person.name.clone().zip(Some(call.work.person.name_untrusted)),

@@ -4,21 +4,8 @@
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
+use crate::{base::{RunKind, Text, Trust}, engine::{agent::{StepOutcome, Unanswered}, plan::{self, Answer, Assignment, Plan, Step, StepResult, Team, Workflow, conclude, execute}, reply::{PartKind, Reply}, run::{Progress, StepChange, StepState, Work, steps}, tool::ActionError}, features::reminders, when};
 use super::sources::{excerpt, missing_mail, recent_mail, unread};
-use crate::{
-    base::{RunKind, Text, Trust},
-    engine::{
-        agent::{StepOutcome, Unanswered},
-        plan::{
-            self, Answer, Assignment, Plan, Step, StepResult, Team, Workflow, conclude, execute,
-        },
-        reply::{PartKind, Reply},
-        run::{Progress, StepChange, StepState, Work, steps},
-        tool::ActionError,
-    },
-    store::followed_up_mails,
-    when,
-};
 
 /// Long enough to reach back over a weekend.
 const LOOKBACK: TimeDelta = TimeDelta::days(3);
@@ -117,7 +104,7 @@ async fn pick(work: &Work) -> anyhow::Result<Inbox> {
                 && let Some(mail) = newest_first.next()
             {
                 let (id, fingerprint) = (&mail.email.stored.id, mail.email.fingerprint());
-                if followed_up_mails::claim(&mut tx, run, id, &fingerprint, now).await? {
+                if reminders::claim(&mut tx, run, id, &fingerprint, now).await? {
                     inbox.mails.push(excerpt(mail, work, LONGEST_TEXT));
                 }
             }
@@ -132,7 +119,7 @@ async fn pick(work: &Work) -> anyhow::Result<Inbox> {
         }
         Err(ActionError::Failed(error)) => return Err(error),
     }
-    followed_up_mails::prune(&mut tx, run.person, now - REMEMBERED).await?;
+    reminders::prune(&mut tx, run.person, now - REMEMBERED).await?;
 
     let state = if inbox.is_read { StepState::Done } else { StepState::Failed };
     let report = Text::trusted(format!("New mails: {}. {}", inbox.mails.len(), inbox.caveat));

@@ -1,18 +1,8 @@
 //! An answer that would take several messages is sent as its opening and a link. Receipts,
 //! questions, links and notices of failure stay in the text, since a page may never be opened.
 
-use crate::{
-    actions::pages,
-    base::{RunKind, Text},
-    channels,
-    db::Conn,
-    engine::{
-        reply::{PartKind, Reply},
-        run::Work,
-    },
-    pages::{answer, links},
-    store::{Content, PageKind},
-};
+use crate::{base::{RunKind, Text}, channels, db::Conn, engine::{reply::{PartKind, Reply}, run::Work}};
+use super::{actions, answer, links, store::{Content, PageKind}};
 
 /// A reply, parted into a page and what is still texted.
 pub struct LongAnswer {
@@ -49,7 +39,7 @@ impl LongAnswer {
         let Self { page, opening, kept, question } = self;
         let mut person = work.person.clone();
         let mut scope = work.scope(conn, &mut person);
-        let id = pages::insert(&mut scope, &work.run.address, PageKind::Answer, &page).await?;
+        let id = actions::insert(&mut scope, &work.run.address, PageKind::Answer, &page).await?;
         let link = work.services.link(&links::issue(&mut scope, id, PageKind::Answer).await?);
         let short =
             Text::marked(format!("{}\nRead it all: {link}", opening.body), opening.untrusted);

@@ -1,3 +1,10 @@
+mod admin;
+mod commands;
+mod download;
 mod store;
+mod tools;
 
-pub use store::{exporter, open_export};
+pub use admin::all;
+pub use commands::{AskToErase, AskToExport};
+pub use download::routes;
+pub use tools::tools;

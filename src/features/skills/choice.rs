@@ -1,15 +1,8 @@
 //! Which skills a request may use, and which one it calls for. Only the one that is used has its
 //! instructions sent to a model.
 
-use crate::{
-    base::{clip, is_unspaced_script, words},
-    db::Conn,
-    engine::{
-        library::{self, Skill},
-        run::Work,
-    },
-    store::skills,
-};
+use crate::{base::{clip, is_unspaced_script, words}, db::Conn, engine::{library, run::Work}};
+use super::{files::Skill, store};
 
 /// A request of `skill:NAME` runs that skill. It is what a reminder stores.
 pub const BY_NAME: &str = "skill:";
@@ -20,7 +13,7 @@ const LONGEST_DESCRIPTION: usize = 300;
 
 /// The person's own skills, then those of the operator's that they have not replaced.
 pub async fn available(conn: &mut Conn, work: &Work) -> sqlx::Result<Vec<Skill>> {
-    let own = skills::of_person(conn, work.run.person).await?;
+    let own = store::of_person(conn, work.run.person).await?;
     Ok(with_shared(work, own.iter().map(Skill::from).collect()))
 }
 

@@ -3,23 +3,10 @@
 
 use std::net::IpAddr;
 
-use axum::{
-    extract::FromRequestParts,
-    http::{StatusCode, request::Parts},
-};
+use axum::{extract::FromRequestParts, http::{StatusCode, request::Parts}};
 
-use super::problem::{ApiResult, Problem};
-use crate::{
-    base::{Address, Person, PersonId, ThreadId},
-    db::Transaction,
-    engine::{
-        conversation::threads,
-        people::{self, addresses},
-        tool::Scope,
-    },
-    http::Shared,
-    store::admin::{NewEntry, audit},
-};
+use crate::{base::{Address, Person, PersonId, ThreadId}, db::Transaction, engine::{conversation::threads, people::{self, addresses}, tool::Scope}, http::Shared};
+use super::{problem::{ApiResult, Problem}, rows::{NewEntry, audit}};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Via {

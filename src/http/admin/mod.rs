@@ -2,9 +2,9 @@
 //! problem document, and every change commits together with its entry in the audit log.
 
 mod api;
+mod bodies;
 mod change;
 mod console;
-mod counting;
 mod endpoint;
 mod gate;
 mod guesses;
@@ -12,23 +12,25 @@ mod idempotency;
 mod openapi;
 mod paging;
 mod problem;
+pub mod rows;
 mod session;
 mod snapshot;
 mod timeline;
 mod unknown;
 
-use axum::{
-    Router,
-    http::StatusCode,
-    middleware,
-    response::Response,
-    routing::{any, get},
-};
+use axum::{Router, http::StatusCode, middleware, response::Response, routing::{any, get}};
 
-use crate::{http::Shared, pages::PRIVATE_HEADERS};
+use crate::http::{Shared, page::PRIVATE_HEADERS};
 
-pub use counting::keep_counting;
+pub use bodies::Done;
+pub use change::{Change, Operator};
+pub use endpoint::Endpoint;
 pub use gate::Gate;
+pub use idempotency::Idempotency;
+pub use paging::{Listed, Page, Paging, Window};
+pub use problem::{ApiResult, Problem};
+pub use snapshot::Snapshot;
+pub(crate) use endpoint::endpoints;
 
 const API_ROOT: &str = "/admin/api";
 

@@ -8,7 +8,6 @@ use serde_json::json;
 use utoipa::{IntoParams, ToSchema};
 
 use super::problem::{ApiResult, Problem};
-use crate::store::admin::Window;
 
 const USUAL_LIMIT: u16 = 50;
 const HIGHEST_LIMIT: u16 = 200;
@@ -74,3 +73,14 @@ impl Paging {
         self.limit.unwrap_or(USUAL_LIMIT)
     }
 }
+
+/// Up to `limit` rows that follow the key `after`.
+pub struct Window<K> {
+    pub after: Option<K>,
+    pub limit: i64,
+}
+
+impl<K> Window<K> {
+    pub const ONE: Self = Self { after: None, limit: 1 };
+}
+

@@ -1,9 +1,10 @@
 //! The transaction in which a handler reads: one consistent view, through which nothing can change.
 
 use axum::{extract::FromRequestParts, http::request::Parts};
+use sqlx::PgPool;
 
+use crate::{db::Transaction, http::Shared};
 use super::problem::{ApiResult, Problem};
-use crate::{db::Transaction, http::Shared, store::admin};
 
 pub struct Snapshot(pub Transaction);
 
@@ -11,6 +12,20 @@ impl FromRequestParts<Shared> for Snapshot {
     type Rejection = Problem;
 
     async fn from_request_parts(_: &mut Parts, services: &Shared) -> ApiResult<Self> {
-        Ok(Self(admin::snapshot(&services.pool).await?))
+        Ok(Self(snapshot(&services.pool).await?))
     }
+}
+
+/// One consistent view of the database. Each query in it is planned for the filters that were
+/// given, since a plan shared between all filters could use the index of none. Rows are priced
+/// higher than usual, so that two filters intersect their indexes before any row is read.
+pub async fn snapshot(pool: &PgPool) -> sqlx::Result<Transaction> {
+    pool.begin_with(
+        "begin isolation level repeatable read, read only;
+         set local plan_cache_mode = force_custom_plan;
+         set local cpu_tuple_cost = 0.05;
+         set local jit = off;
+         set local statement_timeout = '20s'",
+    )
+    .await
 }

@@ -1,32 +1,20 @@
 //! Texts and delivery reports from Twilio. A 200 means that it is committed, or was turned away on
 //! purpose.
 
-use axum::{
-    extract::{Query, State},
-    http::{StatusCode, header::CONTENT_TYPE},
-    response::{IntoResponse, Response},
-};
+use axum::{extract::{Query, State}, http::{StatusCode, header::CONTENT_TYPE}, response::{IntoResponse, Response}};
 use serde::Deserialize;
 
+use crate::{base::PartId, channels::twilio::{self, BadForm}, engine::{inbox::{self, Arrival}, outbox::Part}, http::Shared};
 use super::signed::Signed;
-use crate::{
-    base::PartId,
-    channels::twilio::BadForm,
-    engine::{
-        inbox::{self, Arrival},
-        outbox::Part,
-    },
-    http::Shared,
-};
 
 pub async fn text(State(services): State<Shared>, Signed(form): Signed) -> Response {
     let inbound = match form.inbound() {
         Ok(inbound) => inbound,
-        Err(BadForm::NotAPerson) => return twiml(&services, Vec::new()),
+        Err(BadForm::NotAPerson) => return respond(&services, Vec::new()),
         Err(error) => return bad_request(&error),
     };
     match inbox::receive(&services, &inbound, Arrival::Webhook).await {
-        Ok(reply) => twiml(&services, reply),
+        Ok(reply) => respond(&services, reply),
         Err(error) => unavailable("a text", &error),
     }
 }
@@ -47,15 +35,15 @@ pub async fn status(
         Err(error) => return bad_request(&error),
     };
     match services.courier.take_report(&services.channels, about.part, &report).await {
-        Ok(()) => twiml(&services, Vec::new()),
+        Ok(()) => respond(&services, Vec::new()),
         Err(error) => unavailable("a delivery report", &error.into()),
     }
 }
 
-fn twiml(services: &Shared, reply: Vec<Part>) -> Response {
+fn respond(services: &Shared, reply: Vec<Part>) -> Response {
     let callback = |part| services.channels.twilio.as_ref()?.callback(part);
     let messages: Vec<_> = reply.into_iter().map(|part| (part.body, callback(part.id))).collect();
-    ([(CONTENT_TYPE, "text/xml; charset=utf-8")], twiml(&messages)).into_response()
+    ([(CONTENT_TYPE, "text/xml; charset=utf-8")], twilio::twiml(&messages)).into_response()
 }
 
 fn bad_request(error: &BadForm) -> Response {

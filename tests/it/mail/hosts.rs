@@ -4,7 +4,7 @@ use std::{io::ErrorKind, net::TcpListener};
 
 use axum::{Router, response::Redirect, routing::get};
 use reqwest::Method;
-use textaide::connectors::{Access, AccountError, HostGuard, imap::Security, is_public};
+use textaide::{connectors::{AccountError, HostGuard, imap::Security, is_public}, engine::people::Access};
 
 use crate::support::mail_servers::MailServers;
 

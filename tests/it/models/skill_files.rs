@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use textaide::engine::library::Skill;
+use textaide::features::skills::Skill;
 
 use super::encodings;
 

@@ -125,7 +125,7 @@ fn the_example_file_has_exactly_the_settings_and_valid_values() {
 
 #[test]
 fn the_manual_explains_every_setting() {
-    let manual = project_file("docs/settings.md");
+    let manual = project_file("docs/operating/settings.md");
     let mut missing = Config::names();
     missing.retain(|name| !manual.contains(&format!("`{name}`")));
     assert_eq!(missing, [""; 0]);

@@ -1,7 +1,7 @@
 //! What a model writes is published whole or not at all.
 
 use serde_json::json;
-use textaide::pages::Draft;
+use textaide::features::pages::Draft;
 
 use super::{get, path};
 use crate::support::{

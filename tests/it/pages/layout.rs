@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::{Router, routing::get};
 use serde_json::json;
-use textaide::pages::Document;
+use textaide::http::page::Document;
 
 use crate::support::browser::{Browser, Screen, Theme};
 

@@ -1,9 +1,6 @@
 //! Shortcuts act only when they are sure.
 
-use textaide::when::{
-    self,
-    shortcut::{Shortcut, recognise},
-};
+use textaide::{features::reminders::shortcuts::{Shortcut, recognise}, when};
 
 use super::{NEW_YORK, brief, check_table, monday};
 

@@ -36,7 +36,7 @@ async fn the_manual_lists_every_command_that_help_does() {
     assert!(names.len() > 15, "{help}");
     for name in names {
         let name = name.trim_end_matches([')', ',']);
-        assert_holds(include_str!("../../../docs/threads.md"), &[&format!("`{name}")]);
+        assert_holds(include_str!("../../../docs/using/commands.md"), &[&format!("`{name}")]);
     }
 }
 

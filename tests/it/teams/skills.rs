@@ -1,7 +1,7 @@
 //! The operator's skills and a person's own.
 
 use chrono::TimeDelta;
-use textaide::engine::library::Skill;
+use textaide::features::skills::Skill;
 
 use super::*;
 use crate::{

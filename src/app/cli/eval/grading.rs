@@ -2,20 +2,8 @@
 
 use anyhow::Result;
 
-use super::{
-    conversation::{Expected, Thing},
-    samples::{ZONE, written},
-};
-use crate::{
-    base::{Money, Person, PersonId},
-    connectors::{
-        Samples,
-        calendar::{Event, Window},
-        mail::{Filed, Outgoing},
-    },
-    engine::{Services, conversation::threads, people},
-    store::{ItemState, Reminder, ReminderState, facts, lists, reminders},
-};
+use crate::{base::{Money, Person, PersonId}, connectors::{Samples, calendar::{Event, Window}, mail::{Filed, Outgoing}}, engine::{Services, conversation::threads, people}, features::{lists::{self, ItemState}, memory, reminders::{self, Reminder, ReminderState}}};
+use super::{conversation::{Expected, Thing}, samples::{ZONE, written}};
 
 const DAYS_COMPARED: u64 = 14;
 
@@ -45,7 +33,7 @@ impl State {
         let (person, thread) = (people::get(conn, id).await?, threads::main(conn, id).await?);
         let reminders = reminders::current(conn, id).await?;
         let live = reminders.iter().filter(|it| it.state == ReminderState::Live);
-        let facts = facts::newest(conn, id, thread, i64::MAX).await?;
+        let facts = memory::newest(conn, id, thread, i64::MAX).await?;
         let items = lists::items(conn, id, None).await?;
         let open = items.into_iter().filter(|item| item.state == ItemState::Open);
         let today = services.clock.now().with_timezone(&ZONE).date_naive();

@@ -13,7 +13,7 @@ impl Args for SettingFlags {
         command.args(names.into_iter().map(|name| {
             // clap keeps only static names, and these last as long as the process anyway.
             let flag: &str = name.to_lowercase().replace('_', "-").leak();
-            let heading = "Settings (see docs/settings.md; an empty value unsets one)";
+            let heading = "Settings (see docs/operating/settings.md; an empty value unsets one)";
             Arg::new(name).long(flag).value_name("VALUE").help_heading(heading)
         }))
     }

@@ -2,20 +2,7 @@
 
 use axum::extract::{Query, State};
 
-use crate::{
-    http::{
-        Shared,
-        admin::{
-            endpoint::{Endpoint, endpoints},
-            paging::{Listed, Page, Paging},
-            snapshot::Snapshot,
-        },
-    },
-    store::admin::{
-        Approval,
-        approvals::{self, Filter},
-    },
-};
+use crate::http::{Shared, admin::{endpoint::{Endpoint, endpoints}, paging::{Listed, Page, Paging}, rows::{Approval, approvals::{self, Filter}}, snapshot::Snapshot}};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_approvals]

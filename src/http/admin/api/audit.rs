@@ -2,17 +2,7 @@
 
 use axum::extract::Query;
 
-use crate::{
-    http::admin::{
-        endpoint::{Endpoint, endpoints},
-        paging::{Listed, Page, Paging},
-        snapshot::Snapshot,
-    },
-    store::admin::{
-        AuditEntry,
-        audit::{self, Filter},
-    },
-};
+use crate::http::admin::{endpoint::{Endpoint, endpoints}, paging::{Listed, Page, Paging}, rows::{AuditEntry, audit::{self, Filter}}, snapshot::Snapshot};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_audit]

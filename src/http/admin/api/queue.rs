@@ -2,17 +2,7 @@
 
 use axum::extract::Query;
 
-use crate::{
-    http::admin::{
-        endpoint::{Endpoint, endpoints},
-        paging::{Listed, Page, Paging},
-        snapshot::Snapshot,
-    },
-    store::admin::{
-        DeadJob, Job,
-        queue::{self, Filter},
-    },
-};
+use crate::http::admin::{endpoint::{Endpoint, endpoints}, paging::{Listed, Page, Paging}, rows::{DeadJob, Job, queue::{self, Filter}}, snapshot::Snapshot};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_jobs, list_dead_jobs]

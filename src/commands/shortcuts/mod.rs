@@ -1,3 +1,0 @@
-mod context;
-
-pub use context::Context;

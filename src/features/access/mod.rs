@@ -1,0 +1,6 @@
+mod actions;
+mod addresses;
+pub mod people;
+mod store;
+
+pub use addresses::all;

@@ -1,0 +1,22 @@
+//! The tool that sends the link to the connect page.
+
+use crate::{base::Trust, engine::{reply::PartKind, tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Tool}}};
+use super::actions;
+
+pub struct ConnectAccount;
+
+impl Tool for ConnectAccount {
+    const NAME: &str = "connect_account";
+    const DESCRIPTION: &str = "Send the link on which they connect any mailbox or calendar.";
+    const ONLY_READS: bool = true;
+    type Args = NoArguments;
+
+    async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
+        let (services, address) = (&call.work.services, &call.work.run.address);
+        let scope = &mut call.scope().await?;
+        let offer = actions::offer_link(scope, address, |path| services.link(path)).await?;
+        let outcome = Outcome::read("The link is added to your reply.", Trust::Trusted);
+        Ok(outcome.showing(PartKind::Link, offer))
+    }
+}
+

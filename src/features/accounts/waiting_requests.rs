@@ -1,0 +1,80 @@
+//! Requests that lacked an account, and what is left to do of each.
+
+use chrono::{DateTime, Utc};
+
+use crate::{base::{Run, RunId}, connectors::{Account, Purpose}, db::Conn, engine::run::INVITATION};
+
+/// Takes the place of the thread's earlier request for the same purpose. False if this run has
+/// asked for an account before.
+pub async fn put(conn: &mut Conn, run: &Run, purpose: Purpose) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"with put as (
+               insert into waiting_requests (thread_id, purpose, run_id) values ($1, $2, $3)
+               on conflict (thread_id, purpose) do update set run_id = $3)
+           select not exists(select from journal where run_id = $3 and path = $4) as "first!""#,
+        run.thread.0,
+        purpose as Purpose,
+        run.id.0,
+        INVITATION,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Removes the requests that `account` can serve, and returns those made since `since`.
+pub async fn take(
+    conn: &mut Conn,
+    account: &Account,
+    since: DateTime<Utc>,
+) -> sqlx::Result<Vec<Run>> {
+    sqlx::query_as!(
+        Run,
+        r#"with taken as (
+               delete from waiting_requests where run_id in (
+                   select run_id from waiting_requests
+                   where thread_id in (select id from threads where person_id = $1 and not closed)
+                     and case purpose when 'read_mail' then $2::boolean
+                                      when 'send_mail' then $3::boolean else $4::boolean end)
+               returning run_id)
+           select id, person_id as person, thread_id as thread, address as "address: _",
+                  kind as "kind: _", request, agent, untrusted, said_at, quotes as "quotes: _"
+           from runs
+           where id in (select run_id from taken) and said_at >= $5 and state <> 'cancelled'
+           order by job_id"#,
+        account.person.0,
+        account.reads_mail,
+        account.sends_mail,
+        account.has_calendar,
+        since,
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// What can be asked again with no risk of repeating an effect: the whole request if the run had
+/// none, and otherwise the tasks of its steps that had none.
+pub async fn left_to_do(conn: &mut Conn, run: RunId) -> sqlx::Result<Option<String>> {
+    sqlx::query_scalar!(
+        r#"with effects as (
+               select path from journal where run_id = $1
+                 and (path like '%/intent'
+                      or (tool is not null and value ->> 'verdict' in ('changed', 'asked'))))
+           select case when not exists(select from effects) then request else (
+                      select string_agg(task, E'\n' order by position) from steps
+                      where run_id = $1 and not exists(
+                          select from effects where path like 'step/' || position || '/%'))
+                  end
+           from runs where id = $1"#,
+        run.0
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Lets `to` carry out the call that was approved in `from`, if there was one.
+pub async fn pass_on_approval(conn: &mut Conn, from: RunId, to: RunId) -> sqlx::Result<()> {
+    sqlx::query!("update approvals set answered_by = $2 where answered_by = $1", from.0, to.0)
+        .execute(conn)
+        .await
+        .map(drop)
+}

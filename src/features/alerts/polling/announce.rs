@@ -1,0 +1,149 @@
+//! The texts that a watch sends. Outsiders decide how much mail there is, so beyond a daily
+//! limit mails are summed up instead of getting a text each.
+
+use chrono::{DateTime, TimeDelta, Utc};
+use sqlx::{Postgres, Transaction};
+
+use crate::{base::{MessageKind, PersonId, Text, clip, html, one_line}, connectors::{Account, accounts, mail::{Email, MailId}}, db::Conn, engine::{Services, conversation::NewMessage, outbox, people, tool::quote}, features::{accounts::{LINK_TERMS, issue_link, turned_down}, alerts::store::{self, Watch}}};
+
+pub const SUMMARY_EVERY: TimeDelta = TimeDelta::hours(3);
+const MOST_A_DAY: i64 = 50;
+/// How many polls pass over a mail that a busy service does not give, before it is named unread.
+const PATIENT_POLLS: usize = 3;
+/// These three in characters.
+const LONGEST_HEADER: usize = 100;
+const LONGEST_IN_SUMMARY: usize = 40;
+const PREVIEW: usize = 140;
+
+/// How many more mails may get a text of their own now.
+pub async fn room(conn: &mut Conn, person: PersonId, now: DateTime<Utc>) -> sqlx::Result<usize> {
+    let sent = store::announced_since(conn, person, now - TimeDelta::days(1)).await?;
+    Ok(usize::try_from(MOST_A_DAY - sent).unwrap_or(0))
+}
+
+/// Texts about each mail while there is room. The others stay unseen.
+pub async fn mails(
+    services: &Services,
+    watch: &Watch,
+    account: &Account,
+    emails: &[Email],
+) -> anyhow::Result<()> {
+    let Some(mut tx) = begin(services, watch).await? else { return Ok(()) };
+    let now = services.clock.now();
+    let mut room = room(&mut tx, watch.person, now).await?;
+    for email in emails {
+        let id = MailId::new(account.id, &email.stored.id).to_string();
+        if email.is_delayed && note_miss(&mut tx, watch.person, &id, now).await? {
+            continue;
+        }
+        if room > 0
+            && store::note(&mut tx, watch.person, &id, &email.fingerprint(), true, now).await?
+        {
+            room -= 1;
+            post(&mut tx, services, watch, Text::marked(news(email), true)).await?;
+        }
+    }
+    Ok(tx.commit().await?)
+}
+
+/// Counts a failure to fetch this mail, each under a name of its own. False once patience is over.
+async fn note_miss(
+    conn: &mut Conn,
+    person: PersonId,
+    id: &str,
+    now: DateTime<Utc>,
+) -> sqlx::Result<bool> {
+    for number in 1..=PATIENT_POLLS {
+        let miss = format!("miss {number} of {id}");
+        if store::note(conn, person, &miss, &miss, false, now).await? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// One text for all of `ids`, which names the `newest` of them. `is_all` is false if the search
+/// may have left out still older ones.
+pub async fn summary(
+    services: &Services,
+    watch: &Watch,
+    account: &Account,
+    (ids, is_all): (&[String], bool),
+    newest: &[Email],
+) -> anyhow::Result<()> {
+    let Some(mut tx) = begin(services, watch).await? else { return Ok(()) };
+    let now = services.clock.now();
+    let (mut count, mut lines) = (0, String::new());
+    for own_id in ids {
+        let id = MailId::new(account.id, own_id).to_string();
+        let email = newest.iter().find(|email| email.stored.id == *own_id);
+        let fingerprint = email.map_or_else(|| id.clone(), Email::fingerprint);
+        if store::note(&mut tx, watch.person, &id, &fingerprint, false, now).await? {
+            count += 1;
+            lines.extend(email.map(|email| format!("\n- {}", heading(email, LONGEST_IN_SUMMARY))));
+        }
+    }
+    if count > 0 {
+        let words = format!(
+            "That makes {MOST_A_DAY} in a day, so I sum up further mail every {} hours. \
+             {}{count} more came, most recently:{lines}\nAsk me for any of it. \
+             /watches lists what I watch for.",
+            SUMMARY_EVERY.num_hours(),
+            if is_all { "" } else { "At least " },
+        );
+        store::set_summarised(&mut tx, watch.id, now).await?;
+        post(&mut tx, services, watch, Text::marked(words, true)).await?;
+    }
+    Ok(tx.commit().await?)
+}
+
+/// Locks the person. `None` if the watch was stopped while the mailbox was answering.
+async fn begin(
+    services: &Services,
+    watch: &Watch,
+) -> sqlx::Result<Option<Transaction<'static, Postgres>>> {
+    let mut tx = services.pool.begin().await?;
+    people::lock(&mut tx, watch.person).await?;
+    let is_running =
+        store::current(&mut tx, watch.person).await?.iter().any(|it| it.id == watch.id);
+    Ok(is_running.then_some(tx))
+}
+
+/// Says, once, that an account has turned its secret down.
+pub async fn lockout(services: &Services, watch: &Watch, account: &Account) -> anyhow::Result<()> {
+    let mut tx = services.pool.begin().await?;
+    people::lock(&mut tx, watch.person).await?;
+    if accounts::mark_turned_down(&mut tx, account).await? {
+        let now = services.clock.now();
+        let path = issue_link(&mut tx, watch.person, watch.thread, &watch.address, now).await?;
+        let terms = Text::trusted(format!("{LINK_TERMS} Until then I can't watch its mail."));
+        let text = Text::join([turned_down(account, &services.link(&path)), terms], "\n");
+        post(&mut tx, services, watch, text).await?;
+    }
+    Ok(tx.commit().await?)
+}
+
+fn news(email: &Email) -> String {
+    let opening = clip(&one_line(&html::without_addresses(&email.text, 0)), PREVIEW);
+    let news = format!("New mail from {}\n{}", heading(email, LONGEST_HEADER), quote(&opening));
+    news.trim_end().to_owned()
+}
+
+fn heading(email: &Email, longest: usize) -> String {
+    let subject = if email.subject.is_empty() { "(no subject)" } else { &email.subject };
+    let [from, subject] = [&email.from.to_string(), subject].map(|it| quote(&clip(it, longest)));
+    format!("{from}: {subject}")
+}
+
+async fn post(conn: &mut Conn, services: &Services, watch: &Watch, text: Text) -> sqlx::Result<()> {
+    let message = NewMessage {
+        person: watch.person,
+        thread: watch.thread,
+        run: None,
+        kind: MessageKind::Notice,
+        address: &watch.address,
+        text: &services.harmless(text),
+        sent_at: services.clock.now(),
+    };
+    outbox::post(conn, &message).await
+}

@@ -1,0 +1,136 @@
+//! Adds an event. Its id comes from the run and the call's path, so no retry can make a second.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{base::{Effect, Text, one_line}, connectors::calendar::{Calendar, CalendarInfo, EventKey, NewEvent}, engine::tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Target, Tool, bounded, given, quote}, features::{accounts::{Opened, calendars}, mail}};
+use super::{LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, addresses, field, links, plan::{self, Plan}, reading::{Calendars, digest}, timing::{Said, TimeArgs, Timing}, undo::EventChange, wording::{Wording, brief, detail}};
+
+const ORDER: &str = "Add an event for";
+
+pub struct Create;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct CreateArgs {
+    title: String,
+    #[serde(flatten)]
+    time: TimeArgs,
+    location: Option<String>,
+    notes: Option<String>,
+    /// Mail addresses, only if the person asks to invite them.
+    guests: Option<Vec<String>>,
+    /// A calendar's name or an account's address, only if the person names one.
+    calendar: Option<String>,
+    /// The mail that the time was taken from, so that it counts from the day that was sent.
+    email_id: Option<String>,
+}
+
+impl Tool for Create {
+    const NAME: &str = "create_calendar_event";
+    const DESCRIPTION: &str = "Add a single or repeating event. Its receipt names any clash.";
+    type Args = CreateArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &CreateArgs) -> ActionResult<Proposal> {
+        Ok(call.plan(args.plan(call)).await?.propose(ORDER, Effect::Add(1)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: CreateArgs) -> ActionResult<Outcome> {
+        call.plan(args.plan(call)).await?.perform(call, ORDER, "Event added for").await
+    }
+}
+
+impl CreateArgs {
+    async fn plan(&self, call: &Call<'_>) -> ActionResult<Plan> {
+        let (work, zone) = (call.work, call.person().await?.zone);
+        let calendars = calendars(work).await?;
+        let at = match given(&self.email_id) {
+            Some(id) => mail::sent_at(work, id).await?,
+            None => call.said_at,
+        };
+        let Timing { span, repeat } = self.time.fresh(Said { at, zone })?;
+        let new = NewEvent {
+            title: one_line(&bounded("title", &self.title, LONGEST_TITLE)?),
+            span,
+            rule: repeat.as_ref().map(|repeat| repeat.rule.clone()),
+            location: field("location", &self.location, LONGEST_LOCATION)?.unwrap_or_default(),
+            notes: field("text of the notes", &self.notes, LONGEST_NOTES)?.unwrap_or_default(),
+            guests: addresses(&self.guests)?,
+            untrusted: call.trust.is_untrusted(),
+        };
+        let (account, calendar) = choose(&calendars, given(&self.calendar)).await?;
+        let id = call.id();
+        let stored = links::in_new(call, &new);
+        let revision = account.checked(account.plan_create(&calendar, id, &stored).await).await?;
+
+        let wording = Wording { zone, now: call.said_at };
+        let accounts = calendars.open.len() + calendars.failures.len();
+        let place = match given(&self.calendar).is_some() || accounts > 1 || !calendar.owned {
+            true => {
+                Text { untrusted: !calendar.owned, ..named(&calendar, &account.account.address) }
+            }
+            false => Text::default(),
+        };
+        let heading = format!("{}: {}", wording.span_on_both_clocks(&span), quote(&new.title));
+        let undone = Text::marked(format!("Removed the event for {heading}"), new.untrusted);
+        let (calendar_id, item) = (revision.calendar.clone(), revision.item.clone());
+        let key = EventKey { calendar: calendar_id, item, occurrence: None };
+        let title = Text::marked(&new.title, new.untrusted);
+        let details = [
+            Text::trusted(heading),
+            detail("Repeats", repeat.as_ref().map(|repeat| repeat.words.as_str())),
+            detail("Place", Some(&new.location)),
+            detail("Notes", Some(&new.notes)),
+            detail("Guests, who are told", Some(&new.guests.join(", "))),
+            place,
+        ];
+        Ok(Plan {
+            // A calendar that someone else owns would be a way for a mail to get data out.
+            reaches_others: revision.reaches_others || (new.untrusted && !calendar.owned),
+            change: EventChange { account: account.account.id, revision, undone: Some(undone) },
+            details: Text::join(details, "\n"),
+            clashes: plan::clashes(&calendars, &span, wording, |_| false).await?,
+            only_moves_untrusted: false,
+            receipt: None,
+            target: Some(Target { key: digest(&key), fate: Fate::Made }),
+            // An occurrence of a series has its id from the calendar.
+            mention: repeat.is_none().then(|| wording.mention_of(&key, &span, title)),
+        })
+    }
+}
+
+/// The calendar with this name, else the first one that fits it, else the very first.
+async fn choose<'a, 'w>(
+    calendars: &'a Calendars<'w>,
+    name: Option<&str>,
+) -> ActionResult<(&'a Opened<'w, dyn Calendar>, CalendarInfo)> {
+    let mut writable = Vec::new();
+    let asked = if name.is_some() { calendars.open.len() } else { 1 };
+    for account in calendars.open.iter().take(asked) {
+        let listed = account.checked(account.calendars().await).await?;
+        writable.extend(listed.iter().filter(|it| it.writable).map(|it| (account, it)));
+    }
+    let wanted = name.unwrap_or_default().trim().to_lowercase();
+    let wanted = wanted.trim_end_matches(" calendar");
+    let is_exact =
+        |calendar: &CalendarInfo| name.is_some() && calendar.name.to_lowercase() == wanted;
+    let fitting = writable.iter().filter(|(account, calendar)| {
+        calendar.name.to_lowercase().contains(wanted) || account.account.address.contains(wanted)
+    });
+    if let Some((account, calendar)) = fitting.min_by_key(|(_, it)| (!it.owned, !is_exact(it))) {
+        return Ok((account, (*calendar).clone()));
+    }
+    // The names of the others are their owners' words.
+    let own: Vec<_> =
+        writable.iter().filter(|(_, it)| it.owned).map(|(_, it)| brief(&it.name)).collect();
+    Err(ActionError::refused(format!(
+        "No such calendar can be written to. The person's own are: {}.",
+        own.join(", ")
+    )))
+}
+
+fn named(calendar: &CalendarInfo, address: &str) -> Text {
+    match brief(&calendar.name) {
+        name if name == address => detail("Calendar", Some(address)),
+        name => detail("Calendar", Some(&format!("{name} ({address})"))),
+    }
+}

@@ -1,0 +1,120 @@
+//! The week ahead: calendar events and reminders, day by day. A calendar that cannot be read is
+//! never shown as a free day.
+
+use std::iter::successors;
+
+use askama::Template;
+use chrono::{DateTime, Days, NaiveDate, TimeDelta, Utc};
+use chrono_tz::Tz;
+
+use crate::{base::Person, connectors::calendar::{Agenda, Event, Span, Window}, db::Conn, features::reminders::{self, Reminder, ReminderState}, http::page::{Document, Live}, when};
+
+const DAYS: u64 = 7;
+/// A reminder that is due more often than this in a day is listed once.
+const MOST_IN_A_DAY: usize = 3;
+
+#[derive(Template)]
+#[template(path = "features/calendar/page.html")]
+struct View {
+    days: Vec<Day>,
+    zone: String,
+    connected: bool,
+    incomplete: bool,
+}
+
+struct Day {
+    name: String,
+    date: String,
+    entries: Vec<Entry>,
+}
+
+struct Entry {
+    /// `None` if it fills the day.
+    at: Option<DateTime<Utc>>,
+    time: String,
+    title: String,
+    detail: String,
+    is_reminder: bool,
+}
+
+pub fn window(now: DateTime<Utc>, zone: Tz) -> Window {
+    Window::days(now.with_timezone(&zone).date_naive(), DAYS, zone)
+}
+
+/// `agenda` covers [`window`], and is `None` if no calendar is connected.
+pub async fn show(
+    conn: &mut Conn,
+    person: &Person,
+    now: DateTime<Utc>,
+    agenda: Option<Agenda>,
+) -> anyhow::Result<Document> {
+    let (connected, agenda) = (agenda.is_some(), agenda.unwrap_or_default());
+    let mut reminders = reminders::current(conn, person.id).await?;
+    reminders.retain(|reminder| reminder.state == ReminderState::Live);
+
+    let today = now.with_timezone(&person.zone).date_naive();
+    let day = |ahead| {
+        let date = today + Days::new(ahead);
+        let window = Window::days(date, 1, person.zone);
+        let events = agenda.events().filter(|event| window.overlaps(&event.span));
+        let mut entries: Vec<_> = events.map(|event| event_entry(event, &window)).collect();
+        entries.extend(reminders.iter().flat_map(|reminder| reminder_entries(reminder, &window)));
+        entries.sort_by_key(|entry| entry.at);
+        Day { name: name(date, ahead), date: date.format("%-d %B").to_string(), entries }
+    };
+    let (days, zone) = ((0..DAYS).map(day).collect(), when::zone_name(person.zone));
+    Ok(Live::Agenda.document(&View { days, zone, connected, incomplete: agenda.incomplete })?)
+}
+
+fn event_entry(event: &Event, day: &Window) -> Entry {
+    let (at, until) = match event.span {
+        Span::Timed { start, end, .. } if start >= day.from || end < day.to => {
+            let weekday = if end > day.to { "%a " } else { "" };
+            let weekday = end.with_timezone(&day.zone).format(weekday);
+            (Some(start.max(day.from)), format!("Until {weekday}{}", clock(end, day.zone)))
+        }
+        _ => (None, String::new()),
+    };
+    let details = [until.as_str(), &event.location].into_iter().filter(|it| !it.is_empty());
+    Entry {
+        at,
+        time: at.map_or("All day".into(), |at| clock(at, day.zone)),
+        title: if event.title.is_empty() { "Untitled".into() } else { event.title.clone() },
+        detail: details.collect::<Vec<_>>().join(" · "),
+        is_reminder: false,
+    }
+}
+
+fn reminder_entries(reminder: &Reminder, day: &Window) -> Vec<Entry> {
+    let after = |at: &DateTime<Utc>| reminder.schedule.next_after(*at, day.zone);
+    let first = Some(reminder.next_at)
+        .filter(|next| *next >= day.from)
+        .or_else(|| after(&(day.from - TimeDelta::seconds(1))));
+    let due = successors(first, after).take_while(|at| *at < day.to);
+    let mut due: Vec<_> = due.take(MOST_IN_A_DAY + 1).collect();
+    let mut detail = "Reminder".to_owned();
+    if due.len() > MOST_IN_A_DAY {
+        due.truncate(1);
+        detail = format!("Reminder, {}", reminder.schedule.describe(day.zone));
+    }
+    let entry = |at| Entry {
+        at: Some(at),
+        time: clock(at, day.zone),
+        title: reminder.text.clone(),
+        detail: detail.clone(),
+        is_reminder: true,
+    };
+    due.into_iter().map(entry).collect()
+}
+
+fn name(date: NaiveDate, days_ahead: u64) -> String {
+    match days_ahead {
+        0 => "Today".into(),
+        1 => "Tomorrow".into(),
+        _ => date.format("%A").to_string(),
+    }
+}
+
+fn clock(at: DateTime<Utc>, zone: Tz) -> String {
+    when::show_time(when::wall_clock(at, zone).time())
+}

@@ -1,0 +1,95 @@
+//! Reads a run's calendars, and finds an event again by the id that a model was given.
+
+use chrono::{Days, NaiveDate};
+use chrono_tz::Tz;
+use futures::future::join_all;
+use serde_json::json;
+use sha2::{Digest, Sha256};
+
+use crate::{base::AccountId, connectors::{AccountError, calendar::{Agenda, Calendar, Entry, Event, EventKey, Span, Window}}, engine::tool::{ActionError, ActionResult}, features::accounts::{Opened, Sources}};
+use super::wording;
+
+pub type Calendars<'a> = Sources<'a, dyn Calendar>;
+
+pub struct Reading {
+    pub agenda: Agenda,
+    /// Each account that failed, and why.
+    failures: Vec<String>,
+}
+
+impl Reading {
+    /// What the person must be told if this is not the whole of their calendar.
+    pub fn caveat(&self) -> Option<String> {
+        let skipped = self.agenda.skipped.iter().map(wording::skipped);
+        let reasons = self.failures.iter().cloned().chain(skipped).collect::<Vec<_>>().join(" ");
+        match (self.agenda.is_read, self.agenda.incomplete || !self.failures.is_empty()) {
+            (false, _) => Some(format!("I couldn't read your calendar. {reasons}")),
+            (true, true) => Some(format!("Some events may be missing. {reasons}")),
+            (true, false) => None,
+        }
+        .map(|caveat| caveat.trim_end().to_owned())
+    }
+
+    /// Whether nothing can be read until the person connects an account again.
+    pub fn needs_reconnect(&self) -> bool {
+        let failures = &self.agenda.failures;
+        !self.agenda.is_read && failures.iter().any(|(_, error)| *error == AccountError::Reconnect)
+    }
+}
+
+pub async fn read(calendars: &Calendars<'_>, window: &Window) -> ActionResult<Reading> {
+    let parts = calendars.open.iter().map(|it| Agenda::of(it.account.id, &**it, window));
+    let agenda = Agenda::merge(join_all(parts).await, window);
+    let mut failures = calendars.failures.clone();
+    for (account, error) in &agenda.failures {
+        match opened(calendars, *account)?.checked::<()>(Err(error.clone())).await {
+            Err(ActionError::Refused(reason)) => failures.push(reason),
+            other => other?,
+        }
+    }
+    if let Some(calendar) = calendars.open.first() {
+        calendar.work.note_links(agenda.texts(true)).await?;
+    }
+    Ok(Reading { agenda, failures })
+}
+
+/// The day to look on, and a digest of where the event is kept. A service's own ids would not do:
+/// whoever sends an invitation chooses them, and could write a sentence.
+pub fn id_of(event: &Event) -> String {
+    id_at(&event.key, &event.span)
+}
+
+pub fn id_at(key: &EventKey, span: &Span) -> String {
+    format!("{}-{}", span.local_start().format("%Y%m%d"), digest(key))
+}
+
+pub fn digest(key: &EventKey) -> String {
+    hex::encode(&Sha256::digest(json!(key).to_string())[..4])
+}
+
+/// An event that the person may change.
+pub async fn find(calendars: &Calendars<'_>, id: &str, zone: Tz) -> ActionResult<Entry> {
+    let unknown = || ActionError::refused("No event has that id. List the events again.");
+    let id = id.trim();
+    let day = id.split_once('-').filter(|(day, _)| day.len() == 8);
+    let day = day.and_then(|(day, _)| NaiveDate::parse_from_str(day, "%Y%m%d").ok());
+    // The day is on the event's own clock, which may be 26 hours from the person's.
+    let window = Window::days(day.ok_or_else(unknown)? - Days::new(2), 5, zone);
+    let reading = read(calendars, &window).await?;
+    let caveat = reading.caveat();
+    match reading.agenda.entries.into_iter().find(|entry| id_of(&entry.event) == id) {
+        Some(entry) if entry.calendar.writable => Ok(entry),
+        Some(_) => Err(ActionError::refused("That event is in a calendar that is read-only.")),
+        None => Err(caveat.map_or_else(unknown, ActionError::Refused)),
+    }
+}
+
+pub fn opened<'a, 'w>(
+    calendars: &'a Calendars<'w>,
+    account: AccountId,
+) -> ActionResult<&'a Opened<'w, dyn Calendar>> {
+    calendars.open.iter().find(|it| it.account.id == account).ok_or_else(|| {
+        let reasons = calendars.failures.join(" ");
+        ActionError::refused(format!("That calendar's account cannot be used. {reasons}").trim())
+    })
+}

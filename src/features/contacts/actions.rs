@@ -1,0 +1,220 @@
+//! Reminders between two people, each of whom has named the other as a contact. What one writes
+//! reaches the other marked as an outsider's text, so it is in none of their prompts unasked.
+//! The sender pays for them, and they end when the agreement does.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{base::{Address, Person, PersonId, ReminderId, Text}, db::Conn, engine::{conversation::threads, people::{self, Contact, addresses, contacts}, tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote}}, features::reminders::{self, NewReminder, Reminder, ReminderKind, ReminderState}};
+
+const LONGEST_NAME: usize = 40;
+const MOST_CONTACTS: usize = 20;
+
+/// Someone who takes reminders from the person.
+pub struct Recipient {
+    /// What the sender calls them.
+    pub name: String,
+    pub person: Person,
+    address: Address,
+    /// What they call the sender.
+    sender_name: String,
+}
+
+/// "my partner" and "partner" are one name.
+fn tidy(name: &str) -> ActionResult<String> {
+    let mut words = name.split_whitespace().peekable();
+    words.next_if(|word| word.eq_ignore_ascii_case("my"));
+    bounded("name", &words.collect::<Vec<_>>().join(" "), LONGEST_NAME)
+}
+
+fn is_called(contact: &Contact, name: &str) -> bool {
+    contact.name.to_lowercase() == name.to_lowercase()
+}
+
+/// `own` is the address that the other person would have to name in return.
+pub async fn add(
+    scope: &mut Scope<'_>,
+    name: &str,
+    address: &Address,
+    own: &Address,
+) -> ActionResult<Text> {
+    let (name, person) = (tidy(name)?, scope.person.id);
+    if people::owner(scope.conn, address).await? == Some(person) {
+        return Err(ActionError::refused("That is your own address."));
+    }
+    let all = contacts::of(scope.conn, person).await?;
+    let (name, before) = match all.iter().find(|contact| is_called(contact, &name)) {
+        Some(known) => (known.name.clone(), Some(known.address.clone())),
+        None => (name, None),
+    };
+    if before.is_none() && all.len() >= MOST_CONTACTS {
+        return Err(ActionError::refused(format!(
+            "You can have at most {MOST_CONTACTS} contacts."
+        )));
+    }
+    let receipt = format!("{address} is now your contact \"{}\".", quote(&name));
+    let receipt = change(scope, name, before, Some(address), receipt).await?;
+    let next = format!(
+        "You can set reminders for each other once they have sent me: /contact {own} as NAME"
+    );
+    Ok(Text::join([receipt, Text::trusted(next)], "\n"))
+}
+
+pub async fn remove(scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
+    let Contact { name, address } = find(scope.conn, scope.person.id, name).await?;
+    let receipt = format!("Removed the contact \"{}\".", quote(&name));
+    Ok(change(scope, name, Some(address), None, receipt).await?)
+}
+
+async fn change(
+    scope: &mut Scope<'_>,
+    name: String,
+    before: Option<Address>,
+    after: Option<&Address>,
+    receipt: String,
+) -> sqlx::Result<Text> {
+    contacts::set(scope.conn, scope.person.id, &name, after).await?;
+    let ended = end_unagreed(scope.conn, scope.person.id).await?;
+    let receipt = match ended.len() {
+        0 => receipt,
+        1 => format!("{receipt} That ended 1 reminder between you."),
+        count => format!("{receipt} That ended {count} reminders between you."),
+    };
+    scope.record(Text::trusted(receipt), Reversal::Agreement { name, before, ended }).await
+}
+
+/// A reminder that ended with an agreement. Its row may be the other person's, so undo keeps only
+/// this much of it.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Ended {
+    person: PersonId,
+    id: ReminderId,
+    was_paused: bool,
+}
+
+/// Ends the reminders, in both directions, between a person and anyone who is no longer a contact.
+async fn end_unagreed(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Ended>> {
+    let mut between = reminders::current(conn, person).await?;
+    between.extend(reminders::sent_by(conn, person).await?);
+    let pair = |reminder: &Reminder| Some((reminder.sender?, reminder.person));
+    let mut ended = Vec::new();
+    for (sender, recipient) in between.iter().filter_map(pair).collect::<BTreeSet<_>>() {
+        if contacts::agree(conn, sender, recipient).await? {
+            continue;
+        }
+        for reminder in between.iter().filter(|it| pair(it) == Some((sender, recipient))) {
+            let deleted = Reminder { state: ReminderState::Deleted, ..reminder.clone() };
+            reminders::save(conn, &deleted).await?;
+            let was_paused = reminder.state == ReminderState::Paused;
+            ended.push(Ended { person: recipient, id: reminder.id, was_paused });
+        }
+    }
+    Ok(ended)
+}
+
+/// Gives a name its earlier address, and brings back the reminders that ended with it.
+pub async fn restore(
+    scope: &mut Scope<'_>,
+    name: &str,
+    address: Option<&Address>,
+    ended: &[Ended],
+) -> sqlx::Result<()> {
+    contacts::set(scope.conn, scope.person.id, name, address).await?;
+    for &Ended { person, id, was_paused } in ended {
+        let Some(reminder) = reminders::find(scope.conn, person, id).await? else {
+            continue;
+        };
+        let recipient = people::get(scope.conn, person).await?;
+        let ahead = Some(reminder.next_at).filter(|at| *at > scope.now);
+        let next_at =
+            ahead.or_else(|| reminders::next_time(&reminder, scope.now, &recipient));
+        let Some(next_at) = next_at else { continue };
+        let state = if was_paused { ReminderState::Paused } else { ReminderState::Live };
+        reminders::save(scope.conn, &Reminder { state, next_at, ..reminder }).await?;
+    }
+    end_unagreed(scope.conn, scope.person.id).await.map(drop)
+}
+
+async fn find(conn: &mut Conn, person: PersonId, name: &str) -> ActionResult<Contact> {
+    let name = tidy(name)?;
+    let mut all = contacts::of(conn, person).await?;
+    if let Some(at) = all.iter().position(|contact| is_called(contact, &name)) {
+        return Ok(all.swap_remove(at));
+    }
+    let names: Vec<_> = all.iter().map(|contact| quote(&contact.name)).collect();
+    let name = quote(&name);
+    Err(ActionError::refused(match names.is_empty() {
+        true => format!("You have no contact \"{name}\". Add one with: /contact NUMBER as {name}"),
+        false => format!("You have no contact \"{name}\". Yours are: {}.", names.join(", ")),
+    }))
+}
+
+/// Refuses alike whether the contact has not agreed or is unknown here, as who uses this service
+/// is not the sender's to find out.
+pub async fn recipient(
+    conn: &mut Conn,
+    sender: PersonId,
+    own: &Address,
+    name: &str,
+) -> ActionResult<Recipient> {
+    let Contact { name, address } = find(conn, sender, name).await?;
+    let not_agreed = || {
+        ActionError::refused(format!(
+            "Your contact \"{}\" has not agreed to reminders from you. They need to be a user \
+             here, and to send me: /contact {own} as NAME",
+            quote(&name)
+        ))
+    };
+    let id = people::owner(conn, &address).await?.ok_or_else(not_agreed)?;
+    let person = people::get(conn, id).await?;
+    let senders = addresses::of(conn, sender).await?;
+    let is_sender =
+        |contact: &Contact| senders.iter().any(|it| contact.address.is_same_or_twin(&it.address));
+    let agreed = contacts::of(conn, id).await?.into_iter().find(is_sender);
+    let agreed = agreed.filter(|_| !person.held).ok_or_else(not_agreed)?;
+    let open = addresses::of(conn, id).await?.into_iter().find(|it| it.heard && !it.opted_out);
+    let address = open.ok_or_else(|| ActionError::refused("They have stopped my texts."))?.address;
+    Ok(Recipient { name, person, address, sender_name: agreed.name })
+}
+
+/// Sets a reminder that is the recipient's own to snooze or delete. `when` is read on their clock.
+pub async fn remind(
+    scope: &mut Scope<'_>,
+    mut to: Recipient,
+    text: &str,
+    when: &str,
+) -> ActionResult<Text> {
+    let signed = format!("{} (from {})", text.trim(), to.sender_name);
+    let new = NewReminder::new(ReminderKind::Say, &signed, when, to.address);
+    let new = NewReminder { sender: Some(scope.person.id), ..new };
+    // Their row is not locked: two people who remind each other at once would deadlock.
+    let mut theirs = Scope {
+        config: scope.config,
+        thread: threads::main(scope.conn, to.person.id).await?,
+        conn: scope.conn,
+        person: &mut to.person,
+        run: None,
+        untrusted: true,
+        now: scope.now,
+        said_at: scope.said_at,
+    };
+    let made = reminders::make(&mut theirs, new).await?;
+    let zone = to.person.zone;
+    let receipt = format!(
+        "Reminder for {} set for {}{}: {}",
+        quote(&to.name),
+        reminders::timing(&made, zone),
+        if zone == scope.person.zone { "" } else { " their time" },
+        quote(text.trim()),
+    );
+    Ok(scope.record(Text::trusted(receipt), Reversal::SentReminder(to.person.id, made.id)).await?)
+}
+
+/// Takes back a reminder that was set for someone else. False if it has gone out or been deleted.
+pub async fn withdraw(conn: &mut Conn, from: PersonId, id: ReminderId) -> sqlx::Result<bool> {
+    let found = reminders::find(conn, from, id).await?;
+    let Some(reminder) = found.filter(Reminder::is_current) else { return Ok(false) };
+    reminders::save(conn, &Reminder { state: ReminderState::Deleted, ..reminder }).await?;
+    Ok(true)
+}

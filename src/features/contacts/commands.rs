@@ -1,0 +1,43 @@
+//! `/contact`, by which two people agree to set reminders for each other.
+
+use crate::{base::Text, engine::{command::{self, About, Command, typed_address}, people::contacts, reply::Reply, run::Work, tool::{ActionError, ActionResult, Scope, quote}}};
+use super::actions;
+
+const NONE: &str = "You have no contacts. To set reminders for each other, you and they each send \
+                    me /contact, the other's number, \"as\" and a name.";
+
+pub struct ManageContacts;
+
+impl Command for ManageContacts {
+    fn about(&self) -> About {
+        About {
+            name: "contact",
+            aliases: &["contacts"],
+            arguments: "[NUMBER as NAME|remove NAME]",
+            summary: "who may remind you",
+        }
+    }
+
+    async fn run(
+        &self,
+        work: &Work,
+        scope: &mut Scope<'_>,
+        arguments: &str,
+    ) -> ActionResult<Reply> {
+        if let Some(name) = command::after(arguments, "remove") {
+            return actions::remove(scope, name).await.map(Reply::from);
+        }
+        if let Some(at) = arguments.to_ascii_lowercase().find(" as ") {
+            let address = typed_address(work, &arguments[..at])?;
+            let name = &arguments[at + " as ".len()..];
+            return actions::add(scope, name, &address, &work.run.address).await.map(Reply::from);
+        }
+        if !arguments.is_empty() {
+            return Err(ActionError::refused("Give a number and a name."));
+        }
+        let all = contacts::of(scope.conn, scope.person.id).await?;
+        let lines: Vec<_> =
+            all.iter().map(|it| format!("{}: {}", quote(&it.name), it.address)).collect();
+        Ok(Text::trusted(if lines.is_empty() { NONE.into() } else { lines.join("\n") }).into())
+    }
+}

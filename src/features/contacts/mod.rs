@@ -1,0 +1,7 @@
+mod actions;
+mod commands;
+mod tools;
+
+pub use actions::{Ended, restore, withdraw};
+pub use commands::ManageContacts;
+pub use tools::tools;

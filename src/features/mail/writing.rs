@@ -1,0 +1,227 @@
+//! Sends mail and saves drafts, each at most once. The intent is recorded first; after a crash or
+//! an unclear answer the mail is looked for, and never handed over again.
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::{base::{AccountId, Effect, Text}, connectors::{Account, AccountError, Purpose, accounts, mail::{BadMail, EmailAddress, Filed, Letter, Mailbox, Outgoing}}, engine::{run::Work, tool::{ActionError, ActionResult, Call, Outcome, Proposal, Reversal, Scope, Tool, given, quote}}, features::accounts::{Opened, mailboxes}};
+use super::finding::fetch;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct LetterArgs {
+    /// Mail addresses. For a reply, empty means the sender.
+    #[serde(default)]
+    to: Vec<String>,
+    /// A reply keeps its mail's subject.
+    #[serde(default)]
+    subject: String,
+    /// Plain text.
+    body: String,
+    cc: Option<Vec<String>>,
+    /// To reply in its thread: the email_id of the mail being answered.
+    reply_to: Option<String>,
+    /// Only if the person names one of their own accounts: its address.
+    from: Option<String>,
+}
+
+pub struct SendMail;
+
+impl Tool for SendMail {
+    const NAME: &str = "send_email";
+    const DESCRIPTION: &str = "Send a mail or a reply. The person is shown it and approves first.";
+    type Args = LetterArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &LetterArgs) -> ActionResult<Proposal> {
+        let plan = Plan::of(call, args, Filed::Sent).await?;
+        Ok(Proposal::new(Effect::Reach, plan.summary("Send this mail")))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: LetterArgs) -> ActionResult<Outcome> {
+        hand_over(call, &args, Filed::Sent).await
+    }
+}
+
+pub struct DraftMail;
+
+impl Tool for DraftMail {
+    const NAME: &str = "draft_email";
+    const DESCRIPTION: &str = "Save a mail or a reply in the Drafts folder, without sending it.";
+    type Args = LetterArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &LetterArgs) -> ActionResult<Proposal> {
+        let plan = Plan::of(call, args, Filed::Draft).await?;
+        // Not an addition: a planted draft is one careless tap away from being sent.
+        Ok(Proposal::new(Effect::Change(1), plan.summary("Save this draft")))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: LetterArgs) -> ActionResult<Outcome> {
+        hand_over(call, &args, Filed::Draft).await
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Plan {
+    account: AccountId,
+    from: EmailAddress,
+    letter: Letter,
+    /// Then an outsider wrote its subject, and perhaps its recipients.
+    is_reply: bool,
+}
+
+impl Plan {
+    async fn of(call: &Call<'_>, args: &LetterArgs, filed: Filed) -> ActionResult<Self> {
+        call.plan(Self::make(call.work, args, filed)).await
+    }
+
+    async fn make(work: &Work, args: &LetterArgs, filed: Filed) -> ActionResult<Self> {
+        let original = match given(&args.reply_to) {
+            Some(id) => Some(fetch(work, id).await?),
+            None => None,
+        };
+        let from = given(&args.from);
+        let got_original = match &original {
+            Some(it) => {
+                accounts::sign_ins(&mut *work.services.conn().await?, it.id.account).await?
+            }
+            None => Vec::new(),
+        };
+        let is_wanted = |account: &Account| match (&original, from) {
+            (Some(_), _) => got_original.contains(&account.id),
+            (None, Some(from)) => account.address.eq_ignore_ascii_case(from.trim()),
+            (None, None) => true,
+        };
+        let account = mailbox(work, filed, is_wanted).await?.account;
+
+        let cc = args.cc.as_deref().unwrap_or_default();
+        let letter = match &original {
+            Some(original) => Letter::reply(&original.email, &args.to, cc, &args.body),
+            None => Letter::new(&args.to, cc, &args.subject, &args.body),
+        };
+        let refusal = |bad| match bad {
+            // A refusal carries no mark, so it must not quote the original.
+            BadMail::Address(_) if original.is_some() => {
+                ActionError::refused("One of the reply's recipients is not an email address.")
+            }
+            bad => ActionError::refused(format!("That mail is not valid: {bad}.")),
+        };
+        Ok(Self {
+            account: account.id,
+            from: account.address.parse().map_err(refusal)?,
+            letter: letter.map_err(refusal)?,
+            is_reply: original.is_some(),
+        })
+    }
+
+    fn summary(&self, lead: &str) -> Text {
+        let letter = &self.letter;
+        let cc = match letter.cc() {
+            [] => String::new(),
+            cc => format!("\nCc: {}", listed(cc)),
+        };
+        let summary = format!(
+            "{lead} from {}\nTo: {}{cc}\nSubject: {}\n\n{}\n",
+            quote(self.from.as_str()),
+            listed(letter.to()),
+            quote(letter.subject()),
+            quote(letter.body().trim_end()),
+        );
+        Text::marked(summary, self.is_reply)
+    }
+}
+
+async fn hand_over(call: &mut Call<'_>, args: &LetterArgs, filed: Filed) -> ActionResult<Outcome> {
+    let Plan { account, from, letter, is_reply } = Plan::of(call, args, filed).await?;
+    let key = call.id();
+    let mail = Outgoing { letter, from, key, date: call.work.services.clock.now() };
+    let certain = (call.intent()?.is_none() && attempt(call, account, &mail, filed).await?)
+        || is_filed(call.work, account, &mail, filed).await?;
+    let mut scope = call.scope().await?;
+    let receipt = record(&mut scope, &mail.letter, filed, certain, is_reply).await?;
+    Ok(Outcome::receipt(receipt))
+}
+
+/// False if the service did not say whether it took the mail.
+async fn attempt(
+    call: &Call<'_>,
+    account: AccountId,
+    mail: &Outgoing,
+    filed: Filed,
+) -> ActionResult<bool> {
+    let mailbox = mailbox(call.work, filed, |it| it.id == account).await?;
+    // A dead secret must show before the intent is on record, or the request could not resume.
+    let probe = mailbox.has_filed(filed, &mail.message_id()).await;
+    if probe == Err(AccountError::Reconnect) {
+        return mailbox.checked(probe).await;
+    }
+    if !call.is_first_try().await? {
+        return Ok(false);
+    }
+    let (result, failure) = match filed {
+        Filed::Sent => (mailbox.send(mail).await, "The mail was not sent"),
+        Filed::Draft => (mailbox.save_draft(mail).await, "The draft was not saved"),
+    };
+    if result == Err(AccountError::OutcomeUnknown) {
+        return Ok(false);
+    }
+    match mailbox.checked(result).await {
+        Err(ActionError::Refused(why)) => Err(ActionError::refused(format!("{failure}. {why}"))),
+        taken => taken.map(|()| true),
+    }
+}
+
+/// A failure to look is only more doubt. As a refusal it would say that nothing was sent.
+async fn is_filed(
+    work: &Work,
+    account: AccountId,
+    mail: &Outgoing,
+    filed: Filed,
+) -> sqlx::Result<bool> {
+    let all = accounts::of_person(&mut *work.services.conn().await?, work.run.person).await?;
+    let found = all.iter().find(|it| it.id == account);
+    let Some(Ok(mailbox)) = found.map(|it| work.services.keyring.mailbox(it)) else {
+        return Ok(false);
+    };
+    Ok(mailbox.has_filed(filed, &mail.message_id()).await == Ok(true))
+}
+
+/// The oldest of the wanted accounts that can take the mail.
+async fn mailbox(
+    work: &Work,
+    filed: Filed,
+    is_wanted: impl Fn(&Account) -> bool,
+) -> ActionResult<Opened<'_, dyn Mailbox>> {
+    let purpose = if filed == Filed::Sent { Purpose::SendMail } else { Purpose::ReadMail };
+    let open = mailboxes(work, purpose).await?.open;
+    let usable: Vec<_> = open.iter().map(|it| it.account.address.as_str()).collect();
+    let refusal = format!("I can't write from that account, only from {}.", usable.join(" or "));
+    open.into_iter().find(|it| is_wanted(&it.account)).ok_or(ActionError::Refused(refusal))
+}
+
+
+/// `certain` is false when the service never said whether it took the mail. `untrusted` is true
+/// for a reply, whose subject and recipients an outsider wrote.
+pub async fn record(
+    scope: &mut Scope<'_>,
+    letter: &Letter,
+    filed: Filed,
+    certain: bool,
+    untrusted: bool,
+) -> ActionResult<Text> {
+    let (to, subject) = (listed(letter.to()), quote(letter.subject()));
+    let receipt = match (filed, certain) {
+        (Filed::Sent, true) => format!("Mail sent to {to}: {subject}"),
+        (Filed::Draft, true) => format!("Draft saved, not sent, to {to}: {subject}"),
+        (Filed::Sent, false) => format!(
+            "I can't tell whether this mail went to {to}: {subject}\n\
+             I won't send it again by myself. Check with them before you resend it."
+        ),
+        (Filed::Draft, false) => {
+            format!("I can't tell whether this draft to {to} was saved: {subject}")
+        }
+    };
+    Ok(scope.record(Text::marked(receipt, untrusted), Reversal::Impossible).await?)
+}
+
+pub fn listed(addresses: &[EmailAddress]) -> String {
+    quote(&addresses.iter().map(EmailAddress::as_str).collect::<Vec<_>>().join(", "))
+}

@@ -1,0 +1,166 @@
+//! What is known of a person. A thread sees its own facts and those of the main thread.
+
+use chrono::{DateTime, Utc};
+use serde::Serialize;
+use sqlx::types::Json;
+
+use crate::{base::{FactId, PersonId, RunId, ThreadId}, db::{Conn, by_place}};
+
+#[derive(Debug, Clone)]
+pub struct Fact {
+    pub id: FactId,
+    pub text: String,
+    pub untrusted: bool,
+}
+
+pub struct NewFact<'a> {
+    pub person: PersonId,
+    /// `None` for a fact that every thread knows.
+    pub thread: Option<ThreadId>,
+    pub run: Option<RunId>,
+    pub text: &'a str,
+    pub untrusted: bool,
+    pub now: DateTime<Utc>,
+}
+
+pub async fn insert(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<FactId> {
+    sqlx::query_scalar!(
+        r#"insert into facts (person_id, thread_id, run_id, text, untrusted, created_at)
+           values ($1, $2, $3, $4, $5, $6) returning id as "id: FactId""#,
+        fact.person.0,
+        fact.thread.map(|thread| thread.0),
+        fact.run.map(|run| run.0),
+        fact.text,
+        fact.untrusted,
+        fact.now,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Whether the thread that would hold `fact` knows it already, word for word.
+pub async fn is_known(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select exists(select from facts where person_id = $1 and text = $3 and not forgotten
+                         and (thread_id is null or thread_id = $2)) as "known!""#,
+        fact.person.0,
+        fact.thread.map(|thread| thread.0),
+        fact.text,
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// The facts that share with `text` at least half the words of the shorter of the two.
+pub async fn sharing_words(
+    conn: &mut Conn,
+    person: PersonId,
+    thread: ThreadId,
+    text: &str,
+) -> sqlx::Result<Vec<Fact>> {
+    sqlx::query_as!(
+        Fact,
+        "select id, text, untrusted from facts, to_tsvector('english', $3) new_words
+         where id in (select matching_facts($1, $3)) and (thread_id is null or thread_id = $2)
+           and 2 * cardinality(shared_stems(words, new_words))
+               >= least(length(words), length(new_words))",
+        person.0,
+        thread.0,
+        text,
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// `None` for a fact that every thread knows.
+pub async fn thread_of(conn: &mut Conn, id: FactId) -> sqlx::Result<Option<ThreadId>> {
+    sqlx::query_scalar!(r#"select thread_id as "thread: ThreadId" from facts where id = $1"#, id.0)
+        .fetch_one(conn)
+        .await
+}
+
+pub async fn find(
+    conn: &mut Conn,
+    person: PersonId,
+    thread: ThreadId,
+    id: FactId,
+) -> sqlx::Result<Option<Fact>> {
+    sqlx::query_as!(
+        Fact,
+        "select id, text, untrusted from facts
+         where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
+           and id = $3",
+        person.0,
+        thread.0,
+        id.0,
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// Newest first.
+pub async fn newest(
+    conn: &mut Conn,
+    person: PersonId,
+    thread: ThreadId,
+    limit: i64,
+) -> sqlx::Result<Vec<Fact>> {
+    Ok(newest_of_each(conn, &[Newest { person, thread, limit }]).await?.pop().unwrap_or_default())
+}
+
+#[derive(Clone, Copy, Serialize)]
+pub struct Newest {
+    pub person: PersonId,
+    pub thread: ThreadId,
+    pub limit: i64,
+}
+
+pub async fn newest_of_each(conn: &mut Conn, asked: &[Newest]) -> sqlx::Result<Vec<Vec<Fact>>> {
+    let rows = sqlx::query!(
+        r#"select ordinality as "place!", id as "id!", text as "text!", untrusted as "untrusted!"
+           from rows from (jsonb_to_recordset($1) as (person bigint, thread bigint, "limit" bigint))
+               with ordinality asked,
+           lateral (
+               select id, text, untrusted from facts
+               where person_id = person and (thread_id is null or thread_id = thread)
+                 and not forgotten
+               order by id desc limit asked."limit") fact
+           order by id desc"#,
+        Json(asked) as _,
+    )
+    .map(|it| (it.place, Fact { id: it.id.into(), text: it.text, untrusted: it.untrusted }))
+    .fetch_all(conn)
+    .await?;
+    Ok(by_place(asked.len(), rows))
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Matching {
+    AnyWord,
+    AllWords,
+}
+
+/// Best first.
+pub async fn search(
+    conn: &mut Conn,
+    person: PersonId,
+    thread: ThreadId,
+    query: &str,
+    matching: Matching,
+    limit: i64,
+) -> sqlx::Result<Vec<Fact>> {
+    sqlx::query_as!(
+        Fact,
+        "select id, text, untrusted from facts
+         where id in (select matching_facts($1, $3)) and (thread_id is null or thread_id = $2)
+           and ($4 or words @@ plainto_tsquery('english', $3))
+         order by ts_rank(words, (select any_word($3))) desc, id desc limit $5",
+        person.0,
+        thread.0,
+        query,
+        matching == Matching::AnyWord,
+        limit,
+    )
+    .fetch_all(conn)
+    .await
+}

@@ -1,0 +1,74 @@
+//! Publishes pages, replaces their content and revokes their links.
+
+use crate::{base::{Address, PageId, Text}, engine::tool::{ActionResult, Reversal, Scope, quote}};
+use super::store::{self, Content, NewPage, Page, PageKind};
+
+pub async fn publish(
+    scope: &mut Scope<'_>,
+    address: &Address,
+    content: &Content,
+) -> ActionResult<(PageId, Text)> {
+    let id = insert(scope, address, PageKind::Generated, content).await?;
+    let reversal = Reversal::Page(id, None);
+    Ok((id, scope.record(line("New page", content), reversal).await?))
+}
+
+/// Keeps the page's link and its saved state.
+pub async fn replace(scope: &mut Scope<'_>, old: Page, content: &Content) -> ActionResult<Text> {
+    store::set_content(scope.conn, old.id, content, scope.now).await?;
+    let reversal = Reversal::Page(old.id, Some(old.into()));
+    Ok(scope.record(line("Page updated", content), reversal).await?)
+}
+
+/// Returns the new revision. A page may save at every keystroke, so this has no receipt or undo.
+pub async fn save_state(scope: &mut Scope<'_>, id: PageId, state: &str) -> sqlx::Result<i32> {
+    store::set_state(scope.conn, id, state, scope.now).await
+}
+
+/// Stores a page with no receipt, which suits one that only shows what exists anyway.
+pub async fn insert(
+    scope: &mut Scope<'_>,
+    address: &Address,
+    kind: PageKind,
+    content: &Content,
+) -> sqlx::Result<PageId> {
+    let (person, thread, now) = (scope.person.id, scope.thread, scope.now);
+    store::insert(scope.conn, &NewPage { person, thread, address, kind, content, now }).await
+}
+
+/// Closes the links of those of `ids` that are this person's. The pages themselves are kept.
+pub async fn revoke(scope: &mut Scope<'_>, ids: &[PageId]) -> ActionResult<Text> {
+    let receipt = match store::revoke(scope.conn, scope.person.id, ids).await? {
+        0 => return Ok(Text::trusted("No link was open.")),
+        1 => "Revoked 1 link.".to_owned(),
+        count => format!("Revoked {count} links."),
+    };
+    Ok(scope.record(Text::trusted(receipt), Reversal::Impossible).await?)
+}
+
+/// Puts back a page's earlier content, or withdraws a new page. One on which something was saved is
+/// only closed, and the text says how to get it back.
+pub async fn restore(
+    scope: &mut Scope<'_>,
+    id: PageId,
+    before: Option<Content>,
+) -> sqlx::Result<Text> {
+    if let Some(content) = before {
+        store::set_content(scope.conn, id, &content, scope.now).await?;
+        return Ok(Text::default());
+    }
+    let page = store::find(scope.conn, scope.person.id, id).await?;
+    let Some(used) = page.filter(|page| page.revision > 0) else {
+        store::delete(scope.conn, id).await?;
+        return Ok(Text::default());
+    };
+    store::revoke(scope.conn, scope.person.id, &[id]).await?;
+    let advice =
+        "Its link is closed, and what you saved on it is kept. To get it back, send /pages";
+    Ok(Text::marked(format!("{advice} {}", quote(&used.title)), used.untrusted))
+}
+
+/// `lead`, then the page's title.
+pub fn line(lead: &str, content: &Content) -> Text {
+    Text::marked(format!("{lead}: {}", quote(&content.title)), content.untrusted)
+}

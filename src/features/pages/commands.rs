@@ -1,0 +1,95 @@
+//! `/edit` and `/pages` text the links to pages, and revoke them.
+
+use serde::{Deserialize, de::value::{Error, StrDeserializer}};
+
+use crate::{base::Text, engine::{command::{About, Command, first_word}, reply::Reply, run::Work, tool::{ActionError, ActionResult, Scope, quote}}, http::page::Live};
+use super::{actions, links, store::{self, Listed, PageKind}};
+
+const SHOWN: usize = 5;
+
+pub struct Edit;
+
+impl Command for Edit {
+    fn about(&self) -> About {
+        About {
+            name: "edit",
+            aliases: &[],
+            arguments: "[lists|memory]",
+            summary: "edit reminders on a page",
+        }
+    }
+
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Reply> {
+        let page = if name.is_empty() { Some(Live::Reminders) } else { live_page(name) };
+        let page = page.ok_or_else(|| ActionError::refused("There is no such editor."))?;
+        live_link(work, scope, page).await.map(Reply::from)
+    }
+}
+
+pub struct Pages;
+
+impl Command for Pages {
+    fn about(&self) -> About {
+        About {
+            name: "pages",
+            aliases: &["page"],
+            arguments: "[revoke] [words]",
+            summary: "links to your pages",
+        }
+    }
+
+    async fn run(&self, work: &Work, scope: &mut Scope<'_>, words: &str) -> ActionResult<Reply> {
+        let (first, rest) = first_word(words);
+        if first.eq_ignore_ascii_case("revoke") {
+            return revoke(scope, rest).await.map(Reply::from);
+        }
+        let mut lines = Vec::new();
+        for page in Live::ALL {
+            if words.is_empty() || live_page(words) == Some(page) {
+                lines.push(live_link(work, scope, page).await?);
+            }
+        }
+        let mut found = store::titled(scope.conn, scope.person.id, words).await?;
+        // Long answers would crowd out the rest, so they are listed only when searched for.
+        found.retain(|page| match page.kind {
+            PageKind::Answer => !words.is_empty(),
+            kind => !kind.is_live(),
+        });
+        for page in found.iter().take(SHOWN) {
+            lines.push(stored_link(work, scope, page).await?);
+        }
+        if found.len() > SHOWN {
+            lines.push(Text::trusted("There are more. Send /pages and a word from the title."));
+        }
+        if lines.is_empty() { Err(no_match()) } else { Ok(Text::join(lines, "\n").into()) }
+    }
+}
+
+async fn revoke(scope: &mut Scope<'_>, words: &str) -> ActionResult<Text> {
+    let words = if words.eq_ignore_ascii_case("all") { "" } else { words };
+    let found = store::titled(scope.conn, scope.person.id, words).await?;
+    if found.is_empty() && !words.is_empty() {
+        return Err(no_match());
+    }
+    let ids: Vec<_> = found.iter().map(|page| page.id).collect();
+    let receipt = actions::revoke(scope, &ids).await?;
+    Ok(Text::join([receipt, Text::trusted("Send /pages for new ones.")], " "))
+}
+
+fn live_page(name: &str) -> Option<Live> {
+    Live::deserialize(StrDeserializer::<Error>::new(&name.trim().to_lowercase())).ok()
+}
+
+async fn live_link(work: &Work, scope: &mut Scope<'_>, page: Live) -> ActionResult<Text> {
+    let path = page.open(scope, &work.run.address).await?;
+    Ok(Text::trusted(format!("{}: {}", page.title(), work.services.link(&path))))
+}
+
+async fn stored_link(work: &Work, scope: &mut Scope<'_>, page: &Listed) -> ActionResult<Text> {
+    let link = work.services.link(&links::issue(scope, page.id, page.kind).await?);
+    Ok(Text::marked(format!("{}: {link}", quote(&page.title)), page.untrusted))
+}
+
+fn no_match() -> ActionError {
+    ActionError::refused("No page has that in its title.")
+}

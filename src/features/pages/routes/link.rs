@@ -1,0 +1,74 @@
+//! Turns a token into its one page and its one person, or into the page that says it is closed.
+
+use axum::{http::StatusCode, response::{IntoResponse, Response}};
+use chrono::{DateTime, Utc};
+
+use crate::{base::{Person, link_token}, db::{Conn, Transaction}, engine::{Services, people, tool::Scope}, features::pages::{links, message::Message, store::{self, Page, PageKind}}};
+
+pub struct Opened {
+    pub page: Page,
+    pub person: Person,
+}
+
+impl Opened {
+    pub async fn read(services: &Services, token: &str) -> Result<Self, Problem> {
+        Self::find(&mut *services.conn().await?, token, services.clock.now()).await
+    }
+
+    /// Locks the person and reads the page again, so that nothing is written after a revocation.
+    pub async fn lock(services: &Services, token: &str) -> Result<(Transaction, Self), Problem> {
+        let (mut tx, now) = (services.pool.begin().await?, services.clock.now());
+        let owner = Self::find(&mut tx, token, now).await?.person.id;
+        people::lock(&mut tx, owner).await?;
+        let opened = Self::find(&mut tx, token, now).await?;
+        Ok((tx, opened))
+    }
+
+    async fn find(conn: &mut Conn, token: &str, now: DateTime<Utc>) -> Result<Self, Problem> {
+        if !link_token::could_be_token(token) {
+            return Err(Problem::Closed);
+        }
+        let page = store::by_token(conn, token).await?.ok_or(Problem::Closed)?;
+        let person = people::get(conn, page.person).await?;
+        links::is_open(&page, &person, now).then_some(Self { page, person }).ok_or(Problem::Closed)
+    }
+
+    /// For a route that only one kind of page has.
+    pub fn of(self, kind: PageKind) -> Result<Self, Problem> {
+        if self.page.kind == kind { Ok(self) } else { Err(Problem::Closed) }
+    }
+
+    /// The page, and the scope for actions in the transaction from [`Self::lock`].
+    pub fn scope<'a>(
+        &'a mut self,
+        services: &'a Services,
+        conn: &'a mut Conn,
+    ) -> (&'a Page, Scope<'a>) {
+        let (config, now) = (&services.config, services.clock.now());
+        (&self.page, Scope::outside_run(config, conn, &mut self.person, self.page.thread, now))
+    }
+}
+
+pub enum Problem {
+    Closed,
+    Failed(anyhow::Error),
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Problem {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let (status, message) = match self {
+            Self::Closed => (StatusCode::NOT_FOUND, Message::Closed),
+            Self::Failed(error) => {
+                tracing::error!("could not serve a page: {error:#}");
+                (StatusCode::INTERNAL_SERVER_ERROR, Message::Failed)
+            }
+        };
+        (status, message.document().map_err(drop)).into_response()
+    }
+}

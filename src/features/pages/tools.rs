@@ -1,0 +1,174 @@
+//! The UI agent's tools. Code adds each link to the reply, and no model is shown one.
+
+use std::sync::Arc;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use serde_json::Value;
+
+use crate::{base::{Effect, PageId, PersonId, Text, Trust}, db::Conn, engine::{reply::PartKind, tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool}}, features::lists::{self, ItemState}, http::page::Live};
+use super::{actions, generated::Draft, links, store::{self, Content, Listed, Page, PageKind}};
+
+const MOST_LISTED: usize = 30;
+
+pub fn tools() -> Vec<Arc<dyn AnyTool>> {
+    vec![Arc::new(GenerateUi), Arc::new(OpenLivePage), Arc::new(ReadPageState)]
+}
+
+/// The generated page that `page_id` names: by its id, or by a link that the person pasted.
+async fn named(conn: &mut Conn, person: PersonId, page_id: &Value) -> ActionResult<Option<Page>> {
+    let name = match page_id {
+        Value::Null => return Ok(None),
+        Value::String(name) => name.trim().rsplit('/').next().unwrap_or_default().to_owned(),
+        other => other.to_string(),
+    };
+    let page = match name.parse() {
+        Ok(id) => store::find(conn, person, PageId(id)).await?,
+        Err(_) if name.is_empty() => return Ok(None),
+        Err(_) => store::by_token(conn, &name).await?,
+    };
+    page.filter(|page| page.person == person && page.kind == PageKind::Generated)
+        .map(Some)
+        .ok_or_else(|| ActionError::refused("There is no such page. Try without page_id."))
+}
+
+struct GenerateUi;
+
+#[derive(Deserialize, JsonSchema)]
+struct GenerateArgs {
+    title: String,
+    /// What goes inside <body>.
+    html: String,
+    css: Option<String>,
+    /// Runs after the html is in place.
+    js: Option<String>,
+    /// To replace a page, keeping its link and its state.
+    #[serde(default)]
+    #[schemars(with = "Option<String>")]
+    page_id: Value,
+}
+
+impl GenerateArgs {
+    /// A page that once held outsiders' words stays untrusted, as its state may quote them.
+    fn content(&self, untrusted: bool, old: Option<&Page>) -> ActionResult<Content> {
+        let [css, js] = [&self.css, &self.js].map(|part| part.as_deref().unwrap_or_default());
+        let draft = Draft { title: &self.title, html: &self.html, css, js };
+        draft.check(untrusted || old.is_some_and(|page| page.untrusted))
+    }
+}
+
+impl Tool for GenerateUi {
+    const NAME: &str = "generate_ui";
+    const DESCRIPTION: &str = "Publish a web page, or replace one. The person is sent its link.";
+    const COSTLY: bool = true;
+    type Args = GenerateArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &GenerateArgs) -> ActionResult<Proposal> {
+        let old = named(&mut *call.conn().await?, call.work.run.person, &args.page_id).await?;
+        let content = args.content(call.trust.is_untrusted(), old.as_ref())?;
+        Ok(match old {
+            None => Proposal::new(Effect::Add(1), actions::line("Make a page", &content)),
+            Some(old) => {
+                let summary = actions::line("Replace the page", &old.into());
+                Proposal::new(Effect::Change(1), summary)
+            }
+        })
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: GenerateArgs) -> ActionResult<Outcome> {
+        let work = call.work;
+        let mut scope = call.scope().await?;
+        let old = named(scope.conn, scope.person.id, &args.page_id).await?;
+        let content = args.content(scope.untrusted, old.as_ref())?;
+        let (id, receipt) = match old {
+            Some(old) => (old.id, actions::replace(&mut scope, old, &content).await?),
+            None => actions::publish(&mut scope, &work.run.address, &content).await?,
+        };
+        let link = work.services.link(&links::issue(&mut scope, id, PageKind::Generated).await?);
+        let plain = if content.untrusted { " It has no css or js of yours." } else { "" };
+        let content = format!(" (page_id {id}){plain} Its link is added to your reply.");
+        let outcome = Outcome { content, ..Outcome::receipt(receipt) };
+        Ok(outcome.showing(PartKind::Link, Text::trusted(link)))
+    }
+}
+
+struct OpenLivePage;
+
+#[derive(Deserialize, JsonSchema)]
+struct OpenArgs {
+    kind: Live,
+}
+
+impl Tool for OpenLivePage {
+    const NAME: &str = "open_live_page";
+    const DESCRIPTION: &str =
+        "Send the link to a page that shows the person's stored data in full, and edits it.";
+    const ONLY_READS: bool = true;
+    type Args = OpenArgs;
+
+    async fn perform(&self, call: &mut Call<'_>, args: OpenArgs) -> ActionResult<Outcome> {
+        let work = call.work;
+        let path = args.kind.open(&mut call.scope().await?, &work.run.address).await?;
+        let title = args.kind.title();
+        let content = format!("The link to their {title} page is added to your reply.");
+        let link = Text::trusted(format!("{title}: {}", work.services.link(&path)));
+        Ok(Outcome::read(content, Trust::Trusted).showing(PartKind::Link, link))
+    }
+}
+
+struct ReadPageState;
+
+#[derive(Deserialize, JsonSchema)]
+struct ReadArgs {
+    /// Leave out for the page last used and a list of the others.
+    #[serde(default)]
+    #[schemars(with = "Option<String>")]
+    page_id: Value,
+    /// True to get its html, css and js too.
+    source: Option<bool>,
+}
+
+impl Tool for ReadPageState {
+    const NAME: &str = "read_page_state";
+    const DESCRIPTION: &str = "Read what the person has ticked or entered on a page.";
+    const ONLY_READS: bool = true;
+    type Args = ReadArgs;
+
+    async fn perform(&self, call: &mut Call<'_>, args: ReadArgs) -> ActionResult<Outcome> {
+        let (run, conn) = (&call.work.run, &mut *call.conn().await?);
+        let with_source = args.source == Some(true);
+        if let Some(page) = named(conn, run.person, &args.page_id).await? {
+            return Ok(Outcome::read(report(&page, with_source), Trust::stored(page.untrusted)));
+        }
+        let mut all = store::titled(conn, run.person, "").await?;
+        all.retain(|page| page.kind == PageKind::Generated);
+        all.sort_by_key(|page| page.thread != run.thread);
+        let last = match all.first() {
+            Some(last) => store::find(conn, run.person, last.id).await?,
+            None => None,
+        };
+
+        let mut lines = Vec::from_iter(last.as_ref().map(|page| report(page, with_source)));
+        lines.extend(all.iter().skip(1).take(MOST_LISTED).map(mention));
+        let items = lists::items(conn, run.person, None).await?;
+        let ticked = items.iter().rev().filter(|item| item.state == ItemState::Ticked);
+        let on_lists = ticked.take(MOST_LISTED).map(lists::for_model);
+        lines.extend(on_lists.map(|item| format!("On their lists page: {item}")));
+        if lines.is_empty() {
+            lines.push("They have no generated pages, and nothing is ticked on a list.".into());
+        }
+        let mark = Trust::stored(last.is_some_and(|page| page.untrusted));
+        Ok(Outcome::read(lines.join("\n"), mark))
+    }
+}
+
+fn report(page: &Page, with_source: bool) -> String {
+    let Page { id, title, state, body, css, js, .. } = page;
+    let saved = format!("page_id {id}: {title}\nState: {state}");
+    if with_source { format!("{saved}\nhtml:\n{body}\ncss:\n{css}\njs:\n{js}") } else { saved }
+}
+
+fn mention(page: &Listed) -> String {
+    let title = if page.untrusted { "(made from outside text)" } else { &page.title };
+    format!("Another page, page_id {}: {title}", page.id)
+}

@@ -1,0 +1,59 @@
+//! Export and erasure by text. No agent has these tools: only a command proposes them, and only
+//! the person's approval runs them.
+
+use std::sync::Arc;
+
+use chrono::TimeDelta;
+use serde::Deserialize;
+
+use crate::{base::{Effect, Text, fresh_token}, db::queue::jobs, engine::{Job, tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Proposal, Tool}}};
+use super::store;
+
+const LINK_LIFETIME: TimeDelta = TimeDelta::hours(1);
+
+pub fn tools() -> Vec<Arc<dyn AnyTool>> {
+    vec![Arc::new(Export), Arc::new(Erase)]
+}
+
+pub struct Export;
+
+impl Tool for Export {
+    const NAME: &str = "export_my_data";
+    const DESCRIPTION: &str = "Text you a link that downloads everything stored about you. \
+                               Anyone who has the link can use it, for an hour.";
+    type Args = NoArguments;
+
+    async fn propose(&self, _: &Call<'_>, _: &NoArguments) -> ActionResult<Proposal> {
+        Ok(Proposal::new(Effect::Reach, Text::trusted(Self::DESCRIPTION)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
+        let token = fresh_token();
+        let link = call.work.services.link(&format!("export/{token}"));
+        let scope = call.scope().await?;
+        store::open_export(scope.conn, scope.person.id, &token, scope.now + LINK_LIFETIME)
+            .await?;
+        Ok(Outcome::receipt(Text::trusted(format!("Download your data within an hour: {link}"))))
+    }
+}
+
+pub struct Erase;
+
+impl Tool for Erase {
+    const NAME: &str = "erase_my_data";
+    const DESCRIPTION: &str = "Erase everything stored about you: texts, reminders, memory, \
+                               lists, pages and connected accounts. This cannot be undone; \
+                               /export makes a copy first.";
+    type Args = NoArguments;
+
+    async fn propose(&self, _: &Call<'_>, _: &NoArguments) -> ActionResult<Proposal> {
+        Ok(Proposal::new(Effect::Reach, Text::trusted(Self::DESCRIPTION)))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
+        let (person, run) = (call.work.run.person, call.work.run.id);
+        let job = Job::Erase { person, run };
+        jobs::send(call.scope().await?.conn, &[job.behind(format!("erase:{person}"))]).await?;
+        Ok(Outcome::receipt(Text::trusted("I am erasing everything stored about you. Goodbye.")))
+    }
+}

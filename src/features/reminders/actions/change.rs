@@ -1,0 +1,189 @@
+//! Changes to a reminder that is already set, and the way back from them.
+
+use chrono::TimeDelta;
+use sqlx::types::Json;
+
+use crate::{base::{ReminderId, Text, without_nul}, engine::{people::contacts, tool::{ActionError, ActionResult, Scope}}, features::reminders::{store::{self, Reminder, ReminderState}, wording::{line, naming, noun}}, when};
+use super::{create::{active, find, next_time, passed, record}, follow_up::{self, follow_up}, limits};
+
+/// What to change. The rest stays.
+#[derive(Default)]
+pub struct Edit<'a> {
+    pub text: Option<&'a str>,
+    /// A time phrase, which may lean on the old time: "8".
+    pub when: Option<&'a str>,
+    /// Whether it repeats until done.
+    pub nag: Option<bool>,
+}
+
+/// Refuses if the reminder has changed since a form showed it at `version`.
+pub async fn expect_version(
+    scope: &mut Scope<'_>,
+    id: ReminderId,
+    version: i32,
+) -> ActionResult<()> {
+    match find(scope.conn, scope.person.id, id).await?.version == version {
+        true => Ok(()),
+        false => Err(ActionError::refused("That reminder has changed since. Look at it again.")),
+    }
+}
+
+pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> ActionResult<Text> {
+    let before = find(scope.conn, scope.person.id, id).await?;
+    let (mut reminder, zone) = (before.clone(), scope.person.zone);
+    if let Some(text) = edit.text {
+        reminder.text = limits::text(reminder.kind, text)?;
+        // Saving a form with the text as it stood does not vouch for that text.
+        reminder.untrusted = scope.untrusted || (before.untrusted && reminder.text == before.text);
+    }
+    if let Some(phrase) = edit.when {
+        let schedule = when::adjust(phrase, &before.schedule, before.next_at, scope.said_at, zone)?;
+        // "8" means nothing without the old time, so what is kept is a phrase that stands alone.
+        reminder.phrase = match when::parse(phrase, scope.said_at, zone) {
+            Ok(alone) if alone == schedule => without_nul(phrase),
+            _ => schedule.describe(zone),
+        };
+        (reminder.schedule, reminder.said_at) = (Json(schedule), scope.said_at);
+        reminder.self_timed = !scope.untrusted;
+        reminder.next_at = next_time(&reminder, scope.said_at, scope.person).ok_or_else(passed)?;
+    }
+    let mut ended = Vec::new();
+    match edit.nag {
+        Some(true) => reminder.nags = reminder.nags.or(Some(0)),
+        Some(false) if reminder.nags.take().is_some() => {
+            ended = follow_up::end_all(scope, id).await?;
+        }
+        _ => {}
+    }
+    // A contact pays only for what they set themselves.
+    reminder.adopted = true;
+    limits::check_pace(&reminder)?;
+    limits::check_cost(scope, &reminder).await?;
+    store::save(scope.conn, &reminder).await?;
+    let verb =
+        if edit.when.is_some() && reminder.text == before.text { "Moved" } else { "Changed" };
+    let receipt = line(format!("{verb} the {} to", noun(&reminder)), &reminder, zone);
+    record(scope, receipt, [vec![before], ended].concat()).await
+}
+
+pub async fn delete(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text> {
+    let before = find(scope.conn, scope.person.id, id).await?;
+    let receipt = removed(&before, scope);
+    silence(scope, before, ReminderState::Deleted, receipt).await
+}
+
+pub async fn pause(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text> {
+    let before = find(scope.conn, scope.person.id, id).await?;
+    if before.state == ReminderState::Paused {
+        return Err(ActionError::refused("That reminder is already paused."));
+    }
+    let receipt = naming("Paused", &before);
+    silence(scope, before, ReminderState::Paused, receipt).await
+}
+
+/// Times that passed during the pause are not made up for.
+pub async fn resume(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text> {
+    let before = find(scope.conn, scope.person.id, id).await?;
+    if before.state != ReminderState::Paused {
+        return Err(ActionError::refused("That reminder is not paused."));
+    }
+    let reminder = revived(scope, before.clone()).ok_or_else(|| {
+        ActionError::refused("Its time passed while it was paused. Give it a new time first.")
+    })?;
+    store::save(scope.conn, &reminder).await?;
+    let receipt = line("Resumed, next on", &reminder, scope.person.zone);
+    record(scope, receipt, vec![before]).await
+}
+
+/// Leaves out the next time of a repeating reminder.
+pub async fn skip(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text> {
+    let before = find(scope.conn, scope.person.id, id).await?;
+    if !before.schedule.repeats() || before.state == ReminderState::Paused {
+        return Err(ActionError::refused("Only a repeating reminder that is on can skip a time."));
+    }
+    let (mut reminder, zone) = (before.clone(), scope.person.zone);
+    let skipped = format!("Skipped {}", when::show(before.next_at, zone));
+    let receipt = match next_time(&before, before.next_at, scope.person) {
+        Some(next_at) => {
+            reminder.next_at = next_at;
+            line(format!("{skipped}. Next on"), &reminder, zone)
+        }
+        None => {
+            reminder.state = ReminderState::Done;
+            naming(format!("{skipped}, which was the last"), &reminder)
+        }
+    };
+    store::save(scope.conn, &reminder).await?;
+    record(scope, receipt, vec![before]).await
+}
+
+/// Puts reminders back as they were, and says how each now stands. None fires for a time that
+/// has passed meanwhile, since it may have fired for that time already.
+pub async fn restore(scope: &mut Scope<'_>, before: Vec<Reminder>) -> sqlx::Result<Text> {
+    let mut told = Vec::new();
+    for mut reminder in before {
+        match reminder.state {
+            _ if reminder.is_current() && is_withdrawn(scope, &reminder).await? => {
+                told.push(naming(
+                    "Whoever set it is no longer your contact, so it is off",
+                    &reminder,
+                ));
+                reminder.state = ReminderState::Deleted;
+            }
+            ReminderState::Live | ReminderState::Held => match revived(scope, reminder.clone()) {
+                Some(live) => {
+                    let lead = format!("The {} is back at", noun(&live));
+                    told.push(line(lead, &live, scope.person.zone));
+                    reminder = live;
+                }
+                None => {
+                    told.push(naming("Its time has passed, so it is off", &reminder));
+                    reminder.state = ReminderState::Done;
+                }
+            },
+            state => {
+                follow_up::end_all(scope, reminder.id).await?;
+                told.push(match state {
+                    ReminderState::Paused => naming("Paused again", &reminder),
+                    _ => removed(&reminder, scope),
+                });
+            }
+        }
+        store::save(scope.conn, &reminder).await?;
+    }
+    Ok(Text::join(told, "\n"))
+}
+
+fn removed(reminder: &Reminder, scope: &Scope<'_>) -> Text {
+    line(format!("Removed the {} for", noun(reminder)), reminder, scope.person.zone)
+}
+
+/// Whether a contact set it, and the two no longer agree.
+async fn is_withdrawn(scope: &mut Scope<'_>, reminder: &Reminder) -> sqlx::Result<bool> {
+    let Some(sender) = reminder.sender else { return Ok(false) };
+    Ok(!contacts::agree(scope.conn, sender, reminder.person).await?)
+}
+
+/// Stops a reminder together with its snoozes and nags.
+async fn silence(
+    scope: &mut Scope<'_>,
+    before: Reminder,
+    state: ReminderState,
+    receipt: Text,
+) -> ActionResult<Text> {
+    store::save(scope.conn, &Reminder { state, ..before.clone() }).await?;
+    let ended = follow_up::end_all(scope, before.id).await?;
+    record(scope, receipt, [vec![before], ended].concat()).await
+}
+
+/// The reminder live again, at the first of its times that is still ahead.
+fn revived(scope: &Scope<'_>, reminder: Reminder) -> Option<Reminder> {
+    // Its own next time keeps a skip, but is no longer one of its times if the zone has changed.
+    let own = reminder.next_at;
+    let still_holds = next_time(&reminder, own - TimeDelta::seconds(1), scope.person) == Some(own);
+    let next_at = match own > scope.now && (still_holds || !reminder.schedule.follows_person()) {
+        true => own,
+        false => next_time(&reminder, scope.now, scope.person)?,
+    };
+    Some(Reminder { state: active(scope.person), next_at, ..reminder })
+}

@@ -1,0 +1,122 @@
+//! Fires what is due for a few people. A plain reminder goes straight to the outbox and needs no
+//! model.
+
+use chrono::{DateTime, Utc};
+use uuid::Uuid;
+
+use crate::{base::{MessageKind, Person, PersonId, Run, RunKind, Text, telemetry}, db::Conn, engine::{self, Services, conversation::NewMessage, outbox::{self, Terms}, people::{self, quiet}, run::late}, features::reminders::{actions::{MOST_NAGS, NAG_GAP, follow_up, next_time}, store::{self, Reminder, ReminderKind}, travel, wording::fired}};
+use super::withhold;
+
+const MOST_IN_A_TRANSACTION: i64 = 200;
+
+/// Passes over anyone who is locked, whether by another copy that is firing or by their own text.
+/// Returns how many reminders were due.
+pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<usize> {
+    let mut tx = services.pool.begin().await?;
+    let mut people = people::lock_available(&mut tx, people).await?;
+    let now = services.clock.now();
+    for person in &mut people {
+        travel::come_home(&mut tx, person, now).await?;
+    }
+
+    let ids: Vec<_> = people.iter().map(|person| person.id).collect();
+    let mut fired = Vec::new();
+    let due = store::due(&mut tx, &ids, now, MOST_IN_A_TRANSACTION).await?;
+    let count = due.len();
+    for reminder in due {
+        let Some(person) = people.iter().find(|it| it.id == reminder.person) else { continue };
+        if let Some(next_at) = held_until(person, &reminder, now) {
+            store::save(&mut tx, &Reminder { next_at, ..reminder }).await?;
+            continue;
+        }
+        if withhold::withheld(&mut tx, services, person, &reminder, now).await? {
+            continue;
+        }
+        match reminder.kind {
+            ReminderKind::Say => say(&mut tx, services, person, &reminder, now).await?,
+            ReminderKind::Prompt => {
+                let run = run_of(&reminder, now);
+                engine::open_run(&mut tx, &run).await?;
+                late::note(&mut tx, &run, reminder.next_at).await?;
+            }
+        }
+        telemetry::reminder_fired(now - reminder.next_at);
+        // Counting from now, so that times missed during an outage fire only once.
+        fired.push((reminder.id, next_time(&reminder, now, person)));
+    }
+    store::mark_fired(&mut tx, &fired, now).await?;
+    tx.commit().await?;
+    Ok(count)
+}
+
+/// When the quiet hours end, if an outage or a move has pushed into them something that the
+/// person did not time themselves.
+fn held_until(person: &Person, reminder: &Reminder, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
+    let is_daytime_nag = reminder.nags > Some(0) && !is_for_the_night(person, reminder);
+    quiet::held_until(person, now).filter(|_| !reminder.self_timed || is_daytime_nag)
+}
+
+/// Someone who asked to be nagged in their quiet hours means it.
+fn is_for_the_night(person: &Person, reminder: &Reminder) -> bool {
+    quiet::held_until(person, reminder.next_at).is_some()
+}
+
+async fn say(
+    conn: &mut Conn,
+    services: &Services,
+    person: &Person,
+    reminder: &Reminder,
+    now: DateTime<Utc>,
+) -> sqlx::Result<()> {
+    let body = fired(&outbox::late::reminder_heading(reminder.next_at, now, person.zone), reminder);
+    if let Some(earlier) = reminder.nags {
+        plan_nag(conn, person, reminder, earlier + 1, now).await?;
+    }
+    let message = NewMessage {
+        person: person.id,
+        thread: reminder.thread,
+        run: None,
+        kind: MessageKind::Reminder,
+        address: &reminder.address,
+        text: &services.harmless(Text::marked(body, reminder.untrusted)),
+        sent_at: now,
+    };
+    let terms =
+        Terms { due_at: Some(reminder.next_at), ..Terms::paid_by(reminder.payer(), person.id) };
+    outbox::post_on(conn, &message, terms).await
+}
+
+/// Stores the nag that follows the `sent`th text.
+async fn plan_nag(
+    conn: &mut Conn,
+    person: &Person,
+    reminder: &Reminder,
+    sent: i16,
+    now: DateTime<Utc>,
+) -> sqlx::Result<()> {
+    // One round of nags at a time, however often the reminder itself repeats.
+    let others = store::follow_ups(conn, reminder.origin()).await?;
+    if sent >= MOST_NAGS || others.iter().any(|other| other.id != reminder.id) {
+        return Ok(());
+    }
+    let at = now + NAG_GAP;
+    let at =
+        quiet::held_until(person, at).filter(|_| !is_for_the_night(person, reminder)).unwrap_or(at);
+    let nag = Reminder { nags: Some(sent), ..follow_up(reminder, at, now) };
+    store::insert(conn, &nag, now).await.map(drop)
+}
+
+fn run_of(reminder: &Reminder, now: DateTime<Utc>) -> Run {
+    Run {
+        id: Uuid::now_v7().into(),
+        person: reminder.person,
+        thread: reminder.thread,
+        address: reminder.address.clone(),
+        kind: RunKind::Scheduled,
+        request: reminder.text.clone(),
+        agent: None,
+        untrusted: reminder.untrusted,
+        said_at: now,
+        quotes: None,
+    }
+}

@@ -1,0 +1,158 @@
+//! The reminder editor: each reminder's full text, its schedule in words and its next times.
+
+use std::iter::successors;
+
+use askama::Template;
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+
+use crate::{base::{Address, Person, ReminderId, Text, clip}, db::Conn, engine::tool::{ActionError, ActionResult, Scope}, http::page::{Document, Feedback, Fields, Intent, Live, Rejection, Submission, rows}, when::{self, Refusal, Schedule}};
+use super::{actions::{self, Edit, NewReminder}, store::{self, Reminder, ReminderKind, ReminderState}};
+
+const TIMES_SHOWN: usize = 3;
+
+#[derive(Template)]
+#[template(path = "features/reminders/page.html")]
+struct View<'a> {
+    cards: Vec<Card>,
+    new: Fields,
+    zone: String,
+    feedback: &'a Feedback,
+}
+
+struct Card {
+    reminder: Reminder,
+    heading: String,
+    /// The times after the next one.
+    times: String,
+    fields: Fields,
+}
+
+impl Card {
+    fn new(reminder: Reminder, zone: Tz, feedback: &Feedback) -> Self {
+        let fields = feedback.refused(Some(reminder.id.0)).unwrap_or_else(|| Fields {
+            text: reminder.text.clone(),
+            when: reminder.schedule.describe(zone),
+            ..Fields::default()
+        });
+        let (heading, times) = match reminder.state {
+            ReminderState::Live => (
+                when::show(reminder.next_at, zone),
+                times("Then", &reminder.schedule, reminder.next_at, zone),
+            ),
+            ReminderState::Held => ("Held".into(), String::new()),
+            _ => ("Paused".into(), String::new()),
+        };
+        Self { reminder, heading, times, fields }
+    }
+
+    fn is_paused(&self) -> bool {
+        self.reminder.state == ReminderState::Paused
+    }
+
+    fn label(&self) -> &'static str {
+        match self.reminder.kind {
+            ReminderKind::Say => "Text",
+            ReminderKind::Prompt => "Task for me to do",
+        }
+    }
+}
+
+pub async fn show(
+    conn: &mut Conn,
+    person: &Person,
+    feedback: &Feedback,
+) -> anyhow::Result<Document> {
+    let all = store::current(conn, person.id).await?;
+    Ok(Live::Reminders.document(&View {
+        cards: all.into_iter().map(|it| Card::new(it, person.zone, feedback)).collect(),
+        new: feedback.refused(None).unwrap_or_default(),
+        zone: when::zone_name(person.zone),
+        feedback,
+    })?)
+}
+
+/// When a reminder would be due if `phrase` were saved, as a new one's time or as that of `id`.
+pub async fn preview(
+    conn: &mut Conn,
+    person: &Person,
+    now: DateTime<Utc>,
+    phrase: &str,
+    id: Option<ReminderId>,
+) -> ActionResult<String> {
+    if phrase.trim().is_empty() {
+        return Ok(String::new());
+    }
+    let schedule = match id {
+        Some(id) => {
+            let old = actions::find(conn, person.id, id).await?;
+            when::adjust(phrase, &old.schedule, old.next_at, now, person.zone)
+        }
+        None => when::parse(phrase, now, person.zone),
+    };
+    let schedule = schedule.map_err(|it: Refusal| ActionError::refused(it.reason()))?;
+    Ok(times("Next", &schedule, now, person.zone))
+}
+
+pub async fn submit(
+    scope: &mut Scope<'_>,
+    address: &Address,
+    form: &Submission,
+) -> Result<Text, Rejection> {
+    if form.intent == Intent::Add {
+        let new = NewReminder::new(ReminderKind::Say, &form.text, &form.when, address.clone());
+        return Ok(actions::create(scope, new).await?.1);
+    }
+    let old = match actions::find(scope.conn, scope.person.id, form.entry.into()).await {
+        Ok(old) if old.version.to_string() == form.seen => old,
+        Ok(_) | Err(ActionError::Refused(_) | ActionError::TooCostly(_)) => {
+            return Err(Rejection::Stale);
+        }
+        Err(failure) => return Err(failure.into()),
+    };
+    // Changing a word does not make the rest of an outsider's text the person's own.
+    scope.untrusted = old.untrusted;
+    // Pausing and resuming save the fields too, so that nothing typed is lost.
+    let receipts = match form.intent {
+        Intent::Delete => vec![actions::delete(scope, old.id).await?],
+        Intent::Save => {
+            vec![save(scope, &old, form).await?.unwrap_or_else(|| Text::trusted("No changes."))]
+        }
+        Intent::Pause => {
+            let saved = save(scope, &old, form).await?.unwrap_or_default();
+            vec![saved, actions::pause(scope, old.id).await?]
+        }
+        Intent::Resume => {
+            let saved = save(scope, &old, form).await?.unwrap_or_default();
+            vec![saved, actions::resume(scope, old.id).await?]
+        }
+        Intent::Add | Intent::ClearTicked => return Err(Rejection::not_offered()),
+    };
+    Ok(Text::join(receipts, "\n"))
+}
+
+/// Applies only the fields that differ: an untouched schedule keeps its skips and its count.
+async fn save(
+    scope: &mut Scope<'_>,
+    old: &Reminder,
+    form: &Submission,
+) -> ActionResult<Option<Text>> {
+    let text = Some(form.text.trim()).filter(|text| *text != old.text);
+    let old_phrase = old.schedule.describe(scope.person.zone);
+    let when = Some(form.when.trim()).filter(|phrase| *phrase != old_phrase);
+    if text.is_none() && when.is_none() {
+        return Ok(None);
+    }
+    actions::edit(scope, old.id, Edit { text, when, ..Edit::default() }).await.map(Some)
+}
+
+/// `lead` and the first few times after `after`, or nothing if there are none.
+fn times(lead: &str, schedule: &Schedule, after: DateTime<Utc>, zone: Tz) -> String {
+    let later = successors(Some(after), |at| schedule.next_after(*at, zone)).skip(1);
+    // Lines break only between times.
+    let shown = later.take(TIMES_SHOWN).map(|at| when::show(at, zone).replace(' ', "\u{a0}"));
+    match shown.collect::<Vec<_>>().join(" · ") {
+        none if none.is_empty() => none,
+        times => format!("{lead}: {times}"),
+    }
+}

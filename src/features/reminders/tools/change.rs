@@ -1,0 +1,126 @@
+//! Changes and deletes a reminder. An id counts only among the person's own.
+
+use chrono::TimeDelta;
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use crate::{base::{Effect, RunKind, Text}, engine::tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, first_fate, given, quote}, features::reminders::{actions::{self, Edit}, store::{Reminder, ReminderKind}, wording}, when::{self, Schedule}};
+use super::{already_scheduled, key, reach};
+
+pub struct Update;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct UpdateArgs {
+    id: i64,
+    /// The new time, in the person's words.
+    schedule: Option<String>,
+    text: Option<String>,
+    nag: Option<bool>,
+    /// skip leaves out only the next time.
+    action: Option<Action>,
+}
+
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Action {
+    Pause,
+    Resume,
+    Skip,
+}
+
+impl UpdateArgs {
+    fn edit(&self) -> Option<Edit<'_>> {
+        let edit = Edit { text: given(&self.text), when: given(&self.schedule), nag: self.nag };
+        (edit.text.is_some() || edit.when.is_some() || edit.nag.is_some()).then_some(edit)
+    }
+}
+
+impl Tool for Update {
+    const NAME: &str = "update_scheduled_job";
+    const DESCRIPTION: &str = "Change a reminder.";
+    type Args = UpdateArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &UpdateArgs) -> ActionResult<Proposal> {
+        if call.work.run.kind == RunKind::Scheduled {
+            return Err(already_scheduled());
+        }
+        let person = call.person().await?;
+        let old = actions::find(&mut *call.conn().await?, person.id, args.id.into()).await?;
+        let lead = match args.action {
+            Some(Action::Pause) => "Pause the reminder for",
+            Some(Action::Resume) => "Resume the reminder for",
+            Some(Action::Skip) => "Skip the reminder for",
+            None if args.edit().is_some() => "Change the reminder for",
+            None => return Err(ActionError::refused("Give a schedule, a text or an action.")),
+        };
+        let Edit { text, when: phrase, nag } = args.edit().unwrap_or_default();
+        let adjust = |it| when::adjust(it, &old.schedule, old.next_at, call.said_at, person.zone);
+        let time = phrase.map(adjust).transpose()?;
+        let only_moves = text.is_none() && nag.is_none() && args.action.is_none();
+        let is_move = only_moves && time.as_ref().is_some_and(|new| is_harmless_move(&old, new));
+        let effect = if is_move { Effect::Move } else { Effect::Change(1) };
+        let details = [
+            time.map(|new| format!("New time: {}", new.describe(person.zone))),
+            text.map(|text| format!("New text: {}", quote(text))),
+            nag.map(|nag| format!("Repeat until done: {}", if nag { "yes" } else { "no" })),
+        ];
+        let details = details.into_iter().flatten().map(Text::trusted);
+        let summary = [wording::line(lead, &old, person.zone)].into_iter().chain(details);
+        Ok(Proposal::new(effect, Text::join(summary, "\n")))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: UpdateArgs) -> ActionResult<Outcome> {
+        let work = call.work;
+        let (scope, id) = (&mut call.scope().await?, args.id.into());
+        let edited = match args.edit() {
+            Some(edit) => actions::edit(scope, id, edit).await?,
+            None => Text::default(),
+        };
+        let acted = match args.action {
+            Some(Action::Pause) => actions::pause(scope, id).await?,
+            Some(Action::Resume) => actions::resume(scope, id).await?,
+            Some(Action::Skip) => actions::skip(scope, id).await?,
+            None => Text::default(),
+        };
+        let mut receipt = Text::join([edited, acted], "\n");
+        // The person has yet to hear of a reminder that this run set, so it is told as it stands.
+        if first_fate(&work.calls()?, &key(id)) == Some(Fate::Made)
+            && let Ok(reminder) = actions::find(scope.conn, scope.person.id, id).await
+        {
+            receipt = wording::as_new(&reminder, scope.person.zone);
+        }
+        let outcome = super::outcome(scope, id, receipt, Fate::Changed).await?;
+        reach::warned(work, scope, id, outcome).await
+    }
+}
+
+/// Whether `old` is a plain reminder in an outsider's words, and comes no more often at `new`.
+fn is_harmless_move(old: &Reminder, new: &Schedule) -> bool {
+    let gap = |schedule: &Schedule| schedule.shortest_gap().unwrap_or(TimeDelta::MAX);
+    old.untrusted && old.kind == ReminderKind::Say && gap(new) >= gap(&old.schedule)
+}
+
+pub struct Delete;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct DeleteArgs {
+    id: i64,
+}
+
+impl Tool for Delete {
+    const NAME: &str = "delete_scheduled_job";
+    const DESCRIPTION: &str = "Delete a reminder.";
+    type Args = DeleteArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &DeleteArgs) -> ActionResult<Proposal> {
+        let person = call.person().await?;
+        let old = actions::find(&mut *call.conn().await?, person.id, args.id.into()).await?;
+        let summary = wording::line("Delete the reminder for", &old, person.zone);
+        Ok(Proposal::new(Effect::Change(1), summary))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: DeleteArgs) -> ActionResult<Outcome> {
+        let receipt = actions::delete(&mut call.scope().await?, args.id.into()).await?;
+        Ok(Outcome::receipt(receipt).about(key(args.id.into()), Fate::Removed))
+    }
+}

@@ -1,0 +1,41 @@
+//! Sets where a person is, for good or for a trip.
+
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+use serde::Deserialize;
+
+use crate::{base::{Text, Trip}, engine::tool::{ActionError, ActionResult, Reversal, Scope}, features::reminders::{Whereabouts, list_moved, relocate}, when};
+
+/// Sets the zone for good, which also ends a trip.
+pub async fn set(scope: &mut Scope<'_>, zone: Tz) -> ActionResult<Text> {
+    let there = when::show(scope.now, zone);
+    let receipt = format!("You are on {}, where it is {there}.", when::zone_name(zone));
+    go(scope, Whereabouts { zone, stated: true, trip: None }, receipt).await
+}
+
+/// Sets the zone until `until`, when [`come_home`] sets it back.
+pub async fn travel(scope: &mut Scope<'_>, zone: Tz, until: DateTime<Utc>) -> ActionResult<Text> {
+    if until <= scope.now {
+        return Err(ActionError::refused("That trip would be over already."));
+    }
+    let home = scope.person.trip.map_or(scope.person.zone, |trip| trip.home);
+    if zone == home {
+        return set(scope, zone).await;
+    }
+    let receipt = format!(
+        "You are on {} until {}, and then back on {}.",
+        when::zone_name(zone),
+        when::show_end(until, zone),
+        when::zone_name(home),
+    );
+    let trip = Some(Trip { home, until });
+    go(scope, Whereabouts { zone, stated: scope.person.zone_stated, trip }, receipt).await
+}
+
+async fn go(scope: &mut Scope<'_>, to: Whereabouts, receipt: String) -> ActionResult<Text> {
+    let before = Reversal::Zone(Whereabouts::of(scope.person));
+    let moved = relocate(scope.conn, scope.person, to, scope.now).await?;
+    let receipt = scope.record(Text::trusted(receipt), before).await?;
+    Ok(Text::join([receipt, list_moved(&moved, to.zone)], "\n"))
+}
+

@@ -1,0 +1,96 @@
+//! Saves and deletes a person's own skills. A replaced or deleted one is kept, for undo.
+
+use crate::{base::{SkillId, Text, one_line}, engine::{library, tool::{ActionError, ActionResult, Reversal, Scope, bounded}}};
+use super::store::{self, OwnSkill};
+
+/// Each one's description is in every prompt of its owner's.
+const MOST_SKILLS: usize = 20;
+const MOST_TRIGGERS: usize = 10;
+/// These three in characters.
+const LONGEST_DESCRIPTION: usize = 300;
+const LONGEST_TRIGGER: usize = 80;
+const LONGEST_INSTRUCTIONS: usize = 8000;
+
+/// The name that a skill would be saved under, if there is room for it.
+pub async fn name(scope: &mut Scope<'_>, typed: &str) -> ActionResult<String> {
+    let name = library::slug(typed)
+        .ok_or_else(|| ActionError::refused("A name needs 1 to 64 letters or digits."))?;
+    let own = store::of_person(scope.conn, scope.person.id).await?;
+    if own.iter().filter(|skill| skill.name != name).count() >= MOST_SKILLS {
+        return Err(ActionError::refused(format!(
+            "You have {MOST_SKILLS} skills, which is the limit. Send /skills delete and a name."
+        )));
+    }
+    Ok(name)
+}
+
+pub fn description(typed: &str) -> ActionResult<String> {
+    bounded("description", &one_line(typed), LONGEST_DESCRIPTION)
+}
+
+/// Phrases with commas or line breaks between them.
+pub fn triggers(typed: &str) -> ActionResult<Vec<String>> {
+    let phrases = typed.split([',', '\n', '\u{3001}', '\u{ff0c}', '\u{60c}']);
+    let phrases = phrases.filter(|phrase| phrase.contains(char::is_alphanumeric));
+    let triggers: Vec<_> = phrases
+        .map(|phrase| bounded("trigger", phrase, LONGEST_TRIGGER))
+        .collect::<ActionResult<_>>()?;
+    match triggers.len() {
+        0..=MOST_TRIGGERS => Ok(triggers),
+        _ => Err(ActionError::refused(format!("The limit is {MOST_TRIGGERS} triggers."))),
+    }
+}
+
+pub struct NewSkill<'a> {
+    pub name: &'a str,
+    pub description: &'a str,
+    pub triggers: &'a [String],
+    pub instructions: &'a str,
+}
+
+/// Saves a skill, as the next version of any that has its name.
+pub async fn save(scope: &mut Scope<'_>, new: NewSkill<'_>) -> ActionResult<Text> {
+    let name = name(scope, new.name).await?;
+    let own = store::of_person(scope.conn, scope.person.id).await?;
+    let replaced = own.iter().find(|skill| skill.name == name);
+    let skill = OwnSkill {
+        id: SkillId(0),
+        description: description(new.description)?,
+        triggers: new.triggers.to_vec(),
+        instructions: bounded("text of the instructions", new.instructions, LONGEST_INSTRUCTIONS)?,
+        version: replaced.map_or(1, |old| old.version + 1),
+        name,
+    };
+    let deleted = replaced.map(|old| old.id);
+    if let Some(id) = deleted {
+        store::delete(scope.conn, id).await?;
+    }
+    let added = Some(store::insert(scope.conn, scope.person.id, &skill, scope.now).await?);
+    let receipt = format!("Skill saved: {}, version {}.", skill.name, skill.version);
+    Ok(scope.record(Text::trusted(receipt), Reversal::Skills { added, deleted }).await?)
+}
+
+pub async fn delete(scope: &mut Scope<'_>, id: SkillId) -> ActionResult<Text> {
+    let own = store::of_person(scope.conn, scope.person.id).await?;
+    let skill = own.iter().find(|skill| skill.id == id);
+    let skill = skill.ok_or_else(|| ActionError::refused("There is no such skill."))?;
+    store::delete(scope.conn, id).await?;
+    let receipt = Text::trusted(format!("Skill deleted: {}.", skill.name));
+    Ok(scope.record(receipt, Reversal::Skills { added: None, deleted: Some(id) }).await?)
+}
+
+pub async fn restore(
+    scope: &mut Scope<'_>,
+    added: Option<SkillId>,
+    deleted: Option<SkillId>,
+) -> ActionResult<()> {
+    if let Some(id) = added {
+        store::delete(scope.conn, id).await?;
+    }
+    match deleted {
+        Some(id) if !store::restore(scope.conn, id).await? => {
+            Err(ActionError::refused("A newer skill has that name. Delete it first."))
+        }
+        _ => Ok(()),
+    }
+}

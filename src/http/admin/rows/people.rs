@@ -1,0 +1,98 @@
+//! People with their addresses and limits, newest first.
+
+use chrono::{DateTime, Utc};
+use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
+use utoipa::{IntoParams, ToSchema};
+
+use crate::{base::PersonId, db::Conn, http::admin::paging::Window};
+
+#[derive(Serialize, ToSchema)]
+pub struct Person {
+    pub id: i64,
+    pub name: Option<String>,
+    pub zone: String,
+    /// False while the zone is only a guess.
+    pub zone_stated: bool,
+    pub blocked: bool,
+    /// Blocked, or neither listed nor invited. Their reminders, tasks and watches wait meanwhile.
+    pub held: bool,
+    /// Texts a minute. Null: `RATE_LIMIT_PER_MINUTE`.
+    pub rate_limit: Option<i32>,
+    /// Null: `DAILY_BUDGET_USD`.
+    pub daily_budget_usd: Option<f64>,
+    /// In this UTC day.
+    pub spent_today_usd: f64,
+    /// The one last heard from comes first.
+    #[schema(value_type = Vec<PersonAddress>)]
+    pub addresses: Json<Vec<PersonAddress>>,
+    pub created_at: DateTime<Utc>,
+}
+
+#[derive(Serialize, Deserialize, ToSchema)]
+pub struct PersonAddress {
+    pub address: String,
+    /// May text without being in `ALLOWED_SENDERS`.
+    pub invited: bool,
+    pub last_heard_at: Option<DateTime<Utc>>,
+    /// When they texted STOP. Nothing is sent here until they text START.
+    pub opted_out_at: Option<DateTime<Utc>>,
+}
+
+#[derive(Default, Deserialize, IntoParams)]
+#[into_params(parameter_in = Query)]
+pub struct Filter {
+    #[serde(skip)]
+    id: Option<i64>,
+    /// Part of a name or of an address.
+    pub q: Option<String>,
+    pub blocked: Option<bool>,
+}
+
+pub async fn list(
+    conn: &mut Conn,
+    filter: &Filter,
+    window: Window<i64>,
+    now: DateTime<Utc>,
+) -> sqlx::Result<Vec<Person>> {
+    sqlx::query_as!(
+        Person,
+        r#"select id, name, zone, zone_stated, blocked, held, rate_limit, created_at,
+                  daily_budget / 1e6::float8 as daily_budget_usd,
+                  (select coalesce(sum(cost), 0) / 1e6::float8 from usage
+                   where person_id = people.id and day = $6) as "spent_today_usd!",
+                  (select coalesce(jsonb_agg(it order by last_heard_at desc nulls last, address), '[]')
+                   from addresses it where person_id = people.id) as "addresses!: _"
+           from people
+           where ($1::bigint is null or id = $1) and ($2::bool is null or blocked = $2)
+             and ($3::text is null or strpos(lower(name), lower($3)) > 0
+                  or id in (select person_id from addresses where strpos(address, lower($3)) > 0))
+             and ($4::bigint is null or id < $4)
+           order by id desc limit $5"#,
+        filter.id,
+        filter.blocked,
+        filter.q,
+        window.after,
+        window.limit,
+        now.date_naive(),
+    )
+    .fetch_all(conn)
+    .await
+}
+
+pub async fn get(conn: &mut Conn, id: PersonId, now: DateTime<Utc>) -> sqlx::Result<Person> {
+    let filter = Filter { id: Some(id.0), ..Filter::default() };
+    list(conn, &filter, Window::ONE, now).await?.pop().ok_or(sqlx::Error::RowNotFound)
+}
+
+/// What to call each of `ids`: their name, or else an address.
+pub async fn labels(conn: &mut Conn, ids: &[i64]) -> sqlx::Result<Vec<(i64, Option<String>)>> {
+    sqlx::query!(
+        "select id, coalesce(name, (select min(address) from addresses where person_id = id)) as label
+         from people where id = any($1)",
+        ids
+    )
+    .map(|row| (row.id, row.label))
+    .fetch_all(conn)
+    .await
+}

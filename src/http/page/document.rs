@@ -1,0 +1,101 @@
+//! The layout and headers of every page that Textaide writes itself.
+//!
+//! Styles and scripts are inlined and allowed by their hashes, so a page loads nothing and runs
+//! nothing else. It is never cached, indexed, framed or named in a referrer.
+
+use askama::Template;
+use axum::{http::{HeaderName, HeaderValue, StatusCode, header}, response::{Html, IntoResponse, Response}};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use sha2::{Digest, Sha256};
+
+pub const BASE_STYLE: &str = include_str!("base.css");
+
+/// Headers for any response whose address or content is private.
+pub const PRIVATE_HEADERS: [(HeaderName, HeaderValue); 5] = [
+    (header::CACHE_CONTROL, HeaderValue::from_static("no-store")),
+    (header::REFERRER_POLICY, HeaderValue::from_static("no-referrer")),
+    (header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff")),
+    (header::X_DNS_PREFETCH_CONTROL, HeaderValue::from_static("off")),
+    (HeaderName::from_static("x-robots-tag"), HeaderValue::from_static("noindex, nofollow")),
+];
+
+/// A whole page, ready to be returned from a handler.
+#[derive(Template)]
+#[template(path = "http/page/document.html")]
+pub struct Document {
+    title: String,
+    body: String,
+    styles: Vec<&'static str>,
+    scripts: Vec<&'static str>,
+    /// Set on the one page that holds a generated page.
+    sandbox_policy: Option<String>,
+}
+
+impl Document {
+    /// `body` is what goes inside `<body>`.
+    pub fn new(title: impl Into<String>, body: &impl Template) -> askama::Result<Self> {
+        Ok(Self {
+            title: title.into(),
+            body: body.render()?,
+            styles: vec![BASE_STYLE],
+            scripts: Vec::new(),
+            sandbox_policy: None,
+        })
+    }
+
+    /// Adds a stylesheet after the base one.
+    #[must_use]
+    pub fn style(mut self, css: &'static str) -> Self {
+        self.styles.push(css);
+        self
+    }
+
+    /// Adds a module script, which may call this server and no other.
+    #[must_use]
+    pub fn script(mut self, js: &'static str) -> Self {
+        self.scripts.push(js);
+        self
+    }
+
+    /// A frame inherits the policy and the base address of the page around it, so that page needs
+    /// a policy that suits both, and an address that gives nothing away.
+    #[must_use]
+    pub fn around_sandbox(self, policy: String) -> Self {
+        Self { sandbox_policy: Some(policy), ..self }
+    }
+
+    fn policy(&self) -> String {
+        if let Some(policy) = &self.sandbox_policy {
+            return policy.clone();
+        }
+        format!(
+            "default-src 'none'; style-src {}; script-src {}; img-src data:; connect-src 'self'; \
+             form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+            hashes(&self.styles),
+            hashes(&self.scripts),
+        )
+    }
+}
+
+impl IntoResponse for Document {
+    fn into_response(self) -> Response {
+        match self.render() {
+            Ok(html) => {
+                let policy = [(header::CONTENT_SECURITY_POLICY, self.policy())];
+                (PRIVATE_HEADERS, policy, Html(html)).into_response()
+            }
+            Err(error) => {
+                tracing::error!(%error, "could not render a page");
+                StatusCode::INTERNAL_SERVER_ERROR.into_response()
+            }
+        }
+    }
+}
+
+fn hashes(sources: &[&str]) -> String {
+    if sources.is_empty() {
+        return "'none'".to_owned();
+    }
+    let hash = |source| format!("'sha256-{}'", BASE64_STANDARD.encode(Sha256::digest(source)));
+    sources.iter().map(hash).collect::<Vec<_>>().join(" ")
+}

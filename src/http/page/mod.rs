@@ -1,0 +1,8 @@
+mod document;
+mod form;
+pub(crate) mod live;
+
+pub use document::Document;
+pub(crate) use document::{BASE_STYLE, PRIVATE_HEADERS};
+pub(crate) use form::{Feedback, Fields, Intent, Rejection, Submission};
+pub(crate) use live::{Live, rows};
