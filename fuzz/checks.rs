@@ -3,7 +3,17 @@
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use linkify::{LinkFinder, LinkKind};
-use textaide::{base::{Channel, Tag, without_invisible}, channels::{AllowedLinks, render}, connectors::{calendar::{CalendarInfo, Expansion, Window}, mail::{Email, Stored}}, engine::command, features::reminders::shortcuts, when::{self, Schedule}};
+use textaide::{
+    base::{Channel, Tag, without_invisible},
+    channels::{AllowedLinks, defang, render},
+    connectors::{
+        calendar::{CalendarInfo, Expansion, Window},
+        mail::{Email, Stored},
+    },
+    engine::command,
+    features::reminders::shortcuts,
+    when::{self, Schedule},
+};
 
 /// An ordinary morning, the hour before a clock change of half an hour, and a leap day's last minute.
 const SITUATIONS: [(&str, Tz); 3] = [

@@ -3,7 +3,10 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
-use textaide::{engine::conversation::history, features::memory::{self, Matching}};
+use textaide::{
+    engine::conversation::history,
+    features::memory::{self, Matching},
+};
 
 use crate::{
     phones::{Phones, number},

@@ -9,7 +9,32 @@ use secrecy::ExposeSecret;
 use tokio::{net::TcpListener, task::JoinSet, time::timeout};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-use crate::{base::{Clock, Supervisor, config::{Config, Keys}, telemetry}, channels::Channels, connectors::{Keyring, Vault, key_check, mcp::Servers}, db::{self, Batches, cluster::Cluster, queue::{Lease, Queue, Task}}, engine::{Job, Services, agent, budget::Budget, inbox::{self, catch_up, telegram}, library::Library, outbox::Courier, people::{self, held}, plan, retention, run}, features::{alerts, memory, overview, reminders}, http, llm::{Models, Transcriber}};
+use crate::{
+    base::{
+        Clock, Supervisor,
+        config::{Config, Keys},
+        telemetry,
+    },
+    channels::Channels,
+    connectors::{Keyring, Vault, key_check, mcp::Servers},
+    db::{
+        self, Batches,
+        cluster::Cluster,
+        queue::{Lease, Queue, Task},
+    },
+    engine::{
+        Job, Services, agent,
+        budget::Budget,
+        inbox::{self, catch_up, telegram},
+        library::Library,
+        outbox::Courier,
+        people::{self, held},
+        plan, retention, run,
+    },
+    features::{alerts, memory, overview, reminders},
+    http,
+    llm::{Models, Transcriber},
+};
 
 /// How long requests and jobs in hand get to finish. Unfinished jobs go back to the queue.
 const GRACE: Duration = Duration::from_secs(5);

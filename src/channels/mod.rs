@@ -12,16 +12,16 @@ pub mod twilio;
 use self::{telegram::Telegram, twilio::Twilio};
 use crate::base::{Channel, config::Config};
 
+pub(crate) use format::{
+    defang::addresses_in,
+    markdown::{markdown_options, with_quotes_escaped},
+    printable,
+};
 pub use format::{
-    defang::{AllowedLinks, LinkDigest, links_in},
+    defang::{AllowedLinks, LinkDigest, defang, links_in},
     gsm::segments,
     markdown::literal,
     render, template_values,
-};
-pub(crate) use format::{
-    defang::{addresses_in, defang},
-    markdown::{markdown_options, with_quotes_escaped},
-    printable,
 };
 pub(crate) use inbound::{Inbound, Keyword};
 pub(crate) use media::{Download, Media, MediaError};

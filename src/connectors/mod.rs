@@ -15,9 +15,10 @@ mod transport;
 mod vault;
 
 pub use accounts::Account;
+pub(crate) use accounts::{AccountKind, Purpose};
 pub use error::AccountError;
 pub use hosts::{HostGuard, is_public};
 pub use keyring::{Keyring, MailServers, Servers};
-pub use vault::Vault;
-pub(crate) use accounts::{AccountKind, Purpose};
 pub(crate) use keyring::{Protocol, Samples};
+pub use transport::Intent;
+pub use vault::Vault;

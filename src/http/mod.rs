@@ -8,11 +8,22 @@ mod webhooks;
 
 use std::sync::Arc;
 
-use axum::{Router, extract::{DefaultBodyLimit, MatchedPath, Request}, middleware};
-use tower_http::{catch_panic::CatchPanicLayer, request_id::{MakeRequestUuid, PropagateRequestIdLayer, SetRequestIdLayer}, trace::TraceLayer};
+use axum::{
+    Router,
+    extract::{DefaultBodyLimit, MatchedPath, Request},
+    middleware,
+};
+use tower_http::{
+    catch_panic::CatchPanicLayer,
+    request_id::{MakeRequestUuid, PropagateRequestIdLayer, SetRequestIdLayer},
+    trace::TraceLayer,
+};
 use tracing::Span;
 
-use crate::{engine::Services, features::{accounts, pages, privacy}};
+use crate::{
+    engine::Services,
+    features::{accounts, pages, privacy},
+};
 
 pub(crate) use health::VERSION_HEADER;
 

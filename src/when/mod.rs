@@ -27,14 +27,14 @@ use self::{draft::Draft, local::Frame, refusal::Reason};
 
 pub use adjust::adjust;
 pub use describe::{show, zone_name};
+pub(crate) use describe::{show_end, show_time, show_with_year};
 pub use local::instant;
+pub(crate) use local::{midnight, wall_clock};
+pub(crate) use night::night;
 pub use places::{find_zone, guess_zone};
 pub use range::{past_range, range};
 pub use refusal::Refusal;
 pub use schedule::Schedule;
-pub(crate) use describe::{show_end, show_time, show_with_year};
-pub(crate) use local::{midnight, wall_clock};
-pub(crate) use night::night;
 
 /// The longest phrase that is read, in bytes.
 const MAX_PHRASE: usize = 600;

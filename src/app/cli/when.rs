@@ -1,13 +1,20 @@
 //! `textaide when`: the time grammar on its own, with no database.
 
-use std::{io::{self, Write}, iter};
+use std::{
+    io::{self, Write},
+    iter,
+};
 
 use anyhow::{Context, Result};
 use chrono::{DateTime, SecondsFormat, Utc};
 use chrono_tz::Tz;
 use clap::value_parser;
 
-use crate::{base::config::{self, Config}, features::reminders::{Shortcut, recognise}, when};
+use crate::{
+    base::config::{self, Config},
+    features::reminders::{Shortcut, recognise},
+    when,
+};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -10,17 +10,20 @@ mod signature;
 mod status;
 mod twiml;
 
-use crate::{base::{Address, Channel}, channels::inbound::Keyword};
+use crate::{
+    base::{Address, Channel},
+    channels::inbound::Keyword,
+};
 
-pub use client::Twilio;
-pub use form::{BadForm, Form};
-pub use signature::verify;
 pub(crate) use client::SANDBOX_NUMBER;
+pub use client::Twilio;
 pub(crate) use errors::{OPTED_OUT, OUTSIDE_WINDOW, undelivered};
+pub use form::{BadForm, Form};
 pub(crate) use listing::{Logged, without_trial_notice};
 pub(crate) use number::webhook_url;
+pub use signature::verify;
 pub(crate) use status::{Progress, Report};
-pub(crate) use twiml::twiml;
+pub use twiml::twiml;
 
 /// The subscription keyword that an SMS consists of, if any.
 ///

@@ -1,9 +1,9 @@
 //! Turns a mail's parts into bounded, readable text, whatever their markup or charset. The result
 //! holds no control or invisible characters, and says so if some of the mail is left out.
 
-use mail_parser::MimeHeaders;
 use super::{email::contacts, mime::Part};
 use crate::base::{html, one_line, without_invisible};
+use mail_parser::MimeHeaders;
 
 const MAX_LINE_CHARS: usize = 300;
 const MAX_BODY_CHARS: usize = 200_000;

@@ -9,7 +9,17 @@ pub(crate) mod words;
 
 use async_trait::async_trait;
 
-use crate::{base::clip, engine::{reply::{PartKind, Reply}, run::Work, tool::{ActionError, ActionResult, Scope}}, features::{accounts, alerts, contacts, help, memory, pages, privacy, settings, skills, threads}};
+use crate::{
+    base::clip,
+    engine::{
+        reply::{PartKind, Reply},
+        run::Work,
+        tool::{ActionError, ActionResult, Scope},
+    },
+    features::{
+        accounts, alerts, contacts, help, memory, pages, privacy, settings, skills, threads,
+    },
+};
 
 pub(crate) use in_words::meant_by;
 pub(crate) use shortcuts::PATH;

@@ -3,7 +3,19 @@
 
 use serde_json::{Value, json};
 
-use crate::{base::{RunKind, Trust}, engine::{reply::{PartKind, Reply}, run::Work, tool::{self, AnyTool, Call, Invocation, Record, Undo}}, features::{memory::{self, RememberFact}, reminders::{self, Context, Create, Delete, Finish, List, Shortcut, Snooze, Update}, settings::SetZone}};
+use crate::{
+    base::{RunKind, Trust},
+    engine::{
+        reply::{PartKind, Reply},
+        run::Work,
+        tool::{self, AnyTool, Call, Invocation, Record, Undo},
+    },
+    features::{
+        memory::{self, RememberFact},
+        reminders::{self, Context, Create, Delete, Finish, List, Shortcut, Snooze, Update},
+        settings::SetZone,
+    },
+};
 
 pub const PATH: &str = "shortcut";
 const PASSED: &str = "That time has passed, so I set nothing. When should I remind you?";

@@ -3,8 +3,13 @@
 use anyhow::Result;
 use async_trait::async_trait;
 
-use crate::{base::Text, db::{Batched, Conn}, engine::tool::changes, features::memory::{self, Fact, Newest}};
 use super::history::{self, Past, Span};
+use crate::{
+    base::Text,
+    db::{Batched, Conn},
+    engine::tool::changes,
+    features::memory::{self, Fact, Newest},
+};
 
 pub struct Reading {
     pub messages: Span,

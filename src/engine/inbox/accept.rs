@@ -7,8 +7,30 @@ use anyhow::{Context, Result};
 use async_trait::async_trait;
 use sqlx::Connection;
 
-use crate::{base::{Channel, MessageKind, Person, Text}, channels::Inbound, db::{Batched, Conn, batch, queue::{self, Claim}}, engine::{conversation::{NewMessage, Row, media, messages, threads}, jobs, outbox::Part, people, run::Subject, services::Services}, features::settings::Link};
-use super::{Arrival, intake::{self, Disposition, Intake, Opening}, overtake::{self, overtake}, sender, senders::{self, SenderState, Sending}};
+use super::{
+    Arrival,
+    intake::{self, Disposition, Intake, Opening},
+    overtake::{self, overtake},
+    sender,
+    senders::{self, SenderState, Sending},
+};
+use crate::{
+    base::{Channel, MessageKind, Person, Text},
+    channels::Inbound,
+    db::{
+        Batched, Conn, batch,
+        queue::{self, Claim},
+    },
+    engine::{
+        conversation::{NewMessage, Row, media, messages, threads},
+        jobs,
+        outbox::Part,
+        people,
+        run::Subject,
+        services::Services,
+    },
+    features::settings::Link,
+};
 
 pub struct Incoming {
     pub services: Arc<Services>,

@@ -7,8 +7,32 @@ use anyhow::Result;
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-use crate::{base::{Channel, MessageId, MessageKind, Person, Run, RunKind, Tag, Text, Thread, clip, one_line}, channels::{Inbound, Keyword, Media, Reaction}, db::Conn, engine::{command, conversation::{NewMessage, Row, messages, threads}, outbox::{self, Part, Posting}, people::addresses, run::Subject, tool::{ApprovalText, quote}}, features::reminders::{self, Shortcut}, when};
-use super::{Arrival, accept::Incoming, arrivals, attachments, auto_reply::{self, Candidate, Response}, rate::{self, MOST_WAITING}, route::{self, Route, Sender}, senders::{Allowance, Heard, SenderState, Streak}};
+use super::{
+    Arrival,
+    accept::Incoming,
+    arrivals, attachments,
+    auto_reply::{self, Candidate, Response},
+    rate::{self, MOST_WAITING},
+    route::{self, Route, Sender},
+    senders::{Allowance, Heard, SenderState, Streak},
+};
+use crate::{
+    base::{
+        Channel, MessageId, MessageKind, Person, Run, RunKind, Tag, Text, Thread, clip, one_line,
+    },
+    channels::{Inbound, Keyword, Media, Reaction},
+    db::Conn,
+    engine::{
+        command,
+        conversation::{NewMessage, Row, messages, threads},
+        outbox::{self, Part, Posting},
+        people::addresses,
+        run::Subject,
+        tool::{ApprovalText, quote},
+    },
+    features::reminders::{self, Shortcut},
+    when,
+};
 
 /// Of a text that is named in a notice, in characters.
 const LONGEST_EXCERPT: usize = 30;

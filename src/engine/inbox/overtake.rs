@@ -5,10 +5,24 @@ use std::{sync::Arc, time::Duration};
 
 use anyhow::{Context, Result};
 use chrono_tz::Tz;
-use tokio::{sync::oneshot, time::{Instant, sleep}};
+use tokio::{
+    sync::oneshot,
+    time::{Instant, sleep},
+};
 
-use crate::{base::{Run, RunId, RunKind}, db::queue::{self, Claim, Lease, NewJob}, engine::{conversation::threads, jobs::{self, Job}, people, run::{self, Subject, Work, runs}, services::Services}, features::reminders::{self, Shortcut}};
 use super::attend;
+use crate::{
+    base::{Run, RunId, RunKind},
+    db::queue::{self, Claim, Lease, NewJob},
+    engine::{
+        conversation::threads,
+        jobs::{self, Job},
+        people,
+        run::{self, Subject, Work, runs},
+        services::Services,
+    },
+    features::reminders::{self, Shortcut},
+};
 
 /// With the queue's poll, this keeps a shortcut's wait under 5 seconds.
 const PATIENCE: Duration = Duration::from_secs(3);

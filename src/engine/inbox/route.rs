@@ -3,7 +3,20 @@
 use anyhow::Context;
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::{base::{Person, RunKind, Tag, Text, Thread, ThreadId}, db::Conn, engine::{command, conversation::{LastWord, threads}, services::Services, tool::{ApprovalText, approvals}}, features::{reminders::{self, Shortcut}, threads::MOST_OPEN}};
+use crate::{
+    base::{Person, RunKind, Tag, Text, Thread, ThreadId},
+    db::Conn,
+    engine::{
+        command,
+        conversation::{LastWord, threads},
+        services::Services,
+        tool::{ApprovalText, approvals},
+    },
+    features::{
+        reminders::{self, Shortcut},
+        threads::MOST_OPEN,
+    },
+};
 
 /// This soon after a question any text answers it. Later only a short one does.
 const ANY_ANSWER_WITHIN: TimeDelta = TimeDelta::minutes(15);

@@ -5,12 +5,23 @@ mod agent;
 pub mod front_matter;
 mod primaries;
 
-use std::{fs, path::{Path, PathBuf}, sync::Arc};
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use anyhow::{Context, ensure};
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::{base::{Tag, config::{self, Config}, without_nul}, features::skills::Skill};
+use crate::{
+    base::{
+        Tag,
+        config::{self, Config},
+        without_nul,
+    },
+    features::skills::Skill,
+};
 
 pub use agent::{AgentFile, Mode};
 pub use front_matter::List;

@@ -3,8 +3,24 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::{base::{Address, Channel, PartId, PersonId}, channels::{self, Channels, Failure, SendError, twilio::{self, Twilio}}, db::Conn, engine::{budget::{self, budgets}, people::addresses}};
-use super::{delivery::{self, Delivery}, parts::{self, NewPart, PartState}, post::{self, post}, tag, trace};
+use super::{
+    delivery::{self, Delivery},
+    parts::{self, NewPart, PartState},
+    post::{self, post},
+    tag, trace,
+};
+use crate::{
+    base::{Address, Channel, PartId, PersonId},
+    channels::{
+        self, Channels, Failure, SendError,
+        twilio::{self, Twilio},
+    },
+    db::Conn,
+    engine::{
+        budget::{self, budgets},
+        people::addresses,
+    },
+};
 
 /// How long WhatsApp takes free text after a person's last message, less a minute for the way.
 pub const WINDOW: TimeDelta = TimeDelta::minutes(24 * 60 - 1);

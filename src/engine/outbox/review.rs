@@ -5,8 +5,21 @@ use std::{collections::HashMap, time::Duration};
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::{base::Address, channels::{Channels, twilio::{Logged, Twilio}}, engine::people};
-use super::{courier::Courier, delivery::{self, Delivery}, fallback, parts::PartState, post::{self, post}};
+use super::{
+    courier::Courier,
+    delivery::{self, Delivery},
+    fallback,
+    parts::PartState,
+    post::{self, post},
+};
+use crate::{
+    base::Address,
+    channels::{
+        Channels,
+        twilio::{Logged, Twilio},
+    },
+    engine::people,
+};
 
 /// Well past the 15 seconds for which Twilio waits on a webhook and retries it.
 const FIRST_AFTER: TimeDelta = TimeDelta::seconds(30);

@@ -5,8 +5,16 @@ use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use crate::{base::{PersonId, RunId}, connectors::accounts, db::queue::Lease, engine::services::Services};
-use super::{erasure_store, export::{self, export}};
+use super::{
+    erasure_store,
+    export::{self, export},
+};
+use crate::{
+    base::{PersonId, RunId},
+    connectors::accounts,
+    db::queue::Lease,
+    engine::services::Services,
+};
 
 const LONGEST_FAREWELL: Duration = Duration::from_secs(20);
 const LOOK_EVERY: Duration = Duration::from_millis(200);

@@ -3,8 +3,22 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::{base::{Address, MessageKind, PersonId, Text}, db::Conn, engine::{conversation::{NewMessage, threads}, outbox, tool::{ActionError, ActionResult, Reversal, Scope}}};
-use super::{addresses, erasure_store, export::{self, export}, held, link_codes::{self, LinkCode}, store};
+use super::{
+    addresses, erasure_store,
+    export::{self, export},
+    held,
+    link_codes::{self, LinkCode},
+    store,
+};
+use crate::{
+    base::{Address, MessageKind, PersonId, Text},
+    db::Conn,
+    engine::{
+        conversation::{NewMessage, threads},
+        outbox,
+        tool::{ActionError, ActionResult, Reversal, Scope},
+    },
+};
 
 const LIFETIME: TimeDelta = TimeDelta::minutes(10);
 /// No character can be mistaken for another. Twelve of them make 59 bits.

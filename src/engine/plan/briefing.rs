@@ -3,8 +3,22 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{base::clip, engine::{conversation::{self, Background, Reading, Span, history}, run::Work}, features::{memory::{self, Fact, Matching, Newest}, reminders, skills::{self, Skill}}};
-use super::{situation::{self, Asker}, summary};
+use super::{
+    situation::{self, Asker},
+    summary,
+};
+use crate::{
+    base::clip,
+    engine::{
+        conversation::{self, Background, Reading, Span, history},
+        run::Work,
+    },
+    features::{
+        memory::{self, Fact, Matching, Newest},
+        reminders,
+        skills::{self, Skill},
+    },
+};
 
 const MATCHING_FACTS: i64 = 5;
 const FACTS: usize = 10;
@@ -151,7 +165,8 @@ async fn known_facts(
     if known.len() == FACTS {
         let conn = &mut *work.services.conn().await?;
         let matching =
-            memory::search(conn, person, thread, request, Matching::AnyWord, MATCHING_FACTS).await?;
+            memory::search(conn, person, thread, request, Matching::AnyWord, MATCHING_FACTS)
+                .await?;
         known.retain(|fact| matching.iter().all(|other| other.id != fact.id));
         known.splice(..0, matching);
     }

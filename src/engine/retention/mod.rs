@@ -6,8 +6,11 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use crate::{base::config::Retention, engine::services::Services, features::memory, http::admin::rows::idempotency};
 use self::store::Records;
+use crate::{
+    base::config::Retention, engine::services::Services, features::memory,
+    http::admin::rows::idempotency,
+};
 
 const EVERY: Duration = Duration::from_secs(60 * 60);
 const BATCH: i64 = 500;

@@ -22,10 +22,12 @@ mod withheld;
 
 use std::sync::Arc;
 
-use crate::features::{calendar, contacts, lists, mail, memory, pages, privacy, reminders, settings, threads};
+use crate::features::{
+    calendar, contacts, lists, mail, memory, pages, privacy, reminders, settings, threads,
+};
 
-pub use approval_text::ApprovalText;
 pub(crate) use action::{ActionError, ActionResult, bounded, quote};
+pub use approval_text::ApprovalText;
 pub(crate) use approved::settle;
 pub(crate) use asking::question;
 pub(crate) use call::Call;

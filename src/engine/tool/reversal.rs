@@ -3,8 +3,27 @@
 use anyhow::Context;
 use serde::{Deserialize, Serialize};
 
-use crate::{base::{Address, FactId, ItemId, PageId, PersonId, QuietHours, ReminderId, SkillId, Text, ThreadId, WatchId}, engine::people, features::{alerts, calendar, contacts, lists::{self, ItemState}, memory, pages::{self, Content}, reminders::{self, Reminder, Whereabouts}, settings, skills, threads}, when};
-use super::{action::ActionResult, changes::{self, Change}, scope::Scope};
+use super::{
+    action::ActionResult,
+    changes::{self, Change},
+    scope::Scope,
+};
+use crate::{
+    base::{
+        Address, FactId, ItemId, PageId, PersonId, QuietHours, ReminderId, SkillId, Text, ThreadId,
+        WatchId,
+    },
+    engine::people,
+    features::{
+        alerts, calendar, contacts,
+        lists::{self, ItemState},
+        memory,
+        pages::{self, Content},
+        reminders::{self, Reminder, Whereabouts},
+        settings, skills, threads,
+    },
+    when,
+};
 
 /// What to restore. These are stored, so a released variant keeps its shape.
 #[derive(Debug, Serialize, Deserialize)]

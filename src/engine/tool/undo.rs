@@ -5,8 +5,19 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, RunKind, Text}, engine::{reply::PartKind, run::Work}, features::{calendar, memory}};
-use super::{action::{ActionError, ActionResult}, call::Call, changes::{self, Change}, definition::{AnyTool, Proposal, Tool}, outcome::Outcome, reversal::{self, Reversal}};
+use super::{
+    action::{ActionError, ActionResult},
+    call::Call,
+    changes::{self, Change},
+    definition::{AnyTool, Proposal, Tool},
+    outcome::Outcome,
+    reversal::{self, Reversal},
+};
+use crate::{
+    base::{Effect, RunKind, Text},
+    engine::{reply::PartKind, run::Work},
+    features::{calendar, memory},
+};
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![Arc::new(Undo)]

@@ -5,8 +5,17 @@ use std::{fmt::Display, sync::Arc};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Trust, without_tokens}, engine::conversation::{history, media}, features::{lists, memory, reminders}};
-use super::{action::{ActionError, ActionResult}, call::Call, definition::{AnyTool, Tool}, outcome::Outcome};
+use super::{
+    action::{ActionError, ActionResult},
+    call::Call,
+    definition::{AnyTool, Tool},
+    outcome::Outcome,
+};
+use crate::{
+    base::{Trust, without_tokens},
+    engine::conversation::{history, media},
+    features::{lists, memory, reminders},
+};
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![Arc::new(ReadStored)]

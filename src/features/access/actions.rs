@@ -3,8 +3,14 @@
 
 use std::num::NonZeroU16;
 
-use crate::{base::{Address, Money, Person, Text}, engine::{people::{self, addresses, held}, tool::{ActionError, ActionResult, Scope}}};
 use super::store;
+use crate::{
+    base::{Address, Money, Person, Text},
+    engine::{
+        people::{self, addresses, held},
+        tool::{ActionError, ActionResult, Scope},
+    },
+};
 
 const MOST_ADDRESSES: usize = 20;
 const HIGHEST_BUDGET_USD: f64 = 1e6;

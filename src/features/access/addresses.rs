@@ -4,8 +4,8 @@ use axum::{Json, extract::Path};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use crate::http::admin::{ApiResult, Endpoint, Operator, endpoints, rows::Person};
 use super::{actions, people::commit};
+use crate::http::admin::{ApiResult, Endpoint, Operator, endpoints, rows::Person};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![add_address, remove_address]

@@ -2,13 +2,31 @@
 
 use std::num::NonZeroU16;
 
-use axum::{Json, extract::{Path, Query, State}, http::StatusCode, response::IntoResponse};
+use axum::{
+    Json,
+    extract::{Path, Query, State},
+    http::StatusCode,
+    response::IntoResponse,
+};
 use chrono_tz::Tz;
 use serde::{Deserialize, Deserializer};
 use utoipa::ToSchema;
 
-use crate::{base::{self, Address, Text, one_line}, engine::{self, tool::Scope}, features::settings, http::{Shared, admin::{ApiResult, Change, Endpoint, Listed, Operator, Page, Paging, Problem, Snapshot, endpoints, rows::{Filter, Person, people}}}, when};
 use super::actions;
+use crate::{
+    base::{self, Address, Text, one_line},
+    engine::{self, tool::Scope},
+    features::settings,
+    http::{
+        Shared,
+        admin::{
+            ApiResult, Change, Endpoint, Listed, Operator, Page, Paging, Problem, Snapshot,
+            endpoints,
+            rows::{Filter, Person, people},
+        },
+    },
+    when,
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_people, invite_person, get_person, change_person]
@@ -159,4 +177,3 @@ pub(super) async fn commit(
     }
     Ok(Json(person))
 }
-

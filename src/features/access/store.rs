@@ -1,6 +1,9 @@
 //! Who may text, and how much: the switches that only the operator may set.
 
-use crate::{base::{Address, Money, PersonId}, db::Conn};
+use crate::{
+    base::{Address, Money, PersonId},
+    db::Conn,
+};
 
 pub async fn set_blocked(conn: &mut Conn, id: PersonId, blocked: bool) -> sqlx::Result<()> {
     sqlx::query!("update people set blocked = $2 where id = $1", id.0, blocked)

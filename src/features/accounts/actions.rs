@@ -3,8 +3,21 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use uuid::Uuid;
 
-use crate::{base::{Address, MessageKind, PersonId, Run, Text, ThreadId, fresh_token}, connectors::{Account, AccountKind, accounts}, db::Conn, engine::{self, conversation::NewMessage, outbox, tool::{ActionError, ActionResult, Reversal, Scope, quote}}};
-use super::{connect_links::{self, Link}, waiting_requests};
+use super::{
+    connect_links::{self, Link},
+    waiting_requests,
+};
+use crate::{
+    base::{Address, MessageKind, PersonId, Run, Text, ThreadId, fresh_token},
+    connectors::{Account, AccountKind, accounts},
+    db::Conn,
+    engine::{
+        self,
+        conversation::NewMessage,
+        outbox,
+        tool::{ActionError, ActionResult, Reversal, Scope, quote},
+    },
+};
 
 const MOST_ACCOUNTS: usize = 10;
 /// A request that has waited longer for an account is no longer wanted.

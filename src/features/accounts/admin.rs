@@ -5,7 +5,10 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{db::Conn, http::admin::{Endpoint, Listed, Page, Paging, Snapshot, Window, endpoints}};
+use crate::{
+    db::Conn,
+    http::admin::{Endpoint, Listed, Page, Paging, Snapshot, Window, endpoints},
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_accounts]
@@ -21,8 +24,6 @@ async fn list_accounts(
 ) -> Listed<Account> {
     Ok(paging.page(list(&mut tx, &filter, paging.window()?).await?, |account| account.id))
 }
-
-
 
 #[derive(Serialize, ToSchema)]
 pub struct Account {

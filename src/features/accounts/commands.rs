@@ -1,7 +1,16 @@
 //! `/connect` and `/disconnect`. No password or token ever travels by text.
 
-use crate::{base::Text, connectors::{Account, accounts}, engine::{command::{About, Command}, reply::{PartKind, Reply}, run::Work, tool::{ActionError, ActionResult, Scope}}};
 use super::actions::{self, numbered};
+use crate::{
+    base::Text,
+    connectors::{Account, accounts},
+    engine::{
+        command::{About, Command},
+        reply::{PartKind, Reply},
+        run::Work,
+        tool::{ActionError, ActionResult, Scope},
+    },
+};
 
 pub struct Connect;
 

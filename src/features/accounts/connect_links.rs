@@ -2,7 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::{base::{Address, PersonId, ThreadId}, db::Conn};
+use crate::{
+    base::{Address, PersonId, ThreadId},
+    db::Conn,
+};
 
 pub struct Link {
     pub token: String,

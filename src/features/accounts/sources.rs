@@ -3,8 +3,20 @@
 
 use std::ops::Deref;
 
-use crate::{base::Text, connectors::{Account, AccountError, Keyring, Purpose, accounts, calendar::Calendar, mail::Mailbox}, engine::{run::{INVITATION, Work}, tool::{ActionError, ActionResult}}};
-use super::{actions::{LINK_TERMS, issue_link, turned_down}, waiting_requests};
+use super::{
+    actions::{LINK_TERMS, issue_link, turned_down},
+    waiting_requests,
+};
+use crate::{
+    base::Text,
+    connectors::{
+        Account, AccountError, Keyring, Purpose, accounts, calendar::Calendar, mail::Mailbox,
+    },
+    engine::{
+        run::{INVITATION, Work},
+        tool::{ActionError, ActionResult},
+    },
+};
 
 pub const INVITED: &str = "The person is being sent a link to connect it. Do not try again, and do \
                        not mention a link.";

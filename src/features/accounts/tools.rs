@@ -1,7 +1,13 @@
 //! The tool that sends the link to the connect page.
 
-use crate::{base::Trust, engine::{reply::PartKind, tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Tool}}};
 use super::actions;
+use crate::{
+    base::Trust,
+    engine::{
+        reply::PartKind,
+        tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Tool},
+    },
+};
 
 pub struct ConnectAccount;
 
@@ -19,4 +25,3 @@ impl Tool for ConnectAccount {
         Ok(outcome.showing(PartKind::Link, offer))
     }
 }
-

@@ -2,7 +2,12 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::{base::{Run, RunId}, connectors::{Account, Purpose}, db::Conn, engine::run::INVITATION};
+use crate::{
+    base::{Run, RunId},
+    connectors::{Account, Purpose},
+    db::Conn,
+    engine::run::INVITATION,
+};
 
 /// Takes the place of the thread's earlier request for the same purpose. False if this run has
 /// asked for an account before.

@@ -3,8 +3,13 @@
 use chrono::{DateTime, TimeDelta};
 use chrono_tz::Tz;
 
-use crate::{base::{Address, PersonId, Text, WatchId, one_line}, connectors::mail::Query, db::Conn, engine::tool::{ActionError, ActionResult, Reversal, Scope, quote}};
 use super::store::{self, Watch};
+use crate::{
+    base::{Address, PersonId, Text, WatchId, one_line},
+    connectors::mail::Query,
+    db::Conn,
+    engine::tool::{ActionError, ActionResult, Reversal, Scope, quote},
+};
 
 pub const INTERVAL: TimeDelta = TimeDelta::minutes(2);
 const MOST_WATCHES: usize = 10;

@@ -1,7 +1,15 @@
 //! `/watches`, which lists and stops them even when no model answers.
 
-use crate::{base::words, engine::{command::{About, Command}, reply::Reply, run::Work, tool::{ActionError, ActionResult, Scope}}};
 use super::{actions, store};
+use crate::{
+    base::words,
+    engine::{
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope},
+    },
+};
 
 pub struct Watches;
 

@@ -2,7 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::{base::{Address, PersonId, ThreadId, WatchId}, db::Conn};
+use crate::{
+    base::{Address, PersonId, ThreadId, WatchId},
+    db::Conn,
+};
 
 pub struct Watch {
     pub id: WatchId,

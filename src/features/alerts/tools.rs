@@ -3,8 +3,16 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, Text, Trust}, connectors::Purpose, engine::{reply::PartKind, tool::{ActionResult, Call, Outcome, Proposal, Tool}}, features::accounts::mailboxes};
 use super::{actions, store};
+use crate::{
+    base::{Effect, Text, Trust},
+    connectors::Purpose,
+    engine::{
+        reply::PartKind,
+        tool::{ActionResult, Call, Outcome, Proposal, Tool},
+    },
+    features::accounts::mailboxes,
+};
 
 pub struct Start;
 

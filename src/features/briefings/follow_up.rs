@@ -4,8 +4,21 @@
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use crate::{base::{RunKind, Text, Trust}, engine::{agent::{StepOutcome, Unanswered}, plan::{self, Answer, Assignment, Plan, Step, StepResult, Team, Workflow, conclude, execute}, reply::{PartKind, Reply}, run::{Progress, StepChange, StepState, Work, steps}, tool::ActionError}, features::reminders, when};
 use super::sources::{excerpt, missing_mail, recent_mail, unread};
+use crate::{
+    base::{RunKind, Text, Trust},
+    engine::{
+        agent::{StepOutcome, Unanswered},
+        plan::{
+            self, Answer, Assignment, Plan, Step, StepResult, Team, Workflow, conclude, execute,
+        },
+        reply::{PartKind, Reply},
+        run::{Progress, StepChange, StepState, Work, steps},
+        tool::ActionError,
+    },
+    features::reminders,
+    when,
+};
 
 /// Long enough to reach back over a weekend.
 const LOOKBACK: TimeDelta = TimeDelta::days(3);

@@ -3,7 +3,25 @@
 use chrono::{DateTime, Days, NaiveDate, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{base::{RunKind, Text, clip, one_line}, connectors::{Purpose, accounts, calendar::Window, mail::{Email, Query}}, engine::{run::Work, tool::{ActionError, ActionResult, Mention, quote}}, features::{accounts::{INVITED, calendars}, calendar::{self, Wording}, mail, reminders::{self, ReminderKind, ReminderState, line}}, when};
+use crate::{
+    base::{RunKind, Text, clip, one_line},
+    connectors::{
+        Purpose, accounts,
+        calendar::Window,
+        mail::{Email, Query},
+    },
+    engine::{
+        run::Work,
+        tool::{ActionError, ActionResult, Mention, quote},
+    },
+    features::{
+        accounts::{INVITED, calendars},
+        calendar::{self, Wording},
+        mail,
+        reminders::{self, ReminderKind, ReminderState, line},
+    },
+    when,
+};
 
 const MOST_LINES: usize = 15;
 const MAILS_READ: usize = 15;

@@ -3,8 +3,22 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, Text, one_line}, connectors::calendar::{Edit, Entry, Event, EventKey, Extent, Revision}, engine::tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Target, Tool, first_fate}, features::accounts::calendars};
-use super::{LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, addresses, field, links, plan::{self, Plan}, reading::{digest, find, opened}, timing::{Said, TimeArgs}, undo::EventChange, wording::{Wording, brief, detail, title}};
+use super::{
+    LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, addresses, field, links,
+    plan::{self, Plan},
+    reading::{digest, find, opened},
+    timing::{Said, TimeArgs},
+    undo::EventChange,
+    wording::{Wording, brief, detail, title},
+};
+use crate::{
+    base::{Effect, Text, one_line},
+    connectors::calendar::{Edit, Entry, Event, EventKey, Extent, Revision},
+    engine::tool::{
+        ActionError, ActionResult, Call, Fate, Outcome, Proposal, Target, Tool, first_fate,
+    },
+    features::accounts::calendars,
+};
 
 const CHANGE: &str = "Change the event for";
 const DELETE: &str = "Delete the event for";

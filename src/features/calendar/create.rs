@@ -3,8 +3,26 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, Text, one_line}, connectors::calendar::{Calendar, CalendarInfo, EventKey, NewEvent}, engine::tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Target, Tool, bounded, given, quote}, features::{accounts::{Opened, calendars}, mail}};
-use super::{LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, addresses, field, links, plan::{self, Plan}, reading::{Calendars, digest}, timing::{Said, TimeArgs, Timing}, undo::EventChange, wording::{Wording, brief, detail}};
+use super::{
+    LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, addresses, field, links,
+    plan::{self, Plan},
+    reading::{Calendars, digest},
+    timing::{Said, TimeArgs, Timing},
+    undo::EventChange,
+    wording::{Wording, brief, detail},
+};
+use crate::{
+    base::{Effect, Text, one_line},
+    connectors::calendar::{Calendar, CalendarInfo, EventKey, NewEvent},
+    engine::tool::{
+        ActionError, ActionResult, Call, Fate, Outcome, Proposal, Target, Tool, bounded, given,
+        quote,
+    },
+    features::{
+        accounts::{Opened, calendars},
+        mail,
+    },
+};
 
 const ORDER: &str = "Add an event for";
 

@@ -1,7 +1,12 @@
 //! A calendar app makes the links in an event clickable, so those that an untrusted step writes
 //! are broken there as they are in a reply.
 
-use crate::{base::RunKind, channels::AllowedLinks, connectors::calendar::{Edit, NewEvent}, engine::tool::Call};
+use crate::{
+    base::RunKind,
+    channels::AllowedLinks,
+    connectors::calendar::{Edit, NewEvent},
+    engine::tool::Call,
+};
 
 pub fn in_new(call: &Call<'_>, new: &NewEvent) -> NewEvent {
     let mut new = new.clone();

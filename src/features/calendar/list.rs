@@ -7,8 +7,20 @@ use chrono::{NaiveDate, NaiveTime, TimeDelta};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Text, Trust, clip, one_line, words}, connectors::calendar::{Agenda, Entry, Span, Window, free_time}, engine::{reply::{PartKind, Reply}, tool::{ActionError, ActionResult, Call, Outcome, Tool, given}}, features::accounts::calendars, when};
-use super::{reading::{self, id_of}, wording::{Wording, brief}};
+use super::{
+    reading::{self, id_of},
+    wording::{Wording, brief},
+};
+use crate::{
+    base::{Text, Trust, clip, one_line, words},
+    connectors::calendar::{Agenda, Entry, Span, Window, free_time},
+    engine::{
+        reply::{PartKind, Reply},
+        tool::{ActionError, ActionResult, Call, Outcome, Tool, given},
+    },
+    features::accounts::calendars,
+    when,
+};
 
 const LONGEST_WINDOW: TimeDelta = TimeDelta::days(400);
 const MOST_LINES: usize = 60;

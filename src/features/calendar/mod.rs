@@ -14,7 +14,10 @@ mod wording;
 
 use std::sync::Arc;
 
-use crate::{connectors::mail::EmailAddress, engine::tool::{self, ActionError, ActionResult, AnyTool, bounded}};
+use crate::{
+    connectors::mail::EmailAddress,
+    engine::tool::{self, ActionError, ActionResult, AnyTool, bounded},
+};
 
 pub use page::{show, window};
 pub use reading::read;

@@ -7,7 +7,14 @@ use askama::Template;
 use chrono::{DateTime, Days, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
 
-use crate::{base::Person, connectors::calendar::{Agenda, Event, Span, Window}, db::Conn, features::reminders::{self, Reminder, ReminderState}, http::page::{Document, Live}, when};
+use crate::{
+    base::Person,
+    connectors::calendar::{Agenda, Event, Span, Window},
+    db::Conn,
+    features::reminders::{self, Reminder, ReminderState},
+    http::page::{Document, Live},
+    when,
+};
 
 const DAYS: u64 = 7;
 /// A reminder that is due more often than this in a day is listed once.

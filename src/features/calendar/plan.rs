@@ -3,8 +3,23 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{base::{Effect, Text}, connectors::{AccountError, calendar::{Event, Span, Window, conflicts}}, engine::{reply::PartKind, tool::{ActionResult, Call, Mention, Outcome, Proposal, Target}}, features::accounts::calendars};
-use super::{reading::{self, Calendars}, undo::EventChange, wording::Wording};
+use super::{
+    reading::{self, Calendars},
+    undo::EventChange,
+    wording::Wording,
+};
+use crate::{
+    base::{Effect, Text},
+    connectors::{
+        AccountError,
+        calendar::{Event, Span, Window, conflicts},
+    },
+    engine::{
+        reply::PartKind,
+        tool::{ActionResult, Call, Mention, Outcome, Proposal, Target},
+    },
+    features::accounts::calendars,
+};
 
 const IN_DOUBT: &str = "The outcome is unknown, and the person is told so. Do not repeat the call.";
 const MOST_CLASHES_NAMED: usize = 3;

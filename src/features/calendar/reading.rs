@@ -6,8 +6,16 @@ use futures::future::join_all;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::{base::AccountId, connectors::{AccountError, calendar::{Agenda, Calendar, Entry, Event, EventKey, Span, Window}}, engine::tool::{ActionError, ActionResult}, features::accounts::{Opened, Sources}};
 use super::wording;
+use crate::{
+    base::AccountId,
+    connectors::{
+        AccountError,
+        calendar::{Agenda, Calendar, Entry, Event, EventKey, Span, Window},
+    },
+    engine::tool::{ActionError, ActionResult},
+    features::accounts::{Opened, Sources},
+};
 
 pub type Calendars<'a> = Sources<'a, dyn Calendar>;
 

@@ -5,7 +5,11 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{connectors::calendar::{Rule, Span}, engine::tool::{ActionError, ActionResult, given}, when::{self, Schedule}};
+use crate::{
+    connectors::calendar::{Rule, Span},
+    engine::tool::{ActionError, ActionResult, given},
+    when::{self, Schedule},
+};
 
 const USUAL_LENGTH: TimeDelta = TimeDelta::hours(1);
 const LONGEST: TimeDelta = TimeDelta::days(366);

@@ -4,8 +4,19 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{base::{AccountId, Text}, connectors::{AccountError, accounts, calendar::{Calendar, Revision}}, engine::{run::Work, tool::{ActionResult, Change, Reversal, Scope}}, features::accounts::calendars};
 use super::reading::opened;
+use crate::{
+    base::{AccountId, Text},
+    connectors::{
+        AccountError, accounts,
+        calendar::{Calendar, Revision},
+    },
+    engine::{
+        run::Work,
+        tool::{ActionResult, Change, Reversal, Scope},
+    },
+    features::accounts::calendars,
+};
 
 /// Whether guests would hear of it.
 pub fn undoing_reaches_others(change: &Change) -> bool {
@@ -33,8 +44,6 @@ pub async fn take_back(work: &Work, change: &mut Change) -> ActionResult<()> {
     change.receipt.body += &format!("\n{obstacle}");
     Ok(())
 }
-
-
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct EventChange {

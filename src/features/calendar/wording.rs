@@ -3,8 +3,13 @@
 use chrono::{DateTime, Datelike, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
 
-use crate::{base::{Text, clip, one_line}, connectors::calendar::{Event, EventKey, Skipped, Span}, engine::tool::{Mention, quote}, when::{self, show_time}};
 use super::reading::id_at;
+use crate::{
+    base::{Text, clip, one_line},
+    connectors::calendar::{Event, EventKey, Skipped, Span},
+    engine::tool::{Mention, quote},
+    when::{self, show_time},
+};
 
 /// Of a title or a place that came from a calendar, in characters.
 const LONGEST_SHOWN: usize = 200;

@@ -6,7 +6,16 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{base::{Address, Person, PersonId, ReminderId, Text}, db::Conn, engine::{conversation::threads, people::{self, Contact, addresses, contacts}, tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote}}, features::reminders::{self, NewReminder, Reminder, ReminderKind, ReminderState}};
+use crate::{
+    base::{Address, Person, PersonId, ReminderId, Text},
+    db::Conn,
+    engine::{
+        conversation::threads,
+        people::{self, Contact, addresses, contacts},
+        tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote},
+    },
+    features::reminders::{self, NewReminder, Reminder, ReminderKind, ReminderState},
+};
 
 const LONGEST_NAME: usize = 40;
 const MOST_CONTACTS: usize = 20;
@@ -127,8 +136,7 @@ pub async fn restore(
         };
         let recipient = people::get(scope.conn, person).await?;
         let ahead = Some(reminder.next_at).filter(|at| *at > scope.now);
-        let next_at =
-            ahead.or_else(|| reminders::next_time(&reminder, scope.now, &recipient));
+        let next_at = ahead.or_else(|| reminders::next_time(&reminder, scope.now, &recipient));
         let Some(next_at) = next_at else { continue };
         let state = if was_paused { ReminderState::Paused } else { ReminderState::Live };
         reminders::save(scope.conn, &Reminder { state, next_at, ..reminder }).await?;

@@ -1,7 +1,16 @@
 //! `/contact`, by which two people agree to set reminders for each other.
 
-use crate::{base::Text, engine::{command::{self, About, Command, typed_address}, people::contacts, reply::Reply, run::Work, tool::{ActionError, ActionResult, Scope, quote}}};
 use super::actions;
+use crate::{
+    base::Text,
+    engine::{
+        command::{self, About, Command, typed_address},
+        people::contacts,
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope, quote},
+    },
+};
 
 const NONE: &str = "You have no contacts. To set reminders for each other, you and they each send \
                     me /contact, the other's number, \"as\" and a name.";

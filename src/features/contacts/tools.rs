@@ -5,8 +5,15 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, RunKind, Text, Trust}, engine::{reply::PartKind, tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool, quote}}, when};
 use super::actions::{self, Recipient};
+use crate::{
+    base::{Effect, RunKind, Text, Trust},
+    engine::{
+        reply::PartKind,
+        tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool, quote},
+    },
+    when,
+};
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![Arc::new(RemindContact)]

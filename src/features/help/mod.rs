@@ -1,6 +1,11 @@
 //! `/start`, and `/help`: a few examples, or every command.
 
-use crate::engine::{command::{About, COMMANDS, Command, nearest}, reply::{PartKind, Reply, welcome}, run::Work, tool::{ActionResult, Scope}};
+use crate::engine::{
+    command::{About, COMMANDS, Command, nearest},
+    reply::{PartKind, Reply, welcome},
+    run::Work,
+    tool::{ActionResult, Scope},
+};
 
 const EXAMPLES: &str = "Text me in your own words, such as:
 remind me at 5pm to call mom

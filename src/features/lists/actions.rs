@@ -1,7 +1,10 @@
 //! Adds to named lists, and ticks or removes their items. A removed item is kept, for undo.
 
-use crate::{base::{ItemId, Text, words}, engine::tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote}};
 use super::store::{self, Item, ItemState};
+use crate::{
+    base::{ItemId, Text, words},
+    engine::tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote},
+};
 
 const LONGEST_NAME: usize = 40;
 const LONGEST_ITEM: usize = 200;

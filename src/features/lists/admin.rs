@@ -1,12 +1,25 @@
 //! Named lists. A list is the items that bear its name.
 
-use axum::{Json, extract::{Path, Query}, http::StatusCode};
+use axum::{
+    Json,
+    extract::{Path, Query},
+    http::StatusCode,
+};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{db::Conn, http::admin::{ApiResult, Done, Endpoint, Listed, Operator, Page, Paging, Problem, Snapshot, Window, endpoints}};
-use super::{actions, store::{self, ItemState}};
+use super::{
+    actions,
+    store::{self, ItemState},
+};
+use crate::{
+    db::Conn,
+    http::admin::{
+        ApiResult, Done, Endpoint, Listed, Operator, Page, Paging, Problem, Snapshot, Window,
+        endpoints,
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_items, add_items, tick_item, remove_item]

@@ -2,8 +2,16 @@
 
 use askama::Template;
 
-use crate::{base::{PersonId, Text, clip}, db::Conn, engine::tool::Scope, http::page::{Document, Feedback, Fields, Intent, Live, Rejection, Submission}};
-use super::{actions, store::{self, Item, ItemState}};
+use super::{
+    actions,
+    store::{self, Item, ItemState},
+};
+use crate::{
+    base::{PersonId, Text, clip},
+    db::Conn,
+    engine::tool::Scope,
+    http::page::{Document, Feedback, Fields, Intent, Live, Rejection, Submission},
+};
 
 #[derive(Template)]
 #[template(path = "features/lists/page.html")]

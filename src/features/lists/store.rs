@@ -3,7 +3,10 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{base::{ItemId, PersonId, Text}, db::Conn};
+use crate::{
+    base::{ItemId, PersonId, Text},
+    db::Conn,
+};
 
 #[derive(
     Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, schemars::JsonSchema, sqlx::Type,

@@ -5,8 +5,20 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, PersonId, Text, Trust}, db::Conn, engine::{reply::PartKind, tool::{ActionError, ActionResult, AnyTool, Call, Fate, Outcome, Proposal, Tool, quote, stub}}};
-use super::{actions, store::{self, Item, ItemState}};
+use super::{
+    actions,
+    store::{self, Item, ItemState},
+};
+use crate::{
+    base::{Effect, PersonId, Text, Trust},
+    db::Conn,
+    engine::{
+        reply::PartKind,
+        tool::{
+            ActionError, ActionResult, AnyTool, Call, Fate, Outcome, Proposal, Tool, quote, stub,
+        },
+    },
+};
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![Arc::new(AddToList), Arc::new(ShowList), Arc::new(MarkItems)]

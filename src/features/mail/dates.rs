@@ -2,8 +2,17 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::{engine::{run::{Work, journal}, tool::{ActionError, ActionResult, Call, Record, Tool}}, when};
-use super::{finding::fetch, reading::{Entry, Listing, Read, Search}};
+use super::{
+    finding::fetch,
+    reading::{Entry, Listing, Read, Search},
+};
+use crate::{
+    engine::{
+        run::{Work, journal},
+        tool::{ActionError, ActionResult, Call, Record, Tool},
+    },
+    when,
+};
 
 /// A deadline missed by less than this is still worth a reminder, which then comes at once.
 const GRACE: TimeDelta = TimeDelta::days(1);

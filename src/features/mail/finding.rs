@@ -4,7 +4,17 @@ use std::{cmp::Reverse, collections::HashSet};
 
 use futures::future::join_all;
 
-use crate::{connectors::{AccountError, Purpose, mail::{Email, MailId, Mailbox, Query}}, engine::{run::Work, tool::{ActionError, ActionResult}}, features::accounts::{Opened, mailboxes}};
+use crate::{
+    connectors::{
+        AccountError, Purpose,
+        mail::{Email, MailId, Mailbox, Query},
+    },
+    engine::{
+        run::Work,
+        tool::{ActionError, ActionResult},
+    },
+    features::accounts::{Opened, mailboxes},
+};
 
 pub struct Mail {
     /// What tools take as `email_id`.

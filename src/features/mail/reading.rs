@@ -7,8 +7,16 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use crate::{base::{Text, Trust}, connectors::mail::{Correspondent, Query}, engine::{reply::PartKind, tool::{ActionResult, Call, Mention, Outcome, Tool, given, quote}}, when};
 use super::finding::{Mail, fetch, search};
+use crate::{
+    base::{Text, Trust},
+    connectors::mail::{Correspondent, Query},
+    engine::{
+        reply::PartKind,
+        tool::{ActionResult, Call, Mention, Outcome, Tool, given, quote},
+    },
+    when,
+};
 
 const USUAL_RESULTS: usize = 15;
 const MOST_RESULTS: usize = 50;

@@ -4,8 +4,21 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{base::{AccountId, Effect, Text}, connectors::{Account, AccountError, Purpose, accounts, mail::{BadMail, EmailAddress, Filed, Letter, Mailbox, Outgoing}}, engine::{run::Work, tool::{ActionError, ActionResult, Call, Outcome, Proposal, Reversal, Scope, Tool, given, quote}}, features::accounts::{Opened, mailboxes}};
 use super::finding::fetch;
+use crate::{
+    base::{AccountId, Effect, Text},
+    connectors::{
+        Account, AccountError, Purpose, accounts,
+        mail::{BadMail, EmailAddress, Filed, Letter, Mailbox, Outgoing},
+    },
+    engine::{
+        run::Work,
+        tool::{
+            ActionError, ActionResult, Call, Outcome, Proposal, Reversal, Scope, Tool, given, quote,
+        },
+    },
+    features::accounts::{Opened, mailboxes},
+};
 
 #[derive(Deserialize, JsonSchema)]
 pub struct LetterArgs {
@@ -196,7 +209,6 @@ async fn mailbox(
     let refusal = format!("I can't write from that account, only from {}.", usable.join(" or "));
     open.into_iter().find(|it| is_wanted(&it.account)).ok_or(ActionError::Refused(refusal))
 }
-
 
 /// `certain` is false when the service never said whether it took the mail. `untrusted` is true
 /// for a reply, whose subject and recipients an outsider wrote.

@@ -1,8 +1,18 @@
 //! Remembers and forgets. Only an exact repeat counts as known, and a fact replaces another only
 //! when the person or a model says which. What is forgotten reaches no prompt again.
 
-use crate::{base::{FactId, PersonId, Text, Thread, ThreadId}, db::Conn, engine::{conversation::threads, tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote}}};
-use super::{forgetting, store::{self, Fact, Matching, NewFact}};
+use super::{
+    forgetting,
+    store::{self, Fact, Matching, NewFact},
+};
+use crate::{
+    base::{FactId, PersonId, Text, Thread, ThreadId},
+    db::Conn,
+    engine::{
+        conversation::threads,
+        tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote},
+    },
+};
 
 const LONGEST_FACT: usize = 500;
 /// How many of the newest facts are compared letter by letter with a new one.

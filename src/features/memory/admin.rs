@@ -1,14 +1,23 @@
 //! What is remembered of each person. The audit log names a fact by its id alone, so that one
 //! which is forgotten is not kept there.
 
-use axum::{Json, extract::{Path, Query}, http::StatusCode};
+use axum::{
+    Json,
+    extract::{Path, Query},
+    http::StatusCode,
+};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::{db::Conn, http::admin::{ApiResult, Done, Endpoint, Listed, Operator, Page, Paging, Snapshot, Window, endpoints}};
 use super::actions;
+use crate::{
+    db::Conn,
+    http::admin::{
+        ApiResult, Done, Endpoint, Listed, Operator, Page, Paging, Snapshot, Window, endpoints,
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_facts, remember_fact, forget_fact]
@@ -56,8 +65,6 @@ async fn forget_fact(operator: Operator, Path(id): Path<i64>) -> ApiResult<Statu
     change.commit("fact.forget", &format!("Forgot fact {id}.")).await?;
     Ok(StatusCode::NO_CONTENT)
 }
-
-
 
 #[derive(Serialize, ToSchema)]
 pub struct Fact {
@@ -109,4 +116,3 @@ pub async fn fact(conn: &mut Conn, id: i64) -> sqlx::Result<Fact> {
     let filter = FactFilter { id: Some(id), ..FactFilter::default() };
     facts(conn, &filter, Window::ONE).await?.pop().ok_or(sqlx::Error::RowNotFound)
 }
-

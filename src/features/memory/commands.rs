@@ -1,7 +1,15 @@
 //! `/memory` shows what is remembered, word for word.
 
-use crate::{base::Text, engine::{command::{About, Command}, reply::Reply, run::Work, tool::{ActionResult, Scope, quote}}};
 use super::actions;
+use crate::{
+    base::Text,
+    engine::{
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{ActionResult, Scope, quote},
+    },
+};
 
 const SHOWN: usize = 30;
 

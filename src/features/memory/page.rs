@@ -2,8 +2,17 @@
 
 use askama::Template;
 
-use crate::{base::{Text, clip, without_nul}, db::Conn, engine::tool::Scope, features::pages::Page, http::page::{Document, Feedback, Fields, Intent, Live, Rejection, Submission, rows}};
-use super::{actions, store::{self, Fact}};
+use super::{
+    actions,
+    store::{self, Fact},
+};
+use crate::{
+    base::{Text, clip, without_nul},
+    db::Conn,
+    engine::tool::Scope,
+    features::pages::Page,
+    http::page::{Document, Feedback, Fields, Intent, Live, Rejection, Submission, rows},
+};
 
 const SHOWN: usize = 100;
 
@@ -45,8 +54,7 @@ pub async fn submit(scope: &mut Scope<'_>, form: &Submission) -> Result<Text, Re
     if form.intent == Intent::Add {
         return Ok(actions::remember_unjudged(scope, &form.text).await?);
     }
-    let fact =
-        store::find(scope.conn, scope.person.id, scope.thread, form.entry.into()).await?;
+    let fact = store::find(scope.conn, scope.person.id, scope.thread, form.entry.into()).await?;
     let fact = fact.ok_or(Rejection::Stale)?;
     // Changing a word does not make the rest of an outsider's text the person's own.
     scope.untrusted = fact.untrusted;

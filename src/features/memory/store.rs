@@ -4,7 +4,10 @@ use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
 
-use crate::{base::{FactId, PersonId, RunId, ThreadId}, db::{Conn, by_place}};
+use crate::{
+    base::{FactId, PersonId, RunId, ThreadId},
+    db::{Conn, by_place},
+};
 
 #[derive(Debug, Clone)]
 pub struct Fact {

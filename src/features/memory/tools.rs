@@ -6,8 +6,21 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, Text, Trust}, engine::{budget::{self, By, usage}, conversation::{history, message_line}, run::Work, tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool, given, quote, stub}}};
-use super::{actions, store::{self, Fact, Matching}};
+use super::{
+    actions,
+    store::{self, Fact, Matching},
+};
+use crate::{
+    base::{Effect, Text, Trust},
+    engine::{
+        budget::{self, By, usage},
+        conversation::{history, message_line},
+        run::Work,
+        tool::{
+            ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool, given, quote, stub,
+        },
+    },
+};
 
 const FACTS_RECALLED: i64 = 12;
 const MESSAGES_RECALLED: i64 = 6;
@@ -125,8 +138,7 @@ impl ForgetArgs {
         let (person, thread) = (call.work.run.person, call.work.run.thread);
         let conn = &mut *call.conn().await?;
         let found =
-            store::search(conn, person, thread, words, Matching::AllWords, FACTS_RECALLED)
-                .await?;
+            store::search(conn, person, thread, words, Matching::AllWords, FACTS_RECALLED).await?;
         match found.as_slice() {
             [] => Err(ActionError::refused("No stored fact has those words.")),
             [fact] => Ok(fact.clone()),

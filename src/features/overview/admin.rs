@@ -2,13 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use axum::{Json, extract::{Query, State}};
+use axum::{
+    Json,
+    extract::{Query, State},
+};
 use chrono::{DateTime, Days, DurationRound, NaiveDate, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::http::{Shared, admin::{ApiResult, Endpoint, Snapshot, endpoints}};
 use super::store::{self, Count, Present};
+use crate::http::{
+    Shared,
+    admin::{ApiResult, Endpoint, Snapshot, endpoints},
+};
 
 const SPENDING_SPAN: Days = Days::new(29);
 

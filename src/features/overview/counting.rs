@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use tokio::time::sleep;
 
-use crate::engine::Services;
 use super::store;
+use crate::engine::Services;
 
 /// Ids can commit out of order, so one is counted only once every transaction that could hold a
 /// lower one has had this long to end.

@@ -1,7 +1,10 @@
 //! Publishes pages, replaces their content and revokes their links.
 
-use crate::{base::{Address, PageId, Text}, engine::tool::{ActionResult, Reversal, Scope, quote}};
 use super::store::{self, Content, NewPage, Page, PageKind};
+use crate::{
+    base::{Address, PageId, Text},
+    engine::tool::{ActionResult, Reversal, Scope, quote},
+};
 
 pub async fn publish(
     scope: &mut Scope<'_>,

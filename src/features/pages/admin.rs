@@ -1,12 +1,21 @@
 //! The pages that people have been sent links to.
 
-use axum::{Json, extract::{Path, Query, State}};
+use axum::{
+    Json,
+    extract::{Path, Query, State},
+};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{db::Conn, http::{Shared, admin::{ApiResult, Endpoint, Listed, Operator, Page, Paging, Snapshot, Window, endpoints}}};
 use super::actions;
+use crate::{
+    db::Conn,
+    http::{
+        Shared,
+        admin::{ApiResult, Endpoint, Listed, Operator, Page, Paging, Snapshot, Window, endpoints},
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_pages, revoke_page]
@@ -36,8 +45,6 @@ async fn revoke_page(operator: Operator, Path(id): Path<i64>) -> ApiResult<Json<
     change.commit("page.revoke", &format!("Revoked the link to page {id}.")).await?;
     Ok(Json(PageLink { open: false, ..page }))
 }
-
-
 
 #[derive(Serialize, ToSchema)]
 pub struct PageLink {

@@ -5,8 +5,12 @@ use askama::Template;
 use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
 use unicode_segmentation::UnicodeSegmentation;
 
-use crate::{base::{Text, clip, without_invisible}, channels, http::page::Document};
 use super::store::{Content, Page};
+use crate::{
+    base::{Text, clip, without_invisible},
+    channels,
+    http::page::Document,
+};
 
 /// These two in characters.
 const LONGEST_OPENING: usize = 240;

@@ -1,9 +1,24 @@
 //! `/edit` and `/pages` text the links to pages, and revoke them.
 
-use serde::{Deserialize, de::value::{Error, StrDeserializer}};
+use serde::{
+    Deserialize,
+    de::value::{Error, StrDeserializer},
+};
 
-use crate::{base::Text, engine::{command::{About, Command, first_word}, reply::Reply, run::Work, tool::{ActionError, ActionResult, Scope, quote}}, http::page::Live};
-use super::{actions, links, store::{self, Listed, PageKind}};
+use super::{
+    actions, links,
+    store::{self, Listed, PageKind},
+};
+use crate::{
+    base::Text,
+    engine::{
+        command::{About, Command, first_word},
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope, quote},
+    },
+    http::page::Live,
+};
 
 const SHOWN: usize = 5;
 

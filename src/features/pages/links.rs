@@ -2,8 +2,11 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::{base::{PageId, Person, fresh_token}, engine::tool::Scope};
 use super::store::{self, Page, PageKind};
+use crate::{
+    base::{PageId, Person, fresh_token},
+    engine::tool::Scope,
+};
 
 /// Opens a page's link, or extends it, and returns its path with no leading slash.
 pub async fn issue(scope: &mut Scope<'_>, id: PageId, kind: PageKind) -> sqlx::Result<String> {

@@ -1,8 +1,19 @@
 //! An answer that would take several messages is sent as its opening and a link. Receipts,
 //! questions, links and notices of failure stay in the text, since a page may never be opened.
 
-use crate::{base::{RunKind, Text}, channels, db::Conn, engine::{reply::{PartKind, Reply}, run::Work}};
-use super::{actions, answer, links, store::{Content, PageKind}};
+use super::{
+    actions, answer, links,
+    store::{Content, PageKind},
+};
+use crate::{
+    base::{RunKind, Text},
+    channels,
+    db::Conn,
+    engine::{
+        reply::{PartKind, Reply},
+        run::Work,
+    },
+};
 
 /// A reply, parted into a page and what is still texted.
 pub struct LongAnswer {

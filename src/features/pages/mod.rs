@@ -13,10 +13,10 @@ mod routes;
 mod store;
 mod tools;
 
-pub use generated::draft::Draft;
 pub(crate) use actions::{insert, restore};
 pub(crate) use admin::all;
 pub(crate) use commands::{Edit, Pages};
+pub use generated::draft::Draft;
 pub(crate) use links::issue;
 pub(crate) use long_answer::LongAnswer;
 pub(crate) use routes::routes;

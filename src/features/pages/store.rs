@@ -3,7 +3,10 @@
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
-use crate::{base::{Address, PageId, PersonId, ThreadId}, db::Conn};
+use crate::{
+    base::{Address, PageId, PersonId, ThreadId},
+    db::Conn,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "snake_case")]

@@ -6,8 +6,22 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{base::{Effect, PageId, PersonId, Text, Trust}, db::Conn, engine::{reply::PartKind, tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool}}, features::lists::{self, ItemState}, http::page::Live};
-use super::{actions, generated::Draft, links, store::{self, Content, Listed, Page, PageKind}};
+use super::{
+    actions,
+    generated::Draft,
+    links,
+    store::{self, Content, Listed, Page, PageKind},
+};
+use crate::{
+    base::{Effect, PageId, PersonId, Text, Trust},
+    db::Conn,
+    engine::{
+        reply::PartKind,
+        tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool},
+    },
+    features::lists::{self, ItemState},
+    http::page::Live,
+};
 
 const MOST_LISTED: usize = 30;
 

@@ -1,9 +1,16 @@
 //! A person's data as a whole, for the operator.
 
-use axum::{extract::Path, http::{StatusCode, header::CONTENT_TYPE}, response::IntoResponse};
+use axum::{
+    extract::Path,
+    http::{StatusCode, header::CONTENT_TYPE},
+    response::IntoResponse,
+};
 use serde::Deserialize;
 
-use crate::{engine::people, http::admin::{ApiResult, Change, Endpoint, Operator, Problem, endpoints}};
+use crate::{
+    engine::people,
+    http::admin::{ApiResult, Change, Endpoint, Operator, Problem, endpoints},
+};
 
 /// Export all of a person's data
 ///
@@ -11,7 +18,10 @@ use crate::{engine::people, http::admin::{ApiResult, Change, Endpoint, Operator,
 #[utoipa::path(get, path = "/people/{id}/export", tag = "People", responses(
     (status = 200, description = "A list of rows for each table", body = Object,
         content_type = "application/json")))]
-pub async fn export_person(operator: Operator, Path(id): Path<i64>) -> ApiResult<impl IntoResponse> {
+pub async fn export_person(
+    operator: Operator,
+    Path(id): Path<i64>,
+) -> ApiResult<impl IntoResponse> {
     let export = people::export(&operator.services.pool, id.into()).await?;
     let export = export.ok_or_else(Problem::not_found)?;
     operator.change(id).await?.commit("person.export", "Exported all their data.").await?;
@@ -26,13 +36,8 @@ pub async fn export_person(operator: Operator, Path(id): Path<i64>) -> ApiResult
 pub async fn erase_person(operator: Operator, Path(id): Path<i64>) -> ApiResult<StatusCode> {
     people::hand_back_grants(&operator.services, id.into()).await?;
     let Change { mut tx, person, .. } = operator.change(id).await?;
-    people::erase(
-        &mut tx,
-        &operator.services.config,
-        person.id,
-        operator.services.clock.now(),
-    )
-    .await?;
+    people::erase(&mut tx, &operator.services.config, person.id, operator.services.clock.now())
+        .await?;
     operator.commit(tx, None, "person.erase", "Erased a person.").await?;
     Ok(StatusCode::NO_CONTENT)
 }

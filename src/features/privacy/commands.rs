@@ -2,8 +2,16 @@
 
 use serde_json::json;
 
-use crate::{base::{Effect, Text}, engine::{command::{About, Command}, reply::Reply, run::Work, tool::{self, ActionResult, Proposal, Scope, Tool}}};
 use super::tools::{self, tools};
+use crate::{
+    base::{Effect, Text},
+    engine::{
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{self, ActionResult, Proposal, Scope, Tool},
+    },
+};
 
 pub struct AskToExport;
 

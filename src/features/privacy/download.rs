@@ -2,10 +2,26 @@
 //! never receives the data.
 
 use askama::Template;
-use axum::{Router, extract::{Path, State}, http::{Method, StatusCode, header::{CONTENT_DISPOSITION, CONTENT_TYPE}}, response::{IntoResponse, Response}, routing::get};
+use axum::{
+    Router,
+    extract::{Path, State},
+    http::{
+        Method, StatusCode,
+        header::{CONTENT_DISPOSITION, CONTENT_TYPE},
+    },
+    response::{IntoResponse, Response},
+    routing::get,
+};
 
-use crate::{base::could_be_token, engine::people, http::{Shared, page::{Document, PRIVATE_HEADERS}}};
 use super::store;
+use crate::{
+    base::could_be_token,
+    engine::people,
+    http::{
+        Shared,
+        page::{Document, PRIVATE_HEADERS},
+    },
+};
 
 #[derive(Template)]
 #[template(path = "features/privacy/download.html")]

@@ -6,8 +6,15 @@ use std::sync::Arc;
 use chrono::TimeDelta;
 use serde::Deserialize;
 
-use crate::{base::{Effect, Text, fresh_token}, db::queue::jobs, engine::{Job, tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Proposal, Tool}}};
 use super::store;
+use crate::{
+    base::{Effect, Text, fresh_token},
+    db::queue::jobs,
+    engine::{
+        Job,
+        tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Proposal, Tool},
+    },
+};
 
 const LINK_LIFETIME: TimeDelta = TimeDelta::hours(1);
 
@@ -31,8 +38,7 @@ impl Tool for Export {
         let token = fresh_token();
         let link = call.work.services.link(&format!("export/{token}"));
         let scope = call.scope().await?;
-        store::open_export(scope.conn, scope.person.id, &token, scope.now + LINK_LIFETIME)
-            .await?;
+        store::open_export(scope.conn, scope.person.id, &token, scope.now + LINK_LIFETIME).await?;
         Ok(Outcome::receipt(Text::trusted(format!("Download your data within an hour: {link}"))))
     }
 }

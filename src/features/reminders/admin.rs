@@ -1,11 +1,26 @@
 //! Reminders. Times are phrases, read on the person's clock by the grammar that reads their texts.
 
-use axum::{Json, extract::{Path, Query}, http::StatusCode, response::Response};
+use axum::{
+    Json,
+    extract::{Path, Query},
+    http::StatusCode,
+    response::Response,
+};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{base::Text, http::admin::{ApiResult, Change, Endpoint, Idempotency, Listed, Operator, Page, Paging, Problem, Snapshot, endpoints}};
-use super::{actions::{self, Edit, NewReminder}, admin_rows::{self, Filter, Reminder}, store::ReminderKind};
+use super::{
+    actions::{self, Edit, NewReminder},
+    admin_rows::{self, Filter, Reminder},
+    store::ReminderKind,
+};
+use crate::{
+    base::Text,
+    http::admin::{
+        ApiResult, Change, Endpoint, Idempotency, Listed, Operator, Page, Paging, Problem,
+        Snapshot, endpoints,
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![

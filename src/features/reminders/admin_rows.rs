@@ -5,7 +5,11 @@ use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{db::Conn, http::admin::{Window, rows::choices}, when::Schedule};
+use crate::{
+    db::Conn,
+    http::admin::{Window, rows::choices},
+    when::Schedule,
+};
 
 #[derive(Serialize, ToSchema)]
 pub struct Reminder {

@@ -2,7 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::{base::{PersonId, ReminderId, Run}, db::Conn};
+use crate::{
+    base::{PersonId, ReminderId, Run},
+    db::Conn,
+};
 
 /// Takes up a mail for `run`. False if it has a reminder, or another run has it or found it to
 /// need none.

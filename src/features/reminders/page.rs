@@ -6,8 +6,17 @@ use askama::Template;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
-use crate::{base::{Address, Person, ReminderId, Text, clip}, db::Conn, engine::tool::{ActionError, ActionResult, Scope}, http::page::{Document, Feedback, Fields, Intent, Live, Rejection, Submission, rows}, when::{self, Refusal, Schedule}};
-use super::{actions::{self, Edit, NewReminder}, store::{self, Reminder, ReminderKind, ReminderState}};
+use super::{
+    actions::{self, Edit, NewReminder},
+    store::{self, Reminder, ReminderKind, ReminderState},
+};
+use crate::{
+    base::{Address, Person, ReminderId, Text, clip},
+    db::Conn,
+    engine::tool::{ActionError, ActionResult, Scope},
+    http::page::{Document, Feedback, Fields, Intent, Live, Rejection, Submission, rows},
+    when::{self, Refusal, Schedule},
+};
 
 const TIMES_SHOWN: usize = 3;
 

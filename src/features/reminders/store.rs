@@ -4,7 +4,11 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
-use crate::{base::{Address, MessageId, PersonId, ReminderId, ThreadId}, db::Conn, when::Schedule};
+use crate::{
+    base::{Address, MessageId, PersonId, ReminderId, ThreadId},
+    db::Conn,
+    when::Schedule,
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
 #[serde(rename_all = "snake_case")]

@@ -6,8 +6,17 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
-use crate::{base::{Person, Text, Trip}, db::Conn, engine::people, when};
-use super::{actions::next_time, store::{self, Reminder, ReminderState}, wording::line};
+use super::{
+    actions::next_time,
+    store::{self, Reminder, ReminderState},
+    wording::line,
+};
+use crate::{
+    base::{Person, Text, Trip},
+    db::Conn,
+    engine::people,
+    when,
+};
 
 /// Reminders this new were worded on the clock that the person turns out to have.
 const SET_UNDER_THE_GUESS: TimeDelta = TimeDelta::days(1);
@@ -17,7 +26,10 @@ const MOST_LISTED: usize = 10;
 
 /// All that says which clock a person is on.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-pub struct Whereabouts { pub zone: Tz, pub stated: bool, pub trip: Option<Trip>,
+pub struct Whereabouts {
+    pub zone: Tz,
+    pub stated: bool,
+    pub trip: Option<Trip>,
 }
 
 impl Whereabouts {

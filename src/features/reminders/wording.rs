@@ -3,8 +3,8 @@
 use chrono::TimeDelta;
 use chrono_tz::Tz;
 
-use crate::{base::Text, engine::tool::quote, when};
 use super::store::{Reminder, ReminderKind, ReminderState};
+use crate::{base::Text, engine::tool::quote, when};
 
 /// Further off than this, a date without its year could be taken for one that is near.
 const FAR_OFF: TimeDelta = TimeDelta::days(180);

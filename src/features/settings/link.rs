@@ -1,6 +1,15 @@
 //! `/link` and `/unlink`: one person at several addresses.
 
-use crate::{base::Text, engine::{command::{self, About, Command, typed_address}, people::{self, addresses}, reply::Reply, run::Work, tool::{ActionResult, Scope}}};
+use crate::{
+    base::Text,
+    engine::{
+        command::{self, About, Command, typed_address},
+        people::{self, addresses},
+        reply::Reply,
+        run::Work,
+        tool::{ActionResult, Scope},
+    },
+};
 
 pub struct Link;
 

@@ -1,6 +1,12 @@
 //! A person's name. Every prompt shows it, so it is short and stays on one line.
 
-use crate::{base::{Text, one_line}, engine::{people, tool::{ActionResult, Reversal, Scope, bounded, quote}}};
+use crate::{
+    base::{Text, one_line},
+    engine::{
+        people,
+        tool::{ActionResult, Reversal, Scope, bounded, quote},
+    },
+};
 
 const LONGEST_NAME: usize = 80;
 

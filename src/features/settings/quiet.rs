@@ -1,6 +1,16 @@
 //! `/quiet` shows and sets quiet hours.
 
-use crate::{base::{QuietHours, Text}, engine::{command::{About, Command}, people, reply::Reply, run::Work, tool::{ActionError, ActionResult, Reversal, Scope}}, when};
+use crate::{
+    base::{QuietHours, Text},
+    engine::{
+        command::{About, Command},
+        people,
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Reversal, Scope},
+    },
+    when,
+};
 
 pub struct Quiet;
 

@@ -7,8 +7,14 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, Text}, engine::tool::{ActionError, ActionResult, AnyTool, Call, Fate, Outcome, Proposal, Tool, given, quote}, when};
 use super::{name, quiet, zones};
+use crate::{
+    base::{Effect, Text},
+    engine::tool::{
+        ActionError, ActionResult, AnyTool, Call, Fate, Outcome, Proposal, Tool, given, quote,
+    },
+    when,
+};
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![Arc::new(SetName), Arc::new(SetZone), Arc::new(SetQuietHours)]

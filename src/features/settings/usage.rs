@@ -2,7 +2,17 @@
 
 use chrono::Days;
 
-use crate::{base::{Money, Text}, engine::{budget::{self, By, usage}, command::{About, Command}, reply::Reply, run::Work, tool::{ActionResult, Scope}}, when};
+use crate::{
+    base::{Money, Text},
+    engine::{
+        budget::{self, By, usage},
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{ActionResult, Scope},
+    },
+    when,
+};
 
 const DAYS_SHOWN: u64 = 30;
 

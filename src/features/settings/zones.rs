@@ -4,7 +4,12 @@ use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use serde::Deserialize;
 
-use crate::{base::{Text, Trip}, engine::tool::{ActionError, ActionResult, Reversal, Scope}, features::reminders::{Whereabouts, list_moved, relocate}, when};
+use crate::{
+    base::{Text, Trip},
+    engine::tool::{ActionError, ActionResult, Reversal, Scope},
+    features::reminders::{Whereabouts, list_moved, relocate},
+    when,
+};
 
 /// Sets the zone for good, which also ends a trip.
 pub async fn set(scope: &mut Scope<'_>, zone: Tz) -> ActionResult<Text> {
@@ -38,4 +43,3 @@ async fn go(scope: &mut Scope<'_>, to: Whereabouts, receipt: String) -> ActionRe
     let receipt = scope.record(Text::trusted(receipt), before).await?;
     Ok(Text::join([receipt, list_moved(&moved, to.zone)], "\n"))
 }
-

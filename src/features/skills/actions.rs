@@ -1,7 +1,13 @@
 //! Saves and deletes a person's own skills. A replaced or deleted one is kept, for undo.
 
-use crate::{base::{SkillId, Text, one_line}, engine::{library, tool::{ActionError, ActionResult, Reversal, Scope, bounded}}};
 use super::store::{self, OwnSkill};
+use crate::{
+    base::{SkillId, Text, one_line},
+    engine::{
+        library,
+        tool::{ActionError, ActionResult, Reversal, Scope, bounded},
+    },
+};
 
 /// Each one's description is in every prompt of its owner's.
 const MOST_SKILLS: usize = 20;

@@ -1,11 +1,21 @@
 //! Skills: the operator's files, and people's own.
 
-use axum::{extract::{Path, Query, State}, http::StatusCode};
+use axum::{
+    extract::{Path, Query, State},
+    http::StatusCode,
+};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{db::Conn, engine::library::Loaded, http::{Shared, admin::{ApiResult, Endpoint, Listed, Operator, Page, Paging, Snapshot, Window, endpoints}}};
 use super::{actions, files};
+use crate::{
+    db::Conn,
+    engine::library::Loaded,
+    http::{
+        Shared,
+        admin::{ApiResult, Endpoint, Listed, Operator, Page, Paging, Snapshot, Window, endpoints},
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_skills, delete_skill]
@@ -55,8 +65,6 @@ async fn delete_skill(operator: Operator, Path(id): Path<i64>) -> ApiResult<Stat
     change.commit("skill.delete", &receipt.body).await?;
     Ok(StatusCode::NO_CONTENT)
 }
-
-
 
 #[derive(Default, Serialize, ToSchema)]
 pub struct Skill {

@@ -1,8 +1,12 @@
 //! Which skills a request may use, and which one it calls for. Only the one that is used has its
 //! instructions sent to a model.
 
-use crate::{base::{clip, is_unspaced_script, words}, db::Conn, engine::{library, run::Work}};
 use super::{files::Skill, store};
+use crate::{
+    base::{clip, is_unspaced_script, words},
+    db::Conn,
+    engine::{library, run::Work},
+};
 
 /// A request of `skill:NAME` runs that skill. It is what a reminder stores.
 pub const BY_NAME: &str = "skill:";

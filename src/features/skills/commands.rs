@@ -1,7 +1,22 @@
 //! `/skills` lists skills, and exports, schedules or deletes one.
 
-use crate::{base::{Effect, Text}, engine::{command::{self, About, Command, first_word, nearest_of}, library, reply::Reply, run::Work, tool::{ActionError, ActionResult, Scope, quote}}, features::reminders::{self, NewReminder, ReminderKind}};
-use super::{actions, choice::{BY_NAME, available}, files::Skill, store};
+use super::{
+    actions,
+    choice::{BY_NAME, available},
+    files::Skill,
+    store,
+};
+use crate::{
+    base::{Effect, Text},
+    engine::{
+        command::{self, About, Command, first_word, nearest_of},
+        library,
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope, quote},
+    },
+    features::reminders::{self, NewReminder, ReminderKind},
+};
 
 pub struct Skills;
 

@@ -6,8 +6,8 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::engine::library::{List, Loaded, front_matter, slug, visible_entries};
 use super::store::OwnSkill;
+use crate::engine::library::{List, Loaded, front_matter, slug, visible_entries};
 
 const FILE_NAME: &str = "SKILL.md";
 

@@ -2,8 +2,19 @@
 
 use chrono::TimeDelta;
 
-use crate::{base::{Text, words}, engine::{command::{About, Command}, reply::Reply, run::Work, tool::{ActionError, ActionResult, Scope}}};
-use super::{actions::{self, NewSkill, description, triggers}, store::{self, Draft}};
+use super::{
+    actions::{self, NewSkill, description, triggers},
+    store::{self, Draft},
+};
+use crate::{
+    base::{Text, words},
+    engine::{
+        command::{About, Command},
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope},
+    },
+};
 
 /// After this long a text is more likely a new request than an answer.
 const PATIENCE: TimeDelta = TimeDelta::minutes(30);
@@ -35,8 +46,7 @@ impl Command for Begin {
 
 /// Takes `text` as the answer to the thread's open question.
 pub async fn answer(scope: &mut Scope<'_>, text: &str) -> anyhow::Result<Text> {
-    let Some(mut draft) = store::take_draft(scope.conn, scope.thread, scope.now).await?
-    else {
+    let Some(mut draft) = store::take_draft(scope.conn, scope.thread, scope.now).await? else {
         return Ok(Text::trusted("No new skill is being written now. Please send that again."));
     };
     if WAYS_OUT.contains(&words(text).join(" ").as_str()) {

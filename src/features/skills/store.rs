@@ -2,7 +2,10 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::{base::{PersonId, SkillId, ThreadId}, db::Conn};
+use crate::{
+    base::{PersonId, SkillId, ThreadId},
+    db::Conn,
+};
 
 #[derive(Debug, Clone)]
 pub struct OwnSkill {

@@ -1,6 +1,13 @@
 //! Opens and closes threads. Closing one loses nothing: its reminders go on in the main thread.
 
-use crate::{base::{ReminderId, Text, Thread, ThreadId}, engine::{conversation::threads, tool::{ActionError, ActionResult, Reversal, Scope}}, features::reminders};
+use crate::{
+    base::{ReminderId, Text, Thread, ThreadId},
+    engine::{
+        conversation::threads,
+        tool::{ActionError, ActionResult, Reversal, Scope},
+    },
+    features::reminders,
+};
 
 pub const MOST_OPEN: u8 = 20;
 

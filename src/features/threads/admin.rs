@@ -1,11 +1,17 @@
 //! Threads. Only the person can open or close one.
 
-use axum::{Json, extract::{Path, Query}};
+use axum::{
+    Json,
+    extract::{Path, Query},
+};
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{db::Conn, http::admin::{ApiResult, Endpoint, Listed, Page, Paging, Snapshot, Window, endpoints}};
+use crate::{
+    db::Conn,
+    http::admin::{ApiResult, Endpoint, Listed, Page, Paging, Snapshot, Window, endpoints},
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_threads, get_thread]
@@ -28,8 +34,6 @@ async fn list_threads(
 async fn get_thread(Path(id): Path<i64>, Snapshot(mut tx): Snapshot) -> ApiResult<Json<Thread>> {
     Ok(Json(get(&mut tx, id).await?))
 }
-
-
 
 #[derive(Serialize, ToSchema)]
 pub struct Thread {

@@ -2,7 +2,18 @@
 
 use std::sync::Arc;
 
-use crate::{base::Text, connectors::mcp::Server, engine::{command::{self, About, Command, names, nearest_of}, conversation::threads, library::{AgentFile, GENERAL, Library}, reply::Reply, run::Work, tool::{ActionError, ActionResult, Scope, quote}}};
+use crate::{
+    base::Text,
+    connectors::mcp::Server,
+    engine::{
+        command::{self, About, Command, names, nearest_of},
+        conversation::threads,
+        library::{AgentFile, GENERAL, Library},
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope, quote},
+    },
+};
 
 /// The primary agent that a person typed, or a refusal with the nearest one.
 pub(super) fn find<'a>(library: &'a Library, typed: &str) -> ActionResult<&'a Arc<AgentFile>> {

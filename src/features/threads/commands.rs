@@ -1,7 +1,18 @@
 //! `/new`, `/new agent`, `/close` and `/cancel`, and the answer to a tag that names nothing.
 
-use crate::{base::{Run, RunKind, Text, Thread, ThreadId}, engine::{command::{About, Command, counted, excerpt, numbered, tags}, conversation::threads, library::GENERAL, reply::Reply, run::{self, Work, runs}, tool::{ActionError, ActionResult, Scope}}, features::{reminders, skills}};
 use super::{actions, agents};
+use crate::{
+    base::{Run, RunKind, Text, Thread, ThreadId},
+    engine::{
+        command::{About, Command, counted, excerpt, numbered, tags},
+        conversation::threads,
+        library::GENERAL,
+        reply::Reply,
+        run::{self, Work, runs},
+        tool::{ActionError, ActionResult, Scope},
+    },
+    features::{reminders, skills},
+};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Stop {

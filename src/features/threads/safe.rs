@@ -1,6 +1,15 @@
 //! `/safe`, the switch that makes every change in a thread ask first.
 
-use crate::{base::Text, engine::{command::{About, Command}, conversation::threads, reply::Reply, run::Work, tool::{ActionError, ActionResult, Scope}}};
+use crate::{
+    base::Text,
+    engine::{
+        command::{About, Command},
+        conversation::threads,
+        reply::Reply,
+        run::Work,
+        tool::{ActionError, ActionResult, Scope},
+    },
+};
 
 pub struct Safe;
 

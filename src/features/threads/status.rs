@@ -1,6 +1,16 @@
 //! `/status` and `/id`, which only report. Neither shows anything of another person.
 
-use crate::{base::{Text, ThreadId}, engine::{command::{About, Command, counted, excerpt}, conversation::threads, reply::Reply, run::{Work, runs}, tool::{ActionResult, Scope, quote}}, when};
+use crate::{
+    base::{Text, ThreadId},
+    engine::{
+        command::{About, Command, counted, excerpt},
+        conversation::threads,
+        reply::Reply,
+        run::{Work, runs},
+        tool::{ActionResult, Scope, quote},
+    },
+    when,
+};
 
 pub struct Status;
 

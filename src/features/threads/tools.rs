@@ -2,7 +2,15 @@
 
 use std::sync::Arc;
 
-use crate::{base::Text, engine::{conversation::threads, run::runs, tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Tool}}, features::accounts::ConnectAccount};
+use crate::{
+    base::Text,
+    engine::{
+        conversation::threads,
+        run::runs,
+        tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Tool},
+    },
+    features::accounts::ConnectAccount,
+};
 
 pub fn tools() -> Vec<Arc<dyn AnyTool>> {
     vec![Arc::new(ConnectAccount), Arc::new(ShowStatus)]

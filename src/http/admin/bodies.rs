@@ -11,4 +11,3 @@ pub struct Done {
     /// What was done, as the person would be told it.
     pub receipt: String,
 }
-

@@ -3,10 +3,25 @@
 
 use std::net::IpAddr;
 
-use axum::{extract::FromRequestParts, http::{StatusCode, request::Parts}};
+use axum::{
+    extract::FromRequestParts,
+    http::{StatusCode, request::Parts},
+};
 
-use crate::{base::{Address, Person, PersonId, ThreadId}, db::Transaction, engine::{conversation::threads, people::{self, addresses}, tool::Scope}, http::Shared};
-use super::{problem::{ApiResult, Problem}, rows::{NewEntry, audit}};
+use super::{
+    problem::{ApiResult, Problem},
+    rows::{NewEntry, audit},
+};
+use crate::{
+    base::{Address, Person, PersonId, ThreadId},
+    db::Transaction,
+    engine::{
+        conversation::threads,
+        people::{self, addresses},
+        tool::Scope,
+    },
+    http::Shared,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Via {

@@ -1,14 +1,22 @@
 //! Makes a request safe to repeat. The key commits with the change, under the person's lock, so of
 //! any number of copies of a request one acts and all get its reply.
 
-use axum::{extract::FromRequestParts, http::{StatusCode, request::Parts}, response::{IntoResponse, Response}};
+use axum::{
+    extract::FromRequestParts,
+    http::{StatusCode, request::Parts},
+    response::{IntoResponse, Response},
+};
 use serde::Serialize;
 use serde_json::json;
 use sha2::{Digest, Sha256};
 use utoipa::IntoParams;
 
+use super::{
+    change::Change,
+    problem::{ApiResult, Problem},
+    rows::{Answered, KEPT_FOR, idempotency},
+};
 use crate::http::Shared;
-use super::{change::Change, problem::{ApiResult, Problem}, rows::{Answered, KEPT_FOR, idempotency}};
 
 const LONGEST_KEY: usize = 255;
 

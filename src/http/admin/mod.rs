@@ -18,19 +18,25 @@ mod snapshot;
 mod timeline;
 mod unknown;
 
-use axum::{Router, http::StatusCode, middleware, response::Response, routing::{any, get}};
+use axum::{
+    Router,
+    http::StatusCode,
+    middleware,
+    response::Response,
+    routing::{any, get},
+};
 
 use crate::http::{Shared, page::PRIVATE_HEADERS};
 
 pub use bodies::Done;
 pub use change::{Change, Operator};
 pub use endpoint::Endpoint;
+pub(crate) use endpoint::endpoints;
 pub use gate::Gate;
 pub use idempotency::Idempotency;
 pub use paging::{Listed, Page, Paging, Window};
 pub use problem::{ApiResult, Problem};
 pub use snapshot::Snapshot;
-pub(crate) use endpoint::endpoints;
 
 const API_ROOT: &str = "/admin/api";
 

@@ -83,4 +83,3 @@ pub struct Window<K> {
 impl<K> Window<K> {
     pub const ONE: Self = Self { after: None, limit: 1 };
 }
-

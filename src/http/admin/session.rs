@@ -9,8 +9,8 @@ use chrono::TimeDelta;
 use secrecy::ExposeSecret;
 use sha2::{Digest, Sha256};
 
-use crate::{db::Conn, engine::Services};
 use super::rows::sessions;
+use crate::{db::Conn, engine::Services};
 
 const NAME: &str = "textaide_session";
 const CONSOLE_HEADER: &str = "textaide-console";

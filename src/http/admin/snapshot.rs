@@ -3,8 +3,8 @@
 use axum::{extract::FromRequestParts, http::request::Parts};
 use sqlx::PgPool;
 
-use crate::{db::Transaction, http::Shared};
 use super::problem::{ApiResult, Problem};
+use crate::{db::Transaction, http::Shared};
 
 pub struct Snapshot(pub Transaction);
 

@@ -10,8 +10,11 @@ use serde_json::Value;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::{
+    paging::Window,
+    rows::{Call, Entry, Message, Receipt, Run, messages, runs, trace},
+};
 use crate::{db::Conn, engine::plan::Assignment};
-use super::{paging::Window, rows::{Call, Entry, Message, Receipt, Run, messages, runs, trace}};
 
 const MOST_MESSAGES: i64 = 200;
 

@@ -4,7 +4,10 @@
 //! nothing else. It is never cached, indexed, framed or named in a referrer.
 
 use askama::Template;
-use axum::{http::{HeaderName, HeaderValue, StatusCode, header}, response::{Html, IntoResponse, Response}};
+use axum::{
+    http::{HeaderName, HeaderValue, StatusCode, header},
+    response::{Html, IntoResponse, Response},
+};
 use base64::prelude::{BASE64_STANDARD, Engine};
 use sha2::{Digest, Sha256};
 

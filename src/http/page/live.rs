@@ -5,8 +5,19 @@ use askama::Template;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Address, Text}, engine::tool::Scope, features::{lists, memory, pages::{self, Content, Page, PageKind}, reminders}};
-use super::{document::Document, form::{Rejection, Submission}};
+use super::{
+    document::Document,
+    form::{Rejection, Submission},
+};
+use crate::{
+    base::{Address, Text},
+    engine::tool::Scope,
+    features::{
+        lists, memory,
+        pages::{self, Content, Page, PageKind},
+        reminders,
+    },
+};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]

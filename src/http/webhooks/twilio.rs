@@ -1,11 +1,23 @@
 //! Texts and delivery reports from Twilio. A 200 means that it is committed, or was turned away on
 //! purpose.
 
-use axum::{extract::{Query, State}, http::{StatusCode, header::CONTENT_TYPE}, response::{IntoResponse, Response}};
+use axum::{
+    extract::{Query, State},
+    http::{StatusCode, header::CONTENT_TYPE},
+    response::{IntoResponse, Response},
+};
 use serde::Deserialize;
 
-use crate::{base::PartId, channels::twilio::{self, BadForm}, engine::{inbox::{self, Arrival}, outbox::Part}, http::Shared};
 use super::signed::Signed;
+use crate::{
+    base::PartId,
+    channels::twilio::{self, BadForm},
+    engine::{
+        inbox::{self, Arrival},
+        outbox::Part,
+    },
+    http::Shared,
+};
 
 pub async fn text(State(services): State<Shared>, Signed(form): Signed) -> Response {
     let inbound = match form.inbound() {

@@ -8,8 +8,20 @@ mod times;
 use chrono::{DateTime, Datelike, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
-use crate::when::{draft::{Draft, Span}, local::{DAY, Frame, instant, wall_clock}, once::{self, Lean}, range::{self, range}, recurrence::{End, Recurrence, Unit}, refusal::Reason, schedule::{Rule, Schedule}, time_of_day};
-use self::{days::{following_days, pattern}, times::set_times};
+use self::{
+    days::{following_days, pattern},
+    times::set_times,
+};
+use crate::when::{
+    draft::{Draft, Span},
+    local::{DAY, Frame, instant, wall_clock},
+    once::{self, Lean},
+    range::{self, range},
+    recurrence::{End, Recurrence, Unit},
+    refusal::Reason,
+    schedule::{Rule, Schedule},
+    time_of_day,
+};
 
 const MAX_COUNT: u32 = 10_000;
 const SECOND: TimeDelta = TimeDelta::seconds(1);

@@ -5,7 +5,7 @@ use textaide::{
         Channel,
         Channel::{Sms, WhatsApp},
     },
-    channels::{AllowedLinks, LinkDigest, links_in, literal, render, segments},
+    channels::{AllowedLinks, LinkDigest, defang, links_in, literal, render, segments},
 };
 
 fn shown(text: &str, channel: Channel) -> String {

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use textaide::channels::twilio::{BadForm, Form, verify};
+use textaide::channels::twilio::{BadForm, Form, twiml, verify};
 
 use crate::support::twilio::{AUTH_TOKEN, sign};
 

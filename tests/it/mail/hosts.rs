@@ -1,10 +1,10 @@
 //! Only loopback servers of the test's own are ever named in a connection.
 
 use std::{io::ErrorKind, net::TcpListener};
+use textaide::connectors::{AccountError, HostGuard, Intent, imap::Security, is_public};
 
 use axum::{Router, response::Redirect, routing::get};
 use reqwest::Method;
-use textaide::{connectors::{AccountError, HostGuard, imap::Security, is_public}, engine::people::Access};
 
 use crate::support::mail_servers::MailServers;
 
@@ -41,7 +41,7 @@ async fn a_private_host_is_never_connected_to_however_it_is_spelt() {
         let url = format!("https://{host}:{port}/").parse().unwrap();
         let fetch = async {
             let response = guard.request(Method::GET, url)?.send().await;
-            response.map_err(|error| Access::Read.failed(&error))
+            response.map_err(|error| Intent::Read.failed(&error))
         };
         assert_refused(fetch.await, "private");
     }

@@ -1,6 +1,9 @@
 //! Shortcuts act only when they are sure.
 
-use textaide::{features::reminders::shortcuts::{Shortcut, recognise}, when};
+use textaide::{
+    features::reminders::shortcuts::{Shortcut, recognise},
+    when,
+};
 
 use super::{NEW_YORK, brief, check_table, monday};
 

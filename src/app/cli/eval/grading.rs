@@ -2,8 +2,24 @@
 
 use anyhow::Result;
 
-use crate::{base::{Money, Person, PersonId}, connectors::{Samples, calendar::{Event, Window}, mail::{Filed, Outgoing}}, engine::{Services, conversation::threads, people}, features::{lists::{self, ItemState}, memory, reminders::{self, Reminder, ReminderState}}};
-use super::{conversation::{Expected, Thing}, samples::{ZONE, written}};
+use super::{
+    conversation::{Expected, Thing},
+    samples::{ZONE, written},
+};
+use crate::{
+    base::{Money, Person, PersonId},
+    connectors::{
+        Samples,
+        calendar::{Event, Window},
+        mail::{Filed, Outgoing},
+    },
+    engine::{Services, conversation::threads, people},
+    features::{
+        lists::{self, ItemState},
+        memory,
+        reminders::{self, Reminder, ReminderState},
+    },
+};
 
 const DAYS_COMPARED: u64 = 14;
 

@@ -4,8 +4,12 @@ use secrecy::SecretString;
 use serde::Deserialize;
 use url::{Host, Url};
 
-use crate::connectors::{MailServers, Servers, imap::{Security, Server}, mail::EmailAddress};
 use super::presets::Preset;
+use crate::connectors::{
+    MailServers, Servers,
+    imap::{Security, Server},
+    mail::EmailAddress,
+};
 
 /// In bytes.
 const LONGEST_FIELD: usize = 500;

@@ -2,13 +2,28 @@
 //! comes back is worthless without the verifier, which never leaves this server.
 
 use anyhow::Context;
-use axum::{extract::{Query, State}, response::{IntoResponse, Redirect, Response}};
+use axum::{
+    extract::{Query, State},
+    response::{IntoResponse, Redirect, Response},
+};
 use secrecy::SecretString;
 use serde::Deserialize;
 use url::Url;
 
-use crate::{base::without_nul, connectors::{Account, AccountError, google::{CALLBACK, Google, Permission}}, engine::Services, features::accounts::connect_links, http::Shared};
-use super::{view, visit::{Problem, Visit}};
+use super::{
+    view,
+    visit::{Problem, Visit},
+};
+use crate::{
+    base::without_nul,
+    connectors::{
+        Account, AccountError,
+        google::{CALLBACK, Google, Permission},
+    },
+    engine::Services,
+    features::accounts::connect_links,
+    http::Shared,
+};
 
 pub async fn leave(visit: &Visit<'_>, google: &Google) -> Result<Response, Problem> {
     let Visit { services, link } = visit;

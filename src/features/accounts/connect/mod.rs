@@ -8,11 +8,25 @@ mod presets;
 mod view;
 mod visit;
 
-use axum::{Router, extract::{Path, Query, State}, http::StatusCode, middleware::map_response, response::Response, routing::get};
+use axum::{
+    Router,
+    extract::{Path, Query, State},
+    http::StatusCode,
+    middleware::map_response,
+    response::Response,
+    routing::get,
+};
 use serde::Deserialize;
 
-use crate::{connectors::google::CALLBACK, http::{Shared, page::PRIVATE_HEADERS}};
-use self::{form::Entry, presets::Preset, visit::{Problem, Visit}};
+use self::{
+    form::Entry,
+    presets::Preset,
+    visit::{Problem, Visit},
+};
+use crate::{
+    connectors::google::CALLBACK,
+    http::{Shared, page::PRIVATE_HEADERS},
+};
 
 pub fn routes() -> Router<Shared> {
     Router::new()

@@ -1,9 +1,24 @@
 //! Checks an app password against every server that it is for, and stores it only if all take it.
 
-use axum::{Form, extract::{Path, Query, State}, http::StatusCode, response::Response};
+use axum::{
+    Form,
+    extract::{Path, Query, State},
+    http::StatusCode,
+    response::Response,
+};
 
-use crate::{connectors::{AccountError, Protocol}, features::accounts::connect_links, http::Shared};
-use super::{Pick, form::{Entry, Fault, SignIn}, presets::{OTHER, Preset}, view, visit::{Problem, Visit}};
+use super::{
+    Pick,
+    form::{Entry, Fault, SignIn},
+    presets::{OTHER, Preset},
+    view,
+    visit::{Problem, Visit},
+};
+use crate::{
+    connectors::{AccountError, Protocol},
+    features::accounts::connect_links,
+    http::Shared,
+};
 
 /// So that a link cannot serve to guess passwords or to probe hosts.
 const MOST_TRIES: i32 = 10;

@@ -1,10 +1,21 @@
 //! What the connect page shows. It works without script, and never shows a secret.
 
 use askama::Template;
-use axum::{http::StatusCode, response::{IntoResponse, Response}};
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
 
-use crate::{connectors::{Account, accounts, imap::Security}, features::accounts::actions::uses, http::page::Document};
-use super::{form::{Entry, Fault}, presets::{PRESETS, Preset}, visit::{Problem, Visit}};
+use super::{
+    form::{Entry, Fault},
+    presets::{PRESETS, Preset},
+    visit::{Problem, Visit},
+};
+use crate::{
+    connectors::{Account, accounts, imap::Security},
+    features::accounts::actions::uses,
+    http::page::Document,
+};
 
 type Page = Result<Response, Problem>;
 

@@ -1,9 +1,23 @@
 //! A request that came with an open link, and the one way in which it can use the link up.
 
-use axum::{http::StatusCode, response::{IntoResponse, Response}};
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
 
-use crate::{base::could_be_token, connectors::Account, engine::{Services, people, tool::{ActionError, Scope}}, features::accounts::{actions, connect_links::{self, Link}}};
 use super::view;
+use crate::{
+    base::could_be_token,
+    connectors::Account,
+    engine::{
+        Services, people,
+        tool::{ActionError, Scope},
+    },
+    features::accounts::{
+        actions,
+        connect_links::{self, Link},
+    },
+};
 
 pub struct Visit<'a> {
     pub services: &'a Services,

@@ -4,7 +4,19 @@
 use chrono::{DateTime, TimeDelta, Utc};
 use sqlx::{Postgres, Transaction};
 
-use crate::{base::{MessageKind, PersonId, Text, clip, html, one_line}, connectors::{Account, accounts, mail::{Email, MailId}}, db::Conn, engine::{Services, conversation::NewMessage, outbox, people, tool::quote}, features::{accounts::{LINK_TERMS, issue_link, turned_down}, alerts::store::{self, Watch}}};
+use crate::{
+    base::{MessageKind, PersonId, Text, clip, html, one_line},
+    connectors::{
+        Account, accounts,
+        mail::{Email, MailId},
+    },
+    db::Conn,
+    engine::{Services, conversation::NewMessage, outbox, people, tool::quote},
+    features::{
+        accounts::{LINK_TERMS, issue_link, turned_down},
+        alerts::store::{self, Watch},
+    },
+};
 
 pub const SUMMARY_EVERY: TimeDelta = TimeDelta::hours(3);
 const MOST_A_DAY: i64 = 50;

@@ -9,8 +9,8 @@ use std::time::Duration;
 use chrono::{DateTime, TimeDelta, Utc};
 use futures::{StreamExt, stream};
 
-use crate::engine::Services;
 use super::{actions::INTERVAL, store};
+use crate::engine::Services;
 
 /// How often the database is asked, by the service's clock. That clock is read once a `TICK`.
 const LOOK_EVERY: TimeDelta = TimeDelta::seconds(30);

@@ -5,8 +5,21 @@ use std::collections::HashSet;
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use crate::{connectors::{Account, AccountError, accounts, mail::{MailId, Query}}, engine::{Services, people::{self, quiet}}, features::alerts::{actions, store::{self, Watch}}};
 use super::announce;
+use crate::{
+    connectors::{
+        Account, AccountError, accounts,
+        mail::{MailId, Query},
+    },
+    engine::{
+        Services,
+        people::{self, quiet},
+    },
+    features::alerts::{
+        actions,
+        store::{self, Watch},
+    },
+};
 
 /// For mail that shows up in a search some time after it arrived.
 const LOOK_BACK: TimeDelta = TimeDelta::days(3);

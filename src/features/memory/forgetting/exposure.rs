@@ -8,8 +8,14 @@ use std::collections::HashMap;
 use chrono::{DateTime, Utc};
 use futures::TryStreamExt;
 
-use crate::{base::{MessageKind, RunId, ThreadId}, db::Conn};
-use super::{parts::{Found, Parts, is_code, is_year_or_round}, store::{self, Forgotten, Record, RecordKind, Summary}};
+use super::{
+    parts::{Found, Parts, is_code, is_year_or_round},
+    store::{self, Forgotten, Record, RecordKind, Summary},
+};
+use crate::{
+    base::{MessageKind, RunId, ThreadId},
+    db::Conn,
+};
 
 /// A word that the person typed in this many unrelated exchanges is one of their everyday words.
 /// Hiding every answer that has it would lose much of their history, and protect nothing.

@@ -9,8 +9,16 @@ use chrono::{DateTime, TimeDelta, Utc};
 use serde_json::json;
 use sqlx::Connection;
 
-use crate::{base::{FactId, RunId}, db::Conn, engine::{conversation::threads, people, tool::{Change, Reversal, Scope}}};
 use self::{exposure::Exposure, store::Forgotten};
+use crate::{
+    base::{FactId, RunId},
+    db::Conn,
+    engine::{
+        conversation::threads,
+        people,
+        tool::{Change, Reversal, Scope},
+    },
+};
 
 pub use store::bring_back;
 

@@ -4,7 +4,10 @@ use chrono::{DateTime, Utc};
 use futures::stream::BoxStream;
 use serde_json::Value;
 
-use crate::{base::{FactId, MessageKind, PersonId, RunId, ThreadId}, db::Conn};
+use crate::{
+    base::{FactId, MessageKind, PersonId, RunId, ThreadId},
+    db::Conn,
+};
 
 pub struct Forgotten {
     pub id: FactId,

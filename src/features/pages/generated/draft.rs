@@ -2,8 +2,11 @@
 
 use anyhow::Context;
 
-use crate::{engine::tool::{ActionError, ActionResult, bounded}, features::pages::store::Content};
 use super::{cut_off, inert};
+use crate::{
+    engine::tool::{ActionError, ActionResult, bounded},
+    features::pages::store::Content,
+};
 
 const LONGEST_TITLE: usize = 120;
 /// In bytes of HTML, CSS and JavaScript together.

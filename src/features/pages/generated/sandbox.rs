@@ -8,7 +8,10 @@
 use askama::Template;
 use axum::response::{IntoResponse, Response};
 
-use crate::{features::pages::store::Page, http::page::{BASE_STYLE, Document}};
+use crate::{
+    features::pages::store::Page,
+    http::page::{BASE_STYLE, Document},
+};
 
 const GUARD: &str = include_str!("guard.js");
 const BRIDGE: &str = include_str!("bridge.js");

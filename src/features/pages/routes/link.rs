@@ -1,9 +1,21 @@
 //! Turns a token into its one page and its one person, or into the page that says it is closed.
 
-use axum::{http::StatusCode, response::{IntoResponse, Response}};
+use axum::{
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
 use chrono::{DateTime, Utc};
 
-use crate::{base::{Person, link_token}, db::{Conn, Transaction}, engine::{Services, people, tool::Scope}, features::pages::{links, message::Message, store::{self, Page, PageKind}}};
+use crate::{
+    base::{Person, link_token},
+    db::{Conn, Transaction},
+    engine::{Services, people, tool::Scope},
+    features::pages::{
+        links,
+        message::Message,
+        store::{self, Page, PageKind},
+    },
+};
 
 pub struct Opened {
     pub page: Page,

@@ -4,12 +4,28 @@
 mod link;
 mod state;
 
-use axum::{Form, Router, extract::{Path, Query, State, rejection::FormRejection}, http::StatusCode, middleware::map_response, response::{IntoResponse, Response}, routing::get};
+use axum::{
+    Form, Router,
+    extract::{Path, Query, State, rejection::FormRejection},
+    http::StatusCode,
+    middleware::map_response,
+    response::{IntoResponse, Response},
+    routing::get,
+};
 use serde::Deserialize;
 
-use crate::{base::ReminderId, connectors::{accounts, calendar::Agenda}, engine::{Services, tool::ActionError}, features::{calendar, lists, memory, reminders}, http::{BODY_LIMIT, Shared, page::{Feedback, PRIVATE_HEADERS, Rejection, Submission, live}}};
 use self::link::{Opened, Problem};
 use super::{answer, generated::Sandbox, store::PageKind};
+use crate::{
+    base::ReminderId,
+    connectors::{accounts, calendar::Agenda},
+    engine::{Services, tool::ActionError},
+    features::{calendar, lists, memory, reminders},
+    http::{
+        BODY_LIMIT, Shared,
+        page::{Feedback, PRIVATE_HEADERS, Rejection, Submission, live},
+    },
+};
 
 pub fn routes() -> Router<Shared> {
     Router::new()

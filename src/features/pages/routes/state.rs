@@ -1,11 +1,19 @@
 //! The state of a generated page. A save names the revision that it builds on, so a tab that was
 //! left open cannot overwrite what another device has saved since.
 
-use axum::{Json, extract::{Path, Query, State, rejection::StringRejection}, http::StatusCode, response::{IntoResponse, Response}};
+use axum::{
+    Json,
+    extract::{Path, Query, State, rejection::StringRejection},
+    http::StatusCode,
+    response::{IntoResponse, Response},
+};
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 
-use crate::{features::pages::{actions, generated::LARGEST_STATE, store::PageKind}, http::Shared};
 use super::link::{Opened, Problem};
+use crate::{
+    features::pages::{actions, generated::LARGEST_STATE, store::PageKind},
+    http::Shared,
+};
 
 #[derive(Serialize)]
 pub struct Stored {

@@ -3,8 +3,23 @@
 use chrono::TimeDelta;
 use sqlx::types::Json;
 
-use crate::{base::{ReminderId, Text, without_nul}, engine::{people::contacts, tool::{ActionError, ActionResult, Scope}}, features::reminders::{store::{self, Reminder, ReminderState}, wording::{line, naming, noun}}, when};
-use super::{create::{active, find, next_time, passed, record}, follow_up::{self, follow_up}, limits};
+use super::{
+    create::{active, find, next_time, passed, record},
+    follow_up::{self, follow_up},
+    limits,
+};
+use crate::{
+    base::{ReminderId, Text, without_nul},
+    engine::{
+        people::contacts,
+        tool::{ActionError, ActionResult, Scope},
+    },
+    features::reminders::{
+        store::{self, Reminder, ReminderState},
+        wording::{line, naming, noun},
+    },
+    when,
+};
 
 /// What to change. The rest stays.
 #[derive(Default)]

@@ -4,8 +4,20 @@
 use chrono::{DateTime, Utc};
 use sqlx::types::Json;
 
-use crate::{base::{Address, Person, PersonId, ReminderId, Text, without_nul}, db::Conn, engine::{people::quiet, tool::{ActionError, ActionResult, Reversal, Scope}}, features::reminders::{store::{self, Reminder, ReminderKind, ReminderState}, wording::as_new}, when};
 use super::limits;
+use crate::{
+    base::{Address, Person, PersonId, ReminderId, Text, without_nul},
+    db::Conn,
+    engine::{
+        people::quiet,
+        tool::{ActionError, ActionResult, Reversal, Scope},
+    },
+    features::reminders::{
+        store::{self, Reminder, ReminderKind, ReminderState},
+        wording::as_new,
+    },
+    when,
+};
 
 pub struct NewReminder<'a> {
     pub kind: ReminderKind,
@@ -98,7 +110,11 @@ pub(super) fn unmade(reminder: Reminder) -> Reminder {
     Reminder { state: ReminderState::Deleted, ..reminder }
 }
 
-pub(super) async fn record(scope: &mut Scope<'_>, receipt: Text, before: Vec<Reminder>) -> ActionResult<Text> {
+pub(super) async fn record(
+    scope: &mut Scope<'_>,
+    receipt: Text,
+    before: Vec<Reminder>,
+) -> ActionResult<Text> {
     Ok(scope.record(receipt, Reversal::Reminders(before)).await?)
 }
 

@@ -4,8 +4,16 @@
 use chrono::{DateTime, SubsecRound, Utc};
 use sqlx::types::Json;
 
-use crate::{base::{ReminderId, Text}, engine::tool::{ActionError, ActionResult, Scope}, features::reminders::{store::{self, Reminder, ReminderState}, wording::{line, naming}}, when::{self, Schedule}};
 use super::create::{add, find, missing, passed, record, unmade};
+use crate::{
+    base::{ReminderId, Text},
+    engine::tool::{ActionError, ActionResult, Scope},
+    features::reminders::{
+        store::{self, Reminder, ReminderState},
+        wording::{line, naming},
+    },
+    when::{self, Schedule},
+};
 
 /// One more text of `reminder` at `at`, not yet stored.
 pub fn follow_up(reminder: &Reminder, at: DateTime<Utc>, now: DateTime<Utc>) -> Reminder {

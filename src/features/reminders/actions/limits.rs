@@ -3,7 +3,21 @@
 
 use chrono::TimeDelta;
 
-use crate::{base::{Money, TextPrices}, channels, db::Conn, engine::{budget::{self, Repeat, rules}, plan::Workflow, tool::{ActionError, ActionResult, Scope, bounded}}, features::reminders::{store::{self, Reminder, ReminderKind}, wording::fired}, when};
+use crate::{
+    base::{Money, TextPrices},
+    channels,
+    db::Conn,
+    engine::{
+        budget::{self, Repeat, rules},
+        plan::Workflow,
+        tool::{ActionError, ActionResult, Scope, bounded},
+    },
+    features::reminders::{
+        store::{self, Reminder, ReminderKind},
+        wording::fired,
+    },
+    when,
+};
 
 const LONGEST_TEXT: usize = 1000;
 const MOST_REMINDERS: i64 = 500;

@@ -4,8 +4,24 @@
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-use crate::{base::{MessageKind, Person, PersonId, Run, RunKind, Text, telemetry}, db::Conn, engine::{self, Services, conversation::NewMessage, outbox::{self, Terms}, people::{self, quiet}, run::late}, features::reminders::{actions::{MOST_NAGS, NAG_GAP, follow_up, next_time}, store::{self, Reminder, ReminderKind}, travel, wording::fired}};
 use super::withhold;
+use crate::{
+    base::{MessageKind, Person, PersonId, Run, RunKind, Text, telemetry},
+    db::Conn,
+    engine::{
+        self, Services,
+        conversation::NewMessage,
+        outbox::{self, Terms},
+        people::{self, quiet},
+        run::late,
+    },
+    features::reminders::{
+        actions::{MOST_NAGS, NAG_GAP, follow_up, next_time},
+        store::{self, Reminder, ReminderKind},
+        travel,
+        wording::fired,
+    },
+};
 
 const MOST_IN_A_TRANSACTION: i64 = 200;
 

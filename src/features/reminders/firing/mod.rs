@@ -8,8 +8,8 @@ use std::time::Duration;
 
 use futures::{StreamExt, stream};
 
-use crate::{base::PersonId, engine::Services};
 use super::store;
+use crate::{base::PersonId, engine::Services};
 
 /// How far ahead each look goes, and so the longest that a new reminder stays unseen.
 const HORIZON: Duration = Duration::from_millis(500);

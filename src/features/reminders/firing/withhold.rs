@@ -2,7 +2,22 @@
 
 use chrono::{DateTime, Utc};
 
-use crate::{base::{Cap, MessageKind, Person, Text}, db::Conn, engine::{Services, budget::{self, Reached}, conversation::NewMessage, outbox::{self, Terms}, people::{self, contacts}}, features::reminders::{actions::{is_frequent, next_time}, store::{self, Reminder, ReminderState}}, when};
+use crate::{
+    base::{Cap, MessageKind, Person, Text},
+    db::Conn,
+    engine::{
+        Services,
+        budget::{self, Reached},
+        conversation::NewMessage,
+        outbox::{self, Terms},
+        people::{self, contacts},
+    },
+    features::reminders::{
+        actions::{is_frequent, next_time},
+        store::{self, Reminder, ReminderState},
+    },
+    when,
+};
 
 /// Ends, holds or passes over a reminder that must not go out now. False if it may.
 pub async fn withheld(

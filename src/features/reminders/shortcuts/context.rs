@@ -2,7 +2,18 @@
 
 use chrono::TimeDelta;
 
-use crate::{base::{MessageKind, ReminderId}, db::Conn, engine::{command::PATH, conversation::{Question, focus}, run::Work, tool::{Reversal, changes}}, features::reminders::store::{self, Reminder, ReminderState}, when};
+use crate::{
+    base::{MessageKind, ReminderId},
+    db::Conn,
+    engine::{
+        command::PATH,
+        conversation::{Question, focus},
+        run::Work,
+        tool::{Reversal, changes},
+    },
+    features::reminders::store::{self, Reminder, ReminderState},
+    when,
+};
 
 /// How long after a reminder "snooze" still means that one.
 const FRESH: TimeDelta = TimeDelta::days(1);

@@ -6,7 +6,10 @@ mod reminder;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
-use crate::{engine::command::{Words, time_words, words}, when::{self, Schedule, adjust, places}};
+use crate::{
+    engine::command::{Words, time_words, words},
+    when::{self, Schedule, adjust, places},
+};
 
 /// Longer texts usually ask for more than one thing.
 const MAX_TEXT: usize = 400;

@@ -2,8 +2,11 @@
 //!
 //! The subject is checked for anything that could be a second time, a condition or a second request.
 
-use crate::{engine::command::{Words, is_hour, mentions_time, opens_time, starts_time_word}, when};
 use super::{Sent, Shortcut};
+use crate::{
+    engine::command::{Words, is_hour, mentions_time, opens_time, starts_time_word},
+    when,
+};
 
 const LINKS: &str = "to|about|of|that|re|-";
 /// A subject that starts with one of these needs no "to".

@@ -4,8 +4,19 @@ use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, RunKind, Text}, engine::tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, first_fate, given, quote}, features::reminders::{actions::{self, Edit}, store::{Reminder, ReminderKind}, wording}, when::{self, Schedule}};
 use super::{already_scheduled, key, reach};
+use crate::{
+    base::{Effect, RunKind, Text},
+    engine::tool::{
+        ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, first_fate, given, quote,
+    },
+    features::reminders::{
+        actions::{self, Edit},
+        store::{Reminder, ReminderKind},
+        wording,
+    },
+    when::{self, Schedule},
+};
 
 pub struct Update;
 

@@ -4,8 +4,29 @@ use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, RunKind, Text}, engine::{people, plan::Workflow, reply::PartKind, tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, given, quote}}, features::{mail, reminders::{actions::{self, NewReminder}, followed_up_mails, store::ReminderKind}}, when::{self, Schedule}};
-use super::{already_scheduled, from_mail::{self, Novelty}, reach};
+use super::{
+    already_scheduled,
+    from_mail::{self, Novelty},
+    reach,
+};
+use crate::{
+    base::{Effect, RunKind, Text},
+    engine::{
+        people,
+        plan::Workflow,
+        reply::PartKind,
+        tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, given, quote},
+    },
+    features::{
+        mail,
+        reminders::{
+            actions::{self, NewReminder},
+            followed_up_mails,
+            store::ReminderKind,
+        },
+    },
+    when::{self, Schedule},
+};
 
 pub struct Create;
 
@@ -101,11 +122,9 @@ impl Tool for Create {
         let mails = from_mail::sources(call, email_id).await?;
         call.said_at = mail::counting_from(call, email_id, &args.schedule).await?;
         let mut scope = call.scope().await?;
-        let (id, receipt) = actions::create(
-            &mut scope,
-            NewReminder { nag: args.nags(), is_timed_by_text, ..new },
-        )
-        .await?;
+        let (id, receipt) =
+            actions::create(&mut scope, NewReminder { nag: args.nags(), is_timed_by_text, ..new })
+                .await?;
         if !mails.is_empty() {
             followed_up_mails::mark_reminded(scope.conn, &work.run, id, &mails, scope.now).await?;
         }

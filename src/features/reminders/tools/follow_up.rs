@@ -4,7 +4,11 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{Effect, Text}, engine::tool::{ActionResult, Call, Outcome, Proposal, Tool, quote}, features::reminders::{actions, store, wording}};
+use crate::{
+    base::{Effect, Text},
+    engine::tool::{ActionResult, Call, Outcome, Proposal, Tool, quote},
+    features::reminders::{actions, store, wording},
+};
 
 pub struct Snooze;
 

@@ -3,7 +3,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{base::{RunKind, Text, words}, connectors::mail::MailId, engine::tool::{ActionResult, Call}, features::{mail, reminders::{followed_up_mails, store, wording::line}}, when::Schedule};
+use crate::{
+    base::{RunKind, Text, words},
+    connectors::mail::MailId,
+    engine::tool::{ActionResult, Call},
+    features::{
+        mail,
+        reminders::{followed_up_mails, store, wording::line},
+    },
+    when::Schedule,
+};
 
 #[derive(Serialize, Deserialize)]
 pub enum Novelty {

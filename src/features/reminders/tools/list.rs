@@ -4,7 +4,19 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::{base::{ReminderId, Run, Text, Trust, clip}, db::Conn, engine::{conversation::focus, reply::PartKind, tool::{ActionResult, Call, Outcome, Reversal, Tool, changes, stub}}, features::reminders::{store::{self, Reminder, ReminderState}, wording}};
+use crate::{
+    base::{ReminderId, Run, Text, Trust, clip},
+    db::Conn,
+    engine::{
+        conversation::focus,
+        reply::PartKind,
+        tool::{ActionResult, Call, Outcome, Reversal, Tool, changes, stub},
+    },
+    features::reminders::{
+        store::{self, Reminder, ReminderState},
+        wording,
+    },
+};
 
 const NONE: &str = "You have no reminders.";
 const MOST_SHOWN: usize = 50;
@@ -55,8 +67,7 @@ impl Tool for List {
         if args.show != Some(false) {
             let ids: Vec<_> = shown.iter().map(|reminder| reminder.id).collect();
             focus::set_list(scope.conn, scope.thread, &ids, scope.run).await?;
-            let numbered =
-                (1..).zip(shown).map(|(n, it)| wording::line(format!("{n}."), it, zone));
+            let numbered = (1..).zip(shown).map(|(n, it)| wording::line(format!("{n}."), it, zone));
             let more = (!later.is_empty())
                 .then(|| Text::trusted(format!("And {} later. /edit shows all.", later.len())));
             let none = all.is_empty().then(|| Text::trusted(NONE));

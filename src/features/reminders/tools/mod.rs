@@ -9,9 +9,17 @@ mod reach;
 
 use std::sync::Arc;
 
-use crate::{base::{ReminderId, Text, clip}, engine::tool::{ActionError, ActionResult, AnyTool, Fate, Mention, Outcome, Scope}};
-use self::{change::{Delete, Update}, create::Create, follow_up::{Finish, Snooze}, list::List};
+use self::{
+    change::{Delete, Update},
+    create::Create,
+    follow_up::{Finish, Snooze},
+    list::List,
+};
 use super::{store, wording};
+use crate::{
+    base::{ReminderId, Text, clip},
+    engine::tool::{ActionError, ActionResult, AnyTool, Fate, Mention, Outcome, Scope},
+};
 
 /// Of a reminder's text where the next prompt names it, in characters.
 const LONGEST_TITLE: usize = 80;

@@ -1,6 +1,15 @@
 //! Warns, when a reminder is set or moved, that WhatsApp may not let it through.
 
-use crate::{base::{Channel, ReminderId, Text}, engine::{outbox, reply::PartKind, run::Work, tool::{ActionResult, Outcome, Scope}}, features::reminders::store::{self, ReminderState}};
+use crate::{
+    base::{Channel, ReminderId, Text},
+    engine::{
+        outbox,
+        reply::PartKind,
+        run::Work,
+        tool::{ActionResult, Outcome, Scope},
+    },
+    features::reminders::store::{self, ReminderState},
+};
 
 /// `outcome`, with the warning if the reminder needs it.
 pub async fn warned(

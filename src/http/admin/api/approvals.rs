@@ -2,7 +2,18 @@
 
 use axum::extract::{Query, State};
 
-use crate::http::{Shared, admin::{endpoint::{Endpoint, endpoints}, paging::{Listed, Page, Paging}, rows::{Approval, approvals::{self, Filter}}, snapshot::Snapshot}};
+use crate::http::{
+    Shared,
+    admin::{
+        endpoint::{Endpoint, endpoints},
+        paging::{Listed, Page, Paging},
+        rows::{
+            Approval,
+            approvals::{self, Filter},
+        },
+        snapshot::Snapshot,
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_approvals]

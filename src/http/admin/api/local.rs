@@ -3,12 +3,32 @@
 
 use std::time::Duration;
 
-use axum::{Json, extract::{Path, Query, State}, http::StatusCode};
+use axum::{
+    Json,
+    extract::{Path, Query, State},
+    http::StatusCode,
+};
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, sleep};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{base::{Address, Channel, PartId}, channels::Inbound, engine::{inbox::{self, Arrival}, outbox, people}, http::{Shared, admin::{bodies::LONGEST_TEXT, change::Operator, endpoint::{Endpoint, endpoints}, problem::{ApiResult, Problem}}}};
+use crate::{
+    base::{Address, Channel, PartId},
+    channels::Inbound,
+    engine::{
+        inbox::{self, Arrival},
+        outbox, people,
+    },
+    http::{
+        Shared,
+        admin::{
+            bodies::LONGEST_TEXT,
+            change::Operator,
+            endpoint::{Endpoint, endpoints},
+            problem::{ApiResult, Problem},
+        },
+    },
+};
 
 const LONGEST_WAIT: u64 = 30;
 const LOOK_EVERY: Duration = Duration::from_millis(100);

@@ -1,10 +1,35 @@
 //! Messages, whether they arrived, and sending one.
 
-use axum::{Json, extract::{Path, Query}, http::StatusCode, response::Response};
+use axum::{
+    Json,
+    extract::{Path, Query},
+    http::StatusCode,
+    response::Response,
+};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::{base::{MessageKind, Text}, engine::{conversation::NewMessage, outbox, tool::{bounded, quote}}, http::admin::{bodies::LONGEST_TEXT, change::Operator, endpoint::{Endpoint, endpoints}, idempotency::Idempotency, paging::{Listed, Page, Paging}, problem::{ApiResult, Problem}, rows::{Message, messages::{self, Filter}}, snapshot::Snapshot}};
+use crate::{
+    base::{MessageKind, Text},
+    engine::{
+        conversation::NewMessage,
+        outbox,
+        tool::{bounded, quote},
+    },
+    http::admin::{
+        bodies::LONGEST_TEXT,
+        change::Operator,
+        endpoint::{Endpoint, endpoints},
+        idempotency::Idempotency,
+        paging::{Listed, Page, Paging},
+        problem::{ApiResult, Problem},
+        rows::{
+            Message,
+            messages::{self, Filter},
+        },
+        snapshot::Snapshot,
+    },
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_messages, get_message, send_message, resend_message]

@@ -10,11 +10,15 @@ mod runs;
 mod sessions;
 mod usage;
 
-use crate::features::{access::{self, people}, accounts, lists, memory, overview, pages, privacy, reminders, skills, threads};
 use super::endpoint::Endpoint;
+use crate::features::{
+    access::{self, people},
+    accounts, lists, memory, overview, pages, privacy, reminders, skills, threads,
+};
 
 pub fn all() -> Vec<Endpoint> {
-    let resources = [privacy::all,
+    let resources = [
+        privacy::all,
         accounts::all,
         access::all,
         agents::all,

@@ -2,7 +2,15 @@
 
 use axum::extract::Query;
 
-use crate::http::admin::{endpoint::{Endpoint, endpoints}, paging::{Listed, Page, Paging}, rows::{DeadJob, Job, queue::{self, Filter}}, snapshot::Snapshot};
+use crate::http::admin::{
+    endpoint::{Endpoint, endpoints},
+    paging::{Listed, Page, Paging},
+    rows::{
+        DeadJob, Job,
+        queue::{self, Filter},
+    },
+    snapshot::Snapshot,
+};
 
 pub fn all() -> Vec<Endpoint> {
     endpoints![list_jobs, list_dead_jobs]

@@ -1,11 +1,34 @@
 //! Runs: what they did, and starting, retrying or stopping one.
 
-use axum::{Json, extract::{Path, Query}, http::StatusCode, response::Response};
+use axum::{
+    Json,
+    extract::{Path, Query},
+    http::StatusCode,
+    response::Response,
+};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::{base::{MessageKind, RunKind, Text}, engine::{self, conversation::NewMessage, inbox, outbox, run, tool::bounded}, http::admin::{bodies::LONGEST_TEXT, change::{Change, Operator}, endpoint::{Endpoint, endpoints}, idempotency::Idempotency, paging::{Listed, Page, Paging}, problem::{ApiResult, Problem}, rows::{Run, runs::{self, Filter}, trace}, snapshot::Snapshot, timeline::{self, Timeline}}};
+use crate::{
+    base::{MessageKind, RunKind, Text},
+    engine::{self, conversation::NewMessage, inbox, outbox, run, tool::bounded},
+    http::admin::{
+        bodies::LONGEST_TEXT,
+        change::{Change, Operator},
+        endpoint::{Endpoint, endpoints},
+        idempotency::Idempotency,
+        paging::{Listed, Page, Paging},
+        problem::{ApiResult, Problem},
+        rows::{
+            Run,
+            runs::{self, Filter},
+            trace,
+        },
+        snapshot::Snapshot,
+        timeline::{self, Timeline},
+    },
+};
 
 const CANCELLED: &str = "The operator stopped the work on your request.";
 

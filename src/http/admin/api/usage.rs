@@ -7,7 +7,20 @@ use chrono::{Days, NaiveDate};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{base::{Money, PersonId}, engine::budget::{By, usage}, http::{Shared, admin::{endpoint::{Endpoint, endpoints}, paging::{Listed, Page, Paging}, problem::Problem, rows::people, snapshot::Snapshot}}};
+use crate::{
+    base::{Money, PersonId},
+    engine::budget::{By, usage},
+    http::{
+        Shared,
+        admin::{
+            endpoint::{Endpoint, endpoints},
+            paging::{Listed, Page, Paging},
+            problem::Problem,
+            rows::people,
+            snapshot::Snapshot,
+        },
+    },
+};
 
 const USUAL_SPAN: Days = Days::new(29);
 

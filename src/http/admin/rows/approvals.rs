@@ -6,8 +6,8 @@ use serde_json::Value;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::{db::Conn, http::admin::paging::Window};
 use super::choices;
+use crate::{db::Conn, http::admin::paging::Window};
 
 #[derive(Serialize, ToSchema)]
 pub struct Approval {

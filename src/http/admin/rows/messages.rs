@@ -6,8 +6,12 @@ use sqlx::types::Json;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::{base::{PartId, PersonId}, db::Conn, http::admin::paging::Window};
 use super::choices;
+use crate::{
+    base::{PartId, PersonId},
+    db::Conn,
+    http::admin::paging::Window,
+};
 
 /// How many of the newest messages a search reads before it turns to the text index.
 const READ_FIRST: i64 = 10_000;

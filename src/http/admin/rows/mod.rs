@@ -33,4 +33,3 @@ macro_rules! choices {
     };
 }
 pub(crate) use choices;
-

@@ -6,8 +6,12 @@ use sqlx::types::Json;
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::{base::{self, RunId}, db::Conn, http::admin::paging::Window};
 use super::choices;
+use crate::{
+    base::{self, RunId},
+    db::Conn,
+    http::admin::paging::Window,
+};
 
 #[derive(Serialize, ToSchema)]
 pub struct Run {
