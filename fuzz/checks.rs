@@ -3,17 +3,20 @@
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use linkify::{LinkFinder, LinkKind};
+use std::sync::LazyLock;
 use textaide::{
+    app::features::all_features,
     base::{Channel, Tag, without_invisible},
     channels::{AllowedLinks, defang, render},
     connectors::{
         calendar::{CalendarInfo, Expansion, Window},
         mail::{Email, Stored},
     },
-    engine::command,
-    features::reminders::shortcuts,
+    engine::{Abilities, command},
     when::{self, Schedule},
 };
+
+static ABILITIES: LazyLock<Abilities> = LazyLock::new(|| all_features().abilities);
 
 /// An ordinary morning, the hour before a clock change of half an hour, and a leap day's last minute.
 const SITUATIONS: [(&str, Tz); 3] = [
@@ -29,7 +32,7 @@ pub fn times(text: &str) {
 }
 
 pub fn times_at(text: &str, now: DateTime<Utc>, zone: Tz) {
-    let _ = (when::moment(text, now, zone), shortcuts::recognise(text, now, zone));
+    let _ = (when::moment(text, now, zone), ABILITIES.shortcut(text, now, zone));
     let _ = when::adjust(text, &Schedule::once(now), now, now, zone);
     let _ = (when::find_zone(text), when::guess_zone(text));
     assert!(when::range(text, now, zone).ok().is_none_or(|range| !range.is_empty()));
@@ -49,8 +52,8 @@ pub fn lies_ahead_and_reads_back(schedule: &Schedule, now: DateTime<Utc>, zone: 
 }
 
 pub fn commands(text: &str) {
-    let _ = (command::is_command(text), command::nearest(text));
-    if let Some((_, arguments)) = command::find(text) {
+    let _ = (command::is_command(text), textaide::engine::command::nearest(&ABILITIES, text));
+    if let Some((_, arguments)) = ABILITIES.command(text) {
         assert!(text.ends_with(arguments) && arguments.len() < text.len());
     }
     for tag in [Tag::of_thread(text), Tag::opening(text)].into_iter().flatten() {

@@ -4,11 +4,11 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 
 use anyhow::Context;
 use axum::serve::ListenerExt;
-use futures::future::BoxFuture;
 use secrecy::ExposeSecret;
-use tokio::{net::TcpListener, task::JoinSet, time::timeout};
+use tokio::{net::TcpListener, sync::Semaphore, task::JoinSet, time::timeout};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
+use super::features::all_features;
 use crate::{
     base::{
         Clock, Supervisor,
@@ -16,31 +16,19 @@ use crate::{
         telemetry,
     },
     channels::Channels,
-    connectors::{Keyring, Vault, key_check, mcp::Servers},
-    db::{
-        self, Batches,
-        cluster::Cluster,
-        queue::{Lease, Queue, Task},
-    },
+    connectors::{Keyring, Providers, Vault, configured_providers, key_check, mcp::Servers},
+    db::{self, Batches, cluster::Cluster, queue::Queue},
     engine::{
-        Job, Services, agent,
-        budget::Budget,
-        inbox::{self, catch_up, telegram},
-        library::Library,
-        outbox::Courier,
-        people::{self, held},
-        plan, retention, run,
+        Duty, Services, agent, budget::Budget, inbox::catch_up, library::Library,
+        outbox::SENDS_AT_ONCE, people::held,
     },
-    features::{alerts, memory, overview, reminders},
+    features::Feature,
     http,
     llm::{Models, Transcriber},
 };
 
 /// How long requests and jobs in hand get to finish. Unfinished jobs go back to the queue.
 const GRACE: Duration = Duration::from_secs(5);
-
-/// A loop that runs for as long as the service does.
-type Duty = fn(Arc<Services>) -> BoxFuture<'static, ()>;
 
 /// A running copy of Textaide.
 pub struct Service {
@@ -57,21 +45,30 @@ pub struct Service {
 impl Service {
     /// Opens the database, starting a private one if `config` names none, and begins to serve.
     pub async fn start(config: Config, clock: Clock) -> anyhow::Result<Self> {
+        let providers = configured_providers(&config)?;
+        Self::start_with(config, clock, providers).await
+    }
+
+    pub(crate) async fn start_with(
+        config: Config,
+        clock: Clock,
+        providers: Providers,
+    ) -> anyhow::Result<Self> {
+        let Feature { abilities, site } = all_features();
         let listener = TcpListener::bind(config.bind)
             .await
             .with_context(|| format!("BIND: cannot listen on {}", config.bind))?;
         telemetry::start();
         let keys = Keys::load(&config)?;
-        let library = Library::load(&config, agent::check_file)?;
+        let library =
+            Library::load(&config, |file, files| agent::check_file(&abilities, file, files))?;
         let mcp = Servers::configured(&config)?;
         let (options, cluster) = match &config.database_url {
             Some(url) => (url.expose_secret().parse().context("DATABASE_URL")?, None),
             None => Cluster::start(&config.data_dir).await.map(|it| (it.options(), Some(it)))?,
         };
         let pool = db::open(options).await?;
-        Box::pin(memory::hide_after_upgrade(&mut *pool.acquire().await?, clock.now()))
-            .await
-            .context("cannot hide forgotten facts")?;
+
         let vault = Vault::new(&keys.secret_key);
         let wrong_key =
             key_check::check(&mut *pool.acquire().await?, &config, Some(&vault)).await?;
@@ -80,12 +77,13 @@ impl Service {
         }
         let batches = Batches::new(pool.clone());
         let client = reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).build()?;
-        let services = Arc::new(Services {
+        let mut services = Services {
             address: listener.local_addr()?,
-            keyring: Keyring::new(&config, &keys)?,
-            queue: Queue::new(batches.clone()),
-            duties: Supervisor::default(),
-            courier: Courier::new(batches.clone(), clock.clone()),
+            keyring: Keyring::new(vault, providers),
+            queue: Queue::new(pool.clone()),
+            supervisor: Supervisor::default(),
+            sending: Semaphore::new(SENDS_AT_ONCE),
+            kept: vec![Box::new(abilities), Box::new(site)],
             channels: Channels::new(&config, client.clone()),
             transcriber: Transcriber::new(&config.models, client.clone()),
             models: Models::new(&config.models, client).map(|it| it.within(config.run_deadline)),
@@ -97,8 +95,12 @@ impl Service {
             clock,
             pool,
             batches,
-        });
-        held::review_everyone(&services.pool, &services.config).await?;
+        };
+        for start in services.abilities().on_start.clone() {
+            start(&mut services).await?;
+        }
+        let services = Arc::new(services);
+        held::review_everyone(&services).await?;
         let keep_leases: Duty =
             |services| Box::pin(async move { services.queue.keep_leases().await });
         let heartbeat = AbortOnDropHandle::new(tokio::spawn(supervised(
@@ -118,7 +120,9 @@ impl Service {
         Ok(Self {
             server: AbortOnDropHandle::new(tokio::spawn(server.into_future())),
             heartbeat,
-            duties: duties(&services),
+            duties: (services.abilities().duties.iter())
+                .map(|&(name, duty)| supervised(services.clone(), name, duty))
+                .collect(),
             stop_listening,
             services,
             cluster,
@@ -155,56 +159,6 @@ impl Service {
     }
 }
 
-fn duties(services: &Arc<Services>) -> JoinSet<()> {
-    let duties: [(&str, Duty); _] = [
-        ("dispatch", |services| Box::pin(dispatch(services))),
-        ("counting", |services| Box::pin(async move { overview::keep_counting(&services).await })),
-        ("reminders", |services| Box::pin(async move { reminders::keep_firing(&services).await })),
-        ("watches", |services| Box::pin(async move { alerts::keep_watching(&services).await })),
-        ("retention", |services| Box::pin(async move { retention::keep_pruning(&services).await })),
-        ("metrics", |_| Box::pin(telemetry::keep_tidy())),
-        ("delivery review", |services| {
-            Box::pin(async move { services.courier.keep_reviewing(&services.channels).await })
-        }),
-        ("catch-up", |services| Box::pin(catch_up::keep_catching_up(services))),
-        ("telegram", |services| Box::pin(telegram::keep_listening(services))),
-    ];
-    duties.into_iter().map(|(name, duty)| supervised(services.clone(), name, duty)).collect()
-}
-
 async fn supervised(services: Arc<Services>, name: &'static str, duty: Duty) {
-    services.duties.supervise(name, || duty(services.clone())).await;
-}
-
-async fn dispatch(services: Arc<Services>) {
-    services.queue.dispatch(|task, lease| work_for(services.clone(), task, lease)).await;
-}
-
-/// Each kind is boxed apart, so that a delivery does not take up the room of a run.
-fn work_for(
-    services: Arc<Services>,
-    task: Task,
-    lease: Lease,
-) -> BoxFuture<'static, anyhow::Result<()>> {
-    let job = match task {
-        Task::Do(job) => job,
-        Task::GiveUp(job) => {
-            return Box::pin(async move { run::give_up(&services, job, lease).await });
-        }
-    };
-    match job {
-        Job::Run { run, .. } => Box::pin(inbox::resume(services, run, lease)),
-        Job::Overtake { run, .. } => Box::pin(inbox::overtake(services, run, lease)),
-        Job::Deliver { part, .. } => {
-            Box::pin(async move { services.courier.deliver(&services.channels, part, lease).await })
-        }
-        Job::Erase { person, run } => {
-            Box::pin(
-                async move { people::erase_after_farewell(&services, person, run, lease).await },
-            )
-        }
-        Job::Summarise { person, thread } => {
-            Box::pin(async move { plan::summarise(&services, person, thread, lease).await })
-        }
-    }
+    services.supervisor.supervise(name, || duty(services.clone())).await;
 }

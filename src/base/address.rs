@@ -24,10 +24,6 @@ impl Channel {
             Self::Local => "local",
         }
     }
-
-    pub fn is_twilio(self) -> bool {
-        matches!(self, Self::Sms | Self::WhatsApp)
-    }
 }
 
 /// Written as Twilio writes it: `+15551230000`, `whatsapp:+15551230000`, and likewise

@@ -1,6 +1,7 @@
 //! The time that people live by. Leases and time-outs use real time instead.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use parking_lot::Mutex;
+use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 
@@ -16,10 +17,10 @@ impl Clock {
 
     /// Stops this clock at `moment`, until it is set again.
     pub fn set(&self, moment: DateTime<Utc>) {
-        *self.0.lock().unwrap_or_else(PoisonError::into_inner) = Some(moment);
+        *self.0.lock() = Some(moment);
     }
 
     pub fn now(&self) -> DateTime<Utc> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).unwrap_or_else(Utc::now)
+        self.0.lock().unwrap_or_else(Utc::now)
     }
 }

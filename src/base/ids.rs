@@ -33,17 +33,16 @@ macro_rules! id {
     };
 }
 
+pub(crate) use id;
+
 id!(PersonId, i64);
 id!(ThreadId, i64);
 id!(MessageId, i64);
 id!(PartId, i64);
-id!(PageId, i64);
-id!(ReminderId, i64);
+
 id!(AccountId, i64);
-id!(WatchId, i64);
+
 id!(RunId, uuid::Uuid);
-id!(FactId, i64);
-id!(ItemId, i64);
-id!(SkillId, i64);
+
 id!(JobId, i64);
 id!(MediaId, i64);

@@ -1,4 +1,4 @@
-//! Plain types that every other module shares. Nothing here does I/O.
+//! Plain types, settings and telemetry, which every other folder may use.
 
 mod address;
 mod clock;
@@ -21,10 +21,8 @@ mod trust;
 pub(crate) use address::BadAddress;
 pub use address::{Address, Channel};
 pub use clock::Clock;
-pub(crate) use ids::{
-    AccountId, FactId, ItemId, JobId, MediaId, MessageId, PageId, ReminderId, RunId, SkillId,
-    ThreadId, WatchId,
-};
+pub(crate) use ids::id;
+pub(crate) use ids::{AccountId, JobId, MediaId, MessageId, RunId, ThreadId};
 pub use ids::{PartId, PersonId};
 pub use invisible::without_invisible;
 pub(crate) use json::count_values;
@@ -33,7 +31,7 @@ pub(crate) use money::TextPrices;
 pub use money::{Cap, Money};
 pub(crate) use person::{Person, QuietHours, Thread, Trip};
 pub(crate) use run::{MessageKind, Run, RunKind, RunState};
-pub(crate) use strings::{clip, is_unspaced_script, one_line, without_nul, words};
+pub(crate) use strings::{clip, is_among, is_unspaced_script, one_line, without_nul, words};
 pub(crate) use supervisor::Supervisor;
 pub use tags::Tag;
 pub(crate) use text::Text;

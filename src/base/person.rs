@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveTime, Utc};
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
-use super::ids::{MessageId, PersonId, ReminderId, ThreadId};
+use super::ids::{MessageId, PersonId, ThreadId};
 
 #[derive(Debug, Clone)]
 pub struct Person {
@@ -60,12 +60,10 @@ pub struct Thread {
     pub safe: bool,
     /// What `/subagents` was last set to.
     pub delegation: Option<bool>,
-    /// Whether its person has skills of their own. It saves everyone else a query.
-    pub has_skills: bool,
-    /// Until when `/new skill` awaits an answer here.
-    pub drafting_until: Option<DateTime<Utc>>,
-    /// The reminders last listed, in the order shown.
-    pub last_list: Vec<ReminderId>,
+    /// Until when a command that has asked a question awaits the answer here.
+    pub dialogue_until: Option<DateTime<Utc>>,
+    /// The ids of the numbered list that was last shown, in its order.
+    pub last_list: Vec<i64>,
     pub summary: Option<String>,
     pub summarised_through: MessageId,
     pub summary_epoch: i32,
@@ -77,8 +75,8 @@ impl Thread {
     /// The number of the thread that untagged texts go to.
     pub const MAIN: i32 = 0;
 
-    pub fn is_drafting(&self, now: DateTime<Utc>) -> bool {
-        self.drafting_until.is_some_and(|until| until > now)
+    pub fn is_in_dialogue(&self, now: DateTime<Utc>) -> bool {
+        self.dialogue_until.is_some_and(|until| until > now)
     }
 
     /// Where the `/subagents` switch stands.

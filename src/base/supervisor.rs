@@ -1,13 +1,8 @@
 //! Keeps the background loops alive. One that panics is started again, and one that keeps doing so
 //! is named by `/ready`.
 
-use std::{
-    collections::BTreeSet,
-    panic::AssertUnwindSafe,
-    pin::pin,
-    sync::{Mutex, MutexGuard, PoisonError},
-    time::Duration,
-};
+use parking_lot::{Mutex, MutexGuard};
+use std::{collections::BTreeSet, panic::AssertUnwindSafe, pin::pin, time::Duration};
 
 use futures::FutureExt;
 use tokio::time::{sleep, timeout};
@@ -59,6 +54,6 @@ impl Supervisor {
     }
 
     fn names(&self) -> MutexGuard<'_, BTreeSet<&'static str>> {
-        self.failing.lock().unwrap_or_else(PoisonError::into_inner)
+        self.failing.lock()
     }
 }

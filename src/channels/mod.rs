@@ -1,17 +1,29 @@
 //! The wires that texts travel on. Everything that is particular to a provider ends here: the rest
 //! of Textaide sees an [`Inbound`], and sends through a [`Transport`].
 
+mod capabilities;
+mod error;
 mod format;
 mod inbound;
+mod inbox;
+mod log;
 mod media;
 mod reaction;
 pub(crate) mod telegram;
 mod transport;
 pub mod twilio;
 
-use self::{telegram::Telegram, twilio::Twilio};
+use url::Url;
+
+use self::{
+    telegram::{Telegram, polling},
+    twilio::Twilio,
+};
 use crate::base::{Channel, config::Config};
 
+pub(crate) use capabilities::Billing;
+pub use error::Failure;
+pub(crate) use error::SendError;
 pub(crate) use format::{
     defang::addresses_in,
     markdown::{markdown_options, with_quotes_escaped},
@@ -24,10 +36,12 @@ pub use format::{
     render, template_values,
 };
 pub(crate) use inbound::{Inbound, Keyword};
+pub(crate) use inbox::Inbox;
+pub(crate) use log::{Logged, MessageLog, Progress, Report};
 pub(crate) use media::{Download, Media, MediaError};
 pub(crate) use reaction::Reaction;
-pub(crate) use transport::SendError;
-pub use transport::{Failure, Outgoing, Transport};
+pub(crate) use transport::Obstacle;
+pub use transport::{Outgoing, Transport};
 
 /// The providers that are configured.
 pub struct Channels {
@@ -41,6 +55,18 @@ impl Channels {
         Self {
             twilio: config.twilio.clone().map(twilio),
             telegram: config.telegram.clone().map(|settings| Telegram::new(settings, http)),
+        }
+    }
+
+    /// The log of the channels that have one, if they are configured.
+    pub fn log(&self) -> Option<&dyn MessageLog> {
+        Some(self.twilio.as_ref()?)
+    }
+
+    /// Fetches the texts that no webhook brings, until the future is dropped.
+    pub async fn keep_listening(&self, inbox: &dyn Inbox, public_url: Option<&Url>) {
+        if let Some(telegram) = &self.telegram {
+            polling::keep_listening(inbox, telegram, public_url).await;
         }
     }
 

@@ -1,7 +1,7 @@
 //! What a phone sends by SMS for a tap on a text, such as `Liked "See you"`. People also type
 //! `Loved "Dune"`, so where the wording could be theirs, the quote has to decide.
 
-use super::{inbound::Inbound, twilio::without_trial_notice};
+use super::{inbound::Inbound, log::without_trial_notice};
 use crate::base::Channel;
 
 const VERBS: [&str; 6] =

@@ -1,12 +1,13 @@
 //! What the rest of Textaide may ask of a channel, and the ways in which sending fails.
 
-use std::time::Duration;
-
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 
-use super::media::{Download, Media, MediaError};
-use crate::base::{Address, PartId};
+use super::{
+    error::SendError,
+    media::{Download, Media, MediaError},
+};
+use crate::base::{Address, Channel, PartId};
 
 #[async_trait]
 pub trait Transport: Send + Sync {
@@ -26,6 +27,25 @@ pub trait Transport: Send + Sync {
 
     /// Fetches an attachment from the provider's own hosts.
     async fn download(&self, media: &Media) -> Result<Download, MediaError>;
+
+    /// The error that sending would end in, for a part that is known to be unsendable.
+    fn refusal(&self, obstacle: Obstacle) -> SendError;
+
+    /// Whether a part can be sent as a template once the reply window has closed.
+    fn has_template(&self) -> bool {
+        false
+    }
+
+    /// Whether it can write on `channel` to someone who has never written there.
+    fn can_write_first(&self, _channel: Channel) -> bool {
+        false
+    }
+}
+
+#[derive(Clone, Copy)]
+pub enum Obstacle {
+    OptedOut,
+    WindowClosed,
 }
 
 /// One rendered part of a reply.
@@ -51,50 +71,4 @@ impl Outgoing {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Sent {
     pub provider_id: String,
-}
-
-/// A failed call to a provider. It holds no secret and none of the text.
-#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
-#[error("{explanation}")]
-pub struct SendError {
-    pub kind: Failure,
-    /// The provider's own error code.
-    pub code: Option<i32>,
-    /// What happened and what to do about it, for the operator.
-    pub explanation: String,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Failure {
-    /// Not sent, and worth trying again.
-    Retry { after: Option<Duration> },
-    /// Perhaps sent: look before sending again.
-    Unclear,
-    /// Not sent, and trying again would not help.
-    GiveUp,
-    /// The person has asked for no more texts.
-    OptedOut,
-    /// Not sendable this way, but a template or another address may work.
-    OtherChannel,
-}
-
-impl SendError {
-    pub fn new(kind: Failure, explanation: impl Into<String>) -> Self {
-        Self { kind, code: None, explanation: explanation.into() }
-    }
-
-    /// Whether the same request may succeed a moment later.
-    pub fn is_passing(&self) -> bool {
-        matches!(self.kind, Failure::Retry { .. } | Failure::Unclear)
-    }
-
-    /// A request that got no usable answer. `error` is not quoted, as its URL may hold a token.
-    pub(super) fn unanswered(provider: &str, error: &reqwest::Error) -> Self {
-        if error.is_connect() {
-            let explanation = format!("{provider} could not be reached. Check the network.");
-            Self::new(Failure::Retry { after: None }, explanation)
-        } else {
-            Self::new(Failure::Unclear, format!("{provider} gave no clear answer in time."))
-        }
-    }
 }

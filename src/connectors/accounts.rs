@@ -8,14 +8,6 @@ use crate::{
     db::Conn,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
-#[sqlx(type_name = "text", rename_all = "snake_case")]
-pub enum AccountKind {
-    Google,
-    /// IMAP, SMTP and CalDAV with an app password.
-    Password,
-}
-
 /// What an account can be wanted for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
 #[sqlx(type_name = "text", rename_all = "snake_case")]
@@ -29,7 +21,8 @@ pub enum Purpose {
 pub struct Account {
     pub id: AccountId,
     pub person: PersonId,
-    pub kind: AccountKind,
+    /// That of its provider.
+    pub kind: String,
     /// The mail address by which the person knows it.
     pub address: String,
     pub servers: Value,
@@ -52,7 +45,7 @@ impl Account {
 
     /// Whether both sign in to one address in the same way.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        (self.kind, &self.address) == (other.kind, &other.address)
+        (&self.kind, &self.address) == (&other.kind, &other.address)
     }
 
     /// What is left for this sign-in to do once there is a `newer` one. A working calendar on
@@ -73,7 +66,7 @@ impl Account {
 pub async fn of_person(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Account>> {
     sqlx::query_as!(
         Account,
-        r#"select id, person_id as person, kind as "kind: _", address, servers, secret, reads_mail,
+        r#"select id, person_id as person, kind, address, servers, secret, reads_mail,
                   sends_mail, has_calendar, needs_reconnect
            from accounts where person_id = $1 order by id"#,
         person.0
@@ -138,7 +131,7 @@ pub async fn save(
          values (coalesce($10, nextval(pg_get_serial_sequence('accounts', 'id'))),
                  $1, $2, $3, $4, $5, $6, $7, $8, $9)",
         account.person.0,
-        account.kind as AccountKind,
+        account.kind,
         account.address,
         account.servers,
         account.secret,
@@ -187,7 +180,7 @@ pub async fn is_shared(conn: &mut Conn, account: &Account) -> sqlx::Result<bool>
         r#"select exists(select from accounts where address = $1 and kind = $2 and person_id <> $3)
            as "shared!""#,
         account.address,
-        account.kind as AccountKind,
+        account.kind,
         account.person.0,
     )
     .fetch_one(conn)
@@ -200,7 +193,7 @@ pub async fn has_other_sign_in(conn: &mut Conn, account: &Account) -> sqlx::Resu
         r#"select exists(select from accounts where address = $1 and kind = $2 and id <> $3)
            as "other!""#,
         account.address,
-        account.kind as AccountKind,
+        account.kind,
         account.id.0,
     )
     .fetch_one(conn)

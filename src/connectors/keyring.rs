@@ -1,203 +1,94 @@
 //! Turns a sign-in into a stored account, and a stored account into its mailbox and calendars.
 //! Secrets are sealed and opened here and nowhere else.
 
-use std::{
-    collections::HashMap,
-    sync::{Mutex, OnceLock, PoisonError},
-    time::{Duration, Instant},
-};
-
 use secrecy::SecretString;
-use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
-use url::Url;
 
 use super::{
-    accounts::{Account, AccountKind},
-    caldav::CalDav,
+    accounts::{Account, Purpose},
     calendar::Calendar,
     error::AccountError,
-    google::{Gmail, Google, Grant, Permission, Session, calendar::GoogleCalendar},
-    hosts::HostGuard,
-    imap::{ImapMailbox, Login, Server},
+    google::GoogleAccounts,
     mail::Mailbox,
+    password::AppPasswords,
+    provider::{AccountProvider, ConsentFlow, Credentials, Protocol},
     vault::Vault,
 };
-use crate::{
-    app::cli::eval::{SampleCalendar, SampleMailbox},
-    base::{
-        AccountId, PersonId,
-        config::{Config, Keys},
-    },
-};
+use crate::base::{AccountId, PersonId, config::Config};
 
-/// As long as Google's access tokens last.
-const SESSION_LIFETIME: Duration = Duration::from_secs(3600);
+pub type Providers = Vec<Box<dyn AccountProvider>>;
 
 pub struct Keyring {
     pub vault: Vault,
-    /// `None` when the operator has set up no OAuth client.
-    pub google: Option<Google>,
-    allow_private_hosts: bool,
-    /// Made on first use, since it loads the system's certificates.
-    guard: OnceLock<Option<HostGuard>>,
-    /// By sealed secret, so that a reconnected account never gets its old session.
-    sessions: Mutex<HashMap<Vec<u8>, (Session, Instant)>>,
-    /// Set by `textaide eval` alone.
-    samples: Mutex<Option<Samples>>,
+    providers: Providers,
 }
 
-#[derive(Clone)]
-pub struct Samples {
-    pub mailbox: SampleMailbox,
-    pub calendar: SampleCalendar,
-}
-
-/// Where an account with an app password is kept.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Servers {
-    pub username: String,
-    pub mail: Option<MailServers>,
-    pub caldav: Option<Url>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct MailServers {
-    pub imap: Server,
-    pub smtp: Server,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Protocol {
-    Imap,
-    Smtp,
-    CalDav,
+/// The providers that the settings allow for.
+pub fn configured_providers(config: &Config) -> anyhow::Result<Providers> {
+    let mut providers: Providers = vec![Box::new(AppPasswords::new(config.allow_private_hosts))];
+    if let Some(settings) = &config.google {
+        providers.push(Box::new(GoogleAccounts::new(settings)?));
+    }
+    Ok(providers)
 }
 
 impl Keyring {
-    pub fn new(config: &Config, keys: &Keys) -> anyhow::Result<Self> {
-        Ok(Self {
-            vault: Vault::new(&keys.secret_key),
-            google: config.google.as_ref().map(Google::new).transpose()?,
-            allow_private_hosts: config.allow_private_hosts,
-            guard: OnceLock::new(),
-            sessions: Mutex::default(),
-            samples: Mutex::default(),
-        })
+    pub fn new(vault: Vault, providers: Providers) -> Self {
+        Self { vault, providers }
     }
 
-    /// From now on every account opens as `samples`, and no service is reached.
-    pub fn open_only(&self, samples: Samples) {
-        *self.samples.lock().unwrap_or_else(PoisonError::into_inner) = Some(samples);
+    /// Those that connect on their own page, each with its kind.
+    pub fn consent_flows(&self) -> impl Iterator<Item = (&'static str, &dyn ConsentFlow)> {
+        self.providers.iter().filter_map(|it| Some((it.kind(), it.consent_flow()?)))
     }
 
-    fn samples(&self) -> Option<Samples> {
-        self.samples.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-
-    /// An account that is ready to be stored, and serves only what was granted.
-    pub fn google_account(&self, person: PersonId, address: &str, grant: &Grant) -> Account {
-        let granted = |scope| grant.scopes.contains(&scope);
-        Account {
-            reads_mail: granted(Permission::ReadMail),
-            // Google's permission to draft covers sending too, but unticking "send" means no.
-            sends_mail: granted(Permission::SendMail),
-            has_calendar: granted(Permission::Events),
-            ..self.sealed(person, AccountKind::Google, address, &grant.refresh_token)
-        }
+    pub fn consent_flow(&self, kind: &str) -> Option<&dyn ConsentFlow> {
+        self.provider(kind).ok()?.consent_flow()
     }
 
     /// An account that is ready to be stored.
-    pub fn password_account(
-        &self,
-        person: PersonId,
-        address: &str,
-        servers: &Servers,
-        password: &SecretString,
-    ) -> Account {
+    pub fn seal(&self, person: PersonId, credentials: Credentials) -> Account {
+        let Credentials { kind, address, secret, servers, serves } = credentials;
         Account {
-            servers: json!(servers),
-            reads_mail: servers.mail.is_some(),
-            sends_mail: servers.mail.is_some(),
-            has_calendar: servers.caldav.is_some(),
-            ..self.sealed(person, AccountKind::Password, address, password)
+            id: AccountId(0),
+            person,
+            kind: kind.into(),
+            address: address.to_lowercase(),
+            servers,
+            secret: self.vault.seal(person, &secret),
+            reads_mail: serves.contains(&Purpose::ReadMail),
+            sends_mail: serves.contains(&Purpose::SendMail),
+            has_calendar: serves.contains(&Purpose::Calendar),
+            needs_reconnect: false,
         }
     }
 
     pub fn mailbox(&self, account: &Account) -> Result<Box<dyn Mailbox>, AccountError> {
-        if let Some(samples) = self.samples() {
-            return Ok(Box::new(samples.mailbox));
-        }
-        Ok(match account.kind {
-            AccountKind::Google => Box::new(Gmail::new(self.session(account)?)),
-            AccountKind::Password => Box::new(self.imap(account)?),
-        })
+        self.provider(&account.kind)?.mailbox(account, self.secret(account)?)
     }
 
     pub fn calendar(&self, account: &Account) -> Result<Box<dyn Calendar>, AccountError> {
-        if let Some(samples) = self.samples() {
-            return Ok(Box::new(samples.calendar));
-        }
-        if account.kind == AccountKind::Google {
-            return Ok(Box::new(GoogleCalendar::new(self.session(account)?)));
-        }
-        let Servers { username, caldav, .. } = servers(account)?;
-        let url = caldav.ok_or(AccountError::NotFound)?;
-        Ok(Box::new(CalDav::new(self.guard()?, url, &username, self.secret(account)?)))
+        self.provider(&account.kind)?.calendar(account, self.secret(account)?)
     }
 
-    /// Signs in to each server of an account with an app password, and says which failed and how.
-    pub async fn check(&self, account: &Account) -> Vec<(Protocol, AccountError)> {
-        let imap = async { self.imap(account)?.check_reading().await };
-        let smtp = async { self.imap(account)?.check_sending().await };
-        let caldav = async {
-            let found = !self.calendar(account)?.calendars().await?.is_empty();
-            found.then_some(()).ok_or_else(|| AccountError::refused("it holds no calendar"))
-        };
-        let (imap, smtp, caldav) = tokio::join!(imap, smtp, caldav);
-        let checks = [
-            (Protocol::Imap, account.reads_mail, imap),
-            (Protocol::Smtp, account.sends_mail, smtp),
-            (Protocol::CalDav, account.has_calendar, caldav),
-        ];
-        let wanted = checks.into_iter().filter(|&(_, wanted, _)| wanted);
-        wanted.filter_map(|(protocol, _, result)| Some((protocol, result.err()?))).collect()
-    }
-
-    fn imap(&self, account: &Account) -> Result<ImapMailbox, AccountError> {
-        let Servers { username, mail, .. } = servers(account)?;
-        let MailServers { imap, smtp } = mail.ok_or(AccountError::NotFound)?;
-        let login = Login { username, password: self.secret(account)? };
-        Ok(ImapMailbox { guard: self.guard()?, imap, smtp, login })
-    }
-
-    /// Tells Google that its grant is no longer wanted. An app password cannot be handed back.
-    pub async fn revoke(&self, account: &Account) -> Result<(), AccountError> {
-        match account.kind {
-            AccountKind::Google => self.google()?.revoke(&self.secret(account)?).await,
-            AccountKind::Password => Ok(()),
-        }
-    }
-
-    fn sealed(
+    pub async fn check(
         &self,
-        person: PersonId,
-        kind: AccountKind,
-        address: &str,
-        secret: &SecretString,
-    ) -> Account {
-        Account {
-            id: AccountId(0),
-            person,
-            kind,
-            address: address.to_lowercase(),
-            servers: Value::Null,
-            secret: self.vault.seal(person, secret),
-            reads_mail: false,
-            sends_mail: false,
-            has_calendar: false,
-            needs_reconnect: false,
-        }
+        account: &Account,
+    ) -> Result<Vec<(Protocol, AccountError)>, AccountError> {
+        Ok(self.provider(&account.kind)?.check(account, self.secret(account)?).await)
+    }
+
+    pub async fn revoke(&self, account: &Account) -> Result<(), AccountError> {
+        self.provider(&account.kind)?.revoke(self.secret(account)?).await
+    }
+
+    pub fn parting_advice(&self, account: &Account) -> &'static str {
+        self.provider(&account.kind).map_or("", AccountProvider::parting_advice)
+    }
+
+    fn provider(&self, kind: &str) -> Result<&dyn AccountProvider, AccountError> {
+        let found = self.providers.iter().find(|provider| provider.kind() == kind);
+        let unset = || AccountError::refused("this server is no longer set up for that provider");
+        found.map(AsRef::as_ref).ok_or_else(unset)
     }
 
     fn secret(&self, account: &Account) -> Result<SecretString, AccountError> {
@@ -209,26 +100,4 @@ impl Keyring {
             AccountError::refused("this server's SECRET_KEY has changed; /connect adds it again")
         })
     }
-
-    fn session(&self, account: &Account) -> Result<Session, AccountError> {
-        let (google, refresh_token) = (self.google()?, self.secret(account)?);
-        let mut sessions = self.sessions.lock().unwrap_or_else(PoisonError::into_inner);
-        sessions.retain(|_, (_, since)| since.elapsed() < SESSION_LIFETIME);
-        let fresh = || (google.session(refresh_token), Instant::now());
-        Ok(sessions.entry(account.secret.clone()).or_insert_with(fresh).0.clone())
-    }
-
-    fn google(&self) -> Result<&Google, AccountError> {
-        let unset = || AccountError::refused("this server is no longer set up for Google");
-        self.google.as_ref().ok_or_else(unset)
-    }
-
-    fn guard(&self) -> Result<HostGuard, AccountError> {
-        let guard = self.guard.get_or_init(|| HostGuard::new(self.allow_private_hosts).ok());
-        guard.clone().ok_or_else(AccountError::no_client)
-    }
-}
-
-fn servers(account: &Account) -> Result<Servers, AccountError> {
-    Servers::deserialize(&account.servers).map_err(|_| AccountError::Reconnect)
 }

@@ -1,18 +1,23 @@
-//! Lets like requests that arrive together share their statements and their commit. Postgres spends
-//! far more on starting a statement than on a row, so this is what makes a busy service cheap.
+//! Lets requests of one kind that arrive together share their statements and their commit. Postgres
+//! spends far more on starting a statement than on a row.
 //!
-//! A lone request goes at once. One whose person is locked, or that is at fault, is done alone
-//! and so holds up no other.
+//! A lone request goes at once. A batch skips people whose row is locked, and if a statement fails,
+//! the whole batch is rolled back. Those requests are then run one by one, through the same code,
+//! so one person can neither delay nor fail another.
+//!
+//! Many rows are passed as JSON, and Postgres plans for 100 of them. Reach other tables through
+//! `= any(array(...))` or a lateral subquery with a limit, which it cannot turn into a full scan.
 
 use std::{
     any::{Any, TypeId},
     collections::HashMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::Arc,
     time::Duration,
 };
 
 use anyhow::{Context, Result, anyhow};
 use async_trait::async_trait;
+use parking_lot::{Mutex, MutexGuard};
 use sqlx::{Connection, PgPool};
 use tokio::{
     sync::{mpsc, oneshot},
@@ -20,32 +25,33 @@ use tokio::{
     time::{sleep, timeout},
 };
 
-use super::{
-    Conn,
-    database::{self, SURELY_ALIVE},
-};
+use super::database::own_connection;
 
 const LARGEST: usize = 64;
-/// How long a batch waits for more requests, once they have begun to come in company. The timer
+/// How long a batch waits for more requests, once several have come together. The timer
 /// rounds it up to its next millisecond.
 const GATHERING: Duration = Duration::from_micros(1);
 /// After this, the connection is taken to be dead.
 const PATIENCE: Duration = Duration::from_secs(10);
+
+/// What to do about a row that another transaction has locked.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum IfLocked {
+    Skip,
+    Wait,
+}
 
 /// A kind of request to the database.
 #[async_trait]
 pub trait Batched: Sized + Send + Sync + 'static {
     type Outcome: Send + 'static;
 
-    /// One outcome for each request, in order. It may wait for another's statement, but never for
-    /// a transaction, which a frozen copy could keep open. `None` leaves a request to be done alone.
-    async fn together(conn: &mut Conn, batch: &[&Self]) -> Result<Vec<Option<Self::Outcome>>>;
-
-    /// Does one request, on a connection of its own, where it may wait.
-    async fn alone(&self, conn: &mut Conn) -> Result<Self::Outcome> {
-        let outcome = Self::together(conn, &[self]).await?.pop().flatten();
-        outcome.context("the person is being erased")
-    }
+    /// One outcome for each request, in order. One that gets `None` is run again by itself.
+    async fn run(
+        pool: &PgPool,
+        batch: &[&Self],
+        if_locked: IfLocked,
+    ) -> Result<Vec<Option<Self::Outcome>>>;
 }
 
 /// One lane for each kind of request, opened when it is first needed.
@@ -85,14 +91,15 @@ impl Batches {
         let request = Arc::new(request);
         let (reply, outcome) = oneshot::channel();
         self.join(Waiting { request: request.clone(), reply });
-        match outcome.await.context("a batch broke down")?? {
-            Some(outcome) => Ok(outcome),
-            None => request.alone(&mut *Box::pin(self.pool.acquire()).await?).await,
+        if let Some(outcome) = outcome.await.context("a batch broke down")?? {
+            return Ok(outcome);
         }
+        let alone = T::run(&self.pool, &[&request], IfLocked::Wait).await?;
+        alone.into_iter().flatten().next().context("the person is being erased")
     }
 
     fn lanes(&self) -> MutexGuard<'_, Lanes> {
-        self.lanes.lock().unwrap_or_else(PoisonError::into_inner)
+        self.lanes.lock()
     }
 
     fn join<T: Batched>(&self, waiting: Waiting<T>) {
@@ -104,41 +111,33 @@ impl Batches {
                 let (lane, arrivals) = mpsc::unbounded_channel();
                 drop(lane.send(waiting));
                 lanes.insert(TypeId::of::<T>(), Box::new(lane));
-                tokio::spawn(serve(database::for_a_lane(&self.pool), arrivals));
+                tokio::spawn(serve(self.pool.clone(), arrivals));
             }
         }
     }
 }
 
-/// Runs a lane's batches one after another, keeping one connection for as long as they come.
-async fn serve<T: Batched>(pool: PgPool, mut arrivals: Arrivals<T>) {
-    let mut batch = Vec::new();
+/// Runs a lane's batches one after another, on a connection of its own.
+async fn serve<T: Batched>(shared: PgPool, mut arrivals: Arrivals<T>) {
+    let (mut pool, mut batch, mut is_busy) = (own_connection(&shared), Vec::new(), false);
     while arrivals.recv_many(&mut batch, LARGEST).await > 0 {
-        let mut conn = match pool.acquire().await {
-            Ok(conn) => conn,
-            Err(error) => {
-                fail(&mut batch, &error.into());
-                continue;
-            }
-        };
-        let mut is_busy = false;
-        while !batch.is_empty() {
-            if is_busy && batch.len() + arrivals.len() < LARGEST {
-                sleep(GATHERING).await;
-            }
-            gather(&mut arrivals, &mut batch).await;
-            is_busy = batch.len() > 1;
-            let outcomes = timeout(PATIENCE, run(&mut conn, &batch)).await;
-            match outcomes.context("the database did not answer").flatten() {
-                Ok(outcomes) => {
-                    for (waiting, outcome) in batch.drain(..).zip(outcomes) {
-                        drop(waiting.reply.send(Ok(outcome)));
-                    }
-                    timeout(SURELY_ALIVE, arrivals.recv_many(&mut batch, LARGEST)).await.ok();
+        if is_busy && batch.len() + arrivals.len() < LARGEST {
+            sleep(GATHERING).await;
+        }
+        gather(&mut arrivals, &mut batch).await;
+        is_busy = batch.len() > 1;
+        let outcomes = timeout(PATIENCE, run(&pool, &batch)).await;
+        match outcomes.context("the database did not answer").flatten() {
+            Ok(outcomes) => {
+                for (waiting, outcome) in batch.drain(..).zip(outcomes) {
+                    drop(waiting.reply.send(Ok(outcome)));
                 }
-                Err(error) => {
-                    conn.close_on_drop();
-                    fail(&mut batch, &error);
+            }
+            Err(error) => {
+                // A connection that went silent may never come back to its pool.
+                pool = own_connection(&shared);
+                for waiting in batch.drain(..) {
+                    drop(waiting.reply.send(Err(anyhow!("{error:#}"))));
                 }
             }
         }
@@ -158,25 +157,27 @@ async fn gather<T: Batched>(arrivals: &mut Arrivals<T>, batch: &mut Vec<Waiting<
     batch.retain(|waiting| !waiting.reply.is_closed());
 }
 
-/// Fails only if the connection has, in which case the batch may have been committed.
-async fn run<T: Batched>(conn: &mut Conn, batch: &[Waiting<T>]) -> Result<Vec<Option<T::Outcome>>> {
+/// Fails only if the connection did, in which case the batch may have been committed.
+async fn run<T: Batched>(pool: &PgPool, batch: &[Waiting<T>]) -> Result<Vec<Option<T::Outcome>>> {
     let requests: Vec<&T> = batch.iter().map(|waiting| &*waiting.request).collect();
     if requests.is_empty() {
         return Ok(Vec::new());
     }
-    match T::together(conn, &requests).await {
-        // The ping also carries the rollback. Alone, the request that was at fault gets its error.
-        Err(error) if conn.ping().await.is_ok() => {
-            tracing::debug!("a batch failed, and its requests go alone: {error:#}");
+    match T::run(pool, &requests, IfLocked::Skip).await {
+        Err(error) if !is_connection_lost(&error) => {
+            tracing::debug!("a batch failed, so its requests are run one by one: {error:#}");
             Ok(batch.iter().map(|_| None).collect())
         }
         outcomes => outcomes,
     }
 }
 
-fn fail<T: Batched>(batch: &mut Vec<Waiting<T>>, error: &anyhow::Error) {
-    for waiting in batch.drain(..) {
-        drop(waiting.reply.send(Err(anyhow!("{error:#}"))));
+fn is_connection_lost(error: &anyhow::Error) -> bool {
+    match error.downcast_ref() {
+        // Class 57 is a server that is shutting down.
+        Some(sqlx::Error::Database(error)) => error.code().is_some_and(|it| it.starts_with("57")),
+        Some(sqlx::Error::Io(_) | sqlx::Error::Protocol(_) | sqlx::Error::PoolTimedOut) => true,
+        _ => false,
     }
 }
 

@@ -14,7 +14,7 @@ use super::{Conn, cluster::OLDEST_MAJOR};
 /// For all that is not done in batches.
 const CONNECTIONS: u32 = 10;
 /// A connection that answered this recently is used without a test, which saves a round trip.
-pub(super) const SURELY_ALIVE: Duration = Duration::from_millis(100);
+const SURELY_ALIVE: Duration = Duration::from_millis(100);
 
 static MIGRATOR: Migrator = sqlx::migrate!();
 
@@ -22,9 +22,8 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
     // A frozen copy must not keep its row locks, or its jobs could never be taken over.
     let options = options
         .options([("idle_in_transaction_session_timeout", "10s")])
-        // Plans are kept, and one made while a table was nearly empty, as the queue mostly is, must
-        // still suit it when full. Scans that cannot be avoided then look dear enough to compile.
-        .options([("enable_seqscan", "off"), ("jit", "off")])
+        // Every statement is short, so compiling one could only make it slower.
+        .options([("jit", "off")])
         .disable_statement_logging();
     // Unlike the pool, a single connection reports why it failed.
     let mut conn = options.connect().await.context("cannot connect to Postgres")?;
@@ -45,9 +44,9 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
     Ok(pool)
 }
 
-/// A connection like those of `pool`, for one kind of batch. Nothing else can keep it waiting, and
-/// it has few statements to remember.
-pub(super) fn for_a_lane(pool: &PgPool) -> PgPool {
+/// A pool of one connection with the settings of `pool`, for work that must never wait for `pool`.
+pub fn own_connection(pool: &PgPool) -> PgPool {
+    // Batches of all sizes share one plan, which saves planning each of them.
     let options = PgConnectOptions::clone(&pool.connect_options())
         .options([("plan_cache_mode", "force_generic_plan")]);
     pool.options().clone().max_connections(1).connect_lazy_with(options)

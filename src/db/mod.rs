@@ -1,8 +1,7 @@
-//! All SQL. Each function takes a connection, so its caller decides what shares a transaction.
+//! Postgres: the pool, batches, the queue and the private cluster.
 //!
-//! A function that takes many rows passes them as JSON. Postgres then keeps one plan for batches of
-//! any size, and takes each to have 100 rows. So they reach other tables only through `= any(array(
-//! ...))` or a lateral subquery with a limit, which it cannot turn into a scan of the whole table.
+//! SQL lives beside the code that owns its tables. A function with SQL takes a connection, so its
+//! caller decides what shares a transaction.
 
 pub(crate) mod batch;
 pub mod cluster;
@@ -10,7 +9,7 @@ mod codec;
 mod database;
 pub(crate) mod queue;
 
-pub(crate) use batch::{Batched, Batches, by_place};
+pub(crate) use batch::{Batched, Batches, IfLocked, by_place};
 pub use database::open;
 pub(crate) use database::{check_usable, ping};
 

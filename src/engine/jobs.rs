@@ -1,16 +1,20 @@
-//! What can be queued. Lock the person's row first, or their jobs could commit out of order.
+//! What can be queued.
 
 use std::time::Duration;
 
+use futures::{TryStreamExt, future::ready};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::run::{NewRun, runs};
+use super::{
+    people::Locked,
+    run::{NewRun, runs},
+};
 use crate::{
     base::{PartId, PersonId, Run, RunId, RunKind, ThreadId},
     db::{
         Conn,
-        queue::{Claim, LEASE_SECONDS, NewJob, jobs},
+        queue::{self, Claim, NewJob, Queued, Sent},
     },
 };
 
@@ -44,7 +48,16 @@ pub enum Job {
 impl Job {
     /// The job, to be queued behind the others of `group`.
     pub fn behind(self, group: String) -> NewJob {
-        NewJob { job: json!(self), group, hold: None, delay: 0.0 }
+        NewJob { job: json!(self), group, claim: false, delay: Duration::ZERO }
+    }
+
+    pub fn person(self) -> PersonId {
+        let (Self::Run { person, .. }
+        | Self::Deliver { person, .. }
+        | Self::Summarise { person, .. }
+        | Self::Erase { person, .. }
+        | Self::Overtake { person, .. }) = self;
+        person
     }
 
     /// After this many attempts that failed or crashed, the job is given up.
@@ -59,43 +72,63 @@ impl Job {
     }
 }
 
-/// Stores a run and queues it for any worker.
-pub async fn open_run(conn: &mut Conn, run: &Run) -> sqlx::Result<()> {
-    open(conn, &[run], &[job_of(run)]).await.map(drop)
+/// The lock on their people makes each group's jobs commit in the order of their ids.
+pub async fn enqueue(conn: &mut Locked, jobs: &[NewJob]) -> sqlx::Result<Vec<Sent>> {
+    queue::send(conn, jobs).await
 }
 
-/// Stores runs, at most one of each person, each with the time for which it must wait. Claims for
-/// the caller each one that can start now. Should the caller die, a worker takes over.
-pub async fn open_runs_held(
-    conn: &mut Conn,
-    runs: &[(&Run, Duration)],
+/// Removes all of a person's jobs.
+pub async fn delete_all(conn: &mut Locked, person: PersonId) -> sqlx::Result<()> {
+    let is_theirs = |it: &Queued| Job::deserialize(&it.job).is_ok_and(|it| it.person() == person);
+    let theirs = queue::queued(conn, 0).try_filter(|it| ready(is_theirs(it)));
+    let ids: Vec<_> = theirs.map_ok(|it| it.id).try_collect().await?;
+    queue::delete(conn, &ids).await
+}
+
+/// A run that is about to be stored.
+pub struct Start<'a> {
+    pub run: &'a Run,
+    /// For how long the rate limit holds it back.
+    pub delay: Duration,
+    /// Whether the caller does it, if it can start now. If the caller dies, a worker takes over.
+    pub claim: bool,
+}
+
+/// Stores a run and queues it for any worker.
+pub async fn open_run(conn: &mut Locked, run: &Run) -> sqlx::Result<()> {
+    open_runs(conn, &[Start { run, delay: Duration::ZERO, claim: false }]).await.map(drop)
+}
+
+/// Stores runs with their jobs, at most one of each person.
+pub async fn open_runs(
+    conn: &mut Locked,
+    starts: &[Start<'_>],
 ) -> sqlx::Result<Vec<Option<Claim>>> {
-    let job = |&(run, delay): &(&Run, Duration)| NewJob {
-        hold: delay.is_zero().then_some(LEASE_SECONDS),
-        delay: delay.as_secs_f64(),
+    let job = |&Start { run, delay, claim }: &Start<'_>| NewJob {
+        claim: claim && delay.is_zero(),
+        delay,
         ..job_of(run)
     };
-    let (runs, jobs): (Vec<_>, Vec<_>) = runs.iter().map(|it| (it.0, job(it))).unzip();
-    open(conn, &runs, &jobs).await
+    let sent = enqueue(conn, &starts.iter().map(job).collect::<Vec<_>>()).await?;
+    let rows = starts.iter().zip(&sent).map(|(start, sent)| NewRun {
+        run: start.run,
+        job: sent.job,
+        was_delayed: !start.delay.is_zero(),
+    });
+    runs::insert(conn, &rows.collect::<Vec<_>>()).await?;
+    Ok(sent.iter().map(|it| it.claim).collect())
 }
 
 /// Claims the job of a run that is not first in its group. `None` if it is held or must still wait.
-pub async fn claim_out_of_turn(conn: &mut Conn, run: RunId) -> sqlx::Result<Option<Claim>> {
-    jobs::take_out_of_turn(conn, run, LEASE_SECONDS).await
-}
-
-async fn open(conn: &mut Conn, runs: &[&Run], jobs: &[NewJob]) -> sqlx::Result<Vec<Option<Claim>>> {
-    let sent = jobs::send(conn, jobs).await?;
-    let rows: Vec<_> =
-        runs.iter().zip(&sent).map(|(run, it)| NewRun { run, job: it.job }).collect();
-    runs::insert(conn, &rows).await?;
-    Ok(sent.iter().map(|it| it.held.then_some(Claim { job: it.job, token: 0 })).collect())
+pub async fn claim_out_of_turn(conn: &mut Conn, run: &Run) -> sqlx::Result<Option<Claim>> {
+    queue::take_out_of_turn(conn, &job_of(run).job).await
 }
 
 fn job_of(run: &Run) -> NewJob {
     Job::Run { person: run.person, run: run.id }.behind(group_of(run))
 }
 
+/// Stores runs, at most one of each person, each with the time for which it must wait. Claims for
 fn group_of(run: &Run) -> String {
     match run.kind {
         RunKind::Text | RunKind::Scheduled => format!("thread:{}", run.thread),

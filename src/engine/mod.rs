@@ -1,9 +1,15 @@
+//! Takes a text to its answer: the inbox, runs, tools, agents, plans, replies and the outbox.
+//!
+//! It names no feature. All that features add reaches it as [`Abilities`].
+
+mod abilities;
 pub(crate) mod agent;
 pub mod budget;
+mod built_in;
 pub mod command;
 pub mod conversation;
 pub(crate) mod inbox;
-mod jobs;
+pub(crate) mod jobs;
 pub(crate) mod library;
 pub(crate) mod outbox;
 pub mod people;
@@ -13,6 +19,10 @@ pub(crate) mod retention;
 pub(crate) mod run;
 mod services;
 pub mod tool;
+mod worker;
 
+pub(crate) use abilities::{Abilities, Duty, Toolset};
+pub(crate) use built_in::built_in;
 pub(crate) use jobs::{Job, open_run};
+pub(crate) use retention::BETWEEN_BATCHES;
 pub(crate) use services::Services;

@@ -1,18 +1,23 @@
 //! The long-lived parts that one copy of the service shares between all its work.
 
-use std::net::SocketAddr;
+use crate::base::Person;
+use std::{any::Any, net::SocketAddr};
 
 use sqlx::{PgPool, Postgres, pool::PoolConnection};
+use tokio::sync::Semaphore;
 
-use super::{budget::Budget, library::Library, outbox::Courier};
+use super::{budget::Budget, library::Library, people::Locked};
 use crate::{
     base::{
-        Clock, Supervisor, Text,
+        Clock, PersonId, Supervisor, Text,
         config::{Config, Keys},
     },
     channels::{self, AllowedLinks, Channels},
     connectors::{Keyring, mcp::Servers},
-    db::{Batches, queue::Queue},
+    db::{
+        Batches, IfLocked,
+        queue::{Lease, LeaseLost, Queue, jobs},
+    },
     llm::{Models, Transcriber},
 };
 
@@ -26,18 +31,47 @@ pub struct Services {
     pub pool: PgPool,
     pub batches: Batches,
     pub queue: Queue,
-    pub duties: Supervisor,
+    pub supervisor: Supervisor,
     pub channels: Channels,
-    pub courier: Courier,
+    /// Limits how many texts are being sent at once.
+    pub sending: Semaphore,
     /// `None` when no model is configured.
     pub models: Option<Models>,
     pub transcriber: Option<Transcriber>,
     pub budget: Budget,
     pub library: Library,
     pub mcp: Servers,
+    /// What the layers above keep for as long as the service runs, at most one value of each type.
+    pub kept: Vec<Box<dyn Any + Send + Sync>>,
 }
 
 impl Services {
+    /// The value of this type that was put in `kept` at start-up.
+    pub fn get<T: Any>(&self) -> &T {
+        self.kept.iter().find_map(|it| it.downcast_ref()).expect("it is kept at start-up")
+    }
+
+    pub async fn lock(&self, person: PersonId) -> sqlx::Result<(Locked, Person)> {
+        Locked::person(self.pool.begin().await?, person).await
+    }
+
+    /// As [`Self::lock`], for the one holder of a job. Anyone else gets [`LeaseLost`].
+    pub async fn lock_for(
+        &self,
+        lease: &Lease,
+        person: PersonId,
+    ) -> anyhow::Result<(Locked, Person)> {
+        let locking = Locked::people(&self.pool, std::slice::from_ref(&person), IfLocked::Wait);
+        let (mut tx, mut people) = locking.await?;
+        let holds = !jobs::fence(&mut tx, &[lease.claim]).await?.is_empty();
+        Ok((tx, people.pop().filter(|_| holds).ok_or(LeaseLost)?))
+    }
+
+    /// Ends a job for which there turned out to be nothing to do.
+    pub async fn discard(&self, lease: &Lease) -> sqlx::Result<()> {
+        lease.finish(&mut *self.conn().await?).await
+    }
+
     /// A connection for reading. Drop it before waiting on any other service.
     pub async fn conn(&self) -> sqlx::Result<PoolConnection<Postgres>> {
         // Boxed, or every future that might read would carry the room to open a connection.

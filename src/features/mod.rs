@@ -1,3 +1,6 @@
+//! One folder for each thing that Textaide does for people. A feature uses another only through what
+//! that one's `mod.rs` exports, and never in a circle.
+
 pub(crate) mod access;
 pub(crate) mod accounts;
 pub(crate) mod alerts;
@@ -10,8 +13,18 @@ pub(crate) mod mail;
 pub mod memory;
 pub(crate) mod overview;
 pub mod pages;
+pub(crate) mod photos;
 pub(crate) mod privacy;
 pub mod reminders;
 pub(crate) mod settings;
 pub mod skills;
 pub(crate) mod threads;
+
+use crate::{engine::Abilities, http::Site};
+
+/// All that a feature adds to the service.
+#[derive(Default)]
+pub struct Feature {
+    pub abilities: Abilities,
+    pub site: Site,
+}

@@ -22,7 +22,7 @@ async fn ready(State(services): State<Shared>) -> (StatusCode, String) {
     if !matches!(timeout(READY_WITHIN, db::ping(&services.pool)).await, Ok(Ok(()))) {
         return unready("the database is not answering".into());
     }
-    match services.duties.failing().as_slice() {
+    match services.supervisor.failing().as_slice() {
         [] => (StatusCode::OK, "ready\n".into()),
         failing => unready(format!("these loops keep crashing: {}", failing.join(", "))),
     }

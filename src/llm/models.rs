@@ -1,9 +1,7 @@
 //! Which model answers: one for each tier, and a fallback for when that one fails.
 
-use std::{
-    sync::{Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use parking_lot::Mutex;
+use std::time::{Duration, Instant};
 
 use futures::future::{Either, select};
 use tokio::time::timeout;
@@ -101,7 +99,7 @@ impl Models {
     /// Both tiers may be served by this model.
     fn rest(&self, name: &str) {
         for tier in [&self.fast, &self.main].into_iter().filter(|it| it.model.name == name) {
-            *tier.failed_at.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+            *tier.failed_at.lock() = Some(Instant::now());
         }
     }
 
@@ -129,12 +127,12 @@ impl Preferred {
     async fn complete(&self, tier: Tier, request: &Request) -> Result<Reply, ModelError> {
         let outcome = self.model.complete(tier, request).await;
         let is_down = outcome.as_ref().is_err_and(ModelError::is_transient);
-        *self.failed_at.lock().unwrap_or_else(PoisonError::into_inner) = is_down.then(Instant::now);
+        *self.failed_at.lock() = is_down.then(Instant::now);
         outcome
     }
 
     fn is_resting(&self) -> bool {
-        let failed_at = *self.failed_at.lock().unwrap_or_else(PoisonError::into_inner);
+        let failed_at = *self.failed_at.lock();
         failed_at.is_some_and(|at| at.elapsed() < REST)
     }
 }

@@ -6,6 +6,7 @@ mod channels;
 mod conversation;
 mod faults;
 mod fuzzed;
+mod layout;
 mod mail;
 mod memory;
 mod models;

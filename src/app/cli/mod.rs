@@ -4,7 +4,7 @@
 mod backup;
 mod chat;
 mod doctor;
-pub(crate) mod eval;
+mod eval;
 mod logging;
 mod probe;
 mod serve;

@@ -1,6 +1,7 @@
 //! `textaide when`: the time grammar on its own, with no database.
 
 use std::{
+    any::Any,
     io::{self, Write},
     iter,
 };
@@ -11,8 +12,9 @@ use chrono_tz::Tz;
 use clap::value_parser;
 
 use crate::{
+    app::features::all_features,
     base::config::{self, Config},
-    features::reminders::{Shortcut, recognise},
+    features::reminders::ReminderShortcut,
     when,
 };
 
@@ -45,9 +47,16 @@ pub fn run(Arguments { phrase, zone, now, count, text }: Arguments) -> Result<()
     let now = now.unwrap_or_else(Utc::now);
     let mut phrase = phrase.join(" ");
     if text {
-        let shortcut = recognise(&phrase, now, zone).context("No shortcut takes that text.")?;
+        let shortcut = all_features()
+            .abilities
+            .shortcut(&phrase, now, zone)
+            .context("No shortcut takes that text.")?;
         eprintln!("{shortcut:?}");
-        let Shortcut::Remind { when, .. } = shortcut else { return Ok(()) };
+        let Ok(ReminderShortcut::Remind { when, .. }) =
+            (shortcut as Box<dyn Any>).downcast().map(|it| *it)
+        else {
+            return Ok(());
+        };
         phrase = when;
     }
     let schedule = when::parse(&phrase, now, zone)?;

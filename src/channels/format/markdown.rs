@@ -12,7 +12,7 @@ const QUOTE_START: char = '\u{2068}';
 const QUOTE_END: char = '\u{2069}';
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Style {
+pub enum Style {
     Plain,
     WhatsApp,
 }

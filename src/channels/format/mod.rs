@@ -7,25 +7,21 @@ mod links;
 pub mod markdown;
 mod split;
 
-use self::markdown::Style;
-use crate::base::{Channel, one_line, without_invisible};
+use crate::{
+    base::{Channel, one_line, without_invisible},
+    channels::capabilities::{Billing, Capabilities},
+};
 
-// Twilio takes 1600 without naming the unit, Telegram 4096 and a template's value 255. Each keeps a
-// margin, which also holds a thread's tag.
-const TWILIO_LIMIT: usize = 1500;
-const TELEGRAM_LIMIT: usize = 4000;
+pub use markdown::Style;
+
+/// A template's value takes 255. The margin also holds a thread's tag.
 const TEMPLATE_VALUE_LIMIT: usize = 200;
 
 /// The parts to send for `text`, in order. There are none if it has nothing visible.
 pub fn render(text: &str, channel: Channel) -> Vec<String> {
-    let text = printable(text);
-    let converted = |style| without_invisible(&markdown::convert(&text, style));
-    match channel {
-        Channel::Sms => split::numbered(&gsm::fold(&converted(Style::Plain)), TWILIO_LIMIT),
-        Channel::WhatsApp => split::numbered(&converted(Style::WhatsApp), TWILIO_LIMIT),
-        Channel::Telegram => split::numbered(&converted(Style::Plain), TELEGRAM_LIMIT),
-        Channel::Local => split::numbered(&converted(Style::Plain), usize::MAX),
-    }
+    let &Capabilities { style, part_size, billing, .. } = channel.capabilities();
+    let text = without_invisible(&markdown::convert(&printable(text), style));
+    split::numbered(&if billing == Billing::BySegment { gsm::fold(&text) } else { text }, part_size)
 }
 
 /// A rendered part as values for the WhatsApp template, which must be short and on one line.

@@ -1,13 +1,14 @@
 //! Reads Telegram's updates as texts. Only what a person does in a private chat counts.
 
 use chrono::DateTime;
+use secrecy::ExposeSecret;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
+use subtle::ConstantTimeEq;
 
-use super::{TAB, message_id};
 use crate::{
     base::{Address, Channel},
-    channels::{format::printable, inbound::Inbound, media::Media},
+    channels::{format::printable, inbound::Inbound, media::Media, transport::Transport},
 };
 
 /// The contents are read later, so that one update of a shape we do not know cannot hold up the rest.
@@ -152,4 +153,12 @@ impl Message {
         let content_type = printable(file.mime_type.as_deref().unwrap_or(usual)).to_lowercase();
         Some(Media { location: printable(&file.file_id), content_type })
     }
+}
+
+/// The key on the reply keyboard that moves to the next agent.
+pub(super) const TAB: &str = "Tab";
+
+/// Message ids are counted per chat.
+pub(super) fn message_id(chat: &str, id: i64) -> String {
+    format!("telegram:{chat}:{id}")
 }

@@ -20,8 +20,10 @@ use crate::{
         config::{TwilioSettings, under},
     },
     channels::{
+        error::{Failure, SendError},
+        log::MessageLog,
         media::{Download, Media, MediaError},
-        transport::{Failure, Outgoing, SendError, Sent, Transport},
+        transport::{Obstacle, Outgoing, Sent, Transport},
     },
 };
 
@@ -45,21 +47,6 @@ impl Twilio {
     /// The configured number as an address on `channel`.
     pub fn own_address(&self, channel: Channel) -> Option<Address> {
         Address::new(channel, self.settings.phone_number.as_deref()?).ok()
-    }
-
-    /// Whether an SMS can go to someone who has never sent us one.
-    pub fn starts_sms(&self) -> bool {
-        let number = self.settings.phone_number.as_deref();
-        self.settings.messaging_service_sid.is_some()
-            || number.is_some_and(|it| it != SANDBOX_NUMBER)
-    }
-
-    pub fn catches_up(&self) -> bool {
-        self.settings.catch_up
-    }
-
-    pub fn has_template(&self) -> bool {
-        self.settings.whatsapp_template_sid.is_some()
     }
 
     /// Where Twilio is to report on a part, if it can reach us.
@@ -173,5 +160,23 @@ impl Transport for Twilio {
 
     async fn download(&self, media: &Media) -> Result<Download, MediaError> {
         self.fetch(media).await
+    }
+
+    fn refusal(&self, obstacle: Obstacle) -> SendError {
+        errors::undelivered(Some(match obstacle {
+            Obstacle::OptedOut => errors::OPTED_OUT,
+            Obstacle::WindowClosed => errors::OUTSIDE_WINDOW,
+        }))
+    }
+
+    fn has_template(&self) -> bool {
+        self.settings.whatsapp_template_sid.is_some()
+    }
+
+    fn can_write_first(&self, channel: Channel) -> bool {
+        let number = self.settings.phone_number.as_deref();
+        let has_sender = self.settings.messaging_service_sid.is_some()
+            || number.is_some_and(|it| it != SANDBOX_NUMBER);
+        channel == Channel::Sms && has_sender
     }
 }

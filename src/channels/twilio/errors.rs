@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use reqwest::StatusCode;
 
-use crate::channels::transport::{Failure, SendError};
+use crate::channels::error::{Failure, SendError};
 
 const RETRY: Failure = Failure::Retry { after: None };
 const RATE_LIMITED: (Failure, &str) = (RETRY, "Twilio is limiting the rate of requests.");
@@ -66,7 +66,7 @@ fn known(code: i32) -> Option<(Failure, &'static str)> {
             "The person has to join the WhatsApp sandbox, and join again every three days.",
         ),
         OUTSIDE_WINDOW => (
-            OtherChannel,
+            Failure::WindowClosed,
             "WhatsApp allows free text for only 24 hours after the person's last message. Later \
              texts need TWILIO_WHATSAPP_TEMPLATE_SID or an SMS number.",
         ),

@@ -1,15 +1,13 @@
 //! The forms that Twilio posts. A form is either decoded exactly or refused, because the signature
 //! covers the decoded values.
 
-use super::{
-    keyword,
-    status::{Progress, Report},
-};
+use super::status;
 use crate::{
     base::{Address, Channel},
     channels::{
         format::printable,
         inbound::{Inbound, Keyword},
+        log::Report,
         media::Media,
     },
 };
@@ -85,7 +83,7 @@ impl Form {
         let status = self.get("MessageStatus").or(self.get("SmsStatus"));
         let status = status.ok_or(BadForm::Missing("MessageStatus"))?;
         let code = self.get("ErrorCode").and_then(|code| code.parse().ok());
-        Ok(Report { provider_id: self.sid()?.to_owned(), progress: Progress::read(status, code) })
+        Ok(Report { provider_id: self.sid()?.to_owned(), progress: status::progress(status, code) })
     }
 
     fn sid(&self) -> Result<&str, BadForm> {
@@ -119,7 +117,7 @@ impl Form {
 /// Only Twilio's own channels: a form must not speak for a Telegram or local address.
 pub(super) fn address(text: &str) -> Option<Address> {
     let address: Address = text.parse().ok()?;
-    address.channel().is_twilio().then_some(address)
+    matches!(address.channel(), Channel::Sms | Channel::WhatsApp).then_some(address)
 }
 
 /// The usual decoders pass over bad escapes and replace bad UTF-8, where this one refuses.
@@ -134,4 +132,21 @@ fn decode(encoded: &str) -> Option<String> {
         });
     }
     String::from_utf8(decoded).ok()
+}
+
+/// The subscription keyword that an SMS consists of, if any.
+///
+/// YES also lifts a block, but only for someone who is blocked, so see `Inbound::consent` for that.
+pub(super) fn keyword(from: &Address, body: &str) -> Option<Keyword> {
+    if from.channel() != Channel::Sms {
+        return None;
+    }
+    match body.trim().to_ascii_uppercase().as_str() {
+        "STOP" | "STOPALL" | "UNSUBSCRIBE" | "CANCEL" | "END" | "QUIT" | "REVOKE" | "OPTOUT" => {
+            Some(Keyword::Stop)
+        }
+        "START" | "UNSTOP" => Some(Keyword::Start),
+        "HELP" | "INFO" => Some(Keyword::Help),
+        _ => None,
+    }
 }

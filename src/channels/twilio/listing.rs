@@ -1,31 +1,28 @@
 //! Twilio's message log, which settles what webhooks and replies left in doubt: whether a text
 //! went out, and which texts came in.
 
+use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::Deserialize;
 
 use super::{
     client::{SANDBOX_NUMBER, Twilio},
-    form, keyword,
-    status::{Progress, Report},
+    form::{self, keyword},
+    status,
 };
 use crate::{
-    base::Address,
+    base::{Address, Channel},
     channels::{
+        error::{Failure, SendError},
         inbound::Inbound,
+        log::{Logged, MessageLog, Report},
         media::Media,
-        transport::{Failure, SendError},
     },
 };
 
 /// Allows for Twilio's clock being behind ours.
 const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(30);
 const MAX_PAGES: usize = 200;
-
-/// A text of ours without the words that Twilio puts before it on a trial account.
-pub fn without_trial_notice(body: &str) -> &str {
-    body.strip_prefix("Sent from your Twilio trial account - ").unwrap_or(body)
-}
 
 #[derive(Deserialize)]
 struct Page {
@@ -57,29 +54,20 @@ impl Record {
     }
 }
 
-/// A text of ours as the log has it.
-pub struct Logged {
-    pub report: Report,
-    pub from: Option<Address>,
-    pub created_at: Option<DateTime<Utc>>,
-    body: String,
-}
-
-impl Logged {
-    /// Whether it could be the text with this body. One whose body was redacted could be any.
-    pub fn carries(&self, body: &str, in_template: bool) -> bool {
-        let logged = without_trial_notice(&self.body).trim();
-        logged.is_empty() || logged == body || (in_template && logged.contains(body))
+#[async_trait]
+impl MessageLog for Twilio {
+    fn catches_up(&self) -> bool {
+        self.settings.catch_up
     }
-}
 
-impl Twilio {
-    /// The texts that Twilio has accepted for `to` since about `since`, oldest first.
-    pub async fn sent_to(
-        &self,
-        to: &Address,
-        since: DateTime<Utc>,
-    ) -> Result<Vec<Logged>, SendError> {
+    fn own_addresses(&self) -> Vec<Address> {
+        [Channel::Sms, Channel::WhatsApp]
+            .into_iter()
+            .filter_map(|it| self.own_address(it))
+            .collect()
+    }
+
+    async fn sent_to(&self, to: &Address, since: DateTime<Utc>) -> Result<Vec<Logged>, SendError> {
         // No date filter: it goes by the date sent, which a text that is still queued lacks.
         let query = [("To", to.to_string()), ("PageSize", "50".into())];
         let records = self.list(&query, since - CLOCK_SKEW).await?;
@@ -88,16 +76,14 @@ impl Twilio {
             created_at: record.created(),
             report: Report {
                 provider_id: record.sid,
-                progress: Progress::read(&record.status.unwrap_or_default(), record.error_code),
+                progress: status::progress(&record.status.unwrap_or_default(), record.error_code),
             },
             body: record.body.unwrap_or_default(),
         };
         Ok(records.into_iter().filter(|record| !record.is_inbound()).map(logged).collect())
     }
 
-    /// The texts that reached our address `to` at or after `since`, oldest first. Each comes with
-    /// whether it has attachments, for which see [`Self::media_of`].
-    pub async fn received(
+    async fn received(
         &self,
         to: &Address,
         since: DateTime<Utc>,
@@ -124,7 +110,7 @@ impl Twilio {
         Ok(records.into_iter().filter(Record::is_inbound).filter_map(text).collect())
     }
 
-    pub async fn media_of(&self, message_sid: &str) -> Result<Vec<Media>, SendError> {
+    async fn media_of(&self, message_sid: &str) -> Result<Vec<Media>, SendError> {
         #[derive(Deserialize)]
         struct List {
             media_list: Vec<Item>,
@@ -141,7 +127,9 @@ impl Twilio {
             |Item { sid, content_type }| Media { location: format!("{url}/{sid}"), content_type };
         Ok(list.media_list.into_iter().map(media).collect())
     }
+}
 
+impl Twilio {
     /// Every matching record from the second of `since` on, oldest first.
     async fn list(
         &self,

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use url::Url;
 
 use super::client::Twilio;
-use crate::{base::config::under, channels::transport::SendError};
+use crate::{base::config::under, channels::error::SendError};
 
 #[derive(Debug, Clone, Deserialize)]
 pub struct Account {

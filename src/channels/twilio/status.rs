@@ -5,30 +5,14 @@ use url::Url;
 use super::errors;
 use crate::{
     base::{PartId, config::under},
-    channels::transport::SendError,
+    channels::log::Progress,
 };
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Report {
-    pub provider_id: String,
-    pub progress: Progress,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Progress {
-    /// With Twilio or the carrier.
-    Underway,
-    Delivered,
-    Failed(SendError),
-}
-
-impl Progress {
-    pub(super) fn read(status: &str, code: Option<i32>) -> Self {
-        match status {
-            "delivered" | "read" => Self::Delivered,
-            "failed" | "undelivered" | "canceled" => Self::Failed(errors::undelivered(code)),
-            _ => Self::Underway,
-        }
+pub(super) fn progress(status: &str, code: Option<i32>) -> Progress {
+    match status {
+        "delivered" | "read" => Progress::Delivered,
+        "failed" | "undelivered" | "canceled" => Progress::Failed(errors::undelivered(code)),
+        _ => Progress::Underway,
     }
 }
 

@@ -4,6 +4,7 @@ pub mod calendar;
 mod gmail;
 mod identity;
 mod oauth;
+mod provider;
 mod session;
 
 use std::{
@@ -20,10 +21,9 @@ use crate::{
 
 pub use gmail::Gmail;
 pub use oauth::{Grant, Permission};
+pub(crate) use provider::GoogleAccounts;
 pub use session::{Api, Session};
 
-/// Where Google sends a person back to, under the service's own address.
-pub const CALLBACK: &str = "auth/google/callback";
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(25);
 

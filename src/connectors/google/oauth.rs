@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::{Google, Hosts};
-use crate::connectors::{error::AccountError, transport::Intent};
+use crate::connectors::{error::AccountError, provider::Consent, transport::Intent};
 
 pub type Client =
     BasicClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointSet>;
@@ -53,13 +53,6 @@ impl Permission {
             Self::CalendarList => "https://www.googleapis.com/auth/calendar.calendarlist.readonly",
         }
     }
-}
-
-/// Where to send the person, and what to keep until they come back.
-pub struct Consent {
-    pub url: Url,
-    pub state: String,
-    pub verifier: SecretString,
 }
 
 pub struct Grant {

@@ -22,13 +22,17 @@ use sqlx::postgres::PgConnectOptions;
 use tokio::{task::JoinHandle, time};
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use self::{account::Account, binaries::Binaries, directory::Directory, server::Server};
+use self::{
+    account::Account,
+    binaries::Binaries,
+    directory::Directory,
+    server::{POLL, Server},
+};
 
 pub(crate) use binaries::OLDEST_MAJOR;
 
 /// Long enough for recovery after a crash on a slow disk.
 const START_LIMIT: Duration = Duration::from_secs(120);
-const POLL: Duration = Duration::from_millis(20);
 const RESTART_PAUSE: Duration = Duration::from_secs(1);
 
 pub struct Cluster {

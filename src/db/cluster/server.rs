@@ -4,6 +4,7 @@ use std::{
     fs::{self, File, TryLockError},
     io,
     path::Path,
+    time::Duration,
 };
 
 use anyhow::{Context, Result, ensure};
@@ -14,7 +15,6 @@ use nix::{
 use tokio::{net::UnixStream, time};
 
 use super::{
-    POLL,
     directory::{Directory, PORT, ROLE},
     launch::Launched,
 };
@@ -135,3 +135,5 @@ fn try_lock(path: &Path) -> Result<Option<File>> {
         }
     }
 }
+
+pub(super) const POLL: Duration = Duration::from_millis(20);

@@ -4,17 +4,17 @@ use std::{panic::AssertUnwindSafe, sync::Arc, time::Duration};
 
 use anyhow::anyhow;
 use futures::{FutureExt, future::BoxFuture};
-use sqlx::postgres::PgListener;
+use serde_json::Value;
+use sqlx::{PgPool, postgres::PgListener};
 use tokio::{sync::Notify, time};
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 use tracing::Instrument;
 
 use super::{
-    LEASE_SECONDS,
-    jobs::{self, Claim, Taken},
-    lease::{Held, Lease, LeaseLost, Renewal},
+    jobs::{self, Claim},
+    lease::{Lease, LeaseLost, Leases},
 };
-use crate::{db::batch::Batches, engine::Job};
+use crate::db::database::own_connection;
 
 const BATCH: usize = 256;
 /// Jobs in hand at once. Most are only waiting on a model.
@@ -26,40 +26,29 @@ const BUSY: usize = 8;
 const REST: Duration = Duration::from_millis(20);
 const HEARTBEAT: Duration = Duration::from_secs(2);
 const QUICK_RETRY: Duration = Duration::from_secs(2);
-/// After this many attempts the fault is no passing one, and retries slow down.
+/// After this many attempts the fault is probably lasting, so retries slow down.
 const QUICK_ATTEMPTS: i32 = 6;
 const SLOW_RETRY: Duration = Duration::from_secs(30);
 
-type JobFuture = BoxFuture<'static, anyhow::Result<()>>;
-
-/// What is to be done about a job that was taken.
-pub enum Task {
-    Do(Job),
-    /// It has had all its attempts.
-    GiveUp(Job),
-}
+pub type JobFuture = BoxFuture<'static, anyhow::Result<()>>;
 
 #[derive(Clone)]
 pub struct Queue {
-    batches: Batches,
-    held: Held,
+    pool: PgPool,
+    leases: Arc<Leases>,
     tasks: TaskTracker,
     interrupt: CancellationToken,
 }
 
 impl Queue {
-    pub fn new(batches: Batches) -> Self {
-        let (held, tasks, interrupt) = Default::default();
-        Self { batches, held, tasks, interrupt }
+    pub fn new(pool: PgPool) -> Self {
+        let (leases, tasks, interrupt) = Default::default();
+        Self { pool, leases, tasks, interrupt }
     }
 
     /// Does `work` in a task of its own. If it fails or is interrupted, the job is offered again.
     pub fn work_on(&self, claim: Claim, work: impl FnOnce(Lease) -> JobFuture) {
-        self.attempt(claim, 1, work);
-    }
-
-    fn attempt(&self, claim: Claim, attempt: i32, work: impl FnOnce(Lease) -> JobFuture) {
-        let work = work(Lease::new(claim, self.batches.clone(), self.held.clone()));
+        let (work, attempt) = (work(Lease::new(claim, self.leases.clone())), claim.token);
         let queue = self.clone();
         let supervised = async move {
             let retry_after = match queue.interrupt.run_until_cancelled(panic_as_error(work)).await
@@ -70,27 +59,24 @@ impl Queue {
                 }
                 Some(Err(error)) => {
                     tracing::warn!(job = %claim.job, attempt, "job failed: {error:#}");
-                    Some(if attempt <= QUICK_ATTEMPTS { QUICK_RETRY } else { SLOW_RETRY })
+                    if attempt <= QUICK_ATTEMPTS { QUICK_RETRY } else { SLOW_RETRY }
                 }
-                None => None,
+                None => Duration::ZERO,
             };
             Box::pin(queue.hand_back(claim, retry_after)).await;
         };
         self.tasks.spawn(supervised.in_current_span());
     }
 
-    /// `retry_after` is for a job that failed. Should this fail too, the lease lapses by itself.
-    async fn hand_back(&self, claim: Claim, retry_after: Option<Duration>) {
-        if let Ok(Ok(mut conn)) = time::timeout(POLL, self.batches.pool().acquire()).await {
-            match retry_after {
-                Some(delay) => jobs::retry(&mut conn, claim, delay).await.ok(),
-                None => jobs::postpone(&mut conn, claim, Duration::ZERO).await.ok(),
-            };
+    /// If this fails, the lease lapses by itself.
+    async fn hand_back(&self, claim: Claim, delay: Duration) {
+        if let Ok(Ok(mut conn)) = time::timeout(POLL, self.pool.acquire()).await {
+            self.leases.hand_back(&mut conn, claim, delay).await.ok();
         }
     }
 
     /// Hands jobs to `handle` until the future is dropped.
-    pub async fn dispatch(&self, handle: impl Fn(Task, Lease) -> JobFuture) {
+    pub async fn dispatch(&self, handle: impl Fn(Value, Lease) -> JobFuture) {
         let wake = Arc::new(Notify::new());
         let take_jobs = async {
             loop {
@@ -109,26 +95,14 @@ impl Queue {
         tokio::join!(take_jobs, self.listen(&wake));
     }
 
-    async fn take_batch(&self, handle: &impl Fn(Task, Lease) -> JobFuture) -> sqlx::Result<usize> {
+    async fn take_batch(&self, handle: &impl Fn(Value, Lease) -> JobFuture) -> sqlx::Result<usize> {
         if self.tasks.len() + BATCH > CAPACITY {
             return Ok(0);
         }
-        let mut conn = self.batches.pool().acquire().await?;
-        let batch = jobs::take(&mut conn, LEASE_SECONDS, BATCH as i32).await?;
+        let batch = jobs::take(&mut *self.pool.acquire().await?, BATCH as i32).await?;
         let taken = batch.len();
-        for Taken { claim, attempt, job } in batch {
-            match serde_json::from_value::<Job>(job) {
-                Ok(job) => {
-                    let is_spent = attempt > job.most_attempts();
-                    let task = if is_spent { Task::GiveUp(job) } else { Task::Do(job) };
-                    self.attempt(claim, attempt, |lease| handle(task, lease));
-                }
-                // During an upgrade a newer copy may queue kinds that only it can run.
-                Err(_) => {
-                    tracing::warn!(job = %claim.job, "left a job of an unknown kind");
-                    jobs::postpone(&mut conn, claim, SLOW_RETRY).await.ok();
-                }
-            }
+        for (claim, job) in batch {
+            self.work_on(claim, |lease| handle(job, lease));
         }
         Ok(taken)
     }
@@ -143,7 +117,7 @@ impl Queue {
     }
 
     async fn relay_notifications(&self, wake: &Notify) -> sqlx::Result<()> {
-        let mut listener = PgListener::connect_with(self.batches.pool()).await?;
+        let mut listener = PgListener::connect_with(&self.pool).await?;
         listener.listen(jobs::WAKE).await?;
         loop {
             wake.notify_one();
@@ -153,14 +127,14 @@ impl Queue {
 
     /// Renews every lease in hand, with one statement a beat, until the future is dropped.
     pub async fn keep_leases(&self) {
+        // A shared pool that is full must not cost the leases.
+        let mut pool = own_connection(&self.pool);
         loop {
             time::sleep(HEARTBEAT).await;
-            let claims: Vec<_> = self.held.claims().iter().copied().collect();
-            if claims.is_empty() {
-                continue;
-            }
-            if let Err(error) = self.batches.submit(Renewal(claims)).await {
-                tracing::warn!("cannot renew leases: {error:#}");
+            match time::timeout(jobs::LEASE, self.leases.renew(&pool)).await {
+                Ok(Ok(())) => {}
+                Ok(Err(error)) => tracing::warn!("cannot renew leases: {error}"),
+                Err(_) => pool = own_connection(&self.pool),
             }
         }
     }

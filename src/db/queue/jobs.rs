@@ -1,214 +1,192 @@
-//! The PGMQ queue. A job's `read_ct` is its fencing token: whoever holds an older one has lost it.
-//! It also counts attempts, from the value in the job's `x-counted-from` header.
+//! The PGMQ queue, changed only through PGMQ's own functions. A job's `read_ct` is its fencing
+//! token: whoever holds an older one has lost the job.
+//!
+//! The queue can grow from empty to thousands of jobs in a second. So the statements that read its
+//! table are not `persistent`, and are planned each time for its size then.
 
 use std::time::Duration;
 
-use serde::Serialize;
-use serde_json::Value;
-use sqlx::types::Json;
+use chrono::{DateTime, Utc};
+use futures::stream::BoxStream;
+use serde_json::{Value, json};
 
-use crate::{
-    base::{JobId, PersonId, RunId},
-    db::Conn,
-};
+use crate::{base::JobId, db::Conn};
 
 /// The channel on which dispatchers are told that a job can be taken.
 pub const WAKE: &str = "jobs";
+/// How long a job stays with a holder that has gone silent.
+pub const LEASE: Duration = Duration::from_secs(LEASE_SECONDS as u64);
+const LEASE_SECONDS: i32 = 10;
 
 /// One holder's claim on a job.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Claim {
     pub job: JobId,
+    /// How often the job had been read from the queue when it was claimed.
     pub token: i32,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone)]
 pub struct NewJob {
     pub job: Value,
     pub group: String,
-    /// Seconds for which to hold it for the sender, if it is first in its group. Only one job of a
-    /// group may ask for that at a time.
-    pub hold: Option<i32>,
-    /// Seconds before it may be taken, if it is not held.
-    pub delay: f64,
+    /// Whether the sender wants to do it, if it is first in its group. Only one job of a group may
+    /// ask for that at a time.
+    pub claim: bool,
+    /// How long it must wait, if it is not claimed.
+    pub delay: Duration,
 }
 
 pub struct Sent {
     pub job: JobId,
-    pub held: bool,
+    pub claim: Option<Claim>,
 }
 
-/// Adds jobs, in order. Unless all are held, the dispatchers are woken once the transaction commits.
+/// Adds jobs, in order. Unless all are claimed, the commit wakes the dispatchers.
 pub async fn send(conn: &mut Conn, jobs: &[NewJob]) -> sqlx::Result<Vec<Sent>> {
-    if jobs.is_empty() {
-        return Ok(Vec::new());
+    let busy = busy_groups(conn, jobs).await?;
+    let start = |job: &NewJob| match job.claim && !busy.contains(&job.group) {
+        true => (true, LEASE),
+        false => (false, job.delay),
+    };
+    let mut sent = Vec::new();
+    for alike in jobs.chunk_by(|one, next| start(one) == start(next)) {
+        let (is_claimed, delay) = start(&alike[0]);
+        let (messages, headers): (Vec<_>, Vec<_>) =
+            alike.iter().map(|it| (it.job.clone(), json!({"x-pgmq-group": it.group}))).unzip();
+        let ids = sqlx::query_scalar!(
+            r#"select id as "id!: JobId"
+               from pgmq.send_batch(
+                        'jobs', $1::jsonb[], $2::jsonb[], clock_timestamp() + make_interval(secs => $3)
+                    ) id,
+                    (select case when not $4 then pg_notify($5, '')::text end) woken
+               order by id"#,
+            &messages,
+            &headers,
+            delay.as_secs_f64(),
+            is_claimed,
+            WAKE,
+        );
+        for job in ids.fetch_all(&mut *conn).await? {
+            sent.push(Sent { job, claim: is_claimed.then_some(Claim { job, token: 0 }) });
+        }
     }
-    // The rows that `pgmq.send` would write, without its planning the statement anew each time.
-    sqlx::query!(
-        r#"with sent as (
-               insert into pgmq.q_jobs (vt, last_read_at, message, headers)
-               select coalesce(held_at + make_interval(secs => hold),
-                               clock_timestamp() + make_interval(secs => delay)),
-                      held_at, job, jsonb_build_object('x-pgmq-group', "group")
-               from jsonb_to_recordset($1) as new(job jsonb, "group" text, hold integer, delay float8)
-               left join lateral (
-                   select clock_timestamp() as held_at where hold is not null and not exists(
-                       select from pgmq.q_jobs where headers ->> 'x-pgmq-group' = "group")
-                   limit 1) first on true
-               returning msg_id, last_read_at is not null as held)
-           select msg_id as "job!", held as "held!",
-                  case when not held then pg_notify($2, '')::text end as _woken
-           from sent order by msg_id"#,
-        Json(jobs) as _,
-        WAKE,
-    )
-    .map(|row| Sent { job: row.job.into(), held: row.held })
-    .fetch_all(conn)
-    .await
+    Ok(sent)
 }
 
-#[derive(Clone, Copy, Serialize)]
-pub struct Holder {
-    pub person: PersonId,
-    #[serde(flatten)]
-    pub claim: Claim,
-}
-
-/// Locks each person and then their job, unless someone else has. True for those whose claim is then
-/// known to hold, which it does until the transaction ends.
-pub async fn fence(conn: &mut Conn, holders: &[Holder]) -> sqlx::Result<Vec<bool>> {
-    // The job is looked up through the locked row, which settles the order of the two locks.
+/// Of the groups in which `jobs` want a claim, those that have a job already.
+async fn busy_groups(conn: &mut Conn, jobs: &[NewJob]) -> sqlx::Result<Vec<String>> {
+    let groups: Vec<_> = jobs.iter().filter(|it| it.claim).map(|it| it.group.clone()).collect();
+    if groups.is_empty() {
+        return Ok(groups);
+    }
     sqlx::query_scalar!(
-        r#"select holds is not null as "holds!"
-           from rows from (jsonb_to_recordset($1) as (person bigint, job bigint, token integer))
-               with ordinality holder
-           left join lateral (
-               select id from people where id = person for no key update skip locked) locked on true
-           left join lateral (
-               select true as holds from pgmq.q_jobs
-               where msg_id = job and read_ct = token and locked.id = person
-               for update skip locked) held on true
-           order by ordinality"#,
-        Json(holders) as _,
+        r#"select headers ->> 'x-pgmq-group' as "group!" from pgmq.q_jobs
+           where headers ->> 'x-pgmq-group' = any($1)"#,
+        &groups
     )
+    .persistent(false)
     .fetch_all(conn)
     .await
 }
 
-pub struct Taken {
-    pub claim: Claim,
-    /// From 1. Every earlier one ended in an error or a crash.
-    pub attempt: i32,
-    pub job: Value,
+/// The jobs whose claims still hold, which they then do until the transaction ends.
+pub async fn fence(conn: &mut Conn, claims: &[Claim]) -> sqlx::Result<Vec<JobId>> {
+    let (jobs, tokens) = columns(claims);
+    sqlx::query_scalar!(
+        r#"select msg_id as "job: JobId" from pgmq.q_jobs
+           where msg_id = any($1) and read_ct = ($2::int[])[array_position($1, msg_id)]
+           for update"#,
+        &jobs,
+        &tokens,
+    )
+    .persistent(false)
+    .fetch_all(conn)
+    .await
 }
 
 /// Leases the oldest job of up to `limit` groups.
-pub async fn take(conn: &mut Conn, seconds: i32, limit: i32) -> sqlx::Result<Vec<Taken>> {
+pub async fn take(conn: &mut Conn, limit: i32) -> sqlx::Result<Vec<(Claim, Value)>> {
     sqlx::query!(
-        r#"select msg_id as "job!", read_ct as "token!", message as "message!",
-                  read_ct - coalesce((headers -> 'x-counted-from')::integer, 0) as "attempt!"
+        r#"select msg_id as "job!", read_ct as "token!", message as "message!"
            from pgmq.read_grouped_head('jobs', $1, $2)"#,
-        seconds,
+        LEASE_SECONDS,
         limit,
     )
-    .map(|row| Taken {
-        claim: Claim { job: row.job.into(), token: row.token },
-        attempt: row.attempt,
-        job: row.message,
-    })
+    .map(|row| (Claim { job: row.job.into(), token: row.token }, row.message))
     .fetch_all(conn)
     .await
 }
 
-/// Leases a run's job wherever it stands in its group, unless it is held or delayed.
-pub async fn take_out_of_turn(
-    conn: &mut Conn,
-    run: RunId,
-    seconds: i32,
-) -> sqlx::Result<Option<Claim>> {
+/// Leases this very job wherever it stands in its group, unless it is held or delayed.
+pub async fn take_out_of_turn(conn: &mut Conn, job: &Value) -> sqlx::Result<Option<Claim>> {
     sqlx::query_as!(
         Claim,
-        "update pgmq.q_jobs
-         set vt = clock_timestamp() + $2::int * interval '1 second', read_ct = read_ct + 1,
-             last_read_at = clock_timestamp()
-         where msg_id = (select job_id from runs where id = $1) and vt <= clock_timestamp()
-         returning msg_id as job, read_ct as token",
-        run.0,
-        seconds,
+        r#"select msg_id as "job!", read_ct as "token!" from pgmq.read('jobs', $1, 1, $2)"#,
+        LEASE_SECONDS,
+        job,
     )
     .fetch_optional(conn)
     .await
 }
 
-/// Extends the claims that still hold. A locked job is being written to, and is safe meanwhile.
-pub async fn renew(conn: &mut Conn, claims: &[Claim], seconds: i32) -> sqlx::Result<()> {
-    let (jobs, tokens): (Vec<_>, Vec<_>) =
-        claims.iter().map(|claim| (claim.job.0, claim.token)).unzip();
-    sqlx::query!(
-        "update pgmq.q_jobs set vt = clock_timestamp() + $3::int * interval '1 second'
-         where msg_id in (
-             select msg_id from pgmq.q_jobs
-             where (msg_id, read_ct) in (select * from unnest($1::bigint[], $2::int[]))
-             for update skip locked)",
+/// Hides the jobs whose claims still hold for `time`. It skips any that another transaction has
+/// locked, since nobody can take those meanwhile.
+pub async fn hide(conn: &mut Conn, claims: &[Claim], time: Duration) -> sqlx::Result<()> {
+    let (jobs, tokens) = columns(claims);
+    sqlx::query_scalar!(
+        "select count(*) from pgmq.set_vt(
+             'jobs',
+             array(select msg_id from pgmq.q_jobs
+                   where (msg_id, read_ct) in (select * from unnest($1::bigint[], $2::int[]))
+                   for update skip locked),
+             clock_timestamp() + make_interval(secs => $3))",
         &jobs,
         &tokens,
-        seconds,
+        time.as_secs_f64(),
     )
-    .execute(conn)
-    .await
-    .map(drop)
-}
-
-/// Gives up the claim, and offers the job again after `delay`. Its attempts are counted afresh.
-pub async fn postpone(conn: &mut Conn, claim: Claim, delay: Duration) -> sqlx::Result<()> {
-    hand_back(conn, claim, delay, false).await
-}
-
-/// As [`postpone`], after an attempt that failed.
-pub async fn retry(conn: &mut Conn, claim: Claim, delay: Duration) -> sqlx::Result<()> {
-    hand_back(conn, claim, delay, true).await
-}
-
-async fn hand_back(
-    conn: &mut Conn,
-    claim: Claim,
-    delay: Duration,
-    failed: bool,
-) -> sqlx::Result<()> {
-    // Raising the token fences the holder. It is no attempt, so the count's base moves with it.
-    sqlx::query!(
-        "update pgmq.q_jobs
-         set vt = clock_timestamp() + make_interval(secs => $3), read_ct = read_ct + 1,
-             headers = headers || jsonb_build_object('x-counted-from', 1 + case
-                 when $4 then coalesce((headers -> 'x-counted-from')::integer, 0) else read_ct end)
-         where msg_id = $1 and read_ct = $2",
-        claim.job.0,
-        claim.token,
-        delay.as_secs_f64(),
-        failed,
-    )
-    .execute(conn)
+    .persistent(false)
+    .fetch_one(conn)
     .await
     .map(drop)
 }
 
 /// Removes jobs, which fences their holders, and wakes the dispatchers if others waited behind them.
 pub async fn delete(conn: &mut Conn, jobs: &[JobId]) -> sqlx::Result<()> {
-    sqlx::query!(
-        "with gone as (
-             delete from pgmq.q_jobs where msg_id = any(array(select unnest($1::bigint[])))
-             returning msg_id, headers)
-         select from gone, lateral (
-             select pg_notify($2, '') from pgmq.q_jobs next
-             where next.headers ->> 'x-pgmq-group' = gone.headers ->> 'x-pgmq-group'
-               and next.msg_id > gone.msg_id
-             limit 1) woken",
+    sqlx::query_scalar!(
+        "select (select count(*) from pgmq.delete('jobs', $1::bigint[]))
+              + (select count(pg_notify($2, '')) from pgmq.q_jobs gone
+                 where msg_id = any($1) and exists(
+                     select from pgmq.q_jobs where msg_id > gone.msg_id
+                       and headers ->> 'x-pgmq-group' = gone.headers ->> 'x-pgmq-group'))",
         jobs as _,
         WAKE,
     )
-    .execute(conn)
+    .persistent(false)
+    .fetch_one(conn)
     .await
     .map(drop)
+}
+
+pub struct Queued {
+    pub id: JobId,
+    pub job: Value,
+    pub group: String,
+    pub enqueued_at: DateTime<Utc>,
+    /// While a worker holds it or it waits for a retry.
+    pub held_until: Option<DateTime<Utc>>,
+}
+
+/// Every job after the id `after`, oldest first.
+pub fn queued(conn: &mut Conn, after: i64) -> BoxStream<'_, sqlx::Result<Queued>> {
+    sqlx::query_as!(
+        Queued,
+        r#"select msg_id as id, message as "job!", headers ->> 'x-pgmq-group' as "group!", enqueued_at,
+                  case when vt > clock_timestamp() then vt end as held_until
+           from pgmq.q_jobs where msg_id > $1 order by msg_id"#,
+        after
+    )
+    .fetch(conn)
 }
 
 /// How many jobs there are, and the age of the oldest in seconds.
@@ -221,4 +199,8 @@ pub async fn depth_and_age(conn: &mut Conn) -> sqlx::Result<(i64, f64)> {
     .map(|row| (row.depth, row.age))
     .fetch_one(conn)
     .await
+}
+
+fn columns(claims: &[Claim]) -> (Vec<i64>, Vec<i32>) {
+    claims.iter().map(|claim| (claim.job.0, claim.token)).unzip()
 }

@@ -5,9 +5,6 @@ mod dispatcher;
 pub mod jobs;
 mod lease;
 
-pub use dispatcher::{Queue, Task};
-pub use jobs::{Claim, Holder, NewJob};
+pub use dispatcher::Queue;
+pub use jobs::{Claim, NewJob, Queued, Sent, delete, fence, queued, send, take_out_of_turn};
 pub use lease::{Lease, LeaseLost};
-
-/// How long a job stays with a holder that has gone silent.
-pub const LEASE_SECONDS: i32 = 10;

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use crate::{
     base::MediaId,
     engine::{
-        conversation::{File, media},
+        conversation::{File, media, stub},
         run::Work,
-        tool::{ReadStored, Tool, stub},
+        tool::{ReadStored, Tool},
     },
     llm::{Media, Message, ToolCall, ToolResult},
 };
@@ -65,7 +65,7 @@ impl Viewer {
         let ids = (calls.iter())
             .filter(|call| call.name == ReadStored::NAME && worked(&call.id))
             .filter_map(|call| serde_json::from_str::<Asked>(&call.arguments).ok())
-            .filter(|asked| [PHOTO, DOCUMENT].contains(&asked.kind.as_str()));
+            .filter(|asked| [PHOTO, DOCUMENT].contains(&asked.kind.to_lowercase().as_str()));
         let ids = ids.map(|asked| asked.id).collect();
         self.show(work, ids).await
     }

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     base::Trust,
-    engine::run::Work,
+    engine::run::{JournalPath, Work},
     llm::{Message, Reply, Request, Stop, ToolResult},
 };
 
@@ -35,7 +35,7 @@ pub struct Ending {
 /// Lets `worker` work on `input` until its step ends. Its entries are journalled under `path`.
 pub async fn converse(
     work: &Work,
-    path: &str,
+    path: &JournalPath,
     mut worker: Worker,
     input: String,
 ) -> anyhow::Result<Ending> {
@@ -50,7 +50,7 @@ pub async fn converse(
     let mut conversation = Conversation { work, worker, request, viewer, calls, chances };
     let outcome = conversation.run(path).await?;
     let Conversation { worker, calls, .. } = conversation;
-    Ok(Ending { outcome, trust: worker.trust, ends_on_refusal: calls.end_on_refusal })
+    Ok(Ending { outcome, trust: worker.trust, ends_on_refusal: calls.ends_on_refusal })
 }
 
 struct Conversation<'a> {
@@ -71,12 +71,12 @@ struct Chances {
 }
 
 impl Conversation<'_> {
-    async fn run(&mut self, path: &str) -> anyhow::Result<StepOutcome> {
+    async fn run(&mut self, path: &JournalPath) -> anyhow::Result<StepOutcome> {
         let (mut calls, mut tokens) = (0, 0);
         for turn in 0..MOST_TURNS {
             let specs = self.worker.tools.iter().map(|tool| tool.spec());
             self.request.tools = specs.chain([end_step::spec(self.work.run.kind)]).collect();
-            let path = format!("{path}/turn/{turn}");
+            let path = path.turns().child(turn);
             let (deadline, agent) = (self.worker.deadline, self.worker.agent());
             let reply = match ask_by(deadline, self.work, &path, &agent, &self.request).await? {
                 Ok(reply) => reply,
@@ -106,7 +106,11 @@ impl Conversation<'_> {
     }
 
     /// Acts on a whole reply. Unless that ends the step, the request is made ready for the next.
-    async fn answer(&mut self, path: &str, reply: Reply) -> anyhow::Result<Option<StepOutcome>> {
+    async fn answer(
+        &mut self,
+        path: &JournalPath,
+        reply: Reply,
+    ) -> anyhow::Result<Option<StepOutcome>> {
         let turn = Turn::take(self.work, path, &mut self.worker, &reply.calls).await?;
         self.calls.add(&turn);
         if self.is_costly_mistake(&reply, &turn) && replace(&mut self.chances.wrote_badly, true) {

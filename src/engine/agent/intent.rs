@@ -35,7 +35,7 @@ pub enum StepOutcome {
 impl Intent {
     /// Whether a step that made these `calls` was to change something and has not.
     pub fn is_unmet(self, work: &Work, calls: &[Record]) -> bool {
-        let has_read = calls.iter().any(|call| call.verdict == CallStatus::Read)
+        let has_read = calls.iter().any(|call| call.status == CallStatus::Read)
             || attachments::are_in(&work.run.request);
         let is_change = match self {
             // Trying to change something declares it as well as any field does.
@@ -61,6 +61,6 @@ impl Intent {
 pub fn is_left_to_person(work: &Work, calls: &[Record]) -> bool {
     let has_link = |call: &Record| call.outcome.shown.has(&PartKind::Link);
     let lacks_account =
-        |call: &Record| call.verdict == CallStatus::Refused && run::has_invited(work);
+        |call: &Record| call.status == CallStatus::Refused && run::has_invited(work);
     calls.iter().any(|call| has_link(call) || lacks_account(call))
 }

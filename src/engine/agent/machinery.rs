@@ -3,7 +3,7 @@
 use super::end_step;
 use crate::{
     base::{clip, without_nul},
-    engine::tool,
+    engine::services::Services,
 };
 
 /// Tags around tool calls, and the keys of our own structured outputs.
@@ -25,14 +25,14 @@ const MARKS: [&str; 10] = [
 const LONGEST: usize = 40_000;
 
 /// `words`, or nothing if they hold machinery. Only a runaway reply is cut short.
-pub fn fit_to_send(words: &str) -> String {
-    if is_in(words) { String::new() } else { clip(without_nul(words).trim(), LONGEST) }
+pub fn fit_to_send(services: &Services, words: &str) -> String {
+    if is_in(services, words) { String::new() } else { clip(without_nul(words).trim(), LONGEST) }
 }
 
-fn is_in(words: &str) -> bool {
+fn is_in(services: &Services, words: &str) -> bool {
     MARKS.iter().any(|mark| words.contains(mark))
         || spells_call(words, end_step::NAME)
-        || tool::all().any(|tool| spells_call(words, tool.name()))
+        || services.abilities().all_tools().any(|tool| spells_call(words, tool.name()))
 }
 
 /// As JSON or as a function call. Code that the person asked for names none of our tools.

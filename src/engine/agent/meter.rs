@@ -12,7 +12,7 @@ use crate::{
     channels::Download,
     engine::{
         budget::{self, Admission, Hold, InFlight, ModelCall, Reached, RunHolds},
-        run::{Progress, Work},
+        run::{JournalPath, Progress, Work},
         services::Services,
     },
     llm::{ModelError, Reply, Request, Usage},
@@ -97,7 +97,7 @@ impl<'a> Bill<'a> {
 /// Asks the model, unless the journal already holds its reply under `path`.
 pub async fn ask(
     work: &Work,
-    path: &str,
+    path: &JournalPath,
     agent: &Agent<'_>,
     request: &Request,
 ) -> anyhow::Result<Result<Reply, Unanswered>> {
@@ -108,7 +108,7 @@ pub async fn ask(
 pub(super) async fn ask_by(
     deadline: Instant,
     work: &Work,
-    path: &str,
+    path: &JournalPath,
     agent: &Agent<'_>,
     request: &Request,
 ) -> anyhow::Result<Result<Reply, Unanswered>> {
@@ -126,7 +126,7 @@ pub(super) async fn ask_by(
 /// Asks the model without the journal, for a reply that no effect depends on.
 pub async fn ask_once(
     payer: &Payer<'_>,
-    path: &str,
+    path: &JournalPath,
     agent: &Agent<'_>,
     request: &Request,
 ) -> anyhow::Result<Result<Reply, Unanswered>> {
@@ -184,14 +184,14 @@ pub async fn transcribe(work: &Work, voice: &Download) -> anyhow::Result<Option<
             Bill::of_failure(&hold, error, cost)
         }
     };
-    record(services, &hold, "transcribe", bill, started.elapsed()).await?;
+    record(services, &hold, &JournalPath::named("transcribe"), bill, started.elapsed()).await?;
     Ok(heard.ok())
 }
 
 async fn record(
     services: &Services,
     hold: &Hold,
-    path: &str,
+    path: &JournalPath,
     Bill { model, usage, cost }: Bill<'_>,
     took: Duration,
 ) -> anyhow::Result<()> {
@@ -203,7 +203,7 @@ async fn record(
     let count = |n: u32| i32::try_from(n).unwrap_or(i32::MAX);
     let call = ModelCall {
         hold: hold.clone(),
-        path: path.into(),
+        path: path.to_string(),
         answered_by: model.into(),
         failed,
         input_tokens: count(input),

@@ -12,7 +12,7 @@ mod turn;
 mod worker;
 
 pub use conversation::{Ending, converse};
-pub use definitions::{CLASSIFIER, COMPOSER, PLANNER, SUMMARY};
+pub use definitions::{Agent, CLASSIFIER, COMPOSER, PLANNER, Role, SUMMARY};
 pub use intent::{Intent, StepOutcome, is_left_to_person};
 pub use machinery::fit_to_send;
 pub use meter::{Payer, Unanswered, ask, ask_once, transcribe};

@@ -4,14 +4,15 @@ use std::{borrow::Cow, sync::Arc};
 
 use anyhow::ensure;
 
-use super::definitions::{Agent, INTERNAL, SERVER, SPECIALIST_RULES, SPECIALISTS, specialist};
+use super::definitions::{Agent, INTERNAL, SERVER, SPECIALIST_RULES};
 use crate::{
     base::{Trust, clip},
     connectors::mcp::{Server, State},
     engine::{
+        abilities::Abilities,
         library::{self, AgentFile, Mode},
         services::Services,
-        tool::{self, AnyTool, remote},
+        tool::{AnyTool, remote},
     },
     llm::Tier,
 };
@@ -34,7 +35,7 @@ impl<'a> Specialist<'a> {
         let files = services.library.agents.loaded.iter().filter(|it| it.mode == Mode::Specialist);
         let servers =
             services.mcp.all().iter().filter(|it| it.status().state != State::Misconfigured);
-        let built_in = SPECIALISTS.iter().map(Self::BuiltIn);
+        let built_in = services.abilities().specialists().into_iter().map(Self::BuiltIn);
         built_in.chain(files.map(Self::File)).chain(servers.map(Self::Server)).collect()
     }
 
@@ -75,7 +76,7 @@ impl<'a> Specialist<'a> {
             Self::File(file) => &file.prompt,
             Self::Server(_) => SERVER,
         };
-        prompt.strip_suffix(SPECIALIST_RULES).unwrap_or(prompt).trim_end()
+        prompt.trim_end()
     }
 
     pub fn prompt(&self) -> String {
@@ -89,10 +90,10 @@ impl<'a> Specialist<'a> {
         }
     }
 
-    pub async fn tools(&self) -> Vec<Arc<dyn AnyTool>> {
+    pub async fn tools(&self, abilities: &Abilities) -> Vec<Arc<dyn AnyTool>> {
         match self {
-            Self::BuiltIn(agent) => agent.tools.iter().filter_map(|it| tool::find(it)).collect(),
-            Self::File(file) => file.tools.iter().filter_map(|it| tool::find(it)).collect(),
+            Self::BuiltIn(agent) => abilities.tools_of(agent),
+            Self::File(file) => file.tools.iter().filter_map(|it| abilities.tool(it)).collect(),
             Self::Server(server) => remote::tools(server).await,
         }
     }
@@ -125,21 +126,28 @@ fn describe(server: &Server) -> String {
 
 /// Refuses an operator's agent that takes a built-in name, or names a tool or a specialist that is
 /// neither built in nor among `files`.
-pub fn check_file(file: &AgentFile, files: &[AgentFile]) -> anyhow::Result<()> {
+pub fn check_file(
+    abilities: &Abilities,
+    file: &AgentFile,
+    files: &[AgentFile],
+) -> anyhow::Result<()> {
+    let built_in = abilities.specialists();
+    let is_built_in = |name: &str| built_in.iter().any(|agent| agent.name == name);
+    let offered: Vec<_> = built_in.iter().flat_map(|agent| abilities.tools_of(agent)).collect();
     for name in file.names() {
-        let is_reserved = specialist(name).is_some()
+        let is_reserved = is_built_in(name)
             || INTERNAL.iter().any(|agent| agent.name == name)
             || names_servers(name);
         ensure!(!is_reserved, "the name {name} is taken");
     }
     for (position, tool) in file.tools.iter().enumerate() {
-        let is_known = SPECIALISTS.iter().any(|agent| agent.tools.contains(&tool.as_str()));
+        let is_known = offered.iter().any(|it| it.name() == tool);
         ensure!(is_known, "there is no tool {tool}");
         ensure!(!file.tools[..position].contains(tool), "it lists {tool} twice");
     }
     for name in file.specialists.iter().flatten() {
         let is_file = files.iter().any(|it| it.mode == Mode::Specialist && it.name == *name);
-        let is_known = is_file || specialist(name).is_some() || names_servers(name);
+        let is_known = is_file || is_built_in(name) || names_servers(name);
         ensure!(is_known, "there is no specialist {name}");
     }
     Ok(())

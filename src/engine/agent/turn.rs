@@ -14,7 +14,7 @@ use crate::{
     base::{RunKind, Trust, without_invisible},
     engine::{
         reply::{PartKind, only_asks},
-        run::{self, Work},
+        run::{self, JournalPath, Work},
         tool::{self, AnyTool, Call, CallStatus, Invocation, Record},
     },
     llm::{ToolCall, ToolResult},
@@ -43,7 +43,7 @@ pub struct Turn {
 pub struct Calls {
     records: Vec<Record>,
     /// Whether a change failed in the last turn that tried any, and so was never put right.
-    pub end_on_refusal: bool,
+    pub ends_on_refusal: bool,
 }
 
 impl Calls {
@@ -52,7 +52,7 @@ impl Calls {
         // A call that could not even be read leaves no record.
         let has_failed = turn.records.iter().any(Record::is_refused_change)
             || (has_acted && turn.results.len() > turn.records.len());
-        self.end_on_refusal = has_failed || (self.end_on_refusal && !has_acted);
+        self.ends_on_refusal = has_failed || (self.ends_on_refusal && !has_acted);
         self.records.extend_from_slice(&turn.records);
     }
 }
@@ -69,7 +69,7 @@ impl Turn {
     /// Makes the calls in order. Each result marks `worker` before the next call.
     pub async fn take(
         work: &Work,
-        path: &str,
+        path: &JournalPath,
         worker: &mut Worker,
         calls: &[ToolCall],
     ) -> anyhow::Result<Self> {
@@ -87,14 +87,14 @@ impl Turn {
                 turn.results.push(result(mistake.clone(), true));
                 continue;
             }
-            let (path, position) = (format!("{path}/call/{index}"), turn.records.len());
+            let (path, position) = (path.call(*index), turn.records.len());
             let mut call = Call::new(work, &path, &worker.trust);
             call.mode = worker.mode;
             let invoking = tool::invoke(call, invocations[position], &invocations[position + 1..]);
             let record = Box::pin(invoking).await?;
             worker.trust = worker.trust.join(&record.outcome.mark);
             worker.offer_reader_for(&record.outcome.content);
-            let is_error = record.verdict == CallStatus::Refused;
+            let is_error = record.status == CallStatus::Refused;
             turn.results.push(result(record.outcome.content.clone(), is_error));
             turn.records.push(record);
         }
@@ -102,7 +102,7 @@ impl Turn {
     }
 
     pub fn only_repeats(&self) -> bool {
-        !self.records.is_empty() && self.records.iter().all(|it| it.verdict == CallStatus::Repeated)
+        !self.records.is_empty() && self.records.iter().all(|it| it.status == CallStatus::Repeated)
     }
 
     /// Checks a claim that was made in this turn.
@@ -111,7 +111,7 @@ impl Turn {
         claim: &Claim,
         work: &Work,
         worker: &Worker,
-        Calls { records: calls, end_on_refusal }: &Calls,
+        Calls { records: calls, ends_on_refusal }: &Calls,
     ) -> Result<StepOutcome, Objection> {
         let object = |reason, otherwise| Err(Objection { reason, otherwise });
         if !self.bears_out(claim) {
@@ -122,7 +122,11 @@ impl Turn {
         }
         let spells_call =
             worker.tools.iter().any(|tool| machinery::spells_call(claim.words(), tool.name()));
-        let words = if spells_call { String::new() } else { machinery::fit_to_send(claim.words()) };
+        let words = if spells_call {
+            String::new()
+        } else {
+            machinery::fit_to_send(&work.services, claim.words())
+        };
         let as_done = |words| worker.intent.judge(work, calls, words);
         if words.is_empty() && !claim.words().is_empty() {
             return object(MACHINERY, Some(as_done(words)));
@@ -138,7 +142,7 @@ impl Turn {
             }
             Claimed::Done | Claimed::Silent => match (words.is_empty(), as_done(words)) {
                 (_, StepOutcome::Unchanged) => object(UNCHANGED, Some(StepOutcome::Unchanged)),
-                (_, StepOutcome::Said(words)) if *end_on_refusal && !words.is_empty() => {
+                (_, StepOutcome::Said(words)) if *ends_on_refusal && !words.is_empty() => {
                     object(PARTLY, Some(StepOutcome::Said(String::new())))
                 }
                 (true, outcome) if !is_told && !run::has_invited(work) => {
@@ -152,11 +156,11 @@ impl Turn {
     /// Whether the calls went as a model must have expected, which wrote `claim` without seeing
     /// their results.
     fn bears_out(&self, claim: &Claim) -> bool {
-        let is_foreseen = |Record { verdict, outcome, .. }: &Record| {
+        let is_foreseen = |Record { status, outcome, .. }: &Record| {
             let shows = |kind| outcome.shown.has(&kind);
             // Words that were written in advance may say that all went well.
             let fits = claim.words().is_empty() || !shows(PartKind::Notice);
-            match verdict {
+            match status {
                 // An outside service's own account of a change is for the model to read.
                 CallStatus::Changed => fits && outcome.mark == Trust::Trusted,
                 CallStatus::Asked => claim.words().is_empty(),

@@ -48,7 +48,7 @@ impl Worker {
             prompt: specialist.prompt(),
             tier,
             max_tokens,
-            tools: specialist.tools().await,
+            tools: specialist.tools(work.services.abilities()).await,
             mode: work.mode,
             deadline: work.deadline,
             trust: trust.join(&specialist.trust()),
@@ -76,7 +76,7 @@ impl Worker {
         {
             worker.prompt += &format!("\n{}\n", specialist.guidance());
             worker.max_tokens = worker.max_tokens.max(specialist.limits().1);
-            for tool in specialist.tools().await {
+            for tool in specialist.tools(work.services.abilities()).await {
                 if worker.tools.iter().all(|other| other.name() != tool.name()) {
                     worker.tools.push(tool);
                 }

@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     base::{Address, Cap, Money, PersonId, config::BudgetSettings},
+    channels::Billing,
     db::Conn,
 };
 
@@ -59,7 +60,7 @@ pub async fn cap_on_texts(
 ) -> sqlx::Result<Option<Reached>> {
     let today = budgets::texter(conn, payer, to, day).await?;
     // Other channels are free, unless their texts are going out by SMS instead.
-    if !to.channel().is_twilio() && today.spent_on_texts == Money(0) {
+    if to.channel().capabilities().billing == Billing::Free && today.spent_on_texts == Money(0) {
         return Ok(None);
     }
     let own_cap = rules::daily_cap(settings, today.own_limit);

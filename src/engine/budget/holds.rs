@@ -15,6 +15,7 @@ use std::{
 
 use anyhow::Result;
 use async_trait::async_trait;
+use sqlx::PgPool;
 use tokio::time::{Instant, sleep};
 
 use super::{
@@ -26,7 +27,7 @@ use super::{
 };
 use crate::{
     base::{Cap, Money, PersonId, RunId, config::BudgetSettings},
-    db::{Batched, Batches, Conn},
+    db::{Batched, Batches, IfLocked},
 };
 
 /// Time past a call's deadline in which it is recorded.
@@ -128,7 +129,8 @@ struct Holding {
 impl Batched for Holding {
     type Outcome = Ruling;
 
-    async fn together(conn: &mut Conn, batch: &[&Self]) -> Result<Vec<Option<Ruling>>> {
+    async fn run(pool: &PgPool, batch: &[&Self], _: IfLocked) -> Result<Vec<Option<Ruling>>> {
+        let conn = &mut *pool.acquire().await?;
         let Some(first) = batch.first() else { return Ok(Vec::new()) };
         let (day, settings) = (first.hold.day, &*first.settings);
         let holds: Vec<_> = batch.iter().map(|holding| &holding.hold).collect();
@@ -193,9 +195,9 @@ impl Holding {
 impl Batched for ModelCall {
     type Outcome = ();
 
-    async fn together(conn: &mut Conn, batch: &[&Self]) -> Result<Vec<Option<()>>> {
+    async fn run(pool: &PgPool, batch: &[&Self], _: IfLocked) -> Result<Vec<Option<()>>> {
         let entries: Vec<_> = batch.iter().flat_map(|call| settlement(call)).collect();
-        ledger::add_calls(conn, batch, &entries).await?;
+        ledger::add_calls(&mut *pool.acquire().await?, batch, &entries).await?;
         Ok(vec![Some(()); batch.len()])
     }
 }

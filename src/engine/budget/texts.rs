@@ -3,20 +3,20 @@
 use super::ledger::{self, Amounts, Entry};
 use crate::{
     base::{Channel, Money, TextPrices},
-    channels,
+    channels::{self, Billing},
     db::Conn,
     engine::outbox::{Charge, TextCost},
 };
 
 /// The cost of one part, as it is rendered for `channel`.
 pub fn text_cost(prices: TextPrices, channel: Channel, body: &str) -> TextCost {
-    match channel {
-        Channel::Sms => {
+    match channel.capabilities().billing {
+        Billing::BySegment => {
             let segments = channels::segments(body).try_into().unwrap_or(i32::MAX);
             TextCost { segments, cost: prices.sms_segment * segments.into() }
         }
-        Channel::WhatsApp => TextCost { segments: 0, cost: prices.whatsapp_message },
-        Channel::Telegram | Channel::Local => TextCost::default(),
+        Billing::ByMessage => TextCost { segments: 0, cost: prices.whatsapp_message },
+        Billing::Free => TextCost::default(),
     }
 }
 

@@ -1,6 +1,5 @@
 //! Answers a text whose tag names no thread or agent.
 
-use super::Command;
 use crate::{
     base::{Tag, Text, Thread, clip, one_line},
     engine::{

@@ -1,6 +1,5 @@
 //! Reads what follows a command, and words its answer.
 
-use super::{AnyCommand, Command};
 use crate::{
     base::{Address, Text, clip},
     engine::{

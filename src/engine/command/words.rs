@@ -2,6 +2,9 @@
 
 use std::ops::Range;
 
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+
 pub struct Word {
     /// Lower case, without the punctuation around it.
     key: String,
@@ -115,4 +118,29 @@ impl<'a> Words<'a> {
         let bare = words.without_ending("please|pls|plz|thanks|thank you|thx");
         if bare.ends_with("say|a|send|give") { words } else { bare }
     }
+}
+
+/// When and where a text was sent.
+#[derive(Clone, Copy)]
+pub struct Sent {
+    pub now: DateTime<Utc>,
+    pub zone: Tz,
+}
+
+/// Whether a second sentence or a second request follows.
+pub fn asks_for_more(words: Words) -> bool {
+    const REQUESTS: &str = "add|also|again|what|what's|show|list|set|delete|remove|cancel|remember|forget|can you|put|repeat|nag|keep";
+    let sentences = words.text().match_indices(". ").any(|(at, _)| {
+        let before =
+            words.text().get(..at).unwrap_or_default().rsplit(' ').next().unwrap_or_default();
+        !matches!(before.to_lowercase().as_str(), "dr" | "mr" | "mrs" | "ms" | "st" | "prof")
+    });
+    sentences
+        || words.text().contains("? ")
+        || words.text().contains("! ")
+        || words.contains("remind|reminder|also")
+        || words.cuts().any(|(before, rest)| {
+            let joined = before.ends_with("and|then") || before.ends_clause();
+            joined && rest.starts_with(REQUESTS)
+        })
 }

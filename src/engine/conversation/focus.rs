@@ -2,7 +2,7 @@
 
 use super::messages::Question;
 use crate::{
-    base::{MessageKind, ReminderId, RunId, ThreadId},
+    base::{MessageKind, RunId, ThreadId},
     db::Conn,
 };
 
@@ -28,13 +28,13 @@ pub async fn last_said(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Option
 pub async fn set_list(
     conn: &mut Conn,
     thread: ThreadId,
-    shown: &[ReminderId],
+    shown: &[i64],
     by: Option<RunId>,
 ) -> sqlx::Result<()> {
     sqlx::query!(
         "update threads set last_list = $2, listed_by = $3 where id = $1",
         thread.0,
-        shown as _,
+        shown,
         by.map(|run| run.0),
     )
     .execute(conn)
@@ -42,15 +42,15 @@ pub async fn set_list(
     .map(drop)
 }
 
-/// Whether nothing but shortcuts, whose journal paths start with `shortcut`, has been answered
-/// since the reminders were listed. Any other answer may have held a numbered list of its own.
-pub async fn list_stands(conn: &mut Conn, thread: ThreadId, shortcut: &str) -> sqlx::Result<bool> {
+/// Whether only shortcuts have been answered since the list was shown.
+/// Any other answer may have held a numbered list of its own.
+pub async fn list_stands(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<bool> {
     sqlx::query_scalar!(
         r#"select listed_by is not null and not exists(
                select from runs run
                where run.person_id = thread.person_id and run.id > thread.listed_by
                  and run.thread_id = thread.id and run.state <> 'open' and run.kind <> 'approval'
-                 and not exists(select from journal where run_id = run.id and starts_with(path, $2))
+                 and not exists(select from journal where run_id = run.id and by_shortcut)
            ) and not exists(
                -- A run that the list overtook.
                select from (select thread_id, finished_at from runs
@@ -61,7 +61,6 @@ pub async fn list_stands(conn: &mut Conn, thread: ThreadId, shortcut: &str) -> s
            ) as "stands!"
            from threads thread where id = $1"#,
         thread.0,
-        shortcut,
     )
     .fetch_one(conn)
     .await

@@ -27,7 +27,7 @@ pub struct Past {
 /// The newest `most` messages of a thread that its summary does not cover.
 #[derive(Clone, Copy, Serialize)]
 pub struct Span {
-    thread: ThreadId,
+    pub(super) thread: ThreadId,
     after: MessageId,
     most: usize,
 }

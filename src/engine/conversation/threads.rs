@@ -3,9 +3,11 @@
 use chrono::{DateTime, Utc};
 
 use crate::{
-    base::{MessageId, PersonId, ReminderId, RunId, Thread, ThreadId},
+    base::{MessageId, PersonId, RunId, Thread, ThreadId},
     db::Conn,
 };
+
+pub const MOST_OPEN: u8 = 20;
 
 /// A checked query for whole threads.
 macro_rules! select {
@@ -13,12 +15,8 @@ macro_rules! select {
         sqlx::query_as!(
             Thread,
             r#"select id, person_id as person, number, agent, safe, delegation,
-                      last_list as "last_list: _", summary, summarised_through, summary_epoch,
-                      announced,
-                      (select true from skills where person_id = thread.person_id and not deleted
-                       limit 1) is not null as "has_skills!",
-                      (select expires_at from skill_drafts where thread_id = thread.id)
-                          as drafting_until
+                      last_list, summary, summarised_through, summary_epoch,
+                      announced, dialogue_until
                from threads thread "#
                 + $rest,
             $argument
@@ -152,17 +150,13 @@ pub async fn announce(conn: &mut Conn, id: ThreadId) -> sqlx::Result<bool> {
         .map(|done| done.rows_affected() == 1)
 }
 
-/// Closes a thread. What waited there for an approval or an account is dropped, and its watches on
-/// mail go on in `heir`.
-pub async fn close(conn: &mut Conn, id: ThreadId, heir: ThreadId) -> sqlx::Result<()> {
+/// Closes a thread. The approvals that waited there are declined.
+pub async fn close(conn: &mut Conn, id: ThreadId) -> sqlx::Result<()> {
     sqlx::query!(
         "with declined as (
-             update approvals set state = 'declined' where thread_id = $1 and state = 'waiting'),
-         dropped as (delete from waiting_requests where thread_id = $1),
-         moved as (update watches set thread_id = $2 where thread_id = $1)
+             update approvals set state = 'declined' where thread_id = $1 and state = 'waiting')
          update threads set closed = true where id = $1",
         id.0,
-        heir.0,
     )
     .execute(conn)
     .await
@@ -176,16 +170,14 @@ pub async fn reopen(conn: &mut Conn, id: ThreadId) -> sqlx::Result<()> {
         .map(drop)
 }
 
-/// Has these reminders answer in `thread` from now on.
-pub async fn adopt_reminders(
+/// Until `until`, the thread's texts are answers to a command's question.
+pub async fn set_dialogue(
     conn: &mut Conn,
-    thread: ThreadId,
-    reminders: &[ReminderId],
+    id: ThreadId,
+    until: Option<DateTime<Utc>>,
 ) -> sqlx::Result<()> {
-    sqlx::query!("update reminders set thread_id = $1 where id = any($2)", thread.0, reminders as _)
-        .execute(conn)
-        .await
-        .map(drop)
+    let query = sqlx::query!("update threads set dialogue_until = $2 where id = $1", id.0, until);
+    query.execute(conn).await.map(drop)
 }
 
 /// Puts all that has been said and done in a thread out of the models' sight.

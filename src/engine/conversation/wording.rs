@@ -1,15 +1,18 @@
 //! The past and the person, in the words that a model is shown.
 
+use std::fmt::Display;
+
 use chrono_tz::Tz;
 use serde::Deserialize;
 
 use super::history::Past;
 use crate::{
     base::{MessageKind, Person, clip, without_tokens},
-    engine::tool::{AnyTool, Tool, stub},
+    engine::tool::{AnyTool, Tool},
     when,
 };
 
+pub const STUB_OPENING: &str = "[withheld ";
 /// Of a past message, in characters.
 const LONGEST_EXCERPT: usize = 400;
 
@@ -40,4 +43,9 @@ pub fn message_line(message: &Past, zone: Tz) -> String {
 pub fn name_line(person: &Person) -> Option<String> {
     let name = person.name.clone()?;
     Some(if person.name_untrusted { stub("name", person.id) } else { name })
+}
+
+/// What a model sees in place of an untrusted entry.
+pub fn stub(kind: &str, id: impl Display) -> String {
+    format!("{}{kind} {id}]", STUB_OPENING)
 }

@@ -1,42 +1,28 @@
 //! Admits texts, and commits each with its run and its job. Texts of different people that arrive
 //! together share one transaction.
 
-use std::sync::Arc;
-
 use anyhow::{Context, Result};
 use async_trait::async_trait;
-use sqlx::Connection;
+use sqlx::{Connection, PgPool};
 
 use super::{
-    Arrival,
+    incoming::Incoming,
     intake::{self, Disposition, Intake, Opening},
     overtake::{self, overtake},
     sender,
     senders::{self, SenderState, Sending},
 };
 use crate::{
-    base::{Channel, MessageKind, Person, Text},
-    channels::Inbound,
-    db::{
-        Batched, Conn, batch,
-        queue::{self, Claim},
-    },
+    base::{MessageKind, Person, Text},
+    db::{Batched, IfLocked, queue::Claim},
     engine::{
         conversation::{NewMessage, Row, media, messages, threads},
-        jobs,
+        jobs::{self, Start},
         outbox::Part,
-        people,
+        people::{self, Locked, linking},
         run::Subject,
-        services::Services,
     },
-    features::settings::Link,
 };
-
-pub struct Incoming {
-    pub services: Arc<Services>,
-    pub inbound: Inbound,
-    pub arrival: Arrival,
-}
 
 pub enum Accepted {
     /// It has a run, whose job the caller holds unless it must wait its turn.
@@ -45,89 +31,86 @@ pub enum Accepted {
     Settled(Vec<Part>),
 }
 
-/// A text, with its sender locked.
-struct Admitted<'a>(&'a Incoming, Person, SenderState);
+/// Commits a text, unless its sender may not text.
+pub async fn store(text: Incoming) -> Result<Accepted> {
+    let (services, inbound) = (&text.services, &text.inbound);
+    if let Some(code) = text.link_code() {
+        Box::pin(linking::redeem(services, code, &inbound.from)).await?;
+    }
+    if let Some(accepted) = services.batches.submit(text.clone()).await? {
+        return Ok(accepted);
+    }
+    if !Box::pin(sender::register(&text)).await? {
+        intake::ignore_stranger(&mut *services.conn().await?, &text).await?;
+        return Ok(Accepted::Settled(Vec::new()));
+    }
+    services.batches.submit(text.clone()).await?.context("the sender has just been erased")
+}
 
 #[async_trait]
 impl Batched for Incoming {
-    type Outcome = Accepted;
+    /// `None` if the address is nobody's yet.
+    type Outcome = Option<Accepted>;
 
-    /// Takes the first text of each person who is known, free and allowed.
-    async fn together(conn: &mut Conn, batch: &[&Self]) -> Result<Vec<Option<Accepted>>> {
-        let mut tx = conn.begin().await?;
+    /// Takes the first text of each person.
+    async fn run(
+        pool: &PgPool,
+        batch: &[&Self],
+        if_locked: IfLocked,
+    ) -> Result<Vec<Option<Self::Outcome>>> {
         let addresses: Vec<_> = batch.iter().map(|text| text.inbound.from.to_string()).collect();
-        let mut locked = people::lock_owners(&mut tx, &addresses).await?;
+        let owners = people::owners(&mut *pool.acquire().await?, &addresses).await?;
+        let (mut tx, mut locked) = Locked::people(pool, &owners, if_locked).await?;
         // Read after the locks, so that all which their last holders wrote is seen.
-        let sendings: Vec<_> = batch.iter().map(|text| text.sending()).collect();
-        let standings = senders::standings(&mut tx, &sendings).await?;
-
-        let (mut admitted, mut taken) = (Vec::new(), vec![false; batch.len()]);
-        for (place, standing) in standings.into_iter().enumerate() {
-            let text @ Self { services, inbound, arrival } = batch[place];
-            if let Some(standing) = standing
-                && let Some(at) = locked.iter().position(|person| person.id == standing.person)
-                && let person = locked.swap_remove(at)
-                && text.link_code().is_none()
-                && sender::let_in(&mut tx, services, &person, inbound, *arrival).await?
-            {
-                admitted.push(Admitted(text, person, standing));
-                taken[place] = true;
-            }
+        let sendings = batch.iter().map(|Self { inbound, .. }| Sending {
+            from: &inbound.from,
+            provider_id: &inbound.provider_id,
+        });
+        let states = senders::states(&mut tx, &sendings.collect::<Vec<_>>()).await?;
+        let (mut admitted, mut places, mut outcomes) = (Vec::new(), Vec::new(), Vec::new());
+        for (&text, state) in batch.iter().zip(states) {
+            let Some(state) = state else {
+                outcomes.push(Some(None));
+                continue;
+            };
+            let person = locked.extract_if(.., |it| it.id == state.person).next();
+            let outcome = match person {
+                Some(person) if sender::let_in(&mut tx, text, &person).await? => {
+                    admitted.push(Admitted(text, person, state));
+                    places.push(outcomes.len());
+                    None
+                }
+                Some(_) => {
+                    intake::ignore_stranger(&mut tx, text).await?;
+                    Some(Some(Accepted::Settled(Vec::new())))
+                }
+                None => None,
+            };
+            outcomes.push(outcome);
         }
-        let accepted = accept(&mut tx, admitted).await?;
-        tx.commit().await?;
-        Ok(batch::spread(&taken, accepted))
-    }
-
-    async fn alone(&self, conn: &mut Conn) -> Result<Accepted> {
-        let Self { services, inbound, arrival } = self;
-        let mut tx = conn.begin().await?;
-        if let Some(code) = self.link_code() {
-            people::redeem(&mut tx, code, &inbound.from, services.clock.now()).await?;
+        for (place, accepted) in places.into_iter().zip(accept(&mut tx, admitted).await?) {
+            outcomes[place] = Some(Some(accepted));
         }
-        let accepted = match sender::admit(&mut tx, services, inbound, *arrival).await? {
-            Some(person) => {
-                let standing = senders::standings(&mut tx, &[self.sending()]).await?.pop();
-                let standing = standing.flatten().filter(|it| it.person == person.id);
-                let standing = standing.context("the sender's address has just changed hands")?;
-                accept(&mut tx, vec![Admitted(self, person, standing)]).await?.pop()
-            }
-            None => intake::ignore_stranger(&mut tx, self).await.map(|()| None)?,
-        };
         tx.commit().await?;
-        Ok(accepted.unwrap_or(Accepted::Settled(Vec::new())))
+        Ok(outcomes)
     }
 }
 
-impl Incoming {
-    fn sending(&self) -> Sending<'_> {
-        Sending { from: &self.inbound.from, provider_id: &self.inbound.provider_id }
-    }
-
-    fn link_code(&self) -> Option<&str> {
-        let counts = !self.is_untrusted() && self.arrival != Arrival::Expired;
-        Link::code_in(&self.inbound.body).filter(|_| counts)
-    }
-
-    /// Whether someone else may have written it. Twilio's log does not mark a WhatsApp forward.
-    pub fn is_untrusted(&self) -> bool {
-        self.inbound.forwarded
-            || (self.arrival, self.inbound.from.channel()) == (Arrival::Backlog, Channel::WhatsApp)
-    }
-}
+/// A text, with its sender locked.
+pub(super) struct Admitted<'a>(&'a Incoming, Person, SenderState);
 
 /// One outcome for each text. No two may be of one person.
-async fn accept(conn: &mut Conn, texts: Vec<Admitted<'_>>) -> Result<Vec<Accepted>> {
+pub(super) async fn accept(conn: &mut Locked, texts: Vec<Admitted<'_>>) -> Result<Vec<Accepted>> {
     if texts.is_empty() {
         return Ok(Vec::new());
     }
     let people: Vec<_> = texts.iter().map(|Admitted(_, person, _)| person.id).collect();
     let mut threads = threads::open(conn, &people).await?;
     let (mut heard, mut openings, mut replies) = (Vec::new(), Vec::new(), Vec::new());
-    for Admitted(text, person, standing) in texts {
+    for Admitted(text, person, state) in texts {
         let open = threads.extract_if(.., |thread| thread.person == person.id).collect();
         let intake = Intake::new(conn, text, person, open);
-        replies.push(match intake.take(&standing, &mut heard).await? {
+        replies.push(match intake.take(&state, &mut heard).await? {
             Disposition::Settled(reply) => Some(reply),
             Disposition::Opens(opening) => {
                 openings.push(opening);
@@ -141,23 +124,31 @@ async fn accept(conn: &mut Conn, texts: Vec<Admitted<'_>>) -> Result<Vec<Accepte
     Ok(replies.into_iter().filter_map(outcome).collect())
 }
 
-async fn open_runs(conn: &mut Conn, openings: Vec<Opening<'_>>) -> sqlx::Result<Vec<Accepted>> {
+pub(super) async fn open_runs(
+    conn: &mut Locked,
+    openings: Vec<Opening<'_>>,
+) -> sqlx::Result<Vec<Accepted>> {
     if openings.is_empty() {
         return Ok(Vec::new());
     }
-    let runs: Vec<_> = openings.iter().map(|it| (&it.subject.run, it.wait)).collect();
-    let claims = jobs::open_runs_held(conn, &runs).await?;
+    let starts = openings.iter().map(|it| Start {
+        run: &it.subject.run,
+        delay: it.wait,
+        claim: it.provider_id.is_some(),
+    });
+    let claims = jobs::open_runs(conn, &starts.collect::<Vec<_>>()).await?;
     let waiting = openings.iter().zip(&claims).filter(|(_, claim)| claim.is_none());
-    let overtakes = waiting
-        .filter_map(|(it, _)| overtake::job_for(&it.subject.run, it.subject.person.zone, it.wait));
-    queue::jobs::send(conn, &overtakes.collect::<Vec<_>>()).await?;
+    let overtakes = waiting.filter_map(|(it, _)| {
+        overtake::job_for(it.services, &it.subject.run, it.subject.person.zone, it.wait)
+    });
+    jobs::enqueue(conn, &overtakes.collect::<Vec<_>>()).await?;
 
-    let runs: Vec<_> = runs.into_iter().map(|(run, _)| run).collect();
+    let runs: Vec<_> = openings.iter().map(|it| &it.subject.run).collect();
     let texts: Vec<_> = runs.iter().map(|run| Text::marked(&run.request, run.untrusted)).collect();
     let rows: Vec<_> = (openings.iter().zip(&runs).zip(&texts))
         .map(|((opening, run), text)| Row {
             message: NewMessage::of_run(run, MessageKind::Text, text, run.said_at),
-            provider_id: Some(opening.provider_id),
+            provider_id: opening.provider_id,
         })
         .collect();
     let messages = messages::insert(conn, &rows).await?;

@@ -8,7 +8,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::arrivals;
 use crate::{
     base::Address,
-    channels::{Inbound, twilio::Twilio},
+    channels::{Inbound, MessageLog},
     engine::services::Services,
 };
 
@@ -18,7 +18,7 @@ const ANSWER_WITHIN: TimeDelta = TimeDelta::minutes(3);
 /// The provider's ids of those of `missed` that a message of unknown origin followed.
 pub async fn find(
     services: &Services,
-    twilio: &Twilio,
+    log: &dyn MessageLog,
     missed: &[&Inbound],
 ) -> anyhow::Result<HashSet<String>> {
     let mut by_sender: HashMap<&Address, Vec<&Inbound>> = HashMap::new();
@@ -28,12 +28,12 @@ pub async fn find(
     let mut answered = HashSet::new();
     for (sender, texts) in by_sender {
         let Some(since) = texts.iter().filter_map(|text| text.sent_at).min() else { continue };
-        let mut foreign = foreign_messages(services, twilio, sender, since).await?;
+        let mut foreign = foreign_messages(services, log, sender, since).await?;
         let follows = |text: &Inbound, (from, at): &(Address, DateTime<Utc>)| {
             text.to.as_ref() == Some(from)
                 && text.sent_at.is_some_and(|sent| (sent..=sent + ANSWER_WITHIN).contains(at))
         };
-        // Twilio answers a keyword itself.
+        // The provider answers a keyword itself.
         let (keywords, others): (Vec<_>, Vec<_>) =
             texts.into_iter().partition(|text| text.keyword.is_some());
         for keyword in keywords {
@@ -50,20 +50,20 @@ pub async fn find(
 /// From which address, and when, `to` was sent something that is not in our outbox.
 async fn foreign_messages(
     services: &Services,
-    twilio: &Twilio,
+    log: &dyn MessageLog,
     to: &Address,
     since: DateTime<Utc>,
 ) -> anyhow::Result<Vec<(Address, DateTime<Utc>)>> {
-    let log = match twilio.sent_to(to, since).await {
+    let sent = match log.sent_to(to, since).await {
         Err(error) if error.is_passing() => return Err(error.into()),
-        log => log.unwrap_or_default(),
+        sent => sent.unwrap_or_default(),
     };
-    if log.is_empty() {
+    if sent.is_empty() {
         return Ok(Vec::new());
     }
     // After the log, so that whatever of ours is in it has been committed.
     let ours = arrivals::sent_since(&mut *services.conn().await?, to, since).await?;
-    let foreign = log.into_iter().filter(|logged| {
+    let foreign = sent.into_iter().filter(|logged| {
         !ours.iter().any(|part| match &part.provider_id {
             Some(id) => *id == logged.report.provider_id,
             None => logged.carries(&part.body, part.template),

@@ -1,7 +1,6 @@
 //! Which incoming texts have been dealt with, and how far the providers have been read.
 
 use chrono::{DateTime, Utc};
-use uuid::Uuid;
 
 use crate::{
     base::{Address, MessageId, PersonId, ThreadId},
@@ -195,19 +194,4 @@ pub async fn drop_marks(conn: &mut Conn) -> sqlx::Result<()> {
         .execute(conn)
         .await
         .map(drop)
-}
-
-/// Takes or renews the right to poll Telegram. False while another holder has it.
-pub async fn hold_poller(conn: &mut Conn, holder: Uuid, seconds: f64) -> sqlx::Result<bool> {
-    sqlx::query!(
-        "insert into telegram_poller (holder, held_until)
-         values ($1, clock_timestamp() + make_interval(secs => $2))
-         on conflict (one) do update set holder = $1, held_until = excluded.held_until
-         where telegram_poller.holder = $1 or telegram_poller.held_until < clock_timestamp()",
-        holder,
-        seconds,
-    )
-    .execute(conn)
-    .await
-    .map(|done| done.rows_affected() > 0)
 }

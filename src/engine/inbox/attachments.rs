@@ -9,13 +9,13 @@ use crate::{
     engine::{
         agent::{self, attachments},
         conversation::{File, Pending, media},
-        run::{Work, runs},
+        run::{JournalPath, Work, runs},
         tool::quote,
     },
     llm,
 };
 
-const PATH: &str = "attachments";
+const PATH: JournalPath = JournalPath::named("attachments");
 /// Leads a request until its attachments are in, so that other texts cost no look at the table.
 const PENDING: &str = "[attachment]";
 const UNREADABLE: &str = "[an attachment that could not be read]";
@@ -46,7 +46,7 @@ enum Content {
 /// Puts the attachments into the run's request, which is left empty if nothing in it can be read.
 /// Returns what the reply is to open with.
 pub async fn take_in(work: &mut Work) -> anyhow::Result<Text> {
-    if let Some(opening) = work.journal.get(PATH)? {
+    if let Some(opening) = work.journal.get(&PATH)? {
         return Ok(opening);
     }
     let Some(caption) = work.run.request.strip_prefix(PENDING).map(str::trim) else {
@@ -86,7 +86,7 @@ pub async fn take_in(work: &mut Work) -> anyhow::Result<Text> {
     }
     media::settle(&mut tx, message, &body).await?;
     runs::set_request(&mut tx, work.run.id, &request).await?;
-    work.journal.commit(tx, PATH, &opening).await?;
+    work.journal.commit(tx, &PATH, &opening).await?;
     work.run.request = request;
     Ok(opening)
 }

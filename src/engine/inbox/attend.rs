@@ -1,31 +1,32 @@
 //! Takes a run to its answer. The webhook and the workers share this one path, and the answer is
 //! stored in the transaction that ends the run.
 
-use std::sync::Arc;
+use std::{sync::Arc, time::Duration};
 
 use tokio::time::Instant;
 use tracing::{Instrument, info_span};
 
 use super::{
-    attachments, burst, waiting,
+    attachments,
+    burst::{self, gather},
+    waiting,
     webhook_reply::{self, WebhookReply},
 };
 use crate::{
     base::{MessageKind, RunId, RunKind, RunState, Text, telemetry},
-    db::{Transaction, queue::Lease},
+    db::queue::Lease,
     engine::{
         command::{self, shortcuts},
         conversation::{Notes, threads},
         jobs::Job,
         outbox::Part,
-        people,
-        plan::{self, Answer, Assignment, Briefing, Classified, Workflow},
-        reply::{PartKind, Reply, notes, welcome},
+        people::{self, Locked},
+        plan::{self, Answer, Assignment, Classified, gather},
+        reply::{LongAnswer, PartKind, Reply, notes, welcome},
         run::{self, Lateness, Progress, Subject, Work, runs},
         services::Services,
         tool,
     },
-    features::pages::LongAnswer,
 };
 
 /// A run that breaks down this often is given up, so that it cannot block its thread.
@@ -42,12 +43,12 @@ pub async fn first(
     services: Arc<Services>,
     subject: Subject,
     lease: Lease,
-    line: WebhookReply,
+    webhook: WebhookReply,
 ) -> anyhow::Result<()> {
     let span = info_span!("run", run = %subject.run.id);
     let work = Work::new(services, subject, lease, Vec::new())?;
-    let mut attendant = Runner { work, line, waited: false };
-    attendant.attend().instrument(span).await
+    let mut runner = Runner { work, webhook, waited: false };
+    runner.attend().instrument(span).await
 }
 
 /// Attends to a run from the queue: one that waited its turn, or whose holder died.
@@ -63,26 +64,27 @@ pub async fn resume(services: Arc<Services>, id: RunId, lease: Lease) -> anyhow:
     drop(conn);
 
     let work = Work::new(services, Subject { run, person, thread }, lease, journal)?;
-    let mut attendant = Runner { work, line: WebhookReply::default(), waited: true };
+    let mut runner = Runner { work, webhook: WebhookReply::default(), waited: true };
     if attempts > MOST_ATTEMPTS {
         tracing::error!(run = %id, "gave up after {MOST_ATTEMPTS} attempts");
-        let answer = Answer::gave_up(&attendant.work);
-        return attendant.finish(answer).await;
+        let answer = Answer::gave_up(&runner.work);
+        return runner.finish(answer).await;
     }
-    attendant.attend().instrument(info_span!("run", run = %id)).await
+    runner.attend().instrument(info_span!("run", run = %id)).await
 }
 
-/// Ends the run if a shortcut answers it, and says whether one did.
-pub async fn by_shortcut(work: Work) -> anyhow::Result<bool> {
-    let Some(reply) = shortcuts::answer(&work).await? else { return Ok(false) };
-    let mut attendant = Runner { work, line: WebhookReply::default(), waited: true };
-    attendant.finish(reply.into()).await.map(|()| true)
+/// Ends the run if a shortcut answers it. Otherwise its job goes back to its place in line.
+pub async fn by_shortcut(work: Work) -> anyhow::Result<()> {
+    let Some(reply) = shortcuts::answer(&work).await? else {
+        return Ok(work.lease.postpone(&mut *work.services.conn().await?, Duration::ZERO).await?);
+    };
+    Runner { work, webhook: WebhookReply::default(), waited: true }.finish(reply.into()).await
 }
 
 /// What only some runs need is boxed, so that the others do not carry its room while they wait.
 struct Runner {
     work: Work,
-    line: WebhookReply,
+    webhook: WebhookReply,
     /// Whether other texts may have piled up behind this one.
     waited: bool,
 }
@@ -113,14 +115,14 @@ impl Runner {
     async fn read_and_answer(&mut self) -> anyhow::Result<Answer> {
         // Fetching attachments may take longer than the classifier has, and is no fault of its.
         let since =
-            self.line.opened_at.filter(|_| !attachments::is_pending(&self.work.run.request));
+            self.webhook.opened_at.filter(|_| !attachments::is_pending(&self.work.run.request));
         let opening = Box::pin(attachments::take_in(&mut self.work)).await?;
         if self.work.run.request.is_empty() && !opening.body.is_empty() {
             return Ok(PartKind::Notice.of(opening).into());
         }
         let mut answer = self.answer(since.unwrap_or_else(Instant::now)).await?;
         if answer.state == RunState::Failed
-            && let Some(reply) = Box::pin(shortcuts::remember_after_failure(&self.work)).await?
+            && let Some(reply) = Box::pin(shortcuts::after_failure(&self.work)).await?
         {
             answer = reply.into();
         }
@@ -133,7 +135,7 @@ impl Runner {
         if let Some(reply) = shortcuts::earlier_reply(work)? {
             return Ok(reply.into());
         }
-        if let Some(assignment) = work.journal.get(Assignment::PATH)? {
+        if let Some(assignment) = work.journal.get(&Assignment::PATH)? {
             return self.carry_out(&assignment, None, since).await;
         }
         if let Some(reply) = self.answer_by_code().await? {
@@ -145,7 +147,7 @@ impl Runner {
             true => Box::pin(burst::gather(work)).await?,
             false => work.run.request.clone(),
         };
-        let briefing = Box::pin(Briefing::gather(work, request)).await?;
+        let briefing = Box::pin(gather::briefing(work, request)).await?;
         if briefing.summary_due {
             let (person, thread) = (work.run.person, work.run.thread);
             let job = Job::Summarise { person, thread }.behind(format!("summary:{thread}"));
@@ -154,13 +156,13 @@ impl Runner {
         let (assignment, acknowledgement) = match is_text {
             true => match plan::classify(work, briefing, since).await? {
                 Classified::Answered(answer) => return Ok(answer),
-                Classified::Work { assignment, acknowledgement } => {
+                Classified::NeedsWork { assignment, acknowledgement } => {
                     (assignment, Some(acknowledgement))
                 }
             },
             false => (Assignment::new(briefing), None),
         };
-        work.note(Progress::entry(Assignment::PATH, &assignment)?).await;
+        work.note(Progress::entry(&Assignment::PATH, &assignment)?).await;
         self.carry_out(&assignment, acknowledgement, since).await
     }
 
@@ -174,8 +176,8 @@ impl Runner {
         {
             return Ok(Some(reply));
         }
-        let is_stuck =
-            work.services.models.is_none() && Workflow::asked_for(&work.run.request).is_none();
+        let is_stuck = work.services.models.is_none()
+            && work.services.abilities().workflow_asked_for(&work.run.request).is_none();
         Ok(is_stuck.then(|| PartKind::Notice.saying(NO_MODEL)))
     }
 
@@ -185,19 +187,20 @@ impl Runner {
         acknowledgement: Option<Text>,
         since: Instant,
     ) -> anyhow::Result<Answer> {
-        let (work, line) = (&self.work, &mut self.line);
+        let (work, webhook) = (&self.work, &mut self.webhook);
         let working = Box::pin(plan::carry_out(work, assignment));
         match work.run.kind {
             // Nobody is waiting for it.
             RunKind::Scheduled => working.await,
-            _ => Box::pin(waiting::alongside(work, line, acknowledgement, since, working)).await,
+            _ => Box::pin(waiting::alongside(work, webhook, acknowledgement, since, working)).await,
         }
     }
 
     async fn finish(&mut self, answer: Answer) -> anyhow::Result<()> {
         let work = &self.work;
         Box::pin(work.note_known_addresses(&answer.reply)).await?;
-        let long = LongAnswer::of(work, &answer.reply).map(Box::new);
+        let long =
+            work.services.abilities().long_answers.and_then(|shorten| shorten(work, &answer.reply));
         if !work.person.welcomed || !work.thread.announced || long.is_some() {
             let (tx, _) = work.begin().await?;
             return Box::pin(self.finish_in(tx, answer, long)).await;
@@ -210,9 +213,9 @@ impl Runner {
     /// For an answer that goes with other writes: a command's, a page or the welcome.
     async fn finish_in(
         &mut self,
-        mut tx: Transaction,
+        mut tx: Locked,
         mut answer: Answer,
-        long: Option<Box<LongAnswer>>,
+        long: Option<Box<dyn LongAnswer>>,
     ) -> anyhow::Result<()> {
         let work = &self.work;
         let short = match long {
@@ -235,15 +238,16 @@ impl Runner {
     }
 
     fn ending(&self, reply: &Reply, notes: Notes, state: RunState) -> Progress {
-        let says = (!reply.is_empty())
-            .then(|| self.line.saying(&self.work, MessageKind::Answer, reply.render(), notes));
+        let says = (!reply.is_empty()).then(|| {
+            self.webhook.statement(&self.work, MessageKind::Answer, reply.render(), notes)
+        });
         Progress { says, ends: Some(state), ..Progress::default() }
     }
 
     async fn ended(&mut self, state: RunState, part: Option<Part>) -> anyhow::Result<()> {
         tracing::info!(?state, "run ended");
         telemetry::run_ended(&self.work.run, state);
-        match self.line.hand_over(part) {
+        match self.webhook.hand_over(part) {
             Some(missed) => Ok(Box::pin(webhook_reply::send_late(&self.work, missed)).await?),
             None => Ok(()),
         }

@@ -43,11 +43,10 @@ pub enum Response {
 }
 
 /// Also returns the sender's streak with this text counted.
-pub fn judge(config: &Config, standing: &SenderState, text: &Candidate) -> (Response, Streak) {
-    let (before, last) = (standing.streak, standing.last_text.as_ref());
+pub fn judge(config: &Config, state: &SenderState, text: &Candidate) -> (Response, Streak) {
+    let (before, last) = (state.streak, state.last_text.as_ref());
     let most_repeats = config.repeat_limit.get().try_into().unwrap_or(i32::MAX);
-    let most_turns =
-        LEAST_QUICK_TURNS.max(rate::limit(config, &standing.allowance).saturating_mul(2));
+    let most_turns = LEAST_QUICK_TURNS.max(rate::limit(config, &state.allowance).saturating_mul(2));
     let is_within = |at: Option<DateTime<Utc>>, span| {
         at.is_some_and(|at| (-ROUNDING..=span).contains(&(text.said_at - at)))
     };
@@ -70,7 +69,7 @@ pub fn judge(config: &Config, standing: &SenderState, text: &Candidate) -> (Resp
     });
     // With no model no cap ends a slow loop, and no person chats on at length.
     let quick = if text.has_model { QUICK } else { REPEAT_WITHIN };
-    let is_quick = is_within(standing.last_said_at, quick)
+    let is_quick = is_within(state.last_said_at, quick)
         && text.turn.behind < FLOOD
         && !last.is_some_and(|last| last.led_to_work);
     let streak = Streak {

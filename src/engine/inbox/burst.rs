@@ -24,8 +24,8 @@ const SENT_WITHIN: TimeDelta = TimeDelta::seconds(90);
 pub async fn gather(work: &Work) -> anyhow::Result<String> {
     let run = &work.run;
     let mut request = run.request.clone();
-    // Code stores it if the model fails, which would leave the other texts unanswered.
-    if shortcuts::fact_to_remember(work).is_some() {
+    // Code carries it out if the model fails, which would leave the other texts unanswered.
+    if shortcuts::has_fallback(work) {
         return Ok(request);
     }
     let (mut tx, _) = work.begin().await?;

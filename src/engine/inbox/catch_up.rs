@@ -7,12 +7,13 @@ use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use tokio::time::{sleep, timeout};
 
 use super::{
-    Arrival, answered_elsewhere,
+    answered_elsewhere,
     arrivals::{self, Mark},
+    incoming::Arrival,
+    receive::{self, receive},
 };
 use crate::{
-    base::Channel,
-    channels::{Inbound, twilio::Twilio},
+    channels::{Inbound, MessageLog},
     engine::services::Services,
 };
 
@@ -27,24 +28,24 @@ const OVERLAP: TimeDelta = TimeDelta::minutes(10);
 const OLDEST: TimeDelta = TimeDelta::days(7);
 /// A webhook that waits this long for the service to start can still be answered in its response.
 const HEAD_START: Duration = Duration::from_secs(5);
-/// Twilio's clock may be ahead of ours.
+/// The provider's clock may be ahead of ours.
 const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(30);
 
 /// Accepts what was sent while the service was down. Call it before taking any text, so that no
-/// new one overtakes those. A slow or failing Twilio leaves them to [`keep_catching_up`].
+/// new one overtakes those. A slow or failing the provider leaves them to [`keep_catching_up`].
 pub async fn begin(services: &Arc<Services>) -> sqlx::Result<()> {
     if arrivals::note_restore(&mut *services.conn().await?, services.clock.now()).await? {
         tracing::warn!("the database was restored, so texts since its backup are not acted on");
     }
-    let Some(twilio) = &services.channels.twilio else { return Ok(()) };
-    if !twilio.catches_up() {
+    let Some(log) = services.channels.log() else { return Ok(()) };
+    if !log.catches_up() {
         return arrivals::drop_marks(&mut *services.conn().await?).await;
     }
     // Where a new address's log begins has to be noted, whatever becomes of the reading.
-    marks(services, twilio).await?;
+    marks(services, log).await?;
     // All of the log, as no webhook has been on its way to this copy.
     let before = services.clock.now() + CLOCK_SKEW;
-    let reading = catch_up(services, twilio, before, before);
+    let reading = catch_up(services, log, before, before);
     match timeout(HEAD_START, reading).await {
         Ok(Ok(())) => {}
         Ok(Err(error)) => tracing::warn!("cannot catch up on missed texts: {error:#}"),
@@ -55,7 +56,7 @@ pub async fn begin(services: &Arc<Services>) -> sqlx::Result<()> {
 
 /// Runs until the future is dropped.
 pub async fn keep_catching_up(services: Arc<Services>) {
-    let Some(twilio) = services.channels.twilio.as_ref().filter(|it| it.catches_up()) else {
+    let Some(log) = services.channels.log().filter(|it| it.catches_up()) else {
         return;
     };
     let up_since = services.clock.now();
@@ -63,8 +64,7 @@ pub async fn keep_catching_up(services: Arc<Services>) {
     loop {
         let now = services.clock.now();
         if now >= due {
-            due = match catch_up(&services, twilio, (now - IN_FLIGHT).trunc_subsecs(0), up_since)
-                .await
+            due = match catch_up(&services, log, (now - IN_FLIGHT).trunc_subsecs(0), up_since).await
             {
                 Ok(()) => now + EVERY,
                 Err(error) => {
@@ -77,13 +77,12 @@ pub async fn keep_catching_up(services: Arc<Services>) {
     }
 }
 
-async fn marks(services: &Services, twilio: &Twilio) -> sqlx::Result<Vec<Mark>> {
-    let own = [Channel::Sms, Channel::WhatsApp].map(|channel| twilio.own_address(channel));
-    let own: Vec<_> = own.into_iter().flatten().map(String::from).collect();
+async fn marks(services: &Services, log: &dyn MessageLog) -> sqlx::Result<Vec<Mark>> {
+    let own: Vec<_> = log.own_addresses().into_iter().map(String::from).collect();
     arrivals::marks(&mut *services.conn().await?, &own, services.clock.now()).await
 }
 
-/// A text in Twilio's log.
+/// A text in the provider's log.
 struct Listed {
     text: Inbound,
     has_media: bool,
@@ -93,7 +92,7 @@ struct Listed {
 /// Accepts what was missed up to `before`, and only then moves the marks there.
 async fn catch_up(
     services: &Arc<Services>,
-    twilio: &Twilio,
+    log: &dyn MessageLog,
     before: DateTime<Utc>,
     up_since: DateTime<Utc>,
 ) -> anyhow::Result<()> {
@@ -101,8 +100,7 @@ async fn catch_up(
     let through = before.min(services.clock.now());
     let horizon = through - kept.map_or(OLDEST, |kept| kept.min(OLDEST));
     let (mut texts, mut read, mut failure) = (Vec::new(), Vec::new(), None);
-    for Mark { our_address, began_at, read_through, restored_at } in marks(services, twilio).await?
-    {
+    for Mark { our_address, began_at, read_through, restored_at } in marks(services, log).await? {
         let expired_before = restored_at.map_or(horizon, |at| at.trunc_subsecs(0).max(horizon));
         let listed = |(text, has_media): (Inbound, bool)| {
             let is_expired = text.sent_at < Some(expired_before);
@@ -112,7 +110,7 @@ async fn catch_up(
                 arrival: if is_expired { Arrival::Expired } else { Arrival::Backlog },
             }
         };
-        match twilio.received(&our_address, (read_through - OVERLAP).max(began_at)).await {
+        match log.received(&our_address, (read_through - OVERLAP).max(began_at)).await {
             Ok(received) => {
                 let arrived = received.into_iter().filter(|(it, _)| it.sent_at < Some(before));
                 texts.extend(arrived.map(listed));
@@ -123,7 +121,7 @@ async fn catch_up(
         }
     }
     texts.sort_by_key(|listed| listed.text.sent_at);
-    accept_missed(services, twilio, with_one_expired_of_each_sender(texts), up_since).await?;
+    accept_missed(services, log, with_one_expired_of_each_sender(texts), up_since).await?;
 
     let mut conn = services.conn().await?;
     for our_address in &read {
@@ -145,7 +143,7 @@ fn with_one_expired_of_each_sender(mut texts: Vec<Listed>) -> Vec<Listed> {
 
 async fn accept_missed(
     services: &Arc<Services>,
-    twilio: &Twilio,
+    log: &dyn MessageLog,
     mut texts: Vec<Listed>,
     up_since: DateTime<Utc>,
 ) -> anyhow::Result<()> {
@@ -160,7 +158,7 @@ async fn accept_missed(
     let may_be_done =
         |it: &&Listed| it.arrival == Arrival::Expired || it.text.sent_at > Some(up_since);
     let missed: Vec<_> = texts.iter().filter(may_be_done).map(|listed| &listed.text).collect();
-    let answered = answered_elsewhere::find(services, twilio, &missed).await?;
+    let answered = answered_elsewhere::find(services, log, &missed).await?;
     for Listed { mut text, has_media, arrival } in texts {
         if answered.contains(&text.provider_id) {
             tracing::warn!("left a text that was answered elsewhere, or before a restore");
@@ -169,13 +167,13 @@ async fn accept_missed(
             continue;
         }
         if has_media && arrival == Arrival::Backlog {
-            text.media = match twilio.media_of(&text.provider_id).await {
+            text.media = match log.media_of(&text.provider_id).await {
                 Err(error) if error.is_passing() => return Err(error.into()),
                 // Attachments that are gone for good must not hold up every later text.
                 listed => listed.unwrap_or_default(),
             };
         }
-        super::receive(services, &text, arrival).await?;
+        receive::receive(services, &text, arrival).await?;
     }
     Ok(())
 }

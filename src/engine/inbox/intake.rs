@@ -8,29 +8,26 @@ use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
 use super::{
-    Arrival,
-    accept::Incoming,
     arrivals, attachments,
     auto_reply::{self, Candidate, Response},
+    incoming::{Arrival, Incoming},
     rate::{self, MOST_WAITING},
     route::{self, Route, Sender},
     senders::{Allowance, Heard, SenderState, Streak},
 };
 use crate::{
-    base::{
-        Channel, MessageId, MessageKind, Person, Run, RunKind, Tag, Text, Thread, clip, one_line,
-    },
+    base::{MessageId, MessageKind, Person, Run, RunKind, Tag, Text, Thread, clip, one_line},
     channels::{Inbound, Keyword, Media, Reaction},
     db::Conn,
     engine::{
-        command,
+        command::{self, Meaning},
         conversation::{NewMessage, Row, messages, threads},
         outbox::{self, Part, Posting},
-        people::addresses,
+        people::{Locked, addresses},
         run::Subject,
+        services::Services,
         tool::{ApprovalText, quote},
     },
-    features::reminders::{self, Shortcut},
     when,
 };
 
@@ -46,7 +43,9 @@ pub enum Disposition<'a> {
 /// A run that has yet to be stored, and its text.
 pub struct Opening<'a> {
     pub subject: Box<Subject>,
-    pub provider_id: &'a str,
+    pub services: &'a Services,
+    /// `None` for a request from the operator, which any worker may take.
+    pub provider_id: Option<&'a str>,
     pub attached: &'a [Media],
     pub at: DateTime<Utc>,
     /// For how long the rate limit holds it back.
@@ -56,7 +55,7 @@ pub struct Opening<'a> {
 const NO_REPLY: Disposition = Disposition::Settled(Vec::new());
 
 pub struct Intake<'a, 'c> {
-    conn: &'c mut Conn,
+    conn: &'c mut Locked,
     text: &'a Incoming,
     person: Person,
     /// Their open threads, the main one first.
@@ -66,7 +65,12 @@ pub struct Intake<'a, 'c> {
 }
 
 impl<'a, 'c> Intake<'a, 'c> {
-    pub fn new(conn: &'c mut Conn, text: &'a Incoming, person: Person, open: Vec<Thread>) -> Self {
+    pub fn new(
+        conn: &'c mut Locked,
+        text: &'a Incoming,
+        person: Person,
+        open: Vec<Thread>,
+    ) -> Self {
         let now = text.services.clock.now();
         Self { conn, text, person, open, now, said_at: said_at(&text.inbound, now) }
     }
@@ -74,13 +78,13 @@ impl<'a, 'c> Intake<'a, 'c> {
     /// Adds to `heard` unless the text is a repeat.
     pub async fn take(
         mut self,
-        standing: &SenderState,
+        state: &SenderState,
         heard: &mut Vec<Heard<'a>>,
     ) -> Result<Disposition<'a>> {
         let Incoming { inbound, arrival, .. } = self.text;
         let Inbound { provider_id, from, to, .. } = inbound;
-        let &SenderState { person, allowance, streak, .. } = standing;
-        if standing.is_repeat {
+        let &SenderState { person, allowance, streak, .. } = state;
+        if state.is_repeat {
             let reply = outbox::inline_reply(self.conn, person, provider_id).await?;
             return Ok(Disposition::Settled(reply));
         }
@@ -92,11 +96,11 @@ impl<'a, 'c> Intake<'a, 'c> {
             allowance,
             streak,
         });
-        if let Some(consents) = inbound.consent(standing.opted_out) {
+        if let Some(consents) = inbound.consent(state.opted_out) {
             return Ok(self.note_keyword(consents).await?);
         }
-        // Only someone who has unblocked the bot can write to it.
-        if standing.opted_out && from.channel() == Channel::Telegram {
+
+        if state.opted_out && from.channel().capabilities().opts_out_by_blocking {
             addresses::set_consent(self.conn, person, from, true, self.now).await?;
         }
         if self.is_reaction().await? {
@@ -123,7 +127,7 @@ impl<'a, 'c> Intake<'a, 'c> {
             return Ok(self.refuse_overflow(&route, allowance.warned).await?);
         };
         let response;
-        (response, hearing.streak) = self.judge(standing, &route, turn);
+        (response, hearing.streak) = self.judge(state, &route, turn);
         match response {
             Response::Answer => {
                 hearing.allowance = Allowance { warned: false, ..allowance };
@@ -163,22 +167,23 @@ impl<'a, 'c> Intake<'a, 'c> {
         })
     }
 
-    fn judge(&self, standing: &SenderState, route: &Route, turn: rate::Turn) -> (Response, Streak) {
+    fn judge(&self, state: &SenderState, route: &Route, turn: rate::Turn) -> (Response, Streak) {
         let request = route.request.as_str();
-        let is_command = request.strip_prefix('/').and_then(command::find).is_some()
-            || command::meant_by(request).is_some();
+        let abilities = self.text.services.abilities();
+        let is_command = request.strip_prefix('/').and_then(|it| abilities.command(it)).is_some()
+            || abilities.command_in_words(request).is_some();
         if route.kind == RunKind::Approval || (route.kind == RunKind::Command && is_command) {
             return (Response::Answer, Streak::default());
         }
-        let shortcut = reminders::recognise(request, self.said_at, self.person.zone);
+        let shortcut = abilities.shortcut(request, self.said_at, self.person.zone);
         let candidate = Candidate {
             request: self.text.inbound.media.is_empty().then_some(request),
-            is_shortcut: shortcut.is_some_and(|it| !matches!(it, Shortcut::Place(_))),
+            is_shortcut: shortcut.is_some_and(|it| it.meaning() != Meaning::BareAnswer),
             has_model: self.text.services.models.is_some(),
             said_at: self.said_at,
             turn,
         };
-        auto_reply::judge(&self.text.services.config, standing, &candidate)
+        auto_reply::judge(&self.text.services.config, state, &candidate)
     }
 
     async fn is_reaction(&mut self) -> sqlx::Result<bool> {
@@ -242,14 +247,15 @@ impl<'a, 'c> Intake<'a, 'c> {
         let subject = Box::new(Subject { run, person, thread });
         Ok(Disposition::Opens(Opening {
             subject,
-            provider_id: &inbound.provider_id,
+            services: &text.services,
+            provider_id: Some(&inbound.provider_id),
             attached,
             at: now,
             wait,
         }))
     }
 
-    /// Twilio has answered the keyword already. It is stored for the operator to see.
+    /// The provider has answered the keyword already. It is stored for the operator to see.
     async fn note_keyword(self, consents: bool) -> sqlx::Result<Disposition<'a>> {
         let (inbound, person) = (&self.text.inbound, self.person.id);
         addresses::set_consent(self.conn, person, &inbound.from, consents, self.said_at).await?;
@@ -310,15 +316,15 @@ impl<'a, 'c> Intake<'a, 'c> {
 }
 
 pub async fn ignore_stranger(conn: &mut Conn, text: &Incoming) -> sqlx::Result<()> {
-    // People know their own number, but Telegram shows them their id nowhere.
+    // The log is then the only place where the operator can learn it.
     let from = &text.inbound.from;
-    let address = (from.channel() == Channel::Telegram).then(|| from.to_string());
+    let address = from.channel().capabilities().hides_address.then(|| from.to_string());
     tracing::info!(address, "ignored a text from a sender who is not allowed");
     pass_over(conn, &text.inbound, text.services.clock.now()).await
 }
 
 async fn pass_over(conn: &mut Conn, inbound: &Inbound, now: DateTime<Utc>) -> sqlx::Result<()> {
-    if inbound.from.channel().is_twilio() {
+    if inbound.from.channel().capabilities().has_log {
         arrivals::pass_over(conn, &inbound.provider_id, said_at(inbound, now)).await?;
     }
     Ok(())

@@ -13,15 +13,15 @@ use tokio::{
 use super::attend;
 use crate::{
     base::{Run, RunId, RunKind},
-    db::queue::{self, Claim, Lease, NewJob},
+    db::queue::{Claim, Lease, NewJob},
     engine::{
+        command::Meaning,
         conversation::threads,
         jobs::{self, Job},
         people,
         run::{self, Subject, Work, runs},
         services::Services,
     },
-    features::reminders::{self, Shortcut},
 };
 
 /// With the queue's poll, this keeps a shortcut's wait under 5 seconds.
@@ -31,16 +31,18 @@ const BY_CODE_WITHIN: Duration = Duration::from_secs(1);
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 /// The job that lets `run` overtake, if it is a shortcut. The rate limit holds it back for `delay`.
-pub fn job_for(run: &Run, zone: Tz, delay: Duration) -> Option<NewJob> {
+pub fn job_for(services: &Services, run: &Run, zone: Tz, delay: Duration) -> Option<NewJob> {
     // One that refers back passes only right behind the text that it refers to.
-    let patience = if shortcut_in(run, zone)?.refers_back() { Duration::ZERO } else { PATIENCE };
+    let patience =
+        if shortcut_in(services, run, zone)?.refers_back() { Duration::ZERO } else { PATIENCE };
     let job = Job::Overtake { person: run.person, run: run.id };
     let job = job.behind(format!("overtake:{}", run.thread));
-    Some(NewJob { delay: (delay + patience).as_secs_f64(), ..job })
+    Some(NewJob { delay: delay + patience, ..job })
 }
 
-fn shortcut_in(run: &Run, zone: Tz) -> Option<Shortcut> {
-    reminders::recognise(&run.request, run.said_at, zone).filter(|_| run.kind == RunKind::Text)
+fn shortcut_in(services: &Services, run: &Run, zone: Tz) -> Option<Meaning> {
+    let shortcut = services.abilities().shortcut(&run.request, run.said_at, zone)?;
+    (run.kind == RunKind::Text).then(|| shortcut.meaning())
 }
 
 pub async fn overtake(services: Arc<Services>, id: RunId, lease: Lease) -> Result<()> {
@@ -49,7 +51,7 @@ pub async fn overtake(services: Arc<Services>, id: RunId, lease: Lease) -> Resul
         services.queue.work_on(claim, |lease| {
             let services = services.clone();
             Box::pin(async move {
-                answer_or_hand_back(services, subject, claim, lease).await?;
+                answer_or_hand_back(services, subject, lease).await?;
                 ended.send(()).ok();
                 Ok(())
             })
@@ -57,7 +59,7 @@ pub async fn overtake(services: Arc<Services>, id: RunId, lease: Lease) -> Resul
         // The thread's next shortcut waits for this job, and so for this answer.
         end.await.context("the shortcut was not answered")?;
     }
-    Ok(lease.discard().await?)
+    Ok(services.discard(&lease).await?)
 }
 
 /// `None` if the run has ended, is first in line by now, or has to keep its place.
@@ -70,12 +72,12 @@ async fn claim_when_due(services: &Services, id: RunId) -> Result<Option<(Claim,
         let mut ahead = runs::in_line(&mut conn, run.thread).await?;
         ahead.truncate(ahead.iter().position(|it| it.id == id).unwrap_or_default());
         ahead.retain(|it| it.kind != RunKind::Approval);
-        let read = |run: &Run| shortcut_in(run, person.zone);
+        let read = |run: &Run| shortcut_in(services, run, person.zone);
         let (Some(first), Some(shortcut)) = (ahead.first(), read(&run)) else { return Ok(None) };
 
         let may_pass = match shortcut {
             // A new list would change what a waiting "delete 2" means.
-            Shortcut::List => !ahead.iter().filter_map(read).any(|it| it.refers_back()),
+            Meaning::NumberedList => !ahead.iter().filter_map(read).any(|it| it.refers_back()),
             _ if shortcut.refers_back() => runs::follows_an_answer(&mut conn, &run).await?,
             _ => true,
         };
@@ -87,7 +89,7 @@ async fn claim_when_due(services: &Services, id: RunId) -> Result<Option<(Claim,
         // Shortcuts stay in order among themselves.
         let is_moving =
             read(first).is_some_and(|it| it.needs_no_model() || since.elapsed() < BY_CODE_WITHIN);
-        if !is_moving && let Some(claim) = jobs::claim_out_of_turn(&mut conn, id).await? {
+        if !is_moving && let Some(claim) = jobs::claim_out_of_turn(&mut conn, &run).await? {
             let thread = threads::get(&mut conn, run.thread).await?;
             return Ok(Some((claim, Subject { run, person, thread })));
         }
@@ -99,12 +101,8 @@ async fn claim_when_due(services: &Services, id: RunId) -> Result<Option<(Claim,
 async fn answer_or_hand_back(
     services: Arc<Services>,
     subject: Subject,
-    claim: Claim,
     lease: Lease,
 ) -> Result<()> {
     let journal = run::of_run(&mut *services.conn().await?, subject.run.id).await?;
-    if !attend::by_shortcut(Work::new(services.clone(), subject, lease, journal)?).await? {
-        queue::jobs::postpone(&mut *services.conn().await?, claim, Duration::ZERO).await?;
-    }
-    Ok(())
+    attend::by_shortcut(Work::new(services, subject, lease, journal)?).await
 }

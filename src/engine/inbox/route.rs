@@ -8,13 +8,9 @@ use crate::{
     db::Conn,
     engine::{
         command,
-        conversation::{LastWord, threads},
+        conversation::{LastWord, MOST_OPEN, threads},
         services::Services,
         tool::{ApprovalText, approvals},
-    },
-    features::{
-        reminders::{self, Shortcut},
-        threads::MOST_OPEN,
     },
 };
 
@@ -57,7 +53,7 @@ pub async fn route(
         agent: None,
     };
     let quoted = open.iter().find(|it| Some(it.id) == quoted);
-    // An outsider's words choose no thread, and answer none of a new skill's questions.
+    // An outsider's words choose no thread, and answer no command's questions.
     if text.untrusted {
         return Ok(to(quoted.unwrap_or(main).id, RunKind::Text, &text.body));
     }
@@ -81,7 +77,7 @@ pub async fn route(
         return Ok(match (services.library.primary(tag.name), tag.rest()) {
             (None, _) => to(addressed, RunKind::Command, &request),
             (Some(_), rest) if command::is_command(&rest) => to(addressed, RunKind::Command, &rest),
-            (Some(agent), rest) => match thread_asking(conn, person, &rest, now).await? {
+            (Some(agent), rest) => match thread_asking(conn, services, person, &rest, now).await? {
                 Some(thread) => to(thread, RunKind::Approval, &rest),
                 None => {
                     Route { agent: Some(agent.name.clone()), ..to(addressed, RunKind::Text, &rest) }
@@ -89,21 +85,21 @@ pub async fn route(
             },
         });
     }
-    if command::is_command(&request) || command::meant_by(&request).is_some() {
+    if command::is_command(&request) || services.abilities().command_in_words(&request).is_some() {
         return Ok(to(addressed, RunKind::Command, &request));
     }
-    if let Some(thread) = thread_asking(conn, person, &request, now).await? {
+    if let Some(thread) = thread_asking(conn, services, person, &request, now).await? {
         return Ok(to(thread, RunKind::Approval, &request));
     }
 
     let thread = match tagged {
         Some(thread) => thread,
         None if open.len() == 1 => main,
-        None => continued(conn, sender, &request, now).await?.unwrap_or(main),
+        None => continued(conn, services, sender, &request, now).await?.unwrap_or(main),
     };
     Ok(to(
         thread.id,
-        if thread.is_drafting(now) { RunKind::Command } else { RunKind::Text },
+        if thread.is_in_dialogue(now) { RunKind::Command } else { RunKind::Text },
         &request,
     ))
 }
@@ -128,6 +124,7 @@ async fn start(
 /// if its meaning is unclear, so that the code reaches no prompt.
 async fn thread_asking(
     conn: &mut Conn,
+    services: &Services,
     person: &Person,
     text: &str,
     now: DateTime<Utc>,
@@ -141,7 +138,7 @@ async fn thread_asking(
     let asking = match decisions {
         // A code that was never issued may be a slip for one that waits.
         Some(_) => named.or(issued.first()),
-        None if reminders::recognise(text, now, person.zone).is_some() => None,
+        None if services.abilities().shortcut(text, now, person.zone).is_some() => None,
         None => issued.iter().find(|call| call.is_waiting && codes.contains(&call.code)),
     };
     Ok(asking.map(|call| call.thread))
@@ -150,16 +147,17 @@ async fn thread_asking(
 /// The thread that last texted, if `text` is a shortcut or answers its question.
 async fn continued<'a>(
     conn: &mut Conn,
+    services: &Services,
     Sender { person, open }: Sender<'a>,
     text: &str,
     now: DateTime<Utc>,
 ) -> sqlx::Result<Option<&'a Thread>> {
     let Some(last) = threads::last_word(conn, person.id).await? else { return Ok(None) };
-    // A bare place counts only as an answer, and a fact would be lost to all but that one thread.
-    let is_shortcut = reminders::recognise(text, now, person.zone)
-        .is_some_and(|shortcut| !matches!(shortcut, Shortcut::Place(_) | Shortcut::Remember(_)));
+    let shortcut = services.abilities().shortcut(text, now, person.zone);
+    let is_shortcut = shortcut.is_some_and(|it| it.meaning().follows_the_last_thread());
     let thread = open.iter().find(|thread| thread.id == last.thread);
-    Ok(thread.filter(|thread| thread.is_drafting(now) || is_shortcut || answers(text, &last, now)))
+    Ok(thread
+        .filter(|thread| thread.is_in_dialogue(now) || is_shortcut || answers(text, &last, now)))
 }
 
 fn answers(text: &str, last: &LastWord, now: DateTime<Utc>) -> bool {

@@ -2,76 +2,70 @@
 
 use chrono_tz::Tz;
 
-use super::{Arrival, arrivals};
+use super::{
+    arrivals,
+    incoming::{Arrival, Incoming},
+};
 use crate::{
     base::{Address, Channel, Person, PersonId, config},
     channels::Inbound,
     db::Conn,
     engine::{
-        people::{self, addresses, held},
+        people::{self, Locked, addresses, held},
         services::Services,
     },
     when,
 };
 
-/// The person behind a text, locked, if they may text. A newcomer who is listed is enrolled.
-pub async fn admit(
-    conn: &mut Conn,
-    services: &Services,
-    inbound: &Inbound,
-    arrival: Arrival,
-) -> sqlx::Result<Option<Person>> {
-    let Inbound { from, alias, .. } = inbound;
-    let owner = match (people::owner(conn, from).await?, alias) {
-        (None, Some(alias)) => people::owner(conn, alias).await?,
+/// Gives an address that is nobody's yet to the person behind it, if they may text. A newcomer who
+/// is listed is enrolled.
+pub async fn register(text @ Incoming { services, inbound, .. }: &Incoming) -> sqlx::Result<bool> {
+    let (Inbound { from, alias, .. }, mut tx) = (inbound, services.pool.begin().await?);
+    let owner = match (people::owner(&mut tx, from).await?, alias) {
+        (None, Some(alias)) => people::owner(&mut tx, alias).await?,
         (owner, _) => owner,
     };
     let id = match owner {
         Some(id) => id,
         // A text delivered again must not bring back someone who has been erased.
-        None if is_listed(services, inbound, arrival)
-            && !arrivals::is_known(conn, &inbound.provider_id).await? =>
-        {
+        None if is_listed(text) && !arrivals::is_known(&mut tx, &inbound.provider_id).await? => {
             let zone = services.config.default_timezone.or_else(|| match from.channel() {
                 Channel::Local => config::machine_zone(),
                 _ => when::guess_zone(from.phone()?),
             });
-            people::enrol(conn, from, zone.unwrap_or(Tz::UTC), services.clock.now()).await?
+            people::enrol(&mut tx, from, zone.unwrap_or(Tz::UTC), services.clock.now()).await?
         }
-        None => return Ok(None),
+        None => return Ok(false),
     };
-    let person = people::lock(conn, id).await?;
-    if !let_in(conn, services, &person, inbound, arrival).await? {
-        return Ok(None);
+    let (mut tx, person) = Locked::person(tx, id).await?;
+    let may_text = let_in(&mut tx, text, &person).await?;
+    if may_text {
+        addresses::ensure(&mut tx, id, from).await?;
     }
-    addresses::ensure(conn, id, from).await?;
-    Ok(Some(person))
+    tx.commit().await.map(|()| may_text)
 }
 
-/// Whether a person who is known and locked may send this text.
+/// Whether a person who is known may send this text.
 pub async fn let_in(
-    conn: &mut Conn,
-    services: &Services,
+    conn: &mut Locked,
+    text @ Incoming { services, inbound, .. }: &Incoming,
     person: &Person,
-    inbound: &Inbound,
-    arrival: Arrival,
 ) -> sqlx::Result<bool> {
-    let is_allowed = is_listed(services, inbound, arrival)
-        || is_vouched_for(conn, services, person.id, inbound).await?;
+    let is_allowed = is_listed(text) || is_vouched_for(conn, services, person.id, inbound).await?;
     // They are still known if WhatsApp later gives the user id alone.
     if let Some(alias) = inbound.alias.as_ref().filter(|_| is_allowed) {
         addresses::link(conn, person.id, alias).await?;
     }
     // A new alias, or a copy with a newer list, may let in someone who was held.
     if is_allowed && person.held {
-        held::review_locked(conn, &services.config, person.id).await?;
+        held::review_locked(conn, services, person.id).await?;
     }
     Ok(is_allowed && !person.blocked)
 }
 
-fn is_listed(services: &Services, inbound: &Inbound, arrival: Arrival) -> bool {
+fn is_listed(Incoming { services, inbound, arrival }: &Incoming) -> bool {
     let allowed = &services.config.allowed_senders;
-    arrival == Arrival::Operator
+    *arrival == Arrival::Operator
         || allowed.allows(&inbound.from)
         || inbound.alias.as_ref().is_some_and(|alias| allowed.allows(alias))
 }

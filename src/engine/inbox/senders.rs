@@ -60,7 +60,7 @@ pub struct LastText {
 }
 
 /// One for each text, or `None` where its address is nobody's.
-pub async fn standings(
+pub async fn states(
     conn: &mut Conn,
     texts: &[Sending<'_>],
 ) -> sqlx::Result<Vec<Option<SenderState>>> {
@@ -132,8 +132,8 @@ pub async fn held_back(conn: &mut Conn, person: PersonId, commands: bool) -> sql
     sqlx::query_scalar!(
         r#"select count(*)::integer as "count!" from runs
            where thread_id = any(array(select id from threads where person_id = $1))
-             and state = 'open' and (kind in ('command', 'approval')) = $2
-             and (select last_read_at is null and vt > clock_timestamp()
+             and state = 'open' and was_delayed and (kind in ('command', 'approval')) = $2
+             and (select read_ct = 0 and vt > clock_timestamp()
                   from pgmq.q_jobs where msg_id = job_id)"#,
         person.0,
         commands,

@@ -1,26 +1,23 @@
 //! Takes a request that the operator makes in a person's name. It is routed and answered as their
 //! own text would be, but does not count as having heard from them.
 
+use std::time::Duration;
+
 use uuid::Uuid;
 
-use super::route::{self, Sender};
+use super::{
+    accept,
+    intake::Opening,
+    route::{self, Sender},
+};
 use crate::{
-    base::{Address, MessageKind, Run, RunId, Text},
-    engine::{
-        conversation::{NewMessage, Row, messages, threads},
-        jobs,
-        services::Services,
-        tool::Scope,
-    },
+    base::{Address, Run, RunId, Text},
+    engine::{conversation::threads, run::Subject, tool::Scope},
 };
 
 /// The run starts once the scope's transaction commits, and answers to `address`.
-pub async fn submit(
-    services: &Services,
-    scope: &mut Scope<'_>,
-    address: Address,
-    text: &str,
-) -> anyhow::Result<RunId> {
+pub async fn submit(scope: &mut Scope<'_>, address: Address, text: &str) -> anyhow::Result<RunId> {
+    let services = scope.services;
     let open = threads::open(scope.conn, &[scope.person.id]).await?;
     let sender = Sender { person: scope.person, open: &open };
     let route = route::route(scope.conn, services, sender, &Text::trusted(text), None).await?;
@@ -36,9 +33,10 @@ pub async fn submit(
         untrusted: false,
         said_at: scope.now,
     };
-    jobs::open_run(scope.conn, &run).await?;
-    let text = Text::trusted(&run.request);
-    let message = NewMessage::of_run(&run, MessageKind::Text, &text, scope.now);
-    messages::insert(scope.conn, &[Row { message, provider_id: None }]).await?;
-    Ok(run.id)
+    let (id, thread) = (run.id, threads::get(scope.conn, run.thread).await?);
+    let subject = Box::new(Subject { run, person: scope.person.clone(), thread });
+    let (at, wait) = (scope.now, Duration::ZERO);
+    let opening = Opening { subject, services, provider_id: None, attached: &[], at, wait };
+    accept::open_runs(scope.conn, vec![opening]).await?;
+    Ok(id)
 }

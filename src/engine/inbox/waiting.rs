@@ -9,17 +9,17 @@ use crate::{
     base::{MessageKind, Text},
     engine::{
         conversation::Notes,
-        run::{Progress, Work},
+        run::{JournalPath, Progress, Work},
     },
 };
 
-const NOTED: &str = "progress-note";
+const NOTED: JournalPath = JournalPath::named("progress-note");
 const STILL_WORKING: &str = "Still working on that. /cancel stops it.";
 
 /// Speaks up while `work` is under way, and keeps quiet once that ends. `since` is when it began.
 pub async fn alongside<T>(
     work: &Work,
-    line: &mut WebhookReply,
+    webhook: &mut WebhookReply,
     acknowledgement: Option<Text>,
     since: Instant,
     working: impl Future<Output = anyhow::Result<T>>,
@@ -31,7 +31,7 @@ pub async fn alongside<T>(
     };
     // Not raced, since a note that is half committed must be seen through.
     let (outcome, spoken) =
-        tokio::join!(working, speak(work, line, acknowledgement, since, &ended));
+        tokio::join!(working, speak(work, webhook, acknowledgement, since, &ended));
     if let Err(error) = spoken {
         tracing::warn!("cannot say that work is under way: {error:#}");
     }
@@ -40,33 +40,33 @@ pub async fn alongside<T>(
 
 async fn speak(
     work: &Work,
-    line: &mut WebhookReply,
+    webhook: &mut WebhookReply,
     acknowledgement: Option<Text>,
     since: Instant,
     ended: &CancellationToken,
 ) -> anyhow::Result<()> {
     let lasts_until = async |time| timeout_at(time, ended.cancelled()).await.is_err();
     // Only a waiting webhook gets it: sent any later, it would be a text that says nothing.
-    if let Some((text, last_moment)) = acknowledgement.zip(line.last_moment)
+    if let Some((text, last_moment)) = acknowledgement.zip(webhook.last_moment)
         && lasts_until(last_moment).await
-        && line.is_open()
+        && webhook.is_open()
     {
-        say(work, line, text, Progress::default()).await?;
+        say(work, webhook, text, Progress::default()).await?;
     }
-    let is_noted = work.journal.get::<()>(NOTED)?.is_some();
+    let is_noted = work.journal.get::<()>(&NOTED)?.is_some();
     if !is_noted && lasts_until(since + work.services.config.progress_note_after).await {
-        say(work, line, Text::trusted(STILL_WORKING), Progress::entry(NOTED, &())?).await?;
+        say(work, webhook, Text::trusted(STILL_WORKING), Progress::entry(&NOTED, &())?).await?;
     }
     Ok(())
 }
 
 async fn say(
     work: &Work,
-    line: &mut WebhookReply,
+    webhook: &mut WebhookReply,
     text: Text,
     beside: Progress,
 ) -> anyhow::Result<()> {
-    let says = Some(line.saying(work, MessageKind::Acknowledgement, text, Notes::default()));
-    line.hand_over(work.commit(Progress { says, ..beside }).await?);
+    let says = Some(webhook.statement(work, MessageKind::Acknowledgement, text, Notes::default()));
+    webhook.hand_over(work.commit(Progress { says, ..beside }).await?);
     Ok(())
 }

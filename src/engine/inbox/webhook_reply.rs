@@ -8,18 +8,17 @@ use tokio::{
     time::{Instant, timeout_at},
 };
 
-use super::Arrival;
+use super::incoming::Arrival;
 use crate::{
     base::{MessageKind, Text},
     engine::{
         conversation::Notes,
         outbox::{self, Part},
-        people,
         run::{Statement, Work},
     },
 };
 
-/// Twilio hangs up after 15 seconds.
+/// A provider hangs up after 15 seconds.
 const LONGEST_WAIT: Duration = Duration::from_secs(12);
 /// Time to store the acknowledgement after the last moment for an answer.
 const GRACE: Duration = Duration::from_millis(800);
@@ -43,20 +42,20 @@ impl WebhookReply {
         let (sender, reply) = oneshot::channel();
         let now = Instant::now();
         let last_moment = now + classifier_deadline.min(LONGEST_WAIT);
-        let line = match arrival {
+        let webhook = match arrival {
             Arrival::Webhook => {
                 Self { reply: Some(sender), opened_at: Some(now), last_moment: Some(last_moment) }
             }
             _ => Self::default(),
         };
-        (line, Listener { reply, until: last_moment + GRACE })
+        (webhook, Listener { reply, until: last_moment + GRACE })
     }
 
     pub fn is_open(&self) -> bool {
         self.reply.as_ref().is_some_and(|sender| !sender.is_closed())
     }
 
-    pub fn saying(&self, work: &Work, kind: MessageKind, text: Text, notes: Notes) -> Statement {
+    pub fn statement(&self, work: &Work, kind: MessageKind, text: Text, notes: Notes) -> Statement {
         let (text, at) = (work.harmless(text), work.services.clock.now());
         Statement { kind, text, notes, at, inline: self.is_open() }
     }
@@ -70,8 +69,7 @@ impl WebhookReply {
 
 /// Queues a part that missed its webhook.
 pub async fn send_late(work: &Work, part: Part) -> sqlx::Result<()> {
-    let mut tx = work.services.pool.begin().await?;
-    people::lock(&mut tx, work.run.person).await?;
+    let (mut tx, _) = work.services.lock(work.run.person).await?;
     outbox::resend(&mut tx, work.run.person, &work.run.address, part.id).await?;
     tx.commit().await
 }

@@ -6,9 +6,8 @@ use anyhow::{Context, ensure};
 use serde::Deserialize;
 
 use super::{
-    Loaded,
+    files::{Loaded, read_bounded, slug, visible_entries},
     front_matter::{self, List},
-    read_bounded, slug, visible_entries,
 };
 use crate::engine::tool::{Permit, Permits};
 

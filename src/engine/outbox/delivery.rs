@@ -1,8 +1,6 @@
 //! How far each part has got. A part only moves forward, so reports may come in any order.
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
-use sqlx::types::Json;
 
 use super::parts::PartState;
 use crate::{
@@ -11,7 +9,6 @@ use crate::{
 };
 
 /// A part with all that sending it takes.
-#[derive(Clone)]
 pub struct Delivery {
     pub id: PartId,
     pub person: PersonId,
@@ -42,10 +39,6 @@ pub struct Delivery {
 }
 
 pub async fn find(conn: &mut Conn, id: PartId) -> sqlx::Result<Option<Delivery>> {
-    Ok(find_all(conn, &[id]).await?.pop())
-}
-
-pub async fn find_all(conn: &mut Conn, ids: &[PartId]) -> sqlx::Result<Vec<Delivery>> {
     sqlx::query_as!(
         Delivery,
         r#"select part.id, person_id as "person!", message_id as message, kind as "kind!: _",
@@ -66,10 +59,10 @@ pub async fn find_all(conn: &mut Conn, ids: &[PartId]) -> sqlx::Result<Vec<Deliv
                                where id = message_id limit 1) message
            left join lateral (select our_address, last_heard_at, opted_out_at from addresses
                               where address = part.address limit 1) known on true
-           where part.id = any(array(select unnest($1::bigint[])))"#,
-        ids as _
+           where part.id = $1"#,
+        id.0
     )
-    .fetch_all(conn)
+    .fetch_optional(conn)
     .await
 }
 
@@ -107,40 +100,32 @@ pub async fn requeue(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
     .map(|done| done.rows_affected() > 0)
 }
 
-/// Returns all but those for which a report has meanwhile shown that there is nothing left to send.
-pub async fn begin_attempts(conn: &mut Conn, ids: &[PartId]) -> sqlx::Result<Vec<PartId>> {
-    // `is true` keeps Postgres from reading the index of every unsent part.
-    sqlx::query_scalar!(
-        r#"update outbox set state = 'sending', attempts = attempts + 1,
-                             first_tried_at = coalesce(first_tried_at, clock_timestamp())
-           where id = any(array(select unnest($1::bigint[])))
-             and (state in ('waiting', 'sending')) is true
-           returning id as "id: PartId""#,
-        ids as _
-    )
-    .fetch_all(conn)
-    .await
-}
-
-/// A part that the provider has taken.
-#[derive(Clone, Serialize)]
-pub struct Taken {
-    pub part: PartId,
-    pub provider_id: Option<String>,
-    pub review_at: Option<DateTime<Utc>>,
-}
-
-pub async fn mark_sent(conn: &mut Conn, taken: &[&Taken]) -> sqlx::Result<()> {
+/// False if a report has meanwhile shown that there is nothing left to send.
+pub async fn begin_attempt(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
     sqlx::query!(
-        "with taken as (
-             select * from jsonb_to_recordset($1)
-                 as taken(part bigint, provider_id text, review_at timestamptz))
-         update outbox
-         set state = 'sent', error_code = null, error = null,
-             (provider_id, review_at) = (select provider_id, review_at from taken where part = id)
-         where id = any(array(select part from taken))
-           and state in ('inline', 'waiting', 'sending')",
-        Json(taken) as _,
+        "update outbox set state = 'sending', attempts = attempts + 1,
+                           first_tried_at = coalesce(first_tried_at, clock_timestamp())
+         where id = $1 and state in ('waiting', 'sending')",
+        id.0
+    )
+    .execute(conn)
+    .await
+    .map(|done| done.rows_affected() == 1)
+}
+
+pub async fn mark_sent(
+    conn: &mut Conn,
+    id: PartId,
+    provider_id: Option<&str>,
+    review_at: Option<DateTime<Utc>>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update outbox
+         set state = 'sent', error_code = null, error = null, provider_id = $2, review_at = $3
+         where id = $1 and state in ('inline', 'waiting', 'sending')",
+        id.0,
+        provider_id,
+        review_at,
     )
     .execute(conn)
     .await
@@ -167,7 +152,8 @@ pub async fn mark_error(
     explanation: &str,
 ) -> sqlx::Result<bool> {
     sqlx::query!(
-        "update outbox set state = $2, error_code = $3, error = $4, review_at = null
+        "update outbox set state = $2, error_code = $3, error = $4, review_at = null,
+                           postponements = postponements + 1
          where id = $1 and (state in ('waiting', 'sending') or (state = 'sent' and $2 = 'failed'))",
         id.0,
         state as PartState,
@@ -233,4 +219,9 @@ pub async fn take_for_review(
     )
     .fetch_all(conn)
     .await
+}
+
+pub async fn postponements(conn: &mut Conn, id: PartId) -> sqlx::Result<i32> {
+    let count = sqlx::query_scalar!("select postponements from outbox where id = $1", id.0);
+    Ok(count.fetch_optional(conn).await?.unwrap_or_default())
 }

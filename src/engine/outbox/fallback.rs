@@ -1,5 +1,5 @@
 //! What follows a failure. The part stays failed, and any further try is a new part that replaces
-//! it. No message goes twice to an address that refused it, so every detour ends.
+//! it. No message goes twice to an address that refused it, so the tries come to an end.
 
 use chrono::{DateTime, TimeDelta, Utc};
 
@@ -10,20 +10,15 @@ use super::{
     tag, trace,
 };
 use crate::{
-    base::{Address, Channel, PartId, PersonId},
-    channels::{
-        self, Channels, Failure, SendError,
-        twilio::{self, Twilio},
-    },
+    base::{Address, PartId, PersonId},
+    channels::{self, Channels, Failure, SendError, Transport},
     db::Conn,
     engine::{
         budget::{self, budgets},
-        people::addresses,
+        people::{Locked, addresses},
     },
 };
 
-/// How long WhatsApp takes free text after a person's last message, less a minute for the way.
-pub const WINDOW: TimeDelta = TimeDelta::minutes(24 * 60 - 1);
 /// A text that the carrier dropped is sent once more after this.
 const RETRY_AFTER: TimeDelta = TimeDelta::minutes(5);
 
@@ -31,9 +26,9 @@ const WINDOW_WARNING: &str = "Warning: WhatsApp lets me write for only 24 hours 
                               message, and I have no other way to reach you. Message me in the \
                               day before it is due, or /link another address.";
 
-/// Marks a part failed, and tries what is left to try. Lock the person's row first.
+/// Marks a part failed, and tries what is left to try.
 pub async fn fail(
-    conn: &mut Conn,
+    conn: &mut Locked,
     channels: &Channels,
     part: &Delivery,
     error: &SendError,
@@ -56,15 +51,11 @@ pub async fn fail(
         Failure::Retry { .. } if !part.is_replacement => {
             delivery::set_review(conn, part.id, Some(now + RETRY_AFTER)).await
         }
-        Failure::OtherChannel
-            if *code == Some(twilio::OUTSIDE_WINDOW)
-                && !part.template
-                && has_template(channels) =>
-        {
+        Failure::WindowClosed if !part.template && has_template(channels, &part.to) => {
             replace(conn, part, &part.to, tag::lead(tag, channels::template_values(words)), true)
                 .await
         }
-        Failure::OtherChannel => {
+        Failure::WindowClosed | Failure::OtherChannel => {
             let tried = delivery::failed_at(conn, part.message).await?;
             let Some(to) = other_way(conn, channels, part.person, &part.to, &tried).await? else {
                 return Ok(());
@@ -76,9 +67,8 @@ pub async fn fail(
     }
 }
 
-/// Queues a failed part afresh, to the same address. False if it is not a failed part. Lock the
-/// person's row first.
-pub async fn send_again(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
+/// Queues a failed part afresh, to the same address. False if it is not a failed part.
+pub async fn send_again(conn: &mut Locked, id: PartId) -> sqlx::Result<bool> {
     let found = delivery::find(conn, id).await?;
     let Some(part) = found.filter(|part| part.state == PartState::Failed) else { return Ok(false) };
     delivery::set_review(conn, id, None).await?;
@@ -86,7 +76,7 @@ pub async fn send_again(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
 }
 
 async fn replace(
-    conn: &mut Conn,
+    conn: &mut Locked,
     failed: &Delivery,
     to: &Address,
     bodies: Vec<String>,
@@ -113,15 +103,15 @@ pub async fn window_warning(
     to: &Address,
     ahead: Option<TimeDelta>,
 ) -> sqlx::Result<Option<&'static str>> {
-    let is_safe = to.channel() != Channel::WhatsApp
-        || ahead.is_some_and(|ahead| ahead <= WINDOW)
-        || has_template(channels)
+    let window = to.channel().capabilities().reply_window;
+    let is_safe = window.is_none_or(|window| ahead.is_some_and(|ahead| ahead <= window))
+        || has_template(channels, to)
         || other_way(conn, channels, person, to, &[]).await?.is_some();
     Ok((!is_safe).then_some(WINDOW_WARNING))
 }
 
-fn has_template(channels: &Channels) -> bool {
-    channels.twilio.as_ref().is_some_and(Twilio::has_template)
+fn has_template(channels: &Channels, to: &Address) -> bool {
+    channels.transport(to.channel()).is_some_and(Transport::has_template)
 }
 
 /// SMS to the same phone if `closed` is on WhatsApp, or else the address that they last used.
@@ -134,11 +124,11 @@ async fn other_way(
 ) -> sqlx::Result<Option<Address>> {
     let known = addresses::of(conn, person).await?;
     let find = |address: &Address| known.iter().find(|known| known.address == *address);
-    let starts_sms = channels.twilio.as_ref().is_some_and(Twilio::starts_sms);
+
     let is_open = |to: &Address| {
         let (heard, opted_out) = find(to).map_or((false, false), |it| (it.heard, it.opted_out));
-        let is_possible = heard || (to.channel() == Channel::Sms && starts_sms);
-        is_possible && !opted_out && channels.transport(to.channel()).is_some()
+        let transport = channels.transport(to.channel());
+        !opted_out && transport.is_some_and(|it| heard || it.can_write_first(to.channel()))
     };
     let same_phone = find(closed).and_then(|known| known.address.twin());
     let mut all = same_phone.into_iter().chain(known.iter().map(|known| known.address.clone()));

@@ -86,21 +86,19 @@ pub async fn insert(conn: &mut Conn, parts: &[NewPart<'_>]) -> sqlx::Result<Vec<
     Ok(ids)
 }
 
-/// Marks parts as charged, and returns the charges of those that were not yet.
-pub async fn take_charges(conn: &mut Conn, ids: &[PartId]) -> sqlx::Result<Vec<Charge>> {
+/// Marks a part as charged, and returns its charge unless it was charged before.
+pub async fn take_charge(conn: &mut Conn, id: PartId) -> sqlx::Result<Option<Charge>> {
     sqlx::query_as!(
         Charge,
         r#"with part as (
                update outbox set charged = true
-               where id = any(array(select unnest($1::bigint[]))) and not charged
+               where id = $1 and not charged
                returning message_id, payer_id, segments, cost)
            select coalesce(payer_id, person_id) as "payer!", segments as "segments!", cost as "cost!",
                   (sent_at at time zone 'UTC')::date as "day!"
            from part,
                lateral (select person_id, sent_at from messages where id = message_id limit 1) it"#,
-        ids as _
-    )
-    .fetch_all(conn)
+        id.0).fetch_optional(conn)
     .await
 }
 
@@ -140,7 +138,7 @@ pub async fn set_late_body(
     .map(drop)
 }
 
-/// What decides how a message goes out.
+/// What decides how a message is sent.
 pub struct Routing {
     /// The number of its thread, unless its person has only the main one.
     pub tag: Option<i32>,
@@ -153,7 +151,7 @@ pub struct Routing {
 }
 
 /// One for each message.
-pub async fn ways(conn: &mut Conn, messages: &[NewMessage<'_>]) -> sqlx::Result<Vec<Routing>> {
+pub async fn routings(conn: &mut Conn, messages: &[NewMessage<'_>]) -> sqlx::Result<Vec<Routing>> {
     sqlx::query!(
         r#"select tag, is_behind as "is_behind!",
                   (select said_at from runs where id = run and kind = 'scheduled') as scheduled_at,

@@ -1,32 +1,27 @@
-//! Stores messages of ours as the parts that their channels take. Lock the people's rows first.
+//! Stores messages of ours as the parts that their channels take.
 
-use chrono::{DateTime, Utc};
+use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
     delivery, late,
     parts::{self, Charge, NewPart, Part, PartState, Routing, TextCost},
-    private_links, review, tag,
+    posting::Posting,
+    private_links, tag,
 };
 use crate::{
     base::{Address, MessageId, MessageKind, PartId, PersonId, TextPrices, telemetry},
     channels,
-    db::{
-        Conn,
-        queue::{NewJob, jobs},
-    },
+    db::queue::NewJob,
     engine::{
         budget,
         conversation::{NewMessage, Row, messages},
-        jobs::Job,
+        jobs::{self, Job},
+        people::Locked,
     },
 };
 
-pub struct Posting<'a> {
-    pub message: NewMessage<'a>,
-    /// Whether the caller would return it in its webhook's response. Only the queue keeps order, so
-    /// one that has several parts or would overtake an earlier answer is queued all the same.
-    pub inline: bool,
-}
+/// Well past the 15 seconds for which a provider waits on a webhook and retries it.
+const FIRST_REVIEW_AFTER: TimeDelta = TimeDelta::seconds(30);
 
 /// What sets a reminder's text apart from other messages.
 #[derive(Clone, Copy, Default)]
@@ -44,25 +39,29 @@ impl Terms {
 }
 
 /// Queues a message, to be sent once the transaction commits.
-pub async fn post(conn: &mut Conn, message: &NewMessage<'_>) -> sqlx::Result<()> {
+pub async fn post(conn: &mut Locked, message: &NewMessage<'_>) -> sqlx::Result<()> {
     post_all(conn, &[Posting { message: *message, inline: false }]).await.map(drop)
 }
 
 /// As [`post`], for a message that someone else pays for or that has a time to keep.
-pub async fn post_on(conn: &mut Conn, message: &NewMessage<'_>, terms: Terms) -> sqlx::Result<()> {
+pub async fn post_on(
+    conn: &mut Locked,
+    message: &NewMessage<'_>,
+    terms: Terms,
+) -> sqlx::Result<()> {
     post_all_on(conn, &[Posting { message: *message, inline: false }], terms).await.map(drop)
 }
 
 /// Returns, for each message, the part for the webhook's response. Every other part is queued.
 pub async fn post_all(
-    conn: &mut Conn,
+    conn: &mut Locked,
     postings: &[Posting<'_>],
 ) -> sqlx::Result<Vec<Option<Part>>> {
     post_all_on(conn, postings, Terms::default()).await
 }
 
 async fn post_all_on(
-    conn: &mut Conn,
+    conn: &mut Locked,
     postings: &[Posting<'_>],
     terms: Terms,
 ) -> sqlx::Result<Vec<Option<Part>>> {
@@ -73,12 +72,12 @@ async fn post_all_on(
     let postings = private_links::with_texts(postings, &texts);
     let messages: Vec<_> = postings.iter().map(|posting| posting.message).collect();
     let rows: Vec<_> = messages.iter().map(|&message| Row { message, provider_id: None }).collect();
-    let ways = parts::ways(conn, &messages).await?;
+    let routings = parts::routings(conn, &messages).await?;
     let ids = messages::insert(conn, &rows).await?;
 
     let (mut parts, mut charges) = (Vec::new(), Vec::new());
-    for ((posting, &id), way) in postings.iter().zip(&ids).zip(ways) {
-        let own = parts_of(posting, id, &way, terms);
+    for ((posting, &id), routing) in postings.iter().zip(&ids).zip(routings) {
+        let own = parts_of(posting, id, &routing, terms);
         // The webhook's response hands an inline part over. Any other is charged once it is sent.
         for part in own.iter().filter(|part| part.state == PartState::Inline) {
             let (TextCost { segments, cost }, day) =
@@ -101,13 +100,13 @@ async fn post_all_on(
 
 /// Queues an inline part that did not reach the provider.
 pub async fn resend(
-    conn: &mut Conn,
+    conn: &mut Locked,
     person: PersonId,
     to: &Address,
     part: PartId,
 ) -> sqlx::Result<()> {
     if delivery::requeue(conn, part).await? {
-        jobs::send(conn, &[delivery_of(person, to, part)]).await?;
+        jobs::enqueue(conn, &[delivery_of(person, to, part)]).await?;
     }
     Ok(())
 }
@@ -115,25 +114,26 @@ pub async fn resend(
 fn parts_of<'a>(
     posting: &Posting<'a>,
     id: MessageId,
-    way: &Routing,
+    routing: &Routing,
     terms: Terms,
 ) -> Vec<NewPart<'a>> {
     let NewMessage { person, kind, address, text, sent_at, .. } = posting.message;
-    let tag = way.tag.map(tag::of).unwrap_or_default();
+    let tag = routing.tag.map(tag::of).unwrap_or_default();
     let bodies = tag::lead(&tag, channels::render(&text.body, address.channel()));
     let part = |body| NewPart {
         payer: terms.payer,
-        ..waiting_part(person, id, address, body, way.prices)
+        ..waiting_part(person, id, address, body, routing.prices)
     };
     let mut parts: Vec<_> = bodies.into_iter().map(part).collect();
     if let Some(first) = parts.first_mut().filter(|_| !late::is_marked(&text.body)) {
-        first.due_at = terms.due_at.or(way.scheduled_at.filter(|_| kind == MessageKind::Answer));
+        first.due_at =
+            terms.due_at.or(routing.scheduled_at.filter(|_| kind == MessageKind::Answer));
     }
-    if let ([only], true) = (&mut parts[..], posting.inline && !way.is_behind) {
+    if let ([only], true) = (&mut parts[..], posting.inline && !routing.is_behind) {
         only.state = PartState::Inline;
         // A lost acknowledgement is not worth sending late.
         only.review_at =
-            review::first_at(address, sent_at).filter(|_| kind != MessageKind::Acknowledgement);
+            first_review(address, sent_at).filter(|_| kind != MessageKind::Acknowledgement);
     }
     parts
 }
@@ -161,14 +161,19 @@ pub(super) fn waiting_part(
 }
 
 /// Stores parts, and queues those that are waiting.
-pub(super) async fn store(conn: &mut Conn, parts: &[NewPart<'_>]) -> sqlx::Result<Vec<PartId>> {
+pub(super) async fn store(conn: &mut Locked, parts: &[NewPart<'_>]) -> sqlx::Result<Vec<PartId>> {
     let ids = parts::insert(conn, parts).await?;
     let waiting = parts.iter().zip(&ids).filter(|(part, _)| part.state == PartState::Waiting);
     let jobs: Vec<_> = waiting.map(|(part, &id)| delivery_of(part.person, part.to, id)).collect();
-    jobs::send(conn, &jobs).await?;
+    jobs::enqueue(conn, &jobs).await?;
     Ok(ids)
 }
 
 fn delivery_of(person: PersonId, to: &Address, part: PartId) -> NewJob {
     Job::Deliver { person, part }.behind(format!("{}:{person}", to.channel().name()))
+}
+
+/// When a part that leaves now is first looked for in its provider's log.
+pub(super) fn first_review(to: &Address, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
+    to.channel().capabilities().has_log.then(|| now + FIRST_REVIEW_AFTER)
 }

@@ -3,7 +3,7 @@
 
 use std::borrow::Cow;
 
-use super::{link_tokens, post::Posting};
+use super::{link_tokens, posting::Posting};
 use crate::{
     base::{Text, link_token},
     db::Conn,

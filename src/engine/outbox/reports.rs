@@ -1,55 +1,61 @@
-//! Takes in what Twilio says became of a part. A report may come twice, late, ahead of the answer
-//! to the send itself, or not at all, and the part ends in the same state.
+//! Takes in what a provider says became of a part. A report may come twice, late, ahead of the
+//! answer to the send itself, or not at all, and the part ends in the same state.
+
+use chrono::{DateTime, Utc};
 
 use super::{
-    attempt,
-    courier::Courier,
-    delivery::{self, Taken},
-    fallback, review, trace,
+    delivery::{self, Delivery},
+    fallback, parts,
+    post::{self, post},
+    trace,
 };
 use crate::{
     base::PartId,
-    channels::{
-        Channels,
-        twilio::{Progress, Report},
-    },
-    engine::people,
+    channels::{Progress, Report},
+    engine::{budget, people::Locked, services::Services},
 };
 
-impl Courier {
-    /// `part` is the one that the callback's URL named, if any.
-    pub async fn take_report(
-        &self,
-        channels: &Channels,
-        part: Option<PartId>,
-        report: &Report,
-    ) -> sqlx::Result<()> {
-        let mut tx = self.pool.begin().await?;
-        let id = match part {
-            Some(id) => Some(id),
-            None => delivery::known_as(&mut tx, &report.provider_id).await?,
-        };
-        let Some(id) = id else { return Ok(()) };
-        let Some(part) = delivery::find(&mut tx, id).await? else { return Ok(()) };
-        // A report on the other of two copies, where a send was doubled.
-        if part.provider_id.as_ref().is_some_and(|known| *known != report.provider_id) {
-            return Ok(());
-        }
-
-        people::lock(&mut tx, part.person).await?;
-        let now = self.clock.now();
-        let review_at = review::first_at(&part.to, now);
-        let taken = Taken { part: id, provider_id: Some(report.provider_id.clone()), review_at };
-        attempt::record_sent(&mut tx, &[&taken]).await?;
-        match &report.progress {
-            Progress::Underway => {}
-            Progress::Delivered => {
-                if delivery::mark_delivered(&mut tx, id).await? {
-                    trace::delivered(&part);
-                }
-            }
-            Progress::Failed(error) => fallback::fail(&mut tx, channels, &part, error, now).await?,
-        }
-        tx.commit().await
+/// `part` is the one that the callback's URL named, if any.
+pub async fn take_report(
+    services: &Services,
+    part: Option<PartId>,
+    report: &Report,
+) -> sqlx::Result<()> {
+    let mut tx = services.pool.begin().await?;
+    let id = match part {
+        Some(id) => Some(id),
+        None => delivery::known_as(&mut tx, &report.provider_id).await?,
+    };
+    let Some(id) = id else { return Ok(()) };
+    let Some(part) = delivery::find(&mut tx, id).await? else { return Ok(()) };
+    // A report on the other of two copies, where a send was doubled.
+    if part.provider_id.as_ref().is_some_and(|known| *known != report.provider_id) {
+        return Ok(());
     }
+    let ((mut tx, _), now) = (Locked::person(tx, part.person).await?, services.clock.now());
+    record_sent(&mut tx, &part, Some(&report.provider_id), now).await?;
+    match &report.progress {
+        Progress::Underway => {}
+        Progress::Delivered => {
+            if delivery::mark_delivered(&mut tx, id).await? {
+                trace::delivered(&part);
+            }
+        }
+        Progress::Failed(error) => {
+            fallback::fail(&mut tx, &services.channels, &part, error, now).await?
+        }
+    }
+    tx.commit().await
+}
+
+/// Marks a part as sent, and charges for it once.
+pub(super) async fn record_sent(
+    conn: &mut Locked,
+    part: &Delivery,
+    provider_id: Option<&str>,
+    now: DateTime<Utc>,
+) -> sqlx::Result<()> {
+    delivery::mark_sent(conn, part.id, provider_id, post::first_review(&part.to, now)).await?;
+    let charge = parts::take_charge(conn, part.id).await?;
+    budget::charge(conn, charge.as_slice()).await
 }

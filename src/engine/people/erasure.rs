@@ -1,19 +1,16 @@
-//! An erasure that was asked for by text. The last answer lives among the data that is to go, so
+//! Erases a person. When they ask for it by text, the last answer is among the data that is to go, so
 //! it gets a short while to leave first.
 
 use std::time::Duration;
 
 use tokio::time::{Instant, sleep};
 
-use super::{
-    erasure_store,
-    export::{self, export},
-};
+use super::locked::Locked;
 use crate::{
     base::{PersonId, RunId},
     connectors::accounts,
-    db::queue::Lease,
-    engine::services::Services,
+    db::{Conn, queue::Lease},
+    engine::{budget, jobs, services::Services},
 };
 
 const LONGEST_FAREWELL: Duration = Duration::from_secs(20);
@@ -27,26 +24,61 @@ pub async fn erase_after_farewell(
     lease: Lease,
 ) -> anyhow::Result<()> {
     let until = Instant::now() + LONGEST_FAREWELL;
-    while Instant::now() < until
-        && erasure_store::is_still_answering(&mut *services.conn().await?, run).await?
-    {
+    while Instant::now() < until && is_still_answering(&mut *services.conn().await?, run).await? {
         sleep(LOOK_EVERY).await;
     }
     hand_back_grants(services, person).await?;
-    let (mut tx, _) = lease.begin(person).await?;
-    export::erase(&mut tx, &services.config, person, services.clock.now()).await?;
+    let (mut tx, _) = services.lock_for(&lease, person).await?;
+    erase(&mut tx, services, person).await?;
     Ok(tx.commit().await?)
 }
 
-/// Tells Google that the person's grants are no longer wanted. A refusal stops no erasure.
+/// Tells providers that the person's grants are no longer wanted. A refusal stops no erasure.
 pub async fn hand_back_grants(services: &Services, person: PersonId) -> sqlx::Result<()> {
     let connected = accounts::of_person(&mut *services.conn().await?, person).await?;
     for account in connected {
-        // Google would end the other person's grant too.
+        // The provider would end the other person's grant too.
         let is_shared = accounts::is_shared(&mut *services.conn().await?, &account).await?;
         if !is_shared && let Err(error) = services.keyring.revoke(&account).await {
             tracing::warn!(%person, "cannot hand back a grant: {error}");
         }
     }
     Ok(())
+}
+
+/// Whether `run` has yet to get its answer out, or a local client to collect it.
+pub async fn is_still_answering(conn: &mut Conn, run: RunId) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select exists(select from runs where id = $1 and state = 'open') or exists(
+               select from messages join outbox part on message_id = messages.id
+               where run_id = $1 and (part.state in ('waiting', 'sending')
+                                      or (part.state = 'sent' and part.address like 'local:%'))
+           ) as "answering!""#,
+        run.0
+    )
+    .fetch_one(conn)
+    .await
+}
+
+/// Erases the person, and with them any work in hand.
+pub async fn erase(conn: &mut Locked, services: &Services, person: PersonId) -> sqlx::Result<()> {
+    tracing::info!(%person, "erasing a person");
+    let today = services.clock.now().date_naive();
+    budget::close_account(conn, &services.config.budgets, person, today).await?;
+    delete(conn, person).await
+}
+
+/// Deletes their jobs, others' contacts for them, and their row, which takes all their data with it.
+pub(super) async fn delete(conn: &mut Locked, person: PersonId) -> sqlx::Result<()> {
+    jobs::delete_all(conn, person).await?;
+    sqlx::query!(
+        "with mentions as (delete from contacts where address in (
+             select unnest(array[address, 'whatsapp:' || address, replace(address, 'whatsapp:', '')])
+             from addresses where person_id = $1))
+         delete from people where id = $1",
+        person.0
+    )
+    .execute(&mut **conn)
+    .await
+    .map(drop)
 }

@@ -2,50 +2,53 @@
 //! when they are let back in.
 
 use futures::{TryStreamExt, future::ready, stream::BoxStream};
-use sqlx::PgPool;
 
-use super::store;
+use super::locked::Locked;
 use crate::{
     base::{Address, Channel, PersonId, config::Config},
     db::Conn,
-    engine::tool::Scope,
+    engine::{services::Services, tool::Scope},
 };
 
 /// Holds or releases the person. Call it after any change to their addresses or their block.
 pub async fn review(scope: &mut Scope<'_>) -> sqlx::Result<()> {
-    scope.person.held = review_locked(scope.conn, scope.config, scope.person.id).await?;
+    scope.person.held = review_locked(scope.conn, scope.services, scope.person.id).await?;
     Ok(())
 }
 
 /// For start-up, when `ALLOWED_SENDERS` may have changed.
-pub async fn review_everyone(pool: &PgPool, config: &Config) -> sqlx::Result<()> {
-    let mut conn = pool.acquire().await?;
+pub async fn review_everyone(services: &Services) -> sqlx::Result<()> {
+    let mut conn = services.conn().await?;
     let changed: Vec<_> = access(&mut conn, None)
-        .try_filter(|access| ready(access.held != is_shut_out(config, access)))
+        .try_filter(|access| ready(access.held != is_shut_out(&services.config, access)))
         .map_ok(|access| access.person)
         .try_collect()
         .await?;
     for person in changed {
-        let mut tx = pool.begin().await?;
-        match store::lock(&mut tx, person).await {
+        let (mut tx, _) = match services.lock(person).await {
             Err(sqlx::Error::RowNotFound) => continue,
             locked => locked?,
         };
-        review_locked(&mut tx, config, person).await?;
+        review_locked(&mut tx, services, person).await?;
         tx.commit().await?;
     }
     Ok(())
 }
 
-/// Returns whether the person, whose row must be locked, is now held.
+/// Returns whether the person is now held.
 pub async fn review_locked(
-    conn: &mut Conn,
-    config: &Config,
+    conn: &mut Locked,
+    services: &Services,
     person: PersonId,
 ) -> sqlx::Result<bool> {
     let found: Vec<_> = access(conn, Some(person)).try_collect().await?;
-    let is_held = found.iter().all(|access| is_shut_out(config, access));
-    set(conn, person, is_held).await?;
+    let is_held = found.iter().all(|access| is_shut_out(&services.config, access));
+    sqlx::query!("update people set held = $2 where id = $1", person.0, is_held)
+        .execute(&mut **conn)
+        .await?;
+    for follow in &services.abilities().on_hold {
+        follow(conn, person, is_held).await?;
+    }
     Ok(is_held)
 }
 
@@ -78,22 +81,4 @@ pub fn access(conn: &mut Conn, person: Option<PersonId>) -> BoxStream<'_, sqlx::
         person.map(|person| person.0),
     )
     .fetch(conn)
-}
-
-/// Holds or releases a person, with their reminders and those that they set for others. One that
-/// two people have a part in stays held while either is.
-pub async fn set(conn: &mut Conn, person: PersonId, held: bool) -> sqlx::Result<()> {
-    sqlx::query!(
-        "with person as (update people set held = $2 where id = $1)
-         update reminders set state = case when $2 then 'held' else 'live' end
-         where (person_id = $1 or sender_id = $1)
-           and state = case when $2 then 'live' else 'held' end
-           and ($2 or not exists(select from people other where other.held and other.id <> $1
-                                 and other.id in (person_id, sender_id)))",
-        person.0,
-        held,
-    )
-    .execute(conn)
-    .await
-    .map(drop)
 }

@@ -63,8 +63,10 @@ pub async fn spend(conn: &mut Conn, code: &str, by: &Address) -> sqlx::Result<bo
 /// Whether a run or a delivery of the person's is unfinished.
 pub async fn is_busy(conn: &mut Conn, person: PersonId) -> sqlx::Result<bool> {
     sqlx::query_scalar!(
-        r#"select exists(select from pgmq.q_jobs where message -> 'person' = to_jsonb($1::bigint))
-               as "busy!""#,
+        r#"select exists(select from runs where person_id = $1 and state = 'open')
+               or exists(select from outbox join messages on messages.id = message_id
+                         where person_id = $1 and state in ('waiting', 'sending')) as "busy!"
+        "#,
         person.0
     )
     .fetch_one(conn)

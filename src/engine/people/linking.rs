@@ -4,18 +4,20 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
-    addresses, erasure_store,
+    addresses, erasure,
     export::{self, export},
     held,
     link_codes::{self, LinkCode},
+    locked::Locked,
     store,
 };
 use crate::{
-    base::{Address, MessageKind, PersonId, Text},
-    db::Conn,
+    base::{Address, MessageKind, Text},
+    db::IfLocked,
     engine::{
         conversation::{NewMessage, threads},
         outbox,
+        services::Services,
         tool::{ActionError, ActionResult, Reversal, Scope},
     },
 };
@@ -24,30 +26,6 @@ const LIFETIME: TimeDelta = TimeDelta::minutes(10);
 /// No character can be mistaken for another. Twelve of them make 59 bits.
 const ALPHABET: &[u8] = b"23456789ABCDEFGHJKMNPQRSTUVWXYZ";
 const CODE_LENGTH: usize = 12;
-
-/// What someone has who has only talked, or given their name and zone. A row in any other table is
-/// data that joining would lose.
-const ONLY_TALK: &[&str] = &[
-    "people",
-    "addresses",
-    "threads",
-    "runs",
-    "steps",
-    "journal",
-    "messages",
-    "outbox",
-    "media",
-    "model_calls",
-    "usage",
-    "link_codes",
-    "connect_links",
-    "waiting_requests",
-    "exports",
-    "changes",
-    "approvals",
-    "audit",
-    "idempotency_keys",
-];
 
 const BAD_CODE: &str = "That code is wrong, used or expired. Send /link from your usual address \
                         for a new one.";
@@ -81,30 +59,25 @@ fn is_open(code: &LinkCode, now: DateTime<Utc>) -> bool {
 }
 
 /// Joins `from` to the code's person if nothing stands in the way. This comes before the sender is
-/// admitted, so it must run in a transaction that has locked nobody.
-pub async fn redeem(
-    conn: &mut Conn,
-    typed: &str,
-    from: &Address,
-    now: DateTime<Utc>,
-) -> sqlx::Result<()> {
-    let code = canonical(typed);
-    let found = link_codes::find(conn, &code).await?.filter(|found| is_open(found, now));
+/// admitted.
+pub async fn redeem(services: &Services, typed: &str, from: &Address) -> sqlx::Result<()> {
+    let (code, now, mut conn) = (canonical(typed), services.clock.now(), services.conn().await?);
+    let found = link_codes::find(&mut conn, &code).await?.filter(|found| is_open(found, now));
     let Some(LinkCode { person, asked_from, .. }) = found else { return Ok(()) };
-    let earlier = store::owner(conn, from).await?;
+    let earlier = store::owner(&mut conn, from).await?;
     if earlier == Some(person) {
         return Ok(());
     }
-    // In the order of their ids, so that two people linking to each other cannot deadlock.
-    let mut both: Vec<_> = earlier.into_iter().chain([person]).collect();
-    both.sort();
-    for id in both {
-        if store::lock(conn, id).await?.blocked {
-            return Ok(());
-        }
+    drop(conn);
+    let both: Vec<_> = earlier.into_iter().chain([person]).collect();
+    let (mut tx, locked) = Locked::people(&services.pool, &both, IfLocked::Wait).await?;
+    if locked.len() < both.len() || locked.iter().any(|it| it.blocked) {
+        return Ok(());
     }
+    let conn = &mut tx;
     if let Some(earlier) = earlier
-        && (link_codes::is_busy(conn, earlier).await? || has_data(conn, earlier).await?)
+        && (link_codes::is_busy(conn, earlier).await?
+            || export::has_data(conn, services, earlier).await?)
     {
         return Ok(());
     }
@@ -113,7 +86,7 @@ pub async fn redeem(
     }
     if let Some(earlier) = earlier {
         link_codes::hand_over(conn, earlier, person).await?;
-        erasure_store::erase(conn, earlier).await?;
+        erasure::delete(conn, earlier).await?;
     }
     addresses::link(conn, person, from).await?;
 
@@ -127,7 +100,8 @@ pub async fn redeem(
         text: &Text::trusted(notice),
         sent_at: now,
     };
-    outbox::post(conn, &notice).await
+    outbox::post(conn, &notice).await?;
+    tx.commit().await
 }
 
 /// Says what [`redeem`] made of the code that `from` sent.
@@ -143,22 +117,11 @@ pub async fn link_outcome(
         }
         Some(code) if is_open(&code, scope.now) => match code.person == person {
             true => "This address is yours already. Send the code from the other one.",
-            false if has_data(scope.conn, person).await? => HAS_DATA,
+            false if export::has_data(scope.conn, scope.services, person).await? => HAS_DATA,
             false => BUSY,
         },
         _ => BAD_CODE,
     }))
-}
-
-async fn has_data(conn: &mut Conn, person: PersonId) -> sqlx::Result<bool> {
-    for table in export::tables(conn).await? {
-        if !ONLY_TALK.contains(&table.as_str())
-            && !export::rows(conn, person, &table).await?.is_empty()
-        {
-            return Ok(true);
-        }
-    }
-    Ok(false)
 }
 
 /// Takes an address away. Whatever was to be sent there goes to another of the person's.
@@ -174,5 +137,5 @@ pub async fn unlink(
         return Err(ActionError::refused("That is not one of your addresses."));
     }
     held::review(scope).await?;
-    Ok(scope.record(Text::trusted(format!("Unlinked {address}.")), Reversal::Impossible).await?)
+    Ok(scope.record_final(Text::trusted(format!("Unlinked {address}."))).await?)
 }

@@ -1,22 +1,23 @@
+//! People: their addresses, who may text, their locks, and all their data at once.
+
 pub(crate) mod addresses;
 pub(crate) mod contacts;
-mod erasure;
-pub mod erasure_store;
+pub mod erasure;
 mod export;
 pub(crate) mod held;
 mod link_codes;
-mod linking;
+pub(crate) mod linking;
+mod locked;
 pub(crate) mod quiet;
 mod store;
 mod zone_guess;
 
+pub(crate) use addresses::ensure;
 pub(crate) use contacts::Contact;
 pub(crate) use erasure::{erase_after_farewell, hand_back_grants};
-pub(crate) use export::{erase, export};
-pub(crate) use linking::{link_outcome, offer_link, redeem, unlink};
+pub(crate) use export::{Table, export};
+pub(crate) use linking::{link_outcome, offer_link, unlink};
+pub(crate) use locked::Locked;
 pub use store::{enrol, owner};
-pub(crate) use store::{
-    get, lock, lock_available, lock_fenced, lock_owners, mark_welcomed, set_name, set_quiet,
-    set_whereabouts,
-};
+pub(crate) use store::{get, mark_welcomed, owners, set_name, set_quiet, set_whereabouts};
 pub(crate) use zone_guess::{guess, guess_again};

@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 
 use crate::{
     base::{Address, Person, PersonId, QuietHours, Trip},
-    db::{Conn, queue::Claim},
+    db::{Conn, IfLocked, Transaction},
 };
 
 struct Row {
@@ -66,50 +66,35 @@ pub async fn get(conn: &mut Conn, id: PersonId) -> sqlx::Result<Person> {
     select!("where id = $1", id.0).fetch_one(conn).await?.try_into()
 }
 
-/// The first step of every transaction that writes a person's data.
-pub async fn lock(conn: &mut Conn, id: PersonId) -> sqlx::Result<Person> {
-    select!("where id = $1 for no key update", id.0).fetch_one(conn).await?.try_into()
+/// In the order of their ids, so that two transactions that wait cannot deadlock.
+pub(super) async fn lock_rows(
+    conn: &mut Conn,
+    ids: &[PersonId],
+    if_locked: IfLocked,
+) -> sqlx::Result<Vec<Person>> {
+    let ids: Vec<_> = ids.iter().map(|id| id.0).collect();
+    let rows = match if_locked {
+        IfLocked::Wait => {
+            select!("where id = any($1) order by id for no key update", &ids).fetch_all(conn).await
+        }
+        IfLocked::Skip => {
+            select!("where id = any($1) for no key update skip locked", &ids).fetch_all(conn).await
+        }
+    };
+    rows?.into_iter().map(Person::try_from).collect()
+}
+
+/// Whoever has one of exactly these addresses.
+pub async fn owners(conn: &mut Conn, addresses: &[String]) -> sqlx::Result<Vec<PersonId>> {
+    sqlx::query_scalar!(
+        r#"select person_id as "id: PersonId" from addresses where address = any($1)"#,
+        addresses
+    )
+    .fetch_all(conn)
+    .await
 }
 
 /// Locks the person and then the job, in one round trip. `None` unless `claim` still holds, which
-/// it then does until the transaction ends.
-pub async fn lock_fenced(
-    conn: &mut Conn,
-    id: PersonId,
-    claim: Claim,
-) -> sqlx::Result<Option<Person>> {
-    // The job is looked up through the locked row, which settles the order of the two locks.
-    let row = select!(
-        "where id = (
-             select person.id from (select id from people where id = $1 for no key update) person,
-             lateral (select from pgmq.q_jobs
-                      where msg_id = $2 and read_ct = $3 and person.id = $1 for update) job)
-         for no key update",
-        id.0,
-        claim.job.0,
-        claim.token
-    );
-    row.fetch_optional(conn).await?.map(Person::try_from).transpose()
-}
-
-/// Locks those of `ids` whom nobody else has locked. It never waits, so it cannot deadlock.
-pub async fn lock_available(conn: &mut Conn, ids: &[PersonId]) -> sqlx::Result<Vec<Person>> {
-    let ids: Vec<_> = ids.iter().map(|id| id.0).collect();
-    let rows = select!("where id = any($1) for no key update skip locked", &ids).fetch_all(conn);
-    rows.await?.into_iter().map(Person::try_from).collect()
-}
-
-/// As [`lock_available`], for whoever has one of these addresses.
-pub async fn lock_owners(conn: &mut Conn, addresses: &[String]) -> sqlx::Result<Vec<Person>> {
-    let rows = select!(
-        "where id = any(array(select (select person_id from addresses where address = sender)
-                              from unnest(array(select unnest($1::text[]))) sender))
-         for no key update skip locked",
-        addresses
-    );
-    rows.fetch_all(conn).await?.into_iter().map(Person::try_from).collect()
-}
-
 /// Whose address this is. SMS and WhatsApp on one number belong to one person.
 pub async fn owner(conn: &mut Conn, address: &Address) -> sqlx::Result<Option<PersonId>> {
     sqlx::query_scalar!(
@@ -123,16 +108,15 @@ pub async fn owner(conn: &mut Conn, address: &Address) -> sqlx::Result<Option<Pe
 }
 
 /// Makes a person for `address`, with their main thread, unless it already has one.
-/// Must run in a transaction.
 pub async fn enrol(
-    conn: &mut Conn,
+    conn: &mut Transaction,
     address: &Address,
     zone: Tz,
     now: DateTime<Utc>,
 ) -> sqlx::Result<PersonId> {
     // Two first texts at once must not make two people.
     sqlx::query!("select from pg_advisory_xact_lock(hashtextextended($1, 0))", address.id())
-        .execute(&mut *conn)
+        .execute(&mut **conn)
         .await?;
     if let Some(person) = owner(conn, address).await? {
         return Ok(person);
@@ -146,8 +130,8 @@ pub async fn enrol(
         zone.name(),
         now,
     )
-    .fetch_one(conn)
-    .await
+    .fetch_one(&mut **conn)
+.await
 }
 
 /// Writes the person's name and its mark.

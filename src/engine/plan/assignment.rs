@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{briefing::Briefing, plan::Step};
+use super::{briefing::Briefing, steps::Step};
+use crate::engine::run::JournalPath;
 
 #[derive(Serialize, Deserialize)]
 pub struct Assignment {
@@ -17,7 +18,7 @@ pub struct Assignment {
 }
 
 impl Assignment {
-    pub const PATH: &str = "assignment";
+    pub const PATH: JournalPath = JournalPath::named("assignment");
 
     /// One that leaves everything to the planner.
     pub fn new(briefing: Briefing) -> Self {

@@ -10,19 +10,18 @@ use super::{
     assignment::Assignment,
     briefing::Briefing,
     caps,
-    plan::{MOST_STEPS, Step},
+    steps::{MOST_STEPS, Step},
     structured,
     team::{Delegation, Member, Team},
-    workflow::Workflow,
+    workflow,
 };
 use crate::{
     base::Text,
     engine::{
         agent::{self, CLASSIFIER, Payer, Unanswered, attachments},
         reply::Reply,
-        run::Work,
+        run::{JournalPath, Work},
     },
-    features::briefings,
 };
 
 const ACKNOWLEDGEMENT: &str = "On it.";
@@ -32,7 +31,7 @@ const LONGEST_ACKNOWLEDGEMENT: usize = 140;
 pub enum Classified {
     /// It was talk, or no model may be asked for now.
     Answered(Answer),
-    Work {
+    NeedsWork {
         assignment: Assignment,
         acknowledgement: Text,
     },
@@ -61,14 +60,14 @@ pub async fn classify(
     mut briefing: Briefing,
     since: Instant,
 ) -> anyhow::Result<Classified> {
-    let to_planner = |briefing| Classified::Work {
+    let to_planner = |briefing| Classified::NeedsWork {
         assignment: Assignment::new(briefing),
         acknowledgement: Text::trusted(ACKNOWLEDGEMENT),
     };
     let team = Team::of(work, &briefing.request);
-    if briefing.uses_skill()
-        || briefing.missing_skill().is_some()
-        || Workflow::asked_for(&briefing.request).is_some()
+    if briefing.instructions.is_some()
+        || briefing.refusal.is_some()
+        || work.services.abilities().workflow_asked_for(&briefing.request).is_some()
         || team.delegation == Delegation::Once
     {
         return Ok(to_planner(briefing));
@@ -77,19 +76,21 @@ pub async fn classify(
     let allowed = work.services.config.classifier_deadline;
     let mut request = CLASSIFIER.request(briefing.prompt());
     request.system += &team.roster();
-    request.system += &briefings::roster();
-    request.schema = Some(schema(!briefing.skills.is_empty()));
+    request.system +=
+        &format!("Or, to run now: {}\n", workflow::names(&work.services.abilities().workflows));
+    request.schema = Some(schema(!briefing.choices.is_empty()));
     request.hedge_after = Some(allowed / 2);
     let payer = Payer { deadline: work.deadline.min(since + allowed), ..work.into() };
-    let reply = agent::ask_once(&payer, "classify", &CLASSIFIER, &request).await?;
+    let reply =
+        agent::ask_once(&payer, &JournalPath::named("classify"), &CLASSIFIER, &request).await?;
     if let Err(Unanswered::OverBudget(reached)) = reply {
         return caps::stopped(work, reached).await.map(Classified::Answered);
     }
     let output = reply.ok().and_then(|reply| structured::read::<Output>(&reply).ok());
 
     let Some(output) = output else { return Ok(to_planner(briefing)) };
-    briefing.use_skill(output.skill.as_str().unwrap_or_default());
-    Ok(if briefing.uses_skill() {
+    briefing.choose(output.skill.as_str().unwrap_or_default());
+    Ok(if briefing.instructions.is_some() {
         to_planner(briefing)
     } else {
         output.decide(work, &team, briefing)
@@ -98,8 +99,8 @@ pub async fn classify(
 
 impl Output {
     fn decide(self, work: &Work, team: &Team<'_>, briefing: Briefing) -> Classified {
-        let mut assignment = self.assignment(team, briefing);
-        let words = agent::fit_to_send(&self.immediate_response);
+        let mut assignment = self.assignment(work, team, briefing);
+        let words = agent::fit_to_send(&work.services, &self.immediate_response);
         // Anything that contradicts "needs no work" is believed over it.
         let mut is_talk = !self.needs_async_work
             && !words.is_empty()
@@ -129,10 +130,10 @@ impl Output {
             && assignment.asks_for_change == Some(false)
             && (1..=LONGEST_ACKNOWLEDGEMENT).contains(&words.body.chars().count());
         let acknowledgement = if acknowledges { words } else { Text::trusted(ACKNOWLEDGEMENT) };
-        Classified::Work { assignment, acknowledgement }
+        Classified::NeedsWork { assignment, acknowledgement }
     }
 
-    fn assignment(&self, team: &Team<'_>, briefing: Briefing) -> Assignment {
+    fn assignment(&self, work: &Work, team: &Team<'_>, briefing: Briefing) -> Assignment {
         let spelt_out = || self.asks_for_change.as_str()?.to_lowercase().parse().ok();
         let asks_for_change = self.asks_for_change.as_bool().or_else(spelt_out);
         let mut assignment = Assignment { asks_for_change, ..Assignment::new(briefing) };
@@ -148,7 +149,10 @@ impl Output {
             // One that cannot be used would be left undone without a word, so the planner decides.
             _ if listed.len() > 1 => {}
             _ => {
-                let is_known = |it: &&str| is_specialist(team, it) || Workflow::named(it).is_some();
+                let is_known = |it: &&str| {
+                    is_specialist(team, it)
+                        || workflow::named(&work.services.abilities().workflows, it).is_some()
+                };
                 assignment.specialist = self.specialist.as_str().filter(is_known).map(Into::into);
             }
         }

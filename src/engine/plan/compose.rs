@@ -2,14 +2,14 @@
 //! and what failed.
 
 use super::{
-    answer::Answer, assignment::Assignment, execute::StepResult, notices::Ended, plan::Plan,
+    answer::Answer, assignment::Assignment, execute::StepResult, notices::Ended, steps::Plan,
 };
 use crate::{
     base::{RunState, Text},
     engine::{
         agent::{self, COMPOSER, StepOutcome, Unanswered},
         reply::{PartKind, Reply},
-        run::{self, Work},
+        run::{self, JournalPath, Work},
         tool::{self, CallStatus, Record},
     },
     llm::Stop,
@@ -29,7 +29,8 @@ pub async fn answer(
     let speakers = || ended.steps().zip(&heard).filter(|(_, heard)| **heard).map(|(it, _)| it);
 
     let prose: Vec<_> = speakers().filter_map(|(_, result)| prose(result)).collect();
-    let is_plain_sailing = results.iter().all(|it| it.is_usable()) && ended.notices().is_empty();
+    let notices = ended.notices();
+    let went_well = results.iter().all(|it| it.is_usable()) && notices.is_empty();
     let words = match prose.as_slice() {
         _ if ended.has_overlooked_change() => String::new(),
         [] if results.is_empty() => match joined(ended).await? {
@@ -37,7 +38,7 @@ pub async fn answer(
             Err(why) => return Ok(Answer::failure(why)),
         },
         // After a step has fallen short, a composer might smooth that over.
-        [_, _, ..] if is_plain_sailing => joined(ended).await?.unwrap_or_else(|_| prose.join("\n")),
+        [_, _, ..] if went_well => joined(ended).await?.unwrap_or_else(|_| prose.join("\n")),
         _ => prose.join("\n"),
     };
 
@@ -55,7 +56,7 @@ pub async fn answer(
             _ => {}
         }
     }
-    let reply = reply.and(shown.only(|kind| *kind == PartKind::List)).and(ended.notices());
+    let reply = reply.and(shown.only(|kind| *kind == PartKind::List)).and(notices);
     if reply.is_empty() && heard.contains(&true) && !run::has_invited(work) {
         return Ok(wordless(results, untrusted));
     }
@@ -71,11 +72,13 @@ pub async fn answer(
 pub async fn ask(work: &Work, prompt: String) -> anyhow::Result<Result<String, Unanswered>> {
     let mut request = COMPOSER.request(prompt);
     request.system += &agent::voice(&work.agent);
-    let reply = agent::ask(work, "compose", &COMPOSER, &request).await?;
-    Ok(reply.and_then(|reply| match (reply.stop, agent::fit_to_send(&reply.text)) {
-        (Stop::Done, words) if !words.is_empty() => Ok(words),
-        (Stop::Refused, _) => Err(Unanswered::Declined),
-        _ => Err(Unanswered::Unusable),
+    let reply = agent::ask(work, &JournalPath::named("compose"), &COMPOSER, &request).await?;
+    Ok(reply.and_then(|reply| {
+        match (reply.stop, agent::fit_to_send(&work.services, &reply.text)) {
+            (Stop::Done, words) if !words.is_empty() => Ok(words),
+            (Stop::Refused, _) => Err(Unanswered::Declined),
+            _ => Err(Unanswered::Unusable),
+        }
     }))
 }
 
@@ -94,7 +97,7 @@ async fn joined(ended: Ended<'_>) -> anyhow::Result<Result<String, Unanswered>> 
 /// shows no list at all, but nothing is changed without a receipt.
 fn to_show(result: &StepResult, heard: bool) -> Vec<Record> {
     let mut calls = result.calls.clone();
-    calls.retain(|call| heard || call.verdict != CallStatus::Read);
+    calls.retain(|call| heard || call.status != CallStatus::Read);
     let last_change = calls.iter().rposition(Record::alters).unwrap_or_default();
     for Record { outcome, .. } in &mut calls[..last_change] {
         outcome.shown = outcome.shown.only(|kind| *kind != PartKind::List);
@@ -119,7 +122,7 @@ fn is_silenced(plan: &Plan, results: &[StepResult], at: usize) -> bool {
 /// For steps that left nothing to send.
 fn wordless(results: &[StepResult], untrusted: bool) -> Answer {
     let mut calls = results.iter().flat_map(|result| &result.calls);
-    if calls.any(|call| call.verdict == CallStatus::Changed) {
+    if calls.any(|call| call.status == CallStatus::Changed) {
         return PartKind::Notice
             .saying("I changed that and changed it back, so all is as it was.")
             .into();

@@ -8,7 +8,7 @@ use crate::{
     engine::{
         agent::{self, Ending, Intent, StepOutcome, Unanswered, Worker},
         library::AgentFile,
-        run::{Progress, Work},
+        run::{JournalPath, Progress, Work},
         tool::{self, CallStatus, Permits},
     },
 };
@@ -25,14 +25,14 @@ pub enum Handover {
 /// `task` is all that the delegate is told.
 pub async fn run(
     work: &Work,
-    path: &str,
+    path: &JournalPath,
     delegate: &AgentFile,
     task: String,
     trust: &Trust,
     intent: Intent,
 ) -> anyhow::Result<(Ending, Handover)> {
     // Journalled, so that a resumed run does not set both to work on one task.
-    let failed = format!("{path}/taken-back");
+    let failed = path.child("taken-back");
     let (why, trust) = match work.journal.get(&failed)? {
         Some(failure) => failure,
         None => {
@@ -40,7 +40,7 @@ pub async fn run(
             // The other half of the time is kept for taking over.
             worker.deadline -= work.deadline.saturating_duration_since(Instant::now()) / 2;
             let ending = agent::converse(work, path, worker, task.clone()).await?;
-            let calls = tool::records(&work.journal.entries(), &format!("{path}/"))?;
+            let calls = tool::records(&work.journal.entries(), Some(path))?;
             let is_told = calls.iter().any(|call| !call.outcome.shown.is_empty());
             let why = match &ending.outcome {
                 StepOutcome::Said(words) if words.is_empty() && !is_told => Unanswered::Unusable,
@@ -56,19 +56,19 @@ pub async fn run(
 
 async fn take_over(
     work: &Work,
-    path: &str,
+    path: &JournalPath,
     mut task: String,
     trust: &Trust,
     intent: Intent,
 ) -> anyhow::Result<Ending> {
     let mut worker = Worker::primary(work, &work.agent, trust, intent).await;
-    let mut done = tool::records(&work.journal.entries(), &format!("{path}/turn/"))?;
-    done.retain(|call| matches!(call.verdict, CallStatus::Changed | CallStatus::Asked));
+    let mut done = tool::records(&work.journal.entries(), Some(&path.turns()))?;
+    done.retain(|call| matches!(call.status, CallStatus::Changed | CallStatus::Asked));
     if !done.is_empty() {
         // Code cannot tell a second change from a repeat of the first, so it allows none.
         (worker.mode.permits, worker.intent) = (Permits::NONE, Intent::NoChange);
         task += "\n\nAnother agent began this and broke off. Change nothing more. It had done:";
         task.extend(done.iter().map(|call| format!("\n{}", call.outcome.content)));
     }
-    agent::converse(work, &format!("{path}/self"), worker, task).await
+    agent::converse(work, &path.child("self"), worker, task).await
 }

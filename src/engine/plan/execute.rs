@@ -9,14 +9,14 @@ use super::{
     assignment::Assignment,
     briefing::Briefing,
     delegate::{self, Handover},
-    plan::{Plan, Step},
+    steps::{Plan, Step},
     team::{Member, Team},
 };
 use crate::{
     base::{Text, Trust},
     engine::{
         agent::{self, Ending, Intent, Specialist, StepOutcome, Unanswered, Worker},
-        run::{Progress, StepChange, StepState, Work},
+        run::{JournalPath, Progress, StepChange, StepState, Work},
         tool::{self, CallStatus, Record},
     },
 };
@@ -75,7 +75,7 @@ impl StepResult {
 
     /// Whether it made calls, and every one was refused.
     pub fn got_nowhere(&self) -> bool {
-        !self.calls.is_empty() && self.calls.iter().all(|call| call.verdict == CallStatus::Refused)
+        !self.calls.is_empty() && self.calls.iter().all(|call| call.status == CallStatus::Refused)
     }
 
     fn state(&self) -> StepState {
@@ -116,7 +116,7 @@ pub async fn run_after(
             };
             let alone = plan.steps.len() == 1;
             let (briefing, intent) =
-                (&assignment.briefing, plan.intent(position.into(), assignment));
+                (&assignment.briefing, plan.intent(position.into(), assignment.asks_for_change));
             let task = Task { work, briefing, step, intent, position, alone, inputs };
             // Boxed, since the set keeps one spare entry of the same size.
             running.push(Box::pin(task.run()).map(move |result| (position, result)));
@@ -142,13 +142,17 @@ struct Task<'a> {
 
 impl Task<'_> {
     async fn run(self) -> anyhow::Result<StepResult> {
-        let (work, path) = (self.work, format!("step/{}", self.position));
-        let calls = || tool::records(&work.journal.entries(), &format!("{path}/"));
+        let (work, path) = (self.work, JournalPath::step(self.position));
+        let calls = || tool::records(&work.journal.entries(), Some(&path));
         if let Some(mut result) = work.journal.get::<StepResult>(&path)? {
             result.calls = calls()?;
             // The journal holds the words, and whether they may be sent follows from the calls.
             if let StepOutcome::Said(words) = &result.outcome {
-                result.outcome = self.intent.judge(work, &result.calls, agent::fit_to_send(words));
+                result.outcome = self.intent.judge(
+                    work,
+                    &result.calls,
+                    agent::fit_to_send(&work.services, words),
+                );
             }
             return Ok(result);
         }
@@ -165,7 +169,7 @@ impl Task<'_> {
         Ok(result)
     }
 
-    async fn attempt(&self, path: &str) -> anyhow::Result<StepResult> {
+    async fn attempt(&self, path: &JournalPath) -> anyhow::Result<StepResult> {
         let work = self.work;
         let inputs = || self.inputs.iter().map(|(_, input)| input);
         let trust = inputs().fold(Trust::stored(work.run.untrusted), |all, it| all.join(&it.trust));
@@ -199,7 +203,7 @@ impl Task<'_> {
 
     async fn consult(
         &self,
-        path: &str,
+        path: &JournalPath,
         specialist: Specialist<'_>,
         trust: Trust,
     ) -> anyhow::Result<Ending> {

@@ -4,7 +4,7 @@ use super::{
     assignment::Assignment,
     delegate::Handover,
     execute::StepResult,
-    plan::{Plan, Step},
+    steps::{Plan, Step},
 };
 use crate::{
     base::{Effect, Text},
@@ -92,7 +92,8 @@ impl<'a> Ended<'a> {
     }
 
     fn intents(self) -> impl Iterator<Item = Intent> {
-        (0..self.results.len()).map(move |position| self.plan.intent(position, self.assignment))
+        (0..self.results.len())
+            .map(move |position| self.plan.intent(position, self.assignment.asks_for_change))
     }
 
     fn calls(self) -> impl Iterator<Item = &'a Record> {

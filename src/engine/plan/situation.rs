@@ -3,13 +3,14 @@
 
 use chrono::TimeDelta;
 
+use super::briefing::Asker;
 use crate::{
     base::{MessageKind, RunKind},
     engine::{
         conversation::Past,
         reply::only_asks,
         run::{Work, runs},
-        tool::{self, approvals},
+        tool::approvals,
     },
     when,
 };
@@ -19,13 +20,6 @@ const SHOWN_WITHIN: usize = 4;
 const MOST_WORDS_IN_ANSWER: usize = 4;
 const LONG_WAIT: TimeDelta = TimeDelta::minutes(2);
 const MOST_WAITING: usize = 5;
-
-#[derive(Clone)]
-pub struct Asker {
-    pub agent: String,
-    /// Whether prompts show its question only as a stub.
-    pub is_withheld: bool,
-}
 
 /// The specialist whose question was the last reply, if `request` is short enough to be no more
 /// than the answer.
@@ -51,7 +45,11 @@ pub async fn waiting_approvals(work: &Work, past: &[Past]) -> sqlx::Result<Vec<S
     let line = |call: &approvals::Issued| {
         let asking = past.iter().rfind(|message| message.codes.contains(&call.code))?;
         // A server names its own tools.
-        let tool = if tool::find(&call.tool).is_some() { &call.tool } else { "an outside service" };
+        let tool = if work.services.abilities().tool(&call.tool).is_some() {
+            &call.tool
+        } else {
+            "an outside service"
+        };
         Some(format!("A call to {tool}, asked {}", when::show(asking.sent_at, work.person.zone)))
     };
     Ok(waiting.iter().filter_map(line).take(MOST_WAITING).collect())

@@ -11,6 +11,7 @@ use crate::{
         agent::{self, Payer, SUMMARY},
         conversation::{self, Past, Span, history, threads},
         people,
+        run::JournalPath,
         services::Services,
     },
     llm::Stop,
@@ -41,7 +42,7 @@ pub async fn summarise(
 
     let old = &past[..past.len().saturating_sub(KEPT)];
     if past.len() < DUE_AT {
-        return Ok(lease.discard().await?);
+        return Ok(services.discard(&lease).await?);
     }
     let deadline = Instant::now() + services.config.run_deadline;
     let payer = Payer { services, person, run: None, deadline };
@@ -52,7 +53,7 @@ pub async fn summarise(
         (summary, through) = (Some(longer), messages.last().map(|message| message.id));
     }
 
-    let (mut tx, _) = lease.begin(person).await?;
+    let (mut tx, _) = services.lock_for(&lease, person).await?;
     if let Some((summary, through)) = summary.zip(through) {
         threads::set_summary(&mut tx, &thread, &summary, through).await?;
     }
@@ -71,8 +72,9 @@ async fn fold(
     let lines =
         earlier.chain(messages.iter().map(|message| conversation::message_line(message, zone)));
     let request = SUMMARY.request(lines.collect::<Vec<_>>().join("\n"));
-    let reply = agent::ask_once(payer, "summary", &SUMMARY, &request).await?;
+    let reply = agent::ask_once(payer, &JournalPath::named("summary"), &SUMMARY, &request).await?;
     let reply = reply.ok().filter(|reply| matches!(reply.stop, Stop::Done | Stop::Truncated));
-    let summary = reply.map(|reply| clip(&agent::fit_to_send(&reply.text), LONGEST));
+    let summary =
+        reply.map(|reply| clip(&agent::fit_to_send(payer.services, &reply.text), LONGEST));
     Ok(summary.filter(|summary| !summary.is_empty()))
 }

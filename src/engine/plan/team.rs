@@ -4,7 +4,7 @@
 use crate::{
     base::words,
     engine::{
-        agent::{self, Specialist},
+        agent::{self, Role, Specialist},
         library::{AgentFile, GENERAL},
         run::Work,
     },
@@ -85,6 +85,14 @@ impl<'a> Team<'a> {
             .copied()
             .map(Member::Specialist)
             .or_else(|| delegate().copied().map(Member::Delegate))
+    }
+
+    /// The name of the specialist that has this role.
+    pub fn in_role(&self, role: Role) -> Option<&'static str> {
+        self.specialists.iter().find_map(|specialist| match specialist {
+            Specialist::BuiltIn(agent) if agent.role == role => Some(agent.name),
+            _ => None,
+        })
     }
 
     pub fn names(&self) -> Vec<String> {

@@ -1,56 +1,47 @@
-//! The fixed plans, by name.
+//! A workflow is a fixed plan with a name. It needs no planning call.
 
-use crate::base::words;
+use futures::future::BoxFuture;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Workflow {
-    MorningBriefing,
-    DailySummary,
-    EmailToReminders,
+use super::{answer::Answer, assignment::Assignment};
+use crate::{
+    base::{is_among, words},
+    engine::run::Work,
+};
+
+const PREFIX: &str = "workflow:";
+
+pub struct Workflow {
+    pub name: &'static str,
+    /// Whether it may set plain reminders although a schedule started it.
+    pub may_schedule: bool,
+    pub run: for<'a> fn(&'a Work, &'a Assignment) -> BoxFuture<'a, anyhow::Result<Answer>>,
 }
 
-#[derive(Debug, thiserror::Error)]
-#[error("There is no such workflow. They are: {}.", Workflow::names())]
-pub struct UnknownWorkflow;
+/// The request that runs the workflow with this name.
+pub fn prompt(name: &str) -> String {
+    format!("{PREFIX}{name}")
+}
 
-impl Workflow {
-    const ALL: [Self; 3] = [Self::MorningBriefing, Self::DailySummary, Self::EmailToReminders];
-    const PREFIX: &str = "workflow:";
-    const POLITE: &str = "please run give send show me my the a now";
+pub fn names(all: &[Workflow]) -> String {
+    all.iter().map(|workflow| workflow.name).collect::<Vec<_>>().join(", ")
+}
 
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::MorningBriefing => "morning-briefing",
-            Self::DailySummary => "daily-summary",
-            Self::EmailToReminders => "email-to-reminders",
-        }
-    }
+pub fn named<'a>(all: &'a [Workflow], name: &str) -> Option<&'a Workflow> {
+    all.iter().find(|workflow| words(workflow.name) == words(name))
+}
 
-    pub fn names() -> String {
-        Self::ALL.map(Self::name).join(", ")
-    }
+/// Reads `workflow:NAME`. `None` for any other prompt. The error is for the person.
+pub fn of_prompt<'a>(all: &'a [Workflow], prompt: &str) -> Option<Result<&'a Workflow, String>> {
+    let (prefix, name) = prompt.trim_start().split_at_checked(PREFIX.len())?;
+    let unknown = || format!("There is no such workflow. They are: {}.", names(all));
+    prefix.eq_ignore_ascii_case(PREFIX).then(|| named(all, name).ok_or_else(unknown))
+}
 
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|workflow| words(workflow.name()) == words(name))
-    }
-
-    /// The prompt of a reminder that runs it.
-    pub fn prompt(self) -> String {
-        format!("{}{}", Self::PREFIX, self.name())
-    }
-
-    /// Reads `workflow:NAME`. `None` for any other prompt.
-    pub fn of_prompt(prompt: &str) -> Option<Result<Self, UnknownWorkflow>> {
-        let (prefix, name) = prompt.trim_start().split_at_checked(Self::PREFIX.len())?;
-        prefix.eq_ignore_ascii_case(Self::PREFIX).then(|| Self::named(name).ok_or(UnknownWorkflow))
-    }
-
-    /// Also reads a request that is no more than a name: "my morning briefing, please".
-    pub fn asked_for(request: &str) -> Option<Result<Self, UnknownWorkflow>> {
-        Self::of_prompt(request).or_else(|| {
-            let mut words = words(request);
-            words.retain(|word| Self::POLITE.split(' ').all(|polite| polite != word));
-            Self::named(&words.join(" ")).map(Ok)
-        })
-    }
+/// Also reads a request that is no more than a name: "my morning briefing, please".
+pub fn asked_for<'a>(all: &'a [Workflow], request: &str) -> Option<Result<&'a Workflow, String>> {
+    of_prompt(all, request).or_else(|| {
+        let mut words = words(request);
+        words.retain(|word| !is_among("please run give send show me my the a now", word));
+        named(all, &words.join(" ")).map(Ok)
+    })
 }

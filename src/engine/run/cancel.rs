@@ -7,22 +7,21 @@ use super::{
 };
 use crate::{
     base::{Run, RunState, Text, telemetry},
-    db::Conn,
-    engine::{reply::PartKind, tool},
+    engine::{people::Locked, reply::PartKind, tool},
 };
 
 const IN_DOUBT: &str = "A call to an outside service was under way, and may have gone through.";
 
-/// Ends an open run, and returns what it had already done. Lock the person's row first.
-pub async fn cancel(conn: &mut Conn, run: &Run) -> anyhow::Result<Text> {
+/// Ends an open run, and returns what it had already done.
+pub async fn cancel(conn: &mut Locked, run: &Run) -> anyhow::Result<Text> {
     runs::end(conn, &[Ending { run: run.id, state: RunState::Cancelled }]).await?;
     steps::abandon(conn, run.id).await?;
     telemetry::run_ended(run, RunState::Cancelled);
 
     let journal = entries::of_run(conn, run.id).await?;
-    let done = tool::shown(&tool::records(&journal, "")?)
+    let done = tool::shown(&tool::records(&journal, None)?)
         .only(|kind| matches!(kind, PartKind::Receipt | PartKind::Notice));
-    let mut intents = journal.iter().filter_map(|entry| entry.path.strip_suffix("/intent"));
+    let mut intents = journal.iter().filter_map(|entry| entry.path.intent_of());
     let is_in_doubt = intents.any(|call| journal.iter().all(|entry| entry.path != call));
     Ok(done.and(PartKind::Notice.saying(if is_in_doubt { IN_DOUBT } else { "" })).render())
 }

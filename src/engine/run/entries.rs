@@ -3,11 +3,12 @@
 use serde::Serialize;
 use sqlx::types::Json;
 
+use super::path::JournalPath;
 use crate::{base::RunId, db::Conn};
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Entry {
-    pub path: String,
+    pub path: JournalPath,
     /// JSON.
     pub value: String,
     /// The tool and its effect, on the entry of a tool call.
@@ -16,22 +17,29 @@ pub struct Entry {
     pub untrusted: bool,
 }
 
-#[derive(Serialize)]
-pub struct Row<'a> {
-    pub run: RunId,
-    #[serde(flatten)]
-    pub entry: &'a Entry,
-}
-
-pub async fn insert(conn: &mut Conn, entries: &[Row<'_>]) -> sqlx::Result<()> {
+pub async fn insert(conn: &mut Conn, entries: &[(RunId, &Entry)]) -> sqlx::Result<()> {
+    #[derive(Serialize)]
+    struct Row<'a> {
+        run: RunId,
+        by_shortcut: bool,
+        #[serde(flatten)]
+        entry: &'a Entry,
+    }
+    let rows = entries.iter().map(|&(run, entry)| Row {
+        run,
+        by_shortcut: entry.path.is_within(&JournalPath::SHORTCUT),
+        entry,
+    });
     if entries.is_empty() {
         return Ok(());
     }
     sqlx::query!(
-        "insert into journal (run_id, path, value, tool, effect, untrusted)
-         select run, path, value::json, tool, effect, untrusted from jsonb_to_recordset($1)
-             as entry(run uuid, path text, value text, tool text, effect text, untrusted boolean)",
-        Json(entries) as _,
+        "insert into journal (run_id, path, value, tool, effect, untrusted, by_shortcut)
+         select run, path, value::json, tool, effect, untrusted, by_shortcut
+         from jsonb_to_recordset($1)
+             as entry(run uuid, path text, value text, tool text, effect text, untrusted boolean,
+                  by_shortcut boolean)",
+        Json(rows.collect::<Vec<_>>()) as _,
     )
     .execute(conn)
     .await

@@ -7,11 +7,12 @@ use super::{
 };
 use crate::{
     base::{MessageKind, Run, RunId, RunState, Text, telemetry},
-    db::{Conn, queue::Lease},
+    db::queue::Lease,
     engine::{
         conversation::NewMessage,
         jobs::Job,
         outbox::{self, PartState, delivery},
+        people::Locked,
         services::Services,
     },
 };
@@ -24,13 +25,11 @@ const NOT_SENT: &str = "Textaide kept failing while sending it. The service's lo
 
 pub async fn give_up(services: &Services, job: Job, lease: Lease) -> anyhow::Result<()> {
     tracing::error!(?job, "gave up a job after {} attempts", job.most_attempts());
-    let (mut tx, _) = match job {
-        // The next text asks for the summary again, and the shortcut keeps its place in line.
-        Job::Summarise { .. } | Job::Overtake { .. } => return Ok(lease.discard().await?),
-        Job::Run { person, .. } | Job::Deliver { person, .. } | Job::Erase { person, .. } => {
-            lease.begin(person).await?
-        }
-    };
+    // The next text asks for the summary again, and the shortcut keeps its place in line.
+    if matches!(job, Job::Summarise { .. } | Job::Overtake { .. }) {
+        return Ok(services.discard(&lease).await?);
+    }
+    let (mut tx, _) = services.lock_for(&lease, job.person()).await?;
     match job {
         Job::Run { run, .. } => fail_run(&mut tx, services, run).await?,
         Job::Erase { run, .. } => {
@@ -47,7 +46,7 @@ pub async fn give_up(services: &Services, job: Job, lease: Lease) -> anyhow::Res
     Ok(tx.commit().await?)
 }
 
-async fn fail_run(conn: &mut Conn, services: &Services, id: RunId) -> sqlx::Result<()> {
+async fn fail_run(conn: &mut Locked, services: &Services, id: RunId) -> sqlx::Result<()> {
     let Some(run) = runs::find_open(conn, id).await? else { return Ok(()) };
     tell(conn, services, &run, MessageKind::Answer, UNFINISHED).await?;
     steps::abandon(conn, id).await?;
@@ -57,7 +56,7 @@ async fn fail_run(conn: &mut Conn, services: &Services, id: RunId) -> sqlx::Resu
 }
 
 async fn tell(
-    conn: &mut Conn,
+    conn: &mut Locked,
     services: &Services,
     run: &Run,
     kind: MessageKind,

@@ -1,6 +1,6 @@
 //! A run that lacks something, such as an account, sends one link where the person can supply it.
 
-use super::work::Work;
+use super::{path::JournalPath, work::Work};
 use crate::{
     base::Text,
     connectors::{calendar::Calendar, mail::Mailbox},
@@ -13,9 +13,9 @@ use crate::{
 /// `reply` with the link that the run asked for, if it did. A run that got nowhere without the
 /// account has nothing else worth saying.
 pub fn with_invitation(work: &Work, reply: Reply) -> anyhow::Result<Reply> {
-    let Some(invitation) = work.journal.get::<Text>(INVITATION)? else { return Ok(reply) };
+    let Some(invitation) = work.journal.get::<Text>(&INVITATION)? else { return Ok(reply) };
     let calls = work.calls()?;
-    let got_nowhere = !calls.is_empty() && calls.iter().all(|it| it.verdict == CallStatus::Refused);
+    let got_nowhere = !calls.is_empty() && calls.iter().all(|it| it.status == CallStatus::Refused);
     Ok(if got_nowhere { Reply::default() } else { reply }.with(PartKind::Link, invitation))
 }
 
@@ -25,4 +25,4 @@ pub fn has_invited(work: &Work) -> bool {
 }
 
 /// Where a run's journal keeps the words that carry its link.
-pub const INVITATION: &str = "invitation";
+pub const INVITATION: JournalPath = JournalPath::named("invitation");

@@ -1,13 +1,15 @@
 //! A run's memory of what it has learnt and done. A resumed run reads its way back to where it
 //! was, repeating no model call and no effect.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 use anyhow::Context;
+use parking_lot::{Mutex, MutexGuard};
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::entries::{self, Entry, Row};
-use crate::{base::RunId, db::Transaction};
+use super::{
+    entries::{self, Entry},
+    path::JournalPath,
+};
+use crate::{base::RunId, engine::people::Locked};
 
 pub struct Journal {
     run: RunId,
@@ -20,43 +22,43 @@ impl Journal {
         Self { run, entries: Mutex::new(entries) }
     }
 
-    pub fn get<T: DeserializeOwned>(&self, path: &str) -> anyhow::Result<Option<T>> {
-        self.entries().iter().find(|entry| entry.path == path).map(read).transpose()
+    pub fn get<T: DeserializeOwned>(&self, path: &JournalPath) -> anyhow::Result<Option<T>> {
+        self.entries().iter().find(|entry| entry.path == *path).map(read).transpose()
     }
 
     /// Writes `value` and commits it together with whatever else `tx` holds.
     pub async fn commit(
         &self,
-        tx: Transaction,
-        path: &str,
+        tx: Locked,
+        path: &JournalPath,
         value: &impl Serialize,
     ) -> anyhow::Result<()> {
         self.commit_entry(tx, entry(path, value)?).await
     }
 
-    pub async fn commit_entry(&self, mut tx: Transaction, entry: Entry) -> anyhow::Result<()> {
-        entries::insert(&mut tx, &[Row { run: self.run, entry: &entry }]).await?;
+    pub async fn commit_entry(&self, mut tx: Locked, entry: Entry) -> anyhow::Result<()> {
+        entries::insert(&mut tx, &[(self.run, &entry)]).await?;
         tx.commit().await?;
         self.entries().push(entry);
         Ok(())
     }
 
     /// Has this attempt see `value` at `path`, in place of what is stored.
-    pub fn reread_as(&self, path: &str, value: &impl Serialize) -> anyhow::Result<()> {
-        if let Some(entry) = self.entries().iter_mut().find(|entry| entry.path == path) {
+    pub fn reread_as(&self, path: &JournalPath, value: &impl Serialize) -> anyhow::Result<()> {
+        if let Some(entry) = self.entries().iter_mut().find(|entry| entry.path == *path) {
             entry.value = serde_json::to_string(value)?;
         }
         Ok(())
     }
 
     pub fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
-        self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+        self.entries.lock()
     }
 }
 
-pub fn entry(path: &str, value: &impl Serialize) -> anyhow::Result<Entry> {
+pub fn entry(path: &JournalPath, value: &impl Serialize) -> anyhow::Result<Entry> {
     let value = serde_json::to_string(value)?;
-    Ok(Entry { path: path.into(), value, tool: None, effect: None, untrusted: false })
+    Ok(Entry { path: path.clone(), value, tool: None, effect: None, untrusted: false })
 }
 
 pub fn read<T: DeserializeOwned>(entry: &Entry) -> anyhow::Result<T> {

@@ -2,7 +2,7 @@
 
 use chrono::{DateTime, Utc};
 
-use super::{entries, journal, work::Work};
+use super::{entries, journal, path::JournalPath, work::Work};
 use crate::{
     base::{Run, RunKind, Text},
     db::Conn,
@@ -13,14 +13,14 @@ use crate::{
     },
 };
 
-const DUE: &str = "due";
+const DUE: JournalPath = JournalPath::named("due");
 
 /// A run counts from when it was opened, so that "today" is right after an outage. The time that
 /// it missed is kept in its journal.
-pub async fn note(conn: &mut Conn, run: &Run, due: DateTime<Utc>) -> anyhow::Result<()> {
+pub async fn note_due(conn: &mut Conn, run: &Run, due: DateTime<Utc>) -> anyhow::Result<()> {
     if run.said_at - due > GRACE {
-        let entry = &journal::entry(DUE, &due)?;
-        entries::insert(conn, &[entries::Row { run: run.id, entry }]).await?;
+        let entry = &journal::entry(&DUE, &due)?;
+        entries::insert(conn, &[(run.id, entry)]).await?;
     }
     Ok(())
 }
@@ -33,7 +33,7 @@ impl Lateness {
         if work.run.kind != RunKind::Scheduled {
             return Ok(Self(None));
         }
-        let due = work.journal.get(DUE)?.unwrap_or(work.run.said_at);
+        let due = work.journal.get(&DUE)?.unwrap_or(work.run.said_at);
         let is_late = work.services.clock.now() - due > GRACE;
         Ok(Self(is_late.then(|| task_heading(due, work.person.zone))))
     }

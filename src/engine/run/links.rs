@@ -6,7 +6,7 @@ use std::collections::HashSet;
 
 use uuid::Uuid;
 
-use super::{journal, progress::Progress, work::Work};
+use super::{journal, path::JournalPath, progress::Progress, work::Work};
 use crate::{
     base::{RunKind, Text},
     channels::{self, AllowedLinks, LinkDigest, addresses_in, links_in},
@@ -14,7 +14,7 @@ use crate::{
     engine::reply::{PartKind, Reply},
 };
 
-const PATH: &str = "links/";
+const PATH: JournalPath = JournalPath::named("links");
 /// Of one mail, event or tool output, and of all that one call reads.
 const MOST_IN_A_TEXT: usize = 500;
 const MOST_IN_A_CALL: usize = 5_000;
@@ -64,7 +64,7 @@ impl Work {
             digests.remove(&known);
         }
         if !digests.is_empty() {
-            self.note(Progress::entry(&format!("{PATH}{}", Uuid::new_v4()), &digests)?).await;
+            self.note(Progress::entry(&PATH.child(Uuid::new_v4()), &digests)?).await;
         }
         Ok(())
     }
@@ -79,7 +79,7 @@ impl Work {
 
     fn links_read(&self) -> Vec<LinkDigest> {
         let entries = self.journal.entries();
-        let lists = entries.iter().filter(|entry| entry.path.starts_with(PATH));
+        let lists = entries.iter().filter(|entry| entry.path.is_within(&PATH));
         lists.flat_map(|entry| journal::read::<Vec<_>>(entry).unwrap_or_default()).collect()
     }
 

@@ -5,23 +5,26 @@ use anyhow::Result;
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
+use sqlx::PgPool;
 
 use super::{
-    entries::{self, Entry, Row},
-    fenced::Fenced,
+    entries::{self, Entry},
     journal,
+    path::JournalPath,
     runs::{self, Ending},
     steps::{self, NewStep, StepChange},
 };
 use crate::{
     base::{MessageKind, Run, RunState, Text},
     db::{
-        Conn, batch,
-        queue::{NewJob, jobs},
+        Batched, IfLocked, batch,
+        queue::{self, Claim, LeaseLost, NewJob},
     },
     engine::{
         conversation::{NewMessage, Notes, messages},
+        jobs,
         outbox::{self, Part, Posting},
+        people::Locked,
     },
 };
 
@@ -49,7 +52,7 @@ pub struct Statement {
 
 impl Progress {
     /// One entry of the journal.
-    pub fn entry(path: &str, value: &impl Serialize) -> Result<Self> {
+    pub fn entry(path: &JournalPath, value: &impl Serialize) -> Result<Self> {
         Ok(Self { entries: vec![journal::entry(path, value)?], ..Self::default() })
     }
 
@@ -74,18 +77,40 @@ impl Progress {
     }
 }
 
-pub struct RunProgress(pub Run, pub Progress);
+/// A run's progress, which only the holder of its job may write.
+pub struct RunProgress(pub Run, pub Claim, pub Progress);
 
 #[async_trait]
-impl Fenced for RunProgress {
+impl Batched for RunProgress {
     /// The part for the webhook's response.
-    type Outcome = Option<Part>;
+    type Outcome = Result<Option<Part>, LeaseLost>;
 
-    async fn write(conn: &mut Conn, all: &[&Self]) -> Result<Vec<Option<Part>>> {
+    async fn run(
+        pool: &PgPool,
+        batch: &[&Self],
+        if_locked: IfLocked,
+    ) -> Result<Vec<Option<Self::Outcome>>> {
+        let ids: Vec<_> = batch.iter().map(|Self(run, ..)| run.person).collect();
+        let (mut tx, people) = Locked::people(pool, &ids, if_locked).await?;
+        let is_locked = |Self(run, ..): &Self| people.iter().any(|it| it.id == run.person);
+        let claims: Vec<_> = batch.iter().filter(|it| is_locked(it)).map(|it| it.1).collect();
+        let fenced = queue::fence(&mut tx, &claims).await?;
+        let holds: Vec<_> =
+            batch.iter().map(|it| is_locked(it) && fenced.contains(&it.1.job)).collect();
+        let held: Vec<_> = batch.iter().zip(&holds).filter(|it| *it.1).map(|it| *it.0).collect();
+        let parts = Self::write(&mut tx, &held).await?;
+        tx.commit().await?;
+        let lost = || (if_locked == IfLocked::Wait).then_some(Err(LeaseLost));
+        Ok(batch::spread(&holds, parts).into_iter().map(|it| it.map(Ok).or_else(lost)).collect())
+    }
+}
+
+impl RunProgress {
+    pub async fn write(conn: &mut Locked, all: &[&Self]) -> Result<Vec<Option<Part>>> {
         let (mut entries, mut plans, mut changes, mut jobs, mut postings, mut endings) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for Self(run, progress) in all {
-            entries.extend(progress.entries.iter().map(|entry| Row { run: run.id, entry }));
+        for Self(run, _, progress) in all {
+            entries.extend(progress.entries.iter().map(|entry| (run.id, entry)));
             plans.extend(&progress.plan);
             changes.extend(&progress.steps);
             jobs.extend_from_slice(&progress.jobs);
@@ -98,13 +123,14 @@ impl Fenced for RunProgress {
         entries::insert(conn, &entries).await?;
         steps::insert(conn, &plans).await?;
         steps::change(conn, &changes).await?;
-        jobs::send(conn, &jobs).await?;
+        jobs::enqueue(conn, &jobs).await?;
         let parts = outbox::post_all(conn, &postings).await?;
-        let said = all.iter().filter_map(|Self(run, it)| Some((run.id, &it.says.as_ref()?.notes)));
+        let said =
+            all.iter().filter_map(|Self(run, _, it)| Some((run.id, &it.says.as_ref()?.notes)));
         messages::annotate(conn, &said.collect::<Vec<_>>()).await?;
         runs::end(conn, &endings).await?;
 
-        let spoke: Vec<_> = all.iter().map(|it| it.1.says.is_some()).collect();
+        let spoke: Vec<_> = all.iter().map(|it| it.2.says.is_some()).collect();
         Ok(batch::spread(&spoke, parts).into_iter().map(Option::flatten).collect())
     }
 }

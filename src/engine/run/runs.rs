@@ -14,16 +14,18 @@ pub struct NewRun<'a> {
     #[serde(flatten)]
     pub run: &'a Run,
     pub job: JobId,
+    pub was_delayed: bool,
 }
 
 pub async fn insert(conn: &mut Conn, runs: &[NewRun<'_>]) -> sqlx::Result<()> {
     sqlx::query!(
         "insert into runs
-             (id, person_id, thread_id, address, kind, request, untrusted, said_at, quotes, job_id,
-              agent)
+             (id, person_id, thread_id, address, kind, request, untrusted, said_at, quotes, job_id, agent,
+                           was_delayed)
          select * from jsonb_to_recordset($1) as run(
              id uuid, person bigint, thread bigint, address text, kind text, request text,
-             untrusted boolean, said_at timestamptz, quotes bigint, job bigint, agent text)",
+             untrusted boolean, said_at timestamptz, quotes bigint, job bigint, agent text,
+             was_delayed boolean)",
         Json(runs) as _,
     )
     .execute(conn)

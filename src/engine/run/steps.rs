@@ -97,3 +97,10 @@ pub async fn abandon(conn: &mut Conn, run: RunId) -> sqlx::Result<()> {
     .await
     .map(drop)
 }
+
+/// In the plan's order.
+pub async fn tasks(conn: &mut Conn, run: RunId) -> sqlx::Result<Vec<String>> {
+    let tasks =
+        sqlx::query_scalar!("select task from steps where run_id = $1 order by position", run.0);
+    tasks.fetch_all(conn).await
+}

@@ -1,26 +1,24 @@
 //! One attempt at a run: all that its steps and tools share. Whatever it has noted is committed
 //! before a journalled call to a model or a tool, and before any other write of its own.
 
-use std::{
-    collections::HashMap,
-    sync::{Arc, Mutex, PoisonError},
-};
+use std::{collections::HashMap, sync::Arc};
 
+use parking_lot::Mutex;
 use tokio::{sync::OwnedMutexGuard, time::Instant};
 
 use super::{
     entries::Entry,
-    fenced::Fenced,
     journal::Journal,
     progress::{Progress, RunProgress},
 };
 use crate::{
     base::{Person, Run, Thread},
-    db::{Conn, Transaction, queue::Lease},
+    db::queue::Lease,
     engine::{
         budget::RunHolds,
         library::AgentFile,
         outbox::Part,
+        people::Locked,
         services::Services,
         tool::{Mode, Record, Scope, Tally, records},
     },
@@ -46,7 +44,7 @@ pub struct Work {
     /// No model is waited on past this.
     pub deadline: Instant,
     pub holds: RunHolds,
-    lease: Lease,
+    pub lease: Lease,
     /// Locked while it is being saved, so that no step goes on before its own notes are safe.
     noted: tokio::sync::Mutex<Progress>,
     pub tally: Mutex<Tally>,
@@ -66,7 +64,7 @@ impl Work {
         Ok(Self {
             mode: Mode { safe: thread.safe, permits: agent.permits },
             agent,
-            tally: Mutex::new(records(&journal, "")?.iter().map(|record| record.used).sum()),
+            tally: Mutex::new(records(&journal, None)?.iter().map(|record| record.used).sum()),
             journal: Journal::new(run.id, journal),
             deadline: Instant::now() + services.config.run_deadline,
             holds: RunHolds::new(run.id),
@@ -82,13 +80,13 @@ impl Work {
 
     /// The run's tool calls so far, in the order made.
     pub fn calls(&self) -> anyhow::Result<Vec<Record>> {
-        records(&self.journal.entries(), "")
+        records(&self.journal.entries(), None)
     }
 
     /// Makes parallel steps take turns at one change, so that the second finds it done.
     pub async fn lock_call(&self, fingerprint: &str) -> OwnedMutexGuard<()> {
         let lock = {
-            let mut locks = self.call_locks.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut locks = self.call_locks.lock();
             locks.entry(fingerprint.into()).or_default().clone()
         };
         lock.lock_owned().await
@@ -107,33 +105,37 @@ impl Work {
         if noted.is_empty() {
             return Ok(None);
         }
-        let progress = RunProgress(self.run.clone(), noted.clone());
-        let part = self.lease.commit(self.run.person, progress).await?;
+        let part = self.commit(noted.clone()).await?;
         *noted = Progress::default();
         Ok(part)
     }
 
     /// Commits `progress` apart from what is noted, which a step may be saving meanwhile.
     pub async fn commit(&self, progress: Progress) -> anyhow::Result<Option<Part>> {
-        self.lease.commit(self.run.person, RunProgress(self.run.clone(), progress)).await
+        let progress = RunProgress(self.run.clone(), self.lease.claim, progress);
+        Ok(self.services.batches.submit(progress).await??)
     }
 
     /// Writes `progress` in a transaction from [`Self::begin`].
-    pub async fn write(&self, conn: &mut Conn, progress: Progress) -> anyhow::Result<Option<Part>> {
-        let progress = RunProgress(self.run.clone(), progress);
+    pub async fn write(
+        &self,
+        conn: &mut Locked,
+        progress: Progress,
+    ) -> anyhow::Result<Option<Part>> {
+        let progress = RunProgress(self.run.clone(), self.lease.claim, progress);
         Ok(RunProgress::write(conn, &[&progress]).await?.pop().flatten())
     }
 
     /// A transaction that has locked the person, and that only the run's one holder can have.
-    pub async fn begin(&self) -> anyhow::Result<(Transaction, Person)> {
+    pub async fn begin(&self) -> anyhow::Result<(Locked, Person)> {
         self.save().await?;
-        Box::pin(self.lease.begin(self.run.person)).await
+        Box::pin(self.services.lock_for(&self.lease, self.run.person)).await
     }
 
     /// The scope for actions in a transaction from [`Self::begin`].
-    pub fn scope<'a>(&'a self, conn: &'a mut Conn, person: &'a mut Person) -> Scope<'a> {
+    pub fn scope<'a>(&'a self, conn: &'a mut Locked, person: &'a mut Person) -> Scope<'a> {
         Scope {
-            config: &self.services.config,
+            services: &self.services,
             conn,
             person,
             thread: self.run.thread,

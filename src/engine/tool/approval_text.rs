@@ -3,7 +3,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::words;
+use crate::base::{is_among, words};
 
 const CODE_LENGTH: usize = 4;
 const YES: [&str; 9] = ["ok", "okay", "k", "yes", "yep", "yeah", "approve", "approved", "confirm"];
@@ -32,7 +32,6 @@ impl ApprovalText {
 }
 
 fn decisions(tokens: &[String]) -> Option<Vec<(String, bool)>> {
-    let is_in = |list: &str, token: &str| list.split(' ').any(|word| word == token);
     let (mut decisions, mut undecided, mut approves) = (Vec::new(), Vec::new(), None);
     // Whether the last yes or no still lacks a code, and so may not be overruled by the next.
     let (mut is_pending, mut is_encouraged) = (false, false);
@@ -47,9 +46,9 @@ fn decisions(tokens: &[String]) -> Option<Vec<(String, bool)>> {
             }
             is_pending |= is_reversal || approves.is_none();
             approves = Some(is_yes);
-        } else if is_in(ENCOURAGEMENTS, token) {
+        } else if is_among(ENCOURAGEMENTS, token) {
             is_encouraged = true;
-        } else if !is_in(COURTESIES, token) {
+        } else if !is_among(COURTESIES, token) {
             return None;
         }
         if let Some(approves) = approves.filter(|_| !undecided.is_empty()) {

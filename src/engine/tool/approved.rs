@@ -14,10 +14,11 @@ use crate::{
     engine::{
         conversation::messages,
         reply::{PartKind, Reply},
-        run::Work,
+        run::{JournalPath, Work},
     },
 };
 
+const PATH: JournalPath = JournalPath::named("approved");
 const SPENT: &str = "That code is wrong, used or expired, so nothing was done.";
 const UNCLEAR: &str = "I did nothing, as I can't tell whether that approves it. Send OK or NO \
                        with the code, and anything else in a text of its own.";
@@ -42,15 +43,15 @@ pub async fn settle(work: &Work) -> anyhow::Result<Reply> {
     tx.commit().await?;
 
     for (position, approval) in approved.iter().enumerate() {
-        let path = if position == 0 { "approved".into() } else { format!("approved/{position}") };
+        let path = if position == 0 { PATH } else { PATH.child(position) };
         // A refusal may quote the arguments, which carry the mark of the step that wrote them.
         reply = reply.and(carry_out(work, &path, approval).await?.marked(approval.untrusted));
     }
     Ok(reply)
 }
 
-async fn carry_out(work: &Work, path: &str, approval: &Approval) -> anyhow::Result<Reply> {
-    let tool = match super::find(&approval.tool) {
+async fn carry_out(work: &Work, path: &JournalPath, approval: &Approval) -> anyhow::Result<Reply> {
+    let tool = match work.services.abilities().tool(&approval.tool) {
         None => remote::find(&work.services.mcp, &approval.tool).await,
         built_in => built_in,
     };
@@ -65,7 +66,7 @@ async fn carry_out(work: &Work, path: &str, approval: &Approval) -> anyhow::Resu
     call.said_at = approval.said_at;
     let invocation = Invocation { tool: &*tool, args: &approval.arguments };
     let record = gate::invoke_approved(call, invocation, &approval.summary).await?;
-    let lead = match record.verdict {
+    let lead = match record.status {
         CallStatus::Asked => "Things have changed since I asked, so this is not done yet.",
         _ => "",
     };

@@ -11,14 +11,16 @@ use uuid::Uuid;
 use super::{action::ActionResult, policy::Mode, scope::Scope};
 use crate::{
     base::{Person, Trust},
-    db::Transaction,
-    engine::{people, run::Work},
+    engine::{
+        people::{self, Locked},
+        run::{JournalPath, Work},
+    },
 };
 
 pub struct Call<'a> {
     pub work: &'a Work,
     /// Its place in the journal. With the run's id it names this call for ever.
-    pub path: &'a str,
+    pub path: &'a JournalPath,
     /// The mark of the step that makes it.
     pub trust: &'a Trust,
     /// The run's own, unless a delegate with fewer permits makes it.
@@ -28,12 +30,12 @@ pub struct Call<'a> {
     /// Whether code made it from the text, with no model.
     pub is_shortcut: bool,
     /// Behind a lock only so that a shared `Call` can cross threads.
-    writing: tokio::sync::Mutex<Option<(Transaction, Person)>>,
+    writing: tokio::sync::Mutex<Option<(Locked, Person)>>,
     plan: OnceCell<Value>,
 }
 
 impl<'a> Call<'a> {
-    pub fn new(work: &'a Work, path: &'a str, trust: &'a Trust) -> Self {
+    pub fn new(work: &'a Work, path: &'a JournalPath, trust: &'a Trust) -> Self {
         let (writing, plan) = Default::default();
         Self {
             work,
@@ -49,7 +51,7 @@ impl<'a> Call<'a> {
 
     /// The same in every attempt, so an outside service can be asked whether it has seen this call.
     pub fn id(&self) -> Uuid {
-        Uuid::new_v5(&self.work.run.id.0, self.path.as_bytes())
+        Uuid::new_v5(&self.work.run.id.0, self.path.to_string().as_bytes())
     }
 
     /// A connection for reading. Drop it before waiting on any other service.
@@ -97,21 +99,17 @@ impl<'a> Call<'a> {
             return Ok(false);
         }
         let (tx, _) = self.work.begin().await?;
-        self.work.journal.commit(tx, &self.intent_path(), &self.plan.get()).await?;
+        self.work.journal.commit(tx, &self.path.intent(), &self.plan.get()).await?;
         Ok(true)
     }
 
     /// The plan with which an attempt set about an effect outside the database.
     pub fn intent(&self) -> anyhow::Result<Option<Value>> {
-        self.work.journal.get(&self.intent_path())
-    }
-
-    fn intent_path(&self) -> String {
-        format!("{}/intent", self.path)
+        self.work.journal.get(&self.path.intent())
     }
 
     /// The transaction for the call's journal entry, with whatever the tool wrote.
-    pub async fn transaction(&mut self) -> anyhow::Result<Transaction> {
+    pub async fn transaction(&mut self) -> anyhow::Result<Locked> {
         let (tx, _) = match self.writing.get_mut().take() {
             Some(open) => open,
             None => self.work.begin().await?,

@@ -1,10 +1,7 @@
 //! What a tool is. It first says what a call would do, and does it only once that is allowed.
 
-use std::{
-    any::TypeId,
-    collections::BTreeMap,
-    sync::{Arc, Mutex, PoisonError},
-};
+use parking_lot::Mutex;
+use std::{any::TypeId, collections::BTreeMap, sync::Arc};
 
 use async_trait::async_trait;
 use schemars::JsonSchema;
@@ -101,7 +98,7 @@ impl<T: Tool> AnyTool for T {
             let (name, description) = (T::NAME.into(), T::DESCRIPTION.into());
             Arc::new(ToolSpec { name, description, schema: schema_of::<T::Args>() })
         };
-        let mut specs = SPECS.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut specs = SPECS.lock();
         specs.entry(TypeId::of::<T>()).or_insert_with(generate).clone()
     }
 

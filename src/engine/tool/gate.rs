@@ -1,7 +1,7 @@
 //! The way of every tool call: replay it if it is journalled, else propose, decide, and perform
 //! or ask. The call and its journal entry commit together, and a run makes each change once.
 
-use std::sync::{MutexGuard, PoisonError};
+use parking_lot::MutexGuard;
 
 use serde_json::Value;
 use sha2::{Digest, Sha256};
@@ -33,7 +33,7 @@ pub struct Invocation<'a> {
     pub args: &'a Value,
 }
 
-/// On what grounds a call may go ahead.
+/// By whose authority a call may go ahead.
 #[derive(Clone, Copy)]
 enum Authority<'a> {
     /// The policy decides, knowing the calls that are to follow in the same turn.
@@ -65,7 +65,7 @@ pub(super) async fn invoke_approved(
 async fn pass(
     mut call: Call<'_>,
     invocation: Invocation<'_>,
-    grounds: Authority<'_>,
+    authority: Authority<'_>,
 ) -> anyhow::Result<Record> {
     let work = call.work;
     let fingerprint = invocation.fingerprint();
@@ -86,9 +86,9 @@ async fn pass(
     let mut effect = None;
     let attempted = match earlier_result(&call, fingerprint.as_deref())? {
         Some(outcome) => Ok((CallStatus::Repeated, outcome, Tally::default())),
-        None => attempt(&mut call, invocation, grounds, &mut effect).await,
+        None => attempt(&mut call, invocation, authority, &mut effect).await,
     };
-    let (verdict, outcome, used) = match attempted {
+    let (status, outcome, used) = match attempted {
         Ok(attempted) => attempted,
         Err(ActionError::Refused(reason)) => {
             call.roll_back().await?;
@@ -105,7 +105,7 @@ async fn pass(
         }
         Err(ActionError::Failed(error)) => return Err(error),
     };
-    let record = Record { verdict, outcome, used, fingerprint };
+    let record = Record { status, outcome, used, fingerprint };
     let entry = Entry {
         tool: Some(invocation.tool.name().into()),
         effect: effect.map(|effect| effect.name().into()),
@@ -133,14 +133,14 @@ fn earlier_result(call: &Call<'_>, fingerprint: Option<&str>) -> anyhow::Result<
 async fn attempt(
     call: &mut Call<'_>,
     Invocation { tool, args }: Invocation<'_>,
-    grounds: Authority<'_>,
+    authority: Authority<'_>,
     declared: &mut Option<Effect>,
 ) -> ActionResult<(CallStatus, Outcome, Tally)> {
     let deadline = call.work.deadline;
     let too_slow = |_| ActionError::refused("That took too long.");
     let proposal = timeout_at(deadline, tool.propose(call, args)).await.map_err(too_slow)??;
     let effect = declared.insert(proposal.effect.clone());
-    let (decision, used) = match grounds {
+    let (decision, used) = match authority {
         Authority::Policy { following } => {
             let ahead = match effect.changes() > 0 && tally(call).has_changes_left() {
                 true => changes_ahead(call, Invocation { tool, args }, following).await?,
@@ -155,7 +155,7 @@ async fn attempt(
     };
     // An earlier attempt was allowed, and its effect may have happened. Asking now would hide it.
     let decision = if call.intent()?.is_some() { Decision::Allow } else { decision };
-    let (verdict, outcome) = match decision {
+    let (status, outcome) = match decision {
         Decision::Allow if *effect == Effect::Read => {
             let reading = timeout_at(deadline, tool.perform(call, args));
             (CallStatus::Read, reading.await.map_err(too_slow)?)
@@ -167,7 +167,7 @@ async fn attempt(
     };
     let mut outcome = outcome.inspect_err(|_| tally(call).refund(used))?;
     outcome.tell_receipts(call.trust);
-    Ok((verdict, outcome, used))
+    Ok((status, outcome, used))
 }
 
 /// How many things the calls that follow `first` would change.
@@ -176,7 +176,7 @@ async fn changes_ahead(
     first: Invocation<'_>,
     following: &[Invocation<'_>],
 ) -> ActionResult<u32> {
-    let path = format!("{}/ahead", call.path);
+    let path = call.path.child("ahead");
     let (mut counted, mut changes) = (vec![None, first.fingerprint()], 0_u32);
     for next in following {
         let fingerprint = next.fingerprint();
@@ -203,7 +203,7 @@ fn decide(call: &Call<'_>, effect: &Effect, ahead: u32) -> (Decision, Tally) {
 }
 
 fn tally<'a>(call: &Call<'a>) -> MutexGuard<'a, Tally> {
-    call.work.tally.lock().unwrap_or_else(PoisonError::into_inner)
+    call.work.tally.lock()
 }
 
 impl Invocation<'_> {

@@ -17,14 +17,8 @@ mod record;
 pub(crate) mod remote;
 mod reversal;
 mod scope;
-mod undo;
-mod withheld;
-
-use std::sync::Arc;
-
-use crate::features::{
-    calendar, contacts, lists, mail, memory, pages, privacy, reminders, settings, threads,
-};
+pub(crate) mod undo;
+pub(crate) mod withheld;
 
 pub(crate) use action::{ActionError, ActionResult, bounded, quote};
 pub use approval_text::ApprovalText;
@@ -38,31 +32,8 @@ pub(crate) use outcome::{Fate, Mention, Outcome, Target};
 pub(crate) use permits::{Permit, Permits};
 pub(crate) use policy::{Mode, Tally};
 pub(crate) use record::{CallStatus, Record, first_fate, mentions, records, shown};
-pub(crate) use reversal::Reversal;
+pub(crate) use remote::tools;
+pub(crate) use reversal::{Reversal, UndoHandler, Undone};
 pub(crate) use scope::Scope;
 pub(crate) use undo::Undo;
-pub(crate) use withheld::{ReadStored, stub};
-
-/// Every built-in tool, by family.
-pub fn all() -> impl Iterator<Item = Arc<dyn AnyTool>> {
-    [
-        threads::tools(),
-        contacts::tools(),
-        calendar::tools(),
-        lists::tools(),
-        mail::tools(),
-        memory::tools(),
-        pages::tools(),
-        privacy::tools(),
-        reminders::tools(),
-        settings::tools(),
-        undo::tools(),
-        withheld::tools(),
-    ]
-    .into_iter()
-    .flatten()
-}
-
-pub fn find(name: &str) -> Option<Arc<dyn AnyTool>> {
-    all().find(|tool| tool.name() == name)
-}
+pub(crate) use withheld::{ReadStored, ReadWithheld};

@@ -12,14 +12,15 @@ use crate::{
     base::Text,
     engine::{
         reply::{PartKind, Reply},
-        run::{Entry, journal},
+        run::{Entry, JournalPath, journal},
     },
 };
 
 /// How a tool call went.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Record {
-    pub verdict: CallStatus,
+    #[serde(rename = "verdict")]
+    pub status: CallStatus,
     pub outcome: Outcome,
     pub used: Tally,
     /// The same for calls that ask for the same change. A tool that only reads has none.
@@ -43,11 +44,11 @@ pub enum CallStatus {
 impl Record {
     /// Whether what it asked for is committed, or waits for approval.
     pub fn has_acted(&self) -> bool {
-        matches!(self.verdict, CallStatus::Changed | CallStatus::Asked | CallStatus::Repeated)
+        matches!(self.status, CallStatus::Changed | CallStatus::Asked | CallStatus::Repeated)
     }
 
     pub fn is_refused_change(&self) -> bool {
-        self.verdict == CallStatus::Refused && self.fingerprint.is_some()
+        self.status == CallStatus::Refused && self.fingerprint.is_some()
     }
 
     /// Whether it changed or removed something that was there before.
@@ -58,7 +59,7 @@ impl Record {
     /// What to tell the person when no model is there to put it in words.
     pub fn into_reply(self) -> Reply {
         let Outcome { content, mark, shown, .. } = self.outcome;
-        match shown.is_empty() && self.verdict != CallStatus::Repeated {
+        match shown.is_empty() && self.status != CallStatus::Repeated {
             true => PartKind::Notice.of(Text::marked(content, mark.is_untrusted())),
             false => shown,
         }
@@ -73,11 +74,11 @@ impl Record {
     }
 }
 
-/// The tool calls journalled under `prefix`, in the order made.
-pub fn records(journal: &[Entry], prefix: &str) -> anyhow::Result<Vec<Record>> {
+/// The tool calls journalled `within` a path, or all of them, in the order made.
+pub fn records(journal: &[Entry], within: Option<&JournalPath>) -> anyhow::Result<Vec<Record>> {
     journal
         .iter()
-        .filter(|entry| entry.tool.is_some() && entry.path.starts_with(prefix))
+        .filter(|entry| entry.tool.is_some() && within.is_none_or(|it| entry.path.is_within(it)))
         .map(journal::read)
         .collect()
 }
@@ -90,7 +91,7 @@ pub fn first_fate(calls: &[Record], key: &str) -> Option<Fate> {
 /// The earlier call with this fingerprint, unless a later one has taken its effect away.
 pub(super) fn already_made<'a>(calls: &'a [Record], fingerprint: &str) -> Option<&'a Record> {
     let at = calls.iter().rposition(|call| {
-        matches!(call.verdict, CallStatus::Changed | CallStatus::Asked)
+        matches!(call.status, CallStatus::Changed | CallStatus::Asked)
             && call.fingerprint.as_deref() == Some(fingerprint)
     })?;
     let is_overtaken = calls[at].target().is_some_and(|Target { key, fate }| {
@@ -110,7 +111,7 @@ pub fn shown(calls: &[Record]) -> Reply {
 pub fn mentions(calls: &[Record]) -> Vec<Mention> {
     let last_change = calls.iter().rposition(Record::alters).unwrap_or_default();
     let fresh =
-        standing(calls).filter(|(at, it)| it.verdict != CallStatus::Read || *at >= last_change);
+        standing(calls).filter(|(at, it)| it.status != CallStatus::Read || *at >= last_change);
     let mut handles = HashSet::new();
     let all = fresh.flat_map(|(_, call)| &call.outcome.mentions);
     all.filter(|mention| handles.insert(&mention.handle)).cloned().collect()

@@ -121,7 +121,7 @@ impl Remote {
             false => {
                 let receipt = Text::marked(format!("Called {}.", self.title()), true);
                 let scope = &mut call.scope().await?;
-                PartKind::Receipt.of(scope.record(receipt, Reversal::Impossible).await?)
+                PartKind::Receipt.of(scope.record_final(receipt).await?)
             }
         };
         if call.work.run.kind == RunKind::Approval {

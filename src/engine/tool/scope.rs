@@ -1,21 +1,15 @@
 //! On whose behalf, and in which transaction, an action is taken.
 
 use chrono::{DateTime, Utc};
-use serde_json::json;
 
-use super::{
-    changes::{self, NewChange},
-    reversal::Reversal,
-};
 use crate::{
-    base::{Person, RunId, Text, ThreadId, config::Config},
-    db::Conn,
+    base::{Person, RunId, ThreadId},
+    engine::{people::Locked, services::Services},
 };
 
 pub struct Scope<'a> {
-    pub config: &'a Config,
-    /// An open transaction in which `person` was locked and read.
-    pub conn: &'a mut Conn,
+    pub services: &'a Services,
+    pub conn: &'a mut Locked,
     pub person: &'a mut Person,
     pub thread: ThreadId,
     /// `None` for a change made on a page or by the operator.
@@ -30,27 +24,12 @@ pub struct Scope<'a> {
 impl<'a> Scope<'a> {
     /// For a change that is asked for now, on a page or by the operator.
     pub fn outside_run(
-        config: &'a Config,
-        conn: &'a mut Conn,
+        services: &'a Services,
+        conn: &'a mut Locked,
         person: &'a mut Person,
         thread: ThreadId,
-        now: DateTime<Utc>,
     ) -> Self {
-        Self { config, conn, person, thread, run: None, untrusted: false, now, said_at: now }
-    }
-
-    /// Records a change that has just been made, and returns its receipt.
-    pub async fn record(&mut self, receipt: Text, reversal: Reversal) -> sqlx::Result<Text> {
-        let receipt = Text::marked(receipt.body, receipt.untrusted || self.untrusted);
-        let change = NewChange {
-            person: self.person.id,
-            thread: self.thread,
-            run: self.run,
-            receipt: &receipt,
-            reversal: json!(reversal),
-            now: self.now,
-        };
-        changes::insert(self.conn, &change).await?;
-        Ok(receipt)
+        let now = services.clock.now();
+        Self { services, conn, person, thread, run: None, untrusted: false, now, said_at: now }
     }
 }

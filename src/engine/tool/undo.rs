@@ -1,28 +1,30 @@
 //! Takes back what the thread's last request changed.
 
-use std::sync::Arc;
-
+use anyhow::ensure;
+use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 
 use super::{
     action::{ActionError, ActionResult},
     call::Call,
-    changes::{self, Change},
+    changes::{self, Change, IMPOSSIBLE},
     definition::{AnyTool, Proposal, Tool},
     outcome::Outcome,
-    reversal::{self, Reversal},
+    reversal::{Reversal, Undone},
 };
 use crate::{
     base::{Effect, RunKind, Text},
-    engine::{reply::PartKind, run::Work},
-    features::{calendar, memory},
+    engine::{
+        command::{Meaning, Sent, Shortcut, ShortcutAction, Words},
+        people::ensure,
+        reply::PartKind,
+        run::Work,
+    },
 };
 
-pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![Arc::new(Undo)]
-}
-
+#[derive(Debug)]
 pub struct Undo;
 
 /// It takes none, so no model can choose what is reversed, and a run undoes only once.
@@ -39,36 +41,61 @@ impl Tool for Undo {
         if call.work.run.kind == RunKind::Scheduled {
             return Err(ActionError::refused("A scheduled task cannot undo anything."));
         }
-        let changes = latest(call).await?;
+        let (changes, mut reaches_others) = (latest(call).await?, false);
         for change in &changes {
-            memory::hide_quoting(&mut *call.conn().await?, call.work.run.id, change).await?;
+            if let Some(reversal) = reversal_of(call.work, change)? {
+                reversal.before_quoting(call.work).await?;
+                reaches_others |= reversal.reaches_others();
+            }
         }
-        let reaches_others = changes.iter().any(calendar::undoing_reaches_others);
         let receipts = changes.into_iter().map(|change| change.receipt);
         let summary = Text::join([Text::trusted("Undo this:")].into_iter().chain(receipts), "\n");
         Ok(Proposal::new(if reaches_others { Effect::Reach } else { Effect::Change(1) }, summary))
     }
 
     async fn perform(&self, call: &mut Call<'_>, _: UndoArgs) -> ActionResult<Outcome> {
-        let mut changes = latest(call).await?;
-        let left = take_back_events(call.work, &mut changes).await?;
-        let reversals: Vec<_> = changes.iter().map(Reversal::of).collect::<Result<_, _>>()?;
+        let (work, mut changes) = (call.work, latest(call).await?);
+        let left = reverse_outside(work, &mut changes).await?;
         let (mut scope, mut reversed) = (call.scope().await?, Vec::new());
-        for (at, change) in changes.into_iter().enumerate() {
-            let told = reversal::reverse(&mut scope, change).await?;
-            if !reversals[at + 1..].iter().any(|next| reversals[at].is_overtaken_by(next)) {
-                reversed.push(told);
-            }
+        for (at, change) in changes.iter().enumerate() {
+            changes::mark_undone(scope.conn, change.id).await?;
+            let Some(reversal) = reversal_of(work, change)? else {
+                reversed.push(told(change, Undone::TooLate));
+                continue;
+            };
+            let is_overtaken = changes[at + 1..].iter().any(|next| reversal.is_overtaken_by(next));
+            let undone = reversal.reverse(&mut scope).await?;
+            reversed.extend((!is_overtaken).then(|| told(change, undone)));
         }
         Ok(Outcome::receipt(Text::join(reversed, "\n")).showing(PartKind::Notice, left))
     }
 }
 
-/// Reverses in their calendars those of `changes` that were made in one. If a calendar fails, that
+/// `None` for a change that cannot be undone.
+fn reversal_of(work: &Work, change: &Change) -> anyhow::Result<Option<Box<dyn Reversal>>> {
+    let found = work.services.abilities().undo.iter().find_map(|handler| handler.read(change));
+    ensure!(found.is_some() || change.reversal == IMPOSSIBLE, "cannot read a stored reversal");
+    Ok(found)
+}
+
+fn told(change: &Change, undone: Undone) -> Text {
+    let receipt = |lead| Text::join([Text::trusted(lead), change.receipt.clone()], ": ");
+    match undone {
+        Undone::Now(now) if !now.body.is_empty() => {
+            Text::join([Text::trusted("Undone."), now], " ")
+        }
+        Undone::AsBefore | Undone::Now(_) => receipt("Undone"),
+        Undone::Adding(more) => Text::join([receipt("Undone"), more], "\n"),
+        Undone::TooLate => receipt("This cannot be undone"),
+    }
+}
+
+/// Reverses in outside services those of `changes` that were made in one. If a service fails, that
 /// change and all older ones are taken out of `changes`, and the words returned name them.
-async fn take_back_events(work: &Work, changes: &mut Vec<Change>) -> ActionResult<Text> {
+async fn reverse_outside(work: &Work, changes: &mut Vec<Change>) -> ActionResult<Text> {
     for at in 0..changes.len() {
-        match calendar::take_back(work, &mut changes[at]).await {
+        let Some(reversal) = reversal_of(work, &changes[at])? else { continue };
+        match reversal.reverse_outside(work).await {
             Err(ActionError::Refused(reason)) if at > 0 => {
                 let not_undone = |change: Change| {
                     Text::join([Text::trusted("Not undone:"), change.receipt], " ")
@@ -76,7 +103,12 @@ async fn take_back_events(work: &Work, changes: &mut Vec<Change>) -> ActionResul
                 let advice = Text::trusted(format!("{reason} Send undo again for the rest."));
                 return Ok(Text::join(changes.drain(at..).map(not_undone).chain([advice]), "\n"));
             }
-            taken_back => taken_back?,
+            outcome => {
+                if let Some(obstacle) = outcome? {
+                    changes[at].reversal = IMPOSSIBLE.into();
+                    changes[at].receipt.body += &format!("\n{obstacle}");
+                }
+            }
         }
     }
     Ok(Text::default())
@@ -93,5 +125,25 @@ async fn latest(call: &Call<'_>) -> ActionResult<Vec<Change>> {
     match call.plan(async { Ok(newest) }).await? == newest {
         true => Ok(changes),
         false => Err(ActionError::refused("Something else has changed since. Send undo again.")),
+    }
+}
+
+pub fn recognise(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
+    let request = words.skip("oops|no|wait");
+    let is_undo = request.is("take that back|revert that")
+        || request.after("undo").is_some_and(|rest| {
+            rest.skip("that|it|this|last|the last|my last").skip("one|change").is_empty()
+        });
+    (is_undo && !words.is_question()).then(|| Box::new(Undo) as _)
+}
+
+#[async_trait]
+impl Shortcut for Undo {
+    fn meaning(&self) -> Meaning {
+        Meaning::RefersBack
+    }
+
+    async fn resolve(&self, _: &Work) -> anyhow::Result<Option<ShortcutAction>> {
+        Ok(Some(ShortcutAction::Call(&Undo, json!({}))))
     }
 }

@@ -1,7 +1,6 @@
 //! Fetches what prompts and lists show only as a stub. The text comes with its mark.
 
-use std::{fmt::Display, sync::Arc};
-
+use futures::future::BoxFuture;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -12,46 +11,26 @@ use super::{
     outcome::Outcome,
 };
 use crate::{
-    base::{Trust, without_tokens},
-    engine::conversation::{history, media},
-    features::{lists, memory, reminders},
+    base::{Text, Trust, without_tokens},
+    engine::{
+        command::{AnyCommand, Shortcut},
+        conversation::{STUB_OPENING, history, media},
+        run::Work,
+    },
 };
-
-pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![Arc::new(ReadStored)]
-}
-
-/// What a model sees in place of an untrusted entry.
-pub fn stub(kind: &str, id: impl Display) -> String {
-    format!("{}{kind} {id}]", ReadStored::STUB_OPENING)
-}
 
 pub struct ReadStored;
 
 impl ReadStored {
-    const STUB_OPENING: &str = "[withheld ";
-
     pub fn is_needed_for(prompt: &str) -> bool {
-        prompt.contains(Self::STUB_OPENING)
+        prompt.contains(STUB_OPENING)
     }
 }
 
 #[derive(Deserialize, JsonSchema)]
 pub struct ReadArgs {
-    kind: Kind,
+    kind: String,
     id: i64,
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-enum Kind {
-    Message,
-    Reminder,
-    Fact,
-    Item,
-    Photo,
-    Document,
-    Name,
 }
 
 impl Tool for ReadStored {
@@ -62,30 +41,40 @@ impl Tool for ReadStored {
     type Args = ReadArgs;
 
     async fn perform(&self, call: &mut Call<'_>, args: ReadArgs) -> ActionResult<Outcome> {
-        let (person, thread, id) = (call.work.run.person, call.work.run.thread, args.id);
-        let conn = &mut *call.conn().await?;
-        let found = match args.kind {
-            Kind::Message => {
-                history::find(conn, thread, id.into()).await?.map(|it| (it.body, it.untrusted))
-            }
-            Kind::Reminder => {
-                reminders::find(conn, person, id.into()).await?.map(|it| (it.text, it.untrusted))
-            }
-            Kind::Fact => memory::find(conn, person, thread, id.into())
-                .await?
-                .map(|it| (it.text, it.untrusted)),
-            Kind::Name => call.work.person.name.clone().zip(Some(call.work.person.name_untrusted)),
-            Kind::Item => lists::items(conn, person, None)
-                .await?
-                .into_iter()
-                .find(|item| item.id.0 == id)
-                .map(|it| (format!("{} ({})", it.text, it.list), it.untrusted)),
-            // A tool's result is text, so the agent loop shows the file itself.
-            Kind::Photo | Kind::Document => {
-                media::find(conn, thread, id.into()).await?.map(|_| ("It follows.".into(), true))
-            }
+        let mut kinds = call.work.services.abilities().withheld.iter();
+        let found = match kinds.find(|(kind, _)| args.kind.eq_ignore_ascii_case(kind)) {
+            Some((_, read)) => read(call.work, args.id).await?,
+            None => None,
         };
-        let (text, untrusted) = found.ok_or_else(|| ActionError::refused("No such entry."))?;
-        Ok(Outcome::read(without_tokens(&text), Trust::stored(untrusted)))
+        let text = found.ok_or_else(|| ActionError::refused("No such entry."))?;
+        Ok(Outcome::read(without_tokens(&text.body), Trust::stored(text.untrusted)))
     }
 }
+
+pub fn engine_kinds() -> Vec<(&'static str, ReadWithheld)> {
+    vec![
+        ("message", |work, id| Box::pin(message(work, id))),
+        ("photo", |work, id| Box::pin(file(work, id))),
+        ("document", |work, id| Box::pin(file(work, id))),
+        ("name", |work, _| {
+            let name =
+                work.person.name.as_ref().map(|it| Text::marked(it, work.person.name_untrusted));
+            Box::pin(std::future::ready(Ok(name)))
+        }),
+    ]
+}
+
+async fn message(work: &Work, id: i64) -> sqlx::Result<Option<Text>> {
+    let found =
+        history::find(&mut *work.services.conn().await?, work.run.thread, id.into()).await?;
+    Ok(found.map(|it| Text::marked(it.body, it.untrusted)))
+}
+
+/// A tool's result is text, so the agent loop shows the file itself.
+async fn file(work: &Work, id: i64) -> sqlx::Result<Option<Text>> {
+    let found = media::find(&mut *work.services.conn().await?, work.run.thread, id.into()).await?;
+    Ok(found.map(|_| Text::marked("It follows.", true)))
+}
+
+/// Fetches the text behind a `[withheld KIND ID]` stub.
+pub type ReadWithheld = fn(&Work, i64) -> BoxFuture<'_, sqlx::Result<Option<Text>>>;

@@ -9,12 +9,13 @@ use super::{
 };
 use crate::{
     base::{Address, MessageKind, PersonId, Run, Text, ThreadId, fresh_token},
-    connectors::{Account, AccountKind, accounts},
+    connectors::{Account, accounts},
     db::Conn,
     engine::{
         self,
         conversation::NewMessage,
         outbox,
+        people::Locked,
         tool::{ActionError, ActionResult, Reversal, Scope, quote},
     },
 };
@@ -41,7 +42,7 @@ pub async fn connect(
     }
     connect_links::close_all(scope.conn, person).await?;
     let receipt = Text::trusted(format!("Connected {}.{}", describe(account), still(&kept)));
-    let receipt = scope.record(receipt, Reversal::Impossible).await?;
+    let receipt = scope.record_final(receipt).await?;
 
     let waiting = waiting_requests::take(scope.conn, account, scope.now - LONGEST_WAIT).await?;
     let mut resumed = 0;
@@ -67,17 +68,12 @@ pub async fn disconnect(scope: &mut Scope<'_>, account: &Account) -> ActionResul
     accounts::delete(scope.conn, account.id).await?;
     let mut kept = accounts::of_person(scope.conn, account.person).await?;
     kept.retain(|other| other.is_same_as(account));
-    let receipt = match (kept.is_empty(), account.kind) {
-        (false, _) => format!("Disconnected {}.{}", describe(account), still(&kept)),
-        (true, AccountKind::Google) => format!("Disconnected {}.", quote(&account.address)),
-        (true, AccountKind::Password) => {
-            format!(
-                "Disconnected {}. You can now revoke its app password.",
-                quote(&account.address)
-            )
-        }
+    let advice = scope.services.keyring.parting_advice(account);
+    let receipt = match kept.is_empty() {
+        true => format!("Disconnected {}.{advice}", quote(&account.address)),
+        false => format!("Disconnected {}.{}", describe(account), still(&kept)),
     };
-    Ok(scope.record(Text::trusted(receipt), Reversal::Impossible).await?)
+    Ok(scope.record_final(Text::trusted(receipt)).await?)
 }
 
 fn still(kept: &[Account]) -> String {
@@ -116,19 +112,15 @@ pub async fn issue_link(
     Ok(format!("connect/{}", link.token))
 }
 
-/// Lists the connected accounts and offers a link to add one. `url` makes a path whole.
-pub async fn offer_link(
-    scope: &mut Scope<'_>,
-    address: &Address,
-    url: impl FnOnce(&str) -> String,
-) -> sqlx::Result<Text> {
+/// Lists the connected accounts and offers a link to add one.
+pub async fn offer_link(scope: &mut Scope<'_>, address: &Address) -> sqlx::Result<Text> {
     let all = accounts::of_person(scope.conn, scope.person.id).await?;
     let path = issue_link(scope.conn, scope.person.id, scope.thread, address, scope.now).await?;
     let lead = match all.as_slice() {
         [] => "Connect your mail and calendar".into(),
         all => format!("Connected:\n{}\nAdd or renew an account", numbered(all)),
     };
-    Ok(Text::trusted(format!("{lead} here: {}\n{LINK_TERMS}", url(&path))))
+    Ok(Text::trusted(format!("{lead} here: {}\n{LINK_TERMS}", scope.services.link(&path))))
 }
 
 pub fn numbered(all: &[Account]) -> String {
@@ -143,8 +135,8 @@ pub fn turned_down(account: &Account, link: &str) -> Text {
 }
 
 /// Opens a new run for what `waited` left undone. Its time phrases count from when it was asked.
-async fn resume(conn: &mut Conn, waited: &Run) -> sqlx::Result<bool> {
-    let Some(request) = waiting_requests::left_to_do(conn, waited.id).await? else {
+async fn resume(conn: &mut Locked, waited: &Run) -> sqlx::Result<bool> {
+    let Some(request) = waiting_requests::left_to_do(conn, waited).await? else {
         return Ok(false);
     };
     let run = Run { id: Uuid::now_v7().into(), request, ..waited.clone() };

@@ -2,7 +2,7 @@
 
 use super::actions::{self, numbered};
 use crate::{
-    base::Text,
+    base::{Text, is_among},
     connectors::{Account, accounts},
     engine::{
         command::{About, Command},
@@ -24,9 +24,18 @@ impl Command for Connect {
         }
     }
 
+    fn is_meant_by(&self, sentence: &str) -> bool {
+        const ACCOUNTS: &str =
+            "gmail google icloud mail email inbox mailbox calendar calendars account accounts";
+        const AROUND: &str = "my our the a an another and to family work personal apple";
+        sentence.strip_prefix("connect ").is_some_and(|rest| {
+            rest.split(' ').any(|word| is_among(ACCOUNTS, word))
+                && rest.split(' ').all(|word| is_among(ACCOUNTS, word) || is_among(AROUND, word))
+        })
+    }
+
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
-        let url = |path: &str| work.services.link(path);
-        Ok(PartKind::Link.of(actions::offer_link(scope, &work.run.address, url).await?))
+        Ok(PartKind::Link.of(actions::offer_link(scope, &work.run.address).await?))
     }
 }
 
@@ -59,7 +68,7 @@ impl Command for Disconnect {
         let mut receipts = Vec::new();
         for (_, account) in named {
             receipts.push(actions::disconnect(scope, account).await?);
-            // Google ends every grant for an account at once, and so the others' too.
+            // A provider may end every grant for an account at once, and so the others' too.
             if !accounts::has_other_sign_in(scope.conn, account).await? {
                 revoke_aside(work, account.clone());
             }

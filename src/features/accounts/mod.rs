@@ -1,3 +1,5 @@
+//! Connecting mailboxes and calendars, and opening them for a run.
+
 mod actions;
 mod admin;
 mod commands;
@@ -7,9 +9,31 @@ mod sources;
 mod tools;
 mod waiting_requests;
 
+use self::commands::{Connect, Disconnect};
+use crate::{
+    engine::{Abilities, people::Table},
+    features::Feature,
+    http::Site,
+};
+
 pub use actions::{LINK_TERMS, issue_link, turned_down};
-pub use admin::all;
-pub use commands::{Connect, Disconnect};
-pub use connect::routes;
 pub use sources::{INVITED, Opened, Sources, calendars, mailboxes};
 pub use tools::ConnectAccount;
+pub use waiting_requests::drop_in;
+
+pub fn feature() -> Feature {
+    Feature {
+        abilities: Abilities {
+            commands: vec![&Connect, &Disconnect],
+            tables: vec![
+                Table::of_person("accounts").withholding(&["secret"]),
+                Table::of_person("connect_links")
+                    .withholding(&["token", "state_token", "oauth_verifier"])
+                    .only_talk(),
+                Table::of_thread("waiting_requests").only_talk(),
+            ],
+            ..Abilities::default()
+        },
+        site: Site { routes: vec![connect::routes], admin: vec![admin::all], ..Site::default() },
+    }
+}

@@ -125,5 +125,5 @@ async fn invite(
     let now = services.clock.now();
     let path = issue_link(&mut tx, run.person, run.thread, &run.address, now).await?;
     let invitation = Text::join([words(&services.link(&path)), Text::trusted(LINK_TERMS)], "\n");
-    work.journal.commit(tx, INVITATION, &invitation).await
+    work.journal.commit(tx, &INVITATION, &invitation).await
 }

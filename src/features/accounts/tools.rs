@@ -18,9 +18,9 @@ impl Tool for ConnectAccount {
     type Args = NoArguments;
 
     async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
-        let (services, address) = (&call.work.services, &call.work.run.address);
+        let address = &call.work.run.address;
         let scope = &mut call.scope().await?;
-        let offer = actions::offer_link(scope, address, |path| services.link(path)).await?;
+        let offer = actions::offer_link(scope, address).await?;
         let outcome = Outcome::read("The link is added to your reply.", Trust::Trusted);
         Ok(outcome.showing(PartKind::Link, offer))
     }

@@ -3,10 +3,13 @@
 use chrono::{DateTime, Utc};
 
 use crate::{
-    base::{Run, RunId},
+    base::{Run, RunId, ThreadId},
     connectors::{Account, Purpose},
     db::Conn,
-    engine::run::INVITATION,
+    engine::{
+        run::{INVITATION, JournalPath, entries, journal, steps},
+        tool::Record,
+    },
 };
 
 /// Takes the place of the thread's earlier request for the same purpose. False if this run has
@@ -20,7 +23,7 @@ pub async fn put(conn: &mut Conn, run: &Run, purpose: Purpose) -> sqlx::Result<b
         run.thread.0,
         purpose as Purpose,
         run.id.0,
-        INVITATION,
+        INVITATION.to_string(),
     )
     .fetch_one(conn)
     .await
@@ -58,22 +61,25 @@ pub async fn take(
 
 /// What can be asked again with no risk of repeating an effect: the whole request if the run had
 /// none, and otherwise the tasks of its steps that had none.
-pub async fn left_to_do(conn: &mut Conn, run: RunId) -> sqlx::Result<Option<String>> {
-    sqlx::query_scalar!(
-        r#"with effects as (
-               select path from journal where run_id = $1
-                 and (path like '%/intent'
-                      or (tool is not null and value ->> 'verdict' in ('changed', 'asked'))))
-           select case when not exists(select from effects) then request else (
-                      select string_agg(task, E'\n' order by position) from steps
-                      where run_id = $1 and not exists(
-                          select from effects where path like 'step/' || position || '/%'))
-                  end
-           from runs where id = $1"#,
-        run.0
-    )
-    .fetch_one(conn)
-    .await
+pub async fn left_to_do(conn: &mut Conn, run: &Run) -> sqlx::Result<Option<String>> {
+    let mut effects = entries::of_run(conn, run.id).await?;
+    effects.retain(|entry| {
+        let is_call = entry.tool.is_some();
+        let has_acted = || journal::read::<Record>(entry).map_or(true, |it| it.has_acted());
+        entry.path.intent_of().is_some() || (is_call && has_acted())
+    });
+    if effects.is_empty() {
+        return Ok(Some(run.request.clone()));
+    }
+    let tasks = (0..).zip(steps::tasks(conn, run.id).await?).filter(|(position, _): &(u8, _)| {
+        !effects.iter().any(|effect| effect.path.is_within(&JournalPath::step(position)))
+    });
+    Ok(tasks.map(|(_, task)| task).reduce(|all, task| format!("{all}\n{task}")))
+}
+
+pub async fn drop_in(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<()> {
+    let query = sqlx::query!("delete from waiting_requests where thread_id = $1", thread.0);
+    query.execute(conn).await.map(drop)
 }
 
 /// Lets `to` carry out the call that was approved in `from`, if there was one.

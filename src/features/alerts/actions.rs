@@ -1,14 +1,16 @@
 //! Starts and stops watches: stored searches that text the person about each new match.
 
+use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta};
 use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
 
-use super::store::{self, Watch};
+use super::store::{self, Watch, WatchId};
 use crate::{
-    base::{Address, PersonId, Text, WatchId, one_line},
+    base::{Address, PersonId, Text, one_line},
     connectors::mail::Query,
     db::Conn,
-    engine::tool::{ActionError, ActionResult, Reversal, Scope, quote},
+    engine::tool::{ActionError, ActionResult, Reversal, Scope, Undone, quote},
 };
 
 pub const INTERVAL: TimeDelta = TimeDelta::minutes(2);
@@ -44,14 +46,14 @@ pub async fn start(scope: &mut Scope<'_>, search: &str, address: Address) -> Act
         )));
     }
     watch.id = store::insert(scope.conn, &watch, scope.now + INTERVAL).await?;
-    let reversal = Reversal::Watch { id: watch.id, stopped: true };
+    let reversal = WatchBefore { id: watch.id, stopped: true };
     Ok(scope.record(line("Watching for", &watch), reversal).await?)
 }
 
 pub async fn stop(scope: &mut Scope<'_>, id: WatchId) -> ActionResult<Text> {
     let watch = find(scope.conn, scope.person.id, id).await?;
     store::set_stopped(scope.conn, id, true, scope.now).await?;
-    let reversal = Reversal::Watch { id, stopped: false };
+    let reversal = WatchBefore { id, stopped: false };
     Ok(scope.record(line("Stopped watching for", &watch), reversal).await?)
 }
 
@@ -79,4 +81,22 @@ pub fn numbered(all: &[Watch]) -> Text {
     }
     let lines = (1..).zip(all).map(|(number, watch)| line(&format!("{number}. For"), watch));
     Text::join([Text::trusted("I am watching:")].into_iter().chain(lines), "\n")
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct WatchBefore {
+    id: WatchId,
+    stopped: bool,
+}
+
+#[async_trait]
+impl Reversal for WatchBefore {
+    fn tag() -> &'static str {
+        "watch"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        store::set_stopped(scope.conn, self.id, self.stopped, scope.now).await?;
+        Ok(Undone::AsBefore)
+    }
 }

@@ -3,9 +3,11 @@
 use chrono::{DateTime, Utc};
 
 use crate::{
-    base::{Address, PersonId, ThreadId, WatchId},
+    base::{Address, PersonId, ThreadId, id},
     db::Conn,
 };
+
+id!(WatchId, i64);
 
 pub struct Watch {
     pub id: WatchId,
@@ -188,4 +190,11 @@ pub async fn forget_old(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
     .execute(conn)
     .await
     .map(drop)
+}
+
+/// Has the watches of one thread go on in another.
+pub async fn move_watches(conn: &mut Conn, from: ThreadId, to: ThreadId) -> sqlx::Result<()> {
+    let query =
+        sqlx::query!("update watches set thread_id = $2 where thread_id = $1", from.0, to.0);
+    query.execute(conn).await.map(drop)
 }

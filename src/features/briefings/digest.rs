@@ -9,8 +9,9 @@ use crate::{
     engine::{
         plan::{self, Answer, Briefing, Plan, Step, Team, compose},
         reply::PartKind,
-        run::{Progress, StepChange, StepState, Work},
+        run::{JournalPath, Progress, StepChange, StepState, Work},
     },
+    features::reminders::SCHEDULER,
 };
 
 pub const MORNING: &[Source] = &[Source::Events(0), Source::Reminders(0), Source::UnreadMail];
@@ -20,8 +21,6 @@ pub const EVENING: &[Source] =
 const REMARK: &str = "The lists above are sent to the person as they are. Add at most three short \
                       sentences on what needs their attention, without repeating a list. Nothing has \
                       been changed. You may end by offering one reminder, as a question.";
-/// The specialist that takes up the remark's offer.
-const OFFERER: &str = "scheduler-agent";
 
 pub async fn run(work: &Work, briefing: &Briefing, sources: &[Source]) -> anyhow::Result<Answer> {
     let steps = sources.iter().map(|source| source.step()).map(|(agent, task)| Step {
@@ -57,7 +56,7 @@ pub async fn run(work: &Work, briefing: &Briefing, sources: &[Source]) -> anyhow
     let reply = PartKind::List.of(lists).with(PartKind::Answer, remark).and(notices);
     Ok(Answer {
         state: if caveats.is_empty() { RunState::Done } else { RunState::Failed },
-        agent: reply.asks_a_question().then(|| OFFERER.into()),
+        agent: reply.asks_a_question().then(|| SCHEDULER.name.into()),
         mentions: sections.iter().flat_map(|section| section.mentions.clone()).collect(),
         reply,
     })
@@ -69,7 +68,7 @@ async fn read(
     position: i32,
     source: Source,
 ) -> anyhow::Result<Section> {
-    let path = format!("step/{position}");
+    let path = JournalPath::step(position);
     if let Some(section) = work.journal.get(&path)? {
         return Ok(section);
     }

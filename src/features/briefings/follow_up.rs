@@ -10,13 +10,16 @@ use crate::{
     engine::{
         agent::{StepOutcome, Unanswered},
         plan::{
-            self, Answer, Assignment, Plan, Step, StepResult, Team, Workflow, conclude, execute,
+            self, Answer, Assignment, Plan, Step, StepResult, Team, conclude, execute, workflow,
         },
         reply::{PartKind, Reply},
-        run::{Progress, StepChange, StepState, Work, steps},
+        run::{JournalPath, Progress, StepChange, StepState, Work, steps},
         tool::ActionError,
     },
-    features::reminders,
+    features::{
+        mail::EMAIL,
+        reminders::{self, SCHEDULER},
+    },
     when,
 };
 
@@ -27,8 +30,8 @@ const MAILS_SEARCHED: usize = 60;
 const MAILS_A_RUN: usize = 15;
 /// In characters.
 const LONGEST_TEXT: usize = 3000;
-const PATH: &str = "step/0";
-const READER: &str = "email-agent";
+
+pub const NAME: &str = "email-to-reminders";
 
 const TASK: &str = "Set one plain reminder for each thing in these mails that the person has to do \
                     or answer, and none for newsletters, receipts or adverts. Always give the \
@@ -46,11 +49,11 @@ struct Inbox {
 }
 
 pub async fn run(work: &Work, assignment: &Assignment) -> anyhow::Result<Answer> {
-    if Team::of(work, &assignment.briefing.request).member(READER).is_none() {
+    if Team::of(work, &assignment.briefing.request).member(EMAIL.name).is_none() {
         return Ok(Answer::failure(Unanswered::NotAllowed));
     }
     let mut plan = plan::fix(work, plan(work)?).await?;
-    let Inbox { mails, caveat, is_read } = match work.journal.get(PATH)? {
+    let Inbox { mails, caveat, is_read } = match work.journal.get(&JournalPath::step(0))? {
         Some(inbox) => inbox,
         None => pick(work).await?,
     };
@@ -96,8 +99,8 @@ fn plan(work: &Work) -> anyhow::Result<Plan> {
     };
     let steps = vec![
         // If an account has to be connected again, this task is what is asked again then.
-        step(READER, Workflow::EmailToReminders.prompt(), Vec::new()),
-        step("scheduler-agent", task, vec![0]),
+        step(EMAIL.name, workflow::prompt(NAME), Vec::new()),
+        step(SCHEDULER.name, task, vec![0]),
     ];
     Ok(Plan::of(steps))
 }
@@ -141,6 +144,6 @@ async fn pick(work: &Work) -> anyhow::Result<Inbox> {
         let skipped = StepChange::end(run.id, 1, StepState::Skipped, Text::default());
         steps::change(&mut tx, &[&skipped]).await?;
     }
-    work.journal.commit(tx, PATH, &inbox).await?;
+    work.journal.commit(tx, &JournalPath::step(0), &inbox).await?;
     Ok(inbox)
 }

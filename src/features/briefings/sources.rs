@@ -16,9 +16,9 @@ use crate::{
     },
     features::{
         accounts::{INVITED, calendars},
-        calendar::{self, Wording},
-        mail,
-        reminders::{self, ReminderKind, ReminderState, line},
+        calendar::{self, CALENDAR, Wording},
+        mail::{self, EMAIL},
+        reminders::{self, ReminderKind, ReminderState, SCHEDULER, line},
     },
     when,
 };
@@ -58,11 +58,11 @@ impl Source {
     /// The specialist in whose name it is read, and what is read.
     pub fn step(self) -> (&'static str, &'static str) {
         match self {
-            Self::Events(0) => ("calendar-agent", "List today's events"),
-            Self::Events(_) => ("calendar-agent", "List tomorrow's events"),
-            Self::Reminders(_) => ("scheduler-agent", "List the coming reminders"),
-            Self::UnreadMail => ("email-agent", "List the unread mail of the last 24 hours"),
-            Self::TodaysMail => ("email-agent", "List today's mail"),
+            Self::Events(0) => (CALENDAR.name, "List today's events"),
+            Self::Events(_) => (CALENDAR.name, "List tomorrow's events"),
+            Self::Reminders(_) => (SCHEDULER.name, "List the coming reminders"),
+            Self::UnreadMail => (EMAIL.name, "List the unread mail of the last 24 hours"),
+            Self::TodaysMail => (EMAIL.name, "List today's mail"),
         }
     }
 

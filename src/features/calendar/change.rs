@@ -4,9 +4,11 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, addresses, field, links,
+    fields::{LONGEST_LOCATION, LONGEST_NOTES, LONGEST_TITLE, addresses, field},
+    ids::digest,
+    links,
     plan::{self, Plan},
-    reading::{digest, find, opened},
+    reading::{find, opened},
     timing::{Said, TimeArgs},
     undo::EventChange,
     wording::{Wording, brief, detail, title},

@@ -4,15 +4,17 @@
 use std::iter::successors;
 
 use askama::Template;
+use async_trait::async_trait;
 use chrono::{DateTime, Days, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use crate::{
-    base::Person,
-    connectors::calendar::{Agenda, Event, Span, Window},
-    db::Conn,
+    connectors::{
+        accounts,
+        calendar::{Agenda, Event, Span, Window},
+    },
     features::reminders::{self, Reminder, ReminderState},
-    http::page::{Document, Live},
+    http::page::{Document, LivePage, PageVisit, live},
     when,
 };
 
@@ -44,33 +46,41 @@ struct Entry {
     is_reminder: bool,
 }
 
-pub fn window(now: DateTime<Utc>, zone: Tz) -> Window {
-    Window::days(now.with_timezone(&zone).date_naive(), DAYS, zone)
-}
+pub struct AgendaPage;
 
-/// `agenda` covers [`window`], and is `None` if no calendar is connected.
-pub async fn show(
-    conn: &mut Conn,
-    person: &Person,
-    now: DateTime<Utc>,
-    agenda: Option<Agenda>,
-) -> anyhow::Result<Document> {
-    let (connected, agenda) = (agenda.is_some(), agenda.unwrap_or_default());
-    let mut reminders = reminders::current(conn, person.id).await?;
-    reminders.retain(|reminder| reminder.state == ReminderState::Live);
+#[async_trait]
+impl LivePage for AgendaPage {
+    fn names(&self) -> &'static [&'static str] {
+        &["agenda", "calendar"]
+    }
 
-    let today = now.with_timezone(&person.zone).date_naive();
-    let day = |ahead| {
-        let date = today + Days::new(ahead);
-        let window = Window::days(date, 1, person.zone);
-        let events = agenda.events().filter(|event| window.overlaps(&event.span));
-        let mut entries: Vec<_> = events.map(|event| event_entry(event, &window)).collect();
-        entries.extend(reminders.iter().flat_map(|reminder| reminder_entries(reminder, &window)));
-        entries.sort_by_key(|entry| entry.at);
-        Day { name: name(date, ahead), date: date.format("%-d %B").to_string(), entries }
-    };
-    let (days, zone) = ((0..DAYS).map(day).collect(), when::zone_name(person.zone));
-    Ok(Live::Agenda.document(&View { days, zone, connected, incomplete: agenda.incomplete })?)
+    fn title(&self) -> &'static str {
+        "Agenda"
+    }
+
+    async fn show(&self, visit: &PageVisit<'_>) -> anyhow::Result<Document> {
+        let (PageVisit { services, person, .. }, now) = (*visit, visit.services.clock.now());
+        let accounts = accounts::of_person(&mut *services.conn().await?, person.id).await?;
+        let week = Window::days(now.with_timezone(&person.zone).date_naive(), DAYS, person.zone);
+        let agenda = Agenda::read(&services.keyring, &accounts, &week).await;
+        let (connected, agenda) = (agenda.is_some(), agenda.unwrap_or_default());
+        let mut reminders = reminders::current(&mut *services.conn().await?, person.id).await?;
+        reminders.retain(|reminder| reminder.state == ReminderState::Live);
+
+        let today = now.with_timezone(&person.zone).date_naive();
+        let day = |ahead| {
+            let date = today + Days::new(ahead);
+            let window = Window::days(date, 1, person.zone);
+            let events = agenda.events().filter(|event| window.overlaps(&event.span));
+            let mut entries: Vec<_> = events.map(|event| event_entry(event, &window)).collect();
+            entries
+                .extend(reminders.iter().flat_map(|reminder| reminder_entries(reminder, &window)));
+            entries.sort_by_key(|entry| entry.at);
+            Day { name: name(date, ahead), date: date.format("%-d %B").to_string(), entries }
+        };
+        let (days, zone) = ((0..DAYS).map(day).collect(), when::zone_name(person.zone));
+        live::framed(self, &View { days, zone, connected, incomplete: agenda.incomplete })
+    }
 }
 
 fn event_entry(event: &Event, day: &Window) -> Entry {

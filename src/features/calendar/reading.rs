@@ -3,15 +3,14 @@
 use chrono::{Days, NaiveDate};
 use chrono_tz::Tz;
 use futures::future::join_all;
-use serde_json::json;
-use sha2::{Digest, Sha256};
+use sha2::Digest;
 
-use super::wording;
+use super::{ids::id_at, wording};
 use crate::{
     base::AccountId,
     connectors::{
         AccountError,
-        calendar::{Agenda, Calendar, Entry, Event, EventKey, Span, Window},
+        calendar::{Agenda, Calendar, Entry, Event, Window},
     },
     engine::tool::{ActionError, ActionResult},
     features::accounts::{Opened, Sources},
@@ -65,14 +64,6 @@ pub async fn read(calendars: &Calendars<'_>, window: &Window) -> ActionResult<Re
 /// whoever sends an invitation chooses them, and could write a sentence.
 pub fn id_of(event: &Event) -> String {
     id_at(&event.key, &event.span)
-}
-
-pub fn id_at(key: &EventKey, span: &Span) -> String {
-    format!("{}-{}", span.local_start().format("%Y%m%d"), digest(key))
-}
-
-pub fn digest(key: &EventKey) -> String {
-    hex::encode(&Sha256::digest(json!(key).to_string())[..4])
 }
 
 /// An event that the person may change.

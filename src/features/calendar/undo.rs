@@ -1,8 +1,9 @@
-//! The calendar's part in an undo, which is done before the undo's transaction opens.
+//! Changes events, and takes the changes back. Events are kept outside the database, so a change is
+//! applied first and recorded after, and applying it again does nothing.
 
+use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
-use serde_json::json;
 
 use super::reading::opened;
 use crate::{
@@ -13,37 +14,10 @@ use crate::{
     },
     engine::{
         run::Work,
-        tool::{ActionResult, Change, Reversal, Scope},
+        tool::{ActionResult, Change, Reversal, Scope, Undone},
     },
     features::accounts::calendars,
 };
-
-/// Whether guests would hear of it.
-pub fn undoing_reaches_others(change: &Change) -> bool {
-    matches!(Reversal::of(change), Ok(Reversal::Event(back)) if back.revision.reaches_others)
-}
-
-/// Reverses `change` in its calendar, if it was made in one. If that can never work it becomes a
-/// change that cannot be undone, and if it may work later the undo is refused.
-pub async fn take_back(work: &Work, change: &mut Change) -> ActionResult<()> {
-    let Reversal::Event(back) = Reversal::of(change)? else { return Ok(()) };
-    let connected = accounts::of_person(&mut *work.services.conn().await?, work.run.person).await?;
-    let obstacle = if connected.iter().any(|account| account.id == back.account) {
-        let calendars = calendars(work).await?;
-        let calendar = opened(&calendars, back.account)?;
-        match back.apply(&**calendar, false, work.services.clock.now()).await {
-            Err(AccountError::Conflict) => "The event has been changed elsewhere since.".into(),
-            Err(AccountError::Gone | AccountError::NotFound) => "The event is gone.".into(),
-            Err(AccountError::Refused(reason)) => format!("The calendar refused: {reason}."),
-            applied => return calendar.checked(applied).await.map(drop),
-        }
-    } else {
-        "Its account is no longer connected.".to_owned()
-    };
-    change.reversal = json!(Reversal::Impossible);
-    change.receipt.body += &format!("\n{obstacle}");
-    Ok(())
-}
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct EventChange {
@@ -81,6 +55,43 @@ impl EventChange {
     }
 
     pub async fn record(self, scope: &mut Scope<'_>, receipt: Text) -> ActionResult<Text> {
-        Ok(scope.record(receipt, Reversal::Event(Box::new(self.reversed()))).await?)
+        Ok(scope.record(receipt, self.reversed()).await?)
+    }
+}
+
+#[async_trait]
+impl Reversal for EventChange {
+    fn tag() -> &'static str {
+        "event"
+    }
+
+    async fn reverse(self: Box<Self>, _: &mut Scope<'_>) -> ActionResult<Undone> {
+        Ok(Undone::Now(self.undone.unwrap_or_default()))
+    }
+
+    async fn reverse_outside(&self, work: &Work) -> ActionResult<Option<String>> {
+        let connected =
+            accounts::of_person(&mut *work.services.conn().await?, work.run.person).await?;
+        if connected.iter().all(|account| account.id != self.account) {
+            return Ok(Some("Its account is no longer connected.".into()));
+        }
+        let calendars = calendars(work).await?;
+        let calendar = opened(&calendars, self.account)?;
+        Ok(Some(match self.apply(&**calendar, false, work.services.clock.now()).await {
+            Err(AccountError::Conflict) => "The event has been changed elsewhere since.".into(),
+            Err(AccountError::Gone | AccountError::NotFound) => "The event is gone.".into(),
+            Err(AccountError::Refused(reason)) => format!("The calendar refused: {reason}."),
+            applied => return calendar.checked(applied).await.map(|_| None),
+        }))
+    }
+
+    fn reaches_others(&self) -> bool {
+        self.revision.reaches_others
+    }
+
+    fn is_overtaken_by(&self, next: &Change) -> bool {
+        let removes_it =
+            |next: Self| next.revision.item == self.revision.item && next.revision.after.is_none();
+        next.reversal().is_some_and(removes_it)
     }
 }

@@ -3,7 +3,7 @@
 use chrono::{DateTime, Datelike, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
 
-use super::reading::id_at;
+use super::ids::id_at;
 use crate::{
     base::{Text, clip, one_line},
     connectors::calendar::{Event, EventKey, Skipped, Span},

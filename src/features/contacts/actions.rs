@@ -4,17 +4,18 @@
 
 use std::collections::BTreeSet;
 
+use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{Address, Person, PersonId, ReminderId, Text},
+    base::{Address, Person, PersonId, Text},
     db::Conn,
     engine::{
         conversation::threads,
         people::{self, Contact, addresses, contacts},
-        tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote},
+        tool::{ActionError, ActionResult, Reversal, Scope, Undone, bounded, quote},
     },
-    features::reminders::{self, NewReminder, Reminder, ReminderKind, ReminderState},
+    features::reminders::{self, NewReminder, Reminder, ReminderId, ReminderKind, ReminderState},
 };
 
 const LONGEST_NAME: usize = 40;
@@ -90,7 +91,7 @@ async fn change(
         1 => format!("{receipt} That ended 1 reminder between you."),
         count => format!("{receipt} That ended {count} reminders between you."),
     };
-    scope.record(Text::trusted(receipt), Reversal::Agreement { name, before, ended }).await
+    scope.record(Text::trusted(receipt), ContactBefore { name, before, ended }).await
 }
 
 /// A reminder that ended with an agreement. Its row may be the other person's, so undo keeps only
@@ -198,7 +199,7 @@ pub async fn remind(
     let new = NewReminder { sender: Some(scope.person.id), ..new };
     // Their row is not locked: two people who remind each other at once would deadlock.
     let mut theirs = Scope {
-        config: scope.config,
+        services: scope.services,
         thread: threads::main(scope.conn, to.person.id).await?,
         conn: scope.conn,
         person: &mut to.person,
@@ -216,13 +217,44 @@ pub async fn remind(
         if zone == scope.person.zone { "" } else { " their time" },
         quote(text.trim()),
     );
-    Ok(scope.record(Text::trusted(receipt), Reversal::SentReminder(to.person.id, made.id)).await?)
+    Ok(scope.record(Text::trusted(receipt), SentReminder(to.person.id, made.id)).await?)
 }
 
-/// Takes back a reminder that was set for someone else. False if it has gone out or been deleted.
-pub async fn withdraw(conn: &mut Conn, from: PersonId, id: ReminderId) -> sqlx::Result<bool> {
-    let found = reminders::find(conn, from, id).await?;
-    let Some(reminder) = found.filter(Reminder::is_current) else { return Ok(false) };
-    reminders::save(conn, &Reminder { state: ReminderState::Deleted, ..reminder }).await?;
-    Ok(true)
+/// A contact's name, the address that it had, and the reminders that the change ended.
+#[derive(Serialize, Deserialize)]
+pub struct ContactBefore {
+    name: String,
+    before: Option<Address>,
+    ended: Vec<Ended>,
+}
+
+#[async_trait]
+impl Reversal for ContactBefore {
+    fn tag() -> &'static str {
+        "agreement"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        restore(scope, &self.name, self.before.as_ref(), &self.ended).await?;
+        Ok(Undone::AsBefore)
+    }
+}
+
+/// A reminder that was set for this other person.
+#[derive(Serialize, Deserialize)]
+pub struct SentReminder(PersonId, ReminderId);
+
+#[async_trait]
+impl Reversal for SentReminder {
+    fn tag() -> &'static str {
+        "sent_reminder"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        let found = reminders::find(scope.conn, self.0, self.1).await?;
+        let Some(reminder) = found.filter(Reminder::is_current) else { return Ok(Undone::TooLate) };
+        reminders::save(scope.conn, &Reminder { state: ReminderState::Deleted, ..reminder })
+            .await?;
+        Ok(Undone::AsBefore)
+    }
 }

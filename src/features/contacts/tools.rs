@@ -1,7 +1,5 @@
 //! Sets a reminder for someone else. Code checks that both have agreed, and says why if not.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,10 +12,6 @@ use crate::{
     },
     when,
 };
-
-pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![Arc::new(RemindContact)]
-}
 
 pub struct RemindContact;
 

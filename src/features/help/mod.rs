@@ -1,10 +1,15 @@
 //! `/start`, and `/help`: a few examples, or every command.
 
-use crate::engine::{
-    command::{About, COMMANDS, Command, nearest},
-    reply::{PartKind, Reply, welcome},
-    run::Work,
-    tool::{ActionResult, Scope},
+use crate::{
+    engine::{
+        Abilities,
+        command::{About, Command, nearest},
+        reply::{PartKind, Reply, welcome},
+        run::Work,
+        tool::{ActionResult, Scope},
+    },
+    features::Feature,
+    http::Site,
 };
 
 const EXAMPLES: &str = "Text me in your own words, such as:
@@ -25,12 +30,19 @@ impl Command for Help {
         About { name: "help", aliases: &[], arguments: "[all]", summary }
     }
 
-    async fn run(&self, _: &Work, _: &mut Scope<'_>, topic: &str) -> ActionResult<Reply> {
-        let usages = COMMANDS.iter().map(|command| command.about().usage());
+    fn is_meant_by(&self, sentence: &str) -> bool {
+        const SENTENCES: &str = "help|what can you do|what can you do for me|what else can you do|\
+            what can you help with|what can you help me with";
+        SENTENCES.split('|').any(|it| it == sentence)
+    }
+
+    async fn run(&self, work: &Work, _: &mut Scope<'_>, topic: &str) -> ActionResult<Reply> {
+        let abilities = work.services.abilities();
+        let usages = abilities.commands.iter().map(|command| command.about().usage());
         Ok(PartKind::List.saying(match topic.trim_start_matches('/').to_lowercase().as_str() {
             "" | "me" => EXAMPLES.into(),
             "all" => usages.collect::<Vec<_>>().join("\n"),
-            command => format!("{}\n/help all lists every command.", nearest(command).usage()),
+            command => format!("{}\n/help all lists every command.", nearest(abilities, command)),
         }))
     }
 }
@@ -44,5 +56,12 @@ impl Command for Start {
 
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
         Ok(welcome::give(scope.conn, work).await?)
+    }
+}
+
+pub fn feature() -> Feature {
+    Feature {
+        abilities: Abilities { commands: vec![&Help, &Start], ..Abilities::default() },
+        site: Site::default(),
     }
 }

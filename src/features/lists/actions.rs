@@ -1,9 +1,12 @@
 //! Adds to named lists, and ticks or removes their items. A removed item is kept, for undo.
 
-use super::store::{self, Item, ItemState};
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+use super::store::{self, Item, ItemId, ItemState};
 use crate::{
-    base::{ItemId, Text, words},
-    engine::tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote},
+    base::{Text, words},
+    engine::tool::{ActionError, ActionResult, Reversal, Scope, Undone, bounded, quote},
 };
 
 const LONGEST_NAME: usize = 40;
@@ -45,7 +48,7 @@ pub async fn add(scope: &mut Scope<'_>, list: &str, items: &[String]) -> ActionR
         return Ok(Text::marked(format!("Already on {list}."), scope.untrusted));
     }
     let receipt = Text::trusted(format!("Added to {list}: {}", added.join(", ")));
-    Ok(scope.record(receipt, Reversal::Items(before)).await?)
+    Ok(scope.record(receipt, ItemsBefore(before)).await?)
 }
 
 /// Ticks, reopens or removes `items`, which were read in this scope's transaction.
@@ -54,7 +57,7 @@ pub async fn mark(scope: &mut Scope<'_>, items: &[Item], state: ItemState) -> Ac
         store::set_state(scope.conn, item.id, state).await?;
     }
     let before = items.iter().map(|item| (item.id, item.state)).collect();
-    Ok(scope.record(line(verb(state), items), Reversal::Items(before)).await?)
+    Ok(scope.record(line(verb(state), items), ItemsBefore(before)).await?)
 }
 
 /// Puts items back in the states that they had, and says how they now stand.
@@ -88,4 +91,18 @@ pub fn line(lead: &str, items: &[Item]) -> Text {
     let named: Vec<_> =
         items.iter().map(|item| format!("{} ({})", quote(&item.text), item.list)).collect();
     Text::marked(format!("{lead}: {}", named.join(", ")), items.iter().any(|item| item.untrusted))
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ItemsBefore(Vec<(ItemId, ItemState)>);
+
+#[async_trait]
+impl Reversal for ItemsBefore {
+    fn tag() -> &'static str {
+        "items"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        Ok(Undone::Now(restore(scope, &self.0).await?))
+    }
 }

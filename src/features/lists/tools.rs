@@ -1,7 +1,5 @@
 //! The memory agent's tools for named lists. A model sees an untrusted item only as a stub.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -13,18 +11,14 @@ use crate::{
     base::{Effect, PersonId, Text, Trust},
     db::Conn,
     engine::{
+        conversation::stub,
         reply::PartKind,
-        tool::{
-            ActionError, ActionResult, AnyTool, Call, Fate, Outcome, Proposal, Tool, quote, stub,
-        },
+        run::Work,
+        tool::{ActionError, ActionResult, AnyTool, Call, Fate, Outcome, Proposal, Tool, quote},
     },
 };
 
-pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![Arc::new(AddToList), Arc::new(ShowList), Arc::new(MarkItems)]
-}
-
-struct AddToList;
+pub struct AddToList;
 
 #[derive(Deserialize, JsonSchema)]
 struct AddArgs {
@@ -57,7 +51,7 @@ impl Tool for AddToList {
     }
 }
 
-struct ShowList;
+pub struct ShowList;
 
 #[derive(Deserialize, JsonSchema)]
 struct ShowArgs {
@@ -115,7 +109,7 @@ fn for_person(items: &[Item]) -> Text {
     Text::marked(body, items.iter().any(|item| item.untrusted))
 }
 
-struct MarkItems;
+pub struct MarkItems;
 
 #[derive(Deserialize, JsonSchema)]
 struct MarkArgs {
@@ -182,4 +176,10 @@ fn count<T>(items: &[T]) -> ActionResult<u32> {
         .ok()
         .filter(|count| (1..=100).contains(count))
         .ok_or_else(|| ActionError::refused("Give from 1 to 100 items."))
+}
+
+pub async fn read_withheld(work: &Work, id: i64) -> sqlx::Result<Option<Text>> {
+    let items = store::items(&mut *work.services.conn().await?, work.run.person, None).await?;
+    let found = items.into_iter().find(|item| item.id.0 == id);
+    Ok(found.map(|it| Text::marked(format!("{} ({})", it.text, it.list), it.untrusted)))
 }

@@ -1,25 +1,31 @@
-//! The email agent's tools. Whatever they read is marked untrusted.
+//! Searching, reading and writing mail. Whatever is read is marked untrusted.
 
 mod dates;
 mod finding;
 mod reading;
+mod specialist;
 mod writing;
 
-use std::sync::Arc;
-
-use crate::{engine::tool::AnyTool, features::alerts};
+use self::{
+    reading::{Read, Search},
+    writing::{DraftMail, SendMail},
+};
+use crate::{
+    engine::{Abilities, Toolset, tool::AnyTool},
+    features::Feature,
+    http::Site,
+};
 
 pub use dates::{counting_from, ids_read, sent_at};
 pub use finding::{Found, Mail, search};
+pub use specialist::EMAIL;
 
-pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![
-        Arc::new(reading::Search),
-        Arc::new(reading::Read),
-        Arc::new(writing::SendMail),
-        Arc::new(writing::DraftMail),
-        Arc::new(alerts::Start),
-        Arc::new(alerts::List),
-        Arc::new(alerts::Stop),
-    ]
+pub fn feature() -> Feature {
+    Feature {
+        abilities: Abilities {
+            tools: vec![Toolset::of(&EMAIL).with(Search).with(Read).with(SendMail).with(DraftMail)],
+            ..Abilities::default()
+        },
+        site: Site::default(),
+    }
 }

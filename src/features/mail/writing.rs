@@ -231,7 +231,7 @@ pub async fn record(
             format!("I can't tell whether this draft to {to} was saved: {subject}")
         }
     };
-    Ok(scope.record(Text::marked(receipt, untrusted), Reversal::Impossible).await?)
+    Ok(scope.record_final(Text::marked(receipt, untrusted)).await?)
 }
 
 pub fn listed(addresses: &[EmailAddress]) -> String {

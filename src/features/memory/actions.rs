@@ -2,11 +2,11 @@
 //! when the person or a model says which. What is forgotten reaches no prompt again.
 
 use super::{
-    forgetting,
-    store::{self, Fact, Matching, NewFact},
+    forgetting::{self, FactsChanged},
+    store::{self, Fact, FactId, Matching, NewFact},
 };
 use crate::{
-    base::{FactId, PersonId, Text, Thread, ThreadId},
+    base::{PersonId, Text, Thread, ThreadId},
     db::Conn,
     engine::{
         conversation::threads,
@@ -59,7 +59,7 @@ pub async fn remember(
         receipt.push(line("It replaces", old));
     }
     let forgotten = replaced.iter().map(|old| old.id).collect();
-    Ok(scope.record(Text::join(receipt, "\n"), Reversal::Facts { added, forgotten }).await?)
+    Ok(scope.record(Text::join(receipt, "\n"), FactsChanged { added, forgotten }).await?)
 }
 
 /// Stores `text` where no model has judged whether it corrects a fact, and names one that it might.
@@ -95,21 +95,7 @@ pub async fn forget(scope: &mut Scope<'_>, id: FactId) -> ActionResult<Text> {
     let fact = find(scope.conn, scope.person.id, scope.thread, id).await?;
     forgetting::hide(scope, id).await?;
     let receipt = line("Forgotten", &fact);
-    Ok(scope.record(receipt, Reversal::Facts { added: None, forgotten: vec![id] }).await?)
-}
-
-pub async fn restore(
-    scope: &mut Scope<'_>,
-    added: Option<FactId>,
-    forgotten: &[FactId],
-) -> sqlx::Result<()> {
-    for &id in forgotten {
-        forgetting::bring_back(scope.conn, id).await?;
-    }
-    match added {
-        Some(id) => forgetting::hide(scope, id).await,
-        None => Ok(()),
-    }
+    Ok(scope.record(receipt, FactsChanged { added: None, forgotten: vec![id] }).await?)
 }
 
 /// A fact that this thread knows.

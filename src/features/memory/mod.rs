@@ -1,18 +1,51 @@
+//! Facts about a person: remembering, recalling and forgetting them.
+
 mod actions;
 mod admin;
 mod commands;
+mod context;
 mod forgetting;
 mod page;
+mod shortcuts;
+mod specialist;
 mod store;
 mod tools;
 
-pub(crate) use actions::restore;
-pub(crate) use admin::all;
-pub(crate) use commands::Memory;
-pub(crate) use forgetting::{
-    UNDO_WINDOW, erase, hide_after_upgrade, hide_quoting, store::hidden_before,
+use self::{
+    commands::Memory,
+    forgetting::FactsChanged,
+    page::MemoryPage,
+    tools::{ForgetFact, RecallFacts},
 };
-pub(crate) use page::{show, submit};
-pub(crate) use store::{Fact, Newest, find, newest, newest_of_each};
+use crate::{
+    engine::{Abilities, Toolset, people::Table, tool::UndoHandler},
+    features::Feature,
+    http::Site,
+};
+
+pub(crate) use specialist::MEMORY;
+pub(crate) use store::newest;
 pub use store::{Matching, search};
-pub(crate) use tools::{RememberFact, fact_line, needs_judging, tools};
+pub(crate) use tools::RememberFact;
+
+pub fn feature() -> Feature {
+    Feature {
+        abilities: Abilities {
+            tools: vec![Toolset::of(&MEMORY).with(RememberFact).with(RecallFacts).with(ForgetFact)],
+            commands: vec![&Memory],
+            shortcuts: vec![shortcuts::recognise],
+            undo: vec![UndoHandler::of::<FactsChanged>()],
+            context: vec![|work, request, added| {
+                Box::pin(context::add_facts(work, request, added))
+            }],
+            withheld: vec![("fact", |work, id| Box::pin(context::read_withheld(work, id)))],
+            tables: vec![Table::of_person("facts")],
+            chores: vec![("forgotten facts", |services| {
+                Box::pin(forgetting::erase_forgotten(services))
+            })],
+            on_start: vec![|services| Box::pin(forgetting::hide_after_upgrade(services))],
+            ..Abilities::default()
+        },
+        site: Site { admin: vec![admin::all], live_pages: vec![&MemoryPage], ..Site::default() },
+    }
+}

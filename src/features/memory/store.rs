@@ -1,13 +1,13 @@
 //! What is known of a person. A thread sees its own facts and those of the main thread.
 
 use chrono::{DateTime, Utc};
-use serde::Serialize;
-use sqlx::types::Json;
 
 use crate::{
-    base::{FactId, PersonId, RunId, ThreadId},
-    db::{Conn, by_place},
+    base::{PersonId, RunId, ThreadId, id},
+    db::Conn,
 };
+
+id!(FactId, i64);
 
 #[derive(Debug, Clone)]
 pub struct Fact {
@@ -108,33 +108,17 @@ pub async fn newest(
     thread: ThreadId,
     limit: i64,
 ) -> sqlx::Result<Vec<Fact>> {
-    Ok(newest_of_each(conn, &[Newest { person, thread, limit }]).await?.pop().unwrap_or_default())
-}
-
-#[derive(Clone, Copy, Serialize)]
-pub struct Newest {
-    pub person: PersonId,
-    pub thread: ThreadId,
-    pub limit: i64,
-}
-
-pub async fn newest_of_each(conn: &mut Conn, asked: &[Newest]) -> sqlx::Result<Vec<Vec<Fact>>> {
-    let rows = sqlx::query!(
-        r#"select ordinality as "place!", id as "id!", text as "text!", untrusted as "untrusted!"
-           from rows from (jsonb_to_recordset($1) as (person bigint, thread bigint, "limit" bigint))
-               with ordinality asked,
-           lateral (
-               select id, text, untrusted from facts
-               where person_id = person and (thread_id is null or thread_id = thread)
-                 and not forgotten
-               order by id desc limit asked."limit") fact
-           order by id desc"#,
-        Json(asked) as _,
+    sqlx::query_as!(
+        Fact,
+        "select id, text, untrusted from facts
+         where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
+         order by id desc limit $3",
+        person.0,
+        thread.0,
+        limit,
     )
-    .map(|it| (it.place, Fact { id: it.id.into(), text: it.text, untrusted: it.untrusted }))
     .fetch_all(conn)
-    .await?;
-    Ok(by_place(asked.len(), rows))
+    .await
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -1,8 +1,6 @@
 //! The memory agent's tools for facts and past messages. A model sees an untrusted one only as a
 //! stub, and a past message without its approval code or link token.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -14,20 +12,14 @@ use crate::{
     base::{Effect, Text, Trust},
     engine::{
         budget::{self, By, usage},
-        conversation::{history, message_line},
+        conversation::{history, message_line, stub},
         run::Work,
-        tool::{
-            ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool, given, quote, stub,
-        },
+        tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool, given, quote},
     },
 };
 
 const FACTS_RECALLED: i64 = 12;
 const MESSAGES_RECALLED: i64 = 6;
-pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![Arc::new(RememberFact), Arc::new(RecallFacts), Arc::new(ForgetFact)]
-}
-
 /// A fact as a model may see it.
 pub fn fact_line(fact: &Fact) -> String {
     let text = if fact.untrusted { &stub("fact", fact.id) } else { &fact.text };
@@ -88,7 +80,7 @@ impl Tool for RememberFact {
     }
 }
 
-struct RecallFacts;
+pub struct RecallFacts;
 
 #[derive(Deserialize, JsonSchema)]
 struct RecallArgs {
@@ -119,7 +111,7 @@ impl Tool for RecallFacts {
     }
 }
 
-struct ForgetFact;
+pub struct ForgetFact;
 
 #[derive(Deserialize, JsonSchema)]
 struct ForgetArgs {

@@ -1,6 +1,19 @@
+//! The figures behind the console's charts.
+
 mod admin;
 mod counting;
 mod store;
 
-pub use admin::all;
-pub use counting::keep_counting;
+use crate::{engine::Abilities, features::Feature, http::Site};
+
+pub fn feature() -> Feature {
+    Feature {
+        abilities: Abilities {
+            duties: vec![("counting", |it| {
+                Box::pin(async move { counting::keep_counting(&it).await })
+            })],
+            ..Abilities::default()
+        },
+        site: Site { admin: vec![admin::all], ..Site::default() },
+    }
+}

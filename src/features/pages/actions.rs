@@ -1,9 +1,12 @@
 //! Publishes pages, replaces their content and revokes their links.
 
-use super::store::{self, Content, NewPage, Page, PageKind};
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+use super::store::{self, Content, GENERATED, NewPage, Page, PageId};
 use crate::{
-    base::{Address, PageId, Text},
-    engine::tool::{ActionResult, Reversal, Scope, quote},
+    base::{Address, Text},
+    engine::tool::{ActionResult, Reversal, Scope, Undone, quote},
 };
 
 pub async fn publish(
@@ -11,15 +14,15 @@ pub async fn publish(
     address: &Address,
     content: &Content,
 ) -> ActionResult<(PageId, Text)> {
-    let id = insert(scope, address, PageKind::Generated, content).await?;
-    let reversal = Reversal::Page(id, None);
+    let id = insert(scope, address, GENERATED, content).await?;
+    let reversal = PageBefore(id, None);
     Ok((id, scope.record(line("New page", content), reversal).await?))
 }
 
 /// Keeps the page's link and its saved state.
 pub async fn replace(scope: &mut Scope<'_>, old: Page, content: &Content) -> ActionResult<Text> {
     store::set_content(scope.conn, old.id, content, scope.now).await?;
-    let reversal = Reversal::Page(old.id, Some(old.into()));
+    let reversal = PageBefore(old.id, Some(old.into()));
     Ok(scope.record(line("Page updated", content), reversal).await?)
 }
 
@@ -32,7 +35,7 @@ pub async fn save_state(scope: &mut Scope<'_>, id: PageId, state: &str) -> sqlx:
 pub async fn insert(
     scope: &mut Scope<'_>,
     address: &Address,
-    kind: PageKind,
+    kind: &str,
     content: &Content,
 ) -> sqlx::Result<PageId> {
     let (person, thread, now) = (scope.person.id, scope.thread, scope.now);
@@ -46,7 +49,7 @@ pub async fn revoke(scope: &mut Scope<'_>, ids: &[PageId]) -> ActionResult<Text>
         1 => "Revoked 1 link.".to_owned(),
         count => format!("Revoked {count} links."),
     };
-    Ok(scope.record(Text::trusted(receipt), Reversal::Impossible).await?)
+    Ok(scope.record_final(Text::trusted(receipt)).await?)
 }
 
 /// Puts back a page's earlier content, or withdraws a new page. One on which something was saved is
@@ -74,4 +77,19 @@ pub async fn restore(
 /// `lead`, then the page's title.
 pub fn line(lead: &str, content: &Content) -> Text {
     Text::marked(format!("{lead}: {}", quote(&content.title)), content.untrusted)
+}
+
+/// The content is `None` for a page that was new.
+#[derive(Serialize, Deserialize)]
+pub struct PageBefore(PageId, Option<Content>);
+
+#[async_trait]
+impl Reversal for PageBefore {
+    fn tag() -> &'static str {
+        "page"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        Ok(Undone::Adding(restore(scope, self.0, self.1).await?))
+    }
 }

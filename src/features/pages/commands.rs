@@ -1,13 +1,10 @@
 //! `/edit` and `/pages` text the links to pages, and revoke them.
 
-use serde::{
-    Deserialize,
-    de::value::{Error, StrDeserializer},
-};
+use serde::{Deserialize, de::value::Error};
 
 use super::{
     actions, links,
-    store::{self, Listed, PageKind},
+    store::{self, Listed, is_live},
 };
 use crate::{
     base::Text,
@@ -17,7 +14,6 @@ use crate::{
         run::Work,
         tool::{ActionError, ActionResult, Scope, quote},
     },
-    http::page::Live,
 };
 
 const SHOWN: usize = 5;
@@ -29,15 +25,17 @@ impl Command for Edit {
         About {
             name: "edit",
             aliases: &[],
-            arguments: "[lists|memory]",
+            arguments: "[lists|memory|agenda]",
             summary: "edit reminders on a page",
         }
     }
 
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, name: &str) -> ActionResult<Reply> {
-        let page = if name.is_empty() { Some(Live::Reminders) } else { live_page(name) };
+        let site = work.services.site();
+        let page =
+            if name.is_empty() { site.live_pages.first().copied() } else { site.live_page(name) };
         let page = page.ok_or_else(|| ActionError::refused("There is no such editor."))?;
-        live_link(work, scope, page).await.map(Reply::from)
+        Ok(links::to_live_page(scope, page, &work.run.address).await?.into())
     }
 }
 
@@ -59,16 +57,20 @@ impl Command for Pages {
             return revoke(scope, rest).await.map(Reply::from);
         }
         let mut lines = Vec::new();
-        for page in Live::ALL {
-            if words.is_empty() || live_page(words) == Some(page) {
-                lines.push(live_link(work, scope, page).await?);
-            }
+        let site = work.services.site();
+        let live = if words.is_empty() {
+            site.live_pages.clone()
+        } else {
+            Vec::from_iter(site.live_page(words))
+        };
+        for page in live {
+            lines.push(links::to_live_page(scope, page, &work.run.address).await?);
         }
         let mut found = store::titled(scope.conn, scope.person.id, words).await?;
         // Long answers would crowd out the rest, so they are listed only when searched for.
-        found.retain(|page| match page.kind {
-            PageKind::Answer => !words.is_empty(),
-            kind => !kind.is_live(),
+        found.retain(|page| match page.kind.as_str() {
+            ANSWER => !words.is_empty(),
+            kind => !is_live(kind),
         });
         for page in found.iter().take(SHOWN) {
             lines.push(stored_link(work, scope, page).await?);
@@ -91,17 +93,8 @@ async fn revoke(scope: &mut Scope<'_>, words: &str) -> ActionResult<Text> {
     Ok(Text::join([receipt, Text::trusted("Send /pages for new ones.")], " "))
 }
 
-fn live_page(name: &str) -> Option<Live> {
-    Live::deserialize(StrDeserializer::<Error>::new(&name.trim().to_lowercase())).ok()
-}
-
-async fn live_link(work: &Work, scope: &mut Scope<'_>, page: Live) -> ActionResult<Text> {
-    let path = page.open(scope, &work.run.address).await?;
-    Ok(Text::trusted(format!("{}: {}", page.title(), work.services.link(&path))))
-}
-
 async fn stored_link(work: &Work, scope: &mut Scope<'_>, page: &Listed) -> ActionResult<Text> {
-    let link = work.services.link(&links::issue(scope, page.id, page.kind).await?);
+    let link = work.services.link(&links::issue(scope, page.id, &page.kind).await?);
     Ok(Text::marked(format!("{}: {link}", quote(&page.title)), page.untrusted))
 }
 

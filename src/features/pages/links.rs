@@ -2,14 +2,18 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::store::{self, Page, PageKind};
+use super::{
+    actions,
+    store::{self, Content, Page, PageId, is_live},
+};
 use crate::{
-    base::{PageId, Person, fresh_token},
+    base::{Address, Person, Text, fresh_token},
     engine::tool::Scope,
+    http::page::LivePage,
 };
 
 /// Opens a page's link, or extends it, and returns its path with no leading slash.
-pub async fn issue(scope: &mut Scope<'_>, id: PageId, kind: PageKind) -> sqlx::Result<String> {
+pub async fn issue(scope: &mut Scope<'_>, id: PageId, kind: &str) -> sqlx::Result<String> {
     let until = scope.now + lifetime(kind);
     let token = store::open_link(scope.conn, id, &fresh_token(), scope.now, until).await?;
     Ok(format!("p/{token}"))
@@ -20,6 +24,18 @@ pub fn is_open(page: &Page, owner: &Person, now: DateTime<Utc>) -> bool {
 }
 
 /// Shorter for live pages, which go on showing whatever the person stores.
-fn lifetime(kind: PageKind) -> TimeDelta {
-    TimeDelta::days(if kind.is_live() { 7 } else { 30 })
+fn lifetime(kind: &str) -> TimeDelta {
+    TimeDelta::days(if is_live(kind) { 7 } else { 30 })
+}
+
+/// The title of the thread's live page, and its link, which is about to be sent to `address`.
+pub async fn to_live_page(
+    scope: &mut Scope<'_>,
+    page: &dyn LivePage,
+    address: &Address,
+) -> sqlx::Result<Text> {
+    let (kind, title) = (page.names()[0], page.title());
+    let content = Content { title: title.into(), ..Content::default() };
+    let id = actions::insert(scope, address, kind, &content).await?;
+    Ok(Text::trusted(format!("{title}: {}", scope.services.link(&issue(scope, id, kind).await?))))
 }

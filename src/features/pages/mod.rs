@@ -10,15 +10,36 @@ mod links;
 mod long_answer;
 mod message;
 mod routes;
+mod specialist;
 mod store;
 mod tools;
 
-pub(crate) use actions::{insert, restore};
-pub(crate) use admin::all;
-pub(crate) use commands::{Edit, Pages};
+use self::{
+    actions::PageBefore,
+    commands::{Edit, Pages},
+    routes::routes,
+    specialist::UI,
+    tools::{GenerateUi, OpenLivePage, ReadPageState},
+};
+use crate::{
+    engine::{Abilities, Toolset, people::Table, tool::UndoHandler},
+    features::Feature,
+    http::Site,
+};
+
 pub use generated::draft::Draft;
-pub(crate) use links::issue;
-pub(crate) use long_answer::LongAnswer;
-pub(crate) use routes::routes;
-pub(crate) use store::{Content, Page, PageKind};
-pub(crate) use tools::tools;
+
+pub fn feature() -> Feature {
+    Feature {
+        abilities: Abilities {
+            tools: vec![Toolset::of(&UI).with(GenerateUi).with(OpenLivePage).with(ReadPageState)],
+            commands: vec![&Edit, &Pages],
+            undo: vec![UndoHandler::of::<PageBefore>()],
+            tables: vec![Table::of_person("pages").withholding(&["token"])],
+            chores: vec![("long answers", |services| Box::pin(long_answer::prune(services)))],
+            long_answers: Some(long_answer::shorten),
+            ..Abilities::default()
+        },
+        site: Site { routes: vec![routes::routes], admin: vec![admin::all], ..Site::default() },
+    }
+}

@@ -4,25 +4,18 @@ use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    base::{Address, PageId, PersonId, ThreadId},
+    base::{Address, PersonId, ThreadId, id},
     db::Conn,
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, sqlx::Type)]
-#[sqlx(type_name = "text", rename_all = "snake_case")]
-pub enum PageKind {
-    Generated,
-    Answer,
-    Reminders,
-    Lists,
-    Memory,
-    Agenda,
-}
+id!(PageId, i64);
 
-impl PageKind {
-    pub fn is_live(self) -> bool {
-        !matches!(self, Self::Generated | Self::Answer)
-    }
+/// The kinds of page that hold their own content. Any other is the name of a live page.
+pub const GENERATED: &str = "generated";
+pub const ANSWER: &str = "answer";
+
+pub fn is_live(kind: &str) -> bool {
+    kind != GENERATED && kind != ANSWER
 }
 
 /// Not `Debug`, so that it cannot end up in a log.
@@ -31,7 +24,7 @@ pub struct Page {
     pub person: PersonId,
     pub thread: ThreadId,
     pub address: Address,
-    pub kind: PageKind,
+    pub kind: String,
     pub expires_at: DateTime<Utc>,
     pub revoked: bool,
     pub title: String,
@@ -62,7 +55,7 @@ pub struct NewPage<'a> {
     pub person: PersonId,
     pub thread: ThreadId,
     pub address: &'a Address,
-    pub kind: PageKind,
+    pub kind: &'a str,
     pub content: &'a Content,
     pub now: DateTime<Utc>,
 }
@@ -80,7 +73,7 @@ pub async fn insert(conn: &mut Conn, page: &NewPage<'_>) -> sqlx::Result<PageId>
         page.person.0,
         page.thread.0,
         page.address.to_string(),
-        page.kind as PageKind,
+        page.kind,
         page.content.title,
         page.content.body,
         page.content.css,
@@ -161,7 +154,7 @@ pub async fn by_token(conn: &mut Conn, token: &str) -> sqlx::Result<Option<Page>
     sqlx::query_as!(
         Page,
         r#"select id, person_id as person, thread_id as thread, address as "address: _",
-                  kind as "kind: _", expires_at, title, body, css, js, untrusted, state, revision,
+                  kind, expires_at, title, body, css, js, untrusted, state, revision,
                   revoked or (kind not in ('generated', 'answer')
                               and (select closed from threads where id = pages.thread_id))
                       as "revoked!"
@@ -176,7 +169,7 @@ pub async fn find(conn: &mut Conn, person: PersonId, id: PageId) -> sqlx::Result
     sqlx::query_as!(
         Page,
         r#"select id, person_id as person, thread_id as thread, address as "address: _",
-                  kind as "kind: _", expires_at, revoked, title, body, css, js, untrusted, state,
+                  kind, expires_at, revoked, title, body, css, js, untrusted, state,
                   revision
            from pages where person_id = $1 and id = $2"#,
         person.0,
@@ -189,7 +182,7 @@ pub async fn find(conn: &mut Conn, person: PersonId, id: PageId) -> sqlx::Result
 pub struct Listed {
     pub id: PageId,
     pub thread: ThreadId,
-    pub kind: PageKind,
+    pub kind: String,
     pub title: String,
     pub untrusted: bool,
 }
@@ -198,7 +191,7 @@ pub struct Listed {
 pub async fn titled(conn: &mut Conn, person: PersonId, words: &str) -> sqlx::Result<Vec<Listed>> {
     sqlx::query_as!(
         Listed,
-        r#"select id, thread_id as thread, kind as "kind: _", title, untrusted from pages
+        r#"select id, thread_id as thread, kind, title, untrusted from pages
            where person_id = $1 and strpos(lower(title), lower($2)) > 0
            order by updated_at desc, id desc"#,
         person.0,

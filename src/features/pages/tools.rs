@@ -1,7 +1,5 @@
 //! The UI agent's tools. Code adds each link to the reply, and no model is shown one.
 
-use std::sync::Arc;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -10,24 +8,19 @@ use super::{
     actions,
     generated::Draft,
     links,
-    store::{self, Content, Listed, Page, PageKind},
+    store::{self, Content, GENERATED, Listed, Page, PageId},
 };
 use crate::{
-    base::{Effect, PageId, PersonId, Text, Trust},
+    base::{Effect, PersonId, Text, Trust},
     db::Conn,
     engine::{
         reply::PartKind,
         tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool},
     },
     features::lists::{self, ItemState},
-    http::page::Live,
 };
 
 const MOST_LISTED: usize = 30;
-
-pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![Arc::new(GenerateUi), Arc::new(OpenLivePage), Arc::new(ReadPageState)]
-}
 
 /// The generated page that `page_id` names: by its id, or by a link that the person pasted.
 async fn named(conn: &mut Conn, person: PersonId, page_id: &Value) -> ActionResult<Option<Page>> {
@@ -41,12 +34,12 @@ async fn named(conn: &mut Conn, person: PersonId, page_id: &Value) -> ActionResu
         Err(_) if name.is_empty() => return Ok(None),
         Err(_) => store::by_token(conn, &name).await?,
     };
-    page.filter(|page| page.person == person && page.kind == PageKind::Generated)
+    page.filter(|page| page.person == person && page.kind == GENERATED)
         .map(Some)
         .ok_or_else(|| ActionError::refused("There is no such page. Try without page_id."))
 }
 
-struct GenerateUi;
+pub struct GenerateUi;
 
 #[derive(Deserialize, JsonSchema)]
 struct GenerateArgs {
@@ -98,7 +91,7 @@ impl Tool for GenerateUi {
             Some(old) => (old.id, actions::replace(&mut scope, old, &content).await?),
             None => actions::publish(&mut scope, &work.run.address, &content).await?,
         };
-        let link = work.services.link(&links::issue(&mut scope, id, PageKind::Generated).await?);
+        let link = work.services.link(&links::issue(&mut scope, id, GENERATED).await?);
         let plain = if content.untrusted { " It has no css or js of yours." } else { "" };
         let content = format!(" (page_id {id}){plain} Its link is added to your reply.");
         let outcome = Outcome { content, ..Outcome::receipt(receipt) };
@@ -106,11 +99,12 @@ impl Tool for GenerateUi {
     }
 }
 
-struct OpenLivePage;
+pub struct OpenLivePage;
 
 #[derive(Deserialize, JsonSchema)]
 struct OpenArgs {
-    kind: Live,
+    /// reminders, lists, memory or agenda
+    kind: String,
 }
 
 impl Tool for OpenLivePage {
@@ -122,15 +116,15 @@ impl Tool for OpenLivePage {
 
     async fn perform(&self, call: &mut Call<'_>, args: OpenArgs) -> ActionResult<Outcome> {
         let work = call.work;
-        let path = args.kind.open(&mut call.scope().await?, &work.run.address).await?;
-        let title = args.kind.title();
-        let content = format!("The link to their {title} page is added to your reply.");
-        let link = Text::trusted(format!("{title}: {}", work.services.link(&path)));
+        let page = work.services.site().live_page(&args.kind);
+        let page = page.ok_or_else(|| ActionError::refused("There is no page of that kind."))?;
+        let link = links::to_live_page(&mut call.scope().await?, page, &work.run.address).await?;
+        let content = format!("The link to their {} page is added to your reply.", page.title());
         Ok(Outcome::read(content, Trust::Trusted).showing(PartKind::Link, link))
     }
 }
 
-struct ReadPageState;
+pub struct ReadPageState;
 
 #[derive(Deserialize, JsonSchema)]
 struct ReadArgs {
@@ -155,7 +149,7 @@ impl Tool for ReadPageState {
             return Ok(Outcome::read(report(&page, with_source), Trust::stored(page.untrusted)));
         }
         let mut all = store::titled(conn, run.person, "").await?;
-        all.retain(|page| page.kind == PageKind::Generated);
+        all.retain(|page| page.kind == GENERATED);
         all.sort_by_key(|page| page.thread != run.thread);
         let last = match all.first() {
             Some(last) => store::find(conn, run.person, last.id).await?,

@@ -8,7 +8,7 @@ use axum::{
 use serde::Deserialize;
 
 use crate::{
-    engine::people,
+    engine::people::{self, erasure},
     http::admin::{ApiResult, Change, Endpoint, Operator, Problem, endpoints},
 };
 
@@ -22,7 +22,7 @@ pub async fn export_person(
     operator: Operator,
     Path(id): Path<i64>,
 ) -> ApiResult<impl IntoResponse> {
-    let export = people::export(&operator.services.pool, id.into()).await?;
+    let export = people::export(&operator.services, id.into()).await?;
     let export = export.ok_or_else(Problem::not_found)?;
     operator.change(id).await?.commit("person.export", "Exported all their data.").await?;
     Ok(([(CONTENT_TYPE, "application/json")], export))
@@ -36,8 +36,7 @@ pub async fn export_person(
 pub async fn erase_person(operator: Operator, Path(id): Path<i64>) -> ApiResult<StatusCode> {
     people::hand_back_grants(&operator.services, id.into()).await?;
     let Change { mut tx, person, .. } = operator.change(id).await?;
-    people::erase(&mut tx, &operator.services.config, person.id, operator.services.clock.now())
-        .await?;
+    erasure::erase(&mut tx, &operator.services, person.id).await?;
     operator.commit(tx, None, "person.erase", "Erased a person.").await?;
     Ok(StatusCode::NO_CONTENT)
 }

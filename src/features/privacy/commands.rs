@@ -2,14 +2,14 @@
 
 use serde_json::json;
 
-use super::tools::{self, tools};
+use super::tools;
 use crate::{
     base::{Effect, Text},
     engine::{
         command::{About, Command},
         reply::Reply,
         run::Work,
-        tool::{self, ActionResult, Proposal, Scope, Tool},
+        tool::{self, ActionResult, Proposal, Scope, Tool, tools},
     },
 };
 

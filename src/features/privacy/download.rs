@@ -51,7 +51,7 @@ async fn answer(services: &Shared, method: Method, token: &str) -> anyhow::Resul
         false => None,
     };
     if let Some(person) = person.filter(|_| method == Method::POST)
-        && let Some(json) = people::export(&services.pool, person).await?
+        && let Some(json) = people::export(services, person).await?
     {
         let file = [
             (CONTENT_TYPE, "application/json"),

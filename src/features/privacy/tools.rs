@@ -1,26 +1,19 @@
 //! Export and erasure by text. No agent has these tools: only a command proposes them, and only
 //! the person's approval runs them.
 
-use std::sync::Arc;
-
 use chrono::TimeDelta;
 use serde::Deserialize;
 
 use super::store;
 use crate::{
     base::{Effect, Text, fresh_token},
-    db::queue::jobs,
     engine::{
-        Job,
+        Job, jobs,
         tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Proposal, Tool},
     },
 };
 
 const LINK_LIFETIME: TimeDelta = TimeDelta::hours(1);
-
-pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![Arc::new(Export), Arc::new(Erase)]
-}
 
 pub struct Export;
 
@@ -59,7 +52,7 @@ impl Tool for Erase {
     async fn perform(&self, call: &mut Call<'_>, _: NoArguments) -> ActionResult<Outcome> {
         let (person, run) = (call.work.run.person, call.work.run.id);
         let job = Job::Erase { person, run };
-        jobs::send(call.scope().await?.conn, &[job.behind(format!("erase:{person}"))]).await?;
+        jobs::enqueue(call.scope().await?.conn, &[job.behind(format!("erase:{person}"))]).await?;
         Ok(Outcome::receipt(Text::trusted("I am erasing everything stored about you. Goodbye.")))
     }
 }

@@ -2,8 +2,9 @@
 
 use chrono::{DateTime, Utc};
 
+use super::store::ReminderId;
 use crate::{
-    base::{PersonId, ReminderId, Run},
+    base::{PersonId, Run},
     db::Conn,
 };
 

@@ -1,31 +1,68 @@
+//! Reminders and scheduled tasks: setting, changing and firing them.
+
 mod actions;
 mod admin;
 mod admin_rows;
+mod context;
 mod firing;
 mod followed_up_mails;
 mod page;
 pub mod shortcuts;
+mod specialist;
 mod store;
 mod tools;
 mod travel;
 mod wording;
 
+use self::{
+    actions::RemindersBefore,
+    page::RemindersPage,
+    tools::{Delete, Finish, List, Snooze, Update},
+};
+use crate::{
+    base::MessageKind,
+    engine::{Abilities, Toolset, people::Table, tool::UndoHandler},
+    features::Feature,
+    http::Site,
+};
+
 pub(crate) use actions::{
-    change::restore,
-    create::{NewReminder, create, make, next_time},
+    create::{NewReminder, create, make},
+    rows::next_time,
 };
-pub(crate) use admin::all;
-pub(crate) use firing::keep_firing;
 pub(crate) use followed_up_mails::{claim, prune};
-pub(crate) use page::{preview, show, submit};
-pub(crate) use shortcuts::{Shortcut, context::Context, recognise};
-pub(crate) use store::{Reminder, ReminderKind, ReminderState, current, find, save, sent_by};
-pub(crate) use tools::{
-    change::{Delete, Update},
-    create::Create,
-    follow_up::{Finish, Snooze},
-    list::{List, for_model},
-    tools,
+pub(crate) use shortcuts::meaning::ReminderShortcut;
+pub(crate) use specialist::SCHEDULER;
+pub(crate) use store::{
+    Reminder, ReminderId, ReminderKind, ReminderState, current, find, move_to_thread, save, sent_by,
 };
+pub(crate) use tools::create::Create;
 pub(crate) use travel::{Whereabouts, list_moved, relocate};
 pub(crate) use wording::{line, timing};
+
+pub fn feature() -> Feature {
+    Feature {
+        abilities: Abilities {
+            tools: vec![
+                Toolset::of(&SCHEDULER).with(Create).with(List).with(Update).with(Delete),
+                Toolset::unlisted().with(Snooze).with(Finish),
+            ],
+            shortcuts: vec![shortcuts::recognise],
+            undo: vec![UndoHandler::of::<RemindersBefore>()],
+            context: vec![|work, _, added| Box::pin(context::add_last_list(work, added))],
+            withheld: vec![("reminder", |work, id| Box::pin(context::read_withheld(work, id)))],
+            buttons: vec![(MessageKind::Reminder, &["Done", "Snooze 10", "Snooze 60"])],
+            tables: vec![
+                Table::of_person("reminders"),
+                Table::of_person("reminded_mails"),
+                Table::of_person("followed_up_mails"),
+            ],
+            duties: vec![("reminders", |it| {
+                Box::pin(async move { firing::keep_firing(&it).await })
+            })],
+            on_hold: vec![|conn, person, held| Box::pin(store::set_held(conn, person, held))],
+            ..Abilities::default()
+        },
+        site: Site { admin: vec![admin::all], live_pages: vec![&RemindersPage], ..Site::default() },
+    }
+}

@@ -3,6 +3,7 @@
 use std::iter::successors;
 
 use askama::Template;
+use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
@@ -11,10 +12,11 @@ use super::{
     store::{self, Reminder, ReminderKind, ReminderState},
 };
 use crate::{
-    base::{Address, Person, ReminderId, Text, clip},
-    db::Conn,
+    base::{Address, Text, clip},
     engine::tool::{ActionError, ActionResult, Scope},
-    http::page::{Document, Feedback, Fields, Intent, Live, Rejection, Submission, rows},
+    http::page::{
+        Document, Feedback, Fields, Intent, LivePage, PageVisit, Rejection, Submission, live, rows,
+    },
     when::{self, Refusal, Schedule},
 };
 
@@ -67,77 +69,93 @@ impl Card {
     }
 }
 
-pub async fn show(
-    conn: &mut Conn,
-    person: &Person,
-    feedback: &Feedback,
-) -> anyhow::Result<Document> {
-    let all = store::current(conn, person.id).await?;
-    Ok(Live::Reminders.document(&View {
-        cards: all.into_iter().map(|it| Card::new(it, person.zone, feedback)).collect(),
-        new: feedback.refused(None).unwrap_or_default(),
-        zone: when::zone_name(person.zone),
-        feedback,
-    })?)
-}
+pub struct RemindersPage;
 
-/// When a reminder would be due if `phrase` were saved, as a new one's time or as that of `id`.
-pub async fn preview(
-    conn: &mut Conn,
-    person: &Person,
-    now: DateTime<Utc>,
-    phrase: &str,
-    id: Option<ReminderId>,
-) -> ActionResult<String> {
-    if phrase.trim().is_empty() {
-        return Ok(String::new());
+#[async_trait]
+impl LivePage for RemindersPage {
+    fn names(&self) -> &'static [&'static str] {
+        &["reminders", "reminder", "reminder_editor"]
     }
-    let schedule = match id {
-        Some(id) => {
-            let old = actions::find(conn, person.id, id).await?;
-            when::adjust(phrase, &old.schedule, old.next_at, now, person.zone)
-        }
-        None => when::parse(phrase, now, person.zone),
-    };
-    let schedule = schedule.map_err(|it: Refusal| ActionError::refused(it.reason()))?;
-    Ok(times("Next", &schedule, now, person.zone))
-}
 
-pub async fn submit(
-    scope: &mut Scope<'_>,
-    address: &Address,
-    form: &Submission,
-) -> Result<Text, Rejection> {
-    if form.intent == Intent::Add {
-        let new = NewReminder::new(ReminderKind::Say, &form.text, &form.when, address.clone());
-        return Ok(actions::create(scope, new).await?.1);
+    fn title(&self) -> &'static str {
+        "Reminders"
     }
-    let old = match actions::find(scope.conn, scope.person.id, form.entry.into()).await {
-        Ok(old) if old.version.to_string() == form.seen => old,
-        Ok(_) | Err(ActionError::Refused(_) | ActionError::TooCostly(_)) => {
-            return Err(Rejection::Stale);
+
+    async fn show(&self, visit: &PageVisit<'_>) -> anyhow::Result<Document> {
+        let (PageVisit { person, feedback, .. }, conn) =
+            (*visit, &mut *visit.services.conn().await?);
+        let all = store::current(conn, person.id).await?;
+        live::framed(
+            self,
+            &View {
+                cards: all.into_iter().map(|it| Card::new(it, person.zone, feedback)).collect(),
+                new: feedback.refused(None).unwrap_or_default(),
+                zone: when::zone_name(person.zone),
+                feedback,
+            },
+        )
+    }
+
+    async fn submit(
+        &self,
+        scope: &mut Scope<'_>,
+        address: &Address,
+        form: &Submission,
+    ) -> Result<Text, Rejection> {
+        if form.intent == Intent::Add {
+            let new = NewReminder::new(ReminderKind::Say, &form.text, &form.when, address.clone());
+            return Ok(actions::create(scope, new).await?.1);
         }
-        Err(failure) => return Err(failure.into()),
-    };
-    // Changing a word does not make the rest of an outsider's text the person's own.
-    scope.untrusted = old.untrusted;
-    // Pausing and resuming save the fields too, so that nothing typed is lost.
-    let receipts = match form.intent {
-        Intent::Delete => vec![actions::delete(scope, old.id).await?],
-        Intent::Save => {
-            vec![save(scope, &old, form).await?.unwrap_or_else(|| Text::trusted("No changes."))]
+        let old = match actions::find(scope.conn, scope.person.id, form.entry.into()).await {
+            Ok(old) if old.version.to_string() == form.seen => old,
+            Ok(_) | Err(ActionError::Refused(_) | ActionError::TooCostly(_)) => {
+                return Err(Rejection::Stale);
+            }
+            Err(failure) => return Err(failure.into()),
+        };
+        // Changing a word does not make the rest of an outsider's text the person's own.
+        scope.untrusted = old.untrusted;
+        // Pausing and resuming save the fields too, so that nothing typed is lost.
+        let receipts = match form.intent {
+            Intent::Delete => vec![actions::delete(scope, old.id).await?],
+            Intent::Save => {
+                vec![save(scope, &old, form).await?.unwrap_or_else(|| Text::trusted("No changes."))]
+            }
+            Intent::Pause => {
+                let saved = save(scope, &old, form).await?.unwrap_or_default();
+                vec![saved, actions::pause(scope, old.id).await?]
+            }
+            Intent::Resume => {
+                let saved = save(scope, &old, form).await?.unwrap_or_default();
+                vec![saved, actions::resume(scope, old.id).await?]
+            }
+            Intent::Add | Intent::ClearTicked => return Err(Rejection::not_offered()),
+        };
+        Ok(Text::join(receipts, "\n"))
+    }
+
+    /// When a reminder would be due if `phrase` were saved.
+    async fn preview(
+        &self,
+        visit: &PageVisit<'_>,
+        phrase: &str,
+        id: Option<i64>,
+    ) -> ActionResult<Option<String>> {
+        let (person, now) = (visit.person, visit.services.clock.now());
+        if phrase.trim().is_empty() {
+            return Ok(Some(String::new()));
         }
-        Intent::Pause => {
-            let saved = save(scope, &old, form).await?.unwrap_or_default();
-            vec![saved, actions::pause(scope, old.id).await?]
-        }
-        Intent::Resume => {
-            let saved = save(scope, &old, form).await?.unwrap_or_default();
-            vec![saved, actions::resume(scope, old.id).await?]
-        }
-        Intent::Add | Intent::ClearTicked => return Err(Rejection::not_offered()),
-    };
-    Ok(Text::join(receipts, "\n"))
+        let schedule = match id {
+            Some(id) => {
+                let old =
+                    actions::find(&mut *visit.services.conn().await?, person.id, id.into()).await?;
+                when::adjust(phrase, &old.schedule, old.next_at, now, person.zone)
+            }
+            None => when::parse(phrase, now, person.zone),
+        };
+        let schedule = schedule.map_err(|it: Refusal| ActionError::refused(it.reason()))?;
+        Ok(Some(times("Next", &schedule, now, person.zone)))
+    }
 }
 
 /// Applies only the fields that differ: an untouched schedule keeps its skips and its count.

@@ -5,10 +5,12 @@ use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
 use crate::{
-    base::{Address, MessageId, PersonId, ReminderId, ThreadId},
+    base::{Address, MessageId, PersonId, ThreadId, id},
     db::Conn,
     when::Schedule,
 };
+
+id!(ReminderId, i64);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, sqlx::Type)]
 #[serde(rename_all = "snake_case")]
@@ -333,4 +335,31 @@ pub async fn upcoming(
     )
     .fetch_all(conn)
     .await
+}
+
+/// Holds or releases a person's reminders, and those that they set for others. One that two people
+/// have a part in stays held while either is.
+pub async fn set_held(conn: &mut Conn, person: PersonId, held: bool) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update reminders set state = case when $2 then 'held' else 'live' end
+         where (person_id = $1 or sender_id = $1) and state = case when $2 then 'live' else 'held' end
+           and ($2 or not exists(select from people where held and id in (person_id, sender_id)))",
+        person.0,
+        held,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// Has these reminders answer in `thread` from now on.
+pub async fn move_to_thread(
+    conn: &mut Conn,
+    thread: ThreadId,
+    ids: &[ReminderId],
+) -> sqlx::Result<()> {
+    sqlx::query!("update reminders set thread_id = $1 where id = any($2)", thread.0, ids as _)
+        .execute(conn)
+        .await
+        .map(drop)
 }

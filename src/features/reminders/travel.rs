@@ -13,8 +13,7 @@ use super::{
 };
 use crate::{
     base::{Person, Text, Trip},
-    db::Conn,
-    engine::people,
+    engine::people::{self, Locked},
     when,
 };
 
@@ -38,9 +37,9 @@ impl Whereabouts {
     }
 }
 
-/// Ends the trip of a locked person, if it is over.
+/// Ends the trip of a person, if it is over.
 pub async fn come_home(
-    conn: &mut Conn,
+    conn: &mut Locked,
     person: &mut Person,
     now: DateTime<Utc>,
 ) -> sqlx::Result<()> {
@@ -51,7 +50,7 @@ pub async fn come_home(
 
 /// Moves the person as of `at`, and returns the reminders whose time changed.
 pub async fn relocate(
-    conn: &mut Conn,
+    conn: &mut Locked,
     person: &mut Person,
     to: Whereabouts,
     at: DateTime<Utc>,

@@ -3,7 +3,7 @@
 use crate::{
     base::Text,
     engine::{
-        command::{self, About, Command, typed_address},
+        command::{About, Command, typed_address},
         people::{self, addresses},
         reply::Reply,
         run::Work,
@@ -12,14 +12,6 @@ use crate::{
 };
 
 pub struct Link;
-
-impl Link {
-    /// What follows `/link`, if that is what `text` is.
-    pub fn code_in(text: &str) -> Option<&str> {
-        command::after(text.trim().strip_prefix('/')?.trim_start(), "link")
-            .filter(|it| !it.is_empty())
-    }
-}
 
 impl Command for Link {
     fn about(&self) -> About {

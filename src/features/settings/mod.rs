@@ -1,13 +1,57 @@
+//! A person's name, zone, quiet hours and addresses, and what they have spent.
+
 mod link;
 mod name;
 mod quiet;
+mod shortcuts;
+mod specialist;
 mod tools;
 mod usage;
 mod zones;
 
-pub use link::{Link, Unlink};
-pub use name::{set_name, write_name};
-pub use quiet::Quiet;
-pub use tools::{SetZone, tools};
-pub use usage::Usage;
+use self::{
+    link::{Link, Unlink},
+    name::{NameBefore, UntrustedNameBefore},
+    quiet::{Quiet, QuietBefore},
+    specialist::CONFIG,
+    tools::{SetName, SetQuietHours, SetZone},
+    usage::Usage,
+    zones::ZoneBefore,
+};
+use crate::{
+    engine::{
+        Abilities, Toolset,
+        tool::{Undo, UndoHandler},
+    },
+    features::{Feature, accounts::ConnectAccount, threads::ShowStatus},
+    http::Site,
+};
+
+pub use name::set_name;
 pub use zones::set;
+
+pub fn feature() -> Feature {
+    Feature {
+        abilities: Abilities {
+            tools: vec![
+                Toolset::of(&CONFIG)
+                    .with(SetName)
+                    .with(SetZone)
+                    .with(SetQuietHours)
+                    .with(Undo)
+                    .with(ConnectAccount)
+                    .with(ShowStatus),
+            ],
+            commands: vec![&Quiet, &Link, &Unlink, &Usage],
+            shortcuts: vec![shortcuts::recognise],
+            undo: vec![
+                UndoHandler::of::<NameBefore>(),
+                UndoHandler::of::<UntrustedNameBefore>(),
+                UndoHandler::of::<ZoneBefore>(),
+                UndoHandler::of::<QuietBefore>(),
+            ],
+            ..Abilities::default()
+        },
+        site: Site::default(),
+    }
+}

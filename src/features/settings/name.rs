@@ -1,10 +1,13 @@
 //! A person's name. Every prompt shows it, so it is short and stays on one line.
 
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
 use crate::{
     base::{Text, one_line},
     engine::{
         people,
-        tool::{ActionResult, Reversal, Scope, bounded, quote},
+        tool::{ActionResult, Reversal, Scope, Undone, bounded, quote},
     },
 };
 
@@ -13,13 +16,13 @@ const LONGEST_NAME: usize = 80;
 pub async fn set_name(scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
     let name = bounded("name", &one_line(name), LONGEST_NAME)?;
     let receipt = Text::trusted(format!("Name set to {}.", quote(&name)));
-    let reversal = match scope.person.name.clone() {
-        Some(before) if scope.person.name_untrusted => Reversal::UntrustedName(before),
-        before => Reversal::Name(before),
-    };
+    let (before, was_untrusted) = (scope.person.name.clone(), scope.person.name_untrusted);
     let untrusted = scope.untrusted;
     write_name(scope, Some(name), untrusted).await?;
-    Ok(scope.record(receipt, reversal).await?)
+    Ok(match before {
+        Some(before) if was_untrusted => scope.record(receipt, UntrustedNameBefore(before)).await?,
+        before => scope.record(receipt, NameBefore(before)).await?,
+    })
 }
 
 pub async fn write_name(
@@ -29,4 +32,34 @@ pub async fn write_name(
 ) -> sqlx::Result<()> {
     (scope.person.name, scope.person.name_untrusted) = (name, untrusted);
     people::set_name(scope.conn, scope.person).await
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct NameBefore(Option<String>);
+
+#[async_trait]
+impl Reversal for NameBefore {
+    fn tag() -> &'static str {
+        "name"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        write_name(scope, self.0, false).await?;
+        Ok(Undone::AsBefore)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct UntrustedNameBefore(String);
+
+#[async_trait]
+impl Reversal for UntrustedNameBefore {
+    fn tag() -> &'static str {
+        "untrusted_name"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        write_name(scope, Some(self.0), true).await?;
+        Ok(Undone::AsBefore)
+    }
 }

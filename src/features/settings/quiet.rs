@@ -1,4 +1,7 @@
-//! `/quiet` shows and sets quiet hours.
+//! Shows and sets quiet hours.
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     base::{QuietHours, Text},
@@ -7,7 +10,7 @@ use crate::{
         people,
         reply::Reply,
         run::Work,
-        tool::{ActionError, ActionResult, Reversal, Scope},
+        tool::{ActionError, ActionResult, Reversal, Scope, Undone},
     },
     when,
 };
@@ -41,7 +44,7 @@ pub fn read(phrase: &str) -> ActionResult<Option<QuietHours>> {
 pub async fn set(scope: &mut Scope<'_>, quiet: Option<QuietHours>) -> ActionResult<Text> {
     people::set_quiet(scope.conn, scope.person.id, quiet).await?;
     let before = std::mem::replace(&mut scope.person.quiet, quiet);
-    Ok(scope.record(describe(quiet), Reversal::Quiet(before)).await?)
+    Ok(scope.record(describe(quiet), QuietBefore(before)).await?)
 }
 
 pub fn describe(quiet: Option<QuietHours>) -> Text {
@@ -53,4 +56,19 @@ pub fn describe(quiet: Option<QuietHours>) -> Text {
         ),
         None => "Quiet hours are off.".into(),
     })
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct QuietBefore(Option<QuietHours>);
+
+#[async_trait]
+impl Reversal for QuietBefore {
+    fn tag() -> &'static str {
+        "quiet"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        people::set_quiet(scope.conn, scope.person.id, self.0).await?;
+        Ok(Undone::AsBefore)
+    }
 }

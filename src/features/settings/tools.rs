@@ -1,7 +1,5 @@
 //! The config agent's tools. Each steers later runs, so an untrusted step must ask.
 
-use std::sync::Arc;
-
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use schemars::JsonSchema;
@@ -16,11 +14,7 @@ use crate::{
     when,
 };
 
-pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![Arc::new(SetName), Arc::new(SetZone), Arc::new(SetQuietHours)]
-}
-
-struct SetName;
+pub struct SetName;
 
 #[derive(Deserialize, JsonSchema)]
 struct NameArgs {
@@ -89,7 +83,7 @@ impl Tool for SetZone {
     }
 }
 
-struct SetQuietHours;
+pub struct SetQuietHours;
 
 #[derive(Deserialize, JsonSchema)]
 struct QuietArgs {

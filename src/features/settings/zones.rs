@@ -1,12 +1,13 @@
 //! Sets where a person is, for good or for a trip.
 
+use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{
     base::{Text, Trip},
-    engine::tool::{ActionError, ActionResult, Reversal, Scope},
+    engine::tool::{ActionError, ActionResult, Reversal, Scope, Undone},
     features::reminders::{Whereabouts, list_moved, relocate},
     when,
 };
@@ -38,8 +39,24 @@ pub async fn travel(scope: &mut Scope<'_>, zone: Tz, until: DateTime<Utc>) -> Ac
 }
 
 async fn go(scope: &mut Scope<'_>, to: Whereabouts, receipt: String) -> ActionResult<Text> {
-    let before = Reversal::Zone(Whereabouts::of(scope.person));
+    let before = ZoneBefore(Whereabouts::of(scope.person));
     let moved = relocate(scope.conn, scope.person, to, scope.now).await?;
     let receipt = scope.record(Text::trusted(receipt), before).await?;
     Ok(Text::join([receipt, list_moved(&moved, to.zone)], "\n"))
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct ZoneBefore(Whereabouts);
+
+#[async_trait]
+impl Reversal for ZoneBefore {
+    fn tag() -> &'static str {
+        "zone"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        let moved = relocate(scope.conn, scope.person, self.0, scope.now).await?;
+        let here = Text::trusted(format!("You are back on {}.", when::zone_name(self.0.zone)));
+        Ok(Undone::Now(Text::join([here, list_moved(&moved, self.0.zone)], "\n")))
+    }
 }

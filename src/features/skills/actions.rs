@@ -1,11 +1,14 @@
 //! Saves and deletes a person's own skills. A replaced or deleted one is kept, for undo.
 
-use super::store::{self, OwnSkill};
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+use super::store::{self, OwnSkill, SkillId};
 use crate::{
-    base::{SkillId, Text, one_line},
+    base::{Text, one_line},
     engine::{
         library,
-        tool::{ActionError, ActionResult, Reversal, Scope, bounded},
+        tool::{ActionError, ActionResult, Reversal, Scope, Undone, bounded},
     },
 };
 
@@ -73,7 +76,7 @@ pub async fn save(scope: &mut Scope<'_>, new: NewSkill<'_>) -> ActionResult<Text
     }
     let added = Some(store::insert(scope.conn, scope.person.id, &skill, scope.now).await?);
     let receipt = format!("Skill saved: {}, version {}.", skill.name, skill.version);
-    Ok(scope.record(Text::trusted(receipt), Reversal::Skills { added, deleted }).await?)
+    Ok(scope.record(Text::trusted(receipt), SkillsChanged { added, deleted }).await?)
 }
 
 pub async fn delete(scope: &mut Scope<'_>, id: SkillId) -> ActionResult<Text> {
@@ -82,21 +85,30 @@ pub async fn delete(scope: &mut Scope<'_>, id: SkillId) -> ActionResult<Text> {
     let skill = skill.ok_or_else(|| ActionError::refused("There is no such skill."))?;
     store::delete(scope.conn, id).await?;
     let receipt = Text::trusted(format!("Skill deleted: {}.", skill.name));
-    Ok(scope.record(receipt, Reversal::Skills { added: None, deleted: Some(id) }).await?)
+    Ok(scope.record(receipt, SkillsChanged { added: None, deleted: Some(id) }).await?)
 }
 
-pub async fn restore(
-    scope: &mut Scope<'_>,
+#[derive(Serialize, Deserialize)]
+pub struct SkillsChanged {
     added: Option<SkillId>,
     deleted: Option<SkillId>,
-) -> ActionResult<()> {
-    if let Some(id) = added {
-        store::delete(scope.conn, id).await?;
+}
+
+#[async_trait]
+impl Reversal for SkillsChanged {
+    fn tag() -> &'static str {
+        "skills"
     }
-    match deleted {
-        Some(id) if !store::restore(scope.conn, id).await? => {
-            Err(ActionError::refused("A newer skill has that name. Delete it first."))
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        if let Some(id) = self.added {
+            store::delete(scope.conn, id).await?;
         }
-        _ => Ok(()),
+        match self.deleted {
+            Some(id) if !store::restore(scope.conn, id).await? => {
+                Err(ActionError::refused("A newer skill has that name. Delete it first."))
+            }
+            _ => Ok(Undone::AsBefore),
+        }
     }
 }

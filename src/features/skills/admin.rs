@@ -35,20 +35,20 @@ async fn list_skills(
     let window = Window { after: after.and_then(|(id, _)| id), limit };
     let mut all = list(&mut tx, &filter, window).await?;
     if filter.person.is_none() {
-        all.extend(files(&services.library.skills));
+        all.extend(files(services.get()));
     }
     Ok(paging.page(paging.pick(all, key)?, key))
 }
 
-fn files(shelf: &Loaded<files::Skill>) -> impl Iterator<Item = Skill> {
-    let loaded = shelf.loaded.iter().cloned().map(|file| Skill {
+fn files(all: &Loaded<files::Skill>) -> impl Iterator<Item = Skill> {
+    let loaded = all.loaded.iter().cloned().map(|file| Skill {
         name: file.name,
         description: file.description,
         triggers: file.triggers,
         instructions: file.instructions,
         ..Skill::default()
     });
-    loaded.chain(shelf.broken.iter().cloned().map(|broken| Skill {
+    loaded.chain(all.broken.iter().cloned().map(|broken| Skill {
         name: broken.file,
         problem: Some(broken.problem),
         ..Skill::default()

@@ -5,7 +5,11 @@ use super::{files::Skill, store};
 use crate::{
     base::{clip, is_unspaced_script, words},
     db::Conn,
-    engine::{library, run::Work},
+    engine::{
+        library,
+        plan::{Additions, section},
+        run::Work,
+    },
 };
 
 /// A request of `skill:NAME` runs that skill. It is what a reminder stores.
@@ -18,21 +22,32 @@ const LONGEST_DESCRIPTION: usize = 300;
 /// The person's own skills, then those of the operator's that they have not replaced.
 pub async fn available(conn: &mut Conn, work: &Work) -> sqlx::Result<Vec<Skill>> {
     let own = store::of_person(conn, work.run.person).await?;
-    Ok(with_shared(work, own.iter().map(Skill::from).collect()))
-}
-
-pub fn with_shared(work: &Work, mut all: Vec<Skill>) -> Vec<Skill> {
-    for shared in &work.services.library.skills.loaded {
+    let mut all: Vec<_> = own.iter().map(Skill::from).collect();
+    for shared in &Skill::shared(&work.services).loaded {
         if all.iter().all(|own| own.name != shared.name) {
             all.push(shared.clone());
         }
     }
-    all
+    Ok(all)
 }
 
-pub fn listing(skills: &[Skill]) -> Vec<String> {
+pub async fn add_skills(work: &Work, request: &str, added: &mut Additions) -> sqlx::Result<()> {
+    let all = available(&mut *work.services.conn().await?, work).await?;
     let line = |it: &Skill| format!("{}: {}", it.name, clip(&it.description, LONGEST_DESCRIPTION));
-    skills.iter().take(MOST_LISTED).map(line).collect()
+    let title = "Skills (a scheduled prompt of skill:NAME runs one)";
+    added.conversation += &section(title, all.iter().take(MOST_LISTED).map(line));
+    added.choices.extend(all.iter().map(|skill| (skill.name.clone(), instructions(skill))));
+    added.instructions = called_for(&all, request).map(instructions);
+    let missing = named_by(request).filter(|_| added.instructions.is_none());
+    added.refusal = missing.map(|name| format!("There is no skill {name}. /skills lists them."));
+    Ok(())
+}
+
+fn instructions(Skill { name, instructions, .. }: &Skill) -> String {
+    section(
+        &format!("The skill {name}, to follow unless the text puts it off till later"),
+        [instructions],
+    )
 }
 
 /// The NAME of a request that begins `skill:NAME`.

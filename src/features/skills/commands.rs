@@ -78,7 +78,7 @@ fn listing(work: &Work, all: &[Skill]) -> Text {
         [] => Text::trusted("There are no skills yet. Send /new skill to teach me one."),
         _ => Text::join(all.iter().map(line), "\n"),
     };
-    Text::join([listed, command::not_loaded(&work.services.library.skills.broken)], "\n\n")
+    Text::join([listed, command::not_loaded(&Skill::shared(&work.services).broken)], "\n\n")
 }
 
 async fn delete(scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {

@@ -7,7 +7,13 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::store::OwnSkill;
-use crate::engine::library::{List, Loaded, front_matter, slug, visible_entries};
+use crate::{
+    base::config::Config,
+    engine::{
+        Services,
+        library::{List, Loaded, front_matter, slug, visible_entries},
+    },
+};
 
 const FILE_NAME: &str = "SKILL.md";
 
@@ -41,7 +47,16 @@ struct Metadata {
 }
 
 impl Skill {
-    pub const MAX_DESCRIPTION_CHARS: usize = front_matter::MAX_DESCRIPTION_CHARS;
+    /// Those of `SKILLS_DIR`, if it is set.
+    pub fn load(config: &Config) -> anyhow::Result<Loaded<Self>> {
+        let files = config.skills_dir.as_deref().map(Self::read_all);
+        Ok(files.transpose().context("SKILLS_DIR")?.unwrap_or_default())
+    }
+
+    /// The operator's, as they were read at start-up.
+    pub fn shared(services: &Services) -> &Loaded<Self> {
+        services.get()
+    }
 
     /// Reads the `SKILL.md` in `directory` and in each directory directly under it.
     pub fn read_all(directory: &Path) -> io::Result<Loaded<Self>> {

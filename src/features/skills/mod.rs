@@ -1,3 +1,5 @@
+//! Skills: instructions that a person or the operator has written, to be followed on request.
+
 mod actions;
 mod admin;
 mod choice;
@@ -6,10 +8,36 @@ mod files;
 mod new_skill;
 mod store;
 
-pub(crate) use actions::restore;
-pub(crate) use admin::all;
-pub(crate) use choice::{available, called_for, listing, named_by, with_shared};
-pub(crate) use commands::Skills;
+use self::{actions::SkillsChanged, commands::Skills, new_skill::Begin};
+use crate::{
+    engine::{Abilities, people::Table, tool::UndoHandler},
+    features::Feature,
+    http::Site,
+};
+
 pub use files::Skill;
-pub(crate) use new_skill::{ABANDONED, Begin, answer};
+pub(crate) use new_skill::ABANDONED;
 pub(crate) use store::take_draft;
+
+pub fn feature() -> Feature {
+    Feature {
+        abilities: Abilities {
+            commands: vec![&Skills, &Begin],
+            undo: vec![UndoHandler::of::<SkillsChanged>()],
+            context: vec![|work, request, added| {
+                Box::pin(choice::add_skills(work, request, added))
+            }],
+            tables: vec![Table::of_person("skills"), Table::of_thread("skill_drafts")],
+            on_start: vec![|services| {
+                Box::pin(async move {
+                    let files = Skill::load(&services.config)?;
+                    services.kept.push(Box::new(files));
+                    Ok(())
+                })
+            }],
+            dialogue: Some(|scope, text| Box::pin(new_skill::answer(scope, text))),
+            ..Abilities::default()
+        },
+        site: Site { admin: vec![admin::all], ..Site::default() },
+    }
+}

@@ -3,9 +3,12 @@
 use chrono::{DateTime, Utc};
 
 use crate::{
-    base::{PersonId, SkillId, ThreadId},
+    base::{PersonId, ThreadId, id},
     db::Conn,
+    engine::conversation::threads,
 };
+
+id!(SkillId, i64);
 
 #[derive(Debug, Clone)]
 pub struct OwnSkill {
@@ -84,6 +87,7 @@ pub async fn take_draft(
     thread: ThreadId,
     now: DateTime<Utc>,
 ) -> sqlx::Result<Option<Draft>> {
+    threads::set_dialogue(conn, thread, None).await?;
     sqlx::query_as!(
         Draft,
         "with taken as (delete from skill_drafts where thread_id = $1 returning *)
@@ -101,6 +105,7 @@ pub async fn put_draft(
     draft: &Draft,
     expires_at: DateTime<Utc>,
 ) -> sqlx::Result<()> {
+    threads::set_dialogue(conn, thread, Some(expires_at)).await?;
     sqlx::query!(
         "insert into skill_drafts (thread_id, name, description, triggers, expires_at)
          values ($1, $2, $3, $4, $5)

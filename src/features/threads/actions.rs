@@ -1,15 +1,19 @@
 //! Opens and closes threads. Closing one loses nothing: its reminders go on in the main thread.
 
-use crate::{
-    base::{ReminderId, Text, Thread, ThreadId},
-    engine::{
-        conversation::threads,
-        tool::{ActionError, ActionResult, Reversal, Scope},
-    },
-    features::reminders,
-};
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
 
-pub const MOST_OPEN: u8 = 20;
+use crate::{
+    base::{Text, Thread, ThreadId},
+    engine::{
+        conversation::{MOST_OPEN, threads},
+        tool::{ActionError, ActionResult, Reversal, Scope, Undone},
+    },
+    features::{
+        accounts, alerts,
+        reminders::{self, ReminderId},
+    },
+};
 
 /// Opens a thread with this primary agent, and returns its number.
 pub async fn open(scope: &mut Scope<'_>, agent: &str) -> ActionResult<i32> {
@@ -25,8 +29,10 @@ pub async fn close(scope: &mut Scope<'_>, thread: &Thread) -> ActionResult<Text>
     let current = reminders::current(scope.conn, scope.person.id).await?;
     let moved: Vec<_> =
         current.iter().filter(|it| it.thread == thread.id).map(|it| it.id).collect();
-    threads::adopt_reminders(scope.conn, main, &moved).await?;
-    threads::close(scope.conn, thread.id, main).await?;
+    reminders::move_to_thread(scope.conn, main, &moved).await?;
+    alerts::move_watches(scope.conn, thread.id, main).await?;
+    accounts::drop_in(scope.conn, thread.id).await?;
+    threads::close(scope.conn, thread.id).await?;
 
     let mut receipt = format!("Closed @agent{}.", thread.number);
     if !moved.is_empty() {
@@ -36,18 +42,8 @@ pub async fn close(scope: &mut Scope<'_>, thread: &Thread) -> ActionResult<Text>
     if scope.thread == thread.id {
         scope.thread = main;
     }
-    let reversal = Reversal::Closed { thread: thread.id, reminders: moved };
+    let reversal = Closed { thread: thread.id, reminders: moved };
     Ok(scope.record(Text::trusted(receipt), reversal).await?)
-}
-
-pub async fn reopen(
-    scope: &mut Scope<'_>,
-    thread: ThreadId,
-    reminders: &[ReminderId],
-) -> ActionResult<()> {
-    make_room(scope).await?;
-    threads::reopen(scope.conn, thread).await?;
-    Ok(threads::adopt_reminders(scope.conn, thread, reminders).await?)
 }
 
 async fn make_room(scope: &mut Scope<'_>) -> ActionResult<()> {
@@ -57,4 +53,25 @@ async fn make_room(scope: &mut Scope<'_>) -> ActionResult<()> {
         )));
     }
     Ok(())
+}
+
+/// A thread, and the reminders that the main one took over from it.
+#[derive(Serialize, Deserialize)]
+pub struct Closed {
+    thread: ThreadId,
+    reminders: Vec<ReminderId>,
+}
+
+#[async_trait]
+impl Reversal for Closed {
+    fn tag() -> &'static str {
+        "closed"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        make_room(scope).await?;
+        threads::reopen(scope.conn, self.thread).await?;
+        reminders::move_to_thread(scope.conn, self.thread, &self.reminders).await?;
+        Ok(Undone::AsBefore)
+    }
 }

@@ -1,4 +1,4 @@
-//! `/new`, `/new agent`, `/close` and `/cancel`, and the answer to a tag that names nothing.
+//! `/new`, `/new agent`, `/close` and `/cancel`.
 
 use super::{actions, agents};
 use crate::{
@@ -11,7 +11,7 @@ use crate::{
         run::{self, Work, runs},
         tool::{ActionError, ActionResult, Scope},
     },
-    features::{reminders, skills},
+    features::skills,
 };
 
 #[derive(Clone, Copy, PartialEq)]
@@ -26,9 +26,10 @@ async fn stop(scope: &mut Scope<'_>, thread: ThreadId, what: Stop) -> ActionResu
     let mut lines = Vec::new();
     let mut runs = runs::in_line(scope.conn, thread).await?;
     let is_spared = |run: &mut Run| {
-        let shortcut = reminders::recognise(&run.request, run.said_at, scope.person.zone);
+        let shortcut =
+            scope.services.abilities().shortcut(&run.request, run.said_at, scope.person.zone);
         (what, run.kind) == (Stop::AllButShortcuts, RunKind::Text)
-            && shortcut.is_some_and(|it| it.needs_no_model())
+            && shortcut.is_some_and(|it| it.meaning().needs_no_model())
     };
     let spared = runs.extract_if(.., is_spared).count();
     for run in runs {

@@ -1,3 +1,5 @@
+//! Threads, and the agent and switches that each has.
+
 mod actions;
 mod admin;
 mod agents;
@@ -6,10 +8,31 @@ mod safe;
 mod status;
 mod tools;
 
-pub use actions::{MOST_OPEN, reopen};
-pub use admin::all;
-pub use agents::{List, Mcp, Select, Subagents};
-pub use commands::{Cancel, Clear, Close, New};
-pub use safe::Safe;
-pub use status::{Id, Status};
-pub use tools::tools;
+use self::{
+    actions::Closed,
+    agents::{List, Mcp, Select, Subagents},
+    commands::{Cancel, Clear, Close, New},
+    safe::Safe,
+    status::{Id, Status},
+};
+use crate::{
+    engine::{Abilities, tool::UndoHandler},
+    features::Feature,
+    http::Site,
+};
+
+pub use tools::ShowStatus;
+
+pub fn feature() -> Feature {
+    Feature {
+        abilities: Abilities {
+            commands: vec![
+                &Safe, &Cancel, &Clear, &New, &Close, &Status, &Id, &Select, &List, &Subagents,
+                &Mcp,
+            ],
+            undo: vec![UndoHandler::of::<Closed>()],
+            ..Abilities::default()
+        },
+        site: Site { admin: vec![admin::all], ..Site::default() },
+    }
+}

@@ -19,6 +19,14 @@ impl Command for Status {
         About { name: "status", aliases: &["threads"], arguments: "", summary: "your threads" }
     }
 
+    /// These cannot wait for a model, which answers only once the work in question is over.
+    fn is_meant_by(&self, sentence: &str) -> bool {
+        const SENTENCES: &str = "whats running|whats still running|what is running|\
+            what is still running|is anything still running|anything still running|\
+            what are you working on";
+        SENTENCES.split('|').any(|it| it == sentence)
+    }
+
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, _: &str) -> ActionResult<Reply> {
         let mut entries = Vec::new();
         for thread in threads::open(scope.conn, &[scope.person.id]).await? {

@@ -1,6 +1,4 @@
-//! Tools for what people ask of Textaide itself: to connect an account, and what it is doing.
-
-use std::sync::Arc;
+//! The tool that says what is still running.
 
 use crate::{
     base::Text,
@@ -9,14 +7,9 @@ use crate::{
         run::runs,
         tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Tool},
     },
-    features::accounts::ConnectAccount,
 };
 
-pub fn tools() -> Vec<Arc<dyn AnyTool>> {
-    vec![Arc::new(ConnectAccount), Arc::new(ShowStatus)]
-}
-
-struct ShowStatus;
+pub struct ShowStatus;
 
 impl Tool for ShowStatus {
     const NAME: &str = "show_status";

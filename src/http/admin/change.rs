@@ -17,7 +17,7 @@ use crate::{
     db::Transaction,
     engine::{
         conversation::threads,
-        people::{self, addresses},
+        people::{Locked, addresses},
         tool::Scope,
     },
     http::Shared,
@@ -58,8 +58,8 @@ impl Operator {
         Ok(Change { thread: thread.map_or(change.thread, ThreadId), ..change })
     }
 
-    pub async fn change_in(&self, mut tx: Transaction, person: PersonId) -> ApiResult<Change<'_>> {
-        let person = people::lock(&mut tx, person).await?;
+    pub async fn change_in(&self, tx: Transaction, person: PersonId) -> ApiResult<Change<'_>> {
+        let (mut tx, person) = Locked::person(tx, person).await?;
         let thread = threads::main(&mut tx, person.id).await?;
         Ok(Change { operator: self, tx, person, thread })
     }
@@ -67,11 +67,12 @@ impl Operator {
     /// Commits `tx` together with an entry in the audit log.
     pub async fn commit(
         &self,
-        mut tx: Transaction,
+        tx: impl Into<Transaction>,
         person: Option<PersonId>,
         action: &str,
         summary: &str,
     ) -> ApiResult<()> {
+        let mut tx = tx.into();
         let entry = NewEntry {
             person,
             action,
@@ -92,7 +93,7 @@ impl Operator {
 /// A transaction that has locked `person`. Dropping it changes nothing.
 pub struct Change<'a> {
     pub operator: &'a Operator,
-    pub tx: Transaction,
+    pub tx: Locked,
     pub person: Person,
     /// Where the change is recorded for "undo".
     pub thread: ThreadId,
@@ -100,14 +101,7 @@ pub struct Change<'a> {
 
 impl Change<'_> {
     pub fn scope(&mut self) -> Scope<'_> {
-        let now = self.operator.services.clock.now();
-        Scope::outside_run(
-            &self.operator.services.config,
-            &mut self.tx,
-            &mut self.person,
-            self.thread,
-            now,
-        )
+        Scope::outside_run(&self.operator.services, &mut self.tx, &mut self.person, self.thread)
     }
 
     /// `wanted` if it is the person's, or with none the address that they last texted from.

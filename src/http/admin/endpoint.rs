@@ -2,12 +2,9 @@
 //! entry, so a service that is never asked for the document spends no memory on it.
 
 use axum::{Router, handler::Handler, middleware::from_fn_with_state, routing::MethodRouter};
-use utoipa_axum::{
-    PathItemExt,
-    router::{OpenApiRouter, UtoipaMethodRouter},
-};
+use utoipa_axum::{PathItemExt, router::OpenApiRouter};
 
-use super::unknown::{self, Known};
+use super::unknown::{self, Entry, Known};
 use crate::http::Shared;
 
 /// The [`Endpoint`]s of handlers that have `#[utoipa::path]`, which makes a type `__path_NAME`.
@@ -20,8 +17,6 @@ macro_rules! endpoints {
     };
 }
 pub(crate) use endpoints;
-
-pub type Entry = fn() -> UtoipaMethodRouter<Shared>;
 
 pub struct Endpoint {
     path: String,

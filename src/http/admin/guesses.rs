@@ -4,10 +4,10 @@
 //! out even with the right one, so a script with a stale token cannot lock the operator out. The
 //! gate lets a long right token in without asking here.
 
+use parking_lot::Mutex;
 use std::{
     collections::{HashMap, HashSet},
     net::{IpAddr, Ipv6Addr},
-    sync::{Mutex, PoisonError},
 };
 
 use chrono::{DateTime, TimeDelta, Utc};
@@ -36,7 +36,7 @@ struct Failures {
 impl Guesses {
     /// `wrong` is the digest of the token, unless it was the right one.
     pub fn judge(&self, client: IpAddr, wrong: Option<[u8; 32]>, now: DateTime<Utc>) -> TokenCheck {
-        let mut clients = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut clients = self.0.lock();
         clients.retain(|_, failures| failures.until > now);
         let has_room = |client: &_| clients.len() < MOST_CLIENTS || clients.contains_key(client);
         let client = Some(network(client)).filter(has_room).unwrap_or(THE_REST);

@@ -1,7 +1,7 @@
 //! The OpenAPI document. Routes and document are made from the same list of handlers, so neither
 //! can hold what the other lacks.
 
-use axum::Json;
+use axum::{Json, extract::State};
 use utoipa::{
     OpenApi,
     openapi::{
@@ -12,9 +12,10 @@ use utoipa::{
 use utoipa_axum::router::OpenApiRouter;
 
 use super::{
-    API_ROOT, api,
+    API_ROOT,
     problem::{self, Problem},
 };
+use crate::http::Shared;
 
 const ERRORS: [(&str, &str); 4] = [
     ("401", "The token is missing or wrong."),
@@ -37,8 +38,9 @@ const ERRORS: [(&str, &str); 4] = [
 struct Frame;
 
 /// Built for each request, as those are rare and it is large.
-pub async fn serve() -> Json<openapi::OpenApi> {
-    let described = api::all().into_iter().fold(OpenApiRouter::new(), |all, it| it.describe(all));
+pub async fn serve(State(services): State<Shared>) -> Json<openapi::OpenApi> {
+    let described =
+        services.site().endpoints().fold(OpenApiRouter::new(), |all, it| it.describe(all));
     let mut document =
         OpenApiRouter::with_openapi(Frame::openapi()).nest(API_ROOT, described).into_openapi();
     let bearer = SecurityScheme::Http(Http::new(HttpAuthScheme::Bearer));

@@ -14,7 +14,10 @@ use super::{
     paging::Window,
     rows::{Call, Entry, Message, Receipt, Run, messages, runs, trace},
 };
-use crate::{db::Conn, engine::plan::Assignment};
+use crate::{
+    db::Conn,
+    engine::{plan::Assignment, run::JournalPath},
+};
 
 const MOST_MESSAGES: i64 = 200;
 
@@ -62,7 +65,7 @@ pub async fn of_run(conn: &mut Conn, id: Uuid) -> sqlx::Result<Timeline> {
     let entries = trace::journal(conn, id).await?;
     let journal = Journal::read(&entries);
     let with_reply = |call: Call| {
-        let reply = journal.text(&call.path, "/text").filter(|_| !call.failed);
+        let reply = journal.text(&call.path.clone().into(), "/text").filter(|_| !call.failed);
         ModelCall { call, reply }
     };
     let filter = messages::Filter { run: Some(id), ..Default::default() };
@@ -77,38 +80,37 @@ pub async fn of_run(conn: &mut Conn, id: Uuid) -> sqlx::Result<Timeline> {
     })
 }
 
-struct Journal<'a>(HashMap<&'a str, (&'a Entry, Value)>);
+struct Journal<'a>(HashMap<&'a JournalPath, (&'a Entry, Value)>);
 
 impl<'a> Journal<'a> {
     fn read(entries: &'a [Entry]) -> Self {
         let value = |entry: &Entry| serde_json::from_str(&entry.value).unwrap_or_default();
-        Self(entries.iter().map(|entry| (entry.path.as_str(), (entry, value(entry)))).collect())
+        Self(entries.iter().map(|entry| (&entry.path, (entry, value(entry)))).collect())
     }
 
-    fn text(&self, path: &str, pointer: &str) -> Option<String> {
+    fn text(&self, path: &JournalPath, pointer: &str) -> Option<String> {
         self.0.get(path)?.1.pointer(pointer)?.as_str().map(str::to_owned)
     }
 
     fn context(&self) -> Option<String> {
-        let assignment = Assignment::deserialize(&self.0.get(Assignment::PATH)?.1).ok()?;
+        let assignment = Assignment::deserialize(&self.0.get(&Assignment::PATH)?.1).ok()?;
         Some(assignment.briefing.prompt())
     }
 
     fn tool_call(&self, entry: &Entry) -> Option<ToolCall> {
-        let place = entry.path.rsplit_once("/call/");
+        let place = entry.path.turn_and_index();
         // A turn's calls go one after another, so each starts when the entry before it is written.
-        let earlier = place.and_then(|(turn, _)| {
-            let of_turn = |it: &&Entry| {
-                it.path == turn || (it.tool.is_some() && it.path.starts_with(&format!("{turn}/")))
-            };
+        let earlier = place.as_ref().and_then(|(turn, _)| {
+            let of_turn =
+                |it: &&Entry| it.path == *turn || (it.tool.is_some() && it.path.is_within(turn));
             let times = self.0.values().map(|(it, _)| *it).filter(of_turn).map(|it| it.created_at);
             times.filter(|&time| time < entry.created_at).max()
         });
         Some(ToolCall {
             tool: entry.tool.clone()?,
-            path: entry.path.clone(),
+            path: entry.path.to_string(),
             arguments: place
-                .and_then(|(turn, index)| self.text(turn, &format!("/calls/{index}/arguments"))),
+                .and_then(|(turn, index)| self.text(&turn, &format!("/calls/{index}/arguments"))),
             effect: entry.effect.clone(),
             verdict: self.text(&entry.path, "/verdict"),
             result: self.text(&entry.path, "/outcome/content"),

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use axum::{
     extract::{Request, State},
+    handler::Handler,
     http::StatusCode,
     middleware::Next,
     response::{IntoResponse, Response},
@@ -14,9 +15,10 @@ use utoipa::openapi::{
     RefOr,
     path::{Parameter, ParameterIn},
 };
+use utoipa_axum::{PathItemExt, router::UtoipaMethodRouter};
 
-use super::{endpoint::Entry, problem::Problem};
-use crate::base::clip;
+use super::problem::Problem;
+use crate::{base::clip, http::Shared};
 
 const LONGEST_NAME: usize = 100;
 
@@ -63,3 +65,5 @@ pub async fn refuse(State(known): State<Arc<Known>>, request: Request, next: Nex
     let detail = format!("Unknown query parameter `{name}`. This route takes {taken}.");
     Problem::new(StatusCode::BAD_REQUEST, detail).into_response()
 }
+
+pub type Entry = fn() -> UtoipaMethodRouter<Shared>;

@@ -2,79 +2,66 @@
 //! chat. No model is involved, and a form that was drawn from older data changes nothing.
 
 use askama::Template;
-use schemars::JsonSchema;
+use async_trait::async_trait;
 use serde::Deserialize;
 
 use super::{
     document::Document,
-    form::{Rejection, Submission},
+    form::{Feedback, Rejection, Submission},
 };
 use crate::{
-    base::{Address, Text},
-    engine::tool::Scope,
-    features::{
-        lists, memory,
-        pages::{self, Content, Page, PageKind},
-        reminders,
+    base::{Address, Person, Text, ThreadId},
+    engine::{
+        Services,
+        tool::{ActionResult, Scope},
     },
 };
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize, JsonSchema)]
-#[serde(rename_all = "snake_case")]
-pub enum Live {
-    #[serde(alias = "reminder", alias = "reminder_editor")]
-    Reminders,
-    #[serde(alias = "list")]
-    Lists,
-    #[serde(alias = "facts")]
-    Memory,
-    #[serde(alias = "calendar")]
-    Agenda,
-}
+#[async_trait]
+pub trait LivePage: Sync {
+    /// What people may call it. The first is the kind that is stored with its link.
+    fn names(&self) -> &'static [&'static str];
 
-impl Live {
-    pub const ALL: [Self; 4] = [Self::Reminders, Self::Lists, Self::Memory, Self::Agenda];
+    fn title(&self) -> &'static str;
 
-    pub fn title(self) -> &'static str {
-        match self {
-            Self::Reminders => "Reminders",
-            Self::Lists => "Lists",
-            Self::Memory => "Memory",
-            Self::Agenda => "Agenda",
-        }
+    async fn show(&self, visit: &PageVisit<'_>) -> anyhow::Result<Document>;
+
+    /// Does what one of its forms asks, and returns the receipt. The link was sent to `address`.
+    async fn submit(
+        &self,
+        _: &mut Scope<'_>,
+        _address: &Address,
+        _: &Submission,
+    ) -> Result<Text, Rejection> {
+        Err(Rejection::not_offered())
     }
 
-    /// The path of the thread's page of this kind, whose link is about to be sent to `address`.
-    pub async fn open(self, scope: &mut Scope<'_>, address: &Address) -> sqlx::Result<String> {
-        let kind = match self {
-            Self::Reminders => PageKind::Reminders,
-            Self::Lists => PageKind::Lists,
-            Self::Memory => PageKind::Memory,
-            Self::Agenda => PageKind::Agenda,
-        };
-        let content = Content { title: self.title().into(), ..Content::default() };
-        let id = pages::insert(scope, address, kind, &content).await?;
-        pages::issue(scope, id, kind).await
-    }
-
-    pub fn document(self, body: &impl Template) -> askama::Result<Document> {
-        let document = Document::new(self.title(), body)?;
-        Ok(document.style(include_str!("live.css")).script(include_str!("live.js")))
+    /// What a phrase that is being typed would mean for `entry`, or for a new one. `None` if the
+    /// page has no such field.
+    async fn preview(
+        &self,
+        _: &PageVisit<'_>,
+        _phrase: &str,
+        _entry: Option<i64>,
+    ) -> ActionResult<Option<String>> {
+        Ok(None)
     }
 }
 
-/// Does what a form on `page` asks, and returns the receipt. A page takes only its own forms.
-pub async fn submit(
-    scope: &mut Scope<'_>,
-    page: &Page,
-    form: &Submission,
-) -> Result<Text, Rejection> {
-    match page.kind {
-        PageKind::Reminders => reminders::submit(scope, &page.address, form).await,
-        PageKind::Lists => lists::submit(scope, form).await,
-        PageKind::Memory => memory::submit(scope, form).await,
-        PageKind::Agenda | PageKind::Generated | PageKind::Answer => Err(Rejection::not_offered()),
-    }
+/// Who is looking at a live page.
+#[derive(Clone, Copy)]
+pub struct PageVisit<'a> {
+    pub services: &'a Services,
+    pub person: &'a Person,
+    pub thread: ThreadId,
+    pub search: &'a str,
+    pub feedback: &'a Feedback,
+}
+
+/// `body` in the frame that all live pages share.
+pub fn framed(page: &dyn LivePage, body: &impl Template) -> anyhow::Result<Document> {
+    let document = Document::new(page.title(), body)?;
+    Ok(document.style(include_str!("live.css")).script(include_str!("live.js")))
 }
 
 /// Rows enough to show all of `text` on a phone, in a browser that cannot fit a field to it.

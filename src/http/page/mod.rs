@@ -1,3 +1,5 @@
+//! The frame around every page that people open.
+
 mod document;
 mod form;
 pub(crate) mod live;
@@ -5,4 +7,4 @@ pub(crate) mod live;
 pub use document::Document;
 pub(crate) use document::{BASE_STYLE, PRIVATE_HEADERS};
 pub(crate) use form::{Feedback, Fields, Intent, Rejection, Submission};
-pub(crate) use live::{Live, rows};
+pub(crate) use live::{LivePage, PageVisit, rows};

@@ -7,7 +7,10 @@ use axum::{
 };
 use chrono::TimeDelta;
 
-use crate::{channels::telegram::Update, engine::inbox::telegram, http::Shared};
+use crate::{
+    channels::telegram::{self, Update},
+    http::Shared,
+};
 
 /// An update holds the text that it quotes too, and may spell each character in twelve bytes.
 pub const BODY_LIMIT: usize = 256 * 1024;

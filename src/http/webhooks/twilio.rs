@@ -14,7 +14,7 @@ use crate::{
     channels::twilio::{self, BadForm},
     engine::{
         inbox::{self, Arrival},
-        outbox::Part,
+        outbox::{self, Part},
     },
     http::Shared,
 };
@@ -46,7 +46,7 @@ pub async fn status(
         Ok(report) => report,
         Err(error) => return bad_request(&error),
     };
-    match services.courier.take_report(&services.channels, about.part, &report).await {
+    match outbox::take_report(&services, about.part, &report).await {
         Ok(()) => respond(&services, Vec::new()),
         Err(error) => unavailable("a delivery report", &error.into()),
     }

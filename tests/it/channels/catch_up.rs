@@ -3,7 +3,7 @@
 use std::process::{Command, Stdio};
 
 use chrono::Utc;
-use textaide::{base::PersonId, engine::people::erasure_store};
+use textaide::{base::PersonId, engine::people::erasure};
 
 use super::*;
 use crate::support::{ANN, BOB, Database, NO_MODEL, at, scripts::one_call};
@@ -107,7 +107,7 @@ async fn texts_that_were_refused_expired_or_erased_do_not_come_back() {
 
     sqlx::query("delete from messages where body = 'expired'").execute(world.pool()).await.unwrap();
     let first = PersonId(world.count("select min(id) from people").await);
-    erasure_store::erase(&mut world.pool().acquire().await.unwrap(), first).await.unwrap();
+    erasure::erase(&mut world.pool().acquire().await.unwrap(), first).await.unwrap();
     world.settings.insert("ALLOWED_SENDERS".into(), "*".into());
     world.restart().await;
     world.twilio.receive(ANN, "missed");

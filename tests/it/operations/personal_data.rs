@@ -1,5 +1,8 @@
+use std::collections::BTreeSet;
+
 use chrono::TimeDelta;
 use serde_json::{Value, json};
+use textaide::{app::features::all_features, engine::people::Table};
 
 use crate::support::{
     ANN, BOB, World,
@@ -25,6 +28,12 @@ const IMPERSONAL: [&str; 11] = [
 ];
 const TABLES: &str = "select oid::regclass::text from pg_class
     where relkind = 'r' and relnamespace::regnamespace::text in ('public', 'pgmq') order by 1";
+/// The tables that deleting a person reaches.
+const CASCADING: &str = "with recursive reached(oid) as (
+        select 'people'::regclass::oid
+        union select conrelid from pg_constraint join reached on confrelid = reached.oid
+              where contype = 'f' and confdeltype = 'c')
+    select oid::regclass::text from reached order by 1";
 const PHOTO: &[u8] = b"\xff\xd8\xff\xe0 a photo of a quokka";
 
 /// Gives Ann a bit of everything, all of it about quokkas, and Bob a reminder.
@@ -72,10 +81,28 @@ fn path_of(answer: &str) -> &str {
 #[tokio::test]
 async fn every_table_is_reached_by_an_erasure_or_known_to_hold_nothing_personal() {
     let world = World::unstarted(&[]).await;
-    let reached = world.column("select name from personal_tables").await;
+    let reached = world.column(CASCADING).await;
     let mut others = world.column(TABLES).await;
     others.retain(|table| !reached.contains(table) && !table.starts_with("pgmq."));
     assert_eq!(others, IMPERSONAL);
+}
+
+#[tokio::test]
+async fn every_personal_table_is_declared_for_the_export_without_its_secrets() {
+    let world = World::unstarted(&[]).await;
+    let tables = all_features().abilities.tables;
+    let declared: BTreeSet<_> = tables.iter().map(|table| table.name.to_owned()).collect();
+    assert_eq!(declared, BTreeSet::from_iter(world.column(CASCADING).await));
+
+    for Table { name, withheld, .. } in tables {
+        let secrets = format!(
+            "select attname::text from pg_attribute where attrelid = '{name}'::regclass
+             and attname ~ '(^|_)(token|secret|password|verifier)$' and not attisdropped"
+        );
+        for column in world.column(&secrets).await {
+            assert!(withheld.contains(&column.as_str()), "{name}.{column} would be exported");
+        }
+    }
 }
 
 #[tokio::test]
@@ -113,11 +140,10 @@ async fn an_erasure_by_text_leaves_no_trace_in_any_table_and_touches_nobody_else
     let left = everything(&world).await;
     let traces = |row: &&String| row.to_lowercase().contains("quokka") || row.contains(&ANN[2..]);
     assert_eq!(left.iter().filter(traces).collect::<Vec<_>>(), [""; 0]);
-    for table in world.column("select name from personal_tables").await {
-        let others = format!(
-            "select count(*) - (select count(*) from personal_rows({bob}, '{table}')) from {table}"
-        );
-        assert_eq!(world.count(&others).await, 0, "{table}");
+    for Table { name, owner, .. } in all_features().abilities.tables {
+        let is_bobs = owner.replace("$1", &bob.to_string());
+        let others = format!("select count(*) from {name} where ({is_bobs}) is not true");
+        assert_eq!(world.count(&others).await, 0, "{name}");
     }
     world.advance(TimeDelta::hours(2)).await;
     assert_eq!(world.phone(BOB).heard_with("Reminder: walk the wombat").len(), 1);

@@ -1,7 +1,10 @@
 //! Shortcuts act only when they are sure.
 
+use std::any::Any;
+
 use textaide::{
-    features::reminders::shortcuts::{Shortcut, recognise},
+    app::features::all_features,
+    features::{reminders::ReminderShortcut, settings::shortcuts::PlaceShortcut},
     when,
 };
 
@@ -9,22 +12,31 @@ use super::{NEW_YORK, brief, check_table, monday};
 
 #[track_caller]
 fn check_texts(table: &str) {
-    check_table(table, |text, _| match recognise(text, monday(), NEW_YORK) {
-        Some(Shortcut::Remind { text, when, nag }) => {
-            let schedule = when::parse(&when, monday(), NEW_YORK).unwrap();
-            let next = brief(schedule.next_after(monday(), NEW_YORK).unwrap());
-            let marks = [(schedule.repeats(), " repeating"), (nag, " nagging")];
-            let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect();
-            format!("{text} @ {next}{marks}")
+    let abilities = all_features().abilities;
+    check_table(table, |text, _| {
+        let Some(shortcut) = abilities.shortcut(text, monday(), NEW_YORK) else {
+            return "model".to_owned();
+        };
+        let any: &dyn Any = &*shortcut;
+        match (any.downcast_ref(), any.downcast_ref()) {
+            (Some(ReminderShortcut::Remind { text, when, nag }), _) => {
+                let schedule = when::parse(when, monday(), NEW_YORK).unwrap();
+                let next = brief(schedule.next_after(monday(), NEW_YORK).unwrap());
+                let marks = [(schedule.repeats(), " repeating"), (*nag, " nagging")];
+                let marks: String = marks.iter().filter(|mark| mark.0).map(|mark| mark.1).collect();
+                format!("{text} @ {next}{marks}")
+            }
+            (Some(ReminderShortcut::Snooze(until)), _) => {
+                format!("Snooze {}", brief(when::moment(until, monday(), NEW_YORK).unwrap().at))
+            }
+            (_, Some(PlaceShortcut::Travel { zone, until })) => {
+                format!(
+                    "Travel {zone} {}",
+                    brief(when::end_of_stay(until, monday(), *zone).unwrap())
+                )
+            }
+            _ => format!("{shortcut:?}"),
         }
-        Some(Shortcut::Snooze(until)) => {
-            format!("Snooze {}", brief(when::moment(&until, monday(), NEW_YORK).unwrap().at))
-        }
-        Some(Shortcut::Travel { zone, until }) => {
-            format!("Travel {zone} {}", brief(when::end_of_stay(&until, monday(), zone).unwrap()))
-        }
-        Some(other) => format!("{other:?}"),
-        None => "model".to_owned(),
     });
 }
 

@@ -6,7 +6,6 @@ mod batches;
 mod crashes;
 mod delivery;
 mod floods;
-mod layers;
 mod overtaking;
 mod own_faults;
 mod plans;

@@ -159,7 +159,7 @@ impl World {
     /// Ends the wait of every job that the rate limit or a retry holds back, as real time would.
     pub async fn skip_waits(&self) {
         let skip = "update pgmq.q_jobs set vt = now()
-            where last_read_at is null or vt > now() + interval '15 seconds'";
+            where vt > now() + interval '10 seconds'";
         sqlx::query(skip).execute(self.pool()).await.unwrap();
     }
 

@@ -7,16 +7,19 @@ use url::Url;
 
 use super::finding::{Finding, Subject};
 use crate::{
+    app::features::all_features,
     base::config::Config,
     connectors::{
         AccountError,
-        google::{CALLBACK, Google},
+        google::Google,
         mcp::{Server, Servers, State},
+        provider,
     },
     engine::{
         agent,
         library::{Library, Loaded},
     },
+    features::skills::Skill,
 };
 
 const GOOGLE: Subject = Subject("google");
@@ -42,7 +45,7 @@ async fn try_google(config: &Config) -> anyhow::Result<Finding> {
         return Ok(GOOGLE.off("GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET add Gmail and Calendar"));
     };
     let google = Google::new(settings)?;
-    let callback = Url::parse(&config.link(config.bind, CALLBACK))?;
+    let callback = Url::parse(&config.link(config.bind, &provider::callback_path("google")))?;
     match google.exchange("no-code", &google.consent(&callback).verifier, &callback).await {
         Ok(_) | Err(AccountError::Reconnect) => {
             Ok(GOOGLE.passed(format!("the client works; its redirect URIs must list {callback}")))
@@ -75,22 +78,24 @@ async fn mcp_server(server: &Server) -> Finding {
 }
 
 pub fn files(config: &Config) -> Vec<Finding> {
-    let library = match Library::load(config, agent::check_file) {
-        Ok(library) => library,
+    let abilities = all_features().abilities;
+    let library = Library::load(config, |file, files| agent::check_file(&abilities, file, files));
+    let (library, skills) = match library.and_then(|it| Ok((it, Skill::load(config)?))) {
+        Ok(loaded) => loaded,
         Err(error) => return vec![Subject("files").failed(error, "Make that directory readable.")],
     };
-    let skills = shelf(SKILLS, &library.skills, |skill| &skill.name);
-    skills.chain(shelf(AGENTS, &library.agents, |agent| &agent.name)).collect()
+    let skills = findings(SKILLS, &skills, |skill| &skill.name);
+    skills.chain(findings(AGENTS, &library.agents, |agent| &agent.name)).collect()
 }
 
-fn shelf<T>(
+fn findings<T>(
     subject: Subject,
-    shelf: &Loaded<T>,
+    files: &Loaded<T>,
     name: fn(&T) -> &str,
 ) -> impl Iterator<Item = Finding> {
-    let names: Vec<_> = shelf.loaded.iter().map(name).collect();
+    let names: Vec<_> = files.loaded.iter().map(name).collect();
     let loaded = (!names.is_empty()).then(|| subject.passed(names.join(", ")));
     let broken =
-        shelf.broken.iter().map(move |it| subject.failed(it, "Correct or remove the file."));
+        files.broken.iter().map(move |it| subject.failed(it, "Correct or remove the file."));
     loaded.into_iter().chain(broken)
 }

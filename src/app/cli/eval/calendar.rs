@@ -1,9 +1,7 @@
 //! A calendar in memory, for `textaide eval`. It keeps the same documents as a CalDAV server would.
 
-use std::{
-    collections::BTreeMap,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
-};
+use parking_lot::{Mutex, MutexGuard};
+use std::{collections::BTreeMap, sync::Arc};
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
@@ -46,7 +44,7 @@ impl SampleCalendar {
     }
 
     fn documents(&self) -> MutexGuard<'_, BTreeMap<String, String>> {
-        self.documents.lock().unwrap_or_else(PoisonError::into_inner)
+        self.documents.lock()
     }
 
     fn document_of(&self, event: &Event) -> Result<Component, AccountError> {

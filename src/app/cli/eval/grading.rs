@@ -4,12 +4,11 @@ use anyhow::Result;
 
 use super::{
     conversation::{Expected, Thing},
-    samples::{ZONE, written},
+    samples::{Samples, ZONE, written},
 };
 use crate::{
     base::{Money, Person, PersonId},
     connectors::{
-        Samples,
         calendar::{Event, Window},
         mail::{Filed, Outgoing},
     },

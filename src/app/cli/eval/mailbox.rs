@@ -1,6 +1,7 @@
 //! A mailbox in memory, for `textaide eval`. What is sent from it goes nowhere.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use parking_lot::{Mutex, MutexGuard};
+use std::sync::Arc;
 
 use async_trait::async_trait;
 
@@ -24,7 +25,7 @@ impl SampleMailbox {
 
     /// What has been sent or drafted.
     pub fn filed(&self) -> MutexGuard<'_, Vec<(Filed, Outgoing)>> {
-        self.filed.lock().unwrap_or_else(PoisonError::into_inner)
+        self.filed.lock()
     }
 
     fn find(&self, id: &str) -> Option<Email> {

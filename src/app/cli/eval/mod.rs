@@ -16,9 +16,6 @@ use self::{conversation::Conversation, stage::Stage};
 use super::signals::Signals;
 use crate::base::{Money, config::Config};
 
-pub use calendar::SampleCalendar;
-pub use mailbox::SampleMailbox;
-
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Run only the conversations whose names hold one of these, such as "memory/"

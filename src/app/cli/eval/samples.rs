@@ -1,16 +1,20 @@
 //! The mail and the events that every conversation starts with.
 
+use std::sync::Arc;
+
 use anyhow::Result;
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
+use parking_lot::Mutex;
+use secrecy::SecretString;
 use serde::Deserialize;
 
-use super::{calendar::SampleCalendar, conversation::Conversation, mailbox::SampleMailbox};
+use super::{calendar::SampleCalendar, mailbox::SampleMailbox};
 use crate::{
     connectors::{
-        Samples,
-        calendar::{NewEvent, Span},
-        mail::{Email, Stored},
+        Account, AccountError, AccountProvider,
+        calendar::{Calendar, NewEvent, Span},
+        mail::{Email, Mailbox, Stored},
     },
     when,
 };
@@ -21,7 +25,7 @@ pub const ADDRESS: &str = "me@home.example";
 const NOW: &str = "03-08 10:00";
 
 #[derive(Deserialize)]
-struct Usual {
+pub(super) struct Usual {
     mail: Vec<SampleMail>,
     events: Vec<SampleEvent>,
 }
@@ -61,18 +65,6 @@ fn instant(written: &str) -> Result<DateTime<Utc>> {
     Ok(when::instant(local, ZONE))
 }
 
-pub fn of(conversation: &Conversation) -> Result<Samples> {
-    let usual: Usual = serde_norway::from_str(include_str!("samples.yaml"))?;
-    let mail = usual.mail.iter().chain(&conversation.mail).zip(101..);
-    let mail = mail.map(|(mail, id)| mail.received(id)).collect::<Result<_>>()?;
-    let events = usual.events.iter().chain(&conversation.events);
-    let events: Vec<_> = events.map(SampleEvent::new_event).collect::<Result<_>>()?;
-    Ok(Samples {
-        mailbox: SampleMailbox::new(mail),
-        calendar: SampleCalendar::new(ADDRESS, &events)?,
-    })
-}
-
 impl SampleMail {
     fn received(&self, id: u32) -> Result<Email> {
         let Self { from, at, subject, body } = self;
@@ -103,5 +95,29 @@ impl SampleEvent {
             guests: Vec::new(),
             untrusted: self.invitation.is_some(),
         })
+    }
+}
+
+#[derive(Clone)]
+pub struct Samples {
+    pub mailbox: SampleMailbox,
+    pub calendar: SampleCalendar,
+}
+
+/// Opens every account as the samples of the conversation under way, and reaches no service.
+#[derive(Clone, Default)]
+pub struct SampleAccounts(pub Arc<Mutex<Option<Samples>>>);
+
+impl AccountProvider for SampleAccounts {
+    fn kind(&self) -> &'static str {
+        "password"
+    }
+
+    fn mailbox(&self, _: &Account, _: SecretString) -> Result<Box<dyn Mailbox>, AccountError> {
+        Ok(Box::new(self.0.lock().clone().ok_or(AccountError::NotFound)?.mailbox))
+    }
+
+    fn calendar(&self, _: &Account, _: SecretString) -> Result<Box<dyn Calendar>, AccountError> {
+        Ok(Box::new(self.0.lock().clone().ok_or(AccountError::NotFound)?.calendar))
     }
 }

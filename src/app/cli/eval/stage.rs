@@ -6,15 +6,15 @@ use anyhow::{Result, bail};
 use tempfile::TempDir;
 
 use super::{
-    conversation::Conversation,
+    conversation::{self, Conversation},
     grading::{Ending, State},
-    samples,
+    samples::{self, SampleAccounts},
 };
 use crate::{
     app::service::Service,
     base::{Address, Channel, Clock, Person, PersonId, config::Config},
     channels::Inbound,
-    connectors::{Account, Servers, accounts},
+    connectors::{Credentials, Purpose, Servers, accounts},
     engine::{
         budget::{By, usage},
         inbox::{self, Arrival},
@@ -27,6 +27,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(20);
 
 pub struct Stage {
     service: Service,
+    samples: SampleAccounts,
     /// The names of the models on trial.
     pub models: String,
     _directory: TempDir,
@@ -52,14 +53,15 @@ impl Stage {
         config.models.fallback = None;
         let clock = Clock::system();
         clock.set(samples::now()?);
-        let service = Service::start(config, clock).await?;
+        let samples = SampleAccounts::default();
+        let service = Service::start_with(config, clock, vec![Box::new(samples.clone())]).await?;
         let Some(models) = &service.services().models else {
             service.stop().await;
             bail!("no model is configured: set ANTHROPIC_API_KEY or OPENAI_API_KEY");
         };
         let models =
             format!("{} and, for speed, {}", models.name(Tier::Main), models.name(Tier::Fast));
-        Ok(Self { service, models, _directory: directory })
+        Ok(Self { service, samples, models, _directory: directory })
     }
 
     pub async fn strike(self) {
@@ -69,8 +71,8 @@ impl Stage {
     /// Holds the conversation as a new person.
     pub async fn play(&self, number: usize, conversation: &Conversation) -> Result<Ending> {
         let services = self.service.services();
-        let samples = samples::of(conversation)?;
-        services.keyring.open_only(samples.clone());
+        let samples = conversation::samples_for(conversation)?;
+        *self.samples.0.lock() = Some(samples.clone());
         let address = Address::new(Channel::Local, &format!("eval{number}"))?;
         let person = self.enrol(&address).await?;
         let before = State::read(services, person, &samples).await?;
@@ -99,9 +101,10 @@ impl Stage {
         people::set_whereabouts(&mut tx, &settled).await?;
         people::mark_welcomed(&mut tx, person).await?;
         let nowhere = Servers { username: String::new(), mail: None, caldav: None };
-        let account =
-            services.keyring.password_account(person, samples::ADDRESS, &nowhere, &"".into());
-        let account = Account { reads_mail: true, sends_mail: true, has_calendar: true, ..account };
+        let serves = vec![Purpose::ReadMail, Purpose::SendMail, Purpose::Calendar];
+        let credentials =
+            Credentials { serves, ..nowhere.credentials(samples::ADDRESS, "".into()) };
+        let account = services.keyring.seal(person, credentials);
         accounts::save(&mut tx, &account, now).await?;
         tx.commit().await?;
         Ok(person)

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use dialoguer::{Input, Password};
 
-use super::{draft::Draft, point};
+use super::{draft::Draft, number::point};
 use crate::base::config::{AllowedSenders, Config, Provider};
 
 pub async fn hold() -> Result<()> {

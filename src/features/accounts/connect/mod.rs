@@ -1,8 +1,8 @@
 //! The connect page. Its link is the only credential. Looking at it uses nothing up, since
 //! messaging apps fetch a link to preview it, and an account is stored only once it has worked.
 
+mod consent;
 mod form;
-mod google;
 mod password;
 mod presets;
 mod view;
@@ -20,26 +20,20 @@ use serde::Deserialize;
 
 use self::{
     form::Entry,
-    presets::Preset,
-    visit::{Problem, Visit},
+    presets::{Pick, Preset},
+    view::Problem,
+    visit::Visit,
 };
 use crate::{
-    connectors::google::CALLBACK,
+    connectors::provider,
     http::{Shared, page::PRIVATE_HEADERS},
 };
 
 pub fn routes() -> Router<Shared> {
     Router::new()
         .route("/connect/{token}", get(show).post(password::submit))
-        .route(&format!("/{CALLBACK}"), get(google::callback))
+        .route(&format!("/{}", provider::callback_path("{kind}")), get(consent::callback))
         .route_layer(map_response(async |response: Response| (PRIVATE_HEADERS, response)))
-}
-
-/// The provider that was picked. As a query, it keeps the page's own links relative.
-#[derive(Deserialize)]
-struct Pick {
-    #[serde(default)]
-    with: String,
 }
 
 async fn show(
@@ -48,9 +42,11 @@ async fn show(
     Query(pick): Query<Pick>,
 ) -> Result<Response, Problem> {
     let visit = Visit::open(&services, &token).await?;
-    match (Preset::named(&pick.with), &services.keyring.google) {
-        (Some(preset), _) => view::form(&visit, preset, &Entry::from(preset), &[], StatusCode::OK),
-        (None, Some(client)) if pick.with == "google" => google::leave(&visit, client).await,
-        (None, _) => view::choice(&visit).await,
+    match (Preset::named(&pick.with), services.keyring.consent_flow(&pick.with)) {
+        (Some(preset), _) => {
+            view::form(&services, preset, &Entry::from(preset), &[], StatusCode::OK)
+        }
+        (None, Some(flow)) => consent::leave(&visit, &pick.with, flow).await,
+        (None, _) => view::choice(&services, &visit.link).await,
     }
 }

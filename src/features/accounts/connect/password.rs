@@ -8,11 +8,10 @@ use axum::{
 };
 
 use super::{
-    Pick,
     form::{Entry, Fault, SignIn},
-    presets::{OTHER, Preset},
-    view,
-    visit::{Problem, Visit},
+    presets::{OTHER, Pick, Preset},
+    view::{self, Problem},
+    visit::Visit,
 };
 use crate::{
     connectors::{AccountError, Protocol},
@@ -32,7 +31,7 @@ pub async fn submit(
     let visit = Visit::open(&services, &token).await?;
     let preset = Preset::named(&pick.with).unwrap_or(&OTHER);
     let again = |faults: &[Fault]| {
-        view::form(&visit, preset, &entry, faults, StatusCode::UNPROCESSABLE_ENTITY)
+        view::form(&services, preset, &entry, faults, StatusCode::UNPROCESSABLE_ENTITY)
     };
     let SignIn { address, servers, password } = match entry.read() {
         Ok(sign_in) => sign_in,
@@ -42,9 +41,8 @@ pub async fn submit(
         return Err(Problem::Closed);
     }
     let keyring = &services.keyring;
-    let account =
-        keyring.password_account(visit.link.person, address.as_str(), &servers, &password);
-    match faults(keyring.check(&account).await).as_slice() {
+    let account = keyring.seal(visit.link.person, servers.credentials(address.as_str(), password));
+    match faults(keyring.check(&account).await?).as_slice() {
         [] => visit.connect(&account).await,
         faults => again(faults),
     }

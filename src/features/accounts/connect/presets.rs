@@ -1,6 +1,8 @@
 //! Providers that take an app password. A preset only fills the form in, so its servers are
 //! checked like any that a person types.
 
+use serde::Deserialize;
+
 use crate::connectors::imap::Security;
 
 pub struct Preset {
@@ -75,4 +77,11 @@ impl Preset {
     pub fn named(key: &str) -> Option<&'static Self> {
         PRESETS.into_iter().find(|preset| preset.key == key)
     }
+}
+
+/// The provider that was picked. As a query, it keeps the page's own links relative.
+#[derive(Deserialize)]
+pub(super) struct Pick {
+    #[serde(default)]
+    pub with: String,
 }

@@ -9,11 +9,11 @@ use axum::{
 use super::{
     form::{Entry, Fault},
     presets::{PRESETS, Preset},
-    visit::{Problem, Visit},
 };
 use crate::{
-    connectors::{Account, accounts, imap::Security},
-    features::accounts::actions::uses,
+    connectors::{Account, ConsentFlow, accounts, imap::Security},
+    engine::Services,
+    features::accounts::{actions::uses, connect_links::Link},
     http::page::Document,
 };
 
@@ -21,10 +21,10 @@ type Page = Result<Response, Problem>;
 
 #[derive(Template)]
 #[template(path = "features/accounts/connect/choice.html")]
-struct Choice {
+struct Choice<'a> {
     /// The last digits of the phone, so that nobody takes a forwarded link for their own.
     ending: Option<String>,
-    has_google: bool,
+    flows: Vec<(&'a str, &'a dyn ConsentFlow)>,
     presets: &'static [&'static Preset],
     accounts: Vec<Account>,
 }
@@ -49,12 +49,11 @@ struct Ending<'a> {
     retry: Option<String>,
 }
 
-pub async fn choice(visit: &Visit<'_>) -> Page {
-    let Visit { services, link } = visit;
+pub async fn choice(services: &Services, link: &Link) -> Page {
     let last_four = |phone: &str| phone.get(phone.len().saturating_sub(4)..).map(str::to_owned);
     let choice = Choice {
         ending: link.address.phone().and_then(last_four),
-        has_google: services.keyring.google.is_some(),
+        flows: services.keyring.consent_flows().collect(),
         presets: &PRESETS,
         accounts: accounts::of_person(&mut *services.conn().await?, link.person).await?,
     };
@@ -62,7 +61,7 @@ pub async fn choice(visit: &Visit<'_>) -> Page {
 }
 
 pub fn form(
-    visit: &Visit<'_>,
+    services: &Services,
     preset: &Preset,
     entry: &Entry,
     faults: &[Fault],
@@ -73,7 +72,7 @@ pub fn form(
         (Security::StartTls, "starttls", "STARTTLS"),
         (Security::None, "none", "None"),
     ];
-    let offered = if visit.services.config.allow_private_hosts { 3 } else { 2 };
+    let offered = if services.config.allow_private_hosts { 3 } else { 2 };
     let unfolded = preset.guide.is_none() || faults.iter().any(|fault| fault.in_servers);
     let form = Form { preset, entry, faults, unfolded, securities: &securities[..offered] };
     let document = document("Connect with an app password", &form)?;
@@ -91,9 +90,8 @@ pub fn done(account: &Account, resumed: bool) -> Page {
 }
 
 /// Nothing was stored, and the link is still open.
-pub fn setback(visit: &Visit<'_>, words: &str) -> Page {
-    let retry = Some(visit.services.link(&format!("connect/{}", visit.link.token)));
-    Ending { connected: false, title: "Not connected", words, next: "", retry }
+pub fn setback(retry: String, words: &str) -> Page {
+    Ending { connected: false, title: "Not connected", words, next: "", retry: Some(retry) }
         .respond(StatusCode::UNPROCESSABLE_ENTITY)
 }
 
@@ -117,4 +115,29 @@ impl Ending<'_> {
 
 fn document(title: &str, body: &impl Template) -> askama::Result<Document> {
     Ok(Document::new(title, body)?.style(include_str!("connect.css")))
+}
+
+pub enum Problem {
+    /// The same for a link that expired, was used or never was.
+    Closed,
+    Failed(anyhow::Error),
+}
+
+impl<E: Into<anyhow::Error>> From<E> for Problem {
+    fn from(error: E) -> Self {
+        Self::Failed(error.into())
+    }
+}
+
+impl IntoResponse for Problem {
+    fn into_response(self) -> Response {
+        let page = match self {
+            Self::Closed => closed(),
+            Self::Failed(error) => {
+                tracing::error!("the connect page failed: {error:#}");
+                failed()
+            }
+        };
+        page.unwrap_or_else(|_| StatusCode::INTERNAL_SERVER_ERROR.into_response())
+    }
 }

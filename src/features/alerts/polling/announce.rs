@@ -2,7 +2,6 @@
 //! limit mails are summed up instead of getting a text each.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use sqlx::{Postgres, Transaction};
 
 use crate::{
     base::{MessageKind, PersonId, Text, clip, html, one_line},
@@ -11,7 +10,7 @@ use crate::{
         mail::{Email, MailId},
     },
     db::Conn,
-    engine::{Services, conversation::NewMessage, outbox, people, tool::quote},
+    engine::{Services, conversation::NewMessage, outbox, people::Locked, tool::quote},
     features::{
         accounts::{LINK_TERMS, issue_link, turned_down},
         alerts::store::{self, Watch},
@@ -110,12 +109,8 @@ pub async fn summary(
 }
 
 /// Locks the person. `None` if the watch was stopped while the mailbox was answering.
-async fn begin(
-    services: &Services,
-    watch: &Watch,
-) -> sqlx::Result<Option<Transaction<'static, Postgres>>> {
-    let mut tx = services.pool.begin().await?;
-    people::lock(&mut tx, watch.person).await?;
+async fn begin(services: &Services, watch: &Watch) -> sqlx::Result<Option<Locked>> {
+    let (mut tx, _) = services.lock(watch.person).await?;
     let is_running =
         store::current(&mut tx, watch.person).await?.iter().any(|it| it.id == watch.id);
     Ok(is_running.then_some(tx))
@@ -123,8 +118,7 @@ async fn begin(
 
 /// Says, once, that an account has turned its secret down.
 pub async fn lockout(services: &Services, watch: &Watch, account: &Account) -> anyhow::Result<()> {
-    let mut tx = services.pool.begin().await?;
-    people::lock(&mut tx, watch.person).await?;
+    let (mut tx, _) = services.lock(watch.person).await?;
     if accounts::mark_turned_down(&mut tx, account).await? {
         let now = services.clock.now();
         let path = issue_link(&mut tx, watch.person, watch.thread, &watch.address, now).await?;
@@ -147,7 +141,12 @@ fn heading(email: &Email, longest: usize) -> String {
     format!("{from}: {subject}")
 }
 
-async fn post(conn: &mut Conn, services: &Services, watch: &Watch, text: Text) -> sqlx::Result<()> {
+async fn post(
+    conn: &mut Locked,
+    services: &Services,
+    watch: &Watch,
+    text: Text,
+) -> sqlx::Result<()> {
     let message = NewMessage {
         person: watch.person,
         thread: watch.thread,

@@ -3,24 +3,29 @@
 
 mod exposure;
 mod parts;
-pub mod store;
+mod store;
 
-use chrono::{DateTime, TimeDelta, Utc};
-use serde_json::json;
+use async_trait::async_trait;
+use chrono::TimeDelta;
+use serde::{Deserialize, Serialize};
 use sqlx::Connection;
+use tokio::time::sleep;
 
-use self::{exposure::Exposure, store::Forgotten};
+use self::{
+    exposure::Exposure,
+    store::{Forgotten, RecordKind},
+};
+use super::store::FactId;
 use crate::{
-    base::{FactId, RunId},
+    base::RunId,
     db::Conn,
     engine::{
+        BETWEEN_BATCHES, Services,
         conversation::threads,
-        people,
-        tool::{Change, Reversal, Scope},
+        run::Work,
+        tool::{ActionResult, Change, Reversal, Scope, Undone, changes},
     },
 };
-
-pub use store::bring_back;
 
 pub const UNDO_WINDOW: TimeDelta = TimeDelta::days(1);
 const ERASED_RECEIPT: &str = "A change that mentioned something since forgotten.";
@@ -36,10 +41,11 @@ pub(super) async fn hide(scope: &mut Scope<'_>, id: FactId) -> sqlx::Result<()> 
 }
 
 /// Hides what gives away the facts that were forgotten before an upgrade, and starts their last day.
-pub async fn hide_after_upgrade(conn: &mut Conn, now: DateTime<Utc>) -> sqlx::Result<()> {
-    for fact in store::not_yet_hidden(conn).await? {
-        let mut tx = conn.begin().await?;
-        people::lock(&mut tx, fact.person).await?;
+pub async fn hide_after_upgrade(services: &Services) -> anyhow::Result<()> {
+    let (facts, now) =
+        (store::not_yet_hidden(&mut *services.conn().await?).await?, services.clock.now());
+    for fact in facts {
+        let (mut tx, _) = services.lock(fact.person).await?;
         if store::mark_hidden(&mut tx, fact.id, now).await? {
             hide_exposure(&mut tx, &fact, Vec::new()).await?;
         }
@@ -55,23 +61,15 @@ async fn hide_exposure(conn: &mut Conn, fact: &Forgotten, also: Vec<RunId>) -> s
     threads::restart_summaries(conn, &hidden, &summaries).await
 }
 
-/// Keeps `run`, which is about to quote the receipt of `change`, out of prompts while a fact in
-/// that receipt is forgotten.
-pub async fn hide_quoting(conn: &mut Conn, run: RunId, change: &Change) -> sqlx::Result<()> {
-    let Ok(Reversal::Facts { added, mut forgotten }) = Reversal::of(change) else { return Ok(()) };
-    forgotten.extend(added);
-    store::hide_with(conn, &forgotten, run).await
-}
-
 /// Deletes a forgotten fact and all that quotes it. False if it has been brought back, or if a run
 /// that quotes it is still open. A run that was hidden only as a precaution is shown again.
-pub async fn erase(conn: &mut Conn, fact: &Forgotten) -> sqlx::Result<bool> {
+async fn erase(services: &Services, fact: &Forgotten) -> sqlx::Result<bool> {
     // The search may be long, and reads only the past, so the person is not locked for it.
-    let exposure = Exposure::of(conn, fact).await?;
-    let records = exposure.records(conn, fact).await?;
-
-    let mut tx = conn.begin().await?;
-    people::lock(&mut tx, fact.person).await?;
+    let mut conn = services.conn().await?;
+    let exposure = Exposure::of(&mut conn, fact).await?;
+    let records = exposure.records(&mut conn, fact).await?;
+    drop(conn);
+    let (mut tx, _) = services.lock(fact.person).await?;
     let current = store::find(&mut tx, fact.id).await?;
     if current.is_none_or(|current| current.forgotten_at != fact.forgotten_at) {
         return Ok(false);
@@ -81,10 +79,68 @@ pub async fn erase(conn: &mut Conn, fact: &Forgotten) -> sqlx::Result<bool> {
         return Ok(false);
     }
     threads::restart_summaries(&mut tx, &missed, &[]).await?;
-    // The rows of changes stay, or "undo" would reach past them to an earlier one.
-    let no_way_back = json!(Reversal::Impossible);
-    store::blank_changes(&mut tx, fact, &records, ERASED_RECEIPT, &no_way_back).await?;
+    let is_about_it = |change: &Change| {
+        change.reversal::<FactsChanged>().is_some_and(|it| it.facts().contains(&fact.id))
+    };
+    let own = changes::private(&mut tx, fact.person).await?.into_iter().filter(is_about_it);
+    let quoting = records.iter().filter(|it| it.kind == RecordKind::Change);
+    let ids = own.map(|it| it.id).chain(quoting.filter_map(|it| it.key.parse().ok()));
+    changes::blank(&mut tx, &ids.collect::<Vec<_>>(), ERASED_RECEIPT).await?;
     store::erase(&mut tx, fact.id, &exposure.runs, &records).await?;
     tx.commit().await?;
     Ok(true)
+}
+
+/// Erases the facts whose forgetting can no longer be undone.
+pub async fn erase_forgotten(services: &Services) -> sqlx::Result<()> {
+    let lapsed = services.clock.now() - UNDO_WINDOW;
+    let due = store::hidden_before(&mut *services.conn().await?, lapsed).await?;
+    for fact in due {
+        let erased = erase(services, &fact).await;
+        match erased {
+            Ok(true) => tracing::info!(fact = %fact.id, "erased a forgotten fact"),
+            Ok(false) => {}
+            Err(error) => tracing::warn!(fact = %fact.id, "cannot erase a fact: {error}"),
+        }
+        sleep(BETWEEN_BATCHES).await;
+    }
+    Ok(())
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct FactsChanged {
+    pub added: Option<FactId>,
+    pub forgotten: Vec<FactId>,
+}
+
+#[async_trait]
+impl Reversal for FactsChanged {
+    fn tag() -> &'static str {
+        "facts"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        for id in self.forgotten {
+            store::bring_back(scope.conn, id).await?;
+        }
+        if let Some(id) = self.added {
+            hide(scope, id).await?;
+        }
+        Ok(Undone::AsBefore)
+    }
+
+    fn is_private(&self) -> bool {
+        true
+    }
+
+    /// Keeps the run out of prompts while a fact in the receipt is forgotten.
+    async fn before_quoting(&self, work: &Work) -> sqlx::Result<()> {
+        store::hide_with(&mut *work.services.conn().await?, &self.facts(), work.run.id).await
+    }
+}
+
+impl FactsChanged {
+    fn facts(&self) -> Vec<FactId> {
+        self.forgotten.iter().copied().chain(self.added).collect()
+    }
 }

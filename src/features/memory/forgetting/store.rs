@@ -2,11 +2,11 @@
 
 use chrono::{DateTime, Utc};
 use futures::stream::BoxStream;
-use serde_json::Value;
 
 use crate::{
-    base::{FactId, MessageKind, PersonId, RunId, ThreadId},
+    base::{MessageKind, PersonId, RunId, ThreadId},
     db::Conn,
+    features::memory::store::FactId,
 };
 
 pub struct Forgotten {
@@ -266,30 +266,6 @@ pub fn passages<'c>(conn: &'c mut Conn, fact: &Forgotten) -> BoxStream<'c, sqlx:
         fact.person.0,
     )
     .fetch(conn)
-}
-
-/// Gives `receipt` and `reversal` to the changes among `records`, and to those of the fact itself.
-pub async fn blank_changes(
-    conn: &mut Conn,
-    fact: &Forgotten,
-    records: &[Record],
-    receipt: &str,
-    reversal: &Value,
-) -> sqlx::Result<()> {
-    sqlx::query!(
-        "update changes set receipt = $4, reversal = $5
-         where person_id = $1
-           and (id = any($3::text[]::bigint[]) or reversal #> '{facts,added}' = to_jsonb($2::bigint)
-                or reversal #> '{facts,forgotten}' @> to_jsonb($2::bigint))",
-        fact.person.0,
-        fact.id.0,
-        &keys(records, RecordKind::Change),
-        receipt,
-        reversal,
-    )
-    .execute(conn)
-    .await
-    .map(drop)
 }
 
 /// Deletes the fact, the exchanges of `runs` and `records`. A message takes its parts and its files

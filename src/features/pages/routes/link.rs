@@ -8,13 +8,18 @@ use chrono::{DateTime, Utc};
 
 use crate::{
     base::{Person, link_token},
-    db::{Conn, Transaction},
-    engine::{Services, people, tool::Scope},
+    db::Conn,
+    engine::{
+        Services,
+        people::{self, Locked},
+        tool::Scope,
+    },
     features::pages::{
         links,
         message::Message,
-        store::{self, Page, PageKind},
+        store::{self, Page},
     },
+    http::page::{Feedback, PageVisit},
 };
 
 pub struct Opened {
@@ -28,10 +33,10 @@ impl Opened {
     }
 
     /// Locks the person and reads the page again, so that nothing is written after a revocation.
-    pub async fn lock(services: &Services, token: &str) -> Result<(Transaction, Self), Problem> {
+    pub async fn lock(services: &Services, token: &str) -> Result<(Locked, Self), Problem> {
         let (mut tx, now) = (services.pool.begin().await?, services.clock.now());
         let owner = Self::find(&mut tx, token, now).await?.person.id;
-        people::lock(&mut tx, owner).await?;
+        let (mut tx, _) = Locked::person(tx, owner).await?;
         let opened = Self::find(&mut tx, token, now).await?;
         Ok((tx, opened))
     }
@@ -46,18 +51,26 @@ impl Opened {
     }
 
     /// For a route that only one kind of page has.
-    pub fn of(self, kind: PageKind) -> Result<Self, Problem> {
+    pub fn of(self, kind: &str) -> Result<Self, Problem> {
         if self.page.kind == kind { Ok(self) } else { Err(Problem::Closed) }
+    }
+
+    pub fn visit<'a>(
+        &'a self,
+        services: &'a Services,
+        search: &'a str,
+        feedback: &'a Feedback,
+    ) -> PageVisit<'a> {
+        PageVisit { services, person: &self.person, thread: self.page.thread, search, feedback }
     }
 
     /// The page, and the scope for actions in the transaction from [`Self::lock`].
     pub fn scope<'a>(
         &'a mut self,
         services: &'a Services,
-        conn: &'a mut Conn,
+        conn: &'a mut Locked,
     ) -> (&'a Page, Scope<'a>) {
-        let (config, now) = (&services.config, services.clock.now());
-        (&self.page, Scope::outside_run(config, conn, &mut self.person, self.page.thread, now))
+        (&self.page, Scope::outside_run(services, conn, &mut self.person, self.page.thread))
     }
 }
 

@@ -15,15 +15,12 @@ use axum::{
 use serde::Deserialize;
 
 use self::link::{Opened, Problem};
-use super::{answer, generated::Sandbox, store::PageKind};
+use super::{answer, generated::Sandbox, store::GENERATED};
 use crate::{
-    base::ReminderId,
-    connectors::{accounts, calendar::Agenda},
     engine::{Services, tool::ActionError},
-    features::{calendar, lists, memory, reminders},
     http::{
         BODY_LIMIT, Shared,
-        page::{Feedback, PRIVATE_HEADERS, Rejection, Submission, live},
+        page::{Feedback, PRIVATE_HEADERS, Rejection, Submission},
     },
 };
 
@@ -66,7 +63,10 @@ async fn submit(
         }
     };
     let (page, mut scope) = opened.scope(&services, &mut tx);
-    let outcome = live::submit(&mut scope, page, &form).await;
+    let outcome = match services.site().live_page(&page.kind) {
+        Some(live) => live.submit(&mut scope, &page.address, &form).await,
+        None => Err(Rejection::not_offered()),
+    };
     match outcome {
         Ok(_) => tx.commit().await?,
         Err(_) => tx.rollback().await?,
@@ -84,36 +84,24 @@ async fn submit(
 
 async fn draw(
     services: &Services,
-    Opened { page, person }: &Opened,
+    opened @ Opened { page, .. }: &Opened,
     search: &Search,
     feedback: &Feedback,
 ) -> anyhow::Result<Response> {
-    let document = match page.kind {
-        PageKind::Generated => return Ok(Sandbox::around(page)?.into_response()),
-        PageKind::Answer => answer::show(page)?,
-        PageKind::Reminders => {
-            reminders::show(&mut *services.conn().await?, person, feedback).await?
+    Ok(match services.site().live_page(&page.kind) {
+        Some(live) => {
+            live.show(&opened.visit(services, &search.q, feedback)).await?.into_response()
         }
-        PageKind::Lists => lists::show(&mut *services.conn().await?, person.id, feedback).await?,
-        PageKind::Memory => {
-            memory::show(&mut *services.conn().await?, page, &search.q, feedback).await?
-        }
-        PageKind::Agenda => {
-            let now = services.clock.now();
-            let accounts = accounts::of_person(&mut *services.conn().await?, person.id).await?;
-            let window = calendar::window(now, person.zone);
-            let agenda = Agenda::read(&services.keyring, &accounts, &window).await;
-            calendar::show(&mut *services.conn().await?, person, now, agenda).await?
-        }
-    };
-    Ok(document.into_response())
+        None if page.kind == GENERATED => Sandbox::around(page)?.into_response(),
+        None => answer::show(page)?.into_response(),
+    })
 }
 
 #[derive(Deserialize)]
 struct Phrase {
     when: String,
-    /// The reminder that is being changed.
-    entry: Option<ReminderId>,
+    /// What is being changed.
+    entry: Option<i64>,
 }
 
 async fn preview(
@@ -121,10 +109,10 @@ async fn preview(
     Path(token): Path<String>,
     Query(Phrase { when, entry }): Query<Phrase>,
 ) -> Result<(StatusCode, String), Problem> {
-    let Opened { person, .. } = Opened::read(&services, &token).await?.of(PageKind::Reminders)?;
-    let (mut conn, now) = (services.conn().await?, services.clock.now());
-    match reminders::preview(&mut conn, &person, now, &when, entry).await {
-        Ok(times) => Ok((StatusCode::OK, times)),
+    let opened = Opened::read(&services, &token).await?;
+    let live = services.site().live_page(&opened.page.kind).ok_or(Problem::Closed)?;
+    match live.preview(&opened.visit(&services, "", &Feedback::None), &when, entry).await {
+        Ok(words) => Ok((StatusCode::OK, words.ok_or(Problem::Closed)?)),
         Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
             Ok((StatusCode::UNPROCESSABLE_ENTITY, reason))
         }

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize, de::IgnoredAny};
 
 use super::link::{Opened, Problem};
 use crate::{
-    features::pages::{actions, generated::LARGEST_STATE, store::PageKind},
+    features::pages::{actions, generated::LARGEST_STATE, store::GENERATED},
     http::Shared,
 };
 
@@ -31,7 +31,7 @@ pub async fn load(
     State(services): State<Shared>,
     Path(token): Path<String>,
 ) -> Result<Json<Stored>, Problem> {
-    let Opened { page, .. } = Opened::read(&services, &token).await?.of(PageKind::Generated)?;
+    let Opened { page, .. } = Opened::read(&services, &token).await?.of(GENERATED)?;
     Ok(Json(Stored { state: page.state, revision: page.revision }))
 }
 
@@ -42,7 +42,7 @@ pub async fn save(
     body: Result<String, StringRejection>,
 ) -> Result<Response, Problem> {
     let (mut tx, opened) = Opened::lock(&services, &token).await?;
-    let mut opened = opened.of(PageKind::Generated)?;
+    let mut opened = opened.of(GENERATED)?;
     let state = match checked(body) {
         Ok(state) => state,
         Err(status) => {

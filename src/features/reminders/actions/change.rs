@@ -1,21 +1,18 @@
 //! Changes to a reminder that is already set, and the way back from them.
 
-use chrono::TimeDelta;
+use serde::Deserialize;
 use sqlx::types::Json;
 
 use super::{
-    create::{active, find, next_time, passed, record},
-    follow_up::{self, follow_up},
     limits,
+    rows::{self, find, next_time, passed},
+    undo::{record, removed, revived},
 };
 use crate::{
-    base::{ReminderId, Text, without_nul},
-    engine::{
-        people::contacts,
-        tool::{ActionError, ActionResult, Scope},
-    },
+    base::{Text, without_nul},
+    engine::tool::{ActionError, ActionResult, Reversal, Scope},
     features::reminders::{
-        store::{self, Reminder, ReminderState},
+        store::{self, Reminder, ReminderId, ReminderState},
         wording::{line, naming, noun},
     },
     when,
@@ -47,7 +44,7 @@ pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> Acti
     let before = find(scope.conn, scope.person.id, id).await?;
     let (mut reminder, zone) = (before.clone(), scope.person.zone);
     if let Some(text) = edit.text {
-        reminder.text = limits::text(reminder.kind, text)?;
+        reminder.text = limits::text(scope, reminder.kind, text)?;
         // Saving a form with the text as it stood does not vouch for that text.
         reminder.untrusted = scope.untrusted || (before.untrusted && reminder.text == before.text);
     }
@@ -66,7 +63,7 @@ pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> Acti
     match edit.nag {
         Some(true) => reminder.nags = reminder.nags.or(Some(0)),
         Some(false) if reminder.nags.take().is_some() => {
-            ended = follow_up::end_all(scope, id).await?;
+            ended = rows::end_all(scope, id).await?;
         }
         _ => {}
     }
@@ -132,53 +129,6 @@ pub async fn skip(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text> {
     record(scope, receipt, vec![before]).await
 }
 
-/// Puts reminders back as they were, and says how each now stands. None fires for a time that
-/// has passed meanwhile, since it may have fired for that time already.
-pub async fn restore(scope: &mut Scope<'_>, before: Vec<Reminder>) -> sqlx::Result<Text> {
-    let mut told = Vec::new();
-    for mut reminder in before {
-        match reminder.state {
-            _ if reminder.is_current() && is_withdrawn(scope, &reminder).await? => {
-                told.push(naming(
-                    "Whoever set it is no longer your contact, so it is off",
-                    &reminder,
-                ));
-                reminder.state = ReminderState::Deleted;
-            }
-            ReminderState::Live | ReminderState::Held => match revived(scope, reminder.clone()) {
-                Some(live) => {
-                    let lead = format!("The {} is back at", noun(&live));
-                    told.push(line(lead, &live, scope.person.zone));
-                    reminder = live;
-                }
-                None => {
-                    told.push(naming("Its time has passed, so it is off", &reminder));
-                    reminder.state = ReminderState::Done;
-                }
-            },
-            state => {
-                follow_up::end_all(scope, reminder.id).await?;
-                told.push(match state {
-                    ReminderState::Paused => naming("Paused again", &reminder),
-                    _ => removed(&reminder, scope),
-                });
-            }
-        }
-        store::save(scope.conn, &reminder).await?;
-    }
-    Ok(Text::join(told, "\n"))
-}
-
-fn removed(reminder: &Reminder, scope: &Scope<'_>) -> Text {
-    line(format!("Removed the {} for", noun(reminder)), reminder, scope.person.zone)
-}
-
-/// Whether a contact set it, and the two no longer agree.
-async fn is_withdrawn(scope: &mut Scope<'_>, reminder: &Reminder) -> sqlx::Result<bool> {
-    let Some(sender) = reminder.sender else { return Ok(false) };
-    Ok(!contacts::agree(scope.conn, sender, reminder.person).await?)
-}
-
 /// Stops a reminder together with its snoozes and nags.
 async fn silence(
     scope: &mut Scope<'_>,
@@ -187,18 +137,6 @@ async fn silence(
     receipt: Text,
 ) -> ActionResult<Text> {
     store::save(scope.conn, &Reminder { state, ..before.clone() }).await?;
-    let ended = follow_up::end_all(scope, before.id).await?;
+    let ended = rows::end_all(scope, before.id).await?;
     record(scope, receipt, [vec![before], ended].concat()).await
-}
-
-/// The reminder live again, at the first of its times that is still ahead.
-fn revived(scope: &Scope<'_>, reminder: Reminder) -> Option<Reminder> {
-    // Its own next time keeps a skip, but is no longer one of its times if the zone has changed.
-    let own = reminder.next_at;
-    let still_holds = next_time(&reminder, own - TimeDelta::seconds(1), scope.person) == Some(own);
-    let next_at = match own > scope.now && (still_holds || !reminder.schedule.follows_person()) {
-        true => own,
-        false => next_time(&reminder, scope.now, scope.person)?,
-    };
-    Some(Reminder { state: active(scope.person), next_at, ..reminder })
 }

@@ -1,19 +1,17 @@
-//! The life of a reminder. Every time in a receipt comes from the stored row, and every change
-//! keeps the rows as they were, for undo.
+//! Sets a reminder.
 
-use chrono::{DateTime, Utc};
 use sqlx::types::Json;
 
-use super::limits;
+use super::{
+    limits,
+    rows::{active, add, next_time, passed},
+    undo::{record, unmade},
+};
 use crate::{
-    base::{Address, Person, PersonId, ReminderId, Text, without_nul},
-    db::Conn,
-    engine::{
-        people::quiet,
-        tool::{ActionError, ActionResult, Reversal, Scope},
-    },
+    base::{Address, PersonId, Text, without_nul},
+    engine::tool::{ActionResult, Reversal, Scope},
     features::reminders::{
-        store::{self, Reminder, ReminderKind, ReminderState},
+        store::{Reminder, ReminderId, ReminderKind},
         wording::as_new,
     },
     when,
@@ -57,7 +55,7 @@ pub async fn make(scope: &mut Scope<'_>, new: NewReminder<'_>) -> ActionResult<R
         thread: scope.thread,
         address: new.address,
         kind: new.kind,
-        text: limits::text(new.kind, new.text)?,
+        text: limits::text(scope, new.kind, new.text)?,
         schedule: Json(when::parse(new.when, scope.said_at, scope.person.zone)?),
         phrase: without_nul(new.when),
         said_at: scope.said_at,
@@ -79,49 +77,4 @@ pub async fn make(scope: &mut Scope<'_>, new: NewReminder<'_>) -> ActionResult<R
     limits::check_not_paused(scope, &reminder).await?;
     limits::check_room(scope.conn, &reminder).await?;
     Ok(add(scope, reminder).await?)
-}
-
-/// A live, held or paused reminder of this person's.
-pub async fn find(conn: &mut Conn, person: PersonId, id: ReminderId) -> ActionResult<Reminder> {
-    store::find(conn, person, id).await?.filter(Reminder::is_current).ok_or_else(missing)
-}
-
-/// The first time after `after` at which a reminder goes out to `person`.
-pub fn next_time(
-    reminder: &Reminder,
-    after: DateTime<Utc>,
-    person: &Person,
-) -> Option<DateTime<Utc>> {
-    let at = reminder.schedule.next_after(after, person.zone)?;
-    Some(quiet::held_until(person, at).filter(|_| !reminder.self_timed).unwrap_or(at))
-}
-
-/// The state of a reminder of this person's that is switched on.
-pub(super) fn active(person: &Person) -> ReminderState {
-    if person.held { ReminderState::Held } else { ReminderState::Live }
-}
-
-pub(super) async fn add(scope: &mut Scope<'_>, reminder: Reminder) -> sqlx::Result<Reminder> {
-    Ok(Reminder { id: store::insert(scope.conn, &reminder, scope.now).await?, ..reminder })
-}
-
-/// What undo must restore to take back the making of a reminder.
-pub(super) fn unmade(reminder: Reminder) -> Reminder {
-    Reminder { state: ReminderState::Deleted, ..reminder }
-}
-
-pub(super) async fn record(
-    scope: &mut Scope<'_>,
-    receipt: Text,
-    before: Vec<Reminder>,
-) -> ActionResult<Text> {
-    Ok(scope.record(receipt, Reversal::Reminders(before)).await?)
-}
-
-pub(super) fn missing() -> ActionError {
-    ActionError::refused("There is no such reminder.")
-}
-
-pub(super) fn passed() -> ActionError {
-    ActionError::refused("That time has passed.")
 }

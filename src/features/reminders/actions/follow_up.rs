@@ -4,12 +4,15 @@
 use chrono::{DateTime, SubsecRound, Utc};
 use sqlx::types::Json;
 
-use super::create::{add, find, missing, passed, record, unmade};
+use super::{
+    rows::{add, end_all, find, missing, passed},
+    undo::{record, unmade},
+};
 use crate::{
-    base::{ReminderId, Text},
+    base::Text,
     engine::tool::{ActionError, ActionResult, Scope},
     features::reminders::{
-        store::{self, Reminder, ReminderState},
+        store::{self, Reminder, ReminderId, ReminderState},
         wording::{line, naming},
     },
     when::{self, Schedule},
@@ -68,16 +71,4 @@ pub async fn run_now(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text
     let extra = Reminder { nags: None, ..follow_up(&reminder, scope.now, scope.now) };
     let extra = add(scope, extra).await?;
     record(scope, naming("Running now", &extra), vec![unmade(extra)]).await
-}
-
-/// Ends what follows a reminder, and returns those rows as they were.
-pub(super) async fn end_all(
-    scope: &mut Scope<'_>,
-    origin: ReminderId,
-) -> sqlx::Result<Vec<Reminder>> {
-    let before = store::follow_ups(scope.conn, origin).await?;
-    for it in &before {
-        store::save(scope.conn, &Reminder { state: ReminderState::Done, ..it.clone() }).await?;
-    }
-    Ok(before)
 }

@@ -9,7 +9,7 @@ use crate::{
     db::Conn,
     engine::{
         budget::{self, Repeat, rules},
-        plan::Workflow,
+        plan::workflow,
         tool::{ActionError, ActionResult, Scope, bounded},
     },
     features::reminders::{
@@ -30,9 +30,11 @@ pub const NAG_GAP: TimeDelta = TimeDelta::minutes(15);
 /// The first text is one of them.
 pub const MOST_NAGS: i16 = 5;
 
-pub fn text(kind: ReminderKind, text: &str) -> ActionResult<String> {
-    if let (ReminderKind::Prompt, Some(Err(unknown))) = (kind, Workflow::of_prompt(text)) {
-        return Err(ActionError::Refused(unknown.to_string()));
+pub fn text(scope: &Scope<'_>, kind: ReminderKind, text: &str) -> ActionResult<String> {
+    if let (ReminderKind::Prompt, Some(Err(unknown))) =
+        (kind, workflow::of_prompt(&scope.services.abilities().workflows, text))
+    {
+        return Err(ActionError::Refused(unknown));
     }
     bounded("reminder's text", text, LONGEST_TEXT)
 }
@@ -73,7 +75,7 @@ pub fn is_frequent(reminder: &Reminder) -> bool {
 
 /// Whether its payer can afford the texts of a reminder that is new or has changed.
 pub async fn check_cost(scope: &mut Scope<'_>, reminder: &Reminder) -> ActionResult<()> {
-    let (settings, payer) = (&scope.config.budgets, reminder.payer());
+    let (settings, payer) = (&scope.services.config.budgets, reminder.payer());
     let prices = settings.prices.texts;
     let Some(new) = repeat(reminder, prices) else { return Ok(()) };
     let mut others = store::current(scope.conn, payer).await?;
@@ -86,7 +88,7 @@ pub async fn check_cost(scope: &mut Scope<'_>, reminder: &Reminder) -> ActionRes
 
 /// Refuses a new reminder that would be paused from its first time on, and so never be heard of.
 pub async fn check_not_paused(scope: &mut Scope<'_>, reminder: &Reminder) -> ActionResult<()> {
-    let (settings, renewal) = (&scope.config.budgets, budget::renewal(scope.now));
+    let (settings, renewal) = (&scope.services.config.budgets, budget::renewal(scope.now));
     if !is_frequent(reminder) || reminder.next_at >= renewal {
         return Ok(());
     }

@@ -1,9 +1,16 @@
-pub mod change;
+//! The life of a reminder. Every time in a receipt comes from the stored row, and every change
+//! keeps the rows as they were, for undo.
+
+mod change;
 pub mod create;
 mod follow_up;
 mod limits;
+pub mod rows;
+mod undo;
 
 pub use change::{Edit, delete, edit, expect_version, pause, resume, skip};
-pub use create::{NewReminder, create, find, next_time};
+pub use create::{NewReminder, create};
 pub use follow_up::{finish, follow_up, run_now, snooze};
 pub use limits::{MOST_NAGS, NAG_GAP, is_frequent};
+pub use rows::{find, next_time};
+pub use undo::RemindersBefore;

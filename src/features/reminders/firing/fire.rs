@@ -7,12 +7,12 @@ use uuid::Uuid;
 use super::withhold;
 use crate::{
     base::{MessageKind, Person, PersonId, Run, RunKind, Text, telemetry},
-    db::Conn,
+    db::{Conn, IfLocked},
     engine::{
         self, Services,
         conversation::NewMessage,
         outbox::{self, Terms},
-        people::{self, quiet},
+        people::{Locked, quiet},
         run::late,
     },
     features::reminders::{
@@ -25,11 +25,10 @@ use crate::{
 
 const MOST_IN_A_TRANSACTION: i64 = 200;
 
-/// Passes over anyone who is locked, whether by another copy that is firing or by their own text.
+/// Skips anyone who is locked, whether by another copy that is firing or by their own text.
 /// Returns how many reminders were due.
 pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<usize> {
-    let mut tx = services.pool.begin().await?;
-    let mut people = people::lock_available(&mut tx, people).await?;
+    let (mut tx, mut people) = Locked::people(&services.pool, people, IfLocked::Skip).await?;
     let now = services.clock.now();
     for person in &mut people {
         travel::come_home(&mut tx, person, now).await?;
@@ -53,7 +52,7 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
             ReminderKind::Prompt => {
                 let run = run_of(&reminder, now);
                 engine::open_run(&mut tx, &run).await?;
-                late::note(&mut tx, &run, reminder.next_at).await?;
+                late::note_due(&mut tx, &run, reminder.next_at).await?;
             }
         }
         telemetry::reminder_fired(now - reminder.next_at);
@@ -78,7 +77,7 @@ fn is_for_the_night(person: &Person, reminder: &Reminder) -> bool {
 }
 
 async fn say(
-    conn: &mut Conn,
+    conn: &mut Locked,
     services: &Services,
     person: &Person,
     reminder: &Reminder,

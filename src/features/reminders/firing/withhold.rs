@@ -10,7 +10,7 @@ use crate::{
         budget::{self, Reached},
         conversation::NewMessage,
         outbox::{self, Terms},
-        people::{self, contacts},
+        people::{self, Locked, contacts},
     },
     features::reminders::{
         actions::{is_frequent, next_time},
@@ -21,7 +21,7 @@ use crate::{
 
 /// Ends, holds or passes over a reminder that must not go out now. False if it may.
 pub async fn withheld(
-    conn: &mut Conn,
+    conn: &mut Locked,
     services: &Services,
     person: &Person,
     reminder: &Reminder,
@@ -62,7 +62,7 @@ async fn stopped(
 }
 
 async fn tell_once(
-    conn: &mut Conn,
+    conn: &mut Locked,
     person: &Person,
     reminder: &Reminder,
     Reached { cap, amount }: Reached,

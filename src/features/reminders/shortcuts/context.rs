@@ -3,15 +3,17 @@
 use chrono::TimeDelta;
 
 use crate::{
-    base::{MessageKind, ReminderId},
+    base::MessageKind,
     db::Conn,
     engine::{
-        command::PATH,
-        conversation::{Question, focus},
+        conversation::focus,
         run::Work,
         tool::{Reversal, changes},
     },
-    features::reminders::store::{self, Reminder, ReminderState},
+    features::reminders::{
+        actions::RemindersBefore,
+        store::{self, Reminder, ReminderId, ReminderState},
+    },
     when,
 };
 
@@ -22,15 +24,10 @@ const FRESH: TimeDelta = TimeDelta::days(1);
 pub struct Context<'a>(pub &'a Work);
 
 impl<'a> Context<'a> {
-    pub async fn asked_for_city(self) -> sqlx::Result<bool> {
-        let said = focus::last_said(&mut *self.0.services.conn().await?, self.0.run.thread).await?;
-        Ok(said.is_some_and(|said| said.question == Some(Question::Zone)))
-    }
-
     /// The reminders as they were last numbered.
-    pub async fn list(self) -> sqlx::Result<Option<&'a [ReminderId]>> {
+    pub async fn list(self) -> sqlx::Result<Option<&'a [i64]>> {
         let (thread, conn) = (&self.0.thread, &mut *self.0.services.conn().await?);
-        let stands = focus::list_stands(conn, thread.id, PATH).await?;
+        let stands = focus::list_stands(conn, thread.id).await?;
         Ok(Some(thread.last_list.as_slice()).filter(|list| stands && !list.is_empty()))
     }
 
@@ -71,7 +68,7 @@ impl<'a> Context<'a> {
             [change] if said_by.is_some() && change.run == said_by => change,
             _ => return Ok(None),
         };
-        let Reversal::Reminders(touched) = Reversal::of(change)? else { return Ok(None) };
+        let Some(RemindersBefore(touched)) = change.reversal() else { return Ok(None) };
         let [touched] = touched.as_slice() else { return Ok(None) };
         let found = store::find(conn, run.person, touched.id).await?;
         Ok(found.filter(|it| self.is_new_time(phrase, it)).map(|it| it.id))

@@ -2,9 +2,11 @@
 //!
 //! The subject is checked for anything that could be a second time, a condition or a second request.
 
-use super::{Sent, Shortcut};
+use super::meaning::ReminderShortcut;
 use crate::{
-    engine::command::{Words, is_hour, mentions_time, opens_time, starts_time_word},
+    engine::command::{
+        Sent, Words, asks_for_more, is_hour, mentions_time, opens_time, starts_time_word,
+    },
     when,
 };
 
@@ -23,7 +25,7 @@ enum Time<'a> {
 /// A subject and its time.
 type Request<'a> = (Words<'a>, Time<'a>);
 
-pub fn recognise(words: Words, sent: Sent) -> Option<Shortcut> {
+pub fn recognise(words: Words, sent: Sent) -> Option<ReminderShortcut> {
     let persistent = words.without_ending("until done|until i do it|until it's done|till done");
     let (before, rest) =
         persistent.cuts().find_map(|(before, rest)| Some((before, opener(rest)?)))?;
@@ -39,9 +41,9 @@ pub fn recognise(words: Words, sent: Sent) -> Option<Shortcut> {
     }
     Some(match reading {
         Time::Ahead(time) => {
-            Shortcut::Remind { text: subject.text().into(), when: time.text().into(), nag }
+            ReminderShortcut::Remind { text: subject.text().into(), when: time.text().into(), nag }
         }
-        Time::Passed => Shortcut::Passed,
+        Time::Passed => ReminderShortcut::Passed,
     })
 }
 
@@ -191,22 +193,4 @@ fn stands_alone(subject: Words) -> bool {
             .cuts()
             .any(|(_, rest)| rest.after("no|or").is_some_and(|it| it.keys().any(is_hour)));
     has_words && !thinks_again && !refers_back && !wants_lookup && !asks_for_more(subject)
-}
-
-/// Whether a second sentence or a second request follows.
-pub fn asks_for_more(words: Words) -> bool {
-    const REQUESTS: &str = "add|also|again|what|what's|show|list|set|delete|remove|cancel|remember|forget|can you|put|repeat|nag|keep";
-    let sentences = words.text().match_indices(". ").any(|(at, _)| {
-        let before =
-            words.text().get(..at).unwrap_or_default().rsplit(' ').next().unwrap_or_default();
-        !matches!(before.to_lowercase().as_str(), "dr" | "mr" | "mrs" | "ms" | "st" | "prof")
-    });
-    sentences
-        || words.text().contains("? ")
-        || words.text().contains("! ")
-        || words.contains("remind|reminder|also")
-        || words.cuts().any(|(before, rest)| {
-            let joined = before.ends_with("and|then") || before.ends_clause();
-            joined && rest.starts_with(REQUESTS)
-        })
 }

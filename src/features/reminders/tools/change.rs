@@ -4,7 +4,10 @@ use chrono::TimeDelta;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{already_scheduled, key, reach};
+use super::{
+    outcome::{self, already_scheduled, key},
+    reach,
+};
 use crate::{
     base::{Effect, RunKind, Text},
     engine::tool::{
@@ -100,7 +103,7 @@ impl Tool for Update {
         {
             receipt = wording::as_new(&reminder, scope.person.zone);
         }
-        let outcome = super::outcome(scope, id, receipt, Fate::Changed).await?;
+        let outcome = outcome::outcome(scope, id, receipt, Fate::Changed).await?;
         reach::warned(work, scope, id, outcome).await
     }
 }

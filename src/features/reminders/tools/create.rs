@@ -5,15 +5,14 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::{
-    already_scheduled,
     from_mail::{self, Novelty},
+    outcome::{self, already_scheduled},
     reach,
 };
 use crate::{
     base::{Effect, RunKind, Text},
     engine::{
         people,
-        plan::Workflow,
         reply::PartKind,
         tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, given, quote},
     },
@@ -83,9 +82,10 @@ impl Tool for Create {
     async fn propose(&self, call: &Call<'_>, args: &CreateArgs) -> ActionResult<Proposal> {
         let (kind, text) = args.action()?;
         let run = &call.work.run;
-        // That workflow's plan is fixed, and making plain reminders is its purpose.
-        let may_add = kind == ReminderKind::Say
-            && matches!(Workflow::asked_for(&run.request), Some(Ok(Workflow::EmailToReminders)));
+        let workflow =
+            call.work.services.abilities().workflow_asked_for(&run.request).map(Result::ok);
+        let may_add =
+            kind == ReminderKind::Say && workflow.flatten().is_some_and(|it| it.may_schedule);
         if run.kind == RunKind::Scheduled && !may_add {
             return Err(already_scheduled());
         }
@@ -129,7 +129,7 @@ impl Tool for Create {
             followed_up_mails::mark_reminded(scope.conn, &work.run, id, &mails, scope.now).await?;
         }
 
-        let outcome = super::outcome(&mut scope, id, receipt, Fate::Made).await?;
+        let outcome = outcome::outcome(&mut scope, id, receipt, Fate::Made).await?;
         let mut outcome = reach::warned(work, &mut scope, id, outcome).await?;
         outcome.content += &format!(" (id {id})");
         // The operator's zone is stated once, in the welcome. One from a phone number is shakier.

@@ -5,15 +5,16 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::{
-    base::{ReminderId, Run, Text, Trust, clip},
+    base::{Run, Text, Trust, clip},
     db::Conn,
     engine::{
-        conversation::focus,
+        conversation::{focus, stub},
         reply::PartKind,
-        tool::{ActionResult, Call, Outcome, Reversal, Tool, changes, stub},
+        tool::{ActionResult, Call, Outcome, Reversal, Tool, changes},
     },
     features::reminders::{
-        store::{self, Reminder, ReminderState},
+        actions::RemindersBefore,
+        store::{self, Reminder, ReminderId, ReminderState},
         wording,
     },
 };
@@ -65,7 +66,7 @@ impl Tool for List {
 
         let mut outcome = Outcome::read(content, Trust::Trusted);
         if args.show != Some(false) {
-            let ids: Vec<_> = shown.iter().map(|reminder| reminder.id).collect();
+            let ids: Vec<_> = shown.iter().map(|reminder| reminder.id.0).collect();
             focus::set_list(scope.conn, scope.thread, &ids, scope.run).await?;
             let numbered = (1..).zip(shown).map(|(n, it)| wording::line(format!("{n}."), it, zone));
             let more = (!later.is_empty())
@@ -78,10 +79,8 @@ impl Tool for List {
 }
 
 async fn set_by_later_texts(conn: &mut Conn, run: &Run) -> sqlx::Result<Vec<ReminderId>> {
-    let reversals = changes::overtaking(conn, run.thread, run.id).await?;
-    let before = reversals.iter().flat_map(|reversal| match Reversal::deserialize(reversal) {
-        Ok(Reversal::Reminders(before)) => before,
-        _ => Vec::new(),
-    });
+    let changes = changes::overtaking(conn, run.thread, run.id).await?;
+    let before =
+        changes.iter().filter_map(|it| it.reversal::<RemindersBefore>()).flat_map(|it| it.0);
     Ok(before.filter(|it| it.state == ReminderState::Deleted).map(|it| it.id).collect())
 }

@@ -1,14 +1,14 @@
 //! Warns, when a reminder is set or moved, that WhatsApp may not let it through.
 
 use crate::{
-    base::{Channel, ReminderId, Text},
+    base::Text,
     engine::{
         outbox,
         reply::PartKind,
         run::Work,
         tool::{ActionResult, Outcome, Scope},
     },
-    features::reminders::store::{self, ReminderState},
+    features::reminders::store::{self, ReminderId, ReminderState},
 };
 
 /// `outcome`, with the warning if the reminder needs it.
@@ -19,7 +19,7 @@ pub async fn warned(
     outcome: Outcome,
 ) -> ActionResult<Outcome> {
     // Whoever writes on another channel can be reached on it.
-    if work.run.address.channel() != Channel::WhatsApp {
+    if work.run.address.channel().capabilities().reply_window.is_none() {
         return Ok(outcome);
     }
     let (person, channels) = (scope.person.id, &work.services.channels);

@@ -69,15 +69,14 @@ async fn send_local_text(
     let inbound = Inbound::text(format!("{from}:{id}"), from, text.text);
     inbox::receive(&operator.services, &inbound, Arrival::Operator).await?;
 
-    let mut tx = operator.services.pool.begin().await?;
-    let person = people::owner(&mut tx, &inbound.from).await?;
+    let person = people::owner(&mut *operator.services.conn().await?, &inbound.from).await?;
     if let Some(person) = person {
-        match people::lock(&mut tx, person).await {
+        match operator.services.lock(person).await {
             // The text itself may have been the approval of their erasure.
             Err(sqlx::Error::RowNotFound) => {}
             locked => {
                 let summary = format!("Texted as {}.", inbound.from);
-                operator.commit(tx, Some(locked?.id), "local.text", &summary).await?;
+                operator.commit(locked?.0, Some(person), "local.text", &summary).await?;
             }
         }
     }

@@ -83,7 +83,7 @@ async fn submit_request(
     change.ensure_not_blocked()?;
     let address = change.address(request.address.as_deref()).await?;
     let text = bounded("text", &request.text, LONGEST_TEXT)?;
-    let id = inbox::submit(&operator.services, &mut change.scope(), address, &text).await?;
+    let id = inbox::submit(&mut change.scope(), address, &text).await?;
     let run = runs::get(&mut change.tx, id.0).await?;
     once.commit(change, &format!("Submitted run {id}."), run).await
 }

@@ -1,11 +1,15 @@
-//! What was answered to each `Idempotency-Key`. Lock the person's row first.
+//! What was answered to each `Idempotency-Key`.
 
 use std::time::Duration;
 
 use chrono::{DateTime, Utc};
 use serde_json::Value;
 
-use crate::{base::PersonId, db::Conn};
+use crate::{
+    base::PersonId,
+    db::Conn,
+    engine::{Services, retention},
+};
 
 pub const KEPT_FOR: Duration = Duration::from_secs(24 * 60 * 60);
 
@@ -55,4 +59,17 @@ pub async fn insert(
     .execute(conn)
     .await
     .map(drop)
+}
+
+pub async fn prune(services: &Services) -> sqlx::Result<()> {
+    retention::prune(services, "idempotency keys", Some(KEPT_FOR), |before, limit| {
+        sqlx::query!(
+            "delete from idempotency_keys where (person_id, key) in (
+                 select person_id, key from idempotency_keys where created_at < $1
+                 limit $2 for update skip locked)",
+            before,
+            limit
+        )
+    })
+    .await
 }

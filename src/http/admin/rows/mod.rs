@@ -1,6 +1,7 @@
-//! The admin API's SQL. The rows that it reads are that API's replies, so none holds a secret.
+//! The admin API's SQL for the engine's own tables. The rows that it reads are that API's replies,
+//! so none holds a secret.
 //!
-//! Every list resumes from a key instead of an offset, and must be read in a [`snapshot`].
+//! Every list resumes from a key instead of an offset, and must be read in a snapshot.
 
 pub mod approvals;
 pub mod audit;

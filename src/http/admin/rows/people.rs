@@ -30,6 +30,7 @@ pub struct Person {
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]
+#[schema(as = Contact)]
 pub struct PersonAddress {
     pub address: String,
     /// May text without being in `ALLOWED_SENDERS`.

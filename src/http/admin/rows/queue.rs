@@ -1,11 +1,20 @@
 //! The jobs that wait or are in hand, and the work that was given up.
 
 use chrono::{DateTime, Utc};
+use futures::{StreamExt, TryStreamExt, future::ready};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 use uuid::Uuid;
 
-use crate::{db::Conn, http::admin::paging::Window};
+use crate::{
+    base::PartId,
+    db::{
+        Conn,
+        queue::{Queued, jobs},
+    },
+    engine::outbox::delivery,
+    http::admin::paging::Window,
+};
 
 #[derive(Serialize, ToSchema)]
 pub struct Job {
@@ -32,23 +41,45 @@ pub struct Filter {
 
 /// Oldest first.
 pub async fn jobs(conn: &mut Conn, filter: &Filter, window: Window<i64>) -> sqlx::Result<Vec<Job>> {
-    sqlx::query_as!(
-        Job,
-        r#"select msg_id as id, message ->> 'kind' as "kind!", headers ->> 'x-pgmq-group' as "group!",
-                  (message ->> 'person')::bigint as person_id, (message ->> 'run')::uuid as run_id,
-                  (select message_id from outbox where id = (message ->> 'part')::bigint),
-                  enqueued_at, case when vt > clock_timestamp() then vt end as held_until
-           from pgmq.q_jobs
-           where ($1::bigint is null or (message ->> 'person')::bigint = $1)
-             and ($2::text is null or message ->> 'kind' = $2) and ($3::bigint is null or msg_id > $3)
-           order by msg_id limit $4"#,
-        filter.person,
-        filter.kind,
-        window.after,
-        window.limit,
-    )
-    .fetch_all(conn)
-    .await
+    #[derive(Default, Deserialize)]
+    #[serde(default)]
+    struct Fields {
+        kind: String,
+        person: Option<i64>,
+        run: Option<Uuid>,
+        part: Option<PartId>,
+    }
+    let is_wanted = |it: &Fields| {
+        filter.person.is_none_or(|person| it.person == Some(person))
+            && filter.kind.as_ref().is_none_or(|kind| it.kind == *kind)
+    };
+    let wanted: Vec<_> = jobs::queued(conn, window.after.unwrap_or_default())
+        .map_ok(|queued| (Fields::deserialize(&queued.job).unwrap_or_default(), queued))
+        .try_filter(|(fields, _)| ready(is_wanted(fields)))
+        .take(window.limit.try_into().unwrap_or_default())
+        .try_collect()
+        .await?;
+    let mut jobs = Vec::new();
+    for (Fields { kind, person, run, part }, Queued { id, group, enqueued_at, held_until, .. }) in
+        wanted
+    {
+        let part = match part {
+            Some(part) => delivery::find(conn, part).await?,
+            None => None,
+        };
+        let message_id = part.map(|part| part.message.0);
+        jobs.push(Job {
+            id: id.0,
+            kind,
+            group,
+            person_id: person,
+            run_id: run,
+            message_id,
+            enqueued_at,
+            held_until,
+        });
+    }
+    Ok(jobs)
 }
 
 #[derive(Serialize, ToSchema)]

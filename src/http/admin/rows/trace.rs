@@ -5,7 +5,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use crate::db::Conn;
+use crate::{db::Conn, engine::run::JournalPath};
 
 #[derive(Serialize, ToSchema)]
 pub struct Call {
@@ -38,7 +38,7 @@ pub async fn model_calls(conn: &mut Conn, run: Uuid) -> sqlx::Result<Vec<Call>> 
 }
 
 pub struct Entry {
-    pub path: String,
+    pub path: JournalPath,
     /// JSON.
     pub value: String,
     pub tool: Option<String>,
@@ -77,11 +77,6 @@ pub async fn receipts(conn: &mut Conn, run: Uuid) -> sqlx::Result<Vec<Receipt>> 
 
 /// Whether the run changed anything, or set out to change something outside the database.
 pub async fn has_acted(conn: &mut Conn, run: Uuid) -> sqlx::Result<bool> {
-    sqlx::query_scalar!(
-        r#"select exists(select from changes where run_id = $1 and not undone)
-               or exists(select from journal where run_id = $1 and path like '%/intent') as "acted!""#,
-        run
-    )
-    .fetch_one(conn)
-    .await
+    Ok(receipts(conn, run).await?.iter().any(|receipt| !receipt.undone)
+        || journal(conn, run).await?.iter().any(|entry| entry.path.intent_of().is_some()))
 }

@@ -1,0 +1,161 @@
+//! All that features add to the engine. The engine finds it here, and so names no feature.
+
+use std::{collections::HashSet, sync::Arc};
+
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+use futures::future::BoxFuture;
+
+use super::{
+    agent::Agent,
+    command::{AnyCommand, Recognise, Sent, Shortcut, Words, typing, words},
+    people::{Locked, Table},
+    plan::{Additions, Workflow, workflow},
+    reply::Shorten,
+    run::Work,
+    services::Services,
+    tool::{AnyTool, ReadWithheld, Scope, UndoHandler},
+};
+use crate::base::{self, MessageKind, PersonId, Text, is_among};
+
+/// Runs for as long as the service does, in every copy. One that panics is started again.
+pub type Duty = fn(Arc<Services>) -> BoxFuture<'static, ()>;
+/// Runs once an hour.
+pub type Chore = fn(&Services) -> BoxFuture<'_, sqlx::Result<()>>;
+/// Runs before any text is taken. It may add to `Services::kept`.
+pub type OnStart = fn(&mut Services) -> BoxFuture<'_, anyhow::Result<()>>;
+/// Runs when a person is shut out (true) or let back in (false).
+pub type OnHold = fn(&mut Locked, PersonId, bool) -> BoxFuture<'_, sqlx::Result<()>>;
+/// Adds to what models are told, given the request.
+pub type AddContext =
+    for<'a> fn(&'a Work, &'a str, &'a mut Additions) -> BoxFuture<'a, sqlx::Result<()>>;
+/// Takes a text as the answer to a question that a command has asked.
+pub type Dialogue = for<'a> fn(&'a mut Scope<'_>, &'a str) -> BoxFuture<'a, anyhow::Result<Text>>;
+
+#[derive(Default)]
+pub struct Abilities {
+    pub tools: Vec<Toolset>,
+    pub commands: Vec<&'static dyn AnyCommand>,
+    pub shortcuts: Vec<Recognise>,
+    pub undo: Vec<UndoHandler>,
+    pub workflows: Vec<Workflow>,
+    pub context: Vec<AddContext>,
+    /// By the kind that a stub names.
+    pub withheld: Vec<(&'static str, ReadWithheld)>,
+    /// The labels to offer under each message of a kind, on channels that have buttons.
+    pub buttons: Vec<(MessageKind, &'static [&'static str])>,
+    /// Every table that holds people's data, for their export.
+    pub tables: Vec<Table>,
+    pub duties: Vec<(&'static str, Duty)>,
+    pub chores: Vec<(&'static str, Chore)>,
+    pub on_start: Vec<OnStart>,
+    pub on_hold: Vec<OnHold>,
+    pub dialogue: Option<Dialogue>,
+    pub long_answers: Option<Shorten>,
+}
+
+/// Tools, and the specialist that is given them. Several features may give tools to one specialist.
+pub struct Toolset {
+    specialist: Option<&'static Agent<'static>>,
+    tools: Vec<Arc<dyn AnyTool>>,
+}
+
+impl Toolset {
+    pub fn of(specialist: &'static Agent<'static>) -> Self {
+        Self { specialist: Some(specialist), tools: Vec::new() }
+    }
+
+    /// For tools that only shortcuts and commands call.
+    pub fn unlisted() -> Self {
+        Self { specialist: None, tools: Vec::new() }
+    }
+
+    #[must_use]
+    pub fn with(mut self, tool: impl AnyTool + 'static) -> Self {
+        self.tools.push(Arc::new(tool));
+        self
+    }
+}
+
+impl Services {
+    pub fn abilities(&self) -> &Abilities {
+        self.get()
+    }
+}
+
+impl Abilities {
+    pub fn add(&mut self, more: Self) {
+        self.tools.extend(more.tools);
+        self.commands.extend(more.commands);
+        self.shortcuts.extend(more.shortcuts);
+        self.undo.extend(more.undo);
+        self.workflows.extend(more.workflows);
+        self.context.extend(more.context);
+        self.withheld.extend(more.withheld);
+        self.buttons.extend(more.buttons);
+        self.tables.extend(more.tables);
+        self.duties.extend(more.duties);
+        self.chores.extend(more.chores);
+        self.on_start.extend(more.on_start);
+        self.on_hold.extend(more.on_hold);
+        self.dialogue = self.dialogue.or(more.dialogue);
+        self.long_answers = self.long_answers.or(more.long_answers);
+    }
+
+    /// The built-in specialists, each once.
+    pub fn specialists(&self) -> Vec<&'static Agent<'static>> {
+        let mut names = HashSet::new();
+        self.tools
+            .iter()
+            .filter_map(|set| set.specialist)
+            .filter(|it| names.insert(it.name))
+            .collect()
+    }
+
+    pub fn all_tools(&self) -> impl Iterator<Item = &Arc<dyn AnyTool>> {
+        self.tools.iter().flat_map(|set| &set.tools)
+    }
+
+    pub fn tools_of(&self, specialist: &Agent<'_>) -> Vec<Arc<dyn AnyTool>> {
+        let is_its = |set: &&Toolset| set.specialist.is_some_and(|it| it.name == specialist.name);
+        self.tools.iter().filter(is_its).flat_map(|set| set.tools.clone()).collect()
+    }
+
+    /// By the name that an agent's file or a stored approval gives.
+    pub fn tool(&self, name: &str) -> Option<Arc<dyn AnyTool>> {
+        self.all_tools().find(|tool| tool.name() == name).cloned()
+    }
+
+    /// The command with the longest name that `typed` starts with, and what follows that name.
+    pub fn command<'a>(&self, typed: &'a str) -> Option<(&'static dyn AnyCommand, &'a str)> {
+        let matches = self.commands.iter().flat_map(|&command| {
+            let names = command.about().spellings();
+            names.filter_map(move |name| Some((command, typing::after(typed, name)?)))
+        });
+        matches.min_by_key(|(_, arguments)| arguments.len())
+    }
+
+    /// The command that a whole text asks for in words, such as "what can you do".
+    pub fn command_in_words(&self, text: &str) -> Option<&'static dyn AnyCommand> {
+        let mut words = base::words(text);
+        words.retain(|word| !is_among("hi hey please pls so", word));
+        let sentence = words.join(" ");
+        self.commands.iter().copied().find(|command| command.is_meant_by(&sentence))
+    }
+
+    /// What code can make of a text by itself. When in any doubt, nothing.
+    pub fn shortcut(&self, text: &str, now: DateTime<Utc>, zone: Tz) -> Option<Box<dyn Shortcut>> {
+        /// Longer texts usually ask for more than one thing.
+        const LONGEST: usize = 400;
+        if text.len() > LONGEST || text.trim().contains(char::is_control) {
+            return None;
+        }
+        let split = words::split(text);
+        let words = Words::new(text, &split).without_courtesies();
+        self.shortcuts.iter().find_map(|recognise| recognise(words, Sent { now, zone }))
+    }
+
+    pub fn workflow_asked_for(&self, request: &str) -> Option<Result<&Workflow, String>> {
+        workflow::asked_for(&self.workflows, request)
+    }
+}

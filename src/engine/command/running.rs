@@ -1,0 +1,65 @@
+//! Finds the command that a text names, and runs it.
+
+use super::{
+    definition::is_command,
+    tags::{self, tags},
+    typing::nearest_of,
+};
+use crate::{
+    base::clip,
+    engine::{
+        abilities::Abilities,
+        reply::{PartKind, Reply},
+        run::Work,
+        tool::{ActionError, Scope},
+    },
+};
+
+/// Answers a command, a text with a wrong tag, or an answer to a command's question.
+pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Reply> {
+    if let Some(what_exists) = tags::misaddressed(work, scope).await? {
+        return Ok(PartKind::Notice.of(what_exists));
+    }
+    let (abilities, request) = (work.services.abilities(), work.run.request.as_str());
+    if !is_command(request) {
+        return Ok(match (abilities.command_in_words(request), abilities.dialogue) {
+            (Some(command), _) => command.run(work, scope, "").await?,
+            (None, Some(answer)) => answer(scope, request).await?.into(),
+            (None, None) => Reply::default(),
+        });
+    }
+    let typed = request.trim().trim_start_matches('/').trim_start();
+    let Some((command, arguments)) = abilities.command(typed) else {
+        let name = clip(typed.split_whitespace().next().unwrap_or_default(), 30);
+        let nearest = nearest(abilities, typed);
+        return Ok(PartKind::Notice.saying(format!(
+            "There is no /{name}. The nearest is:\n{nearest}\nSend /help all for them all."
+        )));
+    };
+    let about = command.about();
+    let answer = if about.arguments.is_empty() && !arguments.is_empty() {
+        Err(ActionError::refused(format!("The nearest command is:\n{}", nearest(abilities, typed))))
+    } else {
+        command.run(work, scope, arguments).await
+    };
+    match answer {
+        Ok(answer) => Ok(answer),
+        Err(ActionError::Refused(reason)) if reason.contains(&about.usage()) => {
+            Ok(PartKind::Notice.saying(reason))
+        }
+        Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+            Ok(PartKind::Notice.saying(format!("{reason}\nUsage: {}", about.usage())))
+        }
+        Err(ActionError::Failed(error)) => Err(error),
+    }
+}
+
+/// The usage of the command that is most like what was typed.
+pub fn nearest(abilities: &Abilities, typed: &str) -> String {
+    let all = || abilities.commands.iter().map(|command| command.about());
+    let names: Vec<_> = all().flat_map(|about| about.spellings()).collect();
+    // Of two that are as near, the last wins, so the one that is listed first goes last.
+    let name = nearest_of(names.into_iter().rev(), &typed.replace('_', " "));
+    let about = all().find(|about| about.spellings().any(|spelling| Some(spelling) == name));
+    about.map(|about| about.usage()).unwrap_or_default()
+}

@@ -1,0 +1,74 @@
+//! Gathers a briefing. Its size is bounded however long the history is, and it shows untrusted text
+//! only as a stub.
+
+use serde::Deserialize;
+
+use super::{
+    briefing::{Additions, Briefing, LONGEST_LINE, section},
+    situation, summary,
+};
+use crate::{
+    base::clip,
+    engine::{
+        conversation::{Past, Recent, Span, history, wording},
+        run::Work,
+    },
+};
+
+/// In characters.
+const HISTORY: usize = 5000;
+pub(super) const WAITING: &str =
+    "Waiting for approval, and not done until they text OK with its code (a plain yes will not do)";
+
+pub async fn briefing(work: &Work, request: String) -> anyhow::Result<Briefing> {
+    let (services, person, thread) = (&work.services, &work.person, &work.thread);
+    let Recent { past, receipt } =
+        services.batches.submit(Span::of(thread, summary::DUE_AT)).await?;
+    let mut added = Additions::default();
+    for add in &services.abilities().context {
+        add(work, &request, &mut added).await?;
+    }
+    let now = format!(
+        "Now: {} ({}{}).\n",
+        services.clock.now().with_timezone(&person.zone).format("%A %-d %B %Y, %H:%M"),
+        person.zone,
+        if person.zone_stated { "" } else { ", guessed" },
+    );
+    let line = |message: &Past| wording::message_line(message, person.zone);
+    let quoted = match work.run.quotes {
+        Some(message) => history::find(&mut *services.conn().await?, thread.id, message).await?,
+        None => None,
+    };
+    let receipt = receipt.filter(|it| !it.untrusted);
+    let conversation = [
+        section("Earlier conversation", &thread.summary),
+        section("Recent messages", last_that_fit(past.iter().map(line))),
+        added.conversation,
+        section("Last change", receipt.map(|it| clip(&it.body, LONGEST_LINE))),
+        section(WAITING, situation::waiting_approvals(work, &past).await?),
+        section("The new text replies to", quoted.as_ref().map(line)),
+        section("About the new text", situation::timing(work).await?),
+    ];
+    Ok(Briefing {
+        basics: [now, section("Their name", wording::name_line(person)), added.basics].concat(),
+        conversation: conversation.concat(),
+        last_shown: section("Last shown", situation::last_shown(&past)),
+        asker: situation::asker(&past, &request),
+        summary_due: past.len() >= summary::DUE_AT,
+        instructions: added.instructions,
+        choices: added.choices,
+        refusal: added.refusal,
+        request,
+    })
+}
+
+fn last_that_fit(lines: impl DoubleEndedIterator<Item = String>) -> Vec<String> {
+    let mut length = 0;
+    let fits = |line: &String| {
+        length += line.chars().count();
+        length <= HISTORY
+    };
+    let mut kept: Vec<_> = lines.rev().take_while(fits).collect();
+    kept.reverse();
+    kept
+}

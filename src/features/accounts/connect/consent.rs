@@ -1,0 +1,67 @@
+//! The trip to a provider's own page and back. A `state` works once and only with its own link, and
+//! the code that comes back is worthless without the verifier, which never leaves this server.
+
+use anyhow::Context;
+use axum::{
+    extract::{Path, Query, State},
+    response::{IntoResponse, Redirect, Response},
+};
+use serde::Deserialize;
+use url::Url;
+
+use super::{view::Problem, visit::Visit};
+use crate::{
+    base::without_nul,
+    connectors::{AccountError, ConsentFlow, provider},
+    engine::Services,
+    features::accounts::connect_links,
+    http::Shared,
+};
+
+pub async fn leave(
+    visit: &Visit<'_>,
+    kind: &str,
+    flow: &dyn ConsentFlow,
+) -> Result<Response, Problem> {
+    let Visit { services, link } = visit;
+    let consent = flow.consent(&callback_url(services, kind)?);
+    let verifier = services.keyring.vault.seal(link.person, &consent.verifier);
+    let conn = &mut *services.conn().await?;
+    connect_links::begin_consent(conn, &link.token, &consent.state, &verifier).await?;
+    Ok(Redirect::to(consent.url.as_str()).into_response())
+}
+
+#[derive(Deserialize)]
+pub struct Callback {
+    #[serde(default)]
+    state: String,
+    /// Missing when the person said no.
+    code: Option<String>,
+}
+
+pub async fn callback(
+    State(services): State<Shared>,
+    Path(kind): Path<String>,
+    Query(answer): Query<Callback>,
+) -> Result<Response, Problem> {
+    let flow = services.keyring.consent_flow(&kind).ok_or(Problem::Closed)?;
+    let (state, name) = (without_nul(&answer.state), flow.name());
+    let begun = connect_links::end_consent(&mut *services.conn().await?, &state).await?;
+    let (token, verifier) = begun.ok_or(Problem::Closed)?;
+    let visit = Visit::open(&services, &token).await?;
+    let verifier = services.keyring.vault.open(visit.link.person, &verifier);
+    let (Some(code), Some(verifier)) = (answer.code, verifier) else {
+        return visit.setback(&format!("{name} did not give me access, so nothing has changed."));
+    };
+    match flow.complete(&code, &verifier, &callback_url(&services, &kind)?).await {
+        Ok(credentials) => {
+            visit.connect(&services.keyring.seal(visit.link.person, credentials)).await
+        }
+        Err(AccountError::Reconnect) => visit.setback(&format!("{name}'s answer came too late.")),
+        Err(error) => visit.setback(&format!("Signing in to {name} failed: {error}.")),
+    }
+}
+
+fn callback_url(services: &Services, kind: &str) -> anyhow::Result<Url> {
+    services.link(&provider::callback_path(kind)).parse().context("cannot make a callback address")
+}

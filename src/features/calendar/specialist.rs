@@ -1,0 +1,6 @@
+//! The agent that plans give such work to.
+
+use crate::engine::agent::Agent;
+
+pub static CALENDAR: Agent =
+    Agent::specialist("calendar-agent", "events and free time", include_str!("prompt.md"), 4096);

@@ -1,0 +1,10 @@
+//! The agent that plans give such work to.
+
+use crate::engine::agent::Agent;
+
+pub static EMAIL: Agent = Agent::specialist(
+    "email-agent",
+    "searches, reads, drafts, sends and watches mail",
+    include_str!("prompt.md"),
+    4096,
+);

@@ -1,0 +1,10 @@
+//! The agent that plans give such work to.
+
+use crate::engine::agent::Agent;
+
+pub static UI: Agent = Agent::specialist(
+    "ui-agent",
+    "makes and reads web pages; opens editors for stored data",
+    include_str!("prompt.md"),
+    8192,
+);
