@@ -1,6 +1,7 @@
-//! Plain types that every other module shares. Nothing here does I/O.
+//! Plain types that every other module shares.
 
 mod address;
+mod body;
 mod clock;
 pub mod config;
 pub mod html;
@@ -20,6 +21,7 @@ mod trust;
 
 pub(crate) use address::BadAddress;
 pub use address::{Address, Channel};
+pub(crate) use body::{BodyError, read_body};
 pub use clock::Clock;
 pub(crate) use ids::{
     AccountId, FactId, ItemId, JobId, MediaId, MessageId, PageId, ReminderId, RunId, SkillId,

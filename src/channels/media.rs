@@ -1,7 +1,10 @@
 //! Attachments. A download never holds more than the limit in memory, and its type is taken from
 //! its bytes, whatever the sender or the provider claimed.
 
+use infer::{Matcher, archive, audio, image, video};
 use serde::{Deserialize, Serialize};
+
+use crate::base::{BodyError, read_body};
 
 /// The most that WhatsApp carries.
 pub const MAX_MEDIA_BYTES: usize = 16 * 1024 * 1024;
@@ -45,23 +48,14 @@ impl Media {
         if hopeful { Ok(()) } else { Err(MediaError::Unsupported) }
     }
 
-    pub(super) async fn read(
-        &self,
-        mut response: reqwest::Response,
-    ) -> Result<Download, MediaError> {
+    pub(super) async fn read(&self, response: reqwest::Response) -> Result<Download, MediaError> {
         if !response.status().is_success() {
             return Err(MediaError::Unavailable);
         }
-        if response.content_length().is_some_and(|length| length > MAX_MEDIA_BYTES as u64) {
-            return Err(MediaError::TooLarge);
-        }
-        let mut bytes = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|_| MediaError::Unavailable)? {
-            if bytes.len() + chunk.len() > MAX_MEDIA_BYTES {
-                return Err(MediaError::TooLarge);
-            }
-            bytes.extend_from_slice(&chunk);
-        }
+        let bytes = read_body(response, MAX_MEDIA_BYTES).await.map_err(|error| match error {
+            BodyError::TooLarge => MediaError::TooLarge,
+            BodyError::Interrupted(_) => MediaError::Unavailable,
+        })?;
         let content_type = sniff(&bytes).ok_or(MediaError::Unsupported)?;
         // Speech is trusted and pictures are not, so neither may pass for the other.
         if content_type.starts_with("audio/") != self.is_audio() {
@@ -72,21 +66,25 @@ impl Media {
 }
 
 fn sniff(bytes: &[u8]) -> Option<&'static str> {
-    let has = |at: usize, magic: &[u8]| bytes.get(at..).is_some_and(|rest| rest.starts_with(magic));
-    let signatures: [(usize, &[u8], &str); 11] = [
-        (0, b"\xff\xd8\xff", "image/jpeg"),
-        (0, b"\x89PNG", "image/png"),
-        (0, b"GIF8", "image/gif"),
-        (8, b"WEBP", "image/webp"),
-        (0, b"%PDF-", "application/pdf"),
-        (0, b"OggS", "audio/ogg"),
-        (0, b"fLaC", "audio/flac"),
-        (0, b"ID3", "audio/mpeg"),
-        (8, b"WAVE", "audio/wav"),
-        (4, b"ftyp", "audio/mp4"),
-        (0, b"\x1a\x45\xdf\xa3", "audio/webm"),
+    let matchers: [(Matcher, &str); 15] = [
+        (image::is_jpeg, "image/jpeg"),
+        (image::is_png, "image/png"),
+        (image::is_gif, "image/gif"),
+        (image::is_webp, "image/webp"),
+        (audio::is_ogg, "audio/ogg"),
+        (audio::is_flac, "audio/flac"),
+        (audio::is_mp3, "audio/mpeg"),
+        (audio::is_wav, "audio/wav"),
+        (audio::is_m4a, "audio/mp4"),
+        // Phones record speech into video containers.
+        (video::is_mp4, "audio/mp4"),
+        (video::is_webm, "audio/webm"),
+        (video::is_mkv, "audio/webm"),
+        // `infer` knows neither 3GP, nor MP3 with a checksum or at a telephone's sample rate.
+        (|bytes| bytes.get(4..10) == Some(b"ftyp3g"), "audio/mp4"),
+        (|bytes| matches!(bytes, [0xff, 0xe2 | 0xe3 | 0xfa, ..]), "audio/mpeg"),
+        // Last, because this one searches the whole first kilobyte.
+        (archive::is_pdf, "application/pdf"),
     ];
-    let known = signatures.into_iter().find(|(at, magic, _)| has(*at, magic));
-    let bare_mp3 = matches!(bytes, [0xff, 0xe2 | 0xe3 | 0xf2 | 0xf3 | 0xfa | 0xfb, ..]);
-    known.map(|(_, _, content_type)| content_type).or(bare_mp3.then_some("audio/mpeg"))
+    matchers.into_iter().find(|(matches, _)| matches(bytes)).map(|(_, content_type)| content_type)
 }

@@ -5,6 +5,7 @@ use std::error::Error;
 use reqwest::{Response, StatusCode};
 
 use super::error::AccountError;
+use crate::base::{BodyError, read_body};
 
 /// A mail of 25 MB grows by a third as its files are encoded, and again inside Gmail's JSON.
 pub const MAX_BODY_BYTES: usize = 48 << 20;
@@ -63,16 +64,12 @@ impl Intent {
     /// Reads a whole body, or fails with [`too_large`].
     pub async fn body_within(
         self,
-        mut response: Response,
+        response: Response,
         max_bytes: usize,
     ) -> Result<Vec<u8>, AccountError> {
-        let mut body = Vec::new();
-        while let Some(chunk) = response.chunk().await.map_err(|_| self.unanswered())? {
-            if body.len() + chunk.len() > max_bytes {
-                return Err(too_large());
-            }
-            body.extend_from_slice(&chunk);
-        }
-        Ok(body)
+        read_body(response, max_bytes).await.map_err(|error| match error {
+            BodyError::TooLarge => too_large(),
+            BodyError::Interrupted(_) => self.unanswered(),
+        })
     }
 }

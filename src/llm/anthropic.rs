@@ -3,31 +3,26 @@
 //! Requests carry no sampling settings, `tool_choice` or `thinking`, each of which some current
 //! model refuses.
 
+use std::cell::LazyCell;
+
 use reqwest::RequestBuilder;
-use secrecy::{ExposeSecret, SecretString};
+use secrecy::ExposeSecret;
 use serde_json::{Value, json};
 use url::Url;
 
 use super::{
-    conversation::{Message, Reply, Stop, Tier, ToolCall, ToolResult, Usage},
+    conversation::{Message, Reply, Request, Stop, Tier, ToolCall, ToolResult, Usage},
     error::ModelError,
     schema::{self, Optional},
-    wire::{self, Call, Draft, PDF, Part, Vendor, Wire, or_placeholder, string, tokens},
+    wire::{self, Call, Draft, PDF, Part, Wire, or_placeholder, string, tokens},
 };
+use crate::base::config::Endpoint;
 
 const API_VERSION: &str = "2026-10-21";
 
 pub(super) struct Anthropic;
 
 impl Wire for Anthropic {
-    fn vendor(&self) -> Vendor {
-        Vendor {
-            url: "https://api.anthropic.com",
-            main_model: "claude-sonnet-5-6",
-            fast_model: "claude-haiku-5-5",
-        }
-    }
-
     fn chat_path(&self) -> &'static str {
         "messages"
     }
@@ -41,12 +36,15 @@ impl Wire for Anthropic {
         }
     }
 
-    fn authorize(&self, request: RequestBuilder, key: Option<&SecretString>) -> RequestBuilder {
-        let request = request.header("anthropic-version", API_VERSION);
-        match key {
-            Some(key) => request.header("x-api-key", key.expose_secret()),
-            None => request,
+    fn authorize(&self, request: RequestBuilder, account: &Endpoint) -> RequestBuilder {
+        let mut request = request.header("anthropic-version", API_VERSION);
+        if let Some(key) = &account.api_key {
+            request = request.header("x-api-key", key.expose_secret());
         }
+        if let Some(workspace) = &account.workspace_id {
+            request = request.header("anthropic-workspace-id", workspace);
+        }
+        request
     }
 
     fn thinks(&self, model: &str) -> bool {
@@ -134,6 +132,7 @@ fn is_blank_text(block: &Value) -> bool {
 fn messages(call: &Call<'_>) -> Vec<Value> {
     let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
     let mut ids = CallIds::Own;
+    let last_stale = last_turn_with_other_tools(call.request);
     for (turn, message) in call.request.messages.iter().enumerate() {
         let (role, blocks) = match message {
             Message::User { text, media } => {
@@ -141,7 +140,8 @@ fn messages(call: &Call<'_>) -> Vec<Value> {
             }
             Message::Assistant(reply) => {
                 ids = if reply.model == call.model { CallIds::Own } else { CallIds::Foreign(turn) };
-                ("assistant", assistant_blocks(call, reply, ids))
+                let echo = call.echo(reply).filter(|_| Some(turn) > last_stale);
+                ("assistant", assistant_blocks(reply, echo, ids))
             }
             Message::ToolResults(results) => {
                 ("user", results.iter().map(|result| result_block(result, ids)).collect())
@@ -153,6 +153,16 @@ fn messages(call: &Call<'_>) -> Vec<Value> {
         }
     }
     turns.into_iter().map(|(role, content)| json!({"role": role, "content": content})).collect()
+}
+
+/// Thinking is bound to the tools that were on offer. The oldest blocks may be left out but none
+/// from the middle, so all go up to this turn.
+fn last_turn_with_other_tools(request: &Request) -> Option<usize> {
+    let current = LazyCell::new(|| request.tools_digest());
+    request.messages.iter().rposition(|message| match message {
+        Message::Assistant(reply) => reply.tools_digest.as_ref().is_some_and(|it| *it != *current),
+        _ => false,
+    })
 }
 
 /// Other providers' call ids may repeat from turn to turn, or hold characters refused here.
@@ -183,8 +193,8 @@ fn user_block(part: Part) -> Value {
     }
 }
 
-fn assistant_blocks(call: &Call<'_>, reply: &Reply, ids: CallIds) -> Vec<Value> {
-    if let Some(Value::Array(blocks)) = call.echo(reply)
+fn assistant_blocks(reply: &Reply, echo: Option<Value>, ids: CallIds) -> Vec<Value> {
+    if let Some(Value::Array(blocks)) = echo
         && !blocks.is_empty()
     {
         return blocks;

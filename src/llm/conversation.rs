@@ -3,7 +3,8 @@
 use std::{ops::AddAssign, sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Tier {
@@ -24,6 +25,13 @@ pub struct Request {
     pub max_tokens: u32,
     /// When the caller cannot wait out a model that hangs: how soon the other one is asked too.
     pub hedge_after: Option<Duration>,
+}
+
+impl Request {
+    pub(super) fn tools_digest(&self) -> String {
+        let tools: Value = self.tools.iter().map(|tool| json!(**tool)).collect();
+        hex::encode(&Sha256::digest(tools.to_string())[..8])
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -73,6 +81,9 @@ pub struct Reply {
     /// so that storing the reply cannot alter it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) echo: Option<String>,
+    /// Of the tools that were on offer when the echo was written.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) tools_digest: Option<String>,
 }
 
 impl Reply {

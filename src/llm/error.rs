@@ -1,7 +1,6 @@
 //! Why a model gave no reply.
 //!
-//! Providers quote prompts and keys in their error messages. A message is therefore only searched
-//! for known causes and then dropped, which makes every error here safe to log.
+//! A `ModelError` names the cause in our own words, so it is safe to log.
 
 use reqwest::StatusCode;
 
@@ -15,6 +14,8 @@ pub enum ModelError {
     Unavailable(u16),
     #[error("the model provider refused the API key")]
     BadKey,
+    #[error("the API key spans several workspaces, and none is chosen")]
+    WorkspaceNeeded,
     #[error("the account with the model provider is out of credit or over its spending limit")]
     OutOfCredit,
     #[error("the model is unknown or retired, or the base URL is wrong (it often ends in /v1)")]
@@ -36,11 +37,17 @@ pub enum ModelError {
 }
 
 /// Words in an error message, and the cause that they point to. The first match wins.
-const CAUSES: [(&[&str], ModelError); 6] = [
+const CAUSES: [(&[&str], ModelError); 9] = [
+    (&["anthropic-workspace-id"], ModelError::WorkspaceNeeded),
     (&["context_length", "context length", "context size", "is too long"], ModelError::TooLarge),
     (&["thinking", "signature", "reasoning_details"], ModelError::ReasoningRefused),
-    (&["response_format", "json_schema", "output_config.format"], ModelError::SchemaRefused),
+    (&["encrypted content", "encrypted_content", "'reasoning'"], ModelError::ReasoningRefused),
+    (
+        &["response_format", "json_schema", "output_config.format", "text.format"],
+        ModelError::SchemaRefused,
+    ),
     (&["image", "pdf", "multimodal", "content[", "message format"], ModelError::MediaRefused),
+    (&["invalid_file", "unsupported_file", "file_data"], ModelError::MediaRefused),
     (&["support tools", "function tools", "tool use", "--jinja"], ModelError::ToolsRefused),
     (&["model_not_found", "not a valid model"], ModelError::UnknownModel),
 ];
@@ -49,8 +56,8 @@ const OUT_OF_CREDIT: [&str; 4] =
     ["insufficient_quota", "credit balance", "usage limits", "spend limit"];
 
 impl ModelError {
-    pub(super) fn from_response(status: StatusCode, body: &[u8]) -> Self {
-        let message = String::from_utf8_lossy(body).to_lowercase();
+    pub(super) fn from_response(status: StatusCode, body: &str) -> Self {
+        let message = body.to_lowercase();
         let mentions = |words: &[&str]| words.iter().any(|word| message.contains(word));
         let cause = CAUSES.into_iter().find(|(words, _)| mentions(words)).map(|(_, cause)| cause);
         match status.as_u16() {
@@ -62,6 +69,7 @@ impl ModelError {
             // OpenRouter says 404, and llama.cpp 500, when a model lacks an ability.
             404 | 500 if mentions(&["image input"]) => Self::MediaRefused,
             404 | 500 if mentions(&["support tool", "--jinja"]) => Self::ToolsRefused,
+            404 if mentions(&["not persisted"]) => Self::ReasoningRefused,
             404 => Self::UnknownModel,
             status @ (408 | 409 | 429 | 500..) => Self::Unavailable(status),
             status => Self::Refused(status),

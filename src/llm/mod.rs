@@ -1,24 +1,30 @@
 //! Language models behind one provider-neutral conversation.
 //!
 //! A call ends in bounded time with a [`Reply`] whose text holds no reasoning and whose tool calls
-//! are whole, or with a [`ModelError`] that is safe to log.
+//! are whole, or with a [`ModelFailure`] that is safe to log.
 
 mod anthropic;
+mod chat_completions;
 mod conversation;
 mod endpoint;
 mod error;
+mod failure;
+mod lifecycle;
 mod model;
 mod models;
 mod openai;
+mod responses;
 mod schema;
 mod transcriber;
+mod vendor;
 mod visible;
 mod wire;
 
 pub(crate) use conversation::ToolCall;
 pub use conversation::{Media, Message, Reply, Request, Stop, Tier, ToolResult, ToolSpec, Usage};
 pub use error::ModelError;
-pub use model::Lifecycle;
+pub use failure::ModelFailure;
+pub use lifecycle::Lifecycle;
 pub use models::Models;
 pub use schema::schema_of;
 pub use transcriber::Transcriber;

@@ -4,7 +4,6 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bytes::Bytes;
-use chrono::{DateTime, NaiveDate};
 use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
 use serde_json::Value;
 
@@ -12,6 +11,7 @@ use super::{
     conversation::{Message, Reply, Request, Stop, Tier, Usage},
     endpoint::Endpoint,
     error::ModelError,
+    failure::ModelFailure,
     visible,
     wire::{Call, Draft},
 };
@@ -25,20 +25,12 @@ pub(super) struct Model {
     thinks: AtomicBool,
 }
 
-/// Where a model stands with its provider.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Lifecycle {
-    Active,
-    Deprecated { retires_on: Option<NaiveDate> },
-    Retired,
-}
-
 impl Model {
     pub fn new(name: String, endpoint: Endpoint) -> Self {
         Self { thinks: endpoint.wire.thinks(&name).into(), name, endpoint }
     }
 
-    pub async fn complete(&self, tier: Tier, request: &Request) -> Result<Reply, ModelError> {
+    pub async fn complete(&self, tier: Tier, request: &Request) -> Result<Reply, ModelFailure> {
         let with_room = request.max_tokens.saturating_add(thinking_room(tier));
         let mut call = Call {
             request,
@@ -64,17 +56,19 @@ impl Model {
                     }
                     return Ok(self.finish(Draft { usage, ..draft }, request));
                 }
-                Err(ModelError::SchemaRefused) if call.schema.is_some() => call.schema = None,
-                Err(ModelError::MediaRefused) if call.with_media => call.with_media = false,
-                Err(ModelError::ReasoningRefused) if call.with_reasoning => {
-                    call.with_reasoning = false;
-                }
-                Err(error) => return Err(error),
+                Err(failure) => match failure.cause {
+                    ModelError::SchemaRefused if call.schema.is_some() => call.schema = None,
+                    ModelError::MediaRefused if call.with_media => call.with_media = false,
+                    ModelError::ReasoningRefused if call.with_reasoning => {
+                        call.with_reasoning = false
+                    }
+                    _ => return Err(failure),
+                },
             }
         }
     }
 
-    async fn ask(&self, call: &Call<'_>) -> Result<Draft, ModelError> {
+    async fn ask(&self, call: &Call<'_>) -> Result<Draft, ModelFailure> {
         let Self { endpoint, .. } = self;
         // As text it is far smaller, and it is held for as long as the model takes.
         let body =
@@ -82,7 +76,7 @@ impl Model {
         let fill = |http: RequestBuilder| http.header(CONTENT_TYPE, JSON).body(body.clone());
         let path = endpoint.wire.chat_path();
         let answer = endpoint.exchange(Method::POST, path, &fill).await?;
-        endpoint.wire.decode(&answer).map(Draft::bounded)
+        Ok(endpoint.wire.decode(&answer)?.bounded())
     }
 
     fn finish(&self, draft: Draft, request: &Request) -> Reply {
@@ -105,32 +99,8 @@ impl Model {
             _ => visible::prose(&text),
         };
         let echo = echo.as_ref().map(Value::to_string);
-        Reply { text, calls, stop, usage, model: self.name.clone(), echo }
-    }
-
-    /// Asks the provider about the model, which also proves the key and costs no tokens.
-    pub async fn lifecycle(&self) -> Result<Lifecycle, ModelError> {
-        let path = format!("models/{}", self.name);
-        let entry = match self.endpoint.exchange(Method::GET, &path, &|http| http).await {
-            Err(ModelError::UnknownModel) => self.listing().await?,
-            entry => entry?,
-        };
-        let retires_at = entry["retires_at"].as_str().map(DateTime::parse_from_rfc3339);
-        let retires_on = retires_at.and_then(Result::ok).map(|at| at.date_naive());
-        Ok(match entry["lifecycle"].as_str() {
-            Some("retired") => Lifecycle::Retired,
-            Some("deprecated") => Lifecycle::Deprecated { retires_on },
-            _ => Lifecycle::Active,
-        })
-    }
-
-    /// Some servers only list their models, and llama.cpp serves its one model under any name.
-    async fn listing(&self) -> Result<Value, ModelError> {
-        let list = self.endpoint.exchange(Method::GET, "models", &|http| http).await?;
-        let mut entries = list["data"].as_array().into_iter().flatten();
-        let entry =
-            entries.find(|entry| entry["id"] == self.name || entry["owned_by"] == "llamacpp");
-        entry.cloned().ok_or(ModelError::UnknownModel)
+        let tools_digest = echo.is_some().then(|| request.tools_digest());
+        Reply { text, calls, stop, usage, model: self.name.clone(), echo, tools_digest }
     }
 }
 

@@ -1,19 +1,19 @@
 //! Which model answers: one for each tier, and a fallback for when that one fails.
 
-use std::{
-    sync::{Mutex, PoisonError},
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
 use futures::future::{Either, select};
+use parking_lot::Mutex;
 use tokio::time::timeout;
 
 use super::{
     conversation::{Reply, Request, Tier},
     endpoint::Endpoint,
     error::ModelError,
-    model::{Lifecycle, Model},
-    wire,
+    failure::ModelFailure,
+    lifecycle::{self, Lifecycle},
+    model::Model,
+    vendor::Vendor,
 };
 use crate::base::config::{ModelName, ModelSettings, Provider};
 
@@ -37,8 +37,9 @@ impl Models {
     /// `None` when no model is configured.
     pub fn new(settings: &ModelSettings, client: reqwest::Client) -> Option<Self> {
         let model = |name: ModelName| {
-            let endpoint = settings.endpoint(name.provider)?;
-            Some(Model::new(name.name, Endpoint::new(name.provider, endpoint, client.clone())))
+            let ModelName { provider, name } = name;
+            let (format, account) = (settings.format(provider), settings.endpoint(provider)?);
+            Some(Model::new(name, Endpoint::new(provider, format, account, client.clone())))
         };
         let preferred = |name| {
             let mut model = model(name)?;
@@ -72,7 +73,7 @@ impl Models {
     }
 
     /// When both models fail, the error is the preferred one's.
-    pub async fn complete(&self, tier: Tier, request: &Request) -> Result<Reply, ModelError> {
+    pub async fn complete(&self, tier: Tier, request: &Request) -> Result<Reply, ModelFailure> {
         let preferred = self.preferred(tier);
         let Some(fallback) = &self.fallback else {
             return preferred.model.complete(tier, request).await;
@@ -88,9 +89,9 @@ impl Models {
             let outcome = either(ask_fallback(), request.hedge_after, |_| ask_preferred()).await;
             return outcome.map_err(|(_, error)| error);
         }
-        let instead = |error: ModelError| {
+        let instead = |error: ModelFailure| {
             tracing::warn!(model = preferred.model.name, %error, "asking the fallback model");
-            if error.is_transient() {
+            if error.cause.is_transient() {
                 self.rest(&preferred.model.name);
             }
             ask_fallback()
@@ -101,17 +102,20 @@ impl Models {
     /// Both tiers may be served by this model.
     fn rest(&self, name: &str) {
         for tier in [&self.fast, &self.main].into_iter().filter(|it| it.model.name == name) {
-            *tier.failed_at.lock().unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+            *tier.failed_at.lock() = Some(Instant::now());
         }
     }
 
     /// Each configured model's name, once, with what its provider says of it. Costs no tokens.
-    pub async fn lifecycles(&self) -> Vec<(String, Result<Lifecycle, ModelError>)> {
+    pub async fn lifecycles(&self) -> Vec<(String, Result<Lifecycle, ModelFailure>)> {
         let mut found: Vec<(String, _)> = Vec::new();
         let models = [Some(&self.main.model), Some(&self.fast.model), self.fallback.as_ref()];
         for model in models.into_iter().flatten() {
             if found.iter().all(|(name, _)| *name != model.name) {
-                found.push((model.name.clone(), model.lifecycle().await));
+                found.push((
+                    model.name.clone(),
+                    lifecycle::look_up(&model.endpoint, &model.name).await,
+                ));
             }
         }
         found
@@ -126,31 +130,31 @@ impl Models {
 }
 
 impl Preferred {
-    async fn complete(&self, tier: Tier, request: &Request) -> Result<Reply, ModelError> {
+    async fn complete(&self, tier: Tier, request: &Request) -> Result<Reply, ModelFailure> {
         let outcome = self.model.complete(tier, request).await;
-        let is_down = outcome.as_ref().is_err_and(ModelError::is_transient);
-        *self.failed_at.lock().unwrap_or_else(PoisonError::into_inner) = is_down.then(Instant::now);
+        let is_down = outcome.as_ref().is_err_and(|failure| failure.cause.is_transient());
+        *self.failed_at.lock() = is_down.then(Instant::now);
         outcome
     }
 
     fn is_resting(&self) -> bool {
-        let failed_at = *self.failed_at.lock().unwrap_or_else(PoisonError::into_inner);
+        let failed_at = *self.failed_at.lock();
         failed_at.is_some_and(|at| at.elapsed() < REST)
     }
 }
 
 /// The first reply from `first` or from `second`, which is asked once `first` has failed or has
 /// taken longer than `patience`. If neither answers, both errors in that order.
-async fn either<Second: Future<Output = Result<Reply, ModelError>>>(
-    first: impl Future<Output = Result<Reply, ModelError>>,
+async fn either<Second: Future<Output = Result<Reply, ModelFailure>>>(
+    first: impl Future<Output = Result<Reply, ModelFailure>>,
     patience: Option<Duration>,
-    second: impl FnOnce(ModelError) -> Second,
-) -> Result<Reply, (ModelError, ModelError)> {
+    second: impl FnOnce(ModelFailure) -> Second,
+) -> Result<Reply, (ModelFailure, ModelFailure)> {
     let mut first = Box::pin(first);
     match timeout(patience.unwrap_or(Duration::MAX), &mut first).await {
         Ok(Ok(reply)) => Ok(reply),
         Ok(Err(error)) => Box::pin(second(error.clone())).await.map_err(|also| (error, also)),
-        Err(_) => match select(first, Box::pin(second(ModelError::TimedOut))).await {
+        Err(_) => match select(first, Box::pin(second(ModelError::TimedOut.into()))).await {
             Either::Left((Ok(reply), _)) | Either::Right((Ok(reply), _)) => Ok(reply),
             Either::Left((Err(error), second)) => second.await.map_err(|also| (error, also)),
             Either::Right((Err(also), first)) => first.await.map_err(|error| (error, also)),
@@ -163,7 +167,7 @@ fn main_name(settings: &ModelSettings) -> Option<ModelName> {
         let provider = Provider::ALL.into_iter().find(|provider| {
             settings.endpoint(*provider).is_some_and(|found| found.api_key.is_some() || !needs_key)
         })?;
-        Some(ModelName { provider, name: wire::of(provider).vendor().main_model.to_owned() })
+        Some(ModelName { provider, name: Vendor::of(provider).main_model.to_owned() })
     };
     let any_named = || settings.fast.clone().or_else(|| settings.fallback.clone());
     settings.main.clone().or_else(|| default(true)).or_else(any_named).or_else(|| default(false))
@@ -171,7 +175,7 @@ fn main_name(settings: &ModelSettings) -> Option<ModelName> {
 
 /// The vendor's small model, unless the main one is served elsewhere, where that may not exist.
 fn fast_name(settings: &ModelSettings, main: &ModelName) -> ModelName {
-    let vendor = wire::of(main.provider).vendor();
+    let vendor = Vendor::of(main.provider);
     let at_vendor = settings.endpoint(main.provider).is_some_and(|found| found.base_url.is_none());
     match &settings.fast {
         Some(fast) => fast.clone(),

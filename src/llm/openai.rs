@@ -1,29 +1,18 @@
-//! OpenAI's chat completions, which Ollama, llama.cpp and OpenRouter also speak.
-//!
-//! The dialect follows the model's name and not the host, so it survives a gateway in between.
+//! What OpenAI's two formats, chat completions and Responses, have in common.
 
 use std::collections::HashSet;
 
-use reqwest::RequestBuilder;
-use secrecy::{ExposeSecret, SecretString};
-use serde_json::{Map, Value, json};
-use url::Url;
+use serde_json::Value;
 
 use super::{
-    conversation::{Message, Reply, Stop, ToolCall, ToolResult, Usage},
-    error::ModelError,
-    schema::{self, Optional},
-    wire::{self, Call, Draft, PDF, Part, Vendor, Wire, or_placeholder, string, tokens},
+    conversation::{ToolCall, ToolResult, Usage},
+    wire::{self, or_placeholder, string, tokens},
 };
 
-/// Where servers put a model's reasoning. Some refuse a tool result unless it comes back.
-const REASONING_FIELDS: [&str; 3] = ["reasoning_details", "reasoning_content", "reasoning"];
-
-pub(super) struct OpenAi;
-
+/// Follows the model's name and not the host, so it survives a gateway in between.
 #[derive(PartialEq, Eq)]
-enum Dialect {
-    /// A model of OpenAI's own that takes `reasoning_effort`.
+pub(super) enum Dialect {
+    /// A model of OpenAI's own that takes a reasoning effort.
     Reasoning,
     /// Any other of OpenAI's own.
     Plain,
@@ -31,7 +20,7 @@ enum Dialect {
 }
 
 impl Dialect {
-    fn of(model: &str) -> Self {
+    pub fn of(model: &str) -> Self {
         let numbered = |prefix: &str| {
             model.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(char::is_numeric))
         };
@@ -45,205 +34,42 @@ impl Dialect {
     }
 }
 
-impl Wire for OpenAi {
-    fn vendor(&self) -> Vendor {
-        Vendor {
-            url: "https://api.openai.com/v1",
-            main_model: "gpt-6.1-terra",
-            fast_model: "gpt-6-luna",
-        }
-    }
-
-    fn chat_path(&self) -> &'static str {
-        "chat/completions"
-    }
-
-    fn url(&self, base: &Url, path: &str) -> Url {
-        wire::join(base, path)
-    }
-
-    fn authorize(&self, request: RequestBuilder, key: Option<&SecretString>) -> RequestBuilder {
-        match key {
-            Some(key) => request.bearer_auth(key.expose_secret()),
-            None => request,
-        }
-    }
-
-    fn thinks(&self, model: &str) -> bool {
-        Dialect::of(model) == Dialect::Reasoning
-    }
-
-    fn encode(&self, call: &Call<'_>) -> Value {
-        let mut body = json!({"model": call.model, "messages": messages(call)});
-        let tools = &call.request.tools;
-        let dialect = Dialect::of(call.model);
-        if dialect == Dialect::Compatible {
-            body["max_tokens"] = json!(call.max_tokens);
-        } else {
-            body["max_completion_tokens"] = json!(call.max_tokens);
-            // Whatever the project's default, people's texts are not kept in the provider's logs.
-            body["store"] = json!(false);
-        }
-        if dialect == Dialect::Reasoning {
-            // Recent models take tools on this API only with reasoning switched off.
-            let must_not_reason = !tools.is_empty() && wire::version(call.model) >= Some((5, 4));
-            body["reasoning_effort"] = json!(if must_not_reason { "none" } else { "low" });
-        }
-        if !tools.is_empty() {
-            let tools = tools.iter().map(|tool| {
-                json!({"type": "function", "function": {
-                    "name": tool.name, "description": tool.description, "parameters": tool.schema,
-                }})
-            });
-            body["tools"] = tools.collect();
-        }
-        if let Some(schema) = call.schema {
-            let schema = schema::strict(schema, Optional::Nullable);
-            body["response_format"] = json!({
-                "type": "json_schema",
-                "json_schema": {"name": "answer", "schema": schema, "strict": true},
-            });
-        }
-        body
-    }
-
-    fn decode(&self, answer: &Value) -> Result<Draft, ModelError> {
-        let choice = &answer["choices"][0];
-        let message = &choice["message"];
-        if !message.is_object() {
-            return Err(ModelError::Malformed);
-        }
-        let stop = match choice["finish_reason"].as_str() {
-            _ if has_content(&message["refusal"]) => Stop::Refused,
-            Some("length") => Stop::Truncated,
-            Some("content_filter") => Stop::Refused,
-            Some("error") => Stop::Invalid,
-            _ => Stop::Done,
-        };
-        let reasoning: Map<_, _> = REASONING_FIELDS
-            .into_iter()
-            .filter(|field| has_content(&message[*field]))
-            .map(|field| (field.to_owned(), message[field].clone()))
-            .collect();
-        let reasoning_tokens = &answer["usage"]["completion_tokens_details"]["reasoning_tokens"];
-        Ok(Draft {
-            text: match &message["content"] {
-                Value::Array(parts) => wire::text_of(parts),
-                content => string(content),
-            },
-            calls: tool_calls(message),
-            stop,
-            usage: usage(&answer["usage"]),
-            thought: !reasoning.is_empty() || tokens(reasoning_tokens) > 0,
-            echo: (!reasoning.is_empty()).then_some(Value::Object(reasoning)),
-        })
-    }
-}
-
-fn has_content(field: &Value) -> bool {
-    match field {
-        Value::Null => false,
-        Value::String(text) => !text.is_empty(),
-        Value::Array(items) => !items.is_empty(),
-        _ => true,
-    }
-}
-
-fn tool_calls(message: &Value) -> Vec<ToolCall> {
+/// Reads calls, each given as its id and the object that holds its name and arguments.
+pub(super) fn tool_calls<'a>(
+    written: impl Iterator<Item = (&'a Value, &'a Value)>,
+) -> Vec<ToolCall> {
     let (mut calls, mut ids) = (Vec::new(), HashSet::new());
-    for call in message["tool_calls"].as_array().into_iter().flatten() {
-        let mut id = string(&call["id"]);
+    for (id, function) in written {
+        let mut id = string(id);
         // Local servers may leave ids out or repeat them.
         if id.is_empty() || !ids.insert(id.clone()) {
             id = format!("call_{}", uuid::Uuid::new_v4().simple());
         }
-        let arguments = match &call["function"]["arguments"] {
+        let arguments = match &function["arguments"] {
             Value::String(text) if !text.trim().is_empty() => text.clone(),
             object @ Value::Object(_) => object.to_string(),
             _ => "{}".to_owned(),
         };
-        calls.push(ToolCall { id, name: string(&call["function"]["name"]), arguments });
+        calls.push(ToolCall { id, name: string(&function["name"]), arguments });
     }
     calls
 }
 
-fn usage(usage: &Value) -> Usage {
-    let cache_read = tokens(&usage["prompt_tokens_details"]["cached_tokens"]);
-    let cache_write = tokens(&usage["prompt_tokens_details"]["cache_write_tokens"]);
-    let prompt = tokens(&usage["prompt_tokens"]);
+/// `input` and `output` name the two counts. The input count includes the cached tokens.
+pub(super) fn usage(usage: &Value, input: &str, output: &str) -> Usage {
+    let details = &usage[format!("{input}_details")];
+    let cache_read = tokens(&details["cached_tokens"]);
+    let cache_write = tokens(&details["cache_write_tokens"]);
     Usage {
-        input: prompt.saturating_sub(cache_read).saturating_sub(cache_write),
-        output: tokens(&usage["completion_tokens"]),
+        input: tokens(&usage[input]).saturating_sub(cache_read).saturating_sub(cache_write),
+        output: tokens(&usage[output]),
         cache_read,
         cache_write,
     }
 }
 
-fn messages(call: &Call<'_>) -> Vec<Value> {
-    let mut messages = Vec::new();
-    let system = call.system();
-    if !system.trim().is_empty() {
-        messages.push(json!({"role": "system", "content": system}));
-    }
-    for message in &call.request.messages {
-        match message {
-            Message::User { text, media } => {
-                let content = user_content(call.user_parts(text, media));
-                messages.push(json!({"role": "user", "content": content}));
-            }
-            Message::Assistant(reply) => messages.push(assistant(call, reply)),
-            Message::ToolResults(results) => messages.extend(results.iter().map(tool_result)),
-        }
-    }
-    messages
-}
-
-/// A plain string where that will do, since not every server takes a list of parts.
-fn user_content(parts: Vec<Part>) -> Value {
-    let texts = parts.iter().map(|part| match part {
-        Part::Text(text) => Some(text.as_str()),
-        Part::File { .. } => None,
-    });
-    match texts.collect::<Option<Vec<_>>>() {
-        Some(texts) => json!(texts.join("\n")),
-        None => parts.into_iter().map(user_part).collect(),
-    }
-}
-
-fn user_part(part: Part) -> Value {
-    match part {
-        Part::Text(text) => json!({"type": "text", "text": text}),
-        Part::File { media_type, base64 } => {
-            let url = format!("data:{media_type};base64,{base64}");
-            if media_type == PDF {
-                json!({"type": "file", "file": {"filename": "attachment.pdf", "file_data": url}})
-            } else {
-                json!({"type": "image_url", "image_url": {"url": url}})
-            }
-        }
-    }
-}
-
-fn assistant(call: &Call<'_>, reply: &Reply) -> Value {
-    let mut message = call.echo(reply).filter(Value::is_object).unwrap_or_default();
-    message["role"] = json!("assistant");
-    if reply.calls.is_empty() {
-        message["content"] = json!(or_placeholder(&reply.text));
-    } else {
-        let calls = reply.calls.iter().map(|tool| {
-            json!({"id": tool.id, "type": "function", "function": {
-                "name": tool.name, "arguments": tool.arguments_or_empty().to_string(),
-            }})
-        });
-        message["content"] = json!(reply.text);
-        message["tool_calls"] = calls.collect();
-    }
-    message
-}
-
-/// This format has no flag for a failure, so the text says it.
-fn tool_result(result: &ToolResult) -> Value {
+/// Neither format has a flag for a failure, so the text says it.
+pub(super) fn result_text(result: &ToolResult) -> String {
     let label = if result.is_error { "Error: " } else { "" };
-    let content = format!("{label}{}", or_placeholder(&result.content));
-    json!({"role": "tool", "tool_call_id": result.call_id, "content": content})
+    format!("{label}{}", or_placeholder(&result.content))
 }

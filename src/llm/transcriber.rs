@@ -7,7 +7,13 @@ use reqwest::{
     multipart::{Form, Part},
 };
 
-use super::{endpoint::Endpoint, error::ModelError, visible, wire};
+use super::{
+    endpoint::Endpoint,
+    error::ModelError,
+    failure::ModelFailure,
+    lifecycle::{self, Lifecycle},
+    visible, wire,
+};
 use crate::base::config::{ModelSettings, Provider};
 
 const DEFAULT_MODEL: &str = "gpt-transcribe";
@@ -25,23 +31,28 @@ impl Transcriber {
     pub fn new(settings: &ModelSettings, client: reqwest::Client) -> Option<Self> {
         let own = &settings.transcription;
         let endpoint = settings.transcription_endpoint()?;
-        let mut endpoint = Endpoint::new(Provider::OpenAi, endpoint, client);
+        let mut endpoint =
+            Endpoint::new(Provider::OpenAi, settings.format(Provider::OpenAi), endpoint, client);
         endpoint.timeout = TIMEOUT;
         Some(Self { model: own.model.as_deref().unwrap_or(DEFAULT_MODEL).to_owned(), endpoint })
     }
 
     /// A format that the API does not take, such as AMR, is refused without being sent.
-    pub async fn transcribe(&self, bytes: &[u8], media_type: &str) -> Result<String, ModelError> {
+    pub async fn transcribe(&self, bytes: &[u8], media_type: &str) -> Result<String, ModelFailure> {
         let extension = extension(media_type).ok_or(ModelError::MediaRefused)?;
         if !(1..=MAX_AUDIO_BYTES).contains(&bytes.len()) {
-            return Err(ModelError::MediaRefused);
+            return Err(ModelError::MediaRefused.into());
         }
         let fill = |http: RequestBuilder| {
             let file = Part::bytes(bytes.to_vec()).file_name(format!("voice.{extension}"));
             http.multipart(Form::new().text("model", self.model.clone()).part("file", file))
         };
         let answer = self.endpoint.exchange(Method::POST, "audio/transcriptions", &fill).await?;
-        answer["text"].as_str().map(visible::prose).ok_or(ModelError::Malformed)
+        Ok(answer["text"].as_str().map(visible::prose).ok_or(ModelError::Malformed)?)
+    }
+
+    pub async fn lifecycle(&self) -> Result<Lifecycle, ModelFailure> {
+        lifecycle::look_up(&self.endpoint, &self.model).await
     }
 }
 

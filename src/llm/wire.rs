@@ -2,18 +2,16 @@
 
 use base64::prelude::*;
 use reqwest::RequestBuilder;
-use secrecy::SecretString;
+use secrecy::ExposeSecret;
 use serde_json::Value;
 use url::Url;
 
 use super::{
-    anthropic::Anthropic,
     conversation::{Media, Reply, Request, Stop, Tier, ToolCall, Usage},
     error::ModelError,
-    openai::OpenAi,
     schema,
 };
-use crate::base::{config::Provider, count_values};
+use crate::base::{config::Endpoint, count_values};
 
 const IMAGE_TYPES: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
 pub(super) const PDF: &str = "application/pdf";
@@ -27,28 +25,20 @@ const MAX_REPLY_BYTES: usize = 256 << 10;
 /// Of the JSON inside a reply, which is parsed and copied again at each stage.
 const MAX_REPLY_VALUES: usize = 20_000;
 
-pub(super) fn of(provider: Provider) -> &'static dyn Wire {
-    match provider {
-        Provider::Anthropic => &Anthropic,
-        Provider::OpenAi => &OpenAi,
-    }
-}
-
-/// The company whose format it is, and what is used when only its key is set.
-pub(super) struct Vendor {
-    pub url: &'static str,
-    pub main_model: &'static str,
-    pub fast_model: &'static str,
-}
-
+/// The defaults are OpenAI's ways, which most servers copy.
 pub(super) trait Wire: Sync {
-    fn vendor(&self) -> Vendor;
-
     fn chat_path(&self) -> &'static str;
 
-    fn url(&self, base: &Url, path: &str) -> Url;
+    fn url(&self, base: &Url, path: &str) -> Url {
+        join(base, path)
+    }
 
-    fn authorize(&self, request: RequestBuilder, key: Option<&SecretString>) -> RequestBuilder;
+    fn authorize(&self, request: RequestBuilder, account: &Endpoint) -> RequestBuilder {
+        match &account.api_key {
+            Some(key) => request.bearer_auth(key.expose_secret()),
+            None => request,
+        }
+    }
 
     /// Whether the model of this name is known to spend output tokens on thinking.
     fn thinks(&self, model: &str) -> bool;

@@ -1,8 +1,8 @@
 //! Caps on spending. Each has a default, so that no installation is uncapped by accident.
 
 use super::{
-    Config,
     prices::{Price, Prices},
+    settings::Config,
     source::{ConfigError, Source},
     values,
 };

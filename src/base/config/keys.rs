@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use secrecy::SecretString;
 use tempfile::NamedTempFile;
 
-use super::{Config, text::read_text};
+use super::{settings::Config, text::read_text};
 
 #[derive(Debug, Clone)]
 pub struct Keys {

@@ -2,7 +2,7 @@
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
-use super::Config;
+use super::settings::Config;
 
 impl Config {
     /// Where people reach `path`, which has no leading slash, on a service at `address`.

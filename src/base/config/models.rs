@@ -17,10 +17,20 @@ pub struct ModelSettings {
     pub fallback: Option<ModelName>,
     pub anthropic: Option<Endpoint>,
     pub openai: Option<Endpoint>,
+    /// `None` leaves the choice to the host.
+    openai_format: Option<WireFormat>,
     pub transcription: TranscriptionSettings,
 }
 
-/// A wire format. `OpenAi` also covers Ollama, llama.cpp and OpenRouter.
+/// The API in which a model is asked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum WireFormat {
+    Messages,
+    ChatCompletions,
+    Responses,
+}
+
+/// Whose API a server offers. `OpenAi` also covers Ollama, llama.cpp and OpenRouter.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Provider {
     Anthropic,
@@ -38,6 +48,8 @@ pub struct ModelName {
 pub struct Endpoint {
     pub api_key: Option<SecretString>,
     pub base_url: Option<Url>,
+    /// Only Anthropic has workspaces.
+    pub workspace_id: Option<String>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -55,14 +67,30 @@ impl ModelSettings {
         }
     }
 
+    /// Other servers support the Responses API only in part, so they get chat completions.
+    pub fn format(&self, provider: Provider) -> WireFormat {
+        let host = self.openai.as_ref().and_then(|openai| openai.base_url.as_ref()?.host_str());
+        // A regional host, such as eu.api.openai.com, is OpenAI's own too.
+        let is_openai = host.is_none_or(|host| format!(".{host}").ends_with(".api.openai.com"));
+        match (provider, self.openai_format) {
+            (Provider::Anthropic, _) => WireFormat::Messages,
+            (Provider::OpenAi, Some(chosen)) => chosen,
+            (Provider::OpenAi, None) if is_openai => WireFormat::Responses,
+            (Provider::OpenAi, None) => WireFormat::ChatCompletions,
+        }
+    }
+
     pub fn transcription_endpoint(&self) -> Option<&Endpoint> {
         self.transcription.endpoint.as_ref().or(self.openai.as_ref())
     }
 
     pub(super) fn read(source: &mut Source) -> Result<Self, ConfigError> {
+        let anthropic = Provider::Anthropic.read_endpoint(source)?;
+        let workspace_id = source.get("ANTHROPIC_WORKSPACE_ID", values::identifier)?;
         let mut settings = Self {
-            anthropic: Provider::Anthropic.read_endpoint(source)?,
+            anthropic: anthropic.map(|endpoint| Endpoint { workspace_id, ..endpoint }),
             openai: Provider::OpenAi.read_endpoint(source)?,
+            openai_format: source.get("OPENAI_API_FORMAT", openai_format)?,
             transcription: TranscriptionSettings {
                 model: source.get("TRANSCRIPTION_MODEL", |name| Ok(name.into()))?,
                 endpoint: Endpoint::read(
@@ -89,6 +117,14 @@ impl ModelSettings {
             return Err(format!("that model needs {key}, or {url} for a local server"));
         }
         Ok(model)
+    }
+}
+
+fn openai_format(text: &str) -> Parsed<WireFormat> {
+    match text.to_ascii_lowercase().as_str() {
+        "responses" => Ok(WireFormat::Responses),
+        "chat" => Ok(WireFormat::ChatCompletions),
+        _ => Err("write responses or chat".into()),
     }
 }
 
@@ -141,6 +177,7 @@ impl Endpoint {
     ) -> Result<Option<Self>, ConfigError> {
         let api_key = source.get(key, values::token)?;
         let base_url = source.get(url, values::http_url)?;
-        Ok((api_key.is_some() || base_url.is_some()).then_some(Self { api_key, base_url }))
+        let is_set = api_key.is_some() || base_url.is_some();
+        Ok(is_set.then_some(Self { api_key, base_url, workspace_id: None }))
     }
 }

@@ -1,23 +1,22 @@
-//! Reads text files as editors really save them.
+//! Reads a text file. Its encoding is never guessed, so a value is either right or refused.
 
 use std::{fs, io, path::Path};
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::UTF_8;
 
-/// Decodes UTF-8 or UTF-16, with or without a byte-order mark, and failing those Windows-1252.
-/// Every line ending becomes `\n`.
+/// Decodes UTF-8, or what a byte-order mark names. Every line ending becomes `\n`.
 pub fn read_text(path: impl AsRef<Path>) -> io::Result<String> {
     let bytes = fs::read(path)?;
-    // `decode` lets a byte-order mark overrule the guess, and removes it.
-    let (text, _, _) = guess_encoding(&bytes).decode(&bytes);
-    Ok(text.replace("\r\n", "\n").replace('\r', "\n"))
-}
-
-fn guess_encoding(bytes: &[u8]) -> &'static Encoding {
-    match bytes {
-        [_, 0, ..] => UTF_16LE,
-        [0, _, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    }
+    let (text, encoding, is_malformed) = UTF_8.decode(&bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let line_with = |c: char| text.lines().take_while(|line| !line.contains(c)).count() + 1;
+    let problem = if text.contains('\0') {
+        format!("line {} has NUL bytes, as UTF-16 without a byte-order mark does", line_with('\0'))
+    } else if is_malformed {
+        let (line, name) = (line_with(char::REPLACEMENT_CHARACTER), encoding.name());
+        format!("line {line} is not valid {name}, and may be in Windows-1252 or the like")
+    } else {
+        return Ok(text);
+    };
+    Err(io::Error::new(io::ErrorKind::InvalidData, format!("{problem}; save the file as UTF-8")))
 }

@@ -3,9 +3,9 @@
 //! Each is kept connected by a task of its own, so one that is slow, dead or misconfigured holds up
 //! nothing else.
 
-mod comments;
 mod connection;
 mod error;
+mod parameters;
 mod sandbox;
 mod server;
 mod settings;

@@ -112,7 +112,8 @@ impl Server {
     /// Sends the call once and never again, whatever becomes of it.
     pub async fn call(&self, tool: &RemoteTool, input: JsonObject) -> Result<Output, CallError> {
         let peer = self.status().peer.ok_or(CallError::NotConnected)?;
-        let params = CallToolRequestParams::new(tool.name.clone()).with_arguments(input);
+        let params =
+            CallToolRequestParams::new(tool.name.clone()).with_arguments(tool.arguments(input));
         let fault = match timeout(CALL_TIMEOUT, peer.call_tool(params)).await {
             Ok(Ok(result)) => return Ok(result.into()),
             Ok(Err(ServiceError::McpError(error))) => return Ok(Output::new(&error.message, true)),

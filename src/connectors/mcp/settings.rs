@@ -5,13 +5,13 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::Context;
+use anyhow::{Context, anyhow};
+use jsonc_parser::{ParseOptions, errors::ParseErrorKind};
 use reqwest::header::{HeaderName, HeaderValue};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use url::Url;
 
-use super::comments;
 use crate::base::config;
 
 pub type Variables = HashMap<String, String>;
@@ -66,8 +66,7 @@ struct File {
 pub(super) fn read(path: &Path, variables: &Variables) -> anyhow::Result<Vec<Entry>> {
     let text =
         config::read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
-    let json: Value = serde_json::from_str(&comments::removed(&text))
-        .with_context(|| format!("{} is not JSON", path.display()))?;
+    let json = parse(&text).with_context(|| format!("{} is not JSON", path.display()))?;
     let file = File::deserialize(json).ok();
     let file = file.with_context(|| format!("{} has no mcpServers object", path.display()))?;
     let enabled = file.servers.into_iter().filter(|(_, entry)| entry["disabled"] != true);
@@ -76,6 +75,31 @@ pub(super) fn read(path: &Path, variables: &Variables) -> anyhow::Result<Vec<Ent
         settings: Fields { entry: &entry, variables }.settings(),
     });
     Ok(entries.collect())
+}
+
+/// Editors such as VS Code let people leave comments and trailing commas in this file.
+fn parse(text: &str) -> anyhow::Result<Value> {
+    let options = ParseOptions {
+        allow_comments: true,
+        allow_trailing_commas: true,
+        allow_loose_object_property_names: false,
+        allow_missing_commas: false,
+        allow_single_quoted_strings: false,
+        allow_hexadecimal_numbers: false,
+        allow_unary_plus_numbers: false,
+        allow_bare_decimal_point_numbers: false,
+        allow_non_finite_numbers: false,
+        allow_extended_string_escapes: false,
+    };
+    jsonc_parser::parse_to_serde_value(text, &options).map_err(|error| {
+        // Two kinds of error can quote a value, which may be secret.
+        let problem = match error.kind() {
+            ParseErrorKind::String(_) => "Invalid string (check its quotes and backslashes)".into(),
+            ParseErrorKind::Custom(_) => "Invalid value".into(),
+            kind => kind.to_string(),
+        };
+        anyhow!("{problem} at line {} column {}", error.line_display(), error.column_display())
+    })
 }
 
 /// Reads an entry field by field, because serde's own errors quote values, which may be secret.

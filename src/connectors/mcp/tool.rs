@@ -4,7 +4,7 @@ use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ResourceContents, To
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::settings::Exempt;
+use super::{parameters::Aliases, settings::Exempt};
 use crate::base::without_invisible;
 
 /// Providers refuse a request with more tools, or with a longer name.
@@ -25,6 +25,7 @@ pub struct RemoteTool {
     pub is_exempt: bool,
     /// A server's claim to change nothing counts only for a tool that the operator exempted.
     pub is_read_only: bool,
+    parameters: Aliases,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,6 +35,11 @@ pub struct Output {
 }
 
 impl RemoteTool {
+    /// A model's arguments as the server gets them, under its own names for the parameters.
+    pub fn arguments(&self, written: JsonObject) -> JsonObject {
+        self.parameters.restore(written)
+    }
+
     pub(super) fn from_listing(server: &str, mut listed: Vec<Tool>, exempt: &Exempt) -> Vec<Self> {
         // A fixed order keeps the provider's prompt cache warm.
         listed.sort_by(|one, other| one.name.cmp(&other.name));
@@ -41,11 +47,13 @@ impl RemoteTool {
         let tools = listed.into_iter().take(MAX_TOOLS).map(|tool| {
             let is_exempt = exempt.covers(&tool.name);
             let claims_read_only = tool.annotations.and_then(|hints| hints.read_only_hint);
+            let (schema, parameters) = Aliases::apply(plain_object(&tool.input_schema));
             Self {
                 alias: alias(server, &tool.name),
                 name: tool.name.into_owned(),
                 description: bounded(&tool.description.unwrap_or_default(), MAX_DESCRIPTION_CHARS),
-                schema: plain_object(&tool.input_schema),
+                schema,
+                parameters,
                 is_exempt,
                 is_read_only: is_exempt && claims_read_only == Some(true),
             }
@@ -69,7 +77,7 @@ fn alias(server: &str, tool: &str) -> String {
 
 /// Providers want an object at the top, with no alternatives. Those are merged into one set of
 /// fields, and the server goes on checking the combination.
-fn plain_object(schema: &JsonObject) -> Value {
+fn plain_object(schema: &JsonObject) -> JsonObject {
     let mut schema = schema.clone();
     let fields_of = |schema: Option<&Value>| schema.and_then(Value::as_object).cloned();
     let mut fields = fields_of(schema.get("properties")).unwrap_or_default();
@@ -84,7 +92,7 @@ fn plain_object(schema: &JsonObject) -> Value {
     schema.shift_remove("$schema");
     schema.insert("type".to_owned(), json!("object"));
     schema.insert("properties".to_owned(), Value::Object(fields));
-    Value::Object(schema)
+    schema
 }
 
 impl Output {

@@ -15,7 +15,7 @@ use crate::{
         run::{Progress, Work},
         services::Services,
     },
-    llm::{ModelError, Reply, Request, Usage},
+    llm::{ModelError, ModelFailure, Reply, Request, Usage},
 };
 
 /// Why an agent gave nothing to use. It reads as the end of a sentence to the person.
@@ -83,14 +83,15 @@ struct Bill<'a> {
     /// `None` if the call failed.
     usage: Option<Usage>,
     cost: Money,
+    error: Option<String>,
 }
 
 impl<'a> Bill<'a> {
     /// A provider has probably billed the `input` of a call that timed out. To charge the output as
     /// well would let an outage use up a person's day. Any other failure costs nothing.
-    fn of_failure(hold: &'a Hold, error: &ModelError, input: Money) -> Self {
-        let cost = if *error == ModelError::TimedOut { input } else { Money(0) };
-        Self { model: &hold.model, usage: None, cost }
+    fn of_failure(hold: &'a Hold, error: &ModelFailure, input: Money) -> Self {
+        let cost = if error.cause == ModelError::TimedOut { input } else { Money(0) };
+        Self { model: &hold.model, usage: None, cost, error: Some(error.for_operator()) }
     }
 }
 
@@ -148,11 +149,14 @@ pub async fn ask_once(
     let started = Instant::now();
     let answer = timeout_at(payer.deadline, Box::pin(models.complete(agent.tier, request))).await;
     let why = if answer.is_ok() { Unanswered::Unavailable } else { Unanswered::OutOfTime };
-    let answer = answer.unwrap_or(Err(ModelError::TimedOut));
+    let answer = answer.unwrap_or(Err(ModelError::TimedOut.into()));
     let bill = match &answer {
-        Ok(Reply { model, usage, .. }) => {
-            Bill { model, usage: Some(*usage), cost: budget::cost(&services.config, model, *usage) }
-        }
+        Ok(Reply { model, usage, .. }) => Bill {
+            model,
+            usage: Some(*usage),
+            cost: budget::cost(&services.config, model, *usage),
+            error: None,
+        },
         Err(error) => {
             tracing::warn!(agent = agent.name, "{error}");
             let input = Usage { output: 0, ..budget::estimate(request) };
@@ -176,9 +180,10 @@ pub async fn transcribe(work: &Work, voice: &Download) -> anyhow::Result<Option<
 
     let started = Instant::now();
     let hearing = transcriber.transcribe(&voice.bytes, voice.content_type);
-    let heard = timeout_at(work.deadline, hearing).await.unwrap_or(Err(ModelError::TimedOut));
+    let heard =
+        timeout_at(work.deadline, hearing).await.unwrap_or(Err(ModelError::TimedOut.into()));
     let bill = match &heard {
-        Ok(_) => Bill { model: &hold.model, usage: Some(Usage::default()), cost },
+        Ok(_) => Bill { model: &hold.model, usage: Some(Usage::default()), cost, error: None },
         Err(error) => {
             tracing::warn!("cannot transcribe: {error}");
             Bill::of_failure(&hold, error, cost)
@@ -192,7 +197,7 @@ async fn record(
     services: &Services,
     hold: &Hold,
     path: &str,
-    Bill { model, usage, cost }: Bill<'_>,
+    Bill { model, usage, cost, error }: Bill<'_>,
     took: Duration,
 ) -> anyhow::Result<()> {
     let failed = usage.is_none();
@@ -206,6 +211,8 @@ async fn record(
         path: path.into(),
         answered_by: model.into(),
         failed,
+        // Only a run has a page to show it on.
+        error: error.filter(|_| hold.run.is_some()),
         input_tokens: count(input),
         output_tokens: count(output),
         cache_read_tokens: count(cache_read),

@@ -125,11 +125,12 @@ pub async fn add_calls(
          stored as (
              insert into model_calls (person_id, run_id, agent, path, model, failed, input_tokens,
                  output_tokens, cache_read_tokens, cache_write_tokens, cost, milliseconds,
-                 created_at)
+                 created_at, error)
              select call.* from jsonb_to_recordset($2) as call(
                  person bigint, run uuid, agent text, path text, answered_by text, failed boolean,
                  input_tokens integer, output_tokens integer, cache_read_tokens integer,
-                 cache_write_tokens integer, cost bigint, milliseconds integer, at timestamptz),
+                 cache_write_tokens integer, cost bigint, milliseconds integer, at timestamptz,
+                 error text),
              lateral (select from people where id = person for key share skip locked) payer)",
         Json(entries) as _,
         Json(calls) as _,

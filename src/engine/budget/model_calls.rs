@@ -27,6 +27,8 @@ pub struct ModelCall {
     /// The model that answered, which may not be the one that the hold was for.
     pub answered_by: String,
     pub failed: bool,
+    /// For the operator alone. It may quote the person.
+    pub error: Option<String>,
     pub input_tokens: i32,
     pub output_tokens: i32,
     pub cache_read_tokens: i32,

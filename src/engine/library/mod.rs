@@ -18,7 +18,6 @@ use crate::{
     base::{
         Tag,
         config::{self, Config},
-        without_nul,
     },
     features::skills::Skill,
 };
@@ -128,7 +127,7 @@ fn read_bounded(path: &Path) -> anyhow::Result<String> {
     let file = fs::metadata(path)?;
     ensure!(file.is_file(), "it is not a file");
     ensure!(file.len() <= MAX_FILE_BYTES, "it is over {} kB", MAX_FILE_BYTES / 1000);
-    Ok(without_nul(&config::read_text(path)?))
+    Ok(config::read_text(path)?)
 }
 
 /// A directory's entries in order, without hidden ones such as `.git` and macOS's `._` files.

@@ -22,9 +22,11 @@ pub async fn keep_pruning(services: &Services) {
     let rules = [
         (Records::Media, media),
         (Records::Journals, journals),
+        (Records::ProviderErrors, journals),
         // Messages first: what follows are the other places that quote them.
         (Records::Messages, messages),
         (Records::Runs, messages),
+        (Records::ProviderErrors, messages),
         (Records::Receipts, messages),
         (Records::Approvals, messages),
         (Records::LongAnswers, messages),

@@ -9,6 +9,8 @@ use crate::db::Conn;
 pub enum Records {
     Media,
     Journals,
+    /// What providers said of failed model calls. The calls themselves stay.
+    ProviderErrors,
     Messages,
     /// Finished runs, with their requests and steps, once none of their messages is left.
     Runs,
@@ -40,6 +42,14 @@ pub async fn prune(
             "delete from journal using runs
              where (run_id, path) in (select run_id, path from journal order by run_id limit $2)
                and runs.id = run_id and state <> 'open' and said_at < $1",
+            before,
+            limit
+        ),
+        Records::ProviderErrors => sqlx::query!(
+            "update model_calls set error = null where id in (
+                 select id from model_calls where error is not null
+                 and not exists(select from runs where id = run_id and said_at >= $1)
+                 limit $2 for no key update skip locked)",
             before,
             limit
         ),

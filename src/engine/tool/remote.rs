@@ -65,7 +65,7 @@ impl AnyTool for Remote {
 
     async fn propose(&self, call: &Call<'_>, args: &Value) -> ActionResult<Proposal> {
         // Sorted, so that the stored arguments are worded as they were when the person was asked.
-        let mut sorted = Value::Object(fields(args)?);
+        let mut sorted = Value::Object(self.tool.arguments(fields(args)?));
         sorted.sort_all_objects();
         let written = sorted.to_string();
         // Even a read sends its arguments out, so another source's words must not choose them.

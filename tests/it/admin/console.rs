@@ -216,3 +216,17 @@ async fn a_generated_page_cannot_use_the_operators_session() {
     browser.sees("stopped").await;
     assert_eq!(Api(&world).each("/people", "id").await, [1]);
 }
+
+#[tokio::test]
+async fn a_failed_call_shows_the_providers_words_as_text() {
+    let world = in_real_time().await;
+    world.model.say([Say::error(400, MARKUP)]);
+    world.ann().ask(ERRANDS).await;
+    let browser = signed_in(&world, Screen::Desktop).await;
+
+    let run = Api(&world).first("/runs").await;
+    browser.run(&format!("location.hash = '#/runs/{run}'")).await;
+    browser.click(".timeline [data-key=classify] summary").await;
+
+    browser.sees(&format!("The provider said: {MARKUP}")).await;
+}

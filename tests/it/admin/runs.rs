@@ -1,7 +1,7 @@
 //! Why it said that, and retrying or stopping a run.
 
 use super::*;
-use crate::support::model::Gate;
+use crate::support::model::{API_KEY, Gate};
 
 #[tokio::test]
 async fn a_run_shows_its_plan_calls_tokens_cost_and_messages() {
@@ -83,4 +83,22 @@ async fn a_cancelled_run_does_no_more_and_what_it_did_is_not_redone_unasked() {
     world.settle().await;
     assert_eq!(api.each("/lists", "text").await, ["milk"]);
     assert_eq!(api.each("/audit", "action").await, ["run.retry", "run.cancel"]);
+}
+
+#[tokio::test]
+async fn a_providers_own_words_reach_the_runs_page_and_go_with_the_person() {
+    let world = World::start().await;
+    let api = Api(&world);
+    for (status, words) in [(400, "Verify your organisation"), (403, "Not offered in your region")]
+    {
+        world.model.say([Say::error(status, &format!("{words} for {API_KEY}."))]);
+        let told = world.ann().ask(ERRANDS).await;
+
+        let run = api.get(&format!("/runs/{}", api.first("/runs").await)).await;
+        let error = run["calls"][0]["error"].as_str().unwrap();
+        assert!(error.ends_with(&format!("The provider said: {words} for [key].")), "{error}");
+        assert!(!told.contains(words), "{told}");
+    }
+    sqlx::query("delete from people").execute(world.pool()).await.unwrap();
+    assert_eq!(world.count("select count(error) from model_calls").await, 0);
 }

@@ -203,3 +203,27 @@ async fn a_voice_note_that_cannot_be_heard_is_asked_for_in_type() {
     assert_eq!(send(&world, "", &[("audio/amr", b"#!AMR\n")]).await, ANSWER);
     assert_eq!(world.model.requests().len(), 0);
 }
+
+#[tokio::test]
+async fn a_voice_notes_format_is_taken_from_its_bytes() {
+    let world = with_transcription().await;
+    world.model.hear("hello");
+    for (start, extension) in [
+        (&b"ID3\x04"[..], "mp3"),
+        (b"\xff\xfb\x90", "mp3"),
+        (b"\xff\xe3\x18", "mp3"),
+        (b"fLaC", "flac"),
+        (b"RIFF\0\0\0\0WAVE", "wav"),
+        (b"\0\0\0\x18ftypM4A ", "m4a"),
+        (b"\0\0\0\x18ftypisom", "m4a"),
+        (b"\0\0\0\x18ftyp3gp4", "m4a"),
+        (b"\x1a\x45\xdf\xa3\x9f\x42\x82\x84webm", "webm"),
+        (b"OggS %PDF-", "ogg"),
+    ] {
+        let before = world.model.recordings().len();
+        send(&world, "", &[("audio/basic", &[start, &[0; 300]].concat())]).await;
+        let form = String::from_utf8_lossy(&world.model.recordings()[before]).into_owned();
+        assert!(form.contains(&format!("voice.{extension}")), "{start:?}");
+        world.advance(chrono::TimeDelta::hours(1)).await;
+    }
+}

@@ -27,11 +27,13 @@ async fn within(world: &World, text: &str, wanted: &str, most_calls: usize, most
 
 #[tokio::test]
 async fn everyday_requests_stay_within_their_calls_and_bytes() {
-    for wire in Wire::BOTH {
+    for wire in Wire::ALL {
         let mut desk = Desk::google().await;
         desk.world.settings.retain(|name, _| !name.starts_with("ANTHROPIC"));
         let settings = desk.world.model.settings(wire);
-        desk.world.settings.extend(settings.map(|(name, value)| (name.to_owned(), value)));
+        desk.world
+            .settings
+            .extend(settings.into_iter().map(|(name, value)| (name.to_owned(), value)));
         desk.world.restart().await;
         desk.diary.create(&new_event("Soccer", timed("2027-03-09 16:00", 60))).await;
         let world = &desk.world;

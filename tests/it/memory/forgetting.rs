@@ -217,3 +217,20 @@ async fn an_unanswered_question_about_undoing_gives_no_forgotten_fact_away() {
     assert_eq!(world.count(left).await, 0);
     assert_eq!(tables_with(&world, "side gate").await, [""; 0]);
 }
+
+#[tokio::test]
+async fn a_providers_error_that_quotes_a_fact_is_erased_with_it() {
+    let mut world = World::start().await;
+    remember(&world, "news", GATE_CODE).await;
+    world.model.say([Say::error(400, "Invalid input near 'keypad by'")]);
+    world.ann().ask("hello").await;
+    world.model.say([Say::error(400, "Invalid input near 'quokka'")]);
+    world.phone(BOB).ask("hello").await;
+    forget(&world, 1).await;
+    assert!(tables_with(&world, "keypad").await.contains(&"public.model_calls".to_owned()));
+
+    a_day_later(&mut world).await;
+
+    assert_eq!(tables_with(&world, "keypad").await, [""; 0]);
+    assert_eq!(tables_with(&world, "quokka").await, ["public.model_calls"]);
+}

@@ -1,9 +1,11 @@
 //! What each provider is sent.
 
 use serde_json::json;
-use textaide::llm::{Media, Message, ModelError, Request, Stop, Tier, Transcriber};
+use textaide::llm::{Media, Message, ModelError, Request, Stop, Tier, ToolSpec, Transcriber};
 
-use super::{DIALECTS, answer_calls, models, question, question_with_a_tool, settings};
+use super::{
+    DIALECTS, ON_RESPONSES, answer_calls, models, question, question_with_a_tool, settings,
+};
 use crate::support::model::{FakeModel, REASONING, Say};
 
 #[tokio::test]
@@ -31,7 +33,8 @@ async fn every_dialect_carries_a_tool_conversation_through_storage() {
         assert_eq!(requests.len(), 3, "{model} refused a request");
         assert_eq!(requests[2].tool_results()[2].content, "milk");
         let echoes = requests[2].body.to_string().matches(REASONING).count();
-        let thinks_aloud = model.contains("sonnet") || model.contains("kimi");
+        let thinks_aloud =
+            model.contains("sonnet") || model.contains("kimi") || model == ON_RESPONSES;
         assert_eq!(echoes, if thinks_aloud { 2 } else { 0 }, "{model}");
     }
 }
@@ -61,6 +64,28 @@ async fn thinking_that_no_longer_fits_its_history_is_dropped() {
     let requests = fake.requests();
     assert!(requests[1].refused.is_some());
     assert!(!requests[2].body.to_string().contains(REASONING));
+}
+
+#[tokio::test]
+async fn thinking_from_before_the_tools_changed_is_left_out_and_later_thinking_is_kept() {
+    let one_tool = question_with_a_tool().tools;
+    let other = ToolSpec { name: "other".into(), ..(*one_tool[0]).clone() };
+    let two_tools = vec![one_tool[0].clone(), other.into()];
+    for (offers, thoughts) in [
+        ([&one_tool, &two_tools, &two_tools], [0, 0, 1]),
+        ([&two_tools, &one_tool, &two_tools], [0, 0, 0]),
+    ] {
+        let fake = FakeModel::start().await;
+        fake.say([Say::call("read_list", json!({}))]);
+        let (models, mut request) = (models(&fake, &[]), question());
+        for tools in offers {
+            request.tools = tools.clone();
+            let reply = models.complete(Tier::Main, &request).await.unwrap();
+            answer_calls(&mut request, &reply, "milk");
+        }
+        let sent = fake.requests().into_iter().map(|seen| seen.body.to_string());
+        assert_eq!(sent.map(|body| body.matches(REASONING).count()).collect::<Vec<_>>(), thoughts);
+    }
 }
 
 #[tokio::test]
@@ -98,7 +123,7 @@ async fn the_system_prompt_is_cached_and_so_is_a_conversation_with_tools() {
 
 #[tokio::test]
 async fn only_a_model_that_thinks_first_gets_room_for_it() {
-    for (model, budget) in DIALECTS.into_iter().zip([1536, 512, 1536, 512, 512, 512]) {
+    for (model, budget) in DIALECTS.into_iter().zip([1536, 512, 1536, 512, 512, 512, 1536]) {
         let fake = FakeModel::start().await;
         models(&fake, &[("MODEL", model)]).complete(Tier::Fast, &question()).await.unwrap();
         assert_eq!(fake.requests()[0].max_tokens, budget, "{model}");
@@ -158,6 +183,9 @@ async fn a_voice_note_is_transcribed_unless_its_format_is_unsupported() {
 
     let heard = transcriber.transcribe(b"OggS", "audio/ogg; codecs=opus").await;
     assert_eq!(heard.as_deref(), Ok("Call Jo at five."));
-    assert_eq!(transcriber.transcribe(b"#!AMR", "audio/amr").await, Err(ModelError::MediaRefused));
+    assert_eq!(
+        transcriber.transcribe(b"#!AMR", "audio/amr").await,
+        Err(ModelError::MediaRefused.into())
+    );
     assert_eq!(fake.recordings().len(), 1);
 }

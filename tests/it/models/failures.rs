@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::json;
 use textaide::llm::{ModelError, Tier};
 
-use super::{DIALECTS, answer_calls, models, question, question_with_a_tool};
+use super::{DIALECTS, ON_RESPONSES, answer_calls, models, question, question_with_a_tool};
 use crate::support::model::{FakeModel, REASONING, Say};
 
 const FALLBACK: (&str, &str) = ("FALLBACK_MODEL", "openai/local");
@@ -40,11 +40,12 @@ async fn each_failure_is_named_and_retried_only_if_that_can_help() {
         (Say::raw("[]"), ModelError::Malformed, 1),
         (Say::text("x".repeat(9 << 20)), ModelError::Malformed, 1),
     ] {
-        for model in ["anthropic/claude-sonnet-5-6", "openai/local"] {
+        for model in ["anthropic/claude-sonnet-5-6", "openai/local", ON_RESPONSES] {
             let fake = FakeModel::start().await;
             fake.say([say.clone()]);
             let outcome =
                 models(&fake, &[("MODEL", model)]).complete(Tier::Main, &question()).await;
+            let outcome = outcome.map_err(|failure| failure.cause);
             assert_eq!((outcome, fake.requests().len()), (Err(error.clone()), attempts), "{model}");
         }
     }
@@ -55,7 +56,7 @@ async fn a_model_that_hangs_times_out() {
     let fake = FakeModel::start().await;
     fake.say([Say::hang()]);
     let models = models(&fake, &[]).within(Duration::from_secs(2));
-    assert_eq!(models.complete(Tier::Main, &question()).await, Err(ModelError::TimedOut));
+    assert_eq!(models.complete(Tier::Main, &question()).await, Err(ModelError::TimedOut.into()));
 }
 
 #[tokio::test]
@@ -80,6 +81,7 @@ async fn when_both_models_fail_the_first_error_is_reported() {
     let fake = FakeModel::start().await;
     fake.say([Say::status(401), Say::status(404)]);
     let outcome = models(&fake, &[FALLBACK]).complete(Tier::Main, &question()).await;
+    let outcome = outcome.map_err(|failure| failure.cause);
     assert_eq!((outcome, fake.requests().len()), (Err(ModelError::BadKey), 2));
 }
 

@@ -92,6 +92,41 @@ async fn both_revisions_work_over_http_with_names_and_schemas_that_models_accept
 }
 
 #[tokio::test]
+async fn parameter_names_that_providers_refuse_get_aliases_and_the_server_gets_its_own() {
+    let long = "x".repeat(65);
+    let row = json!({"type": "object", "properties": {"@odata.type": {"type": "string"}}});
+    let fields = json!({
+        "$top": {"type": "integer"}, "top": {"$ref": "#/properties/$top"},
+        "天気": {"description": "Weather"}, "気温": {}, &long: {}, "rows[]": {"items": row},
+    });
+    let schema = json!({"type": "object", "properties": fields, "required": ["$top", "top"]});
+    let listing = json!({"name": "query", "inputSchema": schema});
+    let http = HttpServer::with_more_tools(Protocol::Current, vec![listing]).await;
+    let servers = start(json!({"notes": http.entry()}));
+    let server = &servers.all()[0];
+
+    let schema = connected(server).await.tools[2].schema.clone();
+    let names: Vec<_> = schema["properties"].as_object().unwrap().keys().collect();
+    let [top, plain, weather, warmth, short, rows] = names[..] else { panic!("{names:?}") };
+    let kind = schema["properties"][rows]["items"]["properties"].as_object().unwrap().keys().next();
+    for name in names.iter().copied().chain(kind) {
+        let is_allowed = |c: char| c.is_ascii_alphanumeric() || "_.-".contains(c);
+        assert!(name.len() <= 64 && name.chars().all(is_allowed), "{name}");
+    }
+    assert_eq!(schema["required"], json!([top, "top"]));
+    assert_eq!(schema["properties"]["top"]["$ref"], format!("#/properties/{top}"));
+    assert_eq!(schema["properties"][weather]["description"], "(天気) Weather");
+
+    let input =
+        json!({top: 1, plain: 2, weather: 3, warmth: 4, short: 5, rows: [{kind.unwrap(): "$top"}]});
+    let got = json!({"$top": 1, "top": 2, "天気": 3, "気温": 4, long: 5, "rows[]": [{"@odata.type": "$top"}]});
+    assert_eq!(call(server, "query", input).await.unwrap().text, format!("Saved {got}"));
+    for both in [json!({top: 1, "$top": 2}), json!({"$top": 2, top: 1})] {
+        assert_eq!(call(server, "query", both).await.unwrap().text, r#"Saved {"$top":1}"#);
+    }
+}
+
+#[tokio::test]
 async fn a_server_that_goes_down_is_noticed_and_reconnected() {
     let http = HttpServer::start(Protocol::Current).await;
     let servers = start(json!({"notes": http.entry()}));
@@ -162,8 +197,16 @@ async fn the_file_loads_however_it_was_saved_and_a_broken_one_is_refused() {
     for bytes in encodings(text) {
         assert_eq!(start_from(&bytes).unwrap().all()[0].name, "天気");
     }
-    for (text, problem) in [("{\"mcpServers\": {:}}", "line 1"), ("[]", "no mcpServers")] {
+    for (text, problem) in [
+        ("{\"mcpServers\": {:}}", "line 1 column 17"),
+        ("/* a\nb */ {\n  \"token\": hunter2}", "line 3 column 12"),
+        ("{\"token\": \"hunter2\" \"next\": 1}", "line 1"),
+        ("{\n\"token\": \"hunter2\\ud800\"}", "line 2"),
+        ("[]", "no mcpServers"),
+    ] {
         let error = start_from(text.as_bytes()).err().unwrap();
-        assert!(format!("{error:#}").contains(problem), "{error:#}");
+        let error = format!("{error:#}");
+        assert!(error.contains(problem), "{error}");
+        assert!(!error.contains("hunter2") && !error.to_lowercase().contains("d800"), "{error}");
     }
 }

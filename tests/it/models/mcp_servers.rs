@@ -50,14 +50,20 @@ struct Notes {
     protocol: Protocol,
     is_down: AtomicBool,
     stalls: AtomicBool,
+    more_tools: Vec<Value>,
     saw_handshake: AtomicBool,
     calls: Mutex<Vec<String>>,
 }
 
 impl HttpServer {
     pub async fn start(protocol: Protocol) -> Self {
+        Self::with_more_tools(protocol, Vec::new()).await
+    }
+
+    pub async fn with_more_tools(protocol: Protocol, more_tools: Vec<Value>) -> Self {
         let notes = Arc::new(Notes {
             protocol,
+            more_tools,
             is_down: false.into(),
             stalls: false.into(),
             saw_handshake: false.into(),
@@ -138,11 +144,12 @@ impl ServerHandler for Notes {
             {"properties": {"text": {"type": "string"}}},
             {"properties": {"id": {"type": "integer"}}},
         ]});
-        let tools = json!([
-            {"name": "notes.add", "description": "Adds a note.", "inputSchema": either},
-            {"name": "notes_add", "inputSchema": {"type": "object"}},
-        ]);
-        Ok(ListToolsResult::with_all_items(serde_json::from_value(tools).unwrap()))
+        let mut tools = vec![
+            json!({"name": "notes.add", "description": "Adds a note.", "inputSchema": either}),
+            json!({"name": "notes_add", "inputSchema": {"type": "object"}}),
+        ];
+        tools.extend(self.more_tools.clone());
+        Ok(ListToolsResult::with_all_items(serde_json::from_value(tools.into()).unwrap()))
     }
 
     async fn call_tool(

@@ -4,7 +4,9 @@ mod conversations;
 mod failures;
 mod mcp_client;
 pub mod mcp_servers;
+mod provider_messages;
 mod replies;
+mod responses;
 mod schemas;
 mod selection;
 mod skill_files;
@@ -18,18 +20,23 @@ use textaide::{
 use crate::support::model::{FakeModel, Wire};
 
 /// One model of each dialect.
-const DIALECTS: [&str; 6] = [
+const DIALECTS: [&str; 7] = [
     "anthropic/claude-sonnet-5-6",
     "anthropic/claude-haiku-4-5",
     "openai/gpt-6.1-terra",
     "openai/gpt-4o-mini",
     "openai/qwen3:8b",
     "openai/moonshotai/kimi-k2",
+    ON_RESPONSES,
 ];
+/// It takes tools only on the Responses API, so naming it selects that.
+const ON_RESPONSES: &str = "openai/gpt-6.2-sol";
 
 /// Both providers at the fake, and then `more`.
 fn settings(fake: &FakeModel, more: &[(&'static str, &str)]) -> ModelSettings {
-    let both = Wire::BOTH.into_iter().flat_map(|wire| fake.settings(wire));
+    let on_responses = more.iter().any(|(_, value)| *value == ON_RESPONSES);
+    let openai = if on_responses { Wire::Responses } else { Wire::OpenAi };
+    let both = [Wire::Anthropic, openai].into_iter().flat_map(|wire| fake.settings(wire));
     let more = more.iter().map(|(name, value)| (*name, (*value).to_owned()));
     Config::from_pairs(both.chain(more)).unwrap().models
 }

@@ -1,12 +1,12 @@
 //! Which models the settings choose, and what their providers say of them.
 
 use textaide::{
-    base::config::Config,
+    base::config::{Config, Provider, WireFormat},
     llm::{Lifecycle, ModelError, Models, Tier},
 };
 
-use super::models;
-use crate::support::model::FakeModel;
+use super::{models, question};
+use crate::support::model::{FakeModel, ORGANISATION_KEY, WORKSPACE_ID};
 
 fn chosen(settings: &[(&str, &str)]) -> Option<String> {
     let config = Config::from_pairs(settings.iter().copied()).unwrap();
@@ -46,8 +46,54 @@ async fn a_lifecycle_lookup_finds_retirements_and_wrong_keys_without_a_model_cal
 
     let found = models(&fake, &settings).lifecycles().await;
 
-    let states: Vec<_> = found.into_iter().map(|(_, state)| state).collect();
+    let states: Vec<_> = found.into_iter().map(|(_, state)| state.map_err(|it| it.cause)).collect();
     let deprecated = Lifecycle::Deprecated { retires_on: "2027-01-22".parse().ok() };
     assert_eq!(states, [Ok(deprecated), Ok(Lifecycle::Retired), Err(ModelError::BadKey)]);
     assert!(fake.requests().is_empty());
+}
+
+#[test]
+fn openais_own_host_gets_the_responses_api_and_other_servers_chat_completions() {
+    for (url, chosen, format) in [
+        ("", "", WireFormat::Responses),
+        ("https://API.openai.com/v1", "", WireFormat::Responses),
+        ("https://eu.api.openai.com/v1/", "", WireFormat::Responses),
+        ("https://api.openai.com.example/v1", "", WireFormat::ChatCompletions),
+        ("http://127.0.0.1:11434/v1", "", WireFormat::ChatCompletions),
+        ("http://127.0.0.1:4000/v1", "Responses", WireFormat::Responses),
+        ("", "chat", WireFormat::ChatCompletions),
+    ] {
+        let pairs =
+            [("OPENAI_API_KEY", "key"), ("OPENAI_BASE_URL", url), ("OPENAI_API_FORMAT", chosen)];
+        let models = Config::from_pairs(pairs).unwrap().models;
+        assert_eq!(models.format(Provider::OpenAi), format, "{url} {chosen}");
+        assert_eq!(models.format(Provider::Anthropic), WireFormat::Messages);
+    }
+}
+
+#[tokio::test]
+async fn a_shutdown_date_ends_an_openai_model() {
+    let fake = FakeModel::start().await;
+    let settings = [
+        ("MODEL", "openai/gpt-6.1-terra"),
+        ("FAST_MODEL", "openai/gpt-5-mini"),
+        ("FALLBACK_MODEL", "openai/gpt-4.1-nano"),
+    ];
+    let found = models(&fake, &settings).lifecycles().await;
+
+    let states: Vec<_> = found.into_iter().map(|(_, state)| state.unwrap()).collect();
+    let ending = Lifecycle::Deprecated { retires_on: "2099-02-26".parse().ok() };
+    assert_eq!(states, [Lifecycle::Active, ending, Lifecycle::Retired]);
+}
+
+#[tokio::test]
+async fn a_key_that_spans_workspaces_works_once_one_is_named() {
+    let fake = FakeModel::start().await;
+    let key = ("ANTHROPIC_API_KEY", ORGANISATION_KEY);
+    let refused = models(&fake, &[key]).complete(Tier::Main, &question()).await;
+    assert_eq!(refused.unwrap_err().cause, ModelError::WorkspaceNeeded);
+
+    let models = models(&fake, &[key, ("ANTHROPIC_WORKSPACE_ID", WORKSPACE_ID)]);
+    assert_eq!(models.complete(Tier::Main, &question()).await.unwrap().text, "Hello.");
+    assert_eq!(models.lifecycles().await[0].1, Ok(Lifecycle::Active));
 }

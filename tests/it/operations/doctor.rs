@@ -6,7 +6,7 @@ use super::shell::{Ended, Shell};
 use crate::support::{
     World,
     google::FakeGoogle,
-    model::Say,
+    model::{API_KEY, FakeModel, ORGANISATION_KEY, Say, Wire},
     telegram::FakeTelegram,
     twilio::{AUTH_TOKEN, serve},
 };
@@ -65,6 +65,7 @@ async fn each_failure_names_its_fix() {
     for (name, value, failing, fix) in [
         ("DATABASE_URL", no_database.as_str(), &["database"][..], "Check DATABASE_URL"),
         ("ANTHROPIC_API_KEY", "sk-wrong", &["model"], "Check ANTHROPIC_API_KEY"),
+        ("ANTHROPIC_API_KEY", ORGANISATION_KEY, &["model"], "Set ANTHROPIC_WORKSPACE_ID"),
         ("MODEL", "anthropic/claude-sonnet-4-20250514", &["model"], "Name a current model"),
         ("TWILIO_AUTH_TOKEN", "wrong", &["twilio", "webhook"], "Copy TWILIO_ACCOUNT_SID"),
         ("TWILIO_PHONE_NUMBER", "+15550109999", &["webhook"], "one of its numbers"),
@@ -92,5 +93,29 @@ async fn what_works_but_is_probably_not_meant_gets_a_warning() {
 
     for warning in ["Write ALLOWED_SENDERS", "retires on 2027-01-22", "novel has no price"] {
         assert!(report.contains(warning), "{report}");
+    }
+}
+
+#[tokio::test]
+async fn a_providers_own_words_are_shown_without_the_key() {
+    let model = FakeModel::start().await;
+    model.say([Say::error(400, &format!("Key {API_KEY} needs a verified organisation."))]);
+    for wire in Wire::ALL {
+        let report = Shell::new().with(model.settings(wire)).run(&["doctor"]).await;
+        report.failed_with("The provider said: Key [key] needs a verified organisation.");
+    }
+}
+
+#[tokio::test]
+async fn the_end_of_a_transcription_model_is_announced() {
+    let model = FakeModel::start().await;
+    model.say([Say::call("ring_bell", json!({"times": 2}))]);
+    let shell = Shell::new().with(model.settings(Wire::Responses));
+    let shell = shell.with([("TRANSCRIPTION_MODEL", "whisper-1")]);
+
+    let report = shell.run(&["doctor"]).await.succeeded().out;
+
+    for words in ["called a tool", "whisper-1 retires on 2099-02-26", "in TRANSCRIPTION_MODEL"] {
+        assert!(report.contains(words), "{report}");
     }
 }

@@ -20,16 +20,35 @@ fn every_encoding_and_line_ending_reads_the_same() {
     let marked = format!("\u{feff}{text}");
     let utf16 =
         |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
-    let forms: [Vec<u8>; 6] = [
+    let forms: [Vec<u8>; 4] = [
         text.into(),
         marked.clone().into(),
         utf16(&marked, u16::to_le_bytes),
         utf16(&marked, u16::to_be_bytes),
-        utf16(text, u16::to_le_bytes),
-        b"A=caf\xe9\r\nB=2\r\nC=3".into(),
     ];
     for bytes in forms {
         assert_eq!(settings(&saved(&bytes)), ["A=café", "B=2", "C=3"], "{bytes:?}");
+    }
+}
+
+#[test]
+fn a_file_whose_encoding_would_be_a_guess_is_refused_with_the_cause() {
+    let unmarked = |bytes: fn(u16) -> [u8; 2]| "A=hunter2".encode_utf16().flat_map(bytes).collect();
+    let forms: [(Vec<u8>, &str); 5] = [
+        (unmarked(u16::to_le_bytes), "UTF-16 without a byte-order mark"),
+        (unmarked(u16::to_be_bytes), "UTF-16 without a byte-order mark"),
+        (b"A=hunter2\r\nB=caf\xe9".into(), "line 2 is not valid UTF-8, and may be in Windows-1252"),
+        (b"A=hunter2\rB=2\rC=\x93\x8c\x8b\x9e".into(), "line 3 is not valid UTF-8"),
+        (b"\xff\xfeA\0=\0\0\xd8".into(), "line 1 is not valid UTF-16LE"),
+    ];
+    for (bytes, cause) in forms {
+        let refusal = anyhow::Error::from(env_file::read(saved(bytes).path()).unwrap_err());
+        let refusal = format!("{refusal:#}");
+        assert!(
+            refusal.contains(cause) && refusal.ends_with("save the file as UTF-8"),
+            "{refusal}"
+        );
+        assert!(!refusal.contains("hunter2"));
     }
 }
 

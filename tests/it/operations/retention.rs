@@ -1,7 +1,7 @@
 use chrono::TimeDelta;
 use serde_json::json;
 
-use crate::support::{ANN, World, scripts::one_call, until};
+use crate::support::{ANN, World, model::Say, scripts::one_call, until};
 
 const PHOTO: (&str, &[u8]) = ("image/jpeg", b"\xff\xd8\xff\xe0 a photo");
 
@@ -9,7 +9,7 @@ const PHOTO: (&str, &[u8]) = ("image/jpeg", b"\xff\xd8\xff\xe0 a photo");
 async fn a_day_in_the_life(world: &World, fact: &str) {
     world.model.script(one_call("memory-agent", "remember_fact", json!({"fact": fact})));
     world.ann().ask(&format!("do note: {fact}")).await;
-    world.model.script(|_| crate::support::model::Say::chat("Nice."));
+    world.model.script(|_| Say::chat("Nice."));
     world.ann().deliver(&world.twilio.receive_with_media(ANN, "", &[PHOTO])).await;
     world.settle().await;
 }
@@ -65,4 +65,22 @@ async fn old_messages_go_with_all_that_quotes_them_and_memory_reminders_and_cost
     assert!(world.ann().ask("/memory").await.contains("likes figs"));
     world.advance(TimeDelta::days(1)).await;
     assert_eq!(world.ann().heard_with(": buy figs").len(), 2, "the receipt and the reminder");
+}
+
+#[tokio::test]
+async fn a_providers_words_go_with_the_journal_or_with_the_messages_whichever_is_first() {
+    for setting in ["RETAIN_JOURNALS_DAYS", "RETAIN_MESSAGES_DAYS"] {
+        let mut world = World::with(&[(setting, "7")]).await;
+        for (fruit, days) in [("figs", 2), ("plums", 6)] {
+            world.model.say([Say::error(400, &format!("Cannot take: {fruit}"))]);
+            world.ann().ask(fruit).await;
+            assert!(mentions(&world, "model_calls", fruit).await > 0);
+            world.advance(TimeDelta::days(days)).await;
+        }
+        world.restart().await;
+
+        until("the words are gone", async || mentions(&world, "model_calls", "figs").await == 0)
+            .await;
+        assert!(mentions(&world, "model_calls", "plums").await > 0);
+    }
 }

@@ -50,6 +50,8 @@ fn a_wrong_setting_is_refused_by_its_name() {
         ("MODEL", "claude-sonnet-5-6"),
         ("MODEL", "anthropic/without-a-key"),
         ("MCP_CONFIG", "/no/such/file.json"),
+        ("OPENAI_API_FORMAT", "completions"),
+        ("ANTHROPIC_WORKSPACE_ID", "My workspace"),
         ("LOG_FORMAT", "xml"),
         ("ALLOW_PRIVATE_HOSTS", "maybe"),
         ("SECRET_KEY", "nul\0byte"),

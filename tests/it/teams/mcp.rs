@@ -252,3 +252,28 @@ async fn the_file_loads_however_it_was_saved_and_a_broken_one_stops_start_up_by_
     let error = Box::pin(Service::start(config, Clock::default())).await.err().unwrap();
     assert_holds(&format!("{error:#}"), &["MCP_CONFIG", "line 2"]);
 }
+
+#[tokio::test]
+async fn a_tool_with_a_parameter_that_anthropic_refuses_works_and_is_approved_by_its_own_name() {
+    for name in ["$top", "page[size]"] {
+        let schema = json!({"type": "object", "properties": {name: {"type": "integer"}}});
+        let listing = json!({"name": "query", "inputSchema": schema});
+        let notes = HttpServer::with_more_tools(Protocol::Current, vec![listing]).await;
+        let world = with_servers(json!({"notes": notes.entry()})).await;
+        world.model.script(|seen| match seen.role() {
+            Role::Classifier => Say::work("On it."),
+            Role::Planner => Say::plan(&[("mcp-notes", "Query", &[])]),
+            _ => {
+                let at = seen.tools.iter().position(|tool| tool == "notes__query").unwrap();
+                let fields = seen.body["tools"][at]["input_schema"]["properties"].as_object();
+                let offered = fields.unwrap().keys().next().unwrap();
+                call_then_done(seen, "notes__query", json!({offered: 5}))
+            }
+        });
+        let arguments = json!({name: 5});
+        let question = world.ann().ask("the last five notes").await;
+        assert_holds(&question, &[&format!("Call query on notes with {arguments}")]);
+        let answer = world.ann().ask(&format!("OK {}", approval_code(&question))).await;
+        assert_holds(&answer, &[&format!("Saved {arguments}")]);
+    }
+}

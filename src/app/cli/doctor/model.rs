@@ -5,14 +5,18 @@ use serde_json::json;
 use super::finding::{Finding, Subject, Verdict};
 use crate::{
     base::config::{Config, Price},
-    llm::{Lifecycle, Message, ModelError, Models, Request, Tier, ToolSpec},
+    llm::{
+        Lifecycle, Message, ModelError, ModelFailure, Models, Request, Tier, ToolSpec, Transcriber,
+    },
 };
 
 const MODEL: Subject = Subject("model");
 const CHOOSE_ANOTHER: &str =
     "Name a current model in MODEL, FAST_MODEL or FALLBACK_MODEL, or unset it for the default.";
-const CHOOSE_WITH_TOOLS: &str =
-    "Set MODEL to one that can call tools. llama.cpp needs --jinja and a template with tools.";
+const CHOOSE_ANOTHER_TRANSCRIBER: &str =
+    "Name a current model in TRANSCRIPTION_MODEL, or unset it for the default.";
+const CHOOSE_WITH_TOOLS: &str = "Set MODEL to one that can call tools. llama.cpp needs --jinja and a template with tools. \
+     A gateway to OpenAI may need OPENAI_API_FORMAT=responses.";
 const PROBE_TOOL: &str = "ring_bell";
 
 pub async fn check(config: &Config, http: &reqwest::Client) -> Vec<Finding> {
@@ -28,12 +32,21 @@ pub async fn check(config: &Config, http: &reqwest::Client) -> Vec<Finding> {
     let lifecycles = all.lifecycles().await;
     let unpriced: Vec<_> =
         lifecycles.iter().filter_map(|(name, _)| unpriced(config, name)).collect();
-    let mut findings: Vec<_> = lifecycles.into_iter().map(standing).collect();
+    let mut findings: Vec<_> =
+        lifecycles.into_iter().map(|found| standing(found, CHOOSE_ANOTHER)).collect();
     if findings.first().is_some_and(|main| main.verdict != Verdict::Failed) {
         findings.push(calls_a_tool(&preferred.within(config.run_deadline)).await);
     }
     findings.extend(unpriced);
+    findings.extend(transcriber_ending(config, http).await);
     findings
+}
+
+/// Many transcription servers list no models, so only an announced end is reported.
+async fn transcriber_ending(config: &Config, http: &reqwest::Client) -> Option<Finding> {
+    let transcriber = Transcriber::new(&config.models, http.clone())?;
+    let lifecycle = transcriber.lifecycle().await.ok().filter(|it| *it != Lifecycle::Active)?;
+    Some(standing((transcriber.model, Ok(lifecycle)), CHOOSE_ANOTHER_TRANSCRIBER))
 }
 
 fn unpriced(config: &Config, name: &str) -> Option<Finding> {
@@ -46,14 +59,14 @@ fn unpriced(config: &Config, name: &str) -> Option<Finding> {
     })
 }
 
-fn standing((name, lifecycle): (String, Result<Lifecycle, ModelError>)) -> Finding {
+fn standing((name, lifecycle): (String, Result<Lifecycle, ModelFailure>), fix: &str) -> Finding {
     match lifecycle {
         Ok(Lifecycle::Active) => MODEL.passed(format!("{name} is available")),
         Ok(Lifecycle::Deprecated { retires_on }) => {
             let when = retires_on.map_or("soon".into(), |day| format!("on {day}"));
-            MODEL.warning(format!("{name} retires {when}"), CHOOSE_ANOTHER)
+            MODEL.warning(format!("{name} retires {when}"), fix)
         }
-        Ok(Lifecycle::Retired) => MODEL.failed(format!("{name} is retired"), CHOOSE_ANOTHER),
+        Ok(Lifecycle::Retired) => MODEL.failed(format!("{name} is retired"), fix),
         Err(error) => failure(&name, &error),
     }
 }
@@ -91,9 +104,12 @@ async fn calls_a_tool(models: &Models) -> Finding {
     }
 }
 
-fn failure(name: &str, error: &ModelError) -> Finding {
-    let fix = match error {
+fn failure(name: &str, error: &ModelFailure) -> Finding {
+    let fix = match error.cause {
         ModelError::BadKey => "Check ANTHROPIC_API_KEY or OPENAI_API_KEY.",
+        ModelError::WorkspaceNeeded => {
+            "Set ANTHROPIC_WORKSPACE_ID to the id in Anthropic's console."
+        }
         ModelError::OutOfCredit => "Add credit, or raise the limit, in the provider's console.",
         ModelError::ToolsRefused => CHOOSE_WITH_TOOLS,
         ModelError::TimedOut => "Raise RUN_DEADLINE_SECONDS, or choose a faster model.",
@@ -101,5 +117,5 @@ fn failure(name: &str, error: &ModelError) -> Finding {
         ModelError::Unreachable => "Check the network, and ANTHROPIC_BASE_URL or OPENAI_BASE_URL.",
         _ => "Check MODEL, and ANTHROPIC_BASE_URL or OPENAI_BASE_URL.",
     };
-    MODEL.failed(format!("{name}: {error}"), fix)
+    MODEL.failed(format!("{name}: {}", error.for_operator()), fix)
 }

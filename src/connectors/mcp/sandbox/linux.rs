@@ -19,7 +19,7 @@ use seccompiler::{
     SeccompRule,
 };
 
-use super::Confinement;
+use super::confinement::Confinement;
 
 /// The newest that has been tried. An older kernel applies as much of it as it knows.
 const WANTED: ABI = ABI::V9;

@@ -2,6 +2,7 @@
 //! subcommand of our own binary, which restricts itself and then becomes the server. Where the
 //! system cannot restrict it, it is not started.
 
+mod confinement;
 #[cfg(target_os = "linux")]
 mod linux;
 
@@ -21,6 +22,8 @@ use crate::base::config::{Config, create_data_dir, env_file};
 
 #[cfg(target_os = "linux")]
 use linux as system;
+
+pub use confinement::Confinement;
 
 /// The subcommand that takes [`Confinement`].
 pub const CONFINE: &str = "confine";
@@ -169,21 +172,6 @@ fn is_installed(Program { command, env: own, cwd, .. }: &Program) -> bool {
     env::split_paths(&path).any(|directory| cwd.join(directory).join(command).exists())
 }
 
-#[derive(clap::Args)]
-pub struct Confinement {
-    /// A file or directory that the program can neither read nor change
-    #[arg(long)]
-    hide: Vec<PathBuf>,
-    /// A directory that it may use although it is inside a hidden one
-    #[arg(long)]
-    own: PathBuf,
-    /// Forbid all Unix sockets, as on a kernel that cannot tell the program's own from others
-    #[arg(long)]
-    no_unix_sockets: bool,
-    program: OsString,
-    arguments: Vec<OsString>,
-}
-
 impl Confinement {
     /// Returns only if the program could not be restricted or started.
     pub fn exec(mut self) -> anyhow::Result<()> {
@@ -200,7 +188,7 @@ mod system {
         false
     }
 
-    pub fn restrict(_: &Confinement) -> anyhow::Result<()> {
+    pub fn restrict(_: &super::Confinement) -> anyhow::Result<()> {
         anyhow::bail!("this needs Linux")
     }
 }

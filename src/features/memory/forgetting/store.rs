@@ -306,6 +306,10 @@ pub async fn erase(
          blank_steps as (
              update steps set task = '', result = null where run_id = any($7::uuid[] || $3::text[]::uuid[])),
          blank_runs as (update runs set request = '' where id = any($7::uuid[] || $4::text[]::uuid[])),
+         -- A provider's message may quote too little of the fact to be matched, so all of them go.
+         no_errors as (
+             update model_calls set error = null
+             where error is not null and person_id = (select person_id from facts where id = $1)),
          no_approvals as (delete from approvals where id = any($5::text[]::bigint[])),
          no_pages as (delete from pages where id = any($6::text[]::bigint[]))
          delete from facts where id = $1",

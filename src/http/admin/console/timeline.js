@@ -35,7 +35,7 @@ function modelSpan(call) {
     details: facts(
       ["Model", call.model],
       ["Tokens", `${count(tokensIn(call))} in (${cache}), ${count(call.output_tokens)} out`],
-      ["Error", call.failed && "The provider's own words are in the log, under this run's id."],
+      ["Error", call.failed && (verbatim(call.error) || "The details are no longer kept.")],
       ["Reply", indented(call.reply)],
     ),
   };

@@ -14,6 +14,8 @@ pub struct Call {
     pub agent: String,
     pub model: String,
     pub failed: bool,
+    /// Why it failed, with the provider's own message. Kept no longer than the run's journal.
+    pub error: Option<String>,
     /// Those read from the cache and written to it excluded.
     pub input_tokens: i32,
     pub output_tokens: i32,
@@ -27,7 +29,7 @@ pub struct Call {
 pub async fn model_calls(conn: &mut Conn, run: Uuid) -> sqlx::Result<Vec<Call>> {
     sqlx::query_as!(
         Call,
-        r#"select path, agent, model, failed, input_tokens, output_tokens, cache_read_tokens,
+        r#"select path, agent, model, failed, error, input_tokens, output_tokens, cache_read_tokens,
                   cache_write_tokens, cost / 1e6::float8 as "cost_usd!", created_at as finished_at,
                   created_at - milliseconds * interval '1 millisecond' as "started_at!"
            from model_calls where run_id = $1 order by id"#,

@@ -70,7 +70,11 @@ pub(super) fn check(seen: &Seen, headers: &HeaderMap) -> Verdict {
     let has_effort = body.pointer("/output_config/effort").is_some();
     require(!has_effort || seen.model != "claude-haiku-4-5", "effort: not supported")?;
     require(body.to_string().matches("\"cache_control\":").count() <= 4, "too many cache marks")?;
-    list(&body["tools"]).iter().try_for_each(|tool| rules::tool_schema(&tool["input_schema"]))?;
+    for tool in list(&body["tools"]) {
+        rules::tool_schema(&tool["input_schema"])?;
+        let message = "Property keys should match pattern '^[a-zA-Z0-9_.-]{1,64}$'";
+        require(has_valid_property_names(&tool["input_schema"]), message)?;
+    }
 
     let messages = list(&body["messages"]);
     require(messages.last().is_some_and(|last| last["role"] == "user"), "prefill is unsupported")?;
@@ -85,6 +89,14 @@ pub(super) fn check(seen: &Seen, headers: &HeaderMap) -> Verdict {
     Ok(())
 }
 
+fn has_valid_property_names(schema: &Value) -> bool {
+    let mut fields = schema["properties"].as_object().into_iter().flatten();
+    schema.get("items").is_none_or(has_valid_property_names)
+        && fields.all(|(name, field)| {
+            rules::is_identifier(&name.replace('.', "_")) && has_valid_property_names(field)
+        })
+}
+
 fn check_block(
     block: &Value,
     seen: &Seen,
@@ -94,10 +106,9 @@ fn check_block(
     let media_type = string(&block["source"]["media_type"]);
     match block["type"].as_str().unwrap_or_default() {
         "text" => require(!string(&block["text"]).trim().is_empty(), "text must not be blank"),
-        "image" => require(
-            ["image/jpeg", "image/png", "image/gif", "image/webp"].contains(&media_type.as_str()),
-            "image: unsupported type",
-        ),
+        "image" => {
+            require(rules::IMAGE_TYPES.contains(&media_type.as_str()), "image: unsupported type")
+        }
         "document" => require(media_type == "application/pdf", "document: not a pdf"),
         "tool_use" => {
             let id = string(&block["id"]);

@@ -1,4 +1,4 @@
-//! A model provider on loopback. It speaks both wire formats, refuses what the real ones refuse,
+//! A model provider on loopback. It speaks all three wire formats, refuses what the real ones refuse,
 //! records every request and answers from a script.
 //!
 //! ```ignore
@@ -14,6 +14,7 @@
 
 mod anthropic;
 mod openai;
+mod responses;
 mod rules;
 mod say;
 mod seen;
@@ -40,6 +41,9 @@ use tokio::{net::TcpListener, sync::watch};
 use tokio_util::task::AbortOnDropHandle;
 
 pub const API_KEY: &str = "sk-fake-model-key";
+/// An Anthropic key that spans workspaces, and so works only beside [`WORKSPACE_ID`].
+pub const ORGANISATION_KEY: &str = "sk-fake-organisation-key";
+pub const WORKSPACE_ID: &str = "wrkspc_01Fake";
 /// What the fake thinks before it answers. It must never reach a person.
 pub const REASONING: &str = "(private reasoning)";
 /// The message of a scripted failure. It must never reach a person or a log.
@@ -77,6 +81,7 @@ impl FakeModel {
         });
         let api = Router::new()
             .route("/chat/completions", post(chat_completions))
+            .route("/responses", post(create_response))
             .route("/audio/transcriptions", post(transcriptions))
             .route("/models/{*name}", get(model_entry));
         let app = Router::new()
@@ -96,12 +101,13 @@ impl FakeModel {
     }
 
     /// The settings that point the service here, over one wire format.
-    pub fn settings(&self, wire: Wire) -> [(&'static str, String); 2] {
+    pub fn settings(&self, wire: Wire) -> Vec<(&'static str, String)> {
         let (key, url) = match wire {
             Wire::Anthropic => ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
-            Wire::OpenAi => ("OPENAI_API_KEY", "OPENAI_BASE_URL"),
+            Wire::OpenAi | Wire::Responses => ("OPENAI_API_KEY", "OPENAI_BASE_URL"),
         };
-        [(key, API_KEY.to_owned()), (url, self.url())]
+        let format = (wire == Wire::Responses).then(|| ("OPENAI_API_FORMAT", "responses".into()));
+        [(key, API_KEY.to_owned()), (url, self.url())].into_iter().chain(format).collect()
     }
 
     /// Replaces the script.
@@ -171,6 +177,16 @@ async fn chat_completions(
     respond(&shared, seen, verdict).await
 }
 
+async fn create_response(
+    State(shared): State<Arc<Shared>>,
+    headers: HeaderMap,
+    body: Bytes,
+) -> Response {
+    let seen = responses::read(&body);
+    let verdict = responses::check(&seen, &headers);
+    respond(&shared, seen, verdict).await
+}
+
 async fn respond(shared: &Shared, mut seen: Seen, verdict: Result<(), Refusal>) -> Response {
     let say = match verdict {
         Ok(()) => shared.script.lock().unwrap()(&seen),
@@ -190,6 +206,9 @@ async fn respond(shared: &Shared, mut seen: Seen, verdict: Result<(), Refusal>) 
             Json(anthropic::write(&seen, turn)).into_response()
         }
         (Answer::Turn(turn), Wire::OpenAi) => Json(openai::write(&seen, turn)).into_response(),
+        (Answer::Turn(turn), Wire::Responses) => {
+            Json(responses::write(&seen, turn)).into_response()
+        }
         (Answer::Error(status, message), _) => error(*status, message),
         (Answer::Raw(body), _) => body.clone().into_response(),
     };
@@ -215,6 +234,15 @@ async fn transcriptions(State(shared): State<Arc<Shared>>, body: Bytes) -> Respo
 async fn model_entry(Path(name): Path<String>, headers: HeaderMap) -> Response {
     if let Err(Refusal { status, message }) = rules::key(&headers, true) {
         return error(status, &message);
+    }
+    if name.starts_with("gpt-") || name.starts_with("whisper") {
+        let shutdown_date = match name.as_str() {
+            "gpt-4.1-nano" => Some("2026-10-23"),
+            // Far off, so that the tests outlast the real dates.
+            "whisper-1" | "gpt-5-mini" => Some("2099-02-26"),
+            _ => None,
+        };
+        return Json(json!({"id": name, "shutdown_date": shutdown_date})).into_response();
     }
     let (lifecycle, retires_at) = match name.as_str() {
         name if rules::is_retired(name) => ("retired", None),

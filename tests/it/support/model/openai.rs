@@ -1,4 +1,4 @@
-//! The fake's OpenAI face. It is OpenAI itself for a `gpt-` name, OpenRouter for a name with a
+//! The fake's chat completions face. It is OpenAI itself for a `gpt-` name, OpenRouter for a name with a
 //! slash, and otherwise a local server.
 
 use axum::http::HeaderMap;
@@ -45,14 +45,7 @@ fn items(message: &Value) -> Vec<Item> {
             });
             (!text.is_empty()).then_some(Item::Assistant(text)).into_iter().chain(calls).collect()
         }
-        "tool" => {
-            let failure = text.strip_prefix("Error: ");
-            vec![Item::Result {
-                id: string(&message["tool_call_id"]),
-                is_error: failure.is_some(),
-                content: failure.unwrap_or(&text).to_owned(),
-            }]
-        }
+        "tool" => vec![Item::unflagged_result(string(&message["tool_call_id"]), &text)],
         _ => Vec::new(),
     }
 }
@@ -74,6 +67,7 @@ pub(super) fn check(seen: &Seen, headers: &HeaderMap) -> Verdict {
             require(body.get(field).is_none(), &format!("Unsupported parameter: {field}"))?;
         }
         let reasons = body["reasoning_effort"] != "none";
+        require(reasons || !rules::always_reasons(seen), "Function tools need /v1/responses")?;
         require(!reasons || seen.tools.is_empty(), "Function tools need reasoning_effort none")?;
     } else {
         require(body.get("reasoning_effort").is_none(), "Unrecognized: reasoning_effort")?;

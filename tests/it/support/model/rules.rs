@@ -1,4 +1,4 @@
-//! The rules that both real providers enforce.
+//! The rules that the real providers share.
 
 use std::collections::HashSet;
 
@@ -6,9 +6,11 @@ use axum::http::HeaderMap;
 use serde_json::Value;
 
 use super::{
-    API_KEY, Seen, Wire,
+    API_KEY, ORGANISATION_KEY, Seen, WORKSPACE_ID, Wire,
     seen::{Item, list},
 };
+
+pub(super) const IMAGE_TYPES: [&str; 4] = ["image/jpeg", "image/png", "image/gif", "image/webp"];
 
 pub(super) struct Refusal {
     pub status: u16,
@@ -21,7 +23,7 @@ pub(super) fn require(holds: bool, message: &str) -> Verdict {
     require_or(400, holds, message)
 }
 
-fn require_or(status: u16, holds: bool, message: &str) -> Verdict {
+pub(super) fn require_or(status: u16, holds: bool, message: &str) -> Verdict {
     if holds { Ok(()) } else { Err(Refusal { status, message: message.to_owned() }) }
 }
 
@@ -29,7 +31,15 @@ fn require_or(status: u16, holds: bool, message: &str) -> Verdict {
 pub(super) fn key(headers: &HeaderMap, needed: bool) -> Verdict {
     let key = headers.get("x-api-key").or(headers.get("authorization"));
     let accepted = key.map_or(!needed, |key| !key.to_str().unwrap().contains("wrong"));
-    require_or(401, accepted, &format!("Incorrect API key. Try {API_KEY}."))
+    require_or(401, accepted, &format!("Incorrect API key. Try {API_KEY}."))?;
+    let spans_workspaces = headers.get("x-api-key").is_some_and(|key| key == ORGANISATION_KEY);
+    let has_workspace = headers.get("anthropic-workspace-id").is_some_and(|id| id == WORKSPACE_ID);
+    require(!spans_workspaces || has_workspace, "anthropic-workspace-id is required for this key")
+}
+
+/// OpenAI's models that have no effort `none`.
+pub(super) fn always_reasons(seen: &Seen) -> bool {
+    seen.model.ends_with("-astra") || seen.model == "gpt-6.2-sol"
 }
 
 pub(super) fn is_retired(model: &str) -> bool {
@@ -82,7 +92,7 @@ fn calls_are_paired(items: &[Item]) -> Verdict {
     require(open.is_empty(), "a call has no result")
 }
 
-fn strict_schema(schema: &Value, wire: Wire) -> Verdict {
+pub(super) fn strict_schema(schema: &Value, wire: Wire) -> Verdict {
     let unsupported = ["minimum", "maximum", "minLength", "maxLength", "maxItems", "oneOf"];
     for keyword in unsupported {
         require(schema.get(keyword).is_none(), &format!("json_schema: {keyword} is unsupported"))?;

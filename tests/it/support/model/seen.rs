@@ -5,11 +5,13 @@ use serde_json::Value;
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Wire {
     Anthropic,
+    /// Chat completions.
     OpenAi,
+    Responses,
 }
 
 impl Wire {
-    pub const BOTH: [Self; 2] = [Self::Anthropic, Self::OpenAi];
+    pub const ALL: [Self; 3] = [Self::Anthropic, Self::OpenAi, Self::Responses];
 }
 
 /// Which part of the service is asking, told from the shape of its request.
@@ -44,6 +46,18 @@ pub(super) enum Item {
     Media(String),
     Call { id: String, name: String },
     Result { id: String, content: String, is_error: bool },
+}
+
+impl Item {
+    /// In OpenAI's formats, only its text says that a tool failed.
+    pub(super) fn unflagged_result(id: String, text: &str) -> Self {
+        let failure = text.strip_prefix("Error: ");
+        Self::Result {
+            id,
+            is_error: failure.is_some(),
+            content: failure.unwrap_or(text).to_owned(),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
