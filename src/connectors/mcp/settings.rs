@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, anyhow};
+use anyhow::{Context, anyhow, ensure};
 use jsonc_parser::{ParseOptions, errors::ParseErrorKind};
 use reqwest::header::{HeaderName, HeaderValue};
 use serde::Deserialize;
@@ -79,6 +79,7 @@ pub(super) fn read(path: &Path, variables: &Variables) -> anyhow::Result<Vec<Ent
 
 /// Editors such as VS Code let people leave comments and trailing commas in this file.
 fn parse(text: &str) -> anyhow::Result<Value> {
+    ensure!(!text.trim_start().starts_with("```"), "remove the ``` lines that were copied with it");
     let options = ParseOptions {
         allow_comments: true,
         allow_trailing_commas: true,

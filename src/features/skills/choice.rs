@@ -1,6 +1,8 @@
 //! Which skills a request may use, and which one it calls for. Only the one that is used has its
 //! instructions sent to a model.
 
+use unicode_normalization::UnicodeNormalization;
+
 use super::{files::Skill, store};
 use crate::{
     base::{clip, is_unspaced_script, words},
@@ -60,6 +62,7 @@ pub fn called_for<'a>(skills: &'a [Skill], request: &str) -> Option<&'a Skill> {
     matches.max_by_key(|(length, _)| *length).map(|(_, skill)| skill)
 }
 
+/// Composed first, since a file may store "é" as two characters where a phone sends one.
 fn spaced(text: &str) -> String {
-    format!(" {} ", words(text).join(" "))
+    format!(" {} ", words(&text.nfc().collect::<String>()).join(" "))
 }

@@ -202,6 +202,7 @@ async fn the_file_loads_however_it_was_saved_and_a_broken_one_is_refused() {
         ("/* a\nb */ {\n  \"token\": hunter2}", "line 3 column 12"),
         ("{\"token\": \"hunter2\" \"next\": 1}", "line 1"),
         ("{\n\"token\": \"hunter2\\ud800\"}", "line 2"),
+        ("```json\n{}\n```", "remove the ``` lines"),
         ("[]", "no mcpServers"),
     ] {
         let error = start_from(text.as_bytes()).err().unwrap();

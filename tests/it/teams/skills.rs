@@ -162,6 +162,18 @@ async fn a_skill_is_replaced_deleted_and_brought_back() {
 }
 
 #[tokio::test]
+async fn a_trigger_works_whether_its_accents_are_composed_or_not() {
+    let mut world = World::start().await;
+    let file = REVIEW.replace("wrap up", "re\u{301}sume\u{301} time, Rückblick");
+    install(&mut world, "SKILLS_DIR", "", &[("weekly-review/SKILL.md", file.as_bytes())]).await;
+    world.model.script(follows_skills);
+    for text in ["résumé time", "Ru\u{308}ckblick"] {
+        let (_, requests) = exchange(&world, text).await;
+        assert!(requests.iter().any(|seen| seen.mentions(BODY)), "{text}");
+    }
+}
+
+#[tokio::test]
 async fn an_exported_skill_is_a_file_that_loads() {
     let world = with_review().await;
     teach(&world, PACK).await;
