@@ -2,8 +2,8 @@
 
 mod agent;
 mod files;
-pub mod front_matter;
 mod primaries;
+pub mod front_matter;
 
 use std::sync::Arc;
 
