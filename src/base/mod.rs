@@ -1,8 +1,9 @@
-//! Plain types that every other module shares. Nothing here does I/O.
+//! Plain types that every other module shares, and the guard on connections to outside hosts.
 
 mod address;
 mod clock;
 pub mod config;
+mod hosts;
 pub mod html;
 mod ids;
 mod invisible;
@@ -21,6 +22,7 @@ mod trust;
 pub(crate) use address::BadAddress;
 pub use address::{Address, Channel};
 pub use clock::Clock;
+pub use hosts::{HostError, HostGuard, is_public};
 pub(crate) use ids::{
     AccountId, FactId, ItemId, JobId, MediaId, MessageId, PageId, ReminderId, RunId, SkillId,
     ThreadId, WatchId,

@@ -1,6 +1,8 @@
 //! How a mail or calendar service can fail. Every message is safe to show and to log: none holds
 //! a secret, a message body or words that the service chose.
 
+use crate::base::HostError;
+
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 pub enum AccountError {
     /// The token or password no longer works. Trying again cannot help.
@@ -27,6 +29,15 @@ pub enum AccountError {
     /// A change was sent and no clear answer came back, so it may have happened.
     #[error("the service did not say whether that went through")]
     OutcomeUnknown,
+}
+
+impl From<HostError> for AccountError {
+    fn from(error: HostError) -> Self {
+        match error {
+            HostError::Unreachable => Self::Unavailable,
+            refusal => Self::Refused(refusal.to_string()),
+        }
+    }
 }
 
 impl AccountError {

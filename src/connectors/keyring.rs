@@ -18,7 +18,6 @@ use super::{
     calendar::Calendar,
     error::AccountError,
     google::{Gmail, Google, Grant, Permission, Session, calendar::GoogleCalendar},
-    hosts::HostGuard,
     imap::{ImapMailbox, Login, Server},
     mail::Mailbox,
     vault::Vault,
@@ -26,7 +25,7 @@ use super::{
 use crate::{
     app::cli::eval::{SampleCalendar, SampleMailbox},
     base::{
-        AccountId, PersonId,
+        AccountId, HostGuard, PersonId,
         config::{Config, Keys},
     },
 };

@@ -1,10 +1,9 @@
 //! What HTTP failures mean for an account, and a limit on how much a server can make us read.
 
-use std::error::Error;
-
 use reqwest::{Response, StatusCode};
 
 use super::error::AccountError;
+use crate::base::HostError;
 
 /// A mail of 25 MB grows by a third as its files are encoded, and again inside Gmail's JSON.
 pub const MAX_BODY_BYTES: usize = 48 << 20;
@@ -31,10 +30,8 @@ impl Intent {
 
     /// The error for a request that got no response.
     pub fn failed(self, error: &reqwest::Error) -> AccountError {
-        // The host guard's refusals come back wrapped in the connector's errors.
-        let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
-        match causes.find_map(|cause| cause.downcast_ref::<AccountError>()) {
-            Some(refusal) => refusal.clone(),
+        match HostError::behind(error) {
+            Some(refusal) => refusal.into(),
             None if error.is_builder() => AccountError::refused("that request cannot be sent"),
             None if error.is_connect() => AccountError::Unavailable,
             None => self.unanswered(),

@@ -9,7 +9,10 @@ use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
 use super::xml::{self, Element};
-use crate::connectors::{error::AccountError, hosts::HostGuard, transport::Intent};
+use crate::{
+    base::HostGuard,
+    connectors::{error::AccountError, transport::Intent},
+};
 
 const MAX_REDIRECTS: usize = 5;
 const MAX_DOCUMENT_BYTES: usize = 16 << 20;

@@ -17,13 +17,13 @@ use url::Url;
 use uuid::Uuid;
 
 use self::{dav::Dav, discovery::Discovered};
+use crate::base::HostGuard;
 use crate::connectors::{
     calendar::{
         self, Calendar, CalendarInfo, Component, Edit, Editor, Event, Expansion, Extent, Listing,
         NewEvent, Revision, Stamp, Window, identical, look_alike, unreadable,
     },
     error::AccountError,
-    hosts::HostGuard,
 };
 
 pub struct CalDav {

@@ -28,7 +28,7 @@ pub(crate) use ical::{
     compare::{identical, look_alike},
     document::Component,
     edit::{Editor, create, stamp_revision},
-    stamp::Stamp,
+    stamp::{Form, Length, Stamp},
 };
 pub use listing::Listing;
 pub(crate) use listing::{Collector, Skipped};

@@ -14,7 +14,10 @@ use serde_json::{Value, json};
 use super::session::{Api, Session};
 use crate::connectors::{
     error::AccountError,
-    mail::{CUT_SHORT, Email, Filed, Mailbox, Outgoing, Place, Query, Stored, Term, Test, large},
+    mail::{
+        CUT_SHORT, Email, Filed, Mailbox, Outgoing, Place, Query, SentCopy, Stored, Term, Test,
+        large,
+    },
     transport::{MAX_BODY_BYTES, too_large},
 };
 
@@ -22,6 +25,10 @@ const MAX_PAGE_SIZE: usize = 500;
 /// Pages may come back empty, so their number is bounded as well as that of the results.
 const MAX_PAGES: usize = 50;
 const PARALLEL_READS: usize = 4;
+/// Gmail replaces a mail's Message-ID, so this header carries ours. A search cannot see it.
+const OWN_ID: &str = "X-Textaide-Id";
+/// How many of the latest mails to its recipient are checked for one that may have been filed.
+const MAX_CHECKED: usize = 25;
 
 pub struct Gmail(Session);
 
@@ -100,7 +107,8 @@ impl Gmail {
             unread: message.label_ids.iter().any(|label| label == "UNREAD"),
             thread_id: message.thread_id,
         };
-        Ok(Email::parse_aside(stored, raw).await)
+        let is_sent = message.label_ids.iter().any(|label| label == "SENT");
+        Ok(Email { is_sent, ..Email::parse_aside(stored, raw).await })
     }
 
     async fn get_any_size(&self, id: &str, format: &str) -> Result<Email, AccountError> {
@@ -110,6 +118,18 @@ impl Gmail {
                 self.get(id, format, MAX_BODY_BYTES).await
             }
             small => small,
+        }
+    }
+
+    async fn has_own_id(&self, id: &str, own_id: &str) -> Result<bool, AccountError> {
+        let call = self.0.get(Api::Gmail, &["messages", id]).query("format", "metadata");
+        let call = call.query("metadataHeaders", OWN_ID).at_most(large::BYTES);
+        match call.send::<Message>().await {
+            Ok(message) => Ok(message.payload.headers.iter().any(|Header { name, value }| {
+                name.eq_ignore_ascii_case(OWN_ID) && value.trim() == own_id
+            })),
+            Err(AccountError::NotFound) => Ok(false),
+            Err(error) => Err(error),
         }
     }
 
@@ -161,16 +181,22 @@ impl Mailbox for Gmail {
         self.post(&["drafts"], json!({"message": resource(mail)})).await
     }
 
-    async fn send(&self, mail: &Outgoing) -> Result<(), AccountError> {
-        self.post(&["messages", "send"], resource(mail)).await
+    async fn send(&self, mail: &Outgoing) -> Result<SentCopy, AccountError> {
+        self.post(&["messages", "send"], resource(mail)).await.map(|()| SentCopy::Filed)
     }
 
-    async fn has_filed(&self, filed: Filed, message_id: &str) -> Result<bool, AccountError> {
+    async fn has_filed(&self, filed: Filed, mail: &Outgoing) -> Result<bool, AccountError> {
         let folder = match filed {
             Filed::Sent => "sent",
             Filed::Draft => "drafts",
         };
-        Ok(!self.list(&format!("in:{folder} rfc822msgid:{message_id}"), 1).await?.is_empty())
+        let to = mail.letter.to().first().map(|to| format!(" to:\"{to}\"")).unwrap_or_default();
+        for id in self.list(&format!("in:{folder}{to}"), MAX_CHECKED).await? {
+            if self.has_own_id(&id, &mail.message_id()).await? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 }
 
@@ -192,7 +218,8 @@ impl Message {
 }
 
 fn resource(mail: &Outgoing) -> Value {
-    let raw = URL_SAFE.encode(mail.to_rfc5322());
+    let own_id = format!("{OWN_ID}: {}\r\n", mail.message_id());
+    let raw = URL_SAFE.encode([own_id.into_bytes(), mail.to_rfc5322()].concat());
     match &mail.letter.thread.gmail_id {
         Some(thread) => json!({"raw": raw, "threadId": thread}),
         None => json!({"raw": raw}),

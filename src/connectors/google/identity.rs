@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::{
-    Google,
+    client::Google,
     oauth::{Grant, Permission},
     session::Api,
 };

@@ -5,28 +5,16 @@ use std::{borrow::Cow, time::Duration};
 
 use futures::future::BoxFuture;
 use oauth2::{
-    AsyncHttpClient, AuthType, AuthUrl, AuthorizationCode, ClientId, ClientSecret, CsrfToken,
-    EndpointNotSet, EndpointSet, HttpRequest, HttpResponse, PkceCodeChallenge, PkceCodeVerifier,
-    RedirectUrl, RefreshToken, RequestTokenError, TokenResponse, TokenUrl,
-    basic::{BasicClient, BasicErrorResponseType, BasicRequestTokenError},
+    AsyncHttpClient, AuthorizationCode, CsrfToken, HttpRequest, HttpResponse, PkceCodeChallenge,
+    PkceCodeVerifier, RedirectUrl, RefreshToken, RequestTokenError, TokenResponse,
+    basic::{BasicErrorResponseType, BasicRequestTokenError},
 };
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use super::{Google, Hosts};
+use super::client::Google;
 use crate::connectors::{error::AccountError, transport::Intent};
-
-pub type Client =
-    BasicClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointSet>;
-
-pub fn client(id: &str, secret: &SecretString, hosts: &Hosts) -> Client {
-    BasicClient::new(ClientId::new(id.to_owned()))
-        .set_client_secret(ClientSecret::new(secret.expose_secret().to_owned()))
-        .set_auth_type(AuthType::RequestBody)
-        .set_auth_uri(AuthUrl::from_url(hosts.consent.clone()))
-        .set_token_uri(TokenUrl::from_url(hosts.token.clone()))
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -3,12 +3,12 @@
 //! Calls share one access token and one refresh. A change is sent again only when Google said
 //! that it did not make it, and once a grant is found dead Google is not asked again.
 
-use crate::connectors::transport::Intent;
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
+use backon::{ExponentialBuilder, Retryable};
 use reqwest::{Method, StatusCode, header::RETRY_AFTER};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, de::DeserializeOwned};
@@ -16,17 +16,19 @@ use serde_json::Value;
 use tokio::sync::Mutex;
 use url::Url;
 
-use super::Google;
+use super::client::Google;
 use crate::{
     base::count_values,
     connectors::{
         error::AccountError,
-        transport::{MAX_BODY_BYTES, too_large},
+        transport::{Intent, MAX_BODY_BYTES, too_large},
     },
 };
 
-const RETRIES: u32 = 3;
-const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
+    .with_min_delay(Duration::from_millis(250))
+    .with_max_times(3)
+    .with_jitter();
 /// A person is waiting, so a longer `Retry-After` is reported instead of sat out.
 const LONGEST_PAUSE: Duration = Duration::from_secs(5);
 const EXPIRY_MARGIN: Duration = Duration::from_secs(60);
@@ -131,10 +133,9 @@ pub struct Call<'a> {
     max_bytes: usize,
 }
 
-/// What one attempt came to.
-enum Attempt {
-    Answered(Vec<u8>),
-    TokenRejected,
+/// Why one attempt failed.
+enum Failure {
+    Final(AccountError),
     /// Not carried out, or harmless to repeat. Holds Google's `Retry-After`.
     TryLater(Option<Duration>),
 }
@@ -179,34 +180,29 @@ impl Call<'_> {
         if self.names_nothing {
             return Err(AccountError::NotFound);
         }
-        let mut token = self.session.token(None).await?;
-        let (mut refreshed, mut retries) = (false, 0);
-        loop {
-            match self.attempt(&token).await? {
-                Attempt::Answered(body) => return Ok(body),
-                Attempt::TokenRejected if refreshed => return Err(AccountError::Reconnect),
-                Attempt::TokenRejected => {
-                    token = self.session.token(Some(&token)).await?;
-                    refreshed = true;
-                }
-                Attempt::TryLater(asked) => {
-                    let backoff =
-                        FIRST_PAUSE.mul_f64(rand::random_range(1.0..1.5)) * (1 << retries);
-                    let pause = asked.unwrap_or(backoff);
-                    if retries == RETRIES || pause > LONGEST_PAUSE {
-                        return Err(AccountError::Unavailable);
-                    }
-                    tokio::time::sleep(pause).await;
-                    retries += 1;
-                }
+        let token = self.session.token(None).await?;
+        match self.with_retries(&token).await {
+            // An access token can die early while its grant lives on.
+            Err(AccountError::Reconnect) => {
+                let fresh = self.session.token(Some(&token)).await?;
+                self.with_retries(&fresh).await
             }
+            other => other,
         }
     }
 
-    async fn attempt(&self, token: &SecretString) -> Result<Attempt, AccountError> {
+    async fn with_retries(&self, token: &SecretString) -> Result<Vec<u8>, AccountError> {
+        let attempts = (|| self.attempt(token)).retry(BACKOFF).adjust(Failure::pause);
+        attempts.await.map_err(|failure| match failure {
+            Failure::Final(error) => error,
+            Failure::TryLater(_) => AccountError::Unavailable,
+        })
+    }
+
+    async fn attempt(&self, token: &SecretString) -> Result<Vec<u8>, Failure> {
         let intent = self.intent();
-        let mut request =
-            self.session.google.http()?.request(self.method.clone(), self.url.clone());
+        let http = self.session.google.http().map_err(Failure::Final)?;
+        let mut request = http.request(self.method.clone(), self.url.clone());
         for (name, value) in &self.headers {
             request = request.header(*name, value);
         }
@@ -218,25 +214,31 @@ impl Call<'_> {
             // A time-out has used up the person's patience already, so it is not tried again.
             Err(error) => match intent.failed(&error) {
                 AccountError::Unavailable if !error.is_timeout() => {
-                    return Ok(Attempt::TryLater(None));
+                    return Err(Failure::TryLater(None));
                 }
-                failure => return Err(failure),
+                failure => return Err(Failure::Final(failure)),
             },
         };
         let status = response.status();
         let retry_after = response.headers().get(RETRY_AFTER);
         let retry_after = retry_after.and_then(|value| value.to_str().ok()?.parse().ok());
-        let body = intent.body_within(response, self.max_bytes).await?;
+        let body = intent.body_within(response, self.max_bytes).await.map_err(Failure::Final)?;
         if status.is_success() {
-            return Ok(Attempt::Answered(body));
+            return Ok(body);
         }
-        match rejection(intent, status, &body) {
-            AccountError::Reconnect => Ok(Attempt::TokenRejected),
-            AccountError::Unavailable => {
-                Ok(Attempt::TryLater(retry_after.map(Duration::from_secs)))
-            }
-            failure => Err(failure),
-        }
+        Err(match rejection(intent, status, &body) {
+            AccountError::Unavailable => Failure::TryLater(retry_after.map(Duration::from_secs)),
+            failure => Failure::Final(failure),
+        })
+    }
+}
+
+impl Failure {
+    /// How long to wait before another attempt, if there is to be one. `backoff` is `None` once
+    /// the retries are used up.
+    fn pause(&self, backoff: Option<Duration>) -> Option<Duration> {
+        let Self::TryLater(asked) = self else { return None };
+        Some(asked.unwrap_or(backoff?)).filter(|pause| *pause <= LONGEST_PAUSE)
     }
 }
 

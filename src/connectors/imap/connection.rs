@@ -1,110 +1,30 @@
 //! One signed-in IMAP connection. Folders are opened read-only, so reading marks nothing.
 
-use std::fmt;
-
 use async_imap::{
     Client, Session,
     error::Error,
-    imap_proto::{AttributeValue, MailboxDatum, NameAttribute, Response, Status},
+    imap_proto::{AttributeValue, MailboxDatum, Response, Status},
 };
 use chrono::{DateTime, Utc};
 use secrecy::ExposeSecret;
-use sha2::{Digest, Sha256};
 
-use super::socket::{Login, Security, Server, Socket, no_starttls};
-use crate::connectors::{error::AccountError, hosts::HostGuard, mail::Filed};
+use super::{
+    folders::{Folder, Folders},
+    socket::{Login, Security, Server, Socket, no_passwords, no_starttls},
+};
+use crate::{
+    base::HostGuard,
+    connectors::{error::AccountError, mail::Filed},
+};
 
-/// For servers that flag no folder's use.
-const UNSEARCHED: [&str; 9] = [
-    "bulk mail",
-    "deleted items",
-    "deleted messages",
-    "junk",
-    "junk email",
-    "notes",
-    "outbox",
-    "spam",
-    "trash",
-];
+const ID: &str =
+    concat!(r#"ID ("name" "Textaide" "version" ""#, env!("CARGO_PKG_VERSION"), r#"")"#);
 
-/// A folder by its role, since names differ between providers and languages.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Folder {
-    Inbox,
-    Archive,
-    Sent,
-    Drafts,
-    /// Gmail's view of everything.
-    All,
-    /// One that the person made, by a digest of its name. Their filters may file mail there.
-    Custom(u32),
-}
-
-impl fmt::Display for Folder {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Inbox => "inbox",
-            Self::Archive => "archive",
-            Self::Sent => "sent",
-            Self::Drafts => "drafts",
-            Self::All => "all",
-            Self::Custom(digest) => return write!(f, "{digest:08x}"),
-        })
-    }
-}
-
-impl Folder {
-    /// Reads what `Display` wrote.
-    pub fn parse(text: &str) -> Option<Self> {
-        let roles = [Self::Inbox, Self::Archive, Self::Sent, Self::Drafts, Self::All];
-        let role = roles.into_iter().find(|role| role.to_string() == text);
-        role.or_else(|| u32::from_str_radix(text, 16).ok().map(Self::Custom))
-    }
-
-    /// `None` for a folder of junk or trash, and for one that only shows other folders' mail.
-    fn custom(name: &str, attributes: &[NameAttribute<'_>]) -> Option<Self> {
-        let is_special = |attribute: &NameAttribute<'_>| match attribute {
-            NameAttribute::Junk | NameAttribute::Trash | NameAttribute::Flagged => true,
-            NameAttribute::Extension(flag) => flag.eq_ignore_ascii_case(r"\Important"),
-            other => Self::flagged(other).is_some(),
-        };
-        let lower = name.to_lowercase();
-        let is_unwanted = lower.split(['/', '.']).any(|part| UNSEARCHED.contains(&part));
-        if lower == "inbox" || is_unwanted || attributes.iter().any(is_special) {
-            return None;
-        }
-        Some(Self::Custom(u32::from_be_bytes(*Sha256::digest(name).first_chunk()?)))
-    }
-
-    fn flagged(attribute: &NameAttribute<'_>) -> Option<Self> {
-        match attribute {
-            NameAttribute::Archive => Some(Self::Archive),
-            NameAttribute::Sent => Some(Self::Sent),
-            NameAttribute::Drafts => Some(Self::Drafts),
-            NameAttribute::All => Some(Self::All),
-            _ => None,
-        }
-    }
-
-    /// For servers that flag no folder's use.
-    fn called(name: &str) -> Option<Self> {
-        let name = name.to_lowercase();
-        match name.strip_prefix("inbox.").unwrap_or(&name) {
-            "archive" | "archives" => Some(Self::Archive),
-            "sent" | "sent messages" | "sent items" => Some(Self::Sent),
-            "drafts" => Some(Self::Drafts),
-            _ => None,
-        }
-    }
-}
-
-impl From<Filed> for Folder {
-    fn from(filed: Filed) -> Self {
-        match filed {
-            Filed::Sent => Self::Sent,
-            Filed::Draft => Self::Drafts,
-        }
-    }
+#[derive(Clone, Copy)]
+pub struct Opened {
+    pub validity: u32,
+    pub mails: u32,
+    pub next_uid: Option<u32>,
 }
 
 pub struct Fetched {
@@ -114,10 +34,9 @@ pub struct Fetched {
     pub raw: Vec<u8>,
 }
 
-pub struct Connection {
+pub(super) struct Connection {
     session: Session<Socket>,
-    /// Each role's names on this server, the likeliest first.
-    folders: Vec<(Folder, String)>,
+    pub folders: Folders,
 }
 
 impl Connection {
@@ -134,7 +53,8 @@ impl Connection {
         }
         let session = client.login(&login.username, login.password.expose_secret()).await;
         let session = session.map_err(|(error, _)| login_error(&error))?;
-        let mut connection = Self { session, folders: Vec::new() };
+        let mut connection = Self { session, folders: Folders::default() };
+        connection.identify().await?;
         connection.find_folders().await?;
         Ok(connection)
     }
@@ -144,19 +64,14 @@ impl Connection {
         self.session.run_command("LOGOUT").await.ok();
     }
 
-    pub fn has(&self, folder: Folder) -> bool {
-        self.name_of(folder).is_some()
-    }
-
-    pub fn custom_folders(&self) -> impl Iterator<Item = Folder> {
-        self.folders.iter().map(|(folder, _)| *folder).filter(|it| matches!(it, Folder::Custom(_)))
-    }
-
-    /// Opens a folder and gives its UIDVALIDITY, or `None` if the server has no such folder.
-    pub async fn open(&mut self, folder: Folder) -> Result<Option<u32>, AccountError> {
-        let Some(name) = self.name_of(folder) else { return Ok(None) };
+    /// `None` if the server has no such folder.
+    pub async fn open(&mut self, folder: Folder) -> Result<Option<Opened>, AccountError> {
+        let Some(name) = self.folders.name_of(folder) else { return Ok(None) };
         match self.session.examine(name).await {
-            Ok(opened) => opened.uid_validity.map(Some).ok_or(AccountError::Unavailable),
+            Ok(opened) => {
+                let validity = opened.uid_validity.ok_or(AccountError::Unavailable)?;
+                Ok(Some(Opened { validity, mails: opened.exists, next_uid: opened.uid_next }))
+            }
             // A server may list a folder that it will not open.
             Err(Error::No(_)) if matches!(folder, Folder::Custom(_)) => Ok(None),
             Err(_) => Err(AccountError::Unavailable),
@@ -165,7 +80,8 @@ impl Connection {
 
     pub async fn search(&mut self, criteria: &str) -> Result<Vec<u32>, AccountError> {
         let mut uids = Vec::new();
-        self.command(&format!("UID SEARCH {criteria}"), &mut |response| {
+        let charset = if criteria.is_ascii() { "" } else { "CHARSET UTF-8 " };
+        self.command(&format!("UID SEARCH {charset}{criteria}"), &mut |response| {
             if let Response::MailboxData(MailboxDatum::Search(found)) = response {
                 uids.extend(found);
             }
@@ -197,18 +113,13 @@ impl Connection {
     }
 
     pub async fn append(&mut self, filed: Filed, mail: &[u8]) -> Result<(), AccountError> {
-        let (usual_name, flags) = match filed {
-            Filed::Sent => ("Sent", r"(\Seen)"),
-            Filed::Draft => ("Drafts", r"(\Seen \Draft)"),
+        let flags = match filed {
+            Filed::Sent => r"(\Seen)",
+            Filed::Draft => r"(\Seen \Draft)",
         };
         let refusal = || AccountError::refused("the mail server would not store the mail");
-        let name = match self.name_of(filed.into()) {
-            Some(name) => name,
-            None => {
-                self.session.create(usual_name).await.map_err(|_| refusal())?;
-                usual_name.to_owned()
-            }
-        };
+        // None is made: the person's apps would not look in it.
+        let name = self.folders.name_of(filed.into()).ok_or_else(|| no_folder(filed))?;
         match self.session.append(name, Some(flags), None, mail).await {
             Ok(()) => Ok(()),
             Err(Error::No(_) | Error::Bad(_) | Error::Append) => Err(refusal()),
@@ -216,25 +127,24 @@ impl Connection {
         }
     }
 
-    fn name_of(&self, folder: Folder) -> Option<String> {
-        self.folders.iter().find(|(role, _)| *role == folder).map(|(_, name)| name.clone())
+    /// NetEase opens no folder for a client that has not named itself.
+    async fn identify(&mut self) -> Result<(), AccountError> {
+        match self.command(ID, &mut |_| {}).await {
+            // The server does not know the command, so it does not need it.
+            Err(AccountError::Refused(_)) => Ok(()),
+            other => other,
+        }
     }
 
     async fn find_folders(&mut self) -> Result<(), AccountError> {
-        let (mut flagged, mut guessed) = (vec![(Folder::Inbox, "INBOX".to_owned())], Vec::new());
+        let mut folders = Folders::default();
         self.command(r#"LIST "" "*""#, &mut |response| {
-            if let Response::MailboxData(MailboxDatum::List(listed)) = response
-                && !listed.name_attributes.contains(&NameAttribute::NoSelect)
-            {
-                let named = |role| (role, listed.name.to_string());
-                flagged
-                    .extend(listed.name_attributes.iter().filter_map(Folder::flagged).map(named));
-                let custom = || Folder::custom(&listed.name, &listed.name_attributes);
-                guessed.extend(Folder::called(&listed.name).or_else(custom).map(named));
+            if let Response::MailboxData(MailboxDatum::List(listed)) = response {
+                folders.add(&listed.name, &listed.name_attributes);
             }
         })
         .await?;
-        self.folders = [flagged, guessed].concat();
+        self.folders = folders;
         Ok(())
     }
 
@@ -270,6 +180,13 @@ impl Connection {
     }
 }
 
+pub fn no_folder(filed: Filed) -> AccountError {
+    AccountError::refused(match filed {
+        Filed::Sent => "this account has no Sent folder",
+        Filed::Draft => "this account has no Drafts folder",
+    })
+}
+
 /// `None` for the flag changes that a server may announce at any time.
 fn fetched(attributes: &[AttributeValue<'_>]) -> Option<Fetched> {
     let (mut uid, mut received, mut unread, mut raw) = (None, None, true, Vec::new());
@@ -297,7 +214,7 @@ fn login_error(error: &Error) -> AccountError {
             AccountError::Unavailable
         }
         Error::No(_) | Error::Validate(_) => AccountError::Reconnect,
-        Error::Bad(_) => AccountError::refused("the server does not take passwords on that port"),
+        Error::Bad(_) => no_passwords(),
         _ => AccountError::Unavailable,
     }
 }

@@ -1,10 +1,12 @@
 //! Writes a query as IMAP search keys, with every text in it quoted or sent as a literal.
 
+use std::ops::RangeInclusive;
+
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::connectors::mail::{Query, Term, Test};
 
-pub fn matching(query: &Query) -> String {
+pub fn matching(query: &Query, uids: Option<RangeInclusive<u32>>) -> String {
     // IMAP compares whole days in a zone that it does not name, so these bounds are wide and the
     // caller applies the exact ones.
     let day = |instant: DateTime<Utc>, margin| {
@@ -17,9 +19,10 @@ pub fn matching(query: &Query) -> String {
         .groups
         .iter()
         .filter_map(|group| group.iter().map(key).reduce(|one, other| format!("OR {one} {other}")));
-    let keys =
-        groups.chain(since).chain(before).fold("UNDELETED".to_owned(), |all, key| all + " " + &key);
-    if keys.is_ascii() { keys } else { format!("CHARSET UTF-8 {keys}") }
+    let uids = uids.map(|uids| format!("UID {}:{}", uids.start(), uids.end()));
+    // The cheap keys come first, for servers that test them in order.
+    let keys = uids.into_iter().chain(since).chain(before).chain(groups);
+    keys.fold("UNDELETED".to_owned(), |all, key| all + " " + &key)
 }
 
 /// More keys, which leave out drafts and what `address` sent to others.

@@ -3,25 +3,30 @@
 
 mod connection;
 mod criteria;
+mod folders;
+mod location;
+mod search;
 mod smtp;
 mod socket;
 
-use std::{
-    cmp::Reverse, collections::HashSet, convert::identity, fmt, str::FromStr, time::Duration,
-};
+use std::{collections::HashSet, convert::identity, time::Duration};
 
 use async_trait::async_trait;
 use tokio::time::timeout;
 
 use self::{
-    connection::{Connection, Fetched, Folder},
+    connection::{Connection, Fetched, Opened},
+    folders::Folder,
+    location::Location,
     smtp::Smtp,
 };
-use crate::connectors::{
-    error::AccountError,
-    hosts::HostGuard,
-    mail::{Email, Filed, Mailbox, Outgoing, Place, Query, Stored, large},
-    transport::Intent,
+use crate::{
+    base::HostGuard,
+    connectors::{
+        error::AccountError,
+        mail::{Email, Filed, Mailbox, Outgoing, Query, SentCopy, Stored, large},
+        transport::Intent,
+    },
 };
 
 pub use socket::{Login, Security, Server};
@@ -33,47 +38,12 @@ const SKIM_BYTES: usize = 256 << 10;
 /// So that a search holds only a few raw mails at a time.
 const FETCHED_AT_ONCE: usize = 10;
 const READ_BYTES: usize = 40 << 20;
-/// How many of a folder's latest matches are put in order of arrival.
-const MAX_CANDIDATES: usize = 800;
-/// Each takes up to three round trips of a search.
-const MAX_CUSTOM_FOLDERS: usize = 60;
 
 pub struct ImapMailbox {
     pub guard: HostGuard,
     pub imap: Server,
     pub smtp: Server,
     pub login: Login,
-}
-
-/// A UID means something only beside its folder's UIDVALIDITY.
-#[derive(Clone, Copy)]
-struct Location {
-    folder: Folder,
-    validity: u32,
-    uid: u32,
-}
-
-impl fmt::Display for Location {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}.{:x}.{}", self.folder, self.validity, self.uid)
-    }
-}
-
-impl FromStr for Location {
-    type Err = AccountError;
-
-    fn from_str(id: &str) -> Result<Self, AccountError> {
-        let parse = || {
-            let (folder, numbers) = id.split_once('.')?;
-            let (validity, uid) = numbers.split_once('.')?;
-            Some(Self {
-                folder: Folder::parse(folder)?,
-                validity: u32::from_str_radix(validity, 16).ok()?,
-                uid: uid.parse().ok().filter(|&uid| uid > 0)?,
-            })
-        };
-        parse().ok_or(AccountError::NotFound)
-    }
 }
 
 impl ImapMailbox {
@@ -100,36 +70,9 @@ impl ImapMailbox {
 
     async fn find(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError> {
         let mut imap = self.connect().await?;
-        let custom: Vec<_> = imap.custom_folders().take(MAX_CUSTOM_FOLDERS).collect();
-        let received = [Folder::Inbox, Folder::Archive].into_iter().chain(custom);
-        let mut criteria = criteria::matching(query);
-        let folders: Vec<_> = match query.place {
-            // Gmail keeps archived mail only there, and its other folders are views of it.
-            Place::Received if imap.has(Folder::All) && !imap.has(Folder::Archive) => {
-                criteria += &criteria::received_by(&self.login.username);
-                vec![Folder::All]
-            }
-            Place::Received => received.collect(),
-            Place::Inbox => vec![Folder::Inbox],
-            Place::Sent => vec![Folder::Sent],
-            Place::Anywhere if imap.has(Folder::All) => vec![Folder::All],
-            Place::Anywhere => received.chain([Folder::Sent]).collect(),
-        };
-        let mut found = Vec::new();
-        for folder in folders {
-            let Some(validity) = imap.open(folder).await? else { continue };
-            let mut uids = imap.search(&criteria).await?;
-            uids.sort_unstable_by_key(|&uid| Reverse(uid));
-            uids.truncate(MAX_CANDIDATES);
-            let dated = imap.fetch(&uids, None).await?.into_iter();
-            let covered = dated.filter(|mail| query.covers(mail.received));
-            found.extend(
-                covered.map(|mail| (mail.received, Location { folder, validity, uid: mail.uid })),
-            );
-        }
+        let found = search::newest(&mut imap, &self.login.username, query, limit).await?;
         imap.close().await;
-        found.sort_by_key(|(received, id)| Reverse((*received, id.uid)));
-        Ok(found.iter().take(limit).map(|(_, id)| id.to_string()).collect())
+        Ok(found.iter().map(Location::to_string).collect())
     }
 
     /// Each mail's first `bytes`, and whether any had more.
@@ -146,7 +89,7 @@ impl ImapMailbox {
         let (mut emails, mut has_more) = (Vec::new(), false);
         let folders: HashSet<_> = ids.iter().map(|id| id.folder).collect();
         for folder in folders {
-            let Some(validity) = imap.open(folder).await? else { continue };
+            let Some(Opened { validity, .. }) = imap.open(folder).await? else { continue };
             let here = ids.iter().filter(|id| (id.folder, id.validity) == (folder, validity));
             let uids: Vec<u32> = here.map(|id| id.uid).collect();
             for uids in uids.chunks(FETCHED_AT_ONCE) {
@@ -154,7 +97,8 @@ impl ImapMailbox {
                     let id = Location { folder, validity, uid }.to_string();
                     let stored = Stored { id, thread_id: None, received, unread };
                     has_more |= raw.len() >= bytes;
-                    emails.push(keep(Email::parse_aside(stored, raw).await));
+                    let is_sent = folder == Folder::Sent;
+                    emails.push(keep(Email { is_sent, ..Email::parse_aside(stored, raw).await }));
                 }
             }
         }
@@ -202,18 +146,19 @@ impl Mailbox for ImapMailbox {
         in_time(Intent::Change, self.file(Filed::Draft, mail)).await
     }
 
-    async fn send(&self, mail: &Outgoing) -> Result<(), AccountError> {
+    async fn send(&self, mail: &Outgoing) -> Result<SentCopy, AccountError> {
         Smtp::sign_in(&self.guard, &self.smtp, &self.login).await?.send(mail).await?;
-        if !matches!(timeout(FILING_TIMEOUT, self.file(Filed::Sent, mail)).await, Ok(Ok(()))) {
-            tracing::warn!("a mail was sent, but no copy could be filed");
-        }
-        Ok(())
+        let filing = timeout(FILING_TIMEOUT, self.file(Filed::Sent, mail)).await;
+        Ok(match filing.unwrap_or(Err(AccountError::OutcomeUnknown)) {
+            Ok(()) => SentCopy::Filed,
+            Err(error) => SentCopy::NotFiled(error),
+        })
     }
 
-    async fn has_filed(&self, filed: Filed, message_id: &str) -> Result<bool, AccountError> {
+    async fn has_filed(&self, filed: Filed, mail: &Outgoing) -> Result<bool, AccountError> {
         in_time(Intent::Read, async {
             let mut imap = self.connect().await?;
-            let found = holds(&mut imap, filed, message_id).await?;
+            let found = holds(&mut imap, filed, &mail.message_id()).await?;
             imap.close().await;
             Ok(found)
         })

@@ -1,45 +1,44 @@
 //! Submits one mail over SMTP, to all of its recipients or to none.
 //!
-//! The dialogue is our own for two reasons: it must run on the host guard's connection, and a
-//! failure must say whether it came before the final dot (not sent) or after it (unknown).
+//! The commands are given one by one, because the library's `send` does not say whether it failed
+//! before the final dot (not sent) or after it (unknown).
 
-use std::time::Duration;
+use std::{error::Error as _, fmt::Display, io, net::SocketAddr, time::Duration};
 
-use base64::{Engine, engine::general_purpose::STANDARD};
+use lettre::{
+    Address,
+    transport::smtp::{
+        Error,
+        authentication::{Credentials, DEFAULT_MECHANISMS},
+        client::{AsyncSmtpConnection, AsyncTokioStream, TlsParameters},
+        commands::{Data, Mail, Rcpt},
+        extension::ClientId,
+        response::{Response, Severity},
+    },
+};
 use secrecy::ExposeSecret;
-use tokio::{
-    io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
-    time::timeout,
+use tokio::time::timeout;
+
+use super::socket::{
+    Login, Security, Server, Socket, handshake_error, no_certificates, no_passwords, no_starttls,
+};
+use crate::{
+    base::HostGuard,
+    connectors::{
+        error::AccountError,
+        mail::{EmailAddress, Outgoing},
+    },
 };
 
-use super::socket::{Login, Security, Server, Socket, no_starttls};
-use crate::connectors::{error::AccountError, hosts::HostGuard, mail::Outgoing};
-
 const STAGE_TIMEOUT: Duration = Duration::from_secs(25);
-const MAX_REPLY_BYTES: u64 = 16 << 10;
-const HELLO: &str = "EHLO [127.0.0.1]";
+const START_MAIL_INPUT: u16 = 354;
 
-pub struct Smtp(BufReader<Socket>);
+pub struct Smtp(AsyncSmtpConnection);
 
-struct Reply {
-    code: u16,
-    /// In upper case, and without their codes.
-    lines: Vec<String>,
-}
-
-impl Reply {
-    /// Passes a positive reply. A temporary failure is `Unavailable`, a lasting one `refusal`.
-    fn or(self, refusal: AccountError) -> Result<Self, AccountError> {
-        match self.code {
-            200..400 => Ok(self),
-            500..600 => Err(refusal),
-            _ => Err(AccountError::Unavailable),
-        }
-    }
-
-    fn offers(&self, extension: &str, option: &str) -> bool {
-        let mut offers = self.lines.iter().filter_map(|line| line.strip_prefix(extension));
-        offers.any(|options| options.split([' ', '=']).any(|offered| offered == option))
+impl AsyncTokioStream for Socket {
+    /// The library asks only on behalf of its caller, and we never do.
+    fn peer_addr(&self) -> io::Result<SocketAddr> {
+        Err(io::ErrorKind::Unsupported.into())
     }
 }
 
@@ -49,97 +48,86 @@ impl Smtp {
         server: &Server,
         login: &Login,
     ) -> Result<Self, AccountError> {
-        let signing_in = async {
-            let unwelcome = || AccountError::refused("the mail server turned the connection away");
-            let mut smtp = Self(BufReader::new(server.open(guard).await?));
-            smtp.reply().await?.or(unwelcome())?;
+        in_time(async {
+            let (socket, name) = (Box::new(server.open(guard).await?), ClientId::default());
+            let greeted = AsyncSmtpConnection::connect_with_transport(socket, &name).await;
+            let unwelcome = AccountError::refused("the mail server turned the connection away");
+            let mut smtp = Self(greeted.map_err(|error| if_lasting(&error, unwelcome))?);
             if server.security == Security::StartTls {
-                smtp.say(HELLO).await?.or(unwelcome())?;
-                smtp.say("STARTTLS").await?.or(no_starttls()).map_err(|_| no_starttls())?;
-                // Dropping the buffer drops anything slipped in before the handshake.
-                smtp = Self(BufReader::new(server.encrypt(smtp.0.into_inner()).await?));
+                smtp.encrypt(&server.host, &name).await?;
             }
-            let hello = smtp.say(HELLO).await?.or(unwelcome())?;
-            smtp.authenticate(&hello, login).await?;
-            Ok(smtp)
-        };
-        timeout(STAGE_TIMEOUT, signing_in).await.unwrap_or(Err(AccountError::Unavailable))
+            let password = login.password.expose_secret().to_owned();
+            let credentials = Credentials::new(login.username.clone(), password);
+            match smtp.0.auth(DEFAULT_MECHANISMS, &credentials).await {
+                Ok(_) => Ok(smtp),
+                Err(error) if error.is_client() => Err(no_passwords()),
+                Err(error) => Err(if_lasting(&error, AccountError::Reconnect)),
+            }
+        })
+        .await
     }
 
     pub async fn send(mut self, mail: &Outgoing) -> Result<(), AccountError> {
-        timeout(STAGE_TIMEOUT, self.address(mail))
-            .await
-            .unwrap_or(Err(AccountError::Unavailable))?;
-        let mut data = dot_stuffed(&mail.to_rfc5322());
-        data.push('.');
-        let Ok(Ok(reply)) = timeout(STAGE_TIMEOUT, self.say(&data)).await else {
-            return Err(AccountError::OutcomeUnknown);
-        };
-        reply.or(AccountError::refused("the mail server rejected the mail"))?;
-        self.quit().await;
-        Ok(())
+        in_time(self.address(mail)).await?;
+        match timeout(STAGE_TIMEOUT, self.0.message(&mail.to_rfc5322())).await {
+            Ok(Ok(reply)) if reply.code().severity == Severity::PositiveCompletion => {
+                self.quit().await;
+                Ok(())
+            }
+            Ok(Err(error)) if error.status().is_some() => {
+                Err(if_lasting(&error, AccountError::refused("the mail server rejected the mail")))
+            }
+            _ => Err(AccountError::OutcomeUnknown),
+        }
     }
 
     /// A courtesy: whatever was to be done is done.
     pub async fn quit(mut self) {
-        timeout(Duration::from_secs(1), self.say("QUIT")).await.ok();
+        timeout(Duration::from_secs(1), self.0.quit()).await.ok();
     }
 
-    async fn authenticate(&mut self, hello: &Reply, login: &Login) -> Result<(), AccountError> {
-        let (username, password) = (login.username.as_str(), login.password.expose_secret());
-        let lines = if hello.offers("AUTH", "PLAIN") {
-            vec![format!("AUTH PLAIN {}", STANDARD.encode(format!("\0{username}\0{password}")))]
-        } else if hello.offers("AUTH", "LOGIN") {
-            vec!["AUTH LOGIN".to_owned(), STANDARD.encode(username), STANDARD.encode(password)]
-        } else {
-            return Err(AccountError::refused("the server does not take passwords on that port"));
-        };
-        for line in lines {
-            self.say(&line).await?.or(AccountError::Reconnect)?;
-        }
-        Ok(())
+    async fn encrypt(&mut self, host: &str, name: &ClientId) -> Result<(), AccountError> {
+        let tls = TlsParameters::new(host.to_owned()).map_err(|_| no_certificates())?;
+        self.0.starttls(tls, name).await.map_err(|error| {
+            let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
+            match causes.find_map(|cause| cause.downcast_ref::<io::Error>()) {
+                Some(cause) => handshake_error(cause),
+                None if error.is_client() => no_starttls(),
+                None => if_lasting(&error, no_starttls()),
+            }
+        })
     }
 
     async fn address(&mut self, mail: &Outgoing) -> Result<(), AccountError> {
-        let refused =
-            |what: String| AccountError::Refused(format!("the mail server refused {what}"));
-        let from = &mail.from;
-        self.say(&format!("MAIL FROM:<{from}>"))
-            .await?
-            .or(refused(format!("to send as {from}")))?;
+        let from = Mail::new(Some(envelope_address(&mail.from)?), Vec::new());
+        self.command(from, &format!("to send as {}", mail.from)).await?;
         for to in mail.letter.to().iter().chain(mail.letter.cc()) {
-            self.say(&format!("RCPT TO:<{to}>")).await?.or(refused(format!("the address {to}")))?;
+            let recipient = Rcpt::new(envelope_address(to)?, Vec::new());
+            self.command(recipient, &format!("the address {to}")).await?;
         }
-        self.say("DATA").await?.or(refused("the mail".to_owned())).map(drop)
+        // After any other reply, the server would read the mail's lines as commands.
+        let is_ready = self.command(Data, "the mail").await?.has_code(START_MAIL_INPUT);
+        is_ready.then_some(()).ok_or(AccountError::Unavailable)
     }
 
-    async fn say(&mut self, line: &str) -> Result<Reply, AccountError> {
-        let line = format!("{line}\r\n");
-        self.0.write_all(line.as_bytes()).await.map_err(|_| AccountError::Unavailable)?;
-        self.0.flush().await.map_err(|_| AccountError::Unavailable)?;
-        self.reply().await
-    }
-
-    async fn reply(&mut self) -> Result<Reply, AccountError> {
-        let mut reader = (&mut self.0).take(MAX_REPLY_BYTES);
-        let mut lines = Vec::new();
-        loop {
-            let mut line = Vec::new();
-            reader.read_until(b'\n', &mut line).await.map_err(|_| AccountError::Unavailable)?;
-            let line = String::from_utf8_lossy(&line).to_uppercase();
-            let (code, rest) = line.split_at_checked(3).ok_or(AccountError::Unavailable)?;
-            let code = code.parse().map_err(|_| AccountError::Unavailable)?;
-            lines.push(rest.trim_start_matches('-').trim().to_owned());
-            if !rest.starts_with('-') {
-                return Ok(Reply { code, lines });
-            }
-        }
+    async fn command(&mut self, line: impl Display, what: &str) -> Result<Response, AccountError> {
+        let refusal = || AccountError::refused(format!("the mail server refused {what}"));
+        self.0.command(line).await.map_err(|error| if_lasting(&error, refusal()))
     }
 }
 
-/// Ends every line with CRLF and doubles a leading dot, so that no line can end the mail early.
-fn dot_stuffed(mail: &[u8]) -> String {
-    let stuffed =
-        |line: &str| format!("{}{line}\r\n", if line.starts_with('.') { "." } else { "" });
-    String::from_utf8_lossy(mail).lines().map(stuffed).collect()
+fn envelope_address(address: &EmailAddress) -> Result<Address, AccountError> {
+    let refusal = |_| AccountError::refused(format!("mail servers take no address like {address}"));
+    address.as_str().parse().map_err(refusal)
+}
+
+/// `refusal` for a 5xx reply. Any other failure may pass.
+fn if_lasting(error: &Error, refusal: AccountError) -> AccountError {
+    if error.is_permanent() { refusal } else { AccountError::Unavailable }
+}
+
+async fn in_time<T>(
+    stage: impl Future<Output = Result<T, AccountError>>,
+) -> Result<T, AccountError> {
+    timeout(STAGE_TIMEOUT, stage).await.unwrap_or(Err(AccountError::Unavailable))
 }

@@ -16,7 +16,7 @@ use tokio_rustls::{
     rustls::{self, ClientConfig, pki_types::ServerName},
 };
 
-use crate::connectors::{error::AccountError, hosts::HostGuard};
+use crate::{base::HostGuard, connectors::error::AccountError};
 
 const MAX_BYTES_READ: u64 = 64 << 20;
 
@@ -43,14 +43,14 @@ pub struct Login {
     pub password: SecretString,
 }
 
-pub trait Duplex: AsyncRead + AsyncWrite + Debug + Send + Unpin {}
+pub trait Duplex: AsyncRead + AsyncWrite + Debug + Send + Sync + Unpin {}
 
-impl<T: AsyncRead + AsyncWrite + Debug + Send + Unpin> Duplex for T {}
+impl<T: AsyncRead + AsyncWrite + Debug + Send + Sync + Unpin> Duplex for T {}
 
 pub type Socket = Box<dyn Duplex>;
 
 impl Server {
-    /// Connects. With `StartTls`, the caller must go on to `encrypt`.
+    /// Connects. With `StartTls`, the caller must go on to encrypt the connection.
     pub async fn open(&self, guard: &HostGuard) -> Result<Socket, AccountError> {
         if self.security == Security::None {
             guard.check_unencrypted()?;
@@ -64,9 +64,7 @@ impl Server {
         static CONFIG: LazyLock<Option<Arc<ClientConfig>>> =
             LazyLock::new(|| ClientConfig::with_platform_verifier().ok().map(Arc::new));
 
-        let config = CONFIG.clone().ok_or_else(|| {
-            AccountError::refused("this server has no certificates to check others against")
-        })?;
+        let config = CONFIG.clone().ok_or_else(no_certificates)?;
         let name = ServerName::try_from(self.host.clone())
             .map_err(|_| AccountError::refused("that is not a server's name"))?;
         let encrypted = TlsConnector::from(config).connect(name, socket).await;
@@ -78,7 +76,15 @@ pub fn no_starttls() -> AccountError {
     AccountError::refused("the server does not offer STARTTLS on that port")
 }
 
-fn handshake_error(error: &io::Error) -> AccountError {
+pub fn no_passwords() -> AccountError {
+    AccountError::refused("the server does not take passwords on that port")
+}
+
+pub fn no_certificates() -> AccountError {
+    AccountError::refused("this server has no certificates to check others against")
+}
+
+pub fn handshake_error(error: &io::Error) -> AccountError {
     match error.get_ref().and_then(|cause| cause.downcast_ref()) {
         Some(rustls::Error::InvalidCertificate(_)) => {
             AccountError::refused("the server's certificate is not trusted")

@@ -2,14 +2,16 @@
 //! hides the others.
 
 use chrono::{DateTime, FixedOffset, TimeDelta, Utc};
-use mail_parser::{Address, Message};
+use mail_parser::Message;
 use sha2::{Digest, Sha256};
 
-use super::{mime::Part, text};
+use super::{
+    headers::{Correspondent, MAX_LISTED, contacts, line},
+    mime::Part,
+    text,
+};
 use crate::base::html;
 
-/// How many addresses, attachment names or references are kept of each list.
-const MAX_LISTED: usize = 50;
 /// How much text is kept of a mail that is one of many.
 const SKIMMED_BYTES: usize = 20_000;
 /// Enough for the link to a meeting.
@@ -41,22 +43,8 @@ pub struct Email {
     pub attachments: Vec<String>,
     /// It only stands in for a mail that the service may give when it is less busy.
     pub is_delayed: bool,
-}
-
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Correspondent {
-    pub name: String,
-    pub address: String,
-}
-
-impl std::fmt::Display for Correspondent {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match (self.name.as_str(), self.address.as_str()) {
-            ("", "") => f.write_str("unknown sender"),
-            (only, "") | ("", only) => f.write_str(only),
-            (name, address) => write!(f, "{name} <{address}>"),
-        }
-    }
+    /// The mailbox keeps it as sent mail, so the person wrote it, from whichever address.
+    pub is_sent: bool,
 }
 
 impl Email {
@@ -68,8 +56,8 @@ impl Email {
         let references = references.or_else(|| message.in_reply_to().as_text_list());
         let newest = references.unwrap_or_default().iter().rev().take(MAX_LISTED).rev();
         Self {
-            message_id: message.message_id().map(text::line),
-            references: newest.map(|id| text::line(id)).collect(),
+            message_id: message.message_id().map(line),
+            references: newest.map(|id| line(id)).collect(),
             from: contacts(message.from().or(message.sender()))
                 .into_iter()
                 .next()
@@ -77,11 +65,12 @@ impl Email {
             reply_to: contacts(message.reply_to()),
             to: contacts(message.to()),
             cc: contacts(message.cc()),
-            subject: text::line(message.subject().unwrap_or_default()),
+            subject: line(message.subject().unwrap_or_default()),
             sent: sent(message, stored.received),
             text: body.text,
             attachments: body.attachments,
             is_delayed: false,
+            is_sent: false,
             stored,
         }
     }
@@ -117,15 +106,6 @@ impl Email {
         let parts = [message_id, &self.from.address, &self.subject, &self.sent.to_rfc3339()];
         hex::encode(Sha256::digest(parts.join("\n")))
     }
-}
-
-pub fn contacts(address: Option<&Address<'_>>) -> Vec<Correspondent> {
-    let all = address.into_iter().flat_map(Address::iter).take(MAX_LISTED);
-    all.map(|one| Correspondent {
-        name: text::line(one.name().unwrap_or_default()),
-        address: text::line(one.address().unwrap_or_default()),
-    })
-    .collect()
 }
 
 fn sent(message: &Message<'_>, received: DateTime<Utc>) -> DateTime<FixedOffset> {

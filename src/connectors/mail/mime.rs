@@ -3,12 +3,10 @@
 //! The parser of whole mails decodes every attachment, keeps every header and part, and searches
 //! the rest of the mail for each boundary that is missing. So it is given only short headers.
 
-use mail_parser::MimeHeaders;
 use std::borrow::Cow;
 
-use encoding_rs::WINDOWS_1252;
 use mail_parser::{
-    Message, MessageParser, MessagePart,
+    Message, MessageParser, MessagePart, MimeHeaders,
     decoders::{
         base64::base64_decode, charsets::map::charset_decoder,
         quoted_printable::quoted_printable_decode,
@@ -49,10 +47,8 @@ impl<'a> Part<'a> {
         let length = lines(raw).take_while(|line| !is_blank(line)).map(<[u8]>::len).sum();
         let (head, rest) = raw.split_at(length);
         let fields = select(head, wanted);
-        // Old mailers write raw Latin-1 in headers, where the parser expects UTF-8.
-        let fields = guess_charset(&fields);
         let headers =
-            MessageParser::new().parse_headers(fields.as_bytes()).map(Message::into_owned);
+            MessageParser::new().parse_headers(fields.as_slice()).map(Message::into_owned);
         // The parser's accessors expect at least one part.
         let empty = || Message { parts: vec![MessagePart::default()], ..Message::default() };
         let body = &rest[lines(rest).next().map_or(0, <[u8]>::len)..];
@@ -95,6 +91,11 @@ impl<'a> Part<'a> {
         sections.skip(1).map(|section| Part::parse(section, OF_A_PART))
     }
 
+    /// Of its body, still encoded.
+    pub fn size(&self) -> usize {
+        self.body.len()
+    }
+
     /// Whether [`bytes`](Self::bytes) and [`text`](Self::text) give only its start.
     pub fn is_too_large(&self) -> bool {
         self.body.len() > MAX_DECODED_BYTES
@@ -112,14 +113,12 @@ impl<'a> Part<'a> {
         decoded.map_or(body.into(), Cow::Owned)
     }
 
+    /// In its declared charset, or else as UTF-8, as the parser of whole mails reads it.
     pub fn text(&self) -> String {
-        // These are what a mailer writes when it does not know.
-        let is_doubtful =
-            |label: &&str| ["us-ascii", "utf-8"].iter().any(|it| label.eq_ignore_ascii_case(it));
-        let charset = self.parameter("charset").filter(|label| !is_doubtful(label));
+        let charset = self.parameter("charset");
         match charset.and_then(|label| charset_decoder(label.as_bytes())) {
             Some(decode) => decode(&self.bytes()),
-            None => guess_charset(&self.bytes()).into_owned(),
+            None => String::from_utf8_lossy(&self.bytes()).into_owned(),
         }
     }
 }
@@ -146,13 +145,4 @@ fn select(head: &[u8], wanted: &[(&str, usize)]) -> Vec<u8> {
     let fields = fields.iter().filter(|field| !field.is_empty());
     let pieces = fields.flat_map(|field| [field.trim_ascii_end(), b"\r\n"]);
     pieces.chain([b"\r\n".as_slice()]).collect::<Vec<_>>().concat()
-}
-
-/// UTF-8 if any of it is UTF-8 beyond ASCII, and otherwise Windows-1252.
-fn guess_charset(bytes: &[u8]) -> Cow<'_, str> {
-    if bytes.utf8_chunks().any(|chunk| !chunk.valid().is_ascii()) {
-        String::from_utf8_lossy(bytes)
-    } else {
-        WINDOWS_1252.decode_without_bom_handling(bytes).0
-    }
 }

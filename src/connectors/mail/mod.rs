@@ -1,8 +1,11 @@
 //! A person's mailbox, on Gmail's API or on IMAP and SMTP. Nothing here marks, moves or deletes
 //! mail, and nothing here sends a mail twice.
 
+mod alternatives;
 mod email;
+mod headers;
 mod id;
+mod invitation;
 pub(crate) mod large;
 mod mime;
 mod outgoing;
@@ -13,8 +16,8 @@ use async_trait::async_trait;
 
 use crate::connectors::error::AccountError;
 
-pub(crate) use email::Correspondent;
 pub use email::{Email, Stored};
+pub(crate) use headers::Correspondent;
 pub(crate) use id::MailId;
 pub use outgoing::{BadMail, EmailAddress, Letter, Outgoing};
 pub use query::{BadQuery, Query};
@@ -35,11 +38,18 @@ pub trait Mailbox: Send + Sync {
     async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError>;
 
     /// Makes one attempt. After any error but `OutcomeUnknown`, nothing was sent.
-    async fn send(&self, mail: &Outgoing) -> Result<(), AccountError>;
+    async fn send(&self, mail: &Outgoing) -> Result<SentCopy, AccountError>;
 
-    /// Whether a mail with this Message-ID has been filed. Finding it among the sent proves that it
+    /// Whether a mail with this one's key has been filed. Finding it among the sent proves that it
     /// went; not finding it proves nothing, because filing comes after sending.
-    async fn has_filed(&self, filed: Filed, message_id: &str) -> Result<bool, AccountError>;
+    async fn has_filed(&self, filed: Filed, mail: &Outgoing) -> Result<bool, AccountError>;
+}
+
+/// Whether the person will find a mail that went out among their sent mail.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum SentCopy {
+    Filed,
+    NotFiled(AccountError),
 }
 
 /// Where a mail of the person's own is kept.

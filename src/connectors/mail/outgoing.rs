@@ -8,7 +8,7 @@ use mail_builder::{MessageBuilder, headers::address::Address};
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::email::Email;
+use super::{email::Email, headers::Correspondent};
 use crate::base::{one_line, without_invisible};
 
 const MAX_RECIPIENTS: usize = 20;
@@ -120,16 +120,18 @@ impl Letter {
     }
 
     /// An answer to `original` under its subject, which Gmail needs to keep the thread. With no
-    /// `to`, it goes where the original asks for replies.
+    /// `to`, it goes where the original asks for replies or, if the owner of the address `own`
+    /// wrote the original, to those who got it.
     pub fn reply(
         original: &Email,
+        own: &str,
         to: &[String],
         cc: &[String],
         body: &str,
     ) -> Result<Self, BadMail> {
-        let asked_for = match original.reply_to.as_slice() {
-            [] => vec![original.from.address.clone()],
-            contacts => contacts.iter().map(|contact| contact.address.clone()).collect(),
+        let (to, cc) = match to {
+            [] => reply_recipients(original, own, cc),
+            named => (named.to_vec(), cc.to_vec()),
         };
         let is_reply = original.subject.to_lowercase().starts_with("re:");
         let subject = format!("{}{}", if is_reply { "" } else { "Re: " }, original.subject);
@@ -142,10 +144,7 @@ impl Letter {
             references: references.filter(is_safe).cloned().collect(),
             gmail_id: original.stored.thread_id.clone(),
         };
-        Ok(Self {
-            thread,
-            ..Self::new(if to.is_empty() { &asked_for } else { to }, cc, &subject, body)?
-        })
+        Ok(Self { thread, ..Self::new(&to, &cc, &subject, body)? })
     }
 
     pub fn to(&self) -> &[EmailAddress] {
@@ -163,6 +162,33 @@ impl Letter {
     pub fn body(&self) -> &str {
         &self.body
     }
+}
+
+/// The `to` and `cc` of a reply for which the person named only `cc`, or nobody.
+fn reply_recipients(original: &Email, own: &str, cc: &[String]) -> (Vec<String>, Vec<String>) {
+    let from = &original.from.address;
+    if original.is_sent || from.eq_ignore_ascii_case(own) {
+        let others = |all: &[Correspondent]| -> Vec<String> {
+            let is_other = |address: &String| {
+                ![own, from.as_str(), ""].iter().any(|it| address.eq_ignore_ascii_case(it))
+            };
+            all.iter().map(|it| it.address.clone()).filter(is_other).collect()
+        };
+        let (mut to, mut copied) = (others(&original.to), others(&original.cc));
+        if to.is_empty() {
+            to = std::mem::take(&mut copied);
+        }
+        // A note to oneself is answered like any other mail. One that went only to hidden
+        // recipients leaves nobody to answer.
+        if !to.is_empty() || original.to.iter().all(|it| it.address.is_empty()) {
+            return (to, if cc.is_empty() { copied } else { cc.to_vec() });
+        }
+    }
+    let to = match original.reply_to.as_slice() {
+        [] => vec![from.clone()],
+        contacts => contacts.iter().map(|contact| contact.address.clone()).collect(),
+    };
+    (to, cc.to_vec())
 }
 
 /// Nobody sees the spaces and tabs at the end of a line, so they could spell anything.

@@ -1,11 +1,16 @@
 //! Turns a mail's parts into bounded, readable text, whatever their markup or charset. The result
 //! holds no control or invisible characters, and says so if some of the mail is left out.
 
-use super::{email::contacts, mime::Part};
-use crate::base::{html, one_line, without_invisible};
 use mail_parser::MimeHeaders;
 
-const MAX_LINE_CHARS: usize = 300;
+use super::{
+    alternatives::richer,
+    headers::{contacts, line},
+    invitation::Invitation,
+    mime::Part,
+};
+use crate::base::{html, one_line, without_invisible};
+
 const MAX_BODY_CHARS: usize = 200_000;
 /// Of all parts together, before their spaces and padding are removed.
 const MAX_TEXT_BYTES: usize = 1 << 20;
@@ -14,8 +19,8 @@ const MAX_PARTS: usize = 500;
 const MAX_DEPTH: usize = 12;
 const MAX_FORWARDED: usize = 50;
 const MAX_FORWARD_DEPTH: usize = 3;
-/// A plain alternative this short may only say "best viewed in HTML".
-const STUB_BYTES: usize = 300;
+/// Of all calendar parts together. Parsing one takes many times its size.
+const MAX_CALENDAR_BYTES: usize = 256 << 10;
 pub const CUT_SHORT: &str = "[Some of this mail is left out, as it is too large or too complex.]";
 
 pub struct Body {
@@ -24,14 +29,9 @@ pub struct Body {
     pub attachments: Vec<String>,
 }
 
-/// A header's value, on one line.
-pub(super) fn line(text: &str) -> String {
-    visible_words(text).chars().take(MAX_LINE_CHARS).collect()
-}
-
 pub fn body(mail: &Part<'_>) -> Body {
     let mut reader = Reader::default();
-    let text = reader.read(mail, Place { is_first: true, ..Place::default() });
+    let text = reader.mail(mail, Place { is_first: true, ..Place::default() });
     let end = text.char_indices().nth(MAX_BODY_CHARS).map_or(text.len(), |(at, _)| at);
     let mut lines: Vec<String> = text[..end].lines().map(visible_words).collect();
     if reader.is_cut_short || end < text.len() {
@@ -62,11 +62,27 @@ struct Reader {
     parts: usize,
     forwarded: usize,
     text_bytes: usize,
+    calendar_bytes: usize,
     is_cut_short: bool,
     attachments: Vec<String>,
+    /// Those of the innermost mail that is being read.
+    invitations: Vec<Invitation>,
 }
 
 impl Reader {
+    /// A mail's invitations come before its text, so that a preview shows them.
+    fn mail(&mut self, mail: &Part<'_>, place: Place) -> String {
+        let outer = std::mem::take(&mut self.invitations);
+        let text = self.read(mail, place);
+        let mut sections = Vec::new();
+        for invitation in std::mem::replace(&mut self.invitations, outer) {
+            sections.push(invitation.facts);
+            sections.extend(text.trim().is_empty().then_some(invitation.description));
+        }
+        sections.push(text);
+        sections.join("\n\n")
+    }
+
     fn read(&mut self, part: &Part<'_>, place: Place) -> String {
         let usual = if place.in_digest { ("message", "rfc822") } else { ("text", "plain") };
         let is_inline = !part.is_attached() && (place.is_first || part.parameter("name").is_none());
@@ -76,8 +92,14 @@ impl Reader {
             ("text", subtype @ ("plain" | "html")) if is_inline => {
                 self.text(part, subtype == "html")
             }
-            _ => {
-                self.name_attachment(part, None, place);
+            kind => {
+                let name = part.headers.attachment_name();
+                let is_calendar = matches!(kind, ("text", "calendar") | ("application", "ics"))
+                    || name.is_some_and(|name| name.to_lowercase().ends_with(".ics"));
+                let is_read = is_calendar && self.calendar(part);
+                if !is_read || name.is_some() {
+                    self.name_attachment(part, None, place);
+                }
                 String::new()
             }
         }
@@ -99,16 +121,30 @@ impl Reader {
             // Its boundary is wrong or missing.
             return self.text(part, false);
         }
-        let texts = texts.into_iter().filter(|text| !text.trim().is_empty());
+        let mut texts = texts.into_iter().filter(|text| !text.trim().is_empty());
         if subtype != "alternative" {
             return texts.collect::<Vec<_>>().join("\n\n");
         }
-        let is_stub = |plain: &str, rich: &str| {
-            let length = visible_words(plain).len();
-            length < STUB_BYTES && rich.len() > 2 * length
-        };
-        let best = texts.reduce(|plain, rich| if is_stub(&plain, &rich) { rich } else { plain });
-        best.unwrap_or_default()
+        match (texts.next(), texts.next_back()) {
+            (Some(plain), Some(rich)) => richer(plain, rich),
+            (only, _) => only.unwrap_or_default(),
+        }
+    }
+
+    /// False if the part holds no event that can be read.
+    fn calendar(&mut self, part: &Part<'_>) -> bool {
+        if self.calendar_bytes + part.size() > MAX_CALENDAR_BYTES {
+            self.is_cut_short = true;
+            return false;
+        }
+        self.calendar_bytes += part.size();
+        let Some(invitation) = Invitation::read(&part.text()) else { return false };
+        self.is_cut_short |= invitation.is_cut_short;
+        // Google sends the same one both inline and as a file.
+        if !self.invitations.contains(&invitation) {
+            self.invitations.push(invitation);
+        }
+        true
     }
 
     fn attached_mail(&mut self, part: &Part<'_>, place: Place) -> String {
@@ -126,7 +162,7 @@ impl Reader {
         let subject = line(mail.headers.subject().unwrap_or_default());
         let inside =
             Place { forwards: place.forwards + 1, is_first: true, in_digest: false, ..place };
-        format!("Attached mail from {from}: {subject}\n{}", self.read(&mail, inside))
+        format!("Attached mail from {from}: {subject}\n{}", self.mail(&mail, inside))
     }
 
     fn text(&mut self, part: &Part<'_>, is_html: bool) -> String {

@@ -9,7 +9,7 @@ use crate::{
     base::{AccountId, Effect, Text},
     connectors::{
         Account, AccountError, Purpose, accounts,
-        mail::{BadMail, EmailAddress, Filed, Letter, Mailbox, Outgoing},
+        mail::{BadMail, EmailAddress, Filed, Letter, Mailbox, Outgoing, Place, Query, SentCopy},
     },
     engine::{
         run::Work,
@@ -22,7 +22,7 @@ use crate::{
 
 #[derive(Deserialize, JsonSchema)]
 pub struct LetterArgs {
-    /// Mail addresses. For a reply, empty means the sender.
+    /// Mail addresses. For a reply, empty means the other party.
     #[serde(default)]
     to: Vec<String>,
     /// A reply keeps its mail's subject.
@@ -107,7 +107,9 @@ impl Plan {
 
         let cc = args.cc.as_deref().unwrap_or_default();
         let letter = match &original {
-            Some(original) => Letter::reply(&original.email, &args.to, cc, &args.body),
+            Some(original) => {
+                Letter::reply(&original.email, &account.address, &args.to, cc, &args.body)
+            }
             None => Letter::new(&args.to, cc, &args.subject, &args.body),
         };
         let refusal = |bad| match bad {
@@ -146,39 +148,46 @@ async fn hand_over(call: &mut Call<'_>, args: &LetterArgs, filed: Filed) -> Acti
     let Plan { account, from, letter, is_reply } = Plan::of(call, args, filed).await?;
     let key = call.id();
     let mail = Outgoing { letter, from, key, date: call.work.services.clock.now() };
-    let certain = (call.intent()?.is_none() && attempt(call, account, &mail, filed).await?)
-        || is_filed(call.work, account, &mail, filed).await?;
+    let mut taken = None;
+    if call.intent()?.is_none() {
+        taken = attempt(call, account, &mail, filed).await?;
+    }
+    if taken.is_none() && is_filed(call.work, account, &mail, filed).await? {
+        taken = Some(SentCopy::Filed);
+    }
     let mut scope = call.scope().await?;
-    let receipt = record(&mut scope, &mail.letter, filed, certain, is_reply).await?;
+    let receipt = record(&mut scope, &mail.letter, filed, taken, is_reply).await?;
     Ok(Outcome::receipt(receipt))
 }
 
-/// False if the service did not say whether it took the mail.
+/// `None` if the service did not say whether it took the mail.
 async fn attempt(
     call: &Call<'_>,
     account: AccountId,
     mail: &Outgoing,
     filed: Filed,
-) -> ActionResult<bool> {
+) -> ActionResult<Option<SentCopy>> {
     let mailbox = mailbox(call.work, filed, |it| it.id == account).await?;
     // A dead secret must show before the intent is on record, or the request could not resume.
-    let probe = mailbox.has_filed(filed, &mail.message_id()).await;
+    let probe = mailbox.search(&Query { place: Place::Inbox, ..Query::default() }, 1).await;
     if probe == Err(AccountError::Reconnect) {
-        return mailbox.checked(probe).await;
+        return mailbox.checked(probe).await.map(|_| None);
     }
     if !call.is_first_try().await? {
-        return Ok(false);
+        return Ok(None);
     }
     let (result, failure) = match filed {
         Filed::Sent => (mailbox.send(mail).await, "The mail was not sent"),
-        Filed::Draft => (mailbox.save_draft(mail).await, "The draft was not saved"),
+        Filed::Draft => {
+            (mailbox.save_draft(mail).await.map(|()| SentCopy::Filed), "The draft was not saved")
+        }
     };
     if result == Err(AccountError::OutcomeUnknown) {
-        return Ok(false);
+        return Ok(None);
     }
     match mailbox.checked(result).await {
         Err(ActionError::Refused(why)) => Err(ActionError::refused(format!("{failure}. {why}"))),
-        taken => taken.map(|()| true),
+        taken => taken.map(Some),
     }
 }
 
@@ -194,7 +203,7 @@ async fn is_filed(
     let Some(Ok(mailbox)) = found.map(|it| work.services.keyring.mailbox(it)) else {
         return Ok(false);
     };
-    Ok(mailbox.has_filed(filed, &mail.message_id()).await == Ok(true))
+    Ok(mailbox.has_filed(filed, mail).await == Ok(true))
 }
 
 /// The oldest of the wanted accounts that can take the mail.
@@ -210,24 +219,27 @@ async fn mailbox(
     open.into_iter().find(|it| is_wanted(&it.account)).ok_or(ActionError::Refused(refusal))
 }
 
-/// `certain` is false when the service never said whether it took the mail. `untrusted` is true
+/// `taken` is `None` when the service never said whether it took the mail. `untrusted` is true
 /// for a reply, whose subject and recipients an outsider wrote.
 pub async fn record(
     scope: &mut Scope<'_>,
     letter: &Letter,
     filed: Filed,
-    certain: bool,
+    taken: Option<SentCopy>,
     untrusted: bool,
 ) -> ActionResult<Text> {
     let (to, subject) = (listed(letter.to()), quote(letter.subject()));
-    let receipt = match (filed, certain) {
-        (Filed::Sent, true) => format!("Mail sent to {to}: {subject}"),
-        (Filed::Draft, true) => format!("Draft saved, not sent, to {to}: {subject}"),
-        (Filed::Sent, false) => format!(
+    let receipt = match (filed, taken) {
+        (Filed::Sent, Some(SentCopy::NotFiled(why))) => {
+            format!("Mail sent to {to}: {subject}\nI couldn't keep a copy: {why}.")
+        }
+        (Filed::Sent, Some(SentCopy::Filed)) => format!("Mail sent to {to}: {subject}"),
+        (Filed::Draft, Some(_)) => format!("Draft saved, not sent, to {to}: {subject}"),
+        (Filed::Sent, None) => format!(
             "I can't tell whether this mail went to {to}: {subject}\n\
              I won't send it again by myself. Check with them before you resend it."
         ),
-        (Filed::Draft, false) => {
+        (Filed::Draft, None) => {
             format!("I can't tell whether this draft to {to} was saved: {subject}")
         }
     };

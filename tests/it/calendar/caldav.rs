@@ -6,8 +6,9 @@ use std::sync::{
 };
 
 use axum::{Router, response::Redirect};
+use textaide::base::HostGuard;
 use textaide::connectors::{
-    AccountError, HostGuard,
+    AccountError,
     caldav::CalDav,
     calendar::{Calendar, Extent},
 };

@@ -2,8 +2,8 @@
 
 use axum::{Router, http::Method};
 use serde_json::json;
+use textaide::base::HostGuard;
 use textaide::connectors::{
-    HostGuard,
     caldav::CalDav,
     calendar::{Calendar, Listing},
 };

@@ -2,6 +2,7 @@
 
 use axum::http::Method;
 use serde_json::{Value, json};
+use textaide::connectors::imap::Security;
 
 use super::{
     provider::{Provider, Shelf, mail, on_both},
@@ -10,6 +11,7 @@ use super::{
 use crate::support::{
     World,
     google::Fault,
+    mail_servers::{self, MailServers},
     scripts::{approval_code, one_call},
     until,
 };
@@ -21,16 +23,17 @@ on_both!(
     what_is_approved_is_sent_once,
     what_is_sent_is_what_was_shown,
     a_reply_joins_its_thread,
+    a_reply_to_ones_own_mail_goes_to_its_recipients,
     a_draft_is_saved_and_not_sent,
     an_unclear_answer_is_not_tried_again,
     killed_once_the_server_has_the_mail,
 );
 
-fn letter() -> Value {
+pub fn letter() -> Value {
     json!({"to": ["Jo <jo@example.org>"], "subject": "Lunch", "body": "Noon?\nAnn"})
 }
 
-async fn approve(world: &World, question: &str) -> String {
+pub async fn approve(world: &World, question: &str) -> String {
     world.ann().ask(&format!("OK {}", approval_code(question))).await
 }
 
@@ -81,6 +84,39 @@ async fn a_reply_joins_its_thread(provider: Provider) {
     assert!(provider.sent()[0].contains("In-Reply-To: <lunch@example.org>"));
     let unmarked = "select count(*) from messages where body like '%Lunch%' and not untrusted";
     assert_eq!(world.count(unmarked).await, 0);
+}
+
+async fn a_reply_to_ones_own_mail_goes_to_its_recipients(provider: Provider) {
+    let world = provider.world().await;
+    for (subject, from) in [("Lunch", mail_servers::ADDRESS), ("Tea", "alias@example.com")] {
+        let own =
+            format!("From: {from}\r\nTo: jo@example.org\r\nSubject: {subject}\r\n\r\nNoon?\r\n");
+        provider.file(Shelf::Sent, world.clock.now(), &own);
+        let mails = found(&world, json!({"query": format!("in:sent subject:{subject}")})).await;
+        let reply = json!({"reply_to": mails[0]["email_id"], "body": "Well?"});
+        let answer = approve(&world, &using(&world, "send_email", reply).await.0).await;
+        assert_eq!(answer, format!("Mail sent to jo@example.org: Re: {subject}"));
+    }
+}
+
+#[tokio::test]
+async fn mail_goes_encrypted_to_a_server_with_a_trusted_certificate() {
+    for security in [Security::StartTls, Security::Tls] {
+        let mut servers = MailServers::start().await;
+        servers.security = security;
+        let certificate = servers.certificate().display().to_string();
+        let provider = Provider::Imap(Box::new(servers));
+        let mut world = provider.unstarted_world().await;
+        world.settings.insert("SSL_CERT_FILE".into(), certificate);
+        world.model.script(one_call("email-agent", "send_email", letter()));
+        let process = world.spawn().await;
+        let ann = world.ann().via(&process);
+        let question = ann.ask("ask Jo to lunch").await;
+
+        assert_eq!(ann.ask(&format!("OK {}", approval_code(&question))).await, SENT);
+        let Provider::Imap(servers) = &provider else { unreachable!() };
+        assert!(servers.submitted()[0].encrypted);
+    }
 }
 
 async fn a_draft_is_saved_and_not_sent(provider: Provider) {

@@ -68,6 +68,20 @@ async fn rate_limits_and_failed_reads_are_retried_a_few_times() {
 }
 
 #[tokio::test]
+async fn a_short_retry_after_is_sat_out_a_few_times_and_a_long_one_is_reported() {
+    for (seconds, faults, requests, works) in [(0, 3, 4, true), (0, 9, 4, false), (60, 1, 1, false)]
+    {
+        let google = FakeGoogle::start().await;
+        for _ in 0..faults {
+            google.fail_next(Method::GET, "/profile", Fault::RetryAfter(seconds));
+        }
+        let expected = if works { Ok(json!(ADDRESS)) } else { Err(AccountError::Unavailable) };
+        assert_eq!(profile(&google.session(ADDRESS)).await, expected);
+        assert_eq!(google.requests(Method::GET, "/profile").len(), requests);
+    }
+}
+
+#[tokio::test]
 async fn a_scope_left_unticked_is_refused_in_our_own_words() {
     let google = FakeGoogle::start().await;
     let session = google.client().session(google.grant(ADDRESS, &[Permission::Events]).into());

@@ -1,16 +1,19 @@
 //! Only loopback servers of the test's own are ever named in a connection.
 
 use std::{io::ErrorKind, net::TcpListener};
-use textaide::connectors::{AccountError, HostGuard, Intent, imap::Security, is_public};
 
 use axum::{Router, response::Redirect, routing::get};
 use reqwest::Method;
+use textaide::{
+    base::{HostGuard, is_public},
+    connectors::{AccountError, Intent, imap::Security},
+};
 
 use crate::support::mail_servers::MailServers;
 
 #[track_caller]
-fn assert_refused<T>(result: Result<T, AccountError>, words: &str) {
-    let error = result.err().expect("a refusal");
+fn assert_refused<T>(result: Result<T, impl Into<AccountError>>, words: &str) {
+    let error: AccountError = result.err().expect("a refusal").into();
     assert!(matches!(&error, AccountError::Refused(why) if why.contains(words)), "{error:?}");
 }
 
@@ -83,6 +86,19 @@ async fn a_password_never_goes_out_unencrypted_or_to_an_unproven_server() {
         assert_refused(mailbox.check_reading().await, refusal);
         assert_refused(mailbox.check_sending().await, refusal);
     }
+}
+
+#[tokio::test]
+async fn a_server_that_offers_no_starttls_gets_no_password() {
+    let mut servers = MailServers::start().await;
+    servers.withdraw_starttls();
+    servers.security = Security::StartTls;
+    assert_refused(servers.mailbox().check_sending().await, "does not offer STARTTLS");
+    assert!(!servers.smtp_saw_a_password());
+
+    servers.security = Security::None;
+    assert_eq!(servers.mailbox().check_sending().await, Ok(()));
+    assert!(servers.smtp_saw_a_password());
 }
 
 #[tokio::test]

@@ -13,7 +13,7 @@ pub fn read(raw: &[u8]) -> Email {
     Email::parse(stored, raw)
 }
 
-fn multipart(kind: &str, parts: &[&str]) -> Email {
+pub fn multipart(kind: &str, parts: &[&str]) -> Email {
     let parts: String = parts.iter().map(|part| format!("--b\r\n{part}\r\n")).collect();
     read(format!("Content-Type: multipart/{kind}; boundary=b\r\n\r\n{parts}--b--\r\n").as_bytes())
 }
@@ -33,6 +33,43 @@ fn an_empty_plain_alternative_gives_way_to_the_html() {
     let parts =
         ["Content-Type: text/plain\r\n\r\n ", "Content-Type: text/html\r\n\r\n<p>Hello</p>"];
     assert_eq!(multipart("alternative", &parts).text, "Hello");
+}
+
+#[test]
+fn the_richer_alternative_is_read() {
+    let chosen = |plain: &str, html: &str| {
+        let html = format!("Content-Type: text/html\r\n\r\n{html}");
+        multipart("alternative", &[&format!("\r\n{plain}"), &html]).text
+    };
+    let footer = "This mail is confidential and meant only for its addressee. ".repeat(8);
+    for (plain, html, text) in [
+        ("best viewed in HTML", "<p>Your flight leaves at 9", "Your flight leaves at 9"),
+        ("best viewed in HTML", "<p>Gate 12", "Gate 12"),
+        (
+            "Join meeting",
+            r#"<a href="https://meet.example/j/8841">Join meeting</a>"#,
+            "Join meeting (https://meet.example/j/8841)",
+        ),
+        (
+            &format!("{footer}Pay"),
+            &format!("{footer}<a href=https://pay.example/7>Pay</a>"),
+            &format!("{footer}Pay (https://pay.example/7)"),
+        ),
+        (
+            "Yes.\r\n> Go <https://a.example/1>?",
+            "Yes.<blockquote><a href=https://a.example/1>Go</a>?</blockquote>",
+            "Yes.\n> Go <https://a.example/1>?",
+        ),
+        (
+            "Dinner is at seven on Friday",
+            "<img src=card.png alt=Card>",
+            "Card\n\nDinner is at seven on Friday",
+        ),
+    ] {
+        assert_eq!(chosen(plain, html), text);
+    }
+    let text = chosen(&format!("Use an HTML viewer. {footer}"), "Code 4417");
+    assert!(text.starts_with("Code 4417\n"), "{text}");
 }
 
 #[test]
@@ -102,16 +139,17 @@ fn a_mail_that_is_too_complex_gives_its_start_and_says_so() {
 }
 
 #[test]
-fn any_charset_reads_even_when_it_is_missing_or_wrong() {
-    let cases: [(&str, &[u8], &str); 8] = [
+fn a_declared_charset_is_used_and_a_wrong_one_spoils_only_its_own_letters() {
+    let cases: [(&str, &[u8], &str); 9] = [
         ("; charset=iso-2022-jp", b"\x1b$B$3$s$K$A$O\x1b(B", "こんにちは"),
         ("; charset=ks_c_5601-1987", b"\xbe\xc8\xb3\xe7", "안녕"),
         ("; charset=koi8-r", b"\xc4\xc1", "да"),
-        ("", b"\x93Caf\xe9\x94", "“Café”"),
-        ("; charset=utf-8", b"Caf\xe9", "Café"),
-        ("; charset=us-ascii", "Café".as_bytes(), "Café"),
+        ("; charset=windows-1252", b"\x93Caf\xe9\x94", "“Café”"),
+        ("", b"\x93Caf\xe9\x94 at 5", "\u{fffd}Caf\u{fffd} at 5"),
+        ("; charset=utf-8", b"Caf\xe9 at 5", "Caf\u{fffd} at 5"),
+        ("; charset=us-ascii", "Café at 5".as_bytes(), "CafÃ© at 5"),
         ("; charset=no-such", "Café".as_bytes(), "Café"),
-        ("\r\nContent-Transfer-Encoding: quoted-printable", b"Caf=E9", "Café"),
+        ("\r\nContent-Transfer-Encoding: quoted-printable", b"Caf=E9 at 5", "Caf\u{fffd} at 5"),
     ];
     for (label, body, text) in cases {
         let raw = [format!("Content-Type: text/plain{label}\r\n\r\n").as_bytes(), body].concat();
@@ -122,8 +160,9 @@ fn any_charset_reads_even_when_it_is_missing_or_wrong() {
 #[test]
 fn headers_read_on_one_line_whatever_their_encoding() {
     let email = read(b"From: Ren\xe9e <r@example.org>\r\nSubject: =?utf-8?q?Gr=C3=BC=C3=9Fe=0D=0AFrom:_x=00?=\r\n\r\nhi");
-    assert_eq!(email.from.to_string(), "Renée <r@example.org>");
+    assert_eq!(email.from.to_string(), "Ren\u{fffd}e <r@example.org>");
     assert_eq!(email.subject, "Grüße From: x");
+    assert_eq!(email.text, "hi");
 }
 
 #[test]
@@ -166,6 +205,7 @@ proptest! {
             "\r\n", "\r\n\r\n", "--b\r\n", "--b--", "Subject: ", "From: ", "Date: ", "=?utf-8?b?", "<td>", "&#0;",
             "Content-Type: multipart/mixed; boundary=b\r\n", "Content-Type: message/rfc822\r\n",
             "Content-Type: text/html\r\n", "Content-Transfer-Encoding: base64\r\n",
+            "Content-Type: text/calendar\r\n", "BEGIN:VCALENDAR\nBEGIN:VEVENT\nSUMMARY:", "\nEND:VEVENT\nEND:VCALENDAR",
         ]).prop_map(Vec::from),
     ], 0..30)) {
         let email = read(&pieces.concat());

@@ -22,11 +22,11 @@ on_both!(
     a_large_mail_shows_its_text_and_attachment,
 );
 
-fn parse(query: &str) -> Result<Query, BadQuery> {
+pub fn parse(query: &str) -> Result<Query, BadQuery> {
     Query::parse(query, at(NOW).with_timezone(&New_York))
 }
 
-async fn subjects(mailbox: &dyn Mailbox, query: &str, limit: usize) -> Vec<String> {
+pub async fn subjects(mailbox: &dyn Mailbox, query: &str, limit: usize) -> Vec<String> {
     let ids = mailbox.search(&parse(query).unwrap(), limit).await.unwrap();
     mailbox.skim(&ids).await.unwrap().into_iter().map(|email| email.subject).collect()
 }

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 
 use crate::connectors::{
     AccountError,
-    mail::{Correspondent, Email, Filed, Mailbox, Outgoing, Place, Query, Test},
+    mail::{Correspondent, Email, Filed, Mailbox, Outgoing, Place, Query, SentCopy, Test},
 };
 
 #[derive(Clone)]
@@ -52,13 +52,13 @@ impl Mailbox for SampleMailbox {
         Ok(())
     }
 
-    async fn send(&self, mail: &Outgoing) -> Result<(), AccountError> {
+    async fn send(&self, mail: &Outgoing) -> Result<SentCopy, AccountError> {
         self.filed().push((Filed::Sent, mail.clone()));
-        Ok(())
+        Ok(SentCopy::Filed)
     }
 
-    async fn has_filed(&self, filed: Filed, message_id: &str) -> Result<bool, AccountError> {
-        Ok(self.filed().iter().any(|(place, it)| *place == filed && it.message_id() == message_id))
+    async fn has_filed(&self, filed: Filed, mail: &Outgoing) -> Result<bool, AccountError> {
+        Ok(self.filed().iter().any(|(place, it)| *place == filed && it.key == mail.key))
     }
 }
 

@@ -96,7 +96,12 @@ impl FakeGoogle {
                 && earlier.message_id() == last_reference.map(AsRef::as_ref)
                 && earlier.thread_name() == parsed.thread_name()
         });
-        let mut mail = self.file_mail(account, &raw, Utc::now(), &[label]);
+        // Gmail gives the mail a Message-ID of its own.
+        let own_id = format!("{}@mail.gmail.com", uuid::Uuid::new_v4().simple());
+        let given = format!("Message-ID: <{}>", parsed.message_id().unwrap_or_default());
+        let raw =
+            String::from_utf8_lossy(&raw).replacen(&given, &format!("Message-ID: <{own_id}>"), 1);
+        let mut mail = self.file_mail(account, raw.as_bytes(), Utc::now(), &[label]);
         if let Some(parent) = parent {
             mail.thread_id.clone_from(&parent.thread_id);
             let mut mails = self.mails.lock().unwrap();
@@ -173,8 +178,11 @@ async fn message(
         Some("raw") => body["raw"] = URL_SAFE.encode(&mail.raw).into(),
         Some("metadata") => {
             let header = |(name, value): (&str, &str)| json!({"name": name, "value": value.trim()});
-            body["payload"] =
-                json!({"headers": parsed.headers_raw().map(header).collect::<Vec<_>>()});
+            let only = query.get("metadataHeaders");
+            let headers = parsed.headers_raw();
+            let headers =
+                headers.filter(|(name, _)| only.is_none_or(|it| it.eq_ignore_ascii_case(name)));
+            body["payload"] = json!({"headers": headers.map(header).collect::<Vec<_>>()});
         }
         _ => return Err(Rejection(400, "invalidArgument")),
     }

@@ -55,6 +55,8 @@ pub struct Seen {
 pub enum Fault {
     /// Answers with this status and reason, having done nothing.
     Reject(u16, &'static str),
+    /// Answers 429 with a `Retry-After` of this many seconds, having done nothing.
+    RetryAfter(u32),
     /// Does what was asked, then answers 500.
     FailAfter,
     /// Does nothing and never answers.
@@ -169,6 +171,10 @@ async fn record_and_disturb(
     match fault {
         None => serve.await,
         Some(Fault::Reject(status, reason)) => Rejection(status, reason).into_response(),
+        Some(Fault::RetryAfter(seconds)) => {
+            let header = [("retry-after", seconds.to_string())];
+            (header, Rejection(429, "rateLimitExceeded")).into_response()
+        }
         Some(Fault::Hang) => std::future::pending().await,
         Some(Fault::FailAfter) => {
             serve.await;

@@ -1,5 +1,7 @@
 //! Real mail servers for one account, on loopback: Dovecot for IMAP and aiosmtpd for SMTP.
 
+pub mod relay;
+
 use std::{
     fs::{self, File, Permissions},
     net::TcpListener,
@@ -16,8 +18,9 @@ use nix::{
 };
 use serde::Deserialize;
 use tempfile::TempDir;
+use textaide::base::HostGuard;
 use textaide::connectors::{
-    AccountError, HostGuard,
+    AccountError,
     imap::{ImapMailbox, Login, Security, Server},
     mail::{Mailbox, Query},
 };
@@ -41,6 +44,8 @@ pub const ARCHIVE: &str = ".Ablage";
 pub struct MailServers {
     pub imap: Ports,
     pub smtp: Ports,
+    /// How [`Self::mailbox`] connects. The product trusts the servers only if told to.
+    pub security: Security,
     dovecot: process::Child,
     _aiosmtpd: Child,
     owner: User,
@@ -59,6 +64,7 @@ pub struct Ports {
 pub struct Submitted {
     pub to: Vec<String>,
     pub raw: String,
+    pub encrypted: bool,
 }
 
 impl MailServers {
@@ -68,6 +74,16 @@ impl MailServers {
 
     /// With another special use for the folder [`ARCHIVE`].
     pub async fn with_archive_as(flag: &str) -> Self {
+        let flags = include_str!("flagged_folders.conf").replace("@ARCHIVE@", flag);
+        Self::with(&flags, &[INBOX, SENT, DRAFTS, ARCHIVE]).await
+    }
+
+    /// With only an inbox, and no special use for any folder that is added.
+    pub async fn without_flags() -> Self {
+        Self::with("", &[INBOX]).await
+    }
+
+    async fn with(flags: &str, folders: &[&str]) -> Self {
         // Under /tmp, which Dovecot's unprivileged processes can reach.
         let dir = tempfile::Builder::new().prefix("textaide-mail").tempdir_in("/tmp").unwrap();
         fs::set_permissions(&dir, Permissions::from_mode(0o755)).unwrap();
@@ -76,10 +92,11 @@ impl MailServers {
         let owner = owner.unwrap().expect("a user to own the mail");
         make_certificate(dir.path()).await;
         let (aiosmtpd, smtp) = start_aiosmtpd(dir.path()).await;
-        let (dovecot, imap) = start_dovecot(dir.path(), &owner, flag);
-        let mut servers = Self { imap, smtp, dovecot, _aiosmtpd: aiosmtpd, owner, dir };
+        let (dovecot, imap) = start_dovecot(dir.path(), &owner, flags);
+        let mut servers =
+            Self { imap, smtp, security: Security::None, dovecot, _aiosmtpd: aiosmtpd, owner, dir };
         servers.set_imap_password(PASSWORD);
-        for folder in [INBOX, SENT, DRAFTS, ARCHIVE] {
+        for folder in folders {
             servers.add_folder(folder);
         }
         while TcpStream::connect(("127.0.0.1", imap.tls)).await.is_err() {
@@ -96,13 +113,30 @@ impl MailServers {
         }
     }
 
-    /// The product's mailbox on these servers, unencrypted.
+    /// Every folder but the inbox.
+    pub fn folders(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.maildir(INBOX)).unwrap();
+        let names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut folders: Vec<_> = names.filter(|name| name.starts_with('.')).collect();
+        folders.sort();
+        folders
+    }
+
+    pub fn certificate(&self) -> PathBuf {
+        self.dir.path().join("cert.pem")
+    }
+
+    /// The product's mailbox on these servers.
     pub fn mailbox(&self) -> ImapMailbox {
-        let server = |port| Server { host: "127.0.0.1".into(), port, security: Security::None };
+        let security = self.security;
+        let server = |ports: Ports| {
+            let port = if security == Security::Tls { ports.tls } else { ports.plain };
+            Server { host: "127.0.0.1".into(), port, security }
+        };
         ImapMailbox {
             guard: HostGuard::new(true).unwrap(),
-            imap: server(self.imap.plain),
-            smtp: server(self.smtp.plain),
+            imap: server(self.imap),
+            smtp: server(self.smtp),
             login: Login { username: ADDRESS.into(), password: PASSWORD.into() },
         }
     }
@@ -159,6 +193,15 @@ impl MailServers {
         fs::write(self.dir.path().join("hang-up"), "").unwrap();
     }
 
+    /// From now on the SMTP server offers no STARTTLS, and still takes passwords.
+    pub fn withdraw_starttls(&self) {
+        fs::write(self.dir.path().join("no-starttls"), "").unwrap();
+    }
+
+    pub fn smtp_saw_a_password(&self) -> bool {
+        self.dir.path().join("saw-password").exists()
+    }
+
     fn maildir(&self, folder: &str) -> PathBuf {
         self.dir.path().join("mail").join(folder)
     }
@@ -209,18 +252,17 @@ async fn start_aiosmtpd(dir: &Path) -> (Child, Ports) {
     (server, Ports { plain: plain.parse().unwrap(), tls: tls.parse().unwrap() })
 }
 
-fn start_dovecot(dir: &Path, owner: &User, archive_flag: &str) -> (process::Child, Ports) {
+fn start_dovecot(dir: &Path, owner: &User, flags: &str) -> (process::Child, Ports) {
     let [plain, tls] = [(); 2]
         .map(|()| TcpListener::bind("127.0.0.1:0").unwrap())
         .map(|listener| listener.local_addr().unwrap().port());
     let config = include_str!("dovecot.conf")
         .replace("@DIR@", dir.to_str().unwrap())
-        .replace("@ARCHIVE@", archive_flag)
         .replace("@USER@", &owner.name)
         .replace("@GROUP@", &Group::from_gid(owner.gid).unwrap().unwrap().name)
         .replace("@PORT@", &plain.to_string())
         .replace("@TLS_PORT@", &tls.to_string());
-    fs::write(dir.join("dovecot.conf"), config).unwrap();
+    fs::write(dir.join("dovecot.conf"), config + flags).unwrap();
     let dovecot = process::Command::new("dovecot")
         .env("PATH", format!("{}:/usr/sbin", std::env::var("PATH").unwrap_or_default()))
         .args(["-F", "-c"])

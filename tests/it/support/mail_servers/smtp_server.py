@@ -5,7 +5,9 @@ Usage: smtp_server.py DIRECTORY USERNAME PASSWORD
 Prints two ports: one that offers STARTTLS and one that is TLS from the start. Each mail that it
 takes becomes a line of JSON in DIRECTORY/received. It refuses the recipient nobody@, and while
 DIRECTORY/stall exists it takes mail without answering. While DIRECTORY/hang-up exists it takes
-mail and then drops the connection.
+mail and then drops the connection. It defers the recipient busy@, hangs up at the recipient drop@,
+and rejects mail for full@ after the final dot. While DIRECTORY/no-starttls exists it offers no
+STARTTLS. It creates DIRECTORY/saw-password when it is given one.
 """
 
 import asyncio
@@ -26,11 +28,21 @@ class Handler:
     ) -> str:
         if address.startswith("nobody@"):
             return "550 No such user"
+        if address.startswith("busy@"):
+            return "450 Try again later"
+        if address.startswith("drop@"):
+            server.transport.abort()
         envelope.rcpt_tos.append(address)
         return "250 OK"
 
     async def handle_DATA(self, server: SMTP, session: Session, envelope: Envelope) -> str:
-        mail = {"to": envelope.rcpt_tos, "raw": envelope.original_content.decode()}
+        if any(address.startswith("full@") for address in envelope.rcpt_tos):
+            return "552 Mailbox full"
+        mail = {
+            "to": envelope.rcpt_tos,
+            "raw": envelope.original_content.decode(),
+            "encrypted": server.transport.get_extra_info("ssl_object") is not None,
+        }
         with (self.directory / "received").open("a") as received:
             received.write(json.dumps(mail) + "\n")
         if (self.directory / "hang-up").exists():
@@ -44,6 +56,7 @@ async def main(directory: Path, username: str, password: str) -> None:
     def authenticate(
         server: SMTP, session: Session, envelope: Envelope, mechanism: str, login: LoginPassword
     ) -> AuthResult:
+        (directory / "saw-password").touch()
         correct = (login.login, login.password) == (username.encode(), password.encode())
         return AuthResult(success=correct, handled=False)
 
@@ -54,7 +67,7 @@ async def main(directory: Path, username: str, password: str) -> None:
         return SMTP(
             Handler(directory),
             hostname="localhost",
-            tls_context=starttls,
+            tls_context=None if (directory / "no-starttls").exists() else starttls,
             authenticator=authenticate,
             auth_required=True,
             auth_require_tls=False,

@@ -9,7 +9,7 @@ use std::{
 
 use reqwest::Method;
 use tempfile::TempDir;
-use textaide::connectors::{HostGuard, caldav::CalDav};
+use textaide::{base::HostGuard, connectors::caldav::CalDav};
 use url::Url;
 
 pub const USER: &str = "ann@example.com";

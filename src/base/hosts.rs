@@ -5,6 +5,7 @@
 //! name that changes its answer gains nothing.
 
 use std::{
+    error::Error,
     net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr},
     time::Duration,
 };
@@ -20,10 +21,30 @@ use tokio::{
 };
 use url::{Host, Url};
 
-use super::error::AccountError;
-
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
 const REQUEST_TIMEOUT: Duration = Duration::from_secs(30);
+
+/// Why no connection was made. Every message is safe to show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum HostError {
+    #[error("that server has a private address, which is not allowed here")]
+    Private,
+    #[error("the connection to that server must be encrypted")]
+    Unencrypted,
+    #[error("a server's address must start with https://")]
+    Scheme,
+    /// A later attempt may work.
+    #[error("that server cannot be reached")]
+    Unreachable,
+}
+
+impl HostError {
+    /// The guard's reason for a failed request, which the HTTP client wraps in errors of its own.
+    pub fn behind(error: &reqwest::Error) -> Option<Self> {
+        let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
+        causes.find_map(|cause| cause.downcast_ref().copied())
+    }
+}
 
 /// Cheap to clone; clones share their connections.
 #[derive(Clone)]
@@ -55,39 +76,35 @@ impl HostGuard {
     /// Starts a request. The client itself is never handed out, because it does not resolve, and
     /// so would not check, a URL whose host is an address. Nor does it follow redirects: the
     /// caller brings each hop back here.
-    pub fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, AccountError> {
+    pub fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, HostError> {
         self.rule.check_url(&url)?;
         Ok(self.http.request(method, url))
     }
 
-    pub async fn connect(&self, host: &str, port: u16) -> Result<TcpStream, AccountError> {
+    pub async fn connect(&self, host: &str, port: u16) -> Result<TcpStream, HostError> {
         for address in self.rule.resolve_host(host, port).await? {
             if let Ok(Ok(stream)) = timeout(CONNECT_TIMEOUT, TcpStream::connect(address)).await {
                 return Ok(stream);
             }
         }
-        Err(AccountError::Unavailable)
+        Err(HostError::Unreachable)
     }
 
-    pub fn check_unencrypted(&self) -> Result<(), AccountError> {
+    pub fn check_unencrypted(&self) -> Result<(), HostError> {
         self.rule.check_unencrypted()
     }
 }
 
 impl HostRule {
-    fn check_unencrypted(self) -> Result<(), AccountError> {
-        let refusal = || AccountError::refused("the connection to that server must be encrypted");
-        self.allows_private.then_some(()).ok_or_else(refusal)
+    fn check_unencrypted(self) -> Result<(), HostError> {
+        self.allows_private.then_some(()).ok_or(HostError::Unencrypted)
     }
 
-    fn check_address(self, address: IpAddr) -> Result<(), AccountError> {
-        let refusal = || {
-            AccountError::refused("that server has a private address, which is not allowed here")
-        };
-        (self.allows_private || is_public(address)).then_some(()).ok_or_else(refusal)
+    fn check_address(self, address: IpAddr) -> Result<(), HostError> {
+        (self.allows_private || is_public(address)).then_some(()).ok_or(HostError::Private)
     }
 
-    fn check_url(self, url: &Url) -> Result<(), AccountError> {
+    fn check_url(self, url: &Url) -> Result<(), HostError> {
         match url.host() {
             Some(Host::Ipv4(address)) => self.check_address(address.into())?,
             Some(Host::Ipv6(address)) => self.check_address(address.into())?,
@@ -96,13 +113,13 @@ impl HostRule {
         match url.scheme() {
             "https" => Ok(()),
             "http" => self.check_unencrypted(),
-            _ => Err(AccountError::refused("a server's address must start with https://")),
+            _ => Err(HostError::Scheme),
         }
     }
 
-    async fn resolve_host(self, host: &str, port: u16) -> Result<Vec<SocketAddr>, AccountError> {
+    async fn resolve_host(self, host: &str, port: u16) -> Result<Vec<SocketAddr>, HostError> {
         let Ok(Ok(found)) = timeout(CONNECT_TIMEOUT, lookup_host((host, port))).await else {
-            return Err(AccountError::Unavailable);
+            return Err(HostError::Unreachable);
         };
         found.map(|address| self.check_address(address.ip()).map(|()| address)).collect()
     }

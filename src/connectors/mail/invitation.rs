@@ -1,0 +1,94 @@
+//! Puts the events of a calendar part into words: what, when and where.
+
+use chrono::TimeDelta;
+
+use crate::{
+    base::one_line,
+    connectors::calendar::{Component, Form, Length, Stamp},
+};
+
+/// An invitation to a series also holds each occurrence that was changed.
+const MAX_EVENTS: usize = 10;
+const DAY: &str = "%a %-d %b %Y";
+const DAY_AND_TIME: &str = "%a %-d %b %Y %H:%M";
+
+#[derive(PartialEq, Eq)]
+pub struct Invitation {
+    pub facts: String,
+    /// Most senders repeat it as the mail's text.
+    pub description: String,
+    pub is_cut_short: bool,
+}
+
+impl Invitation {
+    /// `None` unless `text` is a calendar with an event.
+    pub fn read(text: &str) -> Option<Self> {
+        let calendar = Component::parse(text)?;
+        let events = calendar.events().take(MAX_EVENTS);
+        let description = calendar.events().next()?.text("DESCRIPTION");
+        let method = calendar.text("METHOD").trim().to_ascii_uppercase();
+        let facts = events.map(|event| facts(event, &method)).collect::<Vec<_>>().join("\n\n");
+        let is_cut_short = calendar.events().count() > MAX_EVENTS;
+        Some(Self { facts, description, is_cut_short })
+    }
+}
+
+fn facts(event: &Component, method: &str) -> String {
+    let kind = match method {
+        _ if method == "CANCEL" || event.says("STATUS", "CANCELLED") => "Cancelled event",
+        "REQUEST" => "Invitation",
+        "REPLY" => "Answer to an invitation",
+        "COUNTER" => "Proposed change to an event",
+        _ => "Event",
+    };
+    let answer = event.line("ATTENDEE").filter(|_| method == "REPLY").and_then(|guest| {
+        Some(format!("{} {}", guest.address(), guest.parameter("PARTSTAT")?.to_lowercase()))
+    });
+    let links = ["X-GOOGLE-CONFERENCE", "X-MICROSOFT-SKYPETEAMSMEETINGURL", "CONFERENCE", "URL"];
+    let link = links.iter().find(|name| event.has(name)).map(|name| event.text(name));
+    let details = [
+        ("When", when(event)),
+        ("Repeats", Some(event.text("RRULE"))),
+        ("Where", Some(event.text("LOCATION"))),
+        ("Link", link),
+        ("Organiser", event.line("ORGANIZER").map(|line| line.address())),
+        ("Answer", answer),
+    ];
+    let details = details.into_iter().filter_map(|(label, value)| {
+        let value = one_line(&value?);
+        (!value.is_empty()).then(|| format!("\n{label}: {value}"))
+    });
+    format!("{kind}: {}{}", one_line(&event.text("SUMMARY")), details.collect::<String>())
+}
+
+/// On the sender's clock, which is named.
+fn when(event: &Component) -> Option<String> {
+    let start = Stamp::of(event.line("DTSTART")?)?;
+    let by_length =
+        || Some(start.at(start.local + Length::parse(&event.text("DURATION"))?.total()));
+    let end = event.line("DTEND").and_then(Stamp::of).or_else(by_length);
+    if start.form == Form::Date {
+        // An all-day event ends on the day after its last.
+        let last = end.map(|end| end.local - TimeDelta::days(1)).filter(|&it| it > start.local);
+        let until = last.map(|last| format!(" to {}", last.format(DAY))).unwrap_or_default();
+        return Some(format!("{}{until}, all day", start.local.format(DAY)));
+    }
+    let first = start.local.format(DAY_AND_TIME);
+    Some(match end {
+        None => format!("{first}{}", zone(&start)),
+        Some(end) if end.form == start.form && end.local.date() == start.local.date() => {
+            format!("{first} to {}{}", end.local.format("%H:%M"), zone(&end))
+        }
+        Some(end) => {
+            format!("{first}{} to {}{}", zone(&start), end.local.format(DAY_AND_TIME), zone(&end))
+        }
+    })
+}
+
+fn zone(stamp: &Stamp) -> String {
+    match &stamp.form {
+        Form::Date | Form::Floating => String::new(),
+        Form::Utc => " UTC".to_owned(),
+        Form::Zoned(name) => format!(" {name}"),
+    }
+}
