@@ -3,6 +3,7 @@
 mod address;
 mod body;
 mod clock;
+mod hosts;
 mod ids;
 mod invisible;
 mod json;
@@ -21,6 +22,7 @@ pub(crate) mod telemetry;
 
 pub use address::{Address, Channel};
 pub use clock::Clock;
+pub use hosts::{HostError, HostGuard, is_public};
 pub use ids::{PartId, PersonId};
 pub use invisible::without_invisible;
 pub use money::{Cap, Money};

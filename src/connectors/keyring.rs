@@ -3,17 +3,8 @@
 
 use secrecy::SecretString;
 
-use super::{
-    accounts::{Account, Purpose},
-    calendar::Calendar,
-    error::AccountError,
-    google::GoogleAccounts,
-    mail::Mailbox,
-    password::AppPasswords,
-    provider::{AccountProvider, ConsentFlow, Credentials, Protocol},
-    vault::Vault,
-};
-use crate::base::{AccountId, PersonId, config::Config};
+use crate::base::{AccountId, HostGuard, PersonId, config::Config};
+use super::{accounts::{Account, Purpose}, calendar::Calendar, error::AccountError, google::GoogleAccounts, mail::Mailbox, password::AppPasswords, provider::{AccountProvider, ConsentFlow, Credentials, Protocol}, vault::Vault};
 
 pub type Providers = Vec<Box<dyn AccountProvider>>;
 

@@ -1,28 +1,27 @@
 //! People's mailboxes and calendars, each behind one trait, whoever hosts them.
 
+mod error;
+mod keyring;
+mod password;
+mod transport;
+mod vault;
 pub mod accounts;
 pub mod caldav;
 pub mod calendar;
-mod error;
 pub mod google;
-mod hosts;
 pub mod imap;
-pub(crate) mod key_check;
-mod keyring;
 pub mod mail;
 pub mod mcp;
-mod password;
+pub(crate) mod key_check;
 pub(crate) mod provider;
-mod transport;
-mod vault;
 
 pub use accounts::Account;
-pub(crate) use accounts::Purpose;
 pub use error::AccountError;
-pub use hosts::{HostGuard, is_public};
 pub use keyring::Keyring;
-pub(crate) use keyring::{Providers, configured_providers};
 pub use password::{MailServers, Servers};
-pub(crate) use provider::{AccountProvider, ConsentFlow, Credentials, Protocol};
 pub use transport::Intent;
 pub use vault::Vault;
+pub(crate) use accounts::Purpose;
+pub(crate) use keyring::{Providers, configured_providers};
+pub(crate) use provider::{AccountProvider, ConsentFlow, Credentials, Protocol};
+
