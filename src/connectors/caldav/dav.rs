@@ -8,7 +8,7 @@ use reqwest::{
 use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
-use super::xml::{self, Element};
+use super::xml::{self, Element, not_caldav};
 use crate::connectors::{error::AccountError, hosts::HostGuard, transport::Intent};
 
 const MAX_REDIRECTS: usize = 5;
@@ -117,10 +117,6 @@ fn text_of(body: Vec<u8>) -> String {
     })
 }
 
-pub fn not_caldav() -> AccountError {
-    AccountError::refused("no CalDAV server answers at that address")
-}
-
 /// One `response` element.
 pub struct Resource<'a> {
     element: &'a Element,
@@ -142,9 +138,12 @@ impl<'a> Resource<'a> {
         Some(self.property(property)?.text.clone())
     }
 
+    /// Those that the server marks as preferred come first.
     pub fn links(&self, property: &str) -> Vec<Url> {
         let inside = self.property(property).into_iter().flat_map(Element::descendants);
-        inside.take(MAX_LINKS).filter_map(|element| self.link(element)).collect()
+        let mut inside: Vec<_> = inside.take(MAX_LINKS).collect();
+        inside.sort_by_key(|element| !element.is_preferred);
+        inside.into_iter().filter_map(|element| self.link(element)).collect()
     }
 
     /// Whether the property holds one of these elements. `None` if the server lacks the property.

@@ -2,7 +2,10 @@
 
 use url::Url;
 
-use super::dav::{Dav, Resource, not_caldav};
+use super::{
+    dav::{Dav, Resource},
+    xml::not_caldav,
+};
 use crate::connectors::{
     calendar::{CalendarInfo, clipped},
     error::AccountError,
@@ -10,20 +13,27 @@ use crate::connectors::{
 
 const ITSELF: (&str, &str) = ("PROPFIND", "0");
 const CHILDREN: (&str, &str) = ("PROPFIND", "1");
+const DEFAULT: &str = "schedule-default-calendar-URL";
+/// How the address ends of the calendar that servers make with a new account.
+const ORIGINAL: [&str; 4] = ["/home/", "/personal/", "/default/", "/calendar/"];
 
 pub struct Discovered {
     pub calendars: Vec<CalendarInfo>,
-    /// The person's own mail addresses, in lower case.
+    /// The person's own mail addresses, in lower case. The first is the one to invite from.
     pub addresses: Vec<String>,
 }
 
 pub async fn discover(dav: &Dav) -> Result<Discovered, AccountError> {
     let principal = principal(dav).await?;
-    let asked = propfind("<c:calendar-home-set/><c:calendar-user-address-set/>");
+    let asked = propfind(&format!(
+        "<c:calendar-home-set/><c:calendar-user-address-set/><c:schedule-inbox-URL/><c:{DEFAULT}/>"
+    ));
     let found = dav.query(ITSELF, &principal, &asked, |principal| {
-        Some((principal.links("calendar-home-set"), principal.links("calendar-user-address-set")))
+        let sets = ["calendar-home-set", "calendar-user-address-set"].map(|it| principal.links(it));
+        // Some servers name the default calendar here and not in the inbox.
+        Some((sets, ["schedule-inbox-URL", DEFAULT].map(|it| principal.links(it).pop())))
     });
-    let (homes, aliases) = found.await?.pop().ok_or_else(not_caldav)?;
+    let ([homes, aliases], [inbox, own_default]) = found.await?.pop().ok_or_else(not_caldav)?;
 
     let mailboxes = aliases.iter().filter(|alias| alias.scheme() == "mailto").map(Url::path);
     let login = dav.username.contains('@').then_some(dav.username.as_str());
@@ -31,18 +41,24 @@ pub async fn discover(dav: &Dav) -> Result<Discovered, AccountError> {
 
     let asked = propfind(
         "<resourcetype/><displayname/><owner/><current-user-privilege-set/>\
-         <c:supported-calendar-component-set/>",
+         <c:supported-calendar-component-set/><invite xmlns='http://owncloud.org/ns'/>",
     );
     let home = homes.first().ok_or_else(not_caldav)?;
+    let (listed, default) =
+        tokio::join!(dav.query(CHILDREN, home, &asked, calendar), default_of(dav, inbox));
+    let default = default.or(own_default);
     let mut calendars = Vec::new();
-    for (mut calendar, owners) in dav.query(CHILDREN, home, &asked, calendar).await? {
+    for (mut calendar, owners) in listed? {
         calendar.owned &= owners.iter().all(|owner| same_path(owner, &principal));
         calendars.push(calendar);
     }
-    // New events go to the calendar whose address was given, or else to the person's first.
+    // New events go to the calendar whose address was given, or else to the server's default.
     calendars.sort_by_cached_key(|calendar| {
-        let given = calendar.id.parse().is_ok_and(|url| same_path(&url, &dav.start));
-        (!calendar.writable, !given, !calendar.owned, calendar.id.clone())
+        let is_at = |at: &Url| calendar.id.parse().is_ok_and(|url| same_path(&url, at));
+        let (given, default) = (is_at(&dav.start), default.as_ref().is_some_and(is_at));
+        let id = calendar.id.to_lowercase();
+        let original = ORIGINAL.iter().any(|end| id.ends_with(end));
+        (!calendar.writable, !given, !default, !calendar.owned, !original, id)
     });
     Ok(Discovered { calendars, addresses })
 }
@@ -63,6 +79,13 @@ async fn principal(dav: &Dav) -> Result<Url, AccountError> {
     Err(failure.unwrap_or_else(not_caldav))
 }
 
+/// The default calendar, which the inbox names (RFC 6638, section 9.2). The calendars still work
+/// on a server that will not say.
+async fn default_of(dav: &Dav, inbox: Option<Url>) -> Option<Url> {
+    let (inbox, asked) = (inbox?, propfind(&format!("<c:{DEFAULT}/>")));
+    dav.query(ITSELF, &inbox, &asked, |inbox| inbox.links(DEFAULT).pop()).await.ok()?.pop()
+}
+
 /// The resource and its owners, if it is a calendar of events.
 fn calendar(resource: Resource<'_>) -> Option<(CalendarInfo, Vec<Url>)> {
     let takes_events = resource.property("supported-calendar-component-set").is_none_or(|kinds| {
@@ -73,11 +96,15 @@ fn calendar(resource: Resource<'_>) -> Option<(CalendarInfo, Vec<Url>)> {
     }
     let writes = ["all", "write", "write-content"];
     let writable = resource.holds("current-user-privilege-set", &writes).unwrap_or(true);
+    // Others can write in a calendar that the person shares, too. iCloud marks it in its type, and
+    // Nextcloud lists who it is shared with.
+    let is_shared = resource.holds("resourcetype", &["shared", "shared-owner", "subscribed"])?
+        || resource.holds("invite", &["user"]) == Some(true);
     let calendar = CalendarInfo {
         id: format!("{}/", resource.url()?.as_str().trim_end_matches('/')),
         name: clipped(&resource.text("displayname").unwrap_or_else(|| "Calendar".to_owned())),
         writable,
-        owned: writable && !resource.holds("resourcetype", &["shared", "subscribed"])?,
+        owned: writable && !is_shared,
     };
     Some((calendar, resource.links("owner")))
 }

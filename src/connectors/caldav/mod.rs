@@ -20,7 +20,7 @@ use self::{dav::Dav, discovery::Discovered};
 use crate::connectors::{
     calendar::{
         self, Calendar, CalendarInfo, Component, Edit, Editor, Event, Expansion, Extent, Listing,
-        NewEvent, Revision, Stamp, Window, identical, look_alike, unreadable,
+        NewEvent, Revision, Stamp, Window, identical, look_alike, not_the_organizer, unreadable,
     },
     error::AccountError,
     hosts::HostGuard,
@@ -130,9 +130,8 @@ impl Calendar for CalDav {
         scope: Extent,
         edit: &Edit,
     ) -> Result<Revision, AccountError> {
-        let (before, organizer) = (self.document_of(event).await?, self.organizer().await?);
-        let after = Editor::open(before.clone(), event)?.update(scope, edit, organizer)?;
-        Ok(revision(&event.key.calendar, &event.key.item, Some(&before), Some(&after)))
+        let before = self.document_of(event).await?;
+        update(&before, event, scope, edit, &self.discovered().await?.addresses)
     }
 
     async fn plan_delete(&self, event: &Event, scope: Extent) -> Result<Revision, AccountError> {
@@ -141,7 +140,7 @@ impl Calendar for CalDav {
         Ok(revision(&event.key.calendar, &event.key.item, Some(&before), after.as_ref()))
     }
 
-    async fn apply(
+    async fn apply_one(
         &self,
         revision: &Revision,
         now: DateTime<Utc>,
@@ -174,6 +173,33 @@ impl Calendar for CalDav {
     }
 }
 
+/// Plans an edit of the document that holds `event`. `addresses` are the person's own.
+pub fn update(
+    before: &Component,
+    event: &Event,
+    scope: Extent,
+    edit: &Edit,
+    addresses: &[String],
+) -> Result<Revision, AccountError> {
+    let (calendar, item) = (&event.key.calendar, &event.key.item);
+    let organizer = addresses.first().map(String::as_str);
+    let mut editor = Editor::open(before.clone(), event)?;
+    let Some(past) = editor.past(edit)? else {
+        let after = editor.update(scope, edit, organizer)?;
+        return Ok(revision(calendar, item, Some(before), Some(&after)));
+    };
+    let mut organizers = before.events().flat_map(|event| event.all("ORGANIZER"));
+    if organizers.any(|line| !addresses.contains(&line.address())) {
+        return Err(not_the_organizer());
+    }
+    let id = edit.successor_of(item);
+    editor.renew(&id)?;
+    let future = editor.update(scope, edit, organizer)?;
+    // In this order, a failure halfway leaves too many occurrences and not too few.
+    let start = revision(calendar, &format!("{calendar}{id}.ics"), None, Some(&future));
+    Ok(start.followed_by(revision(calendar, item, Some(before), Some(&past))))
+}
+
 pub fn revision(
     calendar: &str,
     item: &str,
@@ -187,6 +213,7 @@ pub fn revision(
         before: before.map(Component::to_string),
         after: after.map(Component::to_string),
         reaches_others: events.any(|event| event.has("ATTENDEE")),
+        then: None,
     }
 }
 

@@ -7,7 +7,6 @@ use quick_xml::{
 };
 use reqwest::Response;
 
-use super::dav::not_caldav;
 use crate::connectors::{error::AccountError, transport::too_large};
 
 const MAX_BYTES: usize = 32 << 20;
@@ -26,21 +25,26 @@ const MAX_DEPTH: usize = 32;
 #[derive(Default)]
 pub struct Element {
     pub name: String,
-    /// The only attribute that CalDAV needs.
+    /// These two are the only attributes that CalDAV needs.
     pub name_attribute: Option<String>,
+    pub is_preferred: bool,
     pub text: String,
     pub children: Vec<Element>,
 }
 
 impl Element {
     fn new(tag: &BytesStart<'_>) -> Self {
-        let mut attributes = tag.attributes();
-        // The search for duplicates is quadratic.
-        let mut attributes = attributes.with_checks(false).map_while(Result::ok);
-        let named = attributes.find(|attribute| attribute.key.into_inner() == "name");
+        let attribute = |name: &str| {
+            let mut attributes = tag.attributes();
+            // The search for duplicates is quadratic.
+            let mut attributes = attributes.with_checks(false).map_while(Result::ok);
+            let found = attributes.find(|attribute| attribute.key.into_inner() == name);
+            found.map(|attribute| attribute.value.into_owned())
+        };
         Self {
             name: tag.local_name().into_inner().to_owned(),
-            name_attribute: named.map(|attribute| attribute.value.into_owned()),
+            name_attribute: attribute("name"),
+            is_preferred: attribute("preferred").is_some_and(|it| it == "1" || it == "true"),
             ..Self::default()
         }
     }
@@ -54,6 +58,10 @@ impl Element {
             Some(next)
         })
     }
+}
+
+pub fn not_caldav() -> AccountError {
+    AccountError::refused("no CalDAV server answers at that address")
 }
 
 /// The body, with each text that is too long left out. So a huge event is only that one event lost.

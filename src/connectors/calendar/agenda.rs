@@ -6,9 +6,9 @@ use std::collections::{HashMap, HashSet};
 use futures::{StreamExt, future::join_all, stream};
 
 use super::{
-    Calendar,
     event::{CalendarInfo, Event},
     listing::{Listing, Skipped},
+    service::Calendar,
     span::Window,
 };
 use crate::{

@@ -1,9 +1,12 @@
 //! Events as the rest of Textaide sees them, whichever service keeps them.
 
+use chrono::{DateTime, NaiveDateTime};
+use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 
 use super::{rule::Rule, span::Span};
-use crate::base::without_invisible;
+use crate::{base::without_invisible, connectors::error::AccountError};
 
 /// Every occurrence in a listing holds its own copy of these.
 const MAX_FIELD_BYTES: usize = 4_000;
@@ -19,7 +22,7 @@ pub struct CalendarInfo {
     /// Written by an outsider unless the calendar is `owned`.
     pub name: String,
     pub writable: bool,
-    /// The person's own, rather than one that was shared with them or subscribed to.
+    /// The person's alone: not subscribed to, and not shared with them or by them.
     pub owned: bool,
 }
 
@@ -97,12 +100,33 @@ pub struct Edit {
     pub span: Option<Span>,
     /// Starts the series afresh at `span`, repeating by this rule.
     pub rule: Option<Rule>,
+    /// With a new `rule`, the occurrences that start before this stay as they are. The series then
+    /// ends here, and a new one takes the edit. The zone is the person's.
+    pub keep_before: Option<DateTime<Tz>>,
     pub location: Option<String>,
     pub notes: Option<String>,
     pub add_guests: Vec<String>,
     pub remove_guests: Vec<String>,
     /// Sets the mark that [`NewEvent::untrusted`] describes. No edit clears it.
     pub untrusted: bool,
+}
+
+impl Edit {
+    /// Where a series that starts with `first` has to end, on its own clock. `None` if it has no
+    /// past to keep.
+    pub(crate) fn end_of(&self, first: &Span) -> Option<NaiveDateTime> {
+        let now = self.keep_before.filter(|_| self.rule.is_some())?;
+        let end = now.with_timezone(&first.zone().unwrap_or(now.timezone())).naive_local();
+        (first.local_start() < end).then_some(end)
+    }
+
+    /// The id of the series that takes over from `item`. Planning again gives the same one.
+    pub(crate) fn successor_of(&self, item: &str) -> String {
+        let now = self.keep_before.map_or(0, |now| now.timestamp_micros());
+        let rule = self.rule.as_ref().map(Rule::to_string).unwrap_or_default();
+        let start = self.span.map_or(0, |span| span.local_start().and_utc().timestamp());
+        hex::encode(&Sha256::digest(format!("{item} {now} {rule} {start}"))[..16])
+    }
 }
 
 impl From<&NewEvent> for Edit {
@@ -112,6 +136,7 @@ impl From<&NewEvent> for Edit {
             title: Some(new.title.clone()),
             span: Some(new.span),
             rule: new.rule.clone(),
+            keep_before: None,
             location: Some(new.location.clone()),
             notes: Some(new.notes.clone()),
             add_guests: new.guests.clone(),
@@ -140,10 +165,32 @@ pub struct Revision {
     pub after: Option<String>,
     /// Whether the service may tell guests or an organizer of it.
     pub reaches_others: bool,
+    /// A change to a second event, which stands or falls with this one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub then: Option<Box<Revision>>,
 }
 
 impl Revision {
-    pub fn reversed(self) -> Self {
-        Self { before: self.after, after: self.before, ..self }
+    pub fn reversed(mut self) -> Self {
+        let second = self.then.take();
+        let first = Self { before: self.after, after: self.before, ..self };
+        match second {
+            Some(second) => second.reversed().followed_by(first),
+            None => first,
+        }
     }
+
+    pub(crate) fn followed_by(self, second: Self) -> Self {
+        let reaches_others = self.reaches_others || second.reaches_others;
+        Self { reaches_others, then: Some(Box::new(second)), ..self }
+    }
+}
+
+pub fn unreadable() -> AccountError {
+    AccountError::refused("this event is stored in a form that only its own app can change")
+}
+
+/// A new series in the place of an invitation would invite its guests in the person's name.
+pub fn not_the_organizer() -> AccountError {
+    AccountError::refused("only its organiser can change how this event repeats")
 }

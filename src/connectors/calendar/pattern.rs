@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 
 use chrono::{Datelike, Months, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Timelike, Weekday};
+use chrono_tz::Tz;
 
 use super::rule::{BadRule, Rule};
 
@@ -37,6 +38,19 @@ impl Budget {
     }
 }
 
+/// The rule's starts from `from` to `to`, all on the series' own clock.
+pub fn starts(
+    rule: &Rule,
+    first: NaiveDateTime,
+    zone: Option<Tz>,
+    (from, to): (NaiveDateTime, NaiveDateTime),
+    budget: &mut Budget,
+) -> Result<Vec<NaiveDateTime>, BadRule> {
+    let last = rule.until(zone)?.map_or(to, |until| until.min(to));
+    let pattern = Pattern::new(rule, first).ok_or(BadRule)?;
+    if last < first.max(from) { Ok(Vec::new()) } else { pattern.starts(from, last, budget) }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Frequency {
     Yearly,
@@ -48,7 +62,7 @@ enum Frequency {
 
 /// A rule together with its first start, which supplies what the rule leaves out. An empty list
 /// admits everything, and a negative number counts from the end.
-pub(super) struct Pattern {
+struct Pattern {
     first: NaiveDateTime,
     frequency: Frequency,
     interval: i64,
@@ -65,7 +79,7 @@ pub(super) struct Pattern {
 }
 
 impl Pattern {
-    pub fn new(rule: &Rule, first: NaiveDateTime) -> Option<Self> {
+    fn new(rule: &Rule, first: NaiveDateTime) -> Option<Self> {
         let frequency = match rule.part("FREQ")? {
             "YEARLY" => Frequency::Yearly,
             "MONTHLY" => Frequency::Monthly,
@@ -94,6 +108,10 @@ impl Pattern {
             positions: places("BYSETPOS", 366)?,
             times: times(rule, frequency, first.time())?,
         };
+        if !matches!(frequency, Frequency::Yearly | Frequency::Monthly) {
+            // A week has only one Tuesday, so apps read `2TU` as `TU` there.
+            pattern.weekdays = pattern.weekdays.iter().map(|(day, _)| (*day, 0)).collect();
+        }
         pattern.fill_in_from_first();
         (pattern.interval > 0).then_some(pattern)
     }
@@ -118,7 +136,7 @@ impl Pattern {
     }
 
     /// The starts from `from` to `to`, both included.
-    pub fn starts(
+    fn starts(
         &self,
         from: NaiveDateTime,
         to: NaiveDateTime,

@@ -6,8 +6,7 @@ use chrono::{Datelike, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
 use chrono_tz::Tz;
 
 use super::{
-    ical::{Form, Stamp},
-    pattern::{Budget, Pattern},
+    ical::stamp::{Form, Stamp},
     span::Span,
 };
 use crate::{connectors::error::AccountError, when};
@@ -40,7 +39,7 @@ impl Rule {
     }
 
     /// The last moment that `UNTIL` admits, on the clock of `zone`. All-day series have no zone.
-    fn until(&self, zone: Option<Tz>) -> Result<Option<NaiveDateTime>, BadRule> {
+    pub(super) fn until(&self, zone: Option<Tz>) -> Result<Option<NaiveDateTime>, BadRule> {
         let Some(text) = self.part("UNTIL") else { return Ok(None) };
         let Stamp { local, form } = Stamp::parse(text, None).ok_or(BadRule)?;
         Ok(Some(match (form, zone) {
@@ -48,19 +47,6 @@ impl Rule {
             (Form::Utc, Some(zone)) => zone.from_utc_datetime(&local).naive_local(),
             _ => local,
         }))
-    }
-
-    /// The rule's starts from `from` to `to`, all on the series' own clock.
-    pub fn starts(
-        &self,
-        first: NaiveDateTime,
-        zone: Option<Tz>,
-        (from, to): (NaiveDateTime, NaiveDateTime),
-        budget: &mut Budget,
-    ) -> Result<Vec<NaiveDateTime>, BadRule> {
-        let last = self.until(zone)?.map_or(to, |until| until.min(to));
-        let pattern = Pattern::new(self, first).ok_or(BadRule)?;
-        if last < first.max(from) { Ok(Vec::new()) } else { pattern.starts(from, last, budget) }
     }
 
     /// The rule for a series whose first occurrence moves from `old` to `new`.
@@ -99,6 +85,13 @@ impl Rule {
         Ok(rule)
     }
 
+    /// The same rule with no start after `last`, in the place of the end that it had.
+    pub(super) fn ending_at(&self, last: NaiveDateTime, zone: Option<Tz>) -> Self {
+        let mut rule = self.without(&["COUNT"]);
+        rule.end_at(last, zone);
+        rule
+    }
+
     /// Writes `UNTIL` as RFC 5545 wants it: a date for an all-day series, otherwise in UTC.
     fn end_at(&mut self, local: NaiveDateTime, zone: Option<Tz>) {
         let stamp = match zone {
@@ -119,15 +112,24 @@ impl Rule {
 impl FromStr for Rule {
     type Err = BadRule;
 
+    /// As lenient as calendar apps: stray spaces, escapes and parts that say nothing are dropped.
     fn from_str(text: &str) -> Result<Self, BadRule> {
         if text.len() > MAX_RULE_BYTES || text.trim().contains(char::is_control) {
             return Err(BadRule);
         }
-        let text = text.trim().to_ascii_uppercase();
+        let text = text.trim().to_ascii_uppercase().replace([' ', '\\'], "");
+        let parts = text.trim_start_matches("RRULE:").split(';');
         let mut rule = Self(Vec::new());
-        for part in text.trim_start_matches("RRULE:").split(';').filter(|part| !part.is_empty()) {
-            let (name, value) = part.split_once('=').ok_or(BadRule)?;
-            rule.set(name, value.to_owned());
+        for (name, value) in parts.filter_map(|part| part.split_once('=')) {
+            match (name, value) {
+                (_, "") | ("COUNT", "0" | "-1") => {}
+                ("UNTIL", _) => {
+                    let value = value.replace(['-', ':'], "");
+                    let day = value.strip_suffix('Z').filter(|day| !day.contains('T'));
+                    rule.set(name, day.unwrap_or(&value).to_owned());
+                }
+                _ => rule.set(name, value.to_owned()),
+            }
         }
         let frequencies = ["YEARLY", "MONTHLY", "WEEKLY", "DAILY", "HOURLY"];
         let usable = rule.part("FREQ").is_some_and(|name| frequencies.contains(&name))

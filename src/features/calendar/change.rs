@@ -69,6 +69,7 @@ impl UpdateArgs {
         let edit = Edit {
             span: timing.as_ref().map(|timing| timing.span),
             rule: repeat.map(|repeat| repeat.rule.clone()),
+            keep_before: repeat.map(|_| call.said_at.with_timezone(&zone)),
             ..self.edit(call.trust.is_untrusted())?
         };
         if edit == Edit::default() {
@@ -86,6 +87,8 @@ impl UpdateArgs {
             text => detail(label, text),
         };
         let repeats = detail("Repeats", repeat.map(|repeat| repeat.words.as_str()));
+        let past = if revision.then.is_some() { "Past ones stay as they were." } else { "" };
+        let repeats = Text::join([repeats, Text::trusted(past)], "\n");
         let guests = [
             detail("New guests, who are told", Some(&edit.add_guests.join(", "))),
             detail("No longer guests", Some(&edit.remove_guests.join(", "))),

@@ -82,7 +82,9 @@ impl CreateArgs {
 
         let wording = Wording { zone, now: call.said_at };
         let accounts = calendars.open.len() + calendars.failures.len();
-        let place = match given(&self.calendar).is_some() || accounts > 1 || !calendar.owned {
+        let listed = account.checked(account.calendars().await).await?;
+        let has_several = accounts > 1 || listed.iter().filter(|it| it.writable).count() > 1;
+        let place = match given(&self.calendar).is_some() || has_several || !calendar.owned {
             true => {
                 Text { untrusted: !calendar.owned, ..named(&calendar, &account.account.address) }
             }
@@ -134,7 +136,8 @@ async fn choose<'a, 'w>(
     let fitting = writable.iter().filter(|(account, calendar)| {
         calendar.name.to_lowercase().contains(wanted) || account.account.address.contains(wanted)
     });
-    if let Some((account, calendar)) = fitting.min_by_key(|(_, it)| (!it.owned, !is_exact(it))) {
+    let best = fitting.min_by_key(|(_, it)| (name.is_some() && !it.owned, !is_exact(it)));
+    if let Some((account, calendar)) = best {
         return Ok((account, (*calendar).clone()));
     }
     // The names of the others are their owners' words.

@@ -61,7 +61,11 @@ impl Desk<FakeGoogle> {
 
 impl Desk<Radicale> {
     pub async fn caldav() -> Self {
-        let (server, world) = tokio::join!(Radicale::start(), World::with(&[PRIVATE_HOSTS]));
+        Self::on(Radicale::start()).await
+    }
+
+    pub async fn on(server: impl Future<Output = Radicale>) -> Self {
+        let (server, world) = tokio::join!(server, World::with(&[PRIVATE_HOSTS]));
         world.connect_caldav(ANN, &server).await;
         Self { world, diary: Diary(Box::new(server.client())), server }
     }

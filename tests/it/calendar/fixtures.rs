@@ -3,7 +3,8 @@
 use chrono::{DateTime, NaiveDateTime, TimeDelta, TimeZone, Utc};
 use chrono_tz::{America::New_York, Tz};
 use textaide::connectors::calendar::{
-    Calendar, Edit, Event, Extent, NewEvent, Revision, Span, Window,
+    Calendar, CalendarInfo, Edit, Event, Expansion, Extent, Listing, NewEvent, Revision, Span,
+    Window,
 };
 use uuid::Uuid;
 
@@ -104,4 +105,13 @@ pub fn move_to(span: Span) -> Edit {
 
 pub fn rename(title: &str) -> Edit {
     Edit { title: Some(title.to_owned()), ..Edit::default() }
+}
+
+/// What Ann's own calendar lists if it holds these documents.
+pub fn expand(documents: &[String], window: Window) -> Listing {
+    let calendar = CalendarInfo { id: "c".into(), name: "C".into(), writable: true, owned: true };
+    let addresses = ["ann@example.com".to_owned()];
+    let mut expansion = Expansion::new(&calendar, &addresses, &window);
+    documents.iter().for_each(|text| expansion.add("item", text));
+    expansion.finish()
 }

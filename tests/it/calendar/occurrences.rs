@@ -2,17 +2,8 @@
 
 use chrono_tz::America::New_York;
 use proptest::{prelude::*, test_runner::RngSeed};
-use textaide::connectors::calendar::{CalendarInfo, Expansion, Listing, Window};
 
-use super::fixtures::{days, document, lines};
-
-fn expand(documents: &[String], window: Window) -> Listing {
-    let calendar = CalendarInfo { id: "c".into(), name: "C".into(), writable: true, owned: true };
-    let addresses = ["ann@example.com".to_owned()];
-    let mut expansion = Expansion::new(&calendar, &addresses, &window);
-    documents.iter().for_each(|text| expansion.add("item", text));
-    expansion.finish()
-}
+use super::fixtures::{days, document, expand, lines};
 
 fn march_of(text: String) -> Vec<String> {
     let listing = expand(&[text], days("2027-03-01", 31));
@@ -192,9 +183,10 @@ fn only_events_that_the_person_made_are_their_own() {
         "ORGANIZER:mailto:ann@example.com\nATTENDEE;PARTSTAT=ACCEPTED:mailto:ann@example.com";
     assert_eq!(own(forged), Some(false));
     let host = "ATTENDEE;ROLE=CHAIR;PARTSTAT=ACCEPTED:mailto:ann@example.com";
-    assert_eq!(own(&format!("ORGANIZER:mailto:ann@example.com\n{host}")), Some(true));
     for organizer in [
         "",
+        "ORGANIZER:mailto:ann@example.com",
+        "ORGANIZER;EMAIL=ann@example.com:/1234/principal/\nATTENDEE:mailto:jo@example.com",
         "ORGANIZER:mailto:eve@example.net",
         "ORGANIZER;SCHEDULE-STATUS=1.2:mailto:ann@example.com",
     ] {

@@ -11,7 +11,7 @@ use uuid::Uuid;
 
 use crate::connectors::{
     AccountError,
-    caldav::{parse, revision},
+    caldav::{parse, revision, update},
     calendar::{
         self, Calendar, CalendarInfo, Component, Edit, Editor, Event, Expansion, Extent, Listing,
         NewEvent, Revision, Window,
@@ -80,10 +80,7 @@ impl Calendar for SampleCalendar {
         scope: Extent,
         edit: &Edit,
     ) -> Result<Revision, AccountError> {
-        let before = self.document_of(event)?;
-        let after =
-            Editor::open(before.clone(), event)?.update(scope, edit, Some(&self.owner[0]))?;
-        Ok(revision(&event.key.calendar, &event.key.item, Some(&before), Some(&after)))
+        update(&self.document_of(event)?, event, scope, edit, &self.owner)
     }
 
     async fn plan_delete(&self, event: &Event, scope: Extent) -> Result<Revision, AccountError> {
@@ -92,7 +89,11 @@ impl Calendar for SampleCalendar {
         Ok(revision(&event.key.calendar, &event.key.item, Some(&before), after.as_ref()))
     }
 
-    async fn apply(&self, revision: &Revision, _: DateTime<Utc>) -> Result<Revision, AccountError> {
+    async fn apply_one(
+        &self,
+        revision: &Revision,
+        _: DateTime<Utc>,
+    ) -> Result<Revision, AccountError> {
         match &revision.after {
             Some(text) => self.documents().insert(revision.item.clone(), text.clone()),
             None => self.documents().remove(&revision.item),

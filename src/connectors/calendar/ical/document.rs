@@ -44,7 +44,7 @@ impl Line {
         self
     }
 
-    fn parse(line: &str) -> Option<Self> {
+    pub fn parse(line: &str) -> Option<Self> {
         let mut parts = Vec::new();
         let (mut quoted, mut from) = (false, 0);
         for (at, c) in line.char_indices() {

@@ -1,22 +1,21 @@
 //! Changes a document. Only the lines that an edit is about are touched.
 
-use chrono::{DateTime, Datelike, NaiveDateTime, Utc};
+use chrono::{DateTime, NaiveDateTime, Utc};
 use chrono_tz::Tz;
 
 use super::{
-    UNTRUSTED,
     document::{Component, Line},
-    expand::{repeats, slot_of},
-    stamp::{Form, Stamp},
+    ending::end_series,
+    expand::{UNTRUSTED, repeats, slot_of},
+    stamp::{Form, Length, Stamp},
     zones::{self, Zones},
 };
 use crate::{
     connectors::{
         calendar::{
-            event::{Edit, Event, Extent, NewEvent},
+            event::{Edit, Event, Extent, NewEvent, unreadable},
             rule::{Rule, move_series},
-            span::Span,
-            unreadable,
+            span::{Span, Window},
         },
         error::AccountError,
     },
@@ -24,6 +23,7 @@ use crate::{
 };
 
 const RECURRENCE: [&str; 4] = ["RRULE", "RDATE", "EXRULE", "EXDATE"];
+const UNANSWERED: [&str; 2] = ["PARTSTAT=NEEDS-ACTION", "RSVP=TRUE"];
 
 /// A document with one new event. `organizer` is needed only if there are guests.
 pub fn create(
@@ -62,7 +62,7 @@ impl<'a> Editor<'a> {
     pub fn open(document: Component, shown: &'a Event) -> Result<Self, AccountError> {
         // A floating time was listed in the person's zone, which the span remembers.
         let home = shown.span.zone().unwrap_or(Tz::UTC);
-        let zones = Zones::new(&document, home, shown.span.local_start().year());
+        let zones = Zones::new(&document, &Window::around(&shown.span, home));
         let start = match document.events().find(|event| is_master(event)) {
             Some(master) => master.line("DTSTART"),
             None => document.events().find_map(|event| event.line("RECURRENCE-ID")),
@@ -70,6 +70,34 @@ impl<'a> Editor<'a> {
         let first = start.and_then(Stamp::of).ok_or_else(unreadable)?;
         let slot = shown.key.occurrence.as_ref().and_then(|slot| Stamp::parse(slot, None));
         Ok(Self { document, shown, zones, first, slot: slot.map(|slot| slot.local) })
+    }
+
+    /// The document with only the past that `edit` keeps, if it keeps any.
+    pub fn past(&self, edit: &Edit) -> Result<Option<Component>, AccountError> {
+        let first = self.zones.span(&self.first, Length::default());
+        let Some(end) = edit.end_of(&first) else { return Ok(None) };
+        let mut past = self.document.clone();
+        end_series(&mut past, &self.first, &self.zones, end)?;
+        Ok(Some(past))
+    }
+
+    /// Makes it a new event, to which no guest has answered yet.
+    pub fn renew(&mut self, uid: &str) -> Result<(), AccountError> {
+        let master = self.master()?;
+        master.set(Line::of_text("UID", uid));
+        master.remove(&["SEQUENCE", "CREATED"]);
+        let organizer = master.line("ORGANIZER").map(Line::address);
+        let guests = master.lines.iter_mut().filter(|line| line.name == "ATTENDEE");
+        for guest in guests.filter(|guest| Some(guest.address()) != organizer) {
+            guest.parameters.retain(|parameter| {
+                let parameter = parameter.to_ascii_uppercase();
+                !["PARTSTAT=", "RSVP=", "SCHEDULE-STATUS="]
+                    .iter()
+                    .any(|it| parameter.starts_with(it))
+            });
+            guest.parameters.extend(UNANSWERED.map(str::to_owned));
+        }
+        Ok(())
     }
 
     pub fn update(
@@ -102,7 +130,7 @@ impl<'a> Editor<'a> {
     pub fn delete(mut self, scope: Extent) -> Result<Option<Component>, AccountError> {
         let (Some(slot), Extent::Occurrence) = (self.slot, scope) else { return Ok(None) };
         self.take_occurrence(slot)?;
-        let exclusion = self.first.at(slot).line("EXDATE");
+        let exclusion = self.zones.listed(&self.first, slot).line("EXDATE");
         if let Ok(master) = self.master() {
             master.lines.push(exclusion);
         }
@@ -137,7 +165,12 @@ impl<'a> Editor<'a> {
     }
 
     fn restart(&mut self, span: &Span, rule: &Rule) -> Result<(), AccountError> {
+        let own = self.shown.own;
         let master = self.master()?;
+        if !own {
+            // The occurrences that are dropped may be all that shows an outsider's hand.
+            master.set(Line::new(UNTRUSTED, "TRUE"));
+        }
         master.remove(&RECURRENCE);
         set_span(master, span);
         master.lines.push(rule_line(rule));
@@ -160,6 +193,7 @@ impl<'a> Editor<'a> {
         set_span(master, &new);
         for line in std::mem::take(&mut master.lines) {
             match line.name.as_str() {
+                "RRULE" | "EXRULE" if line.value.trim().is_empty() => {}
                 "RRULE" | "EXRULE" => {
                     let rule: Rule = line.value.parse().map_err(|_| unreadable())?;
                     master.lines.push(Line { value: rule.moved(&old, &new)?.to_string(), ..line });
@@ -233,11 +267,10 @@ fn stamps(span: &Span) -> (Stamp, Stamp) {
 
 fn set_span(event: &mut Component, span: &Span) {
     let (start, end) = stamps(span);
-    event.remove(&["DURATION", "DTEND"]);
+    event.remove(&["DURATION"]);
     event.set(start.line("DTSTART"));
-    if !span.length().is_zero() {
-        event.set(end.line("DTEND"));
-    }
+    // iCloud refuses an event without an end, even one that takes no time.
+    event.set(end.line("DTEND"));
 }
 
 fn define_zone(document: &mut Component, span: &Span) {
@@ -277,9 +310,7 @@ fn set_details(
             event.set(mailto("ORGANIZER", organizer));
         }
         if !event.all("ATTENDEE").any(|line| line.address() == *guest) {
-            event
-                .lines
-                .push(mailto("ATTENDEE", guest).with("PARTSTAT=NEEDS-ACTION").with("RSVP=TRUE"));
+            event.lines.push(UNANSWERED.into_iter().fold(mailto("ATTENDEE", guest), Line::with));
         }
     }
     Ok(())

@@ -5,10 +5,9 @@ use std::{
     ptr,
 };
 
-use chrono::{Datelike, NaiveDateTime, TimeDelta};
+use chrono::{NaiveDateTime, TimeDelta};
 
 use super::{
-    UNTRUSTED,
     document::{Component, Line},
     stamp::{Form, Length, Stamp},
     zones::Zones,
@@ -16,11 +15,13 @@ use super::{
 use crate::connectors::calendar::{
     event::{CalendarInfo, Event, EventKey, clipped, clipped_guests},
     listing::{Collector, Listing, Skipped},
-    pattern::Budget,
-    rule::{BadRule, Rule},
+    pattern::{self, Budget},
+    rule::BadRule,
     span::{Span, Window},
 };
 
+/// The line that marks an event whose text came from outsiders.
+pub const UNTRUSTED: &str = "X-TEXTAIDE-UNTRUSTED";
 /// The most dates that one series may list, to add or to leave out.
 const MAX_DATES: usize = 25_000;
 /// What the series that others made may spend between them. The person's own never draw on it.
@@ -54,7 +55,7 @@ impl<'a> Expansion<'a> {
         let Some(document) = Component::parse(text) else {
             return self.collector.skip(Skipped::default());
         };
-        let zones = Zones::new(&document, self.window.zone, self.window.from.year());
+        let zones = Zones::new(&document, self.window);
         // Only a document that came as a message has a method.
         let may_be_own = self.calendar.owned && !document.has("METHOD");
         for parts in by_uid(&document) {
@@ -104,23 +105,15 @@ impl<'a> Expansion<'a> {
     }
 
     /// Anyone can write the person's address as the organiser's. But an invitation has to name
-    /// them as a guest in order to reach them, so such an event is not their own, unless it names
-    /// them as apps name the host.
+    /// them as a guest in order to reach them, so such an event is not their own. That goes for
+    /// one that they chair too, since a sender can write every line that an app writes.
     fn made_by_person(&self, event: &Component) -> bool {
         let is_person = |line: &Line| self.addresses.contains(&line.address());
         let is_own_copy = |organizer: &Line| {
             ["SENT-BY", "SCHEDULE-STATUS"].iter().all(|name| organizer.parameter(name).is_none())
         };
-        let is_invited = |guest: &Line| {
-            let says = |name: &str, value: &str| {
-                guest.parameter(name).is_some_and(|given| given.eq_ignore_ascii_case(value))
-            };
-            let is_host =
-                says("ROLE", "CHAIR") && says("PARTSTAT", "ACCEPTED") && !says("RSVP", "TRUE");
-            is_person(guest) && !is_host
-        };
         match event.line("ORGANIZER") {
-            _ if event.has(UNTRUSTED) || event.all("ATTENDEE").any(is_invited) => false,
+            _ if event.has(UNTRUSTED) || event.all("ATTENDEE").any(is_person) => false,
             Some(_) => event.all("ORGANIZER").all(|line| is_person(line) && is_own_copy(line)),
             None => !event.has("ATTENDEE"),
         }
@@ -144,10 +137,18 @@ impl<'a> Expansion<'a> {
             location: clipped(&source.text("LOCATION")),
             notes: clipped(&source.text("DESCRIPTION")),
             guests: clipped_guests(guests.filter(|guest| !self.addresses.contains(guest))),
-            busy: !source.says("TRANSP", "TRANSPARENT"),
+            busy: is_busy(source, &span),
             own,
         })
     }
+}
+
+/// Many apps leave a birthday or a half day at school as opaque as a meeting, so an all-day event
+/// takes up the day only if it says that the person is away.
+fn is_busy(event: &Component, span: &Span) -> bool {
+    let all_day = span.zone().is_none() || event.says("X-MICROSOFT-CDO-ALLDAYEVENT", "TRUE");
+    !event.says("TRANSP", "TRANSPARENT")
+        && (!all_day || event.says("X-MICROSOFT-CDO-BUSYSTATUS", "OOF"))
 }
 
 /// A document's events, with those of one series together.
@@ -262,7 +263,7 @@ impl<'a> Series<'a> {
     ) -> Result<BTreeMap<NaiveDateTime, Length>, BadRule> {
         let zone = self.zones.of(&self.first);
         let mut walk =
-            |rule: &str| rule.parse::<Rule>()?.starts(self.first.local, zone, range, budget);
+            |rule: &str| pattern::starts(&rule.parse()?, self.first.local, zone, range, budget);
 
         let mut starts = vec![self.first.local];
         for rule in rules(master, "RRULE") {

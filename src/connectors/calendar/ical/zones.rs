@@ -6,17 +6,16 @@ use calcard::{
     common::timezone::Tz as NamedZone,
     icalendar::{ICalendar, ICalendarComponent, ICalendarComponentType},
 };
-use chrono::{
-    DateTime, Datelike, Months, NaiveDate, NaiveDateTime, Offset, TimeDelta, TimeZone, Utc,
-};
+use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use chrono_tz::{TZ_VARIANTS, Tz};
 
 use super::{
+    definition::Samples,
     document::Component,
     stamp::{Form, Length, Stamp},
 };
 use crate::{
-    connectors::calendar::{rule::Rule, span::Span},
+    connectors::calendar::span::{Span, Window},
     when,
 };
 
@@ -26,25 +25,23 @@ const MAX_DEFINITIONS: usize = 32;
 pub struct Zones {
     definitions: HashMap<String, Component>,
     resolved: RefCell<HashMap<String, Tz>>,
-    /// The person's zone, for times that name none.
-    home: Tz,
-    /// The year whose clock changes a guessed zone has to match.
-    year: i32,
+    /// When a guessed zone has to be right. Times that name no zone are in this window's.
+    window: Window,
 }
 
 impl Zones {
-    pub fn new(document: &Component, home: Tz, year: i32) -> Self {
+    pub fn new(document: &Component, window: &Window) -> Self {
         let definitions = document.children.iter().filter(|child| child.name == "VTIMEZONE");
         let definitions =
             definitions.take(MAX_DEFINITIONS).map(|it| (it.text("TZID"), it.clone())).collect();
-        Self { definitions, resolved: RefCell::default(), home, year }
+        Self { definitions, resolved: RefCell::default(), window: *window }
     }
 
     /// The zone of a stamp. A date has none.
     pub fn of(&self, stamp: &Stamp) -> Option<Tz> {
         match &stamp.form {
             Form::Date => None,
-            Form::Floating => Some(self.home),
+            Form::Floating => Some(self.window.zone),
             Form::Utc => Some(Tz::UTC),
             Form::Zoned(id) => {
                 let mut resolved = self.resolved.borrow_mut();
@@ -53,37 +50,33 @@ impl Zones {
         }
     }
 
+    /// An IANA name says more than a definition, which is often cut short or out of date. Any other
+    /// name is only a hint, even `GMT` or `EST`, and the document's definition decides.
     fn resolve(&self, id: &str) -> Tz {
-        let defined = || {
-            let definition = self.definitions.get(id)?;
-            named(&definition.text("X-LIC-LOCATION")).or_else(|| self.guess(definition))
-        };
-        named(id).or_else(defined).unwrap_or(self.home)
+        let exact = id.parse::<Tz>().ok().filter(|_| id.contains('/'));
+        let defined = || self.guess(id, self.definitions.get(id)?);
+        exact.or_else(defined).or_else(|| named(id)).unwrap_or(self.window.zone)
     }
 
-    /// A zone that keeps the same time as a definition with a made-up name, as Outlook writes.
-    fn guess(&self, definition: &Component) -> Option<Tz> {
-        let latest = |name| definition.children.iter().rfind(|part| part.name == name);
-        let mut probes = Vec::new();
-        for part in ["STANDARD", "DAYLIGHT"].into_iter().filter_map(latest) {
-            let rule = part.text("RRULE").parse::<Rule>().ok();
-            let month = rule.and_then(|rule| rule.part("BYMONTH")?.parse().ok());
-            let month = month.or_else(|| Some(Stamp::of(part.line("DTSTART")?)?.local.month()))?;
-            // The offset holds by the start of the month after the change, and not before it.
-            let before = NaiveDate::from_ymd_opt(self.year, month, 1)?;
-            probes.push((before.pred_opt()?, offset(&part.text("TZOFFSETFROM"))?));
-            probes.push((before + Months::new(1), offset(&part.text("TZOFFSETTO"))?));
-        }
-        let agrees = |zone: &Tz| {
-            probes.iter().all(|(day, seconds)| {
-                zone.offset_from_utc_date(day).fix().local_minus_utc() == *seconds
-            })
+    /// A zone that keeps the same time as the definition all year, or at least within the window.
+    fn guess(&self, id: &str, definition: &Component) -> Option<Tz> {
+        let hints = [named(id), named(&definition.text("X-LIC-LOCATION"))];
+        let is_mentioned = |zone: &Tz| {
+            let city = zone.name().rsplit_once('/');
+            city.is_some_and(|(_, city)| id.contains(&city.replace('_', " ")))
         };
-        [self.home].into_iter().chain(TZ_VARIANTS).find(agrees)
+        let matching = |samples: &Samples| {
+            let fits = |zone: &Tz| samples.agree_with(*zone);
+            let likely = hints.into_iter().flatten().chain([self.window.zone]).find(fits);
+            let others = TZ_VARIANTS.iter().copied().filter(fits);
+            likely.or_else(|| others.min_by_key(|zone| !is_mentioned(zone)))
+        };
+        let samples = Samples::around(definition, &self.window);
+        samples.iter().flatten().find_map(matching).or(hints[0]).or(hints[1])
     }
 
     fn instant(&self, stamp: &Stamp) -> DateTime<Utc> {
-        when::instant(stamp.local, self.of(stamp).unwrap_or(self.home))
+        when::instant(stamp.local, self.of(stamp).unwrap_or(self.window.zone))
     }
 
     /// `stamp` on the clock of the series that starts at `first`, however it was written.
@@ -92,6 +85,21 @@ impl Zones {
             (None, _) | (_, None) => stamp.local.date().and_time(first.local.time()),
             (Some(own), Some(other)) if own == other || stamp.form == Form::Floating => stamp.local,
             (Some(own), Some(_)) => when::wall_clock(self.instant(stamp), own),
+        }
+    }
+
+    /// A slot of the series that starts at `first`, for an `EXDATE` or `RDATE`. Radicale refuses
+    /// those in a zone that only the document defines, so they are then written in UTC.
+    pub fn listed(&self, first: &Stamp, slot: NaiveDateTime) -> Stamp {
+        let stamp = first.at(slot);
+        match &stamp.form {
+            Form::Zoned(id)
+                if self.of(&stamp).is_some_and(|zone| zone.name() != id)
+                    && self.definitions.contains_key(id) =>
+            {
+                Stamp::utc(self.instant(&stamp))
+            }
+            _ => stamp,
         }
     }
 
@@ -128,12 +136,6 @@ fn named(id: &str) -> Option<Tz> {
         NamedZone::Tz(zone) => Some(zone),
         NamedZone::Fixed(_) | NamedZone::Floating => None,
     }
-}
-
-/// Seconds east of UTC, from `+0530`.
-fn offset(text: &str) -> Option<i32> {
-    let hhmm: i32 = text.trim().get(..5)?.parse().ok()?;
-    Some(hhmm / 100 * 3600 + hhmm % 100 * 60)
 }
 
 /// Adds the `VTIMEZONE` that RFC 5545 requires for a zone in use, unless it is there.

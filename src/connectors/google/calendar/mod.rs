@@ -14,12 +14,12 @@ use serde_json::{Value, json};
 use tokio::sync::OnceCell;
 use uuid::Uuid;
 
-use self::wire::{CalendarEntry, Fields, Page, Resource};
+use self::wire::{CalendarEntry, Fields, Page, Resource, inherited};
 use super::session::{Api, Session};
 use crate::connectors::{
     calendar::{
         Calendar, CalendarInfo, Collector, Edit, Event, Extent, Listing, NewEvent, Revision, Rule,
-        Skipped, Span, Window, move_series, unreadable,
+        Skipped, Span, Window, end_recurrence, move_series, not_the_organizer, unreadable,
     },
     error::AccountError,
     transport::too_large,
@@ -30,6 +30,8 @@ const PAGE_SIZES: [&str; 3] = ["250", "50", "10"];
 /// Of an event with more, Google lists only the person. A change fetches the event whole.
 const MAX_LISTED_GUESTS: &str = "100";
 const MAX_PAGES: usize = 20;
+/// Where the snapshot of a new series holds what it takes over from the one that it replaces.
+const INHERITED: &str = "inherited";
 
 pub struct GoogleCalendar {
     session: Session,
@@ -124,19 +126,53 @@ impl GoogleCalendar {
             before: Some(json!(resource.fields()).to_string()),
             after: None,
             reaches_others: resource.involves_others(),
+            then: None,
         };
         Ok((resource.fields(), revision))
     }
 
+    /// Plans a series with these `fields` in the place of the one that holds `event`.
+    async fn successor(
+        &self,
+        event: &Event,
+        edit: &Edit,
+        mut fields: Fields,
+    ) -> Result<Revision, AccountError> {
+        let path = ["calendars", &event.key.calendar, "events", &event.key.item];
+        let series: Value = self.session.get(Api::Calendar, &path).send().await?;
+        if series["organizer"]["self"] != true {
+            return Err(not_the_organizer());
+        }
+        // Google will name the person as its creator, whoever wrote the words.
+        fields.untrusted |= !event.own;
+        let mut after = json!(fields);
+        after[INHERITED] = inherited(series).into();
+        Ok(Revision {
+            calendar: event.key.calendar.clone(),
+            item: edit.successor_of(&event.key.item),
+            before: None,
+            after: Some(after.to_string()),
+            reaches_others: !fields.guests.is_empty(),
+            then: None,
+        })
+    }
+
     async fn insert(&self, revision: &Revision, new: &Fields) -> Result<Resource, AccountError> {
-        let mut body = Resource::default().patch_to(new);
+        let planned =
+            revision.after.as_deref().and_then(|it| serde_json::from_str::<Value>(it).ok());
+        let mut body =
+            planned.and_then(|it| it[INHERITED].as_object().cloned()).unwrap_or_default();
+        let base: Resource = serde_json::from_value(json!(body)).map_err(|_| unreadable())?;
+        body.extend(base.patch_to(new));
         body.insert("id".to_owned(), json!(revision.item));
         if matches!(new.span(Tz::UTC), Some(Span::AllDay { .. })) {
             // As Google's own app does: a birthday does not use up the day.
-            body.insert("transparency".to_owned(), json!("transparent"));
+            body.entry("transparency").or_insert(json!("transparent"));
         }
         let path = ["calendars", &revision.calendar, "events"];
         let call = self.session.call(Method::POST, Api::Calendar, &path);
+        // Without these, Google drops a video link and files.
+        let call = call.query("conferenceDataVersion", "1").query("supportsAttachments", "true");
         match call.query("sendUpdates", notify(revision)).json(body.into()).send().await {
             Err(AccountError::AlreadyExists) => {
                 self.fetch(&revision.calendar, &revision.item).await?.ok_or(AccountError::Conflict)
@@ -219,6 +255,7 @@ impl Calendar for GoogleCalendar {
             before: None,
             after: Some(json!(fields).to_string()),
             reaches_others: !new.guests.is_empty(),
+            then: None,
         })
     }
 
@@ -230,7 +267,16 @@ impl Calendar for GoogleCalendar {
     ) -> Result<Revision, AccountError> {
         let scope = if edit.rule.is_some() { Extent::Series } else { scope };
         let (mut fields, mut revision) = self.open(event, scope).await?;
+        let mut past = fields.clone();
         revise(&mut fields, edit, &event.span)?;
+        if let Some(first) = past.span(event.span.zone().unwrap_or(Tz::UTC))
+            && let Some(end) = edit.end_of(&first)
+        {
+            past.recurrence = end_recurrence(&past.recurrence, &first, end)?;
+            revision.after = Some(json!(past).to_string());
+            // In this order, a failure halfway leaves too many occurrences and not too few.
+            return Ok(self.successor(event, edit, fields).await?.followed_by(revision));
+        }
         revision.after = Some(json!(fields).to_string());
         revision.reaches_others |= !edit.add_guests.is_empty();
         Ok(revision)
@@ -240,14 +286,19 @@ impl Calendar for GoogleCalendar {
         Ok(self.open(event, scope).await?.1)
     }
 
-    async fn apply(&self, revision: &Revision, _: DateTime<Utc>) -> Result<Revision, AccountError> {
+    async fn apply_one(
+        &self,
+        revision: &Revision,
+        _: DateTime<Utc>,
+    ) -> Result<Revision, AccountError> {
         let (before, after) = (snapshot(&revision.before)?, snapshot(&revision.after)?);
         let found = self.fetch(&revision.calendar, &revision.item).await?;
         let current = found.as_ref().filter(|found| !found.is_cancelled()).map(Resource::fields);
 
         let created_already = before.is_none() && current.is_some();
+        let is_done = current.as_ref().map(Fields::sorted) == after.as_ref().map(Fields::sorted);
         let stored = match (&found, &after) {
-            _ if current == after || created_already => current,
+            _ if is_done || created_already => current,
             _ if current.is_none() && before.is_some() => return Err(AccountError::Gone),
             _ if current != before => return Err(AccountError::Conflict),
             (None, Some(new)) => Some(self.insert(revision, new).await?.fields()),

@@ -140,7 +140,9 @@ impl Resource {
             location: clipped(&self.location),
             notes: clipped(&self.description),
             guests: clipped_guests(self.guests()),
-            busy: self.transparency != "transparent",
+            // Other apps leave a birthday or a half day at school as opaque as a meeting.
+            busy: self.transparency != "transparent"
+                && (self.start.date.is_none() || self.event_type == "outOfOffice"),
             own: calendar.owned && self.organizer.is_calendar && created && !outsiders_wrote,
         })
     }
@@ -173,6 +175,30 @@ impl Resource {
     }
 }
 
+/// What a new series takes over from `series`, beside its [`Fields`].
+pub fn inherited(mut series: Value) -> Map<String, Value> {
+    const KEPT: [&str; 12] = [
+        "attachments",
+        "attendees",
+        "colorId",
+        "conferenceData",
+        "extendedProperties",
+        "guestsCanInviteOthers",
+        "guestsCanModify",
+        "guestsCanSeeOtherGuests",
+        "reminders",
+        "source",
+        "transparency",
+        "visibility",
+    ];
+    // With this, Google would make another video link.
+    if let Some(conference) = series.get_mut("conferenceData").and_then(Value::as_object_mut) {
+        conference.remove("createRequest");
+    }
+    let kept = |name: &str| Some((name.to_owned(), series.get_mut(name)?.take()));
+    KEPT.into_iter().filter_map(kept).collect()
+}
+
 /// The part of an event that Textaide may change, and so all that a snapshot needs.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Fields {
@@ -187,6 +213,14 @@ pub struct Fields {
 }
 
 impl Fields {
+    /// The same with the parts of its repeats sorted, since Google may store them in another order.
+    pub fn sorted(&self) -> Self {
+        let parts = self.recurrence.iter().flat_map(|line| line.split([':', ';']));
+        let mut recurrence: Vec<_> = parts.map(str::to_owned).collect();
+        recurrence.sort();
+        Self { recurrence, ..self.clone() }
+    }
+
     pub fn span(&self, home: Tz) -> Option<Span> {
         span(&self.start, &self.end, home)
     }

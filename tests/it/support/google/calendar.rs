@@ -89,6 +89,12 @@ impl Calendar {
         let blank = json!({"status": "confirmed", "organizer": me, "creator": me});
         let mut event = self.find(&id).unwrap_or(blank);
         merge(&mut event, changes);
+        // Nothing promises that a rule comes back in the order in which it was sent.
+        if let Some(Value::String(rule)) = event.pointer_mut("/recurrence/0") {
+            let mut parts: Vec<_> = rule.split(';').collect();
+            parts.sort_by_key(|part| part.starts_with("BY"));
+            *rule = parts.join(";");
+        }
         event["etag"] = json!(format!("\"{}\"", rand::random::<u64>()));
         self.events.insert(id, event.clone());
         event
@@ -333,6 +339,9 @@ async fn insert(
     let calendar = calendars.writable(&account, &calendar)?;
     if calendar.events.contains_key(&id) {
         return Err(Rejection(409, "duplicate"));
+    }
+    if parameters.get("conferenceDataVersion").is_none_or(|version| version != "1") {
+        merge(&mut event, json!({"conferenceData": null}));
     }
     event["id"] = json!(id);
     event["creator"] = json!({"email": account, "self": calendar.id == account});

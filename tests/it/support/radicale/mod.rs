@@ -1,5 +1,7 @@
 //! A real CalDAV server on loopback, with one account that has one calendar.
 
+pub mod hosted;
+
 use std::{
     fs,
     net::TcpListener,
@@ -90,7 +92,11 @@ impl Radicale {
 
     /// Stores a document as another app would.
     pub async fn put(&self, name: &str, document: &str) {
-        self.send("PUT", &format!("{HOME}/{name}.ics"), document.to_owned()).await;
+        self.put_in(HOME, name, document).await;
+    }
+
+    pub async fn put_in(&self, calendar: &str, name: &str, document: &str) {
+        self.send("PUT", &format!("{calendar}/{name}.ics"), document.to_owned()).await;
     }
 
     /// Every document in the first calendar, unfolded, straight from the server's disk.

@@ -1,0 +1,70 @@
+//! What every calendar service can do.
+
+use async_trait::async_trait;
+use chrono::{DateTime, Utc};
+use uuid::Uuid;
+
+use super::{
+    event::{CalendarInfo, Edit, Event, Extent, NewEvent, Revision},
+    listing::Listing,
+    span::Window,
+};
+use crate::connectors::error::AccountError;
+
+/// The calendars of one account.
+#[async_trait]
+pub trait Calendar: Send + Sync {
+    /// The calendars that hold events, starting with the one where new events go. The first call
+    /// asks the service, so it proves that the account works.
+    async fn calendars(&self) -> Result<&[CalendarInfo], AccountError>;
+
+    /// Every occurrence that overlaps the window, except the cancelled and the declined.
+    async fn list(&self, calendar: &CalendarInfo, window: &Window)
+    -> Result<Listing, AccountError>;
+
+    /// The same `id` always names the same event.
+    async fn plan_create(
+        &self,
+        calendar: &CalendarInfo,
+        id: Uuid,
+        new: &NewEvent,
+    ) -> Result<Revision, AccountError>;
+
+    async fn plan_update(
+        &self,
+        event: &Event,
+        scope: Extent,
+        edit: &Edit,
+    ) -> Result<Revision, AccountError>;
+
+    async fn plan_delete(&self, event: &Event, scope: Extent) -> Result<Revision, AccountError>;
+
+    /// As [`Self::apply`], but leaves out [`Revision::then`].
+    async fn apply_one(
+        &self,
+        revision: &Revision,
+        now: DateTime<Utc>,
+    ) -> Result<Revision, AccountError>;
+
+    /// Returns the revision as the service stored it, which is the one to keep for undo. Fails
+    /// with `Conflict` if an event is in neither of the revision's two states.
+    async fn apply(
+        &self,
+        revision: &Revision,
+        now: DateTime<Utc>,
+    ) -> Result<Revision, AccountError> {
+        let first = Revision { then: None, ..self.apply_one(revision, now).await? };
+        let Some(second) = &revision.then else { return Ok(first) };
+        match self.apply_one(second, now).await {
+            Ok(second) => Ok(Revision { then: Some(Box::new(second)), ..first }),
+            // An earlier try may have made the second change, so the first has to stay.
+            Err(AccountError::Unavailable | AccountError::OutcomeUnknown) => {
+                Err(AccountError::OutcomeUnknown)
+            }
+            Err(refusal) => match self.apply_one(&first.reversed(), now).await {
+                Ok(_) => Err(refusal),
+                Err(_) => Err(AccountError::OutcomeUnknown),
+            },
+        }
+    }
+}
