@@ -4,11 +4,15 @@ use chrono::{DateTime, Datelike, Utc};
 use chrono_tz::Tz;
 
 use super::draft::{Draft, Origin};
-use super::local::{DAY, Frame, seconds_of, wall_clock};
+use super::frame::Frame;
+use super::grammar;
+use super::local::{DAY, seconds_of, wall_clock};
+use super::phrase::schedule;
+use super::read::read;
 use super::refusal::{Reason, Refusal};
-use super::schedule::{Rule, Schedule};
-use super::time_of_day::{self, Clock};
-use super::{grammar, read, schedule};
+use super::rule::Rule;
+use super::schedule::Schedule;
+use super::time_of_day::Clock;
 
 const IT_REPEATS: Reason = Reason::Unclear("it repeats, so give the new days and time");
 
@@ -22,7 +26,15 @@ pub fn adjust(
     zone: Tz,
 ) -> Result<Schedule, Refusal> {
     let text = grammar::normalise(phrase)?;
-    let mut draft = read(grammar::change(&text), zone)?;
+    let text = grammar::change(&text);
+    // "make it 330" is a time, but "make it 100" is more likely an amount.
+    let is_amount = text.parse().is_ok_and(|number: u16| {
+        number >= 100 && !text.starts_with('0') && !matches!(number % 100, 15 | 30 | 45)
+    });
+    if is_amount {
+        return Err(Reason::unread(text).into());
+    }
+    let mut draft = read(text, zone)?;
     if draft.utc_offset.is_none() {
         draft.zone = draft.zone.or(old.named_zone());
     }
@@ -40,6 +52,7 @@ struct Change<'a> {
 impl Change<'_> {
     fn complete(&self, mut draft: Draft) -> Result<Draft, Reason> {
         if let Some((span, Origin::Current)) = draft.offset
+            && draft.counting.is_none()
             && !draft.has_day()
             && !draft.has_time_of_day()
             && !draft.has_repeat_parts()
@@ -58,6 +71,9 @@ impl Change<'_> {
             draft = Draft { offset: None, ..draft }
                 .with_clocks([Clock::exactly(seconds_of(moved.time()))]);
         }
+        if !draft.has_day() || self.old.repeats() {
+            draft = draft.with_offset_in_clocks()?;
+        }
         let names_day = draft.has_day() || draft.offset.is_some();
         if !names_day && !draft.repeats && draft.has_time_of_day() {
             draft = self.with_nearest_time(draft)?;
@@ -75,7 +91,7 @@ impl Change<'_> {
 
     /// A bare hour is the reading nearest to the old time that has not passed.
     fn with_nearest_time(&self, draft: Draft) -> Result<Draft, Reason> {
-        let clocks = time_of_day::clocks(&draft)?;
+        let clocks = draft.clocks()?;
         let [clock] = clocks.as_slice() else { return Ok(draft) };
         let old = wall_clock(self.old_next, self.frame.zone);
         let rank = |seconds: &i64| {

@@ -8,7 +8,7 @@ use chrono_tz::Tz;
 use super::local::{DAY, HOUR, MINUTE, instant, seconds_of, wall_clock};
 use super::places::find_zone;
 use super::recurrence::{End, LAST, Pick, Recurrence, Unit};
-use super::schedule::Rule;
+use super::rule::Rule;
 
 /// An instant as a person reads it: "Fri 5 Mar, 4:00 PM".
 pub fn show(at: DateTime<Utc>, zone: Tz) -> String {

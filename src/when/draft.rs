@@ -2,65 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use chrono::{FixedOffset, Months, NaiveDate, TimeDelta};
+use chrono::FixedOffset;
 use chrono_tz::Tz;
 
-use super::local::within_years;
+use super::local::DAY;
 use super::places::DateOrder;
 use super::recurrence::{Pick, Unit};
 use super::refusal::Reason;
-use super::time_of_day::{Clock, Part, Time};
-
-/// A length of time. Months and days count on the calendar, seconds as elapsed time.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Span {
-    pub months: i64,
-    pub days: i64,
-    pub seconds: i64,
-}
-
-impl Span {
-    pub fn of(count: i64, unit: Unit) -> Self {
-        let none = Self::default();
-        match unit {
-            Unit::Day => Self { days: count, ..none },
-            Unit::Week => Self { days: 7 * count, ..none },
-            Unit::Month => Self { months: count, ..none },
-            Unit::Year => Self { months: 12 * count, ..none },
-        }
-    }
-
-    pub fn seconds(seconds: i64) -> Self {
-        Self { seconds, ..Self::default() }
-    }
-
-    pub fn plus(self, other: Self) -> Self {
-        Self {
-            months: self.months + other.months,
-            days: self.days + other.days,
-            seconds: self.seconds + other.seconds,
-        }
-    }
-
-    pub fn reversed(self) -> Self {
-        Self { months: -self.months, days: -self.days, seconds: -self.seconds }
-    }
-
-    pub fn has_days(self) -> bool {
-        self.months != 0 || self.days != 0
-    }
-
-    pub fn shift_date(self, day: NaiveDate) -> Result<NaiveDate, Reason> {
-        let months = Months::new(self.months.unsigned_abs().try_into().unwrap_or(u32::MAX));
-        let moved = if self.months < 0 {
-            day.checked_sub_months(months)
-        } else {
-            day.checked_add_months(months)
-        };
-        let moved = moved.and_then(|day| day.checked_add_signed(TimeDelta::try_days(self.days)?));
-        within_years(moved.ok_or(Reason::OutOfRange)?)
-    }
-}
+use super::span::Span;
+use super::time_of_day::{self, Clock, Occasion, Part, Stage, Time};
 
 /// What an offset counts from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,8 +19,8 @@ pub enum Origin {
     Now,
     /// "an hour later": the time under discussion, or else now.
     Current,
-    /// "a week from Friday"
-    NamedDay,
+    /// "a week from Friday", "an hour before noon": what the rest of the phrase names.
+    Named,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -131,6 +81,8 @@ draft! {
         /// "next week" is `(Week, 1)`.
         shift: (Unit, i64),
         offset: (Span, Origin),
+        /// The only days that an offset counts, as in "3 business days" or "the Friday before".
+        counting: BTreeSet<Pick>,
         weekdays: BTreeSet<Pick>,
         /// Days within a month.
         dates: BTreeSet<Pick>,
@@ -140,6 +92,8 @@ draft! {
         numeric_date: (u32, u32),
         times: Vec<Time>,
         part: Part,
+        /// "early", until it is known of which part of the day.
+        stage: Stage,
         zone: Tz,
         utc_offset: FixedOffset,
         /// "every 2 weeks"
@@ -171,6 +125,40 @@ impl Draft {
 
     pub fn with_clocks(self, clocks: impl IntoIterator<Item = Clock>) -> Self {
         Self { times: Some(clocks.into_iter().map(Time::from).collect()), ..self }
+    }
+
+    pub fn clocks(&self) -> Result<Vec<Clock>, Reason> {
+        time_of_day::clocks(self.times.as_deref(), self.part)
+    }
+
+    /// The one time of day that was said, if any.
+    pub fn clock(&self) -> Result<Option<Clock>, Reason> {
+        match self.clocks()?.as_slice() {
+            [] => Ok(None),
+            [clock] => Ok(Some(*clock)),
+            _ => Err(Reason::Unclear("give one time, or say \"every day\" to repeat")),
+        }
+    }
+
+    /// The occasion that stands for the time of day, as in "tomorrow after lunch".
+    pub fn occasion(&self) -> Option<Occasion> {
+        match self.times.as_deref()? {
+            [Time::Occasion(occasion)] => Some(*occasion),
+            _ => None,
+        }
+    }
+
+    /// Turns "30 minutes before 5" into the time of day 4:30, where there is no one day to count on.
+    pub fn with_offset_in_clocks(self) -> Result<Self, Reason> {
+        let Some((span, Origin::Named)) = self.offset.filter(|(span, _)| !span.has_days()) else {
+            return Ok(self);
+        };
+        let moved = |clock: Clock| Clock { past: clock.past + span.seconds, ..clock };
+        let clocks: Vec<_> = self.clocks()?.into_iter().map(moved).collect();
+        if clocks.is_empty() || clocks.iter().any(|clock| !(0..DAY).contains(&clock.usual())) {
+            return Err(Reason::Unclear("give the time of day itself"));
+        }
+        Ok(Self { offset: None, part: None, ..self }.with_clocks(clocks))
     }
 
     pub fn has_time(&self) -> bool {

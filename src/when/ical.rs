@@ -15,8 +15,8 @@ use super::{
     places::find_zone,
     recurrence::{LAST, MAX_INTERVAL, Pick, Recurrence, Unit},
     refusal::Reason,
-    schedule::Rule,
-    time_of_day::{self, DEFAULT},
+    rule::Rule,
+    time_of_day::DEFAULT,
 };
 
 const WEEKDAYS: [&str; 7] = ["MO", "TU", "WE", "TH", "FR", "SA", "SU"];
@@ -140,7 +140,7 @@ fn with_times(
             None => draft,
         });
     }
-    let start = draft.start.as_deref().map(time_of_day::clock).transpose()?.flatten();
+    let start = draft.start.as_deref().map(Draft::clock).transpose()?.flatten();
     let start = start.map_or(DEFAULT, |clock| clock.usual());
     let (hour, minute) = ((start / HOUR) as u32, (start % HOUR / MINUTE) as u32);
     let cycle = |from: u32, every: u32, length: u32| -> BTreeSet<u32> {

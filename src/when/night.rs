@@ -3,7 +3,7 @@
 use chrono::{DateTime, NaiveTime, TimeDelta};
 use chrono_tz::Tz;
 
-use super::moment;
+use super::phrase::moment;
 
 /// Its start and its end, which differ. A bare start is in the evening and a bare end in the morning.
 pub fn night(phrase: &str) -> Option<(NaiveTime, NaiveTime)> {

@@ -2,13 +2,18 @@
 
 use std::iter::successors;
 
-use chrono::{DateTime, Datelike, Days, NaiveDate, Utc};
+use chrono::{DateTime, Datelike, Days, NaiveDate, TimeDelta, Utc};
 
-use super::draft::{Draft, NamedDay, Origin, Span, TODAY, single};
-use super::local::{DAY, Frame, HOUR, first_of_month, monday_of, within_years};
+use super::draft::{Draft, NamedDay, Origin, TODAY, single};
+use super::frame::Frame;
+use super::local::{DAY, HOUR, MINUTE, first_of_month, monday_of, within_years};
 use super::recurrence::{LAST, Pick, Unit};
 use super::refusal::Reason;
-use super::time_of_day::{self, Clock, DEFAULT};
+use super::span::Span;
+use super::time_of_day::{Clock, DEFAULT};
+
+/// How near the early reading of a bare 12 to 6 must be to win, as for "at 6:30" said at 06:10.
+const SOON: TimeDelta = TimeDelta::seconds(90 * MINUTE);
 
 /// Which way to look for a day that could be past or future, such as "Friday" or "5 March".
 #[derive(Clone, Copy, PartialEq)]
@@ -24,10 +29,14 @@ pub fn instant(draft: &Draft, frame: &Frame) -> Result<DateTime<Utc>, Reason> {
     if draft.has_repeat_parts() {
         return Err(Reason::Unclear("give a single time, or say how often with \"every\""));
     }
-    let clock = time_of_day::clock(draft)?;
+    let clock = draft.clock()?;
     match draft.offset {
-        Some((span, origin))
-            if origin != Origin::NamedDay && !draft.has_day() && clock.is_none() =>
+        Some((span, Origin::Named)) if span.seconds != 0 => {
+            clock.ok_or(Reason::Unclear("give the time that it counts from"))?;
+            return frame.shift(instant(&Draft { offset: None, ..draft.clone() }, frame)?, span);
+        }
+        Some((span, Origin::Now | Origin::Current))
+            if !draft.has_day() && clock.is_none() && draft.counting.is_none() =>
         {
             return frame.shift(
                 if span == Span::default() { frame.now } else { frame.next_second() },
@@ -39,6 +48,12 @@ pub fn instant(draft: &Draft, frame: &Frame) -> Result<DateTime<Utc>, Reason> {
     }
 
     let clock = clock.unwrap_or(Clock::exactly(DEFAULT));
+    if !draft.has_day()
+        && draft.offset.is_none()
+        && let Some(at) = soon(clock, frame).or_else(|| under_way(draft, frame))
+    {
+        return within_years(at);
+    }
     let mut days = days(draft, frame, Lean::Ahead)?;
     let is_tonight = draft.day == Some(TODAY) || !draft.has_day();
     if is_tonight && draft.offset.is_none() && clock.usual() >= DAY {
@@ -62,6 +77,25 @@ pub fn instant(draft: &Draft, frame: &Frame) -> Result<DateTime<Utc>, Reason> {
     within_years(*ahead.or(readings.first()).ok_or(Reason::NoSuchDate)?)
 }
 
+/// The early reading of a bare hour, if it is about to come.
+fn soon(clock: Clock, frame: &Frame) -> Option<DateTime<Utc>> {
+    let early = Clock { hour: clock.hour % 12, certain: true, ..clock }.usual();
+    let today = frame.local_now().date();
+    let readings = [early, early + DAY].map(|seconds| frame.at(today, seconds));
+    readings.into_iter().find(|at| !clock.certain && *at > frame.now && *at - frame.now < SOON)
+}
+
+/// "after lunch", said at 13:30, is about today although its usual time has passed. The person is
+/// then asked for a time, and not reminded a day late.
+fn under_way(draft: &Draft, frame: &Frame) -> Option<DateTime<Utc>> {
+    let occasion = draft.occasion().filter(|occasion| occasion.until >= 12 * HOUR)?;
+    // An evening goes on past midnight.
+    let until = if occasion.until == DAY { DAY + 3 * HOUR } else { occasion.until };
+    let today = frame.local_now().date();
+    let mut days = today.pred_opt().into_iter().chain([today]);
+    days.find(|day| frame.now < frame.at(*day, until)).map(|day| frame.at(day, occasion.usual))
+}
+
 /// The likeliest day that a draft names.
 pub fn day(draft: &Draft, frame: &Frame, lean: Lean) -> Result<NaiveDate, Reason> {
     days(draft, frame, lean)?.first().copied().ok_or(Reason::NoSuchDate)
@@ -73,12 +107,25 @@ fn days(draft: &Draft, frame: &Frame, lean: Lean) -> Result<Vec<NaiveDate>, Reas
     if span.seconds != 0 || !span.has_days() {
         return Err(Reason::Conflict);
     }
-    if origin == Origin::NamedDay {
-        let from = named_days(draft, frame, lean)?.first().copied().ok_or(Reason::NoSuchDate)?;
-        return Ok(vec![span.shift_date(from)?]);
+    if origin == Origin::Named {
+        if !draft.has_day() {
+            return Err(Reason::WHICH_DAY);
+        }
+        // Said on a Monday, "the day before Monday" looks to the next one.
+        let looks_past_today = lean != Lean::Behind
+            && (span.days < 0 || span.months < 0)
+            && draft.day.is_none()
+            && !draft.has_date();
+        let named = named_days(draft, frame, lean)?;
+        let later = named.iter().find(|day| looks_past_today && **day > frame.today);
+        return Ok(vec![count_days(
+            draft,
+            span,
+            *later.or(named.first()).ok_or(Reason::NoSuchDate)?,
+        )?]);
     }
-    let day = span.shift_date(frame.today)?;
-    let whole_weeks = span.months == 0 && span.days % 7 == 0;
+    let day = count_days(draft, span, frame.today)?;
+    let whole_weeks = span.months == 0 && span.days % 7 == 0 && draft.counting.is_none();
     match single(&draft.weekdays)? {
         _ if draft.day.is_some() || draft.shift.is_some() || draft.has_date() => {
             Err(Reason::Conflict)
@@ -88,6 +135,14 @@ fn days(draft: &Draft, frame: &Frame, lean: Lean) -> Result<Vec<NaiveDate>, Reas
         Some(weekday) if !weekday.matches(day) => Err(Reason::Conflict),
         _ => Ok(vec![day]),
     }
+}
+
+fn count_days(draft: &Draft, span: Span, from: NaiveDate) -> Result<NaiveDate, Reason> {
+    let Some(counting) = &draft.counting else { return span.shift_date(from) };
+    let step = if span.days < 0 { NaiveDate::pred_opt } else { NaiveDate::succ_opt };
+    let counts = |day: &NaiveDate| counting.iter().any(|pick| pick.matches(*day));
+    let counted = successors(step(&from), step).filter(counts);
+    within_years(counted.take(span.days.unsigned_abs() as usize).last().ok_or(Reason::OutOfRange)?)
 }
 
 fn named_days(draft: &Draft, frame: &Frame, lean: Lean) -> Result<Vec<NaiveDate>, Reason> {

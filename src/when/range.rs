@@ -5,13 +5,16 @@ use std::ops::{Range, RangeInclusive};
 use chrono::{DateTime, Datelike, Days, NaiveDate, Utc};
 use chrono_tz::Tz;
 
-use super::draft::{Draft, Span, single};
+use super::draft::{Draft, single};
+use super::frame::Frame;
 use super::grammar::{self, Stretch};
-use super::local::{DAY, Frame, HOUR, first_of_month, monday_of, wall_clock, within_years};
+use super::local::{DAY, HOUR, first_of_month, monday_of, wall_clock, within_years};
 use super::once::{self, Lean};
+use super::read::read;
 use super::recurrence::{Pick, Unit};
 use super::refusal::{Reason, Refusal};
-use super::time_of_day::{self, Clock, Time};
+use super::span::Span;
+use super::time_of_day::{Clock, Time};
 
 type Instants = Range<DateTime<Utc>>;
 
@@ -60,7 +63,7 @@ impl Search {
     }
 
     fn one(self, text: &str) -> Result<Instants, Reason> {
-        let mut draft = super::read(text, self.zone)?;
+        let mut draft = read(text, self.zone)?;
         let Some((first, last)) = draft.window.take() else { return self.extent(&draft, None) };
         let (first, last) = closest_pair(first, last);
         let at =
@@ -69,7 +72,7 @@ impl Search {
     }
 
     fn edge(self, text: &str) -> Result<DateTime<Utc>, Reason> {
-        self.end_of(&super::read(text, self.zone)?, None)
+        self.end_of(&read(text, self.zone)?, None)
     }
 
     /// A day is included to its end, but "to 5pm" stops at 5pm.
@@ -80,15 +83,15 @@ impl Search {
     }
 
     fn pair(self, from: &str, to: &str) -> Result<Instants, Reason> {
-        let side = |text: &str, other: &str| match super::read(other, self.zone) {
+        let side = |text: &str, other: &str| match read(other, self.zone) {
             // In "5 to 9 March" the bare number is a date, not an hour.
             Ok(other)
                 if other.dates.is_some() && !other.has_time() && text.parse::<u8>().is_ok() =>
             {
-                let own = super::read(&format!("the {text}"), self.zone)?;
+                let own = read(&format!("the {text}"), self.zone)?;
                 Ok(Draft { months: other.months, year: other.year, ..own })
             }
-            _ => super::read(text, self.zone),
+            _ => read(text, self.zone),
         };
         let (mut from, mut to) = (side(from, to)?, side(to, from)?);
         (from.zone, to.zone) = (from.zone.or(to.zone), to.zone.or(from.zone));
@@ -97,7 +100,7 @@ impl Search {
         if is_clock_only(&from) && to.times.is_some() {
             from = from.over(Draft { part: None, ..to.clone() });
         }
-        if let (Some(first), Some(last)) = (time_of_day::clock(&from)?, time_of_day::clock(&to)?)
+        if let (Some(first), Some(last)) = (from.clock()?, to.clock()?)
             && same_day
         {
             let (first, last) = closest_pair(first, last);
@@ -120,7 +123,8 @@ impl Search {
         if let Some(from) = from.filter(|_| !is_relative) {
             (frame.today, lean) = (from, Lean::Ahead);
         }
-        if draft.has_time() && !draft.has_time_of_day() {
+        let counts_time = draft.offset.is_some_and(|(span, _)| span.seconds != 0);
+        if counts_time || (draft.has_time() && !draft.has_time_of_day()) {
             let at = once::instant(draft, &frame)?;
             return Ok(at..frame.shift(at, Span::seconds(HOUR))?);
         }
@@ -134,8 +138,11 @@ impl Search {
                 return Err(Reason::Conflict);
             }
             (None, Some(part)) => part.extent(),
-            _ => time_of_day::clock(draft)?
-                .map_or(0..DAY, |clock| clock.usual()..clock.usual() + HOUR),
+            _ => match (draft.clock()?, draft.occasion()) {
+                (None, _) => 0..DAY,
+                (Some(_), Some(occasion)) => occasion.from..occasion.until,
+                (Some(clock), None) => clock.usual()..clock.usual() + HOUR,
+            },
         };
         Ok(frame.at(*days.start(), seconds.start)..frame.at(*days.end(), seconds.end))
     }

@@ -8,7 +8,8 @@ use chrono::{
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
-use super::local::{YEARS, instant, monday_of, wall_clock};
+use super::local::{instant, monday_of, wall_clock};
+use super::refusal::YEARS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -1,10 +1,16 @@
 //! Why a phrase was refused, worded so that a person or a model can try again.
 
-use super::MAX_PHRASE;
-use super::local::YEARS;
+use std::ops::RangeInclusive;
+
+/// The longest phrase that is read, in bytes.
+pub const MAX_PHRASE: usize = 600;
+
+/// The years that the zone database covers. They also bound every search for a date.
+pub const YEARS: RangeInclusive<i32> = 1970..=2099;
 
 const FORMS: &str = "Accepted forms, in English: \"in 20 minutes\", \"tomorrow at 5pm\", \
-    \"next Friday morning\", \"5 March 2030 at 17:30\", \"3pm New York time\", \"weekdays at 7am\", \
+    \"next Friday morning\", \"5 March 2030 at 17:30\", \"2 days before 5 March\", \
+    \"3pm New York time\", \"weekdays at 7am\", \
     \"every day at 8am and 8pm\", \"every other Friday until 1 June\", \"every 2 hours, 5 times\", \
     \"last day of the month\", ISO 8601, five-field cron, RRULE.";
 

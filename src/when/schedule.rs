@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 
 use super::local::within_years;
-use super::recurrence::Recurrence;
+use super::rule::Rule;
 use super::{describe, ical};
 
 /// When something happens, once or repeatedly. All its times are whole seconds.
@@ -14,21 +14,6 @@ pub struct Schedule {
     pub(super) rule: Rule,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     zone: Option<Tz>,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Rule {
-    Once {
-        at: DateTime<Utc>,
-    },
-    /// Elapsed time, which neither clock changes nor travel affect.
-    Interval {
-        start: DateTime<Utc>,
-        seconds: i64,
-        count: Option<u32>,
-    },
-    Calendar(Recurrence),
 }
 
 impl Schedule {

@@ -4,7 +4,6 @@
 
 use std::ops::Range;
 
-use super::draft::Draft;
 use super::local::{DAY, HOUR};
 use super::refusal::Reason;
 
@@ -36,6 +35,31 @@ impl Part {
             Self::Afternoon => 12 * HOUR..18 * HOUR,
             Self::Evening | Self::Night => 17 * HOUR..DAY,
         }
+    }
+}
+
+/// How far into a part of the day.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stage {
+    Early,
+    Middle,
+    Late,
+}
+
+/// A loose time such as "after lunch": when it usually is, and what a search of it covers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Occasion {
+    pub usual: i64,
+    pub from: i64,
+    pub until: i64,
+}
+
+impl Occasion {
+    /// The 7 of "dinner at 7", unless no reading of it is near.
+    pub fn refine(self, clock: Clock) -> Option<Clock> {
+        let distance = |seconds: &i64| (seconds - self.usual).abs();
+        let nearest = clock.readings().into_iter().min_by_key(distance)?;
+        (distance(&nearest) <= 4 * HOUR).then(|| Clock::exactly(nearest))
     }
 }
 
@@ -98,6 +122,7 @@ pub enum Time {
     Clock(Clock),
     Part(Part),
     ClockIn(Clock, Part),
+    Occasion(Occasion),
 }
 
 impl From<Clock> for Time {
@@ -106,14 +131,18 @@ impl From<Clock> for Time {
     }
 }
 
-/// The times that a draft gives, with parts of the day applied. Empty if it gives none.
-pub fn clocks(draft: &Draft) -> Result<Vec<Clock>, Reason> {
+/// The times that were said, with the part of the day applied. Empty if none were.
+pub fn clocks(times: Option<&[Time]>, part: Option<Part>) -> Result<Vec<Clock>, Reason> {
     let of_part = |part: Part| Clock::exactly(part.usual_hour() * HOUR);
-    let Some(times) = &draft.times else {
-        return Ok(draft.part.map(of_part).into_iter().collect());
+    let Some(times) = times else {
+        return Ok(part.map(of_part).into_iter().collect());
     };
-    let settle = |time: &Time| match (*time, draft.part) {
+    let settle = |time: &Time| match (*time, part) {
         (Time::Clock(clock), None) => Ok(clock),
+        (Time::Occasion(occasion), None) => Ok(Clock::exactly(occasion.usual)),
+        (Time::Occasion(occasion), Some(part)) => {
+            Clock::exactly(occasion.usual).during(part).map(Clock::exactly)
+        }
         (Time::Part(part), None) => Ok(of_part(part)),
         (Time::Clock(clock), Some(part)) | (Time::ClockIn(clock, part), None) => {
             clock.during(part).map(Clock::exactly)
@@ -125,13 +154,4 @@ pub fn clocks(draft: &Draft) -> Result<Vec<Clock>, Reason> {
         _ => Err(Reason::Conflict),
     };
     times.iter().map(settle).collect()
-}
-
-/// The one time that a draft gives, if any.
-pub fn clock(draft: &Draft) -> Result<Option<Clock>, Reason> {
-    match clocks(draft)?.as_slice() {
-        [] => Ok(None),
-        [clock] => Ok(Some(*clock)),
-        _ => Err(Reason::Unclear("give one time, or say \"every day\" to repeat")),
-    }
 }

@@ -4,17 +4,19 @@ use super::words::Words;
 
 const WEEKDAYS: &str =
     "monday|tuesday|wednesday|thursday|friday|saturday|sunday|mon|tue|tues|weds|thu|thur|thurs|fri";
-const PLURAL_DAYS: &str =
-    "mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|weekdays|weekends";
-const NEAR_DAYS: &str =
-    "today|tonight|tonite|tomorrow|tomorow|tommorow|tommorrow|tmrw|tmr|tmw|tomo|2moro|yesterday";
+const PLURAL_DAYS: &str = "mondays|tuesdays|wednesdays|thursdays|fridays|saturdays|sundays|weekdays|weekends|weeknights|wkdays|wknds";
+const NEAR_DAYS: &str = "today|tonight|tonite|tomorrow|tomorow|tommorow|tommorrow|tmrw|tmr|tmw|tmro|tomo|tomoz|2moro|2mrw|2nite|yesterday";
 const REPEATS: &str = "every|each|everyday|daily|nightly|hourly|weekly|biweekly|fortnightly|monthly|quarterly|yearly|annually";
 const MONTHS: &str = "january|february|march|april|june|july|august|september|october|november|december|feb|apr|aug|sept|oct|nov|dec";
 const OTHER_TIME_WORDS: &str = "noon|midday|midnight|morning|afternoon|evening|night|mornings|evenings|nights|weekend|\
     weekday|o'clock|oclock|o clock|pm|a.m|p.m|seconds|min|mins|minute|minutes|hour|hours|hr|hrs|days|week|weeks|month|\
     months|year|years|a day|twice|later|sat at|sun at|wed at|lunchtime|dinnertime|bedtime|at lunch|at dinner|\
     at breakfast|first thing|sunrise|sunset|dawn|dusk|after work|after school|after lunch|\
-    after dinner|before bed";
+    after dinner|before bed|wknd|nite|weeknight|eod|eow";
+/// Loose times that may follow a subject.
+const OCCASIONS: &str = "first thing|lunchtime|dinnertime|before breakfast|after breakfast|before lunch|\
+    after lunch|before dinner|after dinner|before bed|with breakfast|with lunch|with dinner|\
+    the day before|the night before|the morning of";
 /// These are dates only beside a number: "5 may", "sat 3pm".
 const AMBIGUOUS: &str = "jan|mar|may|jun|jul|sep|wed|sat|sun";
 
@@ -29,7 +31,8 @@ pub fn opens_time(words: Words) -> bool {
         NEAR_DAYS,
         REPEATS,
         MONTHS,
-        "at|around|@|this|next|noon|the day after|a week",
+        OCCASIONS,
+        "at|around|@|this|next|noon|the day after|a week|over the weekend",
     ];
     after_on
         || leads.iter().any(|pattern| words.starts_with(pattern))
@@ -42,7 +45,7 @@ pub fn mentions_time(words: Words) -> bool {
 }
 
 pub fn starts_time_word(words: Words) -> bool {
-    let lists = [WEEKDAYS, PLURAL_DAYS, NEAR_DAYS, REPEATS, MONTHS, OTHER_TIME_WORDS];
+    let lists = [WEEKDAYS, PLURAL_DAYS, NEAR_DAYS, REPEATS, MONTHS, OCCASIONS, OTHER_TIME_WORDS];
     let led_number = words.after("at|by|around|@|on|on the").and_then(|rest| rest.keys().next());
     let is_date = |key: &str| key.starts_with(|c: char| c.is_ascii_digit()) && key.contains('/');
     lists.iter().any(|pattern| words.starts_with(pattern))

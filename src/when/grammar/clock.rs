@@ -9,13 +9,13 @@ use super::words::{
     Parsed, ahead, attempt, digits, gap, lookup, mark, number, ordinal, reject, require, skip,
     spelled, starts_with, word,
 };
-use super::{days, repeats, spans};
+use super::{dates, occasions, spans};
 use crate::when::cron;
 use crate::when::draft::{Draft, NamedDay, TODAY};
 use crate::when::local::{DAY, HOUR, MINUTE};
 use crate::when::time_of_day::{Clock, Part, Time};
 
-const LEAD: &str = "at|at about|at around|at exactly|around|about|by|for";
+const LEAD: &str = "at|at about|at around|at exactly|at like|at approx|around|about|approx|by|for";
 
 /// One time or a list of them.
 pub fn times(input: &mut &str) -> Parsed<Draft> {
@@ -24,7 +24,12 @@ pub fn times(input: &mut &str) -> Parsed<Draft> {
         return Ok(Draft::default().with_clocks(grid));
     }
     let mut times = vec![time(input, led)?];
-    while let Some(next) = attempt(input, further_time) {
+    loop {
+        // "breakfast, lunch and dinner" is a list, but "at 1 lunchtime" is not.
+        let may_be_gloss =
+            ahead(input, occasions::occasion) && !matches!(times.last(), Some(Time::Occasion(_)));
+        require(!may_be_gloss)?;
+        let Some(next) = attempt(input, further_time) else { break };
         times.push(next);
     }
     // A lone part of the day is a clause of its own, which an hour elsewhere may refine.
@@ -46,6 +51,14 @@ fn further_time(input: &mut &str) -> Parsed<Time> {
 }
 
 fn time(input: &mut &str, led: bool) -> Parsed<Time> {
+    if let Some(occasion) = attempt(input, occasions::occasion) {
+        let hour = attempt(input, |input| {
+            let led = skip(input, "at|around|at about|at around");
+            clock(input, led)
+        });
+        let Some(hour) = hour else { return Ok(Time::Occasion(occasion)) };
+        return occasion.refine(hour).map_or_else(reject, |clock| Ok(Time::Clock(clock)));
+    }
     if let Some(part) = attempt(input, led_part) {
         // "morning at 7" is one time, not a list of two.
         require(!ahead(input, |input| clock(input, false)))?;
@@ -59,7 +72,7 @@ fn time(input: &mut &str, led: bool) -> Parsed<Time> {
         }
         Err(_) => clock(input, led)?,
     };
-    skip(input, "sharp|ish|-ish");
+    skip(input, "sharp|ish|-ish|on the dot|or so");
     let part = attempt(input, |input| {
         require(starts_with(input, "in|at"))?;
         led_part(input)
@@ -70,8 +83,8 @@ fn time(input: &mut &str, led: bool) -> Parsed<Time> {
 /// A time as a clock shows it. `led` says that a word such as "at" has announced one.
 pub fn clock(input: &mut &str, led: bool) -> Parsed<Clock> {
     const NAMED: [(&str, i64); 2] = [
-        ("noon|noonish|midday|12 noon|12noon|twelve noon", 12 * HOUR),
-        ("midnight|12 midnight|twelve midnight", DAY),
+        ("noon|noonish|midday|mid-day|mid day|12 noon|12noon|twelve noon", 12 * HOUR),
+        ("midnight|midnite|mid night|12 midnight|twelve midnight", DAY),
     ];
     if let Ok(seconds) = lookup(input, &NAMED) {
         return Ok(Clock::exactly(seconds));
@@ -93,10 +106,14 @@ pub fn clock(input: &mut &str, led: bool) -> Parsed<Clock> {
     }
     let certain = padded || hour > 12 || form == Form::Continental;
     let announced = led || on_the_hour;
+    if form == Form::Compact {
+        skip(input, "h|hrs|hours");
+    }
     require(match form {
         Form::Hour => announced || !certain,
-        Form::Compact => announced || padded,
         Form::Continental => announced || past > 0 || hour > 12,
+        // "2026" is a year.
+        Form::Compact => announced || !(19..=20).contains(&hour),
         Form::Minutes => true,
     })?;
     require(hour < 24 || (hour, past) == (24, 0))?;
@@ -118,7 +135,7 @@ enum Form {
 /// Whether the number that is next belongs to a date, a length or a count.
 fn is_other_number(input: &str) -> bool {
     let is_length = !ahead(input, punctuated) && ahead(input, spans::span);
-    is_length || ahead(input, days::date) || ahead(input, ordinal) || ahead(input, repeats::count)
+    is_length || ahead(input, dates::date) || ahead(input, ordinal) || ahead(input, spans::count)
 }
 
 fn sixtieths(input: &mut &str) -> Parsed<u32> {
@@ -167,10 +184,13 @@ fn spelled_minutes(input: &mut &str) -> Parsed<u32> {
 /// "half past 4", "quarter to seven", "20 minutes past five".
 fn relative(input: &mut &str) -> Parsed<Clock> {
     let in_digits = input.starts_with(|c: char| c.is_ascii_digit());
+    // In English "half five" is half past five.
+    let is_half = starts_with(input, "half");
     let minutes =
         lookup(input, &[("half", 30), ("quarter|a quarter", 15)]).or_else(|_| number(input))?;
     let named_unit = skip(input, "min|mins|minute|minutes");
-    let sign = lookup(input, &[("past|after", 1), ("to|till|til|before", -1)])?;
+    let sign = lookup(input, &[("past|after", 1), ("to|till|til|before", -1)])
+        .or_else(|_| require(is_half).map(|()| 1))?;
     // "10 to 5" and "nine to five" are stretches of time.
     let is_stretch = sign < 0 && !named_unit && (in_digits || minutes % 5 != 0);
     let hour = clock(input, true)?;
@@ -186,7 +206,7 @@ fn minutes_of_hours(input: &mut &str) -> Parsed<Vec<Clock>> {
         let mut values = BTreeSet::new();
         while let Some(value) = attempt(input, |input| {
             skip(input, "and");
-            require(!ahead(input, repeats::count))?;
+            require(!ahead(input, spans::count))?;
             number(input)
         }) {
             values.insert(value);
@@ -202,7 +222,7 @@ fn minutes_of_hours(input: &mut &str) -> Parsed<Vec<Clock>> {
 pub fn part(input: &mut &str) -> Parsed<Part> {
     const PARTS: [(&str, Part); 4] = [
         ("morning|morn", Part::Morning),
-        ("afternoon|arvo", Part::Afternoon),
+        ("afternoon|arvo|aft", Part::Afternoon),
         ("evening|eve", Part::Evening),
         ("night|nite", Part::Night),
     ];
@@ -210,7 +230,7 @@ pub fn part(input: &mut &str) -> Parsed<Part> {
 }
 
 fn led_part(input: &mut &str) -> Parsed<Part> {
-    skip(input, "in the|in|at|during the");
+    skip(input, "in the|in|at|during the|on the|the");
     part(input)
 }
 
@@ -218,8 +238,13 @@ fn led_part(input: &mut &str) -> Parsed<Part> {
 pub fn part_of_day(input: &mut &str) -> Parsed<Draft> {
     skip(input, "for|by|later");
     let (day, part) = match () {
-        () if skip(input, "tonight|tonite|2nite|2night|tn") => (Some(TODAY), Part::Night),
+        () if skip(input, "tonight|tonite|tnite|tonght|2nite|2night|tn") => {
+            (Some(TODAY), Part::Night)
+        }
         () if skip(input, "am|in the am") => (None, Part::Morning),
+        () if skip(input, "pm|in the pm") => (None, Part::Afternoon),
+        () if skip(input, "this am") => (Some(TODAY), Part::Morning),
+        () if skip(input, "this pm") => (Some(TODAY), Part::Afternoon),
         () if skip(input, "last night") => (Some(NamedDay::Ago(1)), Part::Night),
         () if skip(input, "this") => (Some(TODAY), part(input)?),
         () => (None, led_part(input)?),

@@ -1,32 +1,36 @@
-//! Days: "tmrw", "next thurs", "5 March", "03/04", "the last Friday of the month", ISO 8601.
+//! Days: "tmrw", "next thurs", "on 5 March", "the last Friday of the month".
 
 use std::collections::BTreeSet;
 
 use winnow::Parser;
 use winnow::combinator::alt;
-use winnow::token::take_while;
 
+use super::dates::{date, day_number, iso, month_list, weekday, year_alone};
 use super::words::{
-    Parsed, ahead, attempt, digits, gap, lookup, mark, number, ordinal, position, reject, require,
-    skip, starts_with, word,
+    Parsed, ahead, attempt, digits, lookup, ordinal, reject, require, skip, starts_with, word,
 };
-use super::{clock, spans, zones};
+use super::{clock, occasions, spans};
 use crate::when::draft::{Draft, NamedDay, TODAY};
-use crate::when::local::{DAY, HOUR, MINUTE};
+use crate::when::local::DAY;
 use crate::when::recurrence::{LAST, Pick, Unit};
 use crate::when::time_of_day::Clock;
 
-pub const WORKDAY: &str = "weekday|week day|workday|work day|working day|business day";
+pub const WORKDAY: &str = "weekday|wkday|week day|workday|work day|working day|business day";
 
 pub fn clause(input: &mut &str) -> Parsed<Draft> {
-    if let Some(draft) = attempt(input, end_of) {
+    if let Some(draft) = attempt(input, end_of).or_else(|| attempt(input, start_of)) {
         return Ok(draft);
     }
-    let on = skip(input, "on");
+    if starts_with(input, "later today at") {
+        skip(input, "later");
+    }
+    let on = skip(input, "on") || (starts_with(input, "over the weekend") && skip(input, "over"));
     let within = !on && word("for|by|of|in").parse_next(input) == Ok("in");
     let definite = skip(input, "the");
     // "in the sun" is not Sunday.
     require(!((within || definite) && ahead(input, weekday)))?;
+    // "first thing" is a time of day, not the first of a month.
+    require(!ahead(input, occasions::occasion))?;
     let found =
         alt((iso, named, shifted, date, within_month, weekday_list, month_list, year_alone))
             .parse_next(input);
@@ -37,7 +41,7 @@ fn named(input: &mut &str) -> Parsed<Draft> {
     const NAMES: [(&str, NamedDay); 5] = [
         ("today|2day|tdy", TODAY),
         (
-            "tomorrow|tomorow|tommorow|tommorrow|tmrw|tmr|tmw|tmrow|tomo|tomoz|2moro|2morrow",
+            "tomorrow|tomorow|tommorow|tommorrow|tmrw|tmr|tmw|tmrow|tmro|tmrrw|tmmrw|tomorro|tomm|2mrw|tomo|tomoz|2moro|2morrow",
             NamedDay::Tomorrow(0),
         ),
         ("day after tomorrow|day after tmrw", NamedDay::Tomorrow(1)),
@@ -49,7 +53,13 @@ fn named(input: &mut &str) -> Parsed<Draft> {
 
 /// "next week", "this Friday", "last weekend".
 fn shifted(input: &mut &str) -> Parsed<Draft> {
-    let by = lookup(input, &[("this|this coming|coming", 0), ("next|nxt", 1), ("last", -1)])?;
+    if skip(input, "week after next") {
+        return Ok(Draft { shift: Some((Unit::Week, 2)), ..Draft::default() });
+    }
+    let by = lookup(
+        input,
+        &[("this|this coming|coming|this upcoming|upcoming", 0), ("next|nxt", 1), ("last", -1)],
+    )?;
     if let Some((1, unit @ (Unit::Week | Unit::Month | Unit::Year))) =
         attempt(input, spans::calendar_unit)
     {
@@ -69,8 +79,15 @@ fn end_of(input: &mut &str) -> Parsed<Draft> {
     if skip(input, "eod|end of day|end of the day") {
         return last_second(Draft::default());
     }
+    let friday = |week: Draft| Ok(Draft { weekdays: Some(Pick::weekdays([4])), ..week });
+    if skip(input, "eow|end of week|end of the week") {
+        return friday(Draft::default());
+    }
     word("end of").parse_next(input)?;
     skip(input, "the");
+    if skip(input, "year|this year") {
+        return Ok(Draft::on_date(31, 12, None));
+    }
     let last_day = |month: Draft| Ok(Draft { dates: Some([Pick::LastDay].into()), ..month });
     if skip(input, "month") || starts_with(input, "every month|each month") {
         return last_day(Draft::default());
@@ -82,21 +99,27 @@ fn end_of(input: &mut &str) -> Parsed<Draft> {
             last_second(period)
         }
         None | Some((Unit::Month, _)) => last_day(period),
+        Some((Unit::Week, _)) => friday(period),
         Some(_) => reject(),
     }
 }
 
-pub fn weekday(input: &mut &str) -> Parsed<u32> {
-    const NAMES: [&str; 7] = [
-        "monday|mon",
-        "tuesday|tue|tues",
-        "wednesday|wed|weds",
-        "thursday|thu|thur|thurs",
-        "friday|fri",
-        "saturday|sat",
-        "sunday|sun",
-    ];
-    position(input, 0, &NAMES)
+/// "start of next month", "beginning of April".
+fn start_of(input: &mut &str) -> Parsed<Draft> {
+    skip(input, "at|by");
+    skip(input, "the");
+    word("start of|beginning of").parse_next(input)?;
+    let first_day = |month: Draft| Ok(Draft { dates: Some([Pick::Date(1)].into()), ..month });
+    if skip(input, "month|the month") || starts_with(input, "every month|each month") {
+        return first_day(Draft::default());
+    }
+    let period = alt((shifted, month_list)).parse_next(input)?;
+    match period.shift {
+        _ if period.weekdays.is_some() => reject(),
+        None | Some((Unit::Month, _)) => first_day(period),
+        Some((Unit::Week, _)) => Ok(Draft { weekdays: Some(Pick::weekdays([0])), ..period }),
+        Some(_) => reject(),
+    }
 }
 
 /// "Friday", "mon, wed and fri", "the weekend".
@@ -116,92 +139,6 @@ pub fn weekday_list(input: &mut &str) -> Parsed<Draft> {
         days.push(day);
     }
     Ok(Draft { weekdays: Some(Pick::weekdays(days)), ..Draft::default() })
-}
-
-fn month(input: &mut &str) -> Parsed<u32> {
-    const NAMES: [&str; 12] = [
-        "january|jan",
-        "february|feb",
-        "march|mar",
-        "april|apr",
-        "may",
-        "june|jun",
-        "july|jul",
-        "august|aug",
-        "september|sep|sept",
-        "october|oct",
-        "november|nov",
-        "december|dec",
-    ];
-    position(input, 1, &NAMES)
-}
-
-fn month_list(input: &mut &str) -> Parsed<Draft> {
-    let mut months = BTreeSet::from([month(input)?]);
-    while let Some(month) = attempt(input, |input| {
-        skip(input, "and");
-        month(input)
-    }) {
-        months.insert(month);
-    }
-    Ok(Draft { months: Some(months), ..Draft::default() })
-}
-
-fn year(input: &mut &str) -> Parsed<i32> {
-    let year = digits(input, 4..=4)?;
-    gap(input);
-    require(year >= 1900 && !starts_with(input, "am|pm|h|hrs"))?;
-    year.try_into().or(reject())
-}
-
-fn year_alone(input: &mut &str) -> Parsed<Draft> {
-    Ok(Draft { year: Some(year(input)?), ..Draft::default() })
-}
-
-fn day_number(input: &mut &str) -> Parsed<u32> {
-    alt((ordinal, number)).verify(|day| (1..=31).contains(day)).parse_next(input)
-}
-
-/// A date with its month: "March 5th", "5 of March 2027", "5-Mar-2027", "03/04".
-pub fn date(input: &mut &str) -> Parsed<Draft> {
-    alt((month_first, day_first, numeric)).parse_next(input)
-}
-
-fn month_first(input: &mut &str) -> Parsed<Draft> {
-    let month = month(input)?;
-    skip(input, "the");
-    let day = day_number(input)?;
-    require(!input.starts_with(':') && !starts_with(input, "am|pm|times"))?;
-    Ok(Draft::on_date(day, month, attempt(input, year)))
-}
-
-fn day_first(input: &mut &str) -> Parsed<Draft> {
-    let day = day_number(input)?;
-    let dashed = skip(input, "-");
-    skip(input, "of");
-    let months = month_list(input)?.months;
-    if dashed {
-        skip(input, "-");
-    }
-    Ok(Draft { months, ..Draft::on_date(day, 1, attempt(input, year)) })
-}
-
-fn numeric(input: &mut &str) -> Parsed<Draft> {
-    let first = digits(input, 1..=2)?;
-    let separator = mark(input, &['/', '.', '-'])?;
-    let second = digits(input, 1..=2)?;
-    let mut rest = *input;
-    let year = match mark(&mut rest, &[separator]).and_then(|_| digits(&mut rest, 2..=4)) {
-        Ok(year @ (..100 | 1900..)) => {
-            *input = rest;
-            i32::try_from(if year < 100 { year + 2000 } else { year }).ok()
-        }
-        // Without a year, "8.30" is a time and "3-4" a stretch.
-        _ => require(separator == '/').map(|()| None)?,
-    };
-    require(first.min(second) >= 1 && first.min(second) <= 12 && first.max(second) <= 31)?;
-    gap(input);
-    Ok(Draft { numeric_date: Some((first, second)), year, ..Draft::default() })
 }
 
 /// The 15 of "on 15" or "the 15".
@@ -269,44 +206,4 @@ fn counted_days(input: &mut &str) -> Parsed<BTreeSet<Pick>> {
         _ => Ok(if strict { Pick::strict_date(nth) } else { Pick::Date(nth) }),
     };
     counts.into_iter().map(date).collect()
-}
-
-/// ISO 8601, extended or basic: "2027-03-05", "2027-03-05T16:00:00-05:00", "20270305T210000Z".
-pub fn iso(input: &mut &str) -> Parsed<Draft> {
-    let (year, month, day) = match attempt(input, |input| digits(input, 8..=8)) {
-        Some(date) => (date / 10_000, date / 100 % 100, date % 100),
-        None => {
-            let year = digits(input, 4..=4)?;
-            let separator = mark(input, &['-', '/', '.'])?;
-            let month = digits(input, 1..=2)?;
-            mark(input, &[separator])?;
-            (year, month, digits(input, 1..=2)?)
-        }
-    };
-    let mut draft = Draft::on_date(day, month, year.try_into().ok());
-    if let Some(seconds) = attempt(input, iso_time) {
-        draft = draft.with_clocks([Clock::exactly(seconds)]);
-        draft.utc_offset = attempt(input, zones::iso_offset);
-        draft.zone = attempt(input, zones::bracketed);
-    }
-    gap(input);
-    Ok(draft)
-}
-
-fn iso_time(input: &mut &str) -> Parsed<i64> {
-    let spaced = mark(input, &['t', ' '])? == ' ';
-    let text = take_while(2..=8, ('0'..='9', ':')).parse_next(input)?;
-    let pairs = text.replace(':', "");
-    let well_formed =
-        if text.contains(':') { text.split(':').all(|pair| pair.len() == 2) } else { !spaced };
-    require(well_formed && matches!(pairs.len(), 2 | 4 | 6))?;
-    let value: i64 = format!("{pairs:0<6}").parse().or(reject())?;
-    let (hour, minute, second) = (value / 10_000, value / 100 % 100, value % 100);
-    require((hour < 24 && minute < 60 && second < 60) || value == 240_000)?;
-    if pairs.len() == 6 {
-        attempt(input, |input| mark(input, &['.']).and_then(|_| digits(input, 1..=9)));
-    }
-    // "2027-03-05 10:00 pm" is a date and an ordinary clock.
-    require(!ahead(input.trim_start(), |input| word("am|pm").parse_next(input)))?;
-    Ok(hour * HOUR + minute * MINUTE + second)
 }

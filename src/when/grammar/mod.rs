@@ -1,7 +1,10 @@
 //! English phrases, as a run of clauses in any order. A word that no clause takes refuses the phrase.
 
 mod clock;
+mod dates;
 mod days;
+mod occasions;
+mod points;
 mod repeats;
 mod spans;
 mod words;
@@ -9,17 +12,19 @@ mod zones;
 
 use winnow::{
     Parser,
-    combinator::{alt, not, opt, preceded},
+    combinator::{alt, opt},
 };
 
 use self::words::{Parsed, attempt, reject, skip, word};
 use crate::{
     base::one_line,
     when::{
-        MAX_PHRASE,
-        draft::{Draft, Span},
+        draft::{Draft, Origin},
+        local::{DAY, HOUR, MINUTE},
         recurrence::Unit,
-        refusal::Reason,
+        refusal::{MAX_PHRASE, Reason},
+        span::Span,
+        time_of_day::Clock,
     },
 };
 
@@ -35,6 +40,8 @@ pub fn normalise(phrase: &str) -> Result<String, Reason> {
         .replace(['\u{201c}', '\u{201d}', '"'], " ")
         .replace("a.m", "am")
         .replace("p.m", "pm")
+        .replace(" b4 ", " before ")
+        .replace('~', " around ")
         .replace('@', " at ")
         .replace('&', " and ");
     Ok(one_line(&text))
@@ -44,14 +51,37 @@ pub fn normalise(phrase: &str) -> Result<String, Reason> {
 pub fn read(text: &str) -> Result<Draft, Reason> {
     let input = &mut &*text;
     words::gap(input);
+    if skip(input, "due|due date|deadline|no later than|on or before|sometime|some time") {
+        skip(input, ":|is");
+    }
     let mut draft = attempt(input, days::leading_date).unwrap_or_default();
     loop {
         let rest = *input;
         draft = draft.merge(clause(input).map_err(|_| Reason::unread(rest))?)?;
         if input.is_empty() {
-            return unambiguous(draft);
+            return unambiguous(reconsidered(occasions::settle_stage(draft)?));
         }
     }
+}
+
+/// Mends what a clause read one way, when the whole phrase shows that another was meant.
+fn reconsidered(mut draft: Draft) -> Draft {
+    // "Friday 2030" is half past eight, not a year.
+    let is_only_a_day = (draft.day.is_some() || draft.weekdays.is_some())
+        && (draft.dates.is_none() && draft.months.is_none() && draft.numeric_date.is_none())
+        && (draft.times.is_none() && !draft.repeats);
+    if let Some(time) = draft.year.take_if(|it| is_only_a_day && *it < 2400 && *it % 100 < 60) {
+        let time = i64::from(time);
+        draft = draft.with_clocks([Clock::exactly(time / 100 * HOUR + time % 100 * MINUTE)]);
+    }
+    // "48 hours before Friday" counts days, as it has no time to count from.
+    if !draft.has_time_of_day()
+        && let Some((span, Origin::Named)) = &mut draft.offset
+        && span.seconds % DAY == 0
+    {
+        *span = Span { days: span.days + span.seconds / DAY, seconds: 0, ..*span };
+    }
+    draft
 }
 
 /// "daily 3 times" is how a dose is given, as well as a run of three days.
@@ -68,7 +98,7 @@ fn unambiguous(draft: Draft) -> Result<Draft, Reason> {
 
 /// Reads an ISO 8601 date or date and time, and nothing else.
 pub fn timestamp(text: &str) -> Result<Draft, Reason> {
-    days::iso.parse(text).map_err(|_| Reason::unread(text))
+    dates::iso.parse(text).map_err(|_| Reason::unread(text))
 }
 
 fn clause(input: &mut &str) -> Parsed<Draft> {
@@ -76,24 +106,7 @@ fn clause(input: &mut &str) -> Parsed<Draft> {
     if skip(input, "-") && !input.starts_with(char::is_alphabetic) {
         return clock::times.verify(|draft| !clock::is_bare_hour(draft)).parse_next(input);
     }
-    alt((repeats::clause, point, zones::named)).parse_next(input)
-}
-
-/// A clause that helps to name one point in time.
-fn point(input: &mut &str) -> Parsed<Draft> {
-    alt((spans::offset, zones::utc_offset, days::clause, clock::times, clock::part_of_day))
-        .parse_next(input)
-}
-
-/// As many such clauses as follow, for the start or the end of a repeat.
-fn points(input: &mut &str) -> Parsed<Draft> {
-    let mut draft = point(input)?;
-    while let Some(more) =
-        attempt(input, |input| preceded(not(repeats::clause), point).parse_next(input))
-    {
-        draft = draft.merge(more).or(reject())?;
-    }
-    Ok(draft)
+    alt((repeats::clause, points::clause, zones::named, occasions::stage)).parse_next(input)
 }
 
 /// The time in "actually, make it 4 instead".
@@ -103,7 +116,14 @@ pub fn change(text: &str) -> &str {
     if skip(input, "make it|make that|move it|move that|change it|change that|push it") {
         skip(input, "to");
     }
-    input.trim_end_matches(['.', '!']).trim_end_matches(" please").trim_end_matches(" instead")
+    skip(input, "same time|the same time");
+    // The last dot of "12.11." is part of the date.
+    let is_dotted = input
+        .strip_suffix('.')
+        .is_some_and(|it| it.ends_with(char::is_numeric) && it.contains('.'));
+    let text = if is_dotted { *input } else { input.trim_end_matches(['.', '!']) };
+    let endings = [" please", " instead", " same time", " at the", " at"];
+    endings.iter().fold(text, |text, ending| text.trim_end_matches(ending))
 }
 
 /// How a phrase for a stretch of time opens, and the text that is left.

@@ -3,22 +3,23 @@
 use std::collections::BTreeSet;
 
 use winnow::Parser;
-use winnow::combinator::alt;
+use winnow::combinator::{alt, not, preceded};
 
 use super::words::{
     Parsed, ahead, attempt, lookup, number, ordinal, position, reject, require, skip, starts_with,
     word,
 };
-use super::{clock, days, points, spans};
-use crate::when::draft::{Draft, Span};
+use super::{clock, dates, days, occasions, points, spans};
+use crate::when::draft::Draft;
 use crate::when::local::{DAY, HOUR};
 use crate::when::recurrence::{MAX_INTERVAL, Pick, Unit};
+use crate::when::span::Span;
 use crate::when::time_of_day::{Clock, Part, Time};
 
 const UNTIL: &str = "until|till|til|through|thru|ending|up to|up until";
 
 pub fn clause(input: &mut &str) -> Parsed<Draft> {
-    alt((every, adverb, frequency, plural_days, plural_part, window, bound, count, except))
+    alt((every, adverb, frequency, plural_days, plural_part, window, bound, spans::count, except))
         .parse_next(input)
 }
 
@@ -39,8 +40,9 @@ fn every(input: &mut &str) -> Parsed<Draft> {
     }
     let also = skip(input, "and also");
     let of = skip(input, "of|on|for|once|repeat|repeating") && !also;
-    word("every|each|every single").parse_next(input)?;
-    let draft = alt((period, alternate_days, workdays, parts, every_day_of)).parse_next(input)?;
+    word("every|each|every single|each and every|evry").parse_next(input)?;
+    let draft =
+        alt((period, alternate_days, workdays, parts, meals, every_day_of)).parse_next(input)?;
     let monthly = draft.monthly || (of && matches!(draft.period, Some((_, Unit::Month))));
     Ok(Draft { repeats: true, also, monthly, ..draft })
 }
@@ -66,7 +68,7 @@ fn counted_units(input: &mut &str) -> Parsed<Draft> {
     }
     let unit = spans::unit(input)?;
     require(
-        !ahead(input, further_term) && !ahead(input, days::weekday) && !starts_with(input, "of"),
+        !ahead(input, further_term) && !ahead(input, dates::weekday) && !starts_with(input, "of"),
     )?;
     if count == 1 && unit.seconds == HOUR && skip(input, "on the hour") {
         let window = Some((Clock::exactly(0), Clock::exactly(23 * HOUR)));
@@ -77,8 +79,12 @@ fn counted_units(input: &mut &str) -> Parsed<Draft> {
 
 fn further_term(input: &mut &str) -> Parsed<()> {
     skip(input, "and");
+    // In "every day 30 minutes before lunch" the minutes belong to the time.
+    let is_length = |input: &mut &str| {
+        spans::span(input).and_then(|_| require(!starts_with(input, "before|after")))
+    };
     require(
-        starts_with(input, "a half") || (ahead(input, spans::span) && !ahead(input, clock::times)),
+        starts_with(input, "a half") || (ahead(input, is_length) && !ahead(input, clock::times)),
     )
 }
 
@@ -104,8 +110,15 @@ fn alternate_days(input: &mut &str) -> Parsed<Draft> {
 }
 
 fn workdays(input: &mut &str) -> Parsed<Draft> {
-    word(days::WORKDAY).parse_next(input)?;
-    Ok(Draft { weekdays: Some(Pick::weekdays(0..5)), ..Draft::default() })
+    let part = skip(input, "weeknight|week night").then_some(Part::Night);
+    require(part.is_some() || skip(input, days::WORKDAY))?;
+    Ok(Draft { weekdays: Some(Pick::weekdays(0..5)), part, ..Draft::default() })
+}
+
+/// "lunchtime", "breakfast and dinner".
+fn meals(input: &mut &str) -> Parsed<Draft> {
+    require(ahead(input, occasions::occasion))?;
+    clock::times(input)
 }
 
 /// "morning", "morning and evening".
@@ -126,7 +139,7 @@ fn parts(input: &mut &str) -> Parsed<Draft> {
 
 fn every_day_of(input: &mut &str) -> Parsed<Draft> {
     let draft =
-        alt((plural_days, days::date, days::within_month, days::clause)).parse_next(input)?;
+        alt((plural_days, dates::date, days::within_month, days::clause)).parse_next(input)?;
     require(draft.day.is_none() && draft.shift.is_none() && draft.year.is_none())?;
     // "every March" leaves the day open.
     require(draft.months.is_none() || draft.dates.is_some()).map(|()| draft)
@@ -151,18 +164,9 @@ fn adverb(input: &mut &str) -> Parsed<Draft> {
     lookup(input, &PERIODS).and_then(|(count, unit)| with_period(count, unit))
 }
 
-fn repetitions(input: &mut &str) -> Parsed<u32> {
-    if let Ok(count) = position(input, 1, &["once", "twice", "thrice"]) {
-        return Ok(count);
-    }
-    let count = number(input)?;
-    word("times|time|x|occurrences").parse_next(input)?;
-    require(count > 0).map(|()| count)
-}
-
 /// "twice a day". The times or days themselves must be given too.
 fn frequency(input: &mut &str) -> Parsed<Draft> {
-    let count = repetitions(input)?;
+    let count = spans::repetitions(input)?;
     let (size, unit) = match lookup(input, &[("daily", Unit::Day), ("weekly", Unit::Week)]) {
         Ok(unit) => (1, unit),
         Err(_) => {
@@ -172,18 +176,13 @@ fn frequency(input: &mut &str) -> Parsed<Draft> {
     Ok(Draft { frequency: Some((count as usize, unit)), ..with_period(size, unit)? })
 }
 
-pub fn count(input: &mut &str) -> Parsed<Draft> {
-    skip(input, "for");
-    require(!starts_with(input, "once|twice"))?;
-    let count = repetitions(input)?;
-    // "3 times every hour" may be three in each hour, or three in all.
-    require(!starts_with(input, "every|each|hourly|nightly|monthly|yearly"))?;
-    Ok(Draft { count: Some(count), ..Draft::default() })
-}
-
 /// Weekdays in a form that repeats by itself: "Mondays and Fridays", "weekdays", "mon-fri".
 fn plural_days(input: &mut &str) -> Parsed<Draft> {
     skip(input, "on|for|from");
+    if skip(input, "weeknights|week nights") {
+        let weekdays = Some(Pick::weekdays(0..5));
+        return Ok(Draft { weekdays, part: Some(Part::Night), ..Draft::repeating() });
+    }
     let (days, plural) = day_set(input)?;
     require(plural)?;
     Ok(Draft { weekdays: Some(days), ..Draft::repeating() })
@@ -204,7 +203,7 @@ fn day_set(input: &mut &str) -> Parsed<(BTreeSet<Pick>, bool)> {
 fn day_group(input: &mut &str) -> Parsed<(BTreeSet<Pick>, bool)> {
     const PLURALS: [&str; 7] =
         ["mondays", "tuesdays", "wednesdays", "thursdays", "fridays", "saturdays", "sundays"];
-    if skip(input, "weekdays|week days|workdays|work days|working days|business days|m-f")
+    if skip(input, "weekdays|wkdays|week days|workdays|work days|working days|business days|m-f")
         || (starts_with(input, "weekday mornings|weekday evenings") && skip(input, "weekday"))
     {
         return Ok((Pick::weekdays(0..5), true));
@@ -212,16 +211,19 @@ fn day_group(input: &mut &str) -> Parsed<(BTreeSet<Pick>, bool)> {
     if skip(input, "mwf|m/w/f") {
         return Ok((Pick::weekdays([0, 2, 4]), true));
     }
-    if skip(input, "weekends") {
+    if skip(input, "tth|t/th|tu/th|tuth") {
+        return Ok((Pick::weekdays([1, 3]), true));
+    }
+    if skip(input, "weekends|wknds") {
         return Ok((Pick::weekdays(5..7), true));
     }
     if let Ok(day) = position(input, 0, &PLURALS) {
         return Ok((Pick::weekdays([day]), true));
     }
-    let first = days::weekday(input)?;
+    let first = dates::weekday(input)?;
     let last = attempt(input, |input| {
         word("-|to|through|thru").parse_next(input)?;
-        days::weekday(input)
+        dates::weekday(input)
     });
     let length = last.map_or(0, |last| (last + 7 - first) % 7);
     Ok((Pick::weekdays((first..=first + length).map(|day| day % 7)), last.is_some()))
@@ -240,9 +242,15 @@ fn plural_part(input: &mut &str) -> Parsed<Draft> {
 
 /// "from 9 to 5", "between 9am and 5pm", "9am-5pm".
 fn window(input: &mut &str) -> Parsed<Draft> {
+    let edge = |input: &mut &str, led| match attempt(input, occasions::occasion) {
+        Some(occasion) => Ok(Clock::exactly(occasion.usual)),
+        None => clock::clock(input, led),
+    };
     let between = skip(input, "between");
     let led = between || skip(input, "from");
-    let from = clock::clock(input, led)?;
+    // In "lunch - 1pm" the dash only sets the hour apart.
+    require(led || !ahead(input, occasions::occasion))?;
+    let from = edge(input, led)?;
     word(if between {
         "and"
     } else if led {
@@ -251,12 +259,13 @@ fn window(input: &mut &str) -> Parsed<Draft> {
         "-"
     })
     .parse_next(input)?;
-    require(!ahead(input, days::date))?;
-    Ok(Draft { window: Some((from, clock::clock(input, true)?)), ..Draft::default() })
+    require(!ahead(input, dates::date))?;
+    Ok(Draft { window: Some((from, edge(input, true)?)), ..Draft::default() })
 }
 
 fn bound(input: &mut &str) -> Parsed<Draft> {
-    let boxed = |input: &mut &str| points(input).map(|point| Some(Box::new(point)));
+    let boxed = |input: &mut &str| point(input).map(|point| Some(Box::new(point)));
+    require(!starts_with(input, "start of|beginning of"))?;
     if skip(input, "starting|starting from|starts|start|beginning|from|as of") {
         let start = boxed(input)?;
         let until = if skip(input, "to") { boxed(input)? } else { None };
@@ -265,13 +274,24 @@ fn bound(input: &mut &str) -> Parsed<Draft> {
     if skip(input, UNTIL) {
         return Ok(Draft { until: boxed(input)?, ..Draft::default() });
     }
-    require(!ahead(input, spans::offset))?;
+    require(!ahead(input, points::offset))?;
     word("for").parse_next(input)?;
     let lasting = match skip(input, "the next") {
         true => alt((spans::span, spans::unit)).parse_next(input)?,
         false => spans::span(input)?,
     };
     Ok(Draft { lasting: Some(lasting), ..Draft::default() })
+}
+
+/// As many clauses as help to name one point in time, for the start or the end of a repeat.
+fn point(input: &mut &str) -> Parsed<Draft> {
+    let mut draft = points::clause(input)?;
+    while let Some(more) =
+        attempt(input, |input| preceded(not(clause), points::clause).parse_next(input))
+    {
+        draft = draft.merge(more).or(reject())?;
+    }
+    Ok(draft)
 }
 
 fn except(input: &mut &str) -> Parsed<Draft> {

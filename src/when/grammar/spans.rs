@@ -1,15 +1,16 @@
-//! Lengths of time, and offsets such as "in an hour and a half" or "2 days ago".
+//! Lengths of time such as "an hour and a half", and counts such as "3 times".
 
 use winnow::Parser;
 use winnow::combinator::alt;
 
-use super::days;
 use super::words::{
-    Parsed, ahead, attempt, digits, gap, lookup, mark, number, reject, require, skip, word,
+    Parsed, ahead, attempt, digits, gap, lookup, mark, number, position, require, skip,
+    starts_with, word,
 };
-use crate::when::draft::{Draft, Origin, Span};
+use crate::when::draft::Draft;
 use crate::when::local::{DAY, HOUR, MINUTE};
 use crate::when::recurrence::Unit;
+use crate::when::span::Span;
 
 pub fn calendar_unit(input: &mut &str) -> Parsed<(i64, Unit)> {
     const UNITS: [(&str, (i64, Unit)); 5] = [
@@ -46,7 +47,19 @@ pub fn span(input: &mut &str) -> Parsed<Span> {
     }) {
         total = total.plus(more);
     }
-    Ok(total)
+    Ok(total.plus(Span::seconds(trailing_minutes(input, total))))
+}
+
+/// The 15 that ends "in an hour 15".
+fn trailing_minutes(input: &mut &str, so_far: Span) -> i64 {
+    let whole_hours = !so_far.has_days() && so_far.seconds % HOUR == 0;
+    match input.trim_start_matches("and ").parse() {
+        Ok(minutes @ 10..60) if whole_hours && minutes % 5 == 0 => {
+            *input = "";
+            minutes * MINUTE
+        }
+        _ => 0,
+    }
 }
 
 fn hours_and_minutes(input: &mut &str) -> Parsed<Span> {
@@ -95,37 +108,20 @@ fn decimal(input: &mut &str) -> Parsed<i64> {
     Ok((whole * 100 + hundredths).into())
 }
 
-pub fn offset(input: &mut &str) -> Parsed<Draft> {
-    let draft = |span, origin| Ok(Draft { offset: Some((span, origin)), ..Draft::default() });
-    if skip(input, "now|right now") {
-        return draft(Span::default(), Origin::Now);
+pub fn repetitions(input: &mut &str) -> Parsed<u32> {
+    if let Ok(count) = position(input, 1, &["once", "twice", "thrice"]) {
+        return Ok(count);
     }
-    let led = skip(input, "in|after");
-    if led {
-        skip(input, "about|around|exactly");
-    } else {
-        skip(input, "for");
-    }
-    let span = span(input)?;
-    match word("from now|time|'s time|' time|later|earlier|sooner|ago|from|after|on|before")
-        .parse_next(&mut &**input)
-    {
-        Ok("on") if led => draft(span, Origin::Now),
-        Ok(link) => {
-            word(link).parse_next(input)?;
-            match link {
-                "later" => draft(span, Origin::Current),
-                "earlier" | "sooner" if !led => draft(span.reversed(), Origin::Current),
-                "ago" if !led => draft(span.reversed(), Origin::Now),
-                "earlier" | "sooner" | "ago" => reject(),
-                "from" | "after" | "on" | "before" => {
-                    let span = if link == "before" { span.reversed() } else { span };
-                    Ok(Draft { offset: Some((span, Origin::NamedDay)), ..days::clause(input)? })
-                }
-                _ => draft(span, Origin::Now),
-            }
-        }
-        Err(_) if led => draft(span, Origin::Now),
-        Err(error) => Err(error),
-    }
+    let count = number(input)?;
+    word("times|time|x|occurrences").parse_next(input)?;
+    require(count > 0).map(|()| count)
+}
+
+pub fn count(input: &mut &str) -> Parsed<Draft> {
+    skip(input, "for");
+    require(!starts_with(input, "once|twice"))?;
+    let count = repetitions(input)?;
+    // "3 times every hour" may be three in each hour, or three in all.
+    require(!starts_with(input, "every|each|hourly|nightly|monthly|yearly"))?;
+    Ok(Draft { count: Some(count), ..Draft::default() })
 }

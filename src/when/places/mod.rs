@@ -119,11 +119,23 @@ pub(super) fn date_order(zone: Tz) -> Option<DateOrder> {
         Moncton Glace_Bay Goose_Bay Whitehorse Dawson Dawson_Creek Fort_Nelson Creston Iqaluit \
         Inuvik Yellowknife Cambridge_Bay Rankin_Inlet Resolute Swift_Current Atikokan Blanc-Sablon \
         Panama Belize Johannesburg Nairobi Accra Etc Antarctica";
-    let listed =
-        |list: &str| zone.name().split('/').any(|part| list.split(' ').any(|name| name == part));
-    if listed(MONTH_FIRST) {
+    if is_listed(zone, MONTH_FIRST) {
         Some(DateOrder::MonthFirst)
     } else {
-        (zone.name().contains('/') && !listed(MIXED)).then_some(DateOrder::DayFirst)
+        (zone.name().contains('/') && !is_listed(zone, MIXED)).then_some(DateOrder::DayFirst)
     }
+}
+
+/// Whether people in a zone write dates with dots, as in "12.11.".
+pub(super) fn dots_dates(zone: Tz) -> bool {
+    const SLASHED: &str = "London Belfast Dublin Guernsey Jersey Isle_of_Man Gibraltar Malta Paris \
+        Monaco Brussels Amsterdam Madrid Andorra Lisbon Rome San_Marino Vatican Athens Nicosia \
+        Stockholm";
+    const DOTTED: &str = "Reykjavik Faroe Istanbul Jerusalem Tbilisi Yerevan Baku Almaty Tashkent \
+        Bishkek Yekaterinburg Omsk Novosibirsk Krasnoyarsk Irkutsk Yakutsk Vladivostok";
+    is_listed(zone, DOTTED) || (zone.name().starts_with("Europe/") && !is_listed(zone, SLASHED))
+}
+
+fn is_listed(zone: Tz, list: &str) -> bool {
+    zone.name().split('/').any(|part| list.split(' ').any(|name| name == part))
 }

@@ -13,25 +13,28 @@ use self::{
     times::set_times,
 };
 use crate::when::{
-    draft::{Draft, Span},
-    local::{DAY, Frame, instant, wall_clock},
+    draft::Draft,
+    frame::Frame,
+    local::{DAY, instant, wall_clock},
     once::{self, Lean},
-    range::{self, range},
+    range,
     recurrence::{End, Recurrence, Unit},
     refusal::Reason,
-    schedule::{Rule, Schedule},
-    time_of_day,
+    rule::Rule,
+    schedule::Schedule,
+    span::Span,
 };
 
 const MAX_COUNT: u32 = 10_000;
 const SECOND: TimeDelta = TimeDelta::seconds(1);
 
 pub fn schedule(draft: &Draft, frame: &Frame) -> Result<Schedule, Reason> {
+    let draft = draft.clone().with_offset_in_clocks()?;
     let ends = [draft.until.is_some(), draft.lasting.is_some(), draft.count.is_some()];
     if ends.into_iter().filter(|given| *given).count() > 1 || draft.offset.is_some() {
         return Err(Reason::Conflict);
     }
-    let draft = bounded(draft.clone(), frame)?;
+    let draft = bounded(draft, frame)?;
     let on_calendar = draft.period.is_some()
         || draft.window.is_some()
         || draft.except.is_some()
@@ -222,7 +225,7 @@ fn end(draft: &Draft, first: NaiveDateTime, frame: &Frame) -> Result<Option<End>
     };
     let mut until = wall_clock(last, frame.zone);
     // "for 3 days" ends a second before the fourth day's first time; say it as a whole day.
-    if draft.lasting.is_some() && draft.step.is_none() && time_of_day::clocks(draft)?.len() <= 1 {
+    if draft.lasting.is_some() && draft.step.is_none() && draft.clocks()?.len() <= 1 {
         until = (until + SECOND).date().and_time(NaiveTime::MIN) - SECOND;
     }
     if until < first {

@@ -4,13 +4,13 @@ use crate::when::draft::Draft;
 use crate::when::local::{DAY, time_from};
 use crate::when::recurrence::{Recurrence, Unit};
 use crate::when::refusal::Reason;
-use crate::when::time_of_day::{self, Clock, DEFAULT};
+use crate::when::time_of_day::{Clock, DEFAULT};
 
 const MAX_TIMES_A_DAY: i64 = 1440;
 
 /// Sets the times of day, and says whether they lie in the night after the day that was named.
 pub fn set_times(rule: &mut Recurrence, draft: &Draft) -> Result<bool, Reason> {
-    let clocks = time_of_day::clocks(draft)?;
+    let clocks = draft.clocks()?;
     let seconds = match (draft.step, draft.window) {
         (None, None) if clocks.is_empty() => vec![DEFAULT],
         (None, None) => listed_times(&clocks)?,

@@ -25,7 +25,10 @@ fn a_one_off_keeps_its_day_or_its_time() {
         tomorrow at 8 => 03-09 08:00
         in 20 minutes => 03-08 10:20
         every friday => 03-12 19:00, 03-19 19:00
-        make it blue | until june 1 => refused
+        make it 630 | 30 minutes before 7 => 03-12 18:30
+        lunchtime => 03-12 12:00
+        same time thursday | thursday at the same time | the day before march 12 => 03-11 19:00
+        make it 100 | make it 2.5 | make it blue | until june 1 => refused
     ",
     );
     check_changes("friday at 7am", "make it 8 => 03-12 08:00\n make it 5 => 03-12 05:00");
@@ -39,6 +42,7 @@ fn a_repeat_stays_a_repeat() {
         "every friday at 7pm",
         "
         make it 8 | an hour later => 03-12 20:00, 03-19 20:00
+        15 minutes before 8 => 03-12 19:45, 03-19 19:45
         thursday => 03-11 19:00, 03-18 19:00
         thursday at 6pm => 03-11 18:00, 03-18 18:00
         weekdays => 03-08 19:00, 03-09 19:00

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 use chrono_tz::Tz;
 use textaide::when;
 
-use super::{LONDON, NEW_YORK, brief, check_phrases, monday, new_york};
+use super::{LONDON, NEW_YORK, brief, check_phrases, check_table, monday, new_york};
 
 #[test]
 fn clock_times_are_read_in_texting_spellings() {
@@ -40,6 +40,144 @@ fn a_bare_hour_is_settled_by_the_day_and_its_part() {
         tonight | today at 8 => past
     ",
     );
+}
+
+#[test]
+fn the_early_reading_of_a_bare_hour_wins_when_it_is_near_and_no_day_is_named() {
+    check_phrases(
+        new_york("2027-03-08 06:10"),
+        "
+        at 6:30 | 630 | half past 6 | half six => 03-08 06:30
+        6:30pm | today at 6:30 | 6:30 this evening => 03-08 18:30
+        at 6 => 03-08 18:00
+        tomorrow at 6:30 => 03-09 18:30
+        every day at 6:30 => 03-08 18:30, 03-09 18:30
+    ",
+    );
+    check_phrases(new_york("2027-03-08 04:00"), "at 5:29 => 03-08 05:29\n at 5:30 => 03-08 17:30");
+    check_phrases(
+        new_york("2027-03-08 23:40"),
+        "
+        at 12 => 03-09 00:00
+        quarter to 12 => 03-08 23:45
+        at 1 => 03-09 01:00
+        at 2 => 03-09 14:00
+    ",
+    );
+}
+
+#[test]
+fn a_time_needs_no_colon() {
+    check_phrases(monday(), "
+        thurs 330 | 330 thurs | thu 1530 | march 11 330 | thurs at 1530 hrs | thurs ~330 | thurs half 3 => 03-11 15:30
+        tmrw 1015 | tomorrow 1015am => 03-09 10:15
+        fri 2030 | fri 830 pm | friday pm at 830 => 03-12 20:30
+        weekdays 645am => 03-09 06:45, 03-10 06:45
+        thurs 375 | thurs 2500 | thurs 2075 => refused
+    ");
+}
+
+#[test]
+fn a_deadline_is_read_as_a_mail_words_it() {
+    check_phrases(monday(), "
+        due March 19 | Due: 3/19 | due by Friday, March 19th | deadline is 19 March | no later than Mar 19 => 03-19 09:00
+        due on March 19 by 5pm | by COB March 19 | close of business on the 19th => 03-19 17:00
+        end of the week | by EOW | end of this week => 03-12 09:00
+        end of next week => 03-19 09:00
+        start of next month | beginning of April => 04-01 09:00
+        the week after next => 03-22 09:00
+        christmas eve at 5 => 12-24 17:00
+        due | due soon | before March 19 | mid March | early next week | late friday => refused
+    ");
+}
+
+#[test]
+fn an_offset_counts_from_any_time_or_day() {
+    check_phrases(monday(), "
+        the day before March 19 | 1 day prior to 3/19 | 24 hours before March 19 | March 19, the day before => 03-18 09:00
+        30 minutes before Mon 8 Mar 2:00 PM | half an hour before 2 | today at 2, 30 min before | 90 minutes after noon => 03-08 13:30
+        2 hours before 2027-03-14T04:00 => 03-14 01:00
+        an hour before 12:30am on March 19 => 03-18 23:30
+        2 days before March 19 at 5pm | at 5 two days ahead of the 19th | 48 hours before 5pm on March 19 => 03-17 17:00
+        the night before March 19 | the night before next friday => 03-18 20:00
+        the morning of March 19 | the day after next thursday | the morning after the 18th => 03-19 09:00
+        the week before March 19 | the Friday before March 19 | the business day before March 15 => 03-12 09:00
+        the monday after March 19 | in 10 business days | 1 working day after March 19 => 03-22 09:00
+        the day before monday => 03-14 09:00
+        next business day => 03-09 09:00
+        this time tomorrow => 03-09 10:00
+        in an hour 15 | in 1 hr and 15 | in like 75 min | in 75 min or so | 45 mins b4 noon => 03-08 11:15
+        every day 30 minutes before 2:15pm => 03-08 13:45, 03-09 13:45
+        30 minutes before 10:15 | the day before the 9th | the day before tomorrow => past
+        2 hours before March 19 | the day before | 3 days before 5 | the friday after next week => refused
+        every day 2 hours before 1am | the day before every friday => refused
+    ");
+}
+
+#[test]
+fn meals_and_other_habits_have_usual_times() {
+    check_phrases(monday(), "
+        first thing tomorrow | first thing in the morning | tmrw 1st thing | first thing tuesday morning | at breakfast => 03-09 08:00
+        lunchtime | at lunch | around lunch time today => 03-08 12:00
+        after lunch | lunch at 1 | early this afternoon => 03-08 13:00
+        friday after lunch | friday lunchtime at 1 | in 4 days after lunch => 03-12 13:00
+        half an hour before dinner | before dinner | after work => 03-08 17:30
+        tonight after dinner | dinner at 7 => 03-08 19:00
+        bedtime | late tonight => 03-08 22:00
+        early tomorrow | early tomorrow morning | tomorrow morning early => 03-09 07:00
+        early tomorrow at 5 | first thing at 5 => 03-09 05:00
+        mid-morning tomorrow => 03-09 10:00
+        late friday afternoon => 03-12 16:00
+        every day after breakfast and before bed => 03-08 21:30, 03-09 09:00, 03-09 21:30
+        daily with breakfast, lunch and dinner => 03-08 12:00, 03-08 18:00, 03-09 08:00
+        every 5 hours from breakfast to dinner => 03-08 13:00, 03-08 18:00, 03-09 08:00
+        every lunchtime => 03-08 12:00, 03-09 12:00
+        weeknights at 9 => 03-08 21:00, 03-09 21:00
+        breakfast tonight | lunch at 6 | every day at 1 lunchtime | early | late => refused
+    ");
+}
+
+#[test]
+fn an_occasion_that_is_under_way_is_not_put_off_to_tomorrow() {
+    check_phrases(new_york("2027-03-08 13:30"), "after lunch | lunchtime => past");
+    check_phrases(new_york("2027-03-09 00:30"), "before bed => past\n first thing => 03-09 08:00");
+    check_phrases(new_york("2027-03-08 20:00"), "at lunch => 03-09 12:00");
+}
+
+#[test]
+fn dotted_numbers_are_a_date_or_a_time_as_the_phrase_and_the_zone_suggest() {
+    let check = |zone: Tz, table| {
+        check_table(table, |phrase, _| match when::parse(phrase, monday(), zone) {
+            Ok(it) => when::show(it.next_after(monday(), zone).unwrap(), zone),
+            Err(_) => "refused".to_owned(),
+        });
+    };
+    check(Tz::Europe__Prague, "
+        12.11. | 12.11 | 12. 11. | 12. 11. 2027 | 12.11.2027 | on 12.11 | friday 12.11. | yearly 12.11. | the day before 13.11. => Fri 12 Nov, 9:00 AM
+        12.11. 17:30 | 12.11. at 17.30 | 17.30 12.11. | 12.11 5.30pm => Fri 12 Nov, 5:30 PM
+        8.10. | on 8.10 => Fri 8 Oct, 9:00 AM
+        1.4. | 1.4 | every day from 1.4. to 5.4. => Thu 1 Apr, 9:00 AM
+        tomorrow 8.10 | tomorrow 8.10. | 8.10am | daily 8.10 | tuesday 8.10 | 8.10 in the morning | daily at 8.10 until 12.11. => Tue 9 Mar, 8:10 AM
+        at 20.10. | 20.10 tonight => Mon 8 Mar, 8:10 PM
+        in 1.2 hours => Mon 8 Mar, 5:12 PM
+        8.10 | 31.4. | monday 12.11. => refused
+    ");
+    check(
+        LONDON,
+        "
+        12.11. | on 12.11 => Fri 12 Nov, 9:00 AM
+        8.10 | at 8.10. => Mon 8 Mar, 8:10 PM
+    ",
+    );
+    check(
+        NEW_YORK,
+        "
+        12.11. => Sat 11 Dec, 9:00 AM
+        12.11 => Mon 8 Mar, 12:11 PM
+        3.15. | 1.5 => refused
+    ",
+    );
+    check(Tz::America__Toronto, "12.11. => refused\n 24.12. => Fri 24 Dec, 9:00 AM");
 }
 
 #[test]
@@ -194,7 +332,7 @@ fn a_clock_change_neither_drops_nor_doubles_a_day() {
 #[test]
 fn what_is_not_wholly_understood_is_refused() {
     check_phrases(monday(), "
-        soon | later | in a few minutes | in 20 | next month | in march | mañana | after lunch | 20 minutes => refused
+        soon | later | in a few minutes | in 20 | next month | in march | mañana | after the game | 20 minutes => refused
         tomorrow at 5 or 6 | 5 to 6 | 5-6pm | march 5-10 | at 8,30 | tomorrow-ish | an hour before the meeting => refused
         at 25 | 13am | 8:60 | feb 30 | every feb 30 | 31/31 | in 0 minutes | every 0 days | in 500 years => refused
         tomorrow friday | wednesday march 12 | 9am tonight | tomorrow in 2 hours | at 5pm IST | at 5 Narnia time => refused
@@ -209,8 +347,8 @@ fn what_is_not_wholly_understood_is_refused() {
 fn a_refusal_says_why_and_lists_accepted_forms() {
     let refusal = |phrase: &str| when::parse(phrase, monday(), NEW_YORK).unwrap_err().to_string();
     assert!(
-        refusal("tomorrow after lunch")
-            .starts_with("I could not read \"after lunch\" as a time. Accepted forms")
+        refusal("tomorrow after yoga")
+            .starts_with("I could not read \"after yoga\" as a time. Accepted forms")
     );
     assert!(refusal(&"at 5 ".repeat(100_000)).starts_with("A time may be at most 600 bytes long."));
     assert!(refusal("").contains("tomorrow at 5pm"));

@@ -23,8 +23,8 @@ const ZONES: &[Tz] = &[
     Tz::Asia__Kolkata,
 ];
 
-const TIME: &str = "( at ([1-9]|1[0-2])(:[0-5][05])?(am|pm)?| at 0[0-3]:30| noon| midnight| morning| at 8am and 9:30pm)?";
-const DAY: &str = "today|tomorrow|(next )?(mon|thurs|sunday)|the (1st|15th|31st)|(feb|march|oct) [12][0-9]|in [1-9][0-9]? (minutes|hours|days|weeks|months)";
+const TIME: &str = "( at ([1-9]|1[0-2])(:[0-5][05])?(am|pm)?| at 0[0-3]:30| noon| midnight| morning| after lunch| first thing| 330| 20 minutes before 5| at 8am and 9:30pm)?";
+const DAY: &str = "today|tomorrow|the (day|friday) (before|after) oct [12][0-9]|in [1-9] business days|(next )?(mon|thurs|sunday)|the (1st|15th|31st)|(feb|march|oct) [12][0-9]|in [1-9][0-9]? (minutes|hours|days|weeks|months)";
 const REPEAT: &str = "every (other )?(day|week|month|year|friday)|every [2-9] (days|weeks|months|years)|weekdays|weekends|\
     every (tue and sat|feb 29)|(first|third|last) (day|monday) of the month|the (29th|30th|31st) of each month|last weekday of the month";
 const STEP: &str =
@@ -35,7 +35,7 @@ const CRON: &str = r"(\*|\*/[1-9]|[0-5]?[0-9]|5,20,50) (\*|[0-9]|9-17|\*/[2-7]) 
 const RRULE: &str = "FREQ=(HOURLY|DAILY|WEEKLY|MONTHLY|YEARLY)(;INTERVAL=[1-4])?(;BYDAY=(MO|SU,WE|2TU|-1FR)|;BYMONTHDAY=(1|31|-1))?\
     (;BYMONTH=(2|3,9))?(;BYHOUR=(2|8,20))?(;COUNT=[1-9]|;UNTIL=20300101T000000Z)?";
 const SOUP: &str = "((at|on|in|every|other|the|of|last|next|and|to|from|until|for|starting|since|half|past|a|day|weeks|months|years|\
-    hours|seconds|times|may|fri|weekend|noon|night|pm|ago|utc|remind me|snooze|make it|1st|[0-9]{1,2}|[0-9]{4}|999999999)[ ,:/.-]?? ?){1,8}";
+    hours|seconds|times|may|fri|weekend|noon|night|pm|ago|before|after|lunch|early|business days|utc|remind me|snooze|make it|1st|[0-9]{1,2}|[0-9]{4}|999999999)[ ,:/.-]?? ?){1,8}";
 
 fn check<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value) -> TestCaseResult) {
     let config = Config {

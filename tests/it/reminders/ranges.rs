@@ -25,6 +25,7 @@ fn ranges_cover_what_was_named() {
         this weekend => 03-13 00:00 to 03-15 00:00
         this month | march | March 2027 => 03-01 00:00 to 04-01 00:00
         last year | 2026 => 2026-01-01 00:00 to 01-01 00:00
+        2026-2027 => 2026-01-01 00:00 to 2028-01-01 00:00
         last 3 days | in the past three days => 03-05 10:00 to 03-08 10:00
         the past week => 03-01 10:00 to 03-08 10:00
         next 2 hours => 03-08 10:00 to 03-08 12:00
@@ -36,6 +37,13 @@ fn ranges_cover_what_was_named() {
         tomorrow afternoon => 03-09 12:00 to 03-09 18:00
         tomorrow 2pm to 4pm | 2 to 4pm tomorrow | tomorrow from 2 to 4 | tomorrow 2-4pm => 03-09 14:00 to 03-09 16:00
         2027-03-09T14:00:00-05:00 to 2027-03-10T09:00:00-05:00 => 03-09 14:00 to 03-10 09:00
+        tomorrow before lunch => 03-09 00:00 to 03-09 12:00
+        tomorrow lunchtime => 03-09 12:00 to 03-09 14:00
+        friday after work => 03-12 17:00 to 03-13 00:00
+        late tomorrow afternoon => 03-09 15:00 to 03-09 18:00
+        the day before march 19 => 03-18 00:00 to 03-19 00:00
+        an hour before 3pm tomorrow => 03-09 14:00 to 03-09 15:00
+        thurs 330-430 | thurs 330 to 430 => 03-11 15:30 to 03-11 16:30
         every day | whenever | tomorrow to yesterday | since next week => refused
     ";
     check_table(table, |phrase, _| shown(when::range(phrase, monday(), NEW_YORK)));

@@ -59,19 +59,77 @@ fn a_reminder_keeps_its_words_and_finds_its_time() {
 }
 
 #[test]
+fn a_terse_reminder_needs_no_linking_word() {
+    check_texts("
+        remind me every tues at 7pm bins | remind me bins every tues 7pm | remind me tuesdays 7pm: bins => bins @ 03-09 19:00 repeating
+        remind me thurs 330 dentist | remind me dentist thurs 330 | set a reminder thurs at 330 dentist => dentist @ 03-11 15:30
+        remind me in 20 min laundry | remind me laundry in 20 min => laundry @ 03-08 10:20
+        remind me tomorrow lunch call mom | remind me for tomorrow interview => model
+        remind me sun cream | remind me daily standup | remind me Friday night lights | remind me tomorrow 2 eggs => model
+        remind me tomorrow is mom's birthday | remind me at 5 instead | remind me tomorrow too | remind me at 5 ok => model
+        remind me at 5pm IST standup | remind me at 5 Narnia time | remind me at 10 Downing Street => model
+        remind me tomorrow cuz I forget | remind me Sam's address today | remind me 1/2 cup sugar | remind me at 7 London call Jo => model
+        Reminder: dentist tomorrow 3pm | remind me tomorrow 7pm bins friday | remind me where I parked today => model
+    ");
+}
+
+#[test]
+fn a_day_may_come_before_the_subject_and_its_hour_after() {
+    check_texts("
+        remind me tomorrow to call mom at 5 | remind me on Tuesday to call mom at 5 pm => call mom @ 03-09 17:00
+        remind me every day to take my pill at 9pm => take my pill @ 03-08 21:00 repeating
+        remind me tomorrow to book a table at 7 | remind me tomorrow about the meeting at 3 => model
+        remind me today to set the alarm at 6 | remind me tomorrow at 9 to call mom at 5 | remind me in 2 hours to call mom at 5 => model
+    ");
+}
+
+#[test]
+fn a_meal_or_a_number_is_a_time_only_where_it_is_used_as_one() {
+    check_texts("
+        remind me at lunch tomorrow to call mom | remind me to call mom tomorrow lunchtime => call mom @ 03-09 12:00
+        remind me first thing tomorrow to call mom | remind me to call mom first thing tomorrow => call mom @ 03-09 08:00
+        remind me to buy a cake the day before March 19 => buy a cake @ 03-18 09:00
+        remind me at 5 to make dinner | remind me to make dinner at 5 => make dinner @ 03-08 17:00
+        remind me at 10pm to go to bed => go to bed @ 03-08 22:00
+        remind me at 350 to leave => leave @ 03-08 15:50
+        remind me to take my pill with dinner tomorrow => take my pill @ 03-09 18:00
+        remind me on dec 1 to decorate for Christmas => decorate for Christmas @ 12-01 09:00
+        don't let me forget to take my insulin before dinner => take my insulin @ 03-08 17:30
+        remind me to pay Bob friday 1200 | remind me to pay Bob tomorrow 100 | remind me to heat the oven at 415 => model
+    ");
+}
+
+#[test]
+fn a_dotted_date_keeps_its_last_dot() {
+    let prague = chrono_tz::Europe::Prague;
+    for (text, expected) in [
+        ("remind me 12.11. to pay rent", "Fri 12 Nov, 9:00 AM"),
+        ("remind me 8.10. to pay rent", "Fri 8 Oct, 9:00 AM"),
+        ("remind me to pay rent on 1.4.", "Thu 1 Apr, 9:00 AM"),
+        ("remind me to pay rent at 20.10.", "Mon 8 Mar, 8:10 PM"),
+    ] {
+        let Some(Shortcut::Remind { text, when, .. }) = recognise(text, monday(), prague) else {
+            panic!("no shortcut took {text:?}");
+        };
+        let at = when::moment(&when, monday(), prague).unwrap().at;
+        assert_eq!((&*text, &*when::show(at, prague)), ("pay rent", expected));
+    }
+}
+
+#[test]
 fn an_unsure_reminder_goes_to_the_model() {
     check_texts("
         remind me what I said on Friday | remind me an hour before the meeting | remind me to book the 5pm train => model
         remind me | remind me at 5 | remind me to call mom | remind me Sunday morning | remind me about this tomorrow => model
         remind me to book a table for 7pm | remind me to move the meeting to 5pm | remind me to file taxes by Friday => model
-        remind me tomorrow to call mom at 5 | remind me at 5 to call mom tomorrow | remind me at 5 to stretch every day => model
+        remind me tonight to call mom at 5 | remind me at 5 to call mom tomorrow | remind me at 5 to stretch every day => model
         remind me oven at 5 and call Jo at 5:10 | remind me to check the oven at 5 and call Jo at 5:10 => model
         remind me at 5 to call mom and add milk to groceries | remind me at 5 to call mom. What is on today => model
         remind me to bake it at 350 | remind me to sit in the sun | remind me to call room 5 | remind me to shop Black Friday => model
         remind me at 8 to take an umbrella if it rains | remind me every morning of my calendar => model
         don't remind me at 5 to call mom | did you remind me to call mom at 5 | delete the reminder to call mom at 5 => model
-        remind me to call mom tomoz at 5 | remind me at 5 to call mom tomorro | remind me to call mom wendsday at 5 => model
-        remind me to call mom on her birthday at 9am | remind me to call mom at lunch tomorrow | remind me to call Bob 5 tomorrow => model
+        remind me to call mom tomorrrow at 5 | remind me at 5 to call mom tomorro | remind me to call mom wendsday at 5 => model
+        remind me to call mom on her birthday at 9am | remind me to call mom after work tomorrow | remind me to call Bob 5 tomorrow => model
         remind me to pay rent the first Friday | remind me to keep the heat at 19 | remind me at 5 to call mom sat => model
         remind me to leave a quarter past five pm | remind me at 5 to call mom, actually 6 | remind me at 5 to call mom no 6 => model
         remind me to get tickets for the game on Saturday | remind me that the store closes at 9 | remind me to tell Jim we leave at 5 => model

@@ -1,4 +1,5 @@
-//! "Remind me … to …", where the time stands wholly before or wholly after the subject.
+//! "Remind me … to …", where the time stands before the subject or after it, or the day before it
+//! and the hour after it.
 //!
 //! The subject is checked for anything that could be a second time, a condition or a second request.
 
@@ -11,26 +12,44 @@ use crate::{
 const LINKS: &str = "to|about|of|that|re|-";
 /// A subject that starts with one of these needs no "to".
 const ERRANDS: &str = "call|ring|phone|buy|get|take|pick up|pay|check|feed|water|walk|bring|order|\
-    clean|wash|charge|submit|renew|return|cancel|drink|stretch|leave|turn on|turn off";
+    clean|wash|charge|submit|renew|return|cancel|drink|stretch|leave|turn on|turn off|\
+    go to|text|email|make|put|print|defrost|start|grab|drop off|lock";
 const OCCASIONS: &str = "breakfast|lunch|dinner|drinks|party|meeting|appointment|game|trip";
+/// A subject with no linking word is not trusted if it starts with one of these. They carry the
+/// time on, make a sentence of it, or are only chat.
+const NO_SUBJECT: &str = "a|an|at|on|in|by|for|from|with|without|before|after|around|until|till|til|\
+    through|during|as|than|and|or|but|so|then|not|no|nor|if|unless|when|while|because|except|via|\
+    using|like|is|was|are|will|would|should|can|could|do|does|did|don't|dont|i|i'm|im|i'll|you|u|we|\
+    he|she|they|it|it's|its|this|that|that's|these|those|here|there|ok|okay|k|yes|yeah|yep|please|pls|\
+    plz|thanks|thank|thx|ty|lol|haha|too|again|instead|though|tho|only|just|maybe|perhaps|probably|\
+    sharp|exactly|latest|early|earlier|late|soon|sometime|once|one|same|next|last|half|quarter|ish|\
+    now|anyway|either|both|onwards|onward|going|starting|ending|sorry|oops|wait|nope|bro|dude|man|\
+    buddy|mate|something|stuff|cause|cuz|coz|cos|bc|since|over|local|repeating|forever|more|myself|\
+    back|right|say|floor";
+const MEALS: &str = "breakfast|lunch|dinner|supper|bed";
 
 /// Words that are a whole time.
-enum Time<'a> {
-    Ahead(Words<'a>),
+enum Time {
+    Ahead(String),
     Passed,
 }
 
 /// A subject and its time.
-type Request<'a> = (Words<'a>, Time<'a>);
+type Request<'a> = (Words<'a>, Time);
 
 pub fn recognise(words: Words, sent: Sent) -> Option<Shortcut> {
     let persistent = words.without_ending("until done|until i do it|until it's done|till done");
-    let (before, rest) =
-        persistent.cuts().find_map(|(before, rest)| Some((before, opener(rest)?)))?;
+    let (before, opening, rest) =
+        persistent.cuts().find_map(|(before, rest)| Some((before, rest, opener(rest)?)))?;
     let nag = persistent.len() < words.len() || words.contains("nag me|keep reminding me");
+    // "Reminder: dentist tomorrow 3pm" may be a forwarded notice and no request.
+    let may_be_terse = !opening.skip("a|new").starts_with("reminder");
 
     let (subject, reading) = if before.is_empty() {
-        time_first(rest, sent).or_else(|| time_last(rest, sent))?
+        time_first(rest, sent)
+            .or_else(|| time_last(rest, sent))
+            .or_else(|| day_first_hour_last(rest, sent))
+            .or_else(|| terse(rest, sent).filter(|_| may_be_terse))?
     } else {
         (subject_after_time(rest)?, read(before, sent)?)
     };
@@ -38,9 +57,7 @@ pub fn recognise(words: Words, sent: Sent) -> Option<Shortcut> {
         return None;
     }
     Some(match reading {
-        Time::Ahead(time) => {
-            Shortcut::Remind { text: subject.text().into(), when: time.text().into(), nag }
-        }
+        Time::Ahead(when) => Shortcut::Remind { text: subject.text().into(), when, nag },
         Time::Passed => Shortcut::Passed,
     })
 }
@@ -49,7 +66,7 @@ fn opener(words: Words<'_>) -> Option<Words<'_>> {
     let verb = words
         .skip("please|pls")
         .skip("don't forget to|dont forget to|be sure to")
-        .after("remind me|remindme|nag me|keep reminding me");
+        .after("remind me|remindme|remnd me|remid me|nag me|keep reminding me|don't let me forget|dont let me forget");
     verb.or_else(|| {
         let noun =
             words.skip("set|set up|create|add|make|send me|give me|i need").skip("a|an|new|a new");
@@ -57,25 +74,45 @@ fn opener(words: Words<'_>) -> Option<Words<'_>> {
     })
 }
 
-fn read(time: Words<'_>, sent: Sent) -> Option<Time<'_>> {
-    // "at 350" is as likely an oven, and a lone number is no time at all.
-    let is_number = |key: &str| key.bytes().all(|byte| byte.is_ascii_digit());
-    let is_measure = time.keys().next_back().is_some_and(|key| key.len() == 3 && is_number(key));
-    if is_measure
+fn read(time: Words, sent: Sent) -> Option<Time> {
+    // In "make dinner" and "tomorrow lunch money" the meal is no time.
+    let has_bare_meal = time.cuts().any(|(before, rest)| {
+        rest.starts_with(MEALS)
+            && !rest.skip(MEALS).starts_with("time")
+            && !before.ends_with("at|around|before|after|with|and")
+            && !before.ends_clause()
+    });
+    // Working hours differ too much from person to person.
+    if has_bare_meal
+        || time.contains("work|school") && !time.contains("work day|work days")
         || time.keys().all(is_number)
         || time.contains("yesterday|ago|last night|now") && !time.contains("from now")
     {
         return None;
     }
-    match when::parse(time.text(), sent.now, sent.zone) {
-        Ok(_) => Some(Time::Ahead(time)),
+    // The last dot of "12.11." is part of the date.
+    let is_dotted = time.keys().next_back().is_some_and(|key| {
+        key.split_once('.').is_some_and(|(day, month)| is_number(day) && is_number(month))
+    });
+    let typed = time.typed().trim_end_matches([',', ':', '!', '?']);
+    read_phrase(if is_dotted { typed } else { time.text() }.to_owned(), sent)
+}
+
+fn read_phrase(phrase: String, sent: Sent) -> Option<Time> {
+    match when::parse(&phrase, sent.now, sent.zone) {
+        Ok(_) => Some(Time::Ahead(phrase)),
         Err(refusal) => refusal.is_past().then_some(Time::Passed),
     }
 }
 
+fn is_number(key: &str) -> bool {
+    key.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// Whether the grammar finds a time at the end of a subject, in whatever spelling.
 fn ends_in_time(subject: Words, sent: Sent) -> bool {
-    subject.cuts().any(|(_, end)| read(end, sent).is_some())
+    !subject.ends_with("for christmas|for xmas|for halloween")
+        && subject.cuts().any(|(_, end)| read(end, sent).is_some())
 }
 
 /// "… at 5 to call mom". The longest time wins, so that "ten to six to leave" is 5:50.
@@ -84,7 +121,10 @@ fn time_first(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
 }
 
 fn subject_after_time(words: Words<'_>) -> Option<Words<'_>> {
-    let subject = linked(words, LINKS)?;
+    linked(words, LINKS).filter(|subject| has_no_second_time(*subject))
+}
+
+fn has_no_second_time(subject: Words) -> bool {
     // "the 5pm train" and "tomorrow's exam" describe a thing, so they cannot be a second time.
     let second_time = subject.cuts().any(|(before, rest)| {
         let describes = before.ends_with("the|my|a|our")
@@ -98,16 +138,91 @@ fn subject_after_time(words: Words<'_>) -> Option<Words<'_>> {
         .cuts()
         .any(|(before, rest)| rest.starts_with("if|unless") && !before.ends_with("check|see|ask"));
     let continues_time = subject.keys().next().is_some_and(is_hour);
-    (!second_time && !conditional && !continues_time).then_some(subject)
+    !second_time && !conditional && !continues_time
+}
+
+/// "… tomorrow to call mom at 5".
+fn day_first_hour_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
+    let (day, rest) = words
+        .cuts()
+        .rev()
+        .find(|(day, rest)| rest.starts_with("to") && read(*day, sent).is_some())?;
+    let (subject, hour) = split_before_time(rest.skip("to"), false, sent)?;
+    let only_an_hour = hour.after("at|@").is_some_and(|clock| {
+        clock.without_ending("am|pm|a.m|p.m").len() == 1 && !clock.contains("night")
+    });
+    // "set the alarm at 6" is for 6, and is to be done sooner.
+    if when::names_time(day.text(), sent.zone) || !only_an_hour || subject.contains("set|alarm") {
+        return None;
+    }
+    Some((subject, read_phrase(format!("{} {}", day.typed(), hour.text()), sent)?))
+}
+
+/// "… every tues at 7pm bins" or "… dentist thurs 330", with no word to link the two.
+fn terse(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
+    let (time, subject) = match words.cuts().rev().find(|(time, _)| read(*time, sent).is_some()) {
+        Some((time, rest)) => ends_clearly(time, rest, sent).then_some((time, rest))?,
+        None => split_before_time(words, false, sent).map(|(subject, time)| (time, subject))?,
+    };
+    // "remind me Sam's address today" asks a question.
+    let reading = read(time, sent).filter(|reading| matches!(reading, Time::Ahead(_)))?;
+    is_bare_subject(subject).then_some((subject, reading))
+}
+
+/// Whether `time` is surely a time, and takes none of its words from the subject or leaves any there.
+fn ends_clearly(time: Words, subject: Words, sent: Sent) -> bool {
+    let has_digit = |key: &str| key.contains(|c: char| c.is_ascii_digit());
+    // "sun cream", "daily standup" and "Friday night lights" only look as if they began with a time.
+    let ends_firmly = time.typed().ends_with([',', ':'])
+        || time.keys().next_back().is_some_and(has_digit)
+        || (time.text().ends_with("day") && time.keys().any(has_digit))
+        || time.ends_with("am|pm|a.m|p.m|noon|midnight|o'clock|today|tonight|tomorrow|tmrw|tmr")
+        || time.ends_with("in the morning|in the afternoon|in the evening|at night|lunchtime")
+        || time.starts_with("in|every|on|tomorrow morning|tomorrow night|tomorrow evening");
+    // "tomorrow 2 eggs", "1/2 cup sugar"
+    let may_be_amount =
+        !time.text().contains(|c: char| c.is_alphabetic() || matches!(c, ':' | '@'))
+            || time.cuts().any(|(before, last)| {
+                last.len() == 1 && last.keys().all(is_hour) && !before.ends_with("at|@")
+            });
+    // "tomorrow lunch call mom" may hold a time, and "for tomorrow interview" is the event's own day.
+    let may_mean_more = !when::names_time(time.text(), sent.zone)
+        && (subject.starts_with(MEALS) || time.starts_with("for"));
+    ends_firmly && !may_be_amount && !may_mean_more && has_no_second_time(subject)
+}
+
+/// Whether words that nothing announces as a subject can only be one.
+fn is_bare_subject(subject: Words) -> bool {
+    let first = subject.text().split(' ').next().unwrap_or_default();
+    let may_be_zone = subject.contains("time|timezone|zone|ist")
+        || (first.len() <= 4 && first.ends_with('T'))
+        || when::find_zone(first).is_some();
+    // "fiveish", "teatime", "indefinitely"
+    let may_be_when = ["ish", "time", "ly"].iter().any(|ending| first.ends_with(ending));
+    let is_chat = subject.contains("is|are|was|i|i'll|you|same|forget") || subject.is_question();
+    first.starts_with(char::is_alphabetic)
+        && !subject.starts_with(NO_SUBJECT)
+        && !subject.starts_with(LINKS)
+        && !subject.contains("street|st|avenue|ave|road|rd")
+        && !(may_be_zone || may_be_when || is_chat)
 }
 
 /// "… to call mom at 5". Here the time might belong to the errand, so less is sure.
 fn time_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
     let is_clause = words.starts_with("that");
     let words = linked(words, LINKS).or_else(|| words.after("for"))?;
-    let mut cuts = words.cuts().filter(|(_, time)| opens_time(*time));
-    let (subject, time, reading) =
-        cuts.find_map(|(subject, time)| Some((subject, time, read(time, sent)?)))?;
+    let (subject, time) = split_before_time(words, is_clause, sent)?;
+    Some((subject, read(time, sent)?))
+}
+
+/// A subject, and the time that follows it.
+fn split_before_time(
+    words: Words<'_>,
+    is_clause: bool,
+    sent: Sent,
+) -> Option<(Words<'_>, Words<'_>)> {
+    let (subject, time) =
+        words.cuts().find(|(_, time)| opens_time(*time) && read(*time, sent).is_some())?;
     // "leave a quarter past five pm". In "turn it on tomorrow" the one word changes nothing.
     let starts_sooner = words
         .cuts()
@@ -116,8 +231,26 @@ fn time_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
     let unsure = starts_sooner
         || holds_part_of_time(subject)
         || time_is_the_errands(subject, time)
+        || may_be_measure(subject, time)
         || tells_of_event(subject, is_clause);
-    (!unsure).then_some((subject, reading))
+    (!unsure).then_some((subject, time))
+}
+
+/// "bake it at 350" and "pay Bob Friday 1200" end in amounts, but "dentist thurs 330" does not.
+fn may_be_measure(subject: Words, time: Words) -> bool {
+    let is_cooking = subject.contains("bake|oven|preheat|heat|roast|cook|grill");
+    time.cuts().any(|(before, rest)| {
+        let Some(key) = rest.keys().next().filter(|key| is_number(key)) else { return false };
+        let is_quarter = ["15", "30", "45"].iter().any(|minutes| key.ends_with(minutes));
+        match key.len() {
+            _ if rest.len() > 1 && !rest.skip(key).starts_with("today|tonight|tomorrow|on") => {
+                false
+            }
+            3 => is_cooking || !is_quarter,
+            4 => !is_quarter && !before.ends_with("at|@") && !key.starts_with(['0', '2']),
+            _ => false,
+        }
+    })
 }
 
 /// Whether some of the time may have been left behind in the subject.
