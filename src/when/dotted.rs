@@ -41,7 +41,7 @@ pub fn read(text: &str, zone: Tz) -> Result<Draft, Reason> {
     };
     for dates in choices {
         if let (Ok(dated), Some(pair)) = (grammar::read(&with_slashes(text, dates)), dates.first())
-            && is_date(pair, &dated, as_typed.is_ok(), zone)?
+            && is_date(pair, &dated, as_typed.as_ref().ok(), zone)?
         {
             return dated.with_date_order(order);
         }
@@ -49,28 +49,33 @@ pub fn read(text: &str, zone: Tz) -> Result<Draft, Reason> {
     as_typed?.with_date_order(order)
 }
 
-/// Whether the reading `dated`, which takes the pair as a date, is the one meant.
-fn is_date(pair: &Pair, dated: &Draft, reads_as_time: bool, zone: Tz) -> Result<bool, Reason> {
-    let counts_days = matches!(dated.offset, Some((span, Origin::Named)) if span.seconds == 0);
+/// Whether the reading `dated`, which takes the pair as a date, is meant rather than `timed`.
+fn is_date(pair: &Pair, dated: &Draft, timed: Option<&Draft>, zone: Tz) -> Result<bool, Reason> {
+    // "the day before 12.11" has nothing else to count from.
+    let counts_days = dated.weekdays.is_none()
+        && matches!(dated.offset, Some((span, Origin::Named)) if span.seconds == 0);
     let names_other_day = dated.day.is_some()
         || dated.dates.is_some()
         || dated.shift.is_some()
         || (dated.offset.is_some() && !counts_days)
         || (dated.repeats && !matches!(dated.period, Some((_, Unit::Year))));
-    let is_bound = dated.numeric_date.is_none() && dated.repeats;
-    if reads_as_time && names_other_day && !is_bound {
+    let starts_or_ends_repeat = dated.numeric_date.is_none() && dated.repeats;
+    if let Some(timed) = timed
+        && ((names_other_day && !starts_or_ends_repeat) || (timed.window.is_some() && !pair.closed))
+    {
         return Ok(false);
     }
-    if pair.announced || counts_days || dated.times.is_some() && !is_bound {
+    let signs = u8::from(pair.closed) + u8::from(dots_dates(zone));
+    // People set times by fives, so "12.11" leans to a date and "8.10" does not.
+    let is_round = pair.fits_clock && pair.second.ends_with(['0', '5']);
+    let has_other_time = dated.times.is_some() && !starts_or_ends_repeat;
+    if pair.announced || counts_days || (has_other_time && (signs > 0 || !is_round)) {
         return Ok(true);
     }
-    let signs = u8::from(pair.closed) + u8::from(dots_dates(zone));
-    if !pair.fits_clock || !reads_as_time {
+    if !pair.fits_clock || timed.is_none() {
         // "1.5" alone is as likely an amount.
-        return Ok(signs > 0 || pair.second.len() == 2);
+        return Ok(signs > 0 || (pair.second.len() == 2 && !is_round));
     }
-    // People set times by fives, so "12.11" leans to a date and "8.10" does not.
-    let is_round = pair.second.ends_with(['0', '5']);
     match signs {
         0 => Ok(false),
         1 if dated.part.is_some() && !pair.closed => Ok(false),

@@ -57,7 +57,12 @@ pub fn read(text: &str) -> Result<Draft, Reason> {
     let mut draft = attempt(input, days::leading_date).unwrap_or_default();
     loop {
         let rest = *input;
-        draft = draft.merge(clause(input).map_err(|_| Reason::unread(rest))?)?;
+        let mut next = clause(input).map_err(|_| Reason::unread(rest))?;
+        // "10 minutes before 5, a week from Friday"
+        if draft.offset.is_some() && next.offset.is_some() {
+            (draft, next) = (draft.with_offset_in_clocks()?, next.with_offset_in_clocks()?);
+        }
+        draft = draft.merge(next)?;
         if input.is_empty() {
             return unambiguous(reconsidered(occasions::settle_stage(draft)?));
         }

@@ -103,6 +103,8 @@ fn an_offset_counts_from_any_time_or_day() {
         the morning of March 19 | the day after next thursday | the morning after the 18th => 03-19 09:00
         the week before March 19 | the Friday before March 19 | the business day before March 15 => 03-12 09:00
         the monday after March 19 | in 10 business days | 1 working day after March 19 => 03-22 09:00
+        10 minutes before 5, a week from friday | a week from friday 4.50 => 03-19 16:50
+        a week from friday 8.30 => 03-19 08:30
         the day before monday => 03-14 09:00
         next business day => 03-09 09:00
         this time tomorrow => 03-09 10:00
@@ -157,7 +159,7 @@ fn dotted_numbers_are_a_date_or_a_time_as_the_phrase_and_the_zone_suggest() {
         12.11. 17:30 | 12.11. at 17.30 | 17.30 12.11. | 12.11 5.30pm => Fri 12 Nov, 5:30 PM
         8.10. | on 8.10 => Fri 8 Oct, 9:00 AM
         1.4. | 1.4 | every day from 1.4. to 5.4. => Thu 1 Apr, 9:00 AM
-        tomorrow 8.10 | tomorrow 8.10. | 8.10am | daily 8.10 | tuesday 8.10 | 8.10 in the morning | daily at 8.10 until 12.11. => Tue 9 Mar, 8:10 AM
+        tomorrow 8.10 | tomorrow 8.10. | 8.10am | daily 8.10 | tuesday 8.10 | 8.10 in the morning | daily at 8.10 until 12.11. | hourly from 8.10 to 11.10 => Tue 9 Mar, 8:10 AM
         at 20.10. | 20.10 tonight => Mon 8 Mar, 8:10 PM
         in 1.2 hours => Mon 8 Mar, 5:12 PM
         8.10 | 31.4. | monday 12.11. => refused
@@ -165,7 +167,7 @@ fn dotted_numbers_are_a_date_or_a_time_as_the_phrase_and_the_zone_suggest() {
     check(
         LONDON,
         "
-        12.11. | on 12.11 => Fri 12 Nov, 9:00 AM
+        12.11. | on 12.11 | 12.11 at 9am => Fri 12 Nov, 9:00 AM
         8.10 | at 8.10. => Mon 8 Mar, 8:10 PM
     ",
     );
@@ -174,7 +176,7 @@ fn dotted_numbers_are_a_date_or_a_time_as_the_phrase_and_the_zone_suggest() {
         "
         12.11. => Sat 11 Dec, 9:00 AM
         12.11 => Mon 8 Mar, 12:11 PM
-        3.15. | 1.5 => refused
+        3.15. | 1.5 | 8.30 5pm | 8.30 - 9.30pm => refused
     ",
     );
     check(Tz::America__Toronto, "12.11. => refused\n 24.12. => Fri 24 Dec, 9:00 AM");

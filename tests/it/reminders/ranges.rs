@@ -43,7 +43,7 @@ fn ranges_cover_what_was_named() {
         late tomorrow afternoon => 03-09 15:00 to 03-09 18:00
         the day before march 19 => 03-18 00:00 to 03-19 00:00
         an hour before 3pm tomorrow => 03-09 14:00 to 03-09 15:00
-        thurs 330-430 | thurs 330 to 430 => 03-11 15:30 to 03-11 16:30
+        thurs 330-430 | thurs 330 to 430 | thurs 3.30 - 4.30pm => 03-11 15:30 to 03-11 16:30
         every day | whenever | tomorrow to yesterday | since next week => refused
     ";
     check_table(table, |phrase, _| shown(when::range(phrase, monday(), NEW_YORK)));
