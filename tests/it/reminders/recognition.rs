@@ -51,7 +51,7 @@ fn a_reminder_keeps_its_words_and_finds_its_time() {
         remind me mwf at 7 to run => run @ 03-10 07:00 repeating
         remind me at 3 to read https://example.com/?a=1;b => read https://example.com/?a=1;b @ 03-08 15:00
         remind me to cancel the trial in 29 days => cancel the trial @ 04-06 10:00
-        remind me that I have to call Mom at 5 => I have to call Mom @ 03-08 17:00
+        remind me that I have to call Mom at 5 | I have to call Mom at 5, remind me => I have to call Mom @ 03-08 17:00
         remind me at 11 that I have an appointment => I have an appointment @ 03-08 11:00
         remind me to call Jo about the invoice at 5 => call Jo about the invoice @ 03-08 17:00
         remind me today at 8am to run => Passed
@@ -77,6 +77,7 @@ fn a_terse_reminder_needs_no_linking_word() {
 fn a_day_may_come_before_the_subject_and_its_hour_after() {
     check_texts("
         remind me tomorrow to call mom at 5 | remind me on Tuesday to call mom at 5 pm => call mom @ 03-09 17:00
+        set a reminder for friday pick up the keys at six o'clock => pick up the keys @ 03-12 18:00
         remind me every day to take my pill at 9pm => take my pill @ 03-08 21:00 repeating
         remind me tomorrow to book a table at 7 | remind me tomorrow about the meeting at 3 => model
         remind me today to set the alarm at 6 | remind me tomorrow at 9 to call mom at 5 | remind me in 2 hours to call mom at 5 => model
@@ -139,6 +140,7 @@ fn an_unsure_reminder_goes_to_the_model() {
         remind me to catch the train at 5 | remind me I need to be at the library at 5 | remind me to ask Jo about dinner on Friday => model
         remind me to study for chemistry on Friday | remind me to wish Sam luck for his exam tomorrow => model
         remind me in 20 mins to check the oven and in 40 to take it out => model
+        I have to call mom at 5, don't remind me | I have a meeting at 5, remind me => model
         remind me at 5 to 6 to call | remind me to leave 10 minutes before the show at 8 => model
     ");
 }

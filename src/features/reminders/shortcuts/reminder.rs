@@ -50,6 +50,9 @@ pub fn recognise(words: Words, sent: Sent) -> Option<Shortcut> {
             .or_else(|| time_last(rest, sent))
             .or_else(|| day_first_hour_last(rest, sent))
             .or_else(|| terse(rest, sent).filter(|_| may_be_terse))?
+    } else if opening.is("remind me") {
+        // "I need to call mom at 5, remind me"
+        time_last(Some(before).filter(|it| it.starts_with("i need to|i have to"))?, sent)?
     } else {
         (subject_after_time(rest)?, read(before, sent)?)
     };
@@ -143,13 +146,12 @@ fn has_no_second_time(subject: Words) -> bool {
 
 /// "… tomorrow to call mom at 5".
 fn day_first_hour_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
-    let (day, rest) = words
-        .cuts()
-        .rev()
-        .find(|(day, rest)| rest.starts_with("to") && read(*day, sent).is_some())?;
-    let (subject, hour) = split_before_time(rest.skip("to"), false, sent)?;
+    let (day, errand) = words.cuts().rev().find_map(|(day, rest)| {
+        Some((day, linked(rest, "to")?)).filter(|_| read(day, sent).is_some())
+    })?;
+    let (subject, hour) = split_before_time(errand, false, sent)?;
     let only_an_hour = hour.after("at|@").is_some_and(|clock| {
-        clock.without_ending("am|pm|a.m|p.m").len() == 1 && !clock.contains("night")
+        clock.without_ending("am|pm|a.m|p.m|o'clock|oclock").len() == 1 && !clock.contains("night")
     });
     // "set the alarm at 6" is for 6, and is to be done sooner.
     if when::names_time(day.text(), sent.zone) || !only_an_hour || subject.contains("set|alarm") {
