@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 use linkify::{LinkFinder, LinkKind};
 use std::sync::LazyLock;
 use textaide::{
-    app::features::all_features,
+    app::all_features,
     base::{Channel, Tag, without_invisible},
     channels::{AllowedLinks, defang, render},
     connectors::{
@@ -52,7 +52,7 @@ pub fn lies_ahead_and_reads_back(schedule: &Schedule, now: DateTime<Utc>, zone: 
 }
 
 pub fn commands(text: &str) {
-    let _ = (command::is_command(text), textaide::engine::command::nearest(&ABILITIES, text));
+    let _ = (command::is_command(text), command::nearest(&ABILITIES, text));
     if let Some((_, arguments)) = ABILITIES.command(text) {
         assert!(text.ends_with(arguments) && arguments.len() < text.len());
     }

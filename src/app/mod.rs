@@ -1,7 +1,8 @@
 //! The list of features, the wiring of the service, and the command line.
 
 pub mod cli;
-mod features;
+pub mod features;
 mod service;
 
+pub use features::all_features;
 pub use service::Service;

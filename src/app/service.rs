@@ -140,7 +140,7 @@ impl Service {
         self.services.address
     }
 
-    pub(crate) fn services(&self) -> &Arc<Services> {
+    pub fn services(&self) -> &Arc<Services> {
         &self.services
     }
 

@@ -2,7 +2,6 @@
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
-use serde::Deserialize;
 
 use super::{error::SendError, inbound::Inbound, media::Media};
 use crate::base::Address;

@@ -3,8 +3,17 @@
 
 use secrecy::SecretString;
 
-use crate::base::{AccountId, HostGuard, PersonId, config::Config};
-use super::{accounts::{Account, Purpose}, calendar::Calendar, error::AccountError, google::GoogleAccounts, mail::Mailbox, password::AppPasswords, provider::{AccountProvider, ConsentFlow, Credentials, Protocol}, vault::Vault};
+use super::{
+    accounts::{Account, Purpose},
+    calendar::Calendar,
+    error::AccountError,
+    google::GoogleAccounts,
+    mail::Mailbox,
+    password::AppPasswords,
+    provider::{AccountProvider, ConsentFlow, Credentials, Protocol},
+    vault::Vault,
+};
+use crate::base::{AccountId, PersonId, config::Config};
 
 pub type Providers = Vec<Box<dyn AccountProvider>>;
 

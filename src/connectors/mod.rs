@@ -1,27 +1,27 @@
 //! People's mailboxes and calendars, each behind one trait, whoever hosts them.
 
-mod error;
-mod keyring;
-mod password;
-mod transport;
-mod vault;
 pub mod accounts;
 pub mod caldav;
 pub mod calendar;
+mod error;
 pub mod google;
 pub mod imap;
+pub(crate) mod key_check;
+mod keyring;
 pub mod mail;
 pub mod mcp;
-pub(crate) mod key_check;
+mod password;
 pub(crate) mod provider;
+mod transport;
+mod vault;
 
-pub use accounts::Account;
+pub(crate) use accounts::Account;
+pub use accounts::Purpose;
 pub use error::AccountError;
 pub use keyring::Keyring;
+pub(crate) use keyring::{Providers, configured_providers};
 pub use password::{MailServers, Servers};
+pub use provider::Credentials;
+pub(crate) use provider::{AccountProvider, ConsentFlow, Protocol};
 pub use transport::Intent;
 pub use vault::Vault;
-pub(crate) use accounts::Purpose;
-pub(crate) use keyring::{Providers, configured_providers};
-pub(crate) use provider::{AccountProvider, ConsentFlow, Credentials, Protocol};
-

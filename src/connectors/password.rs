@@ -13,11 +13,11 @@ use super::{
     caldav::CalDav,
     calendar::Calendar,
     error::AccountError,
-    hosts::HostGuard,
     imap::{ImapMailbox, Login, Server},
     mail::Mailbox,
     provider::{AccountProvider, Credentials, Protocol},
 };
+use crate::base::HostGuard;
 
 /// Where an account with an app password is kept.
 #[derive(Debug, Clone, Serialize, Deserialize)]

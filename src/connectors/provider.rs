@@ -1,9 +1,7 @@
 //! What every kind of account can do. Code outside `connectors` never asks which kind it has.
 
 use async_trait::async_trait;
-use oauth2::TokenResponse;
-use secrecy::{ExposeSecret, SecretString};
-use serde::Deserialize;
+use secrecy::SecretString;
 use serde_json::Value;
 use url::Url;
 

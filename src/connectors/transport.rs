@@ -2,8 +2,8 @@
 
 use reqwest::{Response, StatusCode};
 
-use crate::base::{BodyError, HostError, read_body};
 use super::error::AccountError;
+use crate::base::{BodyError, HostError, read_body};
 
 /// A mail of 25 MB grows by a third as its files are encoded, and again inside Gmail's JSON.
 pub const MAX_BODY_BYTES: usize = 48 << 20;

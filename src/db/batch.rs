@@ -18,7 +18,7 @@ use std::{
 use anyhow::{Context, Result, anyhow};
 use async_trait::async_trait;
 use parking_lot::{Mutex, MutexGuard};
-use sqlx::{Connection, PgPool};
+use sqlx::PgPool;
 use tokio::{
     sync::{mpsc, oneshot},
     task::yield_now,

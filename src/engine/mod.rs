@@ -16,13 +16,14 @@ pub mod people;
 pub(crate) mod plan;
 pub(crate) mod reply;
 pub(crate) mod retention;
-pub(crate) mod run;
-mod services;
+pub mod run;
+pub mod services;
 pub mod tool;
 mod worker;
 
-pub(crate) use abilities::{Abilities, Duty, Toolset};
-pub(crate) use built_in::built_in;
+pub use abilities::Abilities;
+pub(crate) use abilities::{Duty, Toolset};
+pub use built_in::built_in;
 pub(crate) use jobs::{Job, open_run};
 pub(crate) use retention::BETWEEN_BATCHES;
 pub(crate) use services::Services;

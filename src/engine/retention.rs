@@ -56,12 +56,16 @@ pub async fn prune_all(services: &Services) -> sqlx::Result<()> {
             )
         }),
         ("provider errors", journals.into_iter().chain(messages).min(), |before, limit| {
- sqlx::query!(
+            sqlx::query!(
                 "update model_calls set error = null where id in (
                  select id from model_calls where error is not null
                  and not exists(select from runs where id = run_id and said_at >= $1)
-                 limit $2 for no key update skip locked)", before, limit)}),
-("messages", messages, |before, limit| {
+                 limit $2 for no key update skip locked)",
+                before,
+                limit
+            )
+        }),
+        ("messages", messages, |before, limit| {
             sqlx::query!(
                 "delete from messages where sent_at < $1
              and id in (select id from messages order by id limit $2)",

@@ -2,10 +2,7 @@
 
 use std::sync::Arc;
 
-use anyhow::Context;
-use axum::serve::ListenerExt;
 use futures::future::BoxFuture;
-use secrecy::ExposeSecret;
 use serde::Deserialize;
 use serde_json::Value;
 

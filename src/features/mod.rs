@@ -16,7 +16,7 @@ pub mod pages;
 pub(crate) mod photos;
 pub(crate) mod privacy;
 pub mod reminders;
-pub(crate) mod settings;
+pub mod settings;
 pub mod skills;
 pub(crate) mod threads;
 

@@ -1,8 +1,9 @@
 //! A provider's HTTP API. An exchange is bounded in attempts, time and size.
 
+use backon::Retryable;
 use std::time::Duration;
 
-use backon::{ExponentialBuilder, Retryable};
+use backon::ExponentialBuilder;
 use chrono::{DateTime, Utc};
 use reqwest::{Method, RequestBuilder, StatusCode, header::HeaderMap};
 use serde_json::Value;

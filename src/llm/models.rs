@@ -6,8 +6,16 @@ use futures::future::{Either, select};
 use parking_lot::Mutex;
 use tokio::time::timeout;
 
+use super::{
+    conversation::{Reply, Request, Tier},
+    endpoint::Endpoint,
+    error::ModelError,
+    failure::ModelFailure,
+    lifecycle::{self, Lifecycle},
+    model::Model,
+    vendor::Vendor,
+};
 use crate::base::config::{ModelName, ModelSettings, Provider};
-use super::{conversation::{Reply, Request, Tier}, endpoint::Endpoint, error::ModelError, failure::ModelFailure, lifecycle::{self, Lifecycle}, model::Model, vendor::Vendor};
 
 /// How long the fallback is asked first after an outage, so that not every call waits one out.
 const REST: Duration = Duration::from_secs(60);

@@ -1,20 +1,14 @@
-//! The one test binary: a folder per area, a file per behaviour.
+//! The one test binary. Its folders mirror those of `src`, with a file for each behaviour.
 
-mod admin;
-mod calendar;
+mod app;
 mod channels;
-mod conversation;
+mod db;
+mod engine;
 mod faults;
+mod features;
 mod fuzzed;
+mod http;
 mod layout;
-mod mail;
-mod memory;
-mod models;
-mod money;
-mod operations;
-mod pages;
-mod reminders;
-mod spine;
+mod llm;
 mod support;
-mod teams;
-mod trust;
+mod when;

@@ -8,12 +8,10 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use chrono::Utc;
-use sqlx::PgConnection;
 use textaide::{
     base::config::{Config, Keys},
     connectors::{
-        Keyring, MailServers, Servers, accounts,
-        google::{Grant, Permission},
+        Credentials, Keyring, MailServers, Purpose, Servers, Vault, accounts,
         imap::{Security, Server},
     },
     engine::people,
@@ -87,7 +85,7 @@ impl Bench<'_> {
             ("GOOGLE_CLIENT_SECRET", "benchmark"),
         ];
         let service = rig.serve_with(database, &settings).await?;
-        self.connect(&mut *database.pool.acquire().await?, person, input.route, &settings).await?;
+        self.connect(&database.pool, person, input.route, &settings).await?;
 
         let runs = format!("select count(*) from runs where state = '{}'", input.ends);
         let ended = database.count(&runs).await?;
@@ -105,18 +103,24 @@ impl Bench<'_> {
     /// Makes the person, with an account on the server that `route` names.
     async fn connect(
         &self,
-        conn: &mut PgConnection,
+        pool: &sqlx::PgPool,
         person: usize,
         route: Route,
         settings: &[(&str, &str)],
     ) -> Result<()> {
         let config = Config::from_pairs(settings.iter().copied())?;
-        let keyring = Keyring::new(&config, &Keys::load(&config)?)?;
+        let keyring = Keyring::new(Vault::new(&Keys::load(&config)?.secret_key), Vec::new());
+        let mut tx = pool.begin().await?;
         let (now, address) = (Utc::now(), "ann@example.com");
-        let person = people::enrol(conn, &number(person).parse()?, chrono_tz::UTC, now).await?;
-        let account = if route == Route::Gmail {
-            let grant = Grant { refresh_token: "benchmark".into(), scopes: Permission::ALL.into() };
-            keyring.google_account(person, address, &grant)
+        let person = people::enrol(&mut tx, &number(person).parse()?, chrono_tz::UTC, now).await?;
+        let credentials = if route == Route::Gmail {
+            Credentials {
+                kind: "google",
+                address: address.into(),
+                secret: "benchmark".into(),
+                servers: serde_json::Value::Null,
+                serves: vec![Purpose::ReadMail, Purpose::SendMail, Purpose::Calendar],
+            }
         } else {
             let (host, port) = ("127.0.0.1".to_owned(), self.sources.imap_port);
             let imap = Server { host, port, security: Security::None };
@@ -125,9 +129,9 @@ impl Bench<'_> {
                 mail: Some(MailServers { smtp: imap.clone(), imap }),
                 caldav: Some(format!("{}/dav/", self.sources.url).parse()?),
             };
-            keyring.password_account(person, address, &servers, &"benchmark".into())
+            servers.credentials(address, "benchmark".into())
         };
-        accounts::save(conn, &account, now).await?;
-        Ok(())
+        accounts::save(&mut tx, &keyring.seal(person, credentials), now).await?;
+        Ok(tx.commit().await?)
     }
 }

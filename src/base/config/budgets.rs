@@ -1,8 +1,7 @@
 //! Caps on spending. Each has a default, so that no installation is uncapped by accident.
 
 use super::{
-    prices::{Price, Prices},
-    settings::Config,
+    prices::Prices,
     source::{ConfigError, Source},
     values,
 };
@@ -33,17 +32,5 @@ impl BudgetSettings {
             total_daily: Money::from_dollars(total.unwrap_or((daily * 5.0).max(20.0))),
             prices: source.get("PRICES_FILE", Prices::with_file)?.unwrap_or_else(Prices::built_in),
         })
-    }
-}
-
-impl Config {
-    /// The price of a model, if it is listed or needs no key, as on the operator's own server.
-    pub fn known_price(&self, model: &str) -> Option<Price> {
-        let models = &self.models;
-        let named = [&models.main, &models.fast, &models.fallback].into_iter().flatten();
-        let mut endpoints =
-            named.filter(|it| it.name == model).filter_map(|it| models.endpoint(it.provider));
-        let mut is_free = || endpoints.any(|endpoint| endpoint.api_key.is_none());
-        self.budgets.prices.listed(model).or_else(|| is_free().then(Price::default))
     }
 }

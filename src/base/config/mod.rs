@@ -23,6 +23,7 @@ pub(crate) use prices::Price;
 pub(crate) use senders::AllowedSenders;
 pub use services::GoogleSettings;
 pub(crate) use services::{TelegramSettings, TwilioSettings};
-pub use settings::{Config, LogFormat, Retention, machine_zone, pairs};
+pub use settings::Config;
+pub(crate) use settings::{LogFormat, Retention, machine_zone, pairs};
 pub(crate) use source::ConfigError;
 pub use text::read_text;

@@ -15,6 +15,7 @@ use super::{
     budgets::BudgetSettings,
     env_file,
     models::ModelSettings,
+    prices::Price,
     senders::AllowedSenders,
     services::{GoogleSettings, TelegramSettings, TwilioSettings},
     source::{ConfigError, Source},
@@ -182,5 +183,17 @@ impl Retention {
             media: source.get("RETAIN_MEDIA_DAYS", values::days_or_forever)?.unwrap_or(month),
             journals: source.get("RETAIN_JOURNALS_DAYS", values::days_or_forever)?.unwrap_or(month),
         })
+    }
+}
+
+impl Config {
+    /// The price of a model, if it is listed or needs no key, as on the operator's own server.
+    pub fn known_price(&self, model: &str) -> Option<Price> {
+        let models = &self.models;
+        let named = [&models.main, &models.fast, &models.fallback].into_iter().flatten();
+        let mut endpoints =
+            named.filter(|it| it.name == model).filter_map(|it| models.endpoint(it.provider));
+        let mut is_free = || endpoints.any(|endpoint| endpoint.api_key.is_none());
+        self.budgets.prices.listed(model).or_else(|| is_free().then(Price::default))
     }
 }

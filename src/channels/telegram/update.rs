@@ -1,14 +1,12 @@
 //! Reads Telegram's updates as texts. Only what a person does in a private chat counts.
 
 use chrono::DateTime;
-use secrecy::ExposeSecret;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
-use subtle::ConstantTimeEq;
 
 use crate::{
     base::{Address, Channel},
-    channels::{format::printable, inbound::Inbound, media::Media, transport::Transport},
+    channels::{format::printable, inbound::Inbound, media::Media},
 };
 
 /// The contents are read later, so that one update of a shape we do not know cannot hold up the rest.

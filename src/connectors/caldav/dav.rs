@@ -1,12 +1,18 @@
 //! WebDAV requests. The password goes only to the site that the person named, and never over a
 //! weaker connection than they named.
 
-use reqwest::{Method, Response, StatusCode, header::{CONTENT_TYPE, ETAG, HeaderName, LOCATION}};
+use reqwest::{
+    Method, Response, StatusCode,
+    header::{CONTENT_TYPE, ETAG, HeaderName, LOCATION},
+};
 use secrecy::{ExposeSecret, SecretString};
 use url::{Host, Url};
 
-use crate::{base::HostGuard, connectors::{error::AccountError, transport::Intent}};
 use super::xml::{self, Element, not_caldav};
+use crate::{
+    base::HostGuard,
+    connectors::{error::AccountError, transport::Intent},
+};
 
 const MAX_REDIRECTS: usize = 5;
 const MAX_DOCUMENT_BYTES: usize = 16 << 20;

@@ -14,15 +14,20 @@ mod rule;
 mod service;
 mod span;
 
+pub(crate) use agenda::{Agenda, Entry};
 pub use availability::{conflicts, free_time};
 pub use event::{CalendarInfo, Edit, Event, EventKey, Extent, NewEvent, Revision};
-pub use ical::expand::Expansion;
-pub use listing::Listing;
-pub use service::Calendar;
-pub use span::{Span, Window};
-pub(crate) use agenda::{Agenda, Entry};
 pub(crate) use event::{clipped, clipped_guests, not_the_organizer, unreadable};
-pub(crate) use ical::{compare::{identical, look_alike}, document::Component, edit::{Editor, create, stamp_revision}, ending::end_recurrence, stamp::{Form, Length, Stamp}};
+pub use ical::expand::Expansion;
+pub(crate) use ical::{
+    compare::{identical, look_alike},
+    document::Component,
+    edit::{Editor, create, stamp_revision},
+    ending::end_recurrence,
+    stamp::{Form, Length, Stamp},
+};
+pub use listing::Listing;
 pub(crate) use listing::{Collector, Skipped};
 pub(crate) use rule::{Rule, move_series};
-
+pub use service::Calendar;
+pub use span::{Span, Window};

@@ -6,7 +6,7 @@ use chrono::{Datelike, NaiveDateTime, NaiveTime, TimeDelta, TimeZone};
 use chrono_tz::Tz;
 
 use super::{
-    ical::stamp::{Form, Stamp},
+    ical::{Form, Stamp},
     span::Span,
 };
 use crate::{connectors::error::AccountError, when};

@@ -1,16 +1,15 @@
 //! Signing in to Google and calling its APIs.
 
+pub mod calendar;
 mod client;
 mod gmail;
 mod identity;
 mod oauth;
 mod provider;
 mod session;
-pub mod calendar;
 
 pub use client::Google;
 pub use gmail::Gmail;
-pub use oauth::{Grant, Permission};
-pub use session::{Api, Session};
+pub use oauth::Permission;
 pub(crate) use provider::GoogleAccounts;
-
+pub use session::{Api, Session};

@@ -4,13 +4,17 @@
 use std::{borrow::Cow, time::Duration};
 
 use futures::future::BoxFuture;
-use oauth2::{AsyncHttpClient, AuthorizationCode, CsrfToken, HttpRequest, HttpResponse, PkceCodeChallenge, PkceCodeVerifier, RedirectUrl, RefreshToken, RequestTokenError, TokenResponse, basic::{BasicErrorResponseType, BasicRequestTokenError}};
+use oauth2::{
+    AsyncHttpClient, AuthorizationCode, CsrfToken, HttpRequest, HttpResponse, PkceCodeChallenge,
+    PkceCodeVerifier, RedirectUrl, RefreshToken, RequestTokenError, TokenResponse,
+    basic::{BasicErrorResponseType, BasicRequestTokenError},
+};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::connectors::{error::AccountError, provider::Consent, transport::Intent};
 use super::client::Google;
+use crate::connectors::{error::AccountError, provider::Consent, transport::Intent};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -11,7 +11,9 @@ use secrecy::SecretString;
 use serde_json::Value;
 use url::Url;
 
-use super::{Google, calendar::GoogleCalendar, gmail::Gmail, oauth::Permission, session::Session};
+use super::{
+    calendar::GoogleCalendar, client::Google, gmail::Gmail, oauth::Permission, session::Session,
+};
 use crate::{
     base::config::GoogleSettings,
     connectors::{

@@ -3,12 +3,13 @@
 //! Calls share one access token and one refresh. A change is sent again only when Google said
 //! that it did not make it, and once a grant is found dead Google is not asked again.
 
+use backon::Retryable;
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use backon::{ExponentialBuilder, Retryable};
+use backon::ExponentialBuilder;
 use reqwest::{Method, StatusCode, header::RETRY_AFTER};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, de::DeserializeOwned};

@@ -20,7 +20,7 @@ use crate::base::config::{self, Config};
 
 pub use error::{CallError, Fault};
 pub use sandbox::Sandbox;
-pub(crate) use sandbox::{CONFINE, Confinement};
+pub(crate) use sandbox::{CONFINE, confinement::Confinement};
 pub use server::{Server, State, Status};
 pub use tool::Output;
 pub(crate) use tool::RemoteTool;

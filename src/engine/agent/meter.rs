@@ -6,8 +6,17 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 use tokio::time::{Instant, timeout_at};
 
-use crate::{base::{Money, PersonId, telemetry}, channels::Download, engine::{budget::{self, Admission, Hold, InFlight, ModelCall, Reached, RunHolds}, run::{JournalPath, Progress, Work}, services::Services}, llm::{ModelError, ModelFailure, Reply, Request, Usage}};
 use super::definitions::Agent;
+use crate::{
+    base::{Money, PersonId, telemetry},
+    channels::Download,
+    engine::{
+        budget::{self, Admission, Hold, InFlight, ModelCall, Reached, RunHolds},
+        run::{JournalPath, Progress, Work},
+        services::Services,
+    },
+    llm::{ModelError, ModelFailure, Reply, Request, Usage},
+};
 
 /// Why an agent gave nothing to use. It reads as the end of a sentence to the person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -188,7 +197,7 @@ async fn record(
     services: &Services,
     hold: &Hold,
     path: &JournalPath,
- Bill { model, usage, cost, error }: Bill<'_>,
+    Bill { model, usage, cost, error }: Bill<'_>,
     took: Duration,
 ) -> anyhow::Result<()> {
     let failed = usage.is_none();

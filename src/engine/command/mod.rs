@@ -9,14 +9,6 @@ pub(crate) mod time_words;
 pub(crate) mod typing;
 pub(crate) mod words;
 
-use async_trait::async_trait;
-
-use crate::engine::{
-    reply::Reply,
-    run::Work,
-    tool::{ActionResult, Scope},
-};
-
 pub use definition::is_command;
 pub(crate) use definition::{About, AnyCommand, Command};
 pub use running::nearest;

@@ -1,10 +1,6 @@
 //! Finds the command that a text names, and runs it.
 
-use super::{
-    definition::is_command,
-    tags::{self, tags},
-    typing::nearest_of,
-};
+use super::{definition::is_command, tags, typing::nearest_of};
 use crate::{
     base::clip,
     engine::{

@@ -3,12 +3,10 @@
 use std::fmt::Display;
 
 use chrono_tz::Tz;
-use serde::Deserialize;
 
 use super::history::Past;
 use crate::{
     base::{MessageKind, Person, clip, without_tokens},
-    engine::tool::{AnyTool, Tool},
     when,
 };
 

@@ -3,13 +3,12 @@
 
 use anyhow::{Context, Result};
 use async_trait::async_trait;
-use sqlx::{Connection, PgPool};
+use sqlx::PgPool;
 
 use super::{
     incoming::Incoming,
     intake::{self, Disposition, Intake, Opening},
-    overtake::{self, overtake},
-    sender,
+    overtake, sender,
     senders::{self, SenderState, Sending},
 };
 use crate::{

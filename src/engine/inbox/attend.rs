@@ -7,9 +7,7 @@ use tokio::time::Instant;
 use tracing::{Instrument, info_span};
 
 use super::{
-    attachments,
-    burst::{self, gather},
-    waiting,
+    attachments, burst, waiting,
     webhook_reply::{self, WebhookReply},
 };
 use crate::{

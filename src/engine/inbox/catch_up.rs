@@ -10,7 +10,7 @@ use super::{
     answered_elsewhere,
     arrivals::{self, Mark},
     incoming::Arrival,
-    receive::{self, receive},
+    receive,
 };
 use crate::{
     channels::{Inbound, MessageLog},

@@ -21,8 +21,6 @@ mod submit;
 mod waiting;
 mod webhook_reply;
 
-use anyhow::Context;
-
 pub use attend::resume;
 pub use incoming::Arrival;
 pub use overtake::overtake;

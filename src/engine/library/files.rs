@@ -5,10 +5,10 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, ensure};
+use anyhow::ensure;
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::base::{config, without_nul};
+use crate::base::config;
 
 const MAX_FILE_BYTES: u64 = 100_000;
 const MAX_NAME_CHARS: usize = 64;

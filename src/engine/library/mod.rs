@@ -2,13 +2,12 @@
 
 mod agent;
 mod files;
-mod primaries;
 pub mod front_matter;
+mod primaries;
 
 use std::sync::Arc;
 
 use anyhow::{Context, ensure};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::base::{Tag, config::Config};
 

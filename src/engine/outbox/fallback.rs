@@ -6,8 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 use super::{
     delivery::{self, Delivery},
     parts::{self, NewPart, PartState},
-    post::{self, post},
-    tag, trace,
+    post, tag, trace,
 };
 use crate::{
     base::{Address, PartId, PersonId},

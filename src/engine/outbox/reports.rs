@@ -5,9 +5,7 @@ use chrono::{DateTime, Utc};
 
 use super::{
     delivery::{self, Delivery},
-    fallback, parts,
-    post::{self, post},
-    trace,
+    fallback, parts, post, trace,
 };
 use crate::{
     base::PartId,

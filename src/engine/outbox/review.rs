@@ -9,7 +9,7 @@ use super::{
     delivery::{self, Delivery},
     fallback,
     parts::PartState,
-    post::{self, post},
+    post,
     reports::take_report,
 };
 use crate::{

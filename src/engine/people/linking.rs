@@ -4,9 +4,7 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
-    addresses, erasure,
-    export::{self, export},
-    held,
+    addresses, erasure, export, held,
     link_codes::{self, LinkCode},
     locked::Locked,
     store,
@@ -18,7 +16,7 @@ use crate::{
         conversation::{NewMessage, threads},
         outbox,
         services::Services,
-        tool::{ActionError, ActionResult, Reversal, Scope},
+        tool::{ActionError, ActionResult, Scope},
     },
 };
 

@@ -12,12 +12,12 @@ pub(crate) mod quiet;
 mod store;
 mod zone_guess;
 
-pub(crate) use addresses::ensure;
 pub(crate) use contacts::Contact;
 pub(crate) use erasure::{erase_after_farewell, hand_back_grants};
-pub(crate) use export::{Table, export};
+pub use export::Table;
+pub(crate) use export::export;
 pub(crate) use linking::{link_outcome, offer_link, unlink};
 pub(crate) use locked::Locked;
-pub use store::{enrol, owner};
-pub(crate) use store::{get, mark_welcomed, owners, set_name, set_quiet, set_whereabouts};
+pub use store::enrol;
+pub(crate) use store::{get, mark_welcomed, owner, owners, set_name, set_quiet, set_whereabouts};
 pub(crate) use zone_guess::{guess, guess_again};

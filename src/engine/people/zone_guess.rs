@@ -1,7 +1,6 @@
 //! Tells a person which time zone is assumed, at most once a day.
 
 use chrono::{DateTime, TimeDelta, Utc};
-use serde::Deserialize;
 
 use super::store;
 use crate::{

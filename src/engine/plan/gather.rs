@@ -1,8 +1,6 @@
 //! Gathers a briefing. Its size is bounded however long the history is, and it shows untrusted text
 //! only as a stub.
 
-use serde::Deserialize;
-
 use super::{
     briefing::{Additions, Briefing, LONGEST_LINE, section},
     situation, summary,

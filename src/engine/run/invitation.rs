@@ -3,7 +3,6 @@
 use super::{path::JournalPath, work::Work};
 use crate::{
     base::Text,
-    connectors::{calendar::Calendar, mail::Mailbox},
     engine::{
         reply::{PartKind, Reply},
         tool::CallStatus,

@@ -11,7 +11,6 @@ use super::{
     call::Call,
     definition::{AnyTool, Proposal},
     outcome::Outcome,
-    reversal::Reversal,
 };
 use crate::{
     base::{Effect, RunKind, Text, Trust, clip},

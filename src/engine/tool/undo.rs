@@ -10,7 +10,7 @@ use super::{
     action::{ActionError, ActionResult},
     call::Call,
     changes::{self, Change, IMPOSSIBLE},
-    definition::{AnyTool, Proposal, Tool},
+    definition::{Proposal, Tool},
     outcome::Outcome,
     reversal::{Reversal, Undone},
 };
@@ -18,7 +18,6 @@ use crate::{
     base::{Effect, RunKind, Text},
     engine::{
         command::{Meaning, Sent, Shortcut, ShortcutAction, Words},
-        people::ensure,
         reply::PartKind,
         run::Work,
     },

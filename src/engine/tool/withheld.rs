@@ -7,13 +7,12 @@ use serde::Deserialize;
 use super::{
     action::{ActionError, ActionResult},
     call::Call,
-    definition::{AnyTool, Tool},
+    definition::Tool,
     outcome::Outcome,
 };
 use crate::{
     base::{Text, Trust, without_tokens},
     engine::{
-        command::{AnyCommand, Shortcut},
         conversation::{STUB_OPENING, history, media},
         run::Work,
     },

@@ -6,7 +6,6 @@ use axum::{
     Json,
     extract::{Path, Query, State},
     http::StatusCode,
-    response::IntoResponse,
 };
 use chrono_tz::Tz;
 use serde::{Deserialize, Deserializer};

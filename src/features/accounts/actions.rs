@@ -16,7 +16,7 @@ use crate::{
         conversation::NewMessage,
         outbox,
         people::Locked,
-        tool::{ActionError, ActionResult, Reversal, Scope, quote},
+        tool::{ActionError, ActionResult, Scope, quote},
     },
 };
 

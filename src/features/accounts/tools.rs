@@ -5,7 +5,7 @@ use crate::{
     base::Trust,
     engine::{
         reply::PartKind,
-        tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Tool},
+        tool::{ActionResult, Call, NoArguments, Outcome, Tool},
     },
 };
 

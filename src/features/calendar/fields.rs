@@ -2,7 +2,7 @@
 
 use crate::{
     connectors::mail::EmailAddress,
-    engine::tool::{self, ActionError, ActionResult, AnyTool, bounded},
+    engine::tool::{self, ActionError, ActionResult, bounded},
 };
 
 pub(super) const LONGEST_TITLE: usize = 200;

@@ -3,7 +3,7 @@
 use serde_json::json;
 use sha2::{Digest, Sha256};
 
-use crate::connectors::calendar::{Calendar, EventKey, Span};
+use crate::connectors::calendar::{EventKey, Span};
 
 pub fn id_at(key: &EventKey, span: &Span) -> String {
     format!("{}-{}", span.local_start().format("%Y%m%d"), digest(key))

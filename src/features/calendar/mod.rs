@@ -22,10 +22,7 @@ use self::{
     undo::EventChange,
 };
 use crate::{
-    engine::{
-        Abilities, Toolset,
-        tool::{AnyTool, UndoHandler},
-    },
+    engine::{Abilities, Toolset, tool::UndoHandler},
     features::Feature,
     http::Site,
 };

@@ -3,7 +3,6 @@
 use chrono::{Days, NaiveDate};
 use chrono_tz::Tz;
 use futures::future::join_all;
-use sha2::Digest;
 
 use super::{ids::id_at, wording};
 use crate::{

@@ -8,7 +8,7 @@ use crate::{
     base::{Effect, RunKind, Text, Trust},
     engine::{
         reply::PartKind,
-        tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool, quote},
+        tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool, quote},
     },
     when,
 };

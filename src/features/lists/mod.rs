@@ -12,11 +12,7 @@ use self::{
     tools::{MarkItems, ShowList},
 };
 use crate::{
-    engine::{
-        Abilities, Toolset,
-        people::Table,
-        tool::{UndoHandler, tools},
-    },
+    engine::{Abilities, Toolset, people::Table, tool::UndoHandler},
     features::{Feature, memory::MEMORY},
     http::Site,
 };

@@ -14,14 +14,14 @@ use crate::{
         conversation::stub,
         reply::PartKind,
         run::Work,
-        tool::{ActionError, ActionResult, AnyTool, Call, Fate, Outcome, Proposal, Tool, quote},
+        tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, quote},
     },
 };
 
 pub struct AddToList;
 
 #[derive(Deserialize, JsonSchema)]
-struct AddArgs {
+pub struct AddArgs {
     /// Such as "groceries". A new name starts a list.
     list: String,
     items: Vec<String>,
@@ -54,7 +54,7 @@ impl Tool for AddToList {
 pub struct ShowList;
 
 #[derive(Deserialize, JsonSchema)]
-struct ShowArgs {
+pub struct ShowArgs {
     /// Leave out for all lists.
     list: Option<String>,
     /// False when only you need it. Otherwise the person is sent it, word for word.
@@ -112,7 +112,7 @@ fn for_person(items: &[Item]) -> Text {
 pub struct MarkItems;
 
 #[derive(Deserialize, JsonSchema)]
-struct MarkArgs {
+pub struct MarkArgs {
     list: Option<String>,
     /// Their texts, as listed.
     items: Vec<String>,

@@ -11,7 +11,7 @@ use self::{
     writing::{DraftMail, SendMail},
 };
 use crate::{
-    engine::{Abilities, Toolset, tool::AnyTool},
+    engine::{Abilities, Toolset},
     features::Feature,
     http::Site,
 };

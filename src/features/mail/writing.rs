@@ -13,9 +13,7 @@ use crate::{
     },
     engine::{
         run::Work,
-        tool::{
-            ActionError, ActionResult, Call, Outcome, Proposal, Reversal, Scope, Tool, given, quote,
-        },
+        tool::{ActionError, ActionResult, Call, Outcome, Proposal, Scope, Tool, given, quote},
     },
     features::accounts::{Opened, mailboxes},
 };

@@ -10,7 +10,7 @@ use crate::{
     db::Conn,
     engine::{
         conversation::threads,
-        tool::{ActionError, ActionResult, Reversal, Scope, bounded, quote},
+        tool::{ActionError, ActionResult, Scope, bounded, quote},
     },
 };
 

@@ -1,7 +1,5 @@
 //! The facts that every prompt shows.
 
-use serde::Deserialize;
-
 use super::{
     store::{self, Matching},
     tools,

@@ -14,7 +14,7 @@ use crate::{
         budget::{self, By, usage},
         conversation::{history, message_line, stub},
         run::Work,
-        tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool, given, quote},
+        tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool, given, quote},
     },
 };
 
@@ -83,7 +83,7 @@ impl Tool for RememberFact {
 pub struct RecallFacts;
 
 #[derive(Deserialize, JsonSchema)]
-struct RecallArgs {
+pub struct RecallArgs {
     /// Key words. Leave out for the newest facts.
     query: Option<String>,
 }
@@ -114,7 +114,7 @@ impl Tool for RecallFacts {
 pub struct ForgetFact;
 
 #[derive(Deserialize, JsonSchema)]
-struct ForgetArgs {
+pub struct ForgetArgs {
     id: Option<i64>,
     /// Instead of an id: words that the fact holds.
     fact: Option<String>,

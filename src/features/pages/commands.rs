@@ -1,10 +1,8 @@
 //! `/edit` and `/pages` text the links to pages, and revoke them.
 
-use serde::{Deserialize, de::value::Error};
-
 use super::{
     actions, links,
-    store::{self, Listed, is_live},
+    store::{self, ANSWER, Listed, is_live},
 };
 use crate::{
     base::Text,

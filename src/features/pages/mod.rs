@@ -17,7 +17,6 @@ mod tools;
 use self::{
     actions::PageBefore,
     commands::{Edit, Pages},
-    routes::routes,
     specialist::UI,
     tools::{GenerateUi, OpenLivePage, ReadPageState},
 };

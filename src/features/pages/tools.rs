@@ -15,7 +15,7 @@ use crate::{
     db::Conn,
     engine::{
         reply::PartKind,
-        tool::{ActionError, ActionResult, AnyTool, Call, Outcome, Proposal, Tool},
+        tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool},
     },
     features::lists::{self, ItemState},
 };
@@ -42,7 +42,7 @@ async fn named(conn: &mut Conn, person: PersonId, page_id: &Value) -> ActionResu
 pub struct GenerateUi;
 
 #[derive(Deserialize, JsonSchema)]
-struct GenerateArgs {
+pub struct GenerateArgs {
     title: String,
     /// What goes inside <body>.
     html: String,
@@ -102,7 +102,7 @@ impl Tool for GenerateUi {
 pub struct OpenLivePage;
 
 #[derive(Deserialize, JsonSchema)]
-struct OpenArgs {
+pub struct OpenArgs {
     /// reminders, lists, memory or agenda
     kind: String,
 }
@@ -127,7 +127,7 @@ impl Tool for OpenLivePage {
 pub struct ReadPageState;
 
 #[derive(Deserialize, JsonSchema)]
-struct ReadArgs {
+pub struct ReadArgs {
     /// Leave out for the page last used and a list of the others.
     #[serde(default)]
     #[schemars(with = "Option<String>")]

@@ -5,7 +5,6 @@ use axum::{
     http::{StatusCode, header::CONTENT_TYPE},
     response::IntoResponse,
 };
-use serde::Deserialize;
 
 use crate::{
     engine::people::{self, erasure},

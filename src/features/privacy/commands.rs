@@ -9,7 +9,7 @@ use crate::{
         command::{About, Command},
         reply::Reply,
         run::Work,
-        tool::{self, ActionResult, Proposal, Scope, Tool, tools},
+        tool::{self, ActionResult, Proposal, Scope, Tool},
     },
 };
 

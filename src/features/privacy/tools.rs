@@ -2,14 +2,13 @@
 //! the person's approval runs them.
 
 use chrono::TimeDelta;
-use serde::Deserialize;
 
 use super::store;
 use crate::{
     base::{Effect, Text, fresh_token},
     engine::{
         Job, jobs,
-        tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Proposal, Tool},
+        tool::{ActionResult, Call, NoArguments, Outcome, Proposal, Tool},
     },
 };
 

@@ -1,7 +1,5 @@
 //! Tells a model which reminders were last listed, so that it can follow "delete 2".
 
-use serde::Deserialize;
-
 use super::{store, tools};
 use crate::{
     base::{Text, clip},

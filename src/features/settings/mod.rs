@@ -27,8 +27,9 @@ use crate::{
     http::Site,
 };
 
-pub use name::set_name;
-pub use zones::set;
+pub(crate) use name::set_name;
+pub use shortcuts::PlaceShortcut;
+pub(crate) use zones::set;
 
 pub fn feature() -> Feature {
     Feature {

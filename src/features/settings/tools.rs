@@ -8,16 +8,14 @@ use serde::Deserialize;
 use super::{name, quiet, zones};
 use crate::{
     base::{Effect, Text},
-    engine::tool::{
-        ActionError, ActionResult, AnyTool, Call, Fate, Outcome, Proposal, Tool, given, quote,
-    },
+    engine::tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, given, quote},
     when,
 };
 
 pub struct SetName;
 
 #[derive(Deserialize, JsonSchema)]
-struct NameArgs {
+pub struct NameArgs {
     name: String,
 }
 
@@ -86,7 +84,7 @@ impl Tool for SetZone {
 pub struct SetQuietHours;
 
 #[derive(Deserialize, JsonSchema)]
-struct QuietArgs {
+pub struct QuietArgs {
     /// Such as "10pm to 7am", or "off".
     hours: String,
 }

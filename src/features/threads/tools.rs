@@ -5,7 +5,7 @@ use crate::{
     engine::{
         conversation::threads,
         run::runs,
-        tool::{ActionResult, AnyTool, Call, NoArguments, Outcome, Tool},
+        tool::{ActionResult, Call, NoArguments, Outcome, Tool},
     },
 };
 

@@ -8,7 +8,7 @@ use axum::{
     routing::{any, get},
 };
 
-use super::{API_ROOT, console, endpoint::endpoints, gate::Gate, openapi, problem, unknown};
+use super::{API_ROOT, console, gate::Gate, openapi, problem, unknown};
 use crate::http::{Shared, page::PRIVATE_HEADERS, site::Site};
 
 pub fn routes(gate: &Gate, site: &Site) -> Router<Shared> {

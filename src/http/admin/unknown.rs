@@ -5,7 +5,6 @@ use std::sync::{Arc, OnceLock};
 
 use axum::{
     extract::{Request, State},
-    handler::Handler,
     http::StatusCode,
     middleware::Next,
     response::{IntoResponse, Response},
@@ -15,7 +14,7 @@ use utoipa::openapi::{
     RefOr,
     path::{Parameter, ParameterIn},
 };
-use utoipa_axum::{PathItemExt, router::UtoipaMethodRouter};
+use utoipa_axum::router::UtoipaMethodRouter;
 
 use super::problem::Problem;
 use crate::{base::clip, http::Shared};

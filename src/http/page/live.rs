@@ -3,7 +3,6 @@
 
 use askama::Template;
 use async_trait::async_trait;
-use serde::Deserialize;
 
 use super::{
     document::Document,

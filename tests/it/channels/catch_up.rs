@@ -107,7 +107,9 @@ async fn texts_that_were_refused_expired_or_erased_do_not_come_back() {
 
     sqlx::query("delete from messages where body = 'expired'").execute(world.pool()).await.unwrap();
     let first = PersonId(world.count("select min(id) from people").await);
-    erasure::erase(&mut world.pool().acquire().await.unwrap(), first).await.unwrap();
+    let (mut tx, _) = world.services().lock(first).await.unwrap();
+    erasure::erase(&mut tx, world.services(), first).await.unwrap();
+    tx.commit().await.unwrap();
     world.settings.insert("ALLOWED_SENDERS".into(), "*".into());
     world.restart().await;
     world.twilio.receive(ANN, "missed");

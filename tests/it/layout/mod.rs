@@ -1,5 +1,6 @@
 //! The source keeps to the layout that the architecture describes.
 
+use textaide::{app::features, engine};
 mod imports;
 
 use std::{
@@ -87,8 +88,8 @@ fn no_features_use_each_other_in_a_circle() {
 
 #[test]
 fn the_engine_has_no_sql_for_a_table_that_a_feature_declares() {
-    let engine = textaide::engine::built_in().tables;
-    let mut tables = textaide::app::features::all_features().abilities.tables;
+    let engine = engine::built_in().tables;
+    let mut tables = features::all_features().abilities.tables;
     tables.retain(|table| engine.iter().all(|it| it.name != table.name));
     assert!(!tables.is_empty());
 

@@ -2,13 +2,9 @@
 //! theirs on record.
 
 use textaide::{
-    base::{
-        PersonId,
-        config::{Config, Keys},
-    },
+    base::config::{Config, Keys},
     connectors::{
-        self, Account, Keyring, Servers, accounts,
-        google::{Grant, Permission},
+        self, Credentials, Keyring, Purpose, Servers, Vault, accounts, google::Permission,
     },
     engine::people,
 };
@@ -33,10 +29,15 @@ impl World {
 
     /// Mail and calendar, with everything granted.
     pub async fn connect_google(&self, phone: &str, google: &FakeGoogle, address: &str) {
-        let refresh_token = google.grant(address, &Permission::ALL).into();
-        let grant = Grant { refresh_token, scopes: Permission::ALL.into() };
-        self.connect(phone, |keyring, person| keyring.google_account(person, address, &grant))
-            .await;
+        let secret = google.grant(address, &Permission::ALL).into();
+        let credentials = Credentials {
+            kind: "google",
+            address: address.into(),
+            secret,
+            servers: serde_json::Value::Null,
+            serves: vec![Purpose::ReadMail, Purpose::SendMail, Purpose::Calendar],
+        };
+        self.connect(phone, credentials).await;
     }
 
     pub async fn connect_imap(&self, phone: &str, servers: &MailServers) {
@@ -54,23 +55,20 @@ impl World {
     }
 
     async fn connect_password(&self, phone: &str, address: &str, servers: &Servers, secret: &str) {
-        self.connect(phone, |keyring, person| {
-            keyring.password_account(person, address, servers, &secret.into())
-        })
-        .await;
+        self.connect(phone, servers.credentials(address, secret.into())).await;
     }
 
-    async fn connect(&self, phone: &str, account: impl FnOnce(&Keyring, PersonId) -> Account) {
+    async fn connect(&self, phone: &str, credentials: Credentials) {
         let config = Config::from_pairs(self.settings.clone()).unwrap();
-        let keyring = Keyring::new(&config, &Keys::load(&config).unwrap()).unwrap();
+        let keyring =
+            Keyring::new(Vault::new(&Keys::load(&config).unwrap().secret_key), Vec::new());
         let (phone, now) = (phone.parse().unwrap(), self.clock.now());
-        let conn = &mut *self.pool().acquire().await.unwrap();
-        let person = match people::owner(conn, &phone).await.unwrap() {
-            Some(person) => person,
-            None => {
-                people::enrol(conn, &phone, config.default_timezone.unwrap(), now).await.unwrap()
-            }
-        };
-        accounts::save(conn, &account(&keyring, person), now).await.unwrap();
+        let mut tx = self.pool().begin().await.unwrap();
+        let person =
+            people::enrol(&mut tx, &phone, config.default_timezone.unwrap_or_default(), now)
+                .await
+                .unwrap();
+        accounts::save(&mut tx, &keyring.seal(person, credentials), now).await.unwrap();
+        tx.commit().await.unwrap();
     }
 }

@@ -11,6 +11,7 @@ use tempfile::TempDir;
 use textaide::{
     app::Service,
     base::{Clock, config::Config},
+    engine::services,
 };
 
 use super::{
@@ -107,6 +108,10 @@ impl World {
         let mut config = Config::from_pairs(self.settings.clone()).unwrap();
         config.executable = env!("CARGO_BIN_EXE_textaide").into();
         self.service = Some(Box::pin(Service::start(config, self.clock.clone())).await.unwrap());
+    }
+
+    pub fn services(&self) -> &services::Services {
+        self.service.as_ref().expect("a started service").services()
     }
 
     /// Starts a copy of the service as a process of its own.

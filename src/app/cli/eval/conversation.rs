@@ -3,12 +3,7 @@
 use anyhow::Result;
 use serde::Deserialize;
 
-use super::{
-    calendar::SampleCalendar,
-    mailbox::SampleMailbox,
-    samples::{ADDRESS, SampleEvent, SampleMail, Samples, Usual},
-};
-use crate::connectors::{AccountProvider, calendar::Calendar, mail::Mailbox};
+use super::samples::{SampleEvent, SampleMail};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -65,16 +60,4 @@ impl Thing {
     pub fn about(text: String) -> Self {
         Self { about: text, ..Self::default() }
     }
-}
-
-pub fn samples_for(conversation: &Conversation) -> Result<Samples> {
-    let usual: Usual = serde_norway::from_str(include_str!("samples.yaml"))?;
-    let mail = usual.mail.iter().chain(&conversation.mail).zip(101..);
-    let mail = mail.map(|(mail, id)| mail.received(id)).collect::<Result<_>>()?;
-    let events = usual.events.iter().chain(&conversation.events);
-    let events: Vec<_> = events.map(SampleEvent::new_event).collect::<Result<_>>()?;
-    Ok(Samples {
-        mailbox: SampleMailbox::new(mail),
-        calendar: SampleCalendar::new(ADDRESS, &events)?,
-    })
 }

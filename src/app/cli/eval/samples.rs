@@ -121,3 +121,15 @@ impl AccountProvider for SampleAccounts {
         Ok(Box::new(self.0.lock().clone().ok_or(AccountError::NotFound)?.calendar))
     }
 }
+
+pub fn usual_and(mail: &[SampleMail], events: &[SampleEvent]) -> Result<Samples> {
+    let usual: Usual = serde_norway::from_str(include_str!("samples.yaml"))?;
+    let mail = usual.mail.iter().chain(mail).zip(101..);
+    let mail = mail.map(|(mail, id)| mail.received(id)).collect::<Result<_>>()?;
+    let events = usual.events.iter().chain(events);
+    let events: Vec<_> = events.map(SampleEvent::new_event).collect::<Result<_>>()?;
+    Ok(Samples {
+        mailbox: SampleMailbox::new(mail),
+        calendar: SampleCalendar::new(ADDRESS, &events)?,
+    })
+}

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use tempfile::TempDir;
 
 use super::{
-    conversation::{self, Conversation},
+    conversation::Conversation,
     grading::{Ending, State},
     samples::{self, SampleAccounts},
 };
@@ -71,7 +71,7 @@ impl Stage {
     /// Holds the conversation as a new person.
     pub async fn play(&self, number: usize, conversation: &Conversation) -> Result<Ending> {
         let services = self.service.services();
-        let samples = conversation::samples_for(conversation)?;
+        let samples = samples::usual_and(&conversation.mail, &conversation.events)?;
         *self.samples.0.lock() = Some(samples.clone());
         let address = Address::new(Channel::Local, &format!("eval{number}"))?;
         let person = self.enrol(&address).await?;

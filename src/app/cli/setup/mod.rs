@@ -8,7 +8,7 @@ mod number;
 
 use std::io::{self, IsTerminal};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use self::{draft::Draft, flags::SettingFlags, number::point};
 

@@ -1,7 +1,5 @@
 //! Points a Twilio number's webhook at this service.
 
-use std::io::IsTerminal;
-
 use anyhow::{Context, Result, ensure};
 
 use crate::{

@@ -8,3 +8,5 @@ pub mod ending;
 pub mod expand;
 pub mod stamp;
 mod zones;
+
+pub use stamp::{Form, Stamp};

@@ -2,7 +2,7 @@
 //! subcommand of our own binary, which restricts itself and then becomes the server. Where the
 //! system cannot restrict it, it is not started.
 
-mod confinement;
+pub mod confinement;
 #[cfg(target_os = "linux")]
 mod linux;
 
@@ -17,13 +17,12 @@ use std::{
 use anyhow::Context;
 use tokio::process::Command;
 
+use self::confinement::Confinement;
 use super::{error::Fault, settings::Program};
 use crate::base::config::{Config, create_data_dir, env_file};
 
 #[cfg(target_os = "linux")]
 use linux as system;
-
-pub use confinement::Confinement;
 
 /// The subcommand that takes [`Confinement`].
 pub const CONFINE: &str = "confine";
@@ -188,7 +187,7 @@ mod system {
         false
     }
 
-    pub fn restrict(_: &super::Confinement) -> anyhow::Result<()> {
+    pub fn restrict(_: &Confinement) -> anyhow::Result<()> {
         anyhow::bail!("this needs Linux")
     }
 }

@@ -16,7 +16,6 @@ use axum::{
     response::Response,
     routing::get,
 };
-use serde::Deserialize;
 
 use self::{
     form::Entry,

@@ -1,6 +1,6 @@
 //! A request that came with an open link, and the one way in which it can use the link up.
 
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 
 use super::view::{self, Problem};
 use crate::{

@@ -8,7 +8,6 @@ mod store;
 use async_trait::async_trait;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
-use sqlx::Connection;
 use tokio::time::sleep;
 
 use self::{

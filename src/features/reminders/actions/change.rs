@@ -1,6 +1,5 @@
 //! Changes to a reminder that is already set, and the way back from them.
 
-use serde::Deserialize;
 use sqlx::types::Json;
 
 use super::{
@@ -10,7 +9,7 @@ use super::{
 };
 use crate::{
     base::{Text, without_nul},
-    engine::tool::{ActionError, ActionResult, Reversal, Scope},
+    engine::tool::{ActionError, ActionResult, Scope},
     features::reminders::{
         store::{self, Reminder, ReminderId, ReminderState},
         wording::{line, naming, noun},

@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     base::{Address, PersonId, Text, without_nul},
-    engine::tool::{ActionResult, Reversal, Scope},
+    engine::tool::{ActionResult, Scope},
     features::reminders::{
         store::{Reminder, ReminderId, ReminderKind},
         wording::as_new,

@@ -1,13 +1,13 @@
 //! What every action needs to find a reminder and work out its next time.
 
-use chrono::{DateTime, SubsecRound, Utc};
+use chrono::{DateTime, Utc};
 
 use crate::{
     base::{Person, PersonId},
     db::Conn,
     engine::{
         people::quiet,
-        tool::{ActionError, ActionResult, Reversal, Scope},
+        tool::{ActionError, ActionResult, Scope},
     },
     features::reminders::store::{self, Reminder, ReminderId, ReminderState},
 };

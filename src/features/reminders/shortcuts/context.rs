@@ -5,11 +5,7 @@ use chrono::TimeDelta;
 use crate::{
     base::MessageKind,
     db::Conn,
-    engine::{
-        conversation::focus,
-        run::Work,
-        tool::{Reversal, changes},
-    },
+    engine::{conversation::focus, run::Work, tool::changes},
     features::reminders::{
         actions::RemindersBefore,
         store::{self, Reminder, ReminderId, ReminderState},

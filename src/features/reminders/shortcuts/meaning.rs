@@ -3,7 +3,7 @@
 use async_trait::async_trait;
 use serde_json::json;
 
-use super::{context::Context, list};
+use super::context::Context;
 use crate::{
     engine::{
         command::{Meaning, Shortcut, ShortcutAction},

@@ -3,8 +3,13 @@
 //!
 //! The subject is checked for anything that could be a second time, a condition or a second request.
 
-use crate::{engine::command::{Sent, Words, asks_for_more, is_hour, mentions_time, opens_time, starts_time_word}, when};
 use super::meaning::ReminderShortcut;
+use crate::{
+    engine::command::{
+        Sent, Words, asks_for_more, is_hour, mentions_time, opens_time, starts_time_word,
+    },
+    when,
+};
 
 const LINKS: &str = "to|about|of|that|re|-";
 /// A subject that starts with one of these needs no "to".

@@ -10,7 +10,7 @@ use crate::{
     engine::{
         conversation::{focus, stub},
         reply::PartKind,
-        tool::{ActionResult, Call, Outcome, Reversal, Tool, changes},
+        tool::{ActionResult, Call, Outcome, Tool, changes},
     },
     features::reminders::{
         actions::RemindersBefore,

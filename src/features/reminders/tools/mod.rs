@@ -8,8 +8,6 @@ mod list;
 mod outcome;
 mod reach;
 
-use crate::engine::tool::AnyTool;
-
 pub use change::{Delete, Update};
 pub use create::Create;
 pub use follow_up::{Finish, Snooze};

@@ -2,7 +2,7 @@
 
 use crate::{
     base::{Text, clip},
-    engine::tool::{ActionError, ActionResult, AnyTool, Fate, Mention, Outcome, Scope},
+    engine::tool::{ActionError, ActionResult, Fate, Mention, Outcome, Scope},
     features::reminders::{
         store::{self, ReminderId},
         wording,

@@ -9,7 +9,7 @@ use axum::{
     http::{HeaderMap, Method, StatusCode, Uri},
     response::{IntoResponse, Response},
 };
-use textaide::connectors::HostGuard;
+use textaide::base::HostGuard;
 use tokio::net::TcpListener;
 use url::Url;
 

@@ -1,0 +1,17 @@
+//! Running Textaide: settings, the command line, budgets, telemetry and people's data.
+
+mod backup;
+mod budgets;
+mod chat;
+mod doctor;
+mod env_file;
+mod eval;
+mod keys;
+mod private_postgres;
+mod retention;
+mod run_script;
+mod settings;
+mod setup;
+pub mod shell;
+mod telemetry;
+mod upgrade;

@@ -1,0 +1,3 @@
+//! Batches of requests to the database.
+
+mod batches;

@@ -1,0 +1,4 @@
+//! Connecting accounts.
+
+mod google;
+mod password;

@@ -1,0 +1,3 @@
+//! Watches on mail.
+
+mod watching;

@@ -1,0 +1,3 @@
+//! Briefings and other fixed workflows.
+
+mod workflows;

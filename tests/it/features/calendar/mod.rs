@@ -1,0 +1,17 @@
+//! Calendars: reading iCalendar, both back ends, the agent and the workflows.
+
+pub mod accounts;
+mod agent;
+mod availability;
+mod backends;
+mod caldav;
+mod crashes;
+pub mod desk;
+pub mod fixtures;
+pub mod google;
+mod hosted;
+mod neighbours;
+mod new_repeat;
+mod occurrences;
+mod other_apps;
+mod wording;

@@ -1,0 +1,4 @@
+//! Contacts, and what they may send each other.
+
+mod naming;
+mod paying;

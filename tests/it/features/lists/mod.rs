@@ -1,0 +1,4 @@
+//! Named lists.
+
+mod by_text;
+mod page;

@@ -1,0 +1,19 @@
+//! Connecting accounts, and reading, sending and watching mail.
+
+mod agent_reading;
+mod agent_sending;
+mod costs;
+mod folders;
+mod follow_up;
+mod google_session;
+mod hosts;
+mod invitations;
+pub mod provider;
+pub mod reading;
+mod reminding;
+mod resuming;
+mod search_work;
+mod searching;
+mod secrets;
+mod sending;
+pub mod steps;

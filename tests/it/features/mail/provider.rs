@@ -1,0 +1,129 @@
+//! One account's mail at either kind of provider, so that a test can hold both to one promise.
+
+use chrono::{DateTime, Utc};
+use textaide::connectors::{google::Gmail, mail::Mailbox};
+
+use crate::support::{
+    ANN, World,
+    accounts::PRIVATE_HOSTS,
+    google::FakeGoogle,
+    mail_servers::{ADDRESS, ARCHIVE, DRAFTS, INBOX, MailServers, SENT},
+};
+
+pub enum Provider {
+    Google(FakeGoogle),
+    Imap(Box<MailServers>),
+}
+
+#[derive(Clone, Copy)]
+pub enum Shelf {
+    Unread,
+    Read,
+    Archived,
+    Sent,
+}
+
+/// Makes `name::on_gmail` and `name::on_imap` from `async fn name(Provider)`.
+macro_rules! on_both {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use $crate::features::mail::provider::Provider;
+
+            #[tokio::test]
+            async fn on_gmail() {
+                super::$test(Provider::google().await).await;
+            }
+
+            #[tokio::test]
+            async fn on_imap() {
+                super::$test(Provider::imap().await).await;
+            }
+        }
+    )*};
+}
+pub(crate) use on_both;
+
+pub fn at(instant: &str) -> DateTime<Utc> {
+    instant.parse().unwrap()
+}
+
+pub fn mail(from: &str, subject: &str, body: &str) -> String {
+    let id = uuid::Uuid::new_v4().simple();
+    format!(
+        "From: {from}\r\nTo: {ADDRESS}\r\nSubject: {subject}\r\nMessage-ID: <{id}@example.org>\r\n\
+         Content-Type: text/plain; charset=utf-8\r\n\r\n{body}\r\n"
+    )
+}
+
+impl Provider {
+    pub async fn google() -> Self {
+        Self::Google(FakeGoogle::start().await)
+    }
+
+    pub async fn imap() -> Self {
+        Self::Imap(Box::new(MailServers::start().await))
+    }
+
+    pub fn mailbox(&self) -> Box<dyn Mailbox> {
+        match self {
+            Self::Google(google) => Box::new(Gmail::new(google.session(ADDRESS))),
+            Self::Imap(servers) => Box::new(servers.mailbox()),
+        }
+    }
+
+    /// A world with no service yet, in which Ann has connected this account.
+    pub async fn unstarted_world(&self) -> World {
+        let mut world = World::unstarted(&[PRIVATE_HOSTS]).await;
+        match self {
+            Self::Google(google) => {
+                world.settings.extend(google.env().map(|(name, value)| (name.to_owned(), value)));
+                world.connect_google(ANN, google, ADDRESS).await;
+            }
+            Self::Imap(servers) => world.connect_imap(ANN, servers).await,
+        }
+        world
+    }
+
+    /// The same, running at the usual time.
+    pub async fn world(&self) -> World {
+        let mut world = self.unstarted_world().await;
+        world.set_time(at("2027-03-08T15:00:00Z"));
+        world.restart().await;
+        world
+    }
+
+    pub fn file(&self, shelf: Shelf, received: DateTime<Utc>, raw: &str) {
+        let (labels, folder, flags): (&[&str], _, _) = match shelf {
+            Shelf::Unread => (&["INBOX", "UNREAD"], INBOX, ""),
+            Shelf::Read => (&["INBOX"], INBOX, "S"),
+            Shelf::Archived => (&[], ARCHIVE, "S"),
+            Shelf::Sent => (&["SENT"], SENT, "S"),
+        };
+        match self {
+            Self::Google(google) => {
+                drop(google.file_mail(ADDRESS, raw.as_bytes(), received, labels))
+            }
+            Self::Imap(servers) => servers.file(folder, raw.as_bytes(), received, flags),
+        }
+    }
+
+    /// The mail that has gone out to others.
+    pub fn sent(&self) -> Vec<String> {
+        match self {
+            Self::Google(google) => labelled(google, "SENT"),
+            Self::Imap(servers) => servers.submitted().into_iter().map(|mail| mail.raw).collect(),
+        }
+    }
+
+    pub fn drafts(&self) -> Vec<String> {
+        match self {
+            Self::Google(google) => labelled(google, "DRAFT"),
+            Self::Imap(servers) => servers.filed(DRAFTS).into_iter().map(|(raw, _)| raw).collect(),
+        }
+    }
+}
+
+fn labelled(google: &FakeGoogle, label: &str) -> Vec<String> {
+    let mails = google.mails(ADDRESS).into_iter().filter(|mail| mail.has(label));
+    mails.map(|mail| String::from_utf8(mail.raw).unwrap()).collect()
+}

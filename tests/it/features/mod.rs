@@ -1,0 +1,15 @@
+//! A folder for each feature.
+
+pub mod accounts;
+pub mod alerts;
+pub mod briefings;
+pub mod calendar;
+pub mod contacts;
+pub mod lists;
+pub mod mail;
+pub mod memory;
+pub mod pages;
+pub mod privacy;
+pub mod reminders;
+pub mod skills;
+pub mod threads;

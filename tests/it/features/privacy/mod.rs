@@ -1,0 +1,3 @@
+//! Export and erasure.
+
+mod personal_data;

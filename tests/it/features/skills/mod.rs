@@ -1,0 +1,4 @@
+//! Skills and their files.
+
+mod files;
+mod using;
