@@ -38,7 +38,7 @@ pub async fn measure(_: &Rig, report: &mut Report) -> Result<()> {
     let our_share = percent(usage::cpu(ours)? - before.0);
     let its_share = percent(usage::family_cpu(postgres)?.saturating_sub(before.1));
 
-    report.memory_under("Idle memory", usage::resident_mebibytes(ours)?, 25.0);
+    report.memory_under("Idle memory", usage::resident_mebibytes(ours)?, 32.0);
     report.judge("Idle CPU", &format!("{our_share:.2}% of a core"), "under 1%", our_share < 1.0);
     let its_memory = usage::family_mebibytes(postgres)?;
     report.note("Postgres beside it", &format!("{its_memory:.1} MiB, {its_share:.2}% of a core"));

@@ -2,7 +2,6 @@
 //! Twilio and the model, all on loopback. `scripts/bench` runs them; `scripts/bench idle` runs one.
 
 mod admin;
-mod baseline;
 mod fakes;
 mod growth;
 mod idle;

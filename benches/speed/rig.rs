@@ -87,7 +87,10 @@ impl Rig {
         let address = TcpListener::bind("127.0.0.1:0")?.local_addr()?;
         let log = self.file("service.log");
         let started = Instant::now();
-        let process = Command::new(env!("CARGO_BIN_EXE_textaide"))
+        // Another build can be named, to compare two on the same machine.
+        let binary =
+            std::env::var_os("BENCH_BINARY").unwrap_or(env!("CARGO_BIN_EXE_textaide").into());
+        let process = Command::new(binary)
             .arg("serve")
             .current_dir(self.directory.path())
             .env_clear()

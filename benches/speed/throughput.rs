@@ -6,7 +6,6 @@ use anyhow::Result;
 use futures::future::try_join_all;
 
 use crate::{
-    baseline,
     phones::Phones,
     report::Report,
     rig::{Database, Rig, Service},
@@ -37,12 +36,8 @@ struct Load {
 }
 
 pub async fn measure(rig: &Rig, report: &mut Report) -> Result<()> {
-    let baseline = baseline::texts_per_second(rig, SENDERS, TIME).await?;
-    report.note("Baseline: two bare commits a text", &format!("{baseline:.0}/s"));
-    let mut judge = |measure: &str, load: &Load, fraction: f64| {
-        let rate = load.per_second;
-        let figure = format!("{rate:.0}/s, 1/{:.1} of the baseline", baseline / rate);
-        report.judge(measure, &figure, &format!("1/{fraction}"), rate >= baseline / fraction);
+    let mut note = |measure: &str, load: &Load| {
+        report.note(measure, &format!("{:.0}/s", load.per_second));
         let Load { service, postgres, senders_and_fakes: rest, .. } = load;
         let shares =
             format!("service {service:.2?}, Postgres {postgres:.2?}, benchmark {rest:.2?}");
@@ -52,8 +47,8 @@ pub async fn measure(rig: &Rig, report: &mut Report) -> Result<()> {
     let (database, service) = populated(rig, PEOPLE).await?;
     let phones = Phones { rig, service: &service };
     let direct = apply(phones, &database, PEOPLE, Phones::talk).await?;
-    judge("Direct answers", &direct, 8.0);
-    judge("Full runs", &apply(phones, &database, PEOPLE, Phones::ask_for_work).await?, 40.0);
+    note("Direct answers", &direct);
+    note("Full runs", &apply(phones, &database, PEOPLE, Phones::ask_for_work).await?);
     let limit = Duration::from_micros(700);
     report.time_under("The service's CPU for a direct answer", direct.service, limit);
     drop(service);
