@@ -20,6 +20,9 @@ where state = 'open' and job_id in (select msg_id from pgmq.q_jobs where last_re
 alter table outbox add postponements integer not null default 0;
 update outbox set postponements = coalesce((headers -> 'x-counted-from')::integer, 0)
 from pgmq.q_jobs where (message ->> 'part')::bigint = outbox.id;
+-- Any other job's attempts are now the number of times that it was read.
+update pgmq.q_jobs set read_ct = read_ct - (headers -> 'x-counted-from')::integer
+where headers ? 'x-counted-from' and not message ? 'part';
 
 -- Until when a command that has asked a question takes the thread's texts as its answers.
 alter table threads add dialogue_until timestamptz;

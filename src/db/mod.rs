@@ -7,7 +7,7 @@ pub(crate) mod batch;
 pub mod cluster;
 mod codec;
 mod database;
-pub(crate) mod queue;
+pub mod queue;
 
 pub(crate) use batch::{Batched, Batches, IfLocked, by_place};
 pub use database::open;

@@ -38,6 +38,7 @@ pub fn built_in() -> Abilities {
             Table::of_person("approvals").withholding(&["code"]).only_talk(),
             Table::of_person("model_calls").only_talk(),
             Table::of_person("usage").only_talk(),
+            Table::of_person("audit").withholding(&["client"]).only_talk(),
         ],
         duties: vec![
             ("dispatch", |services| Box::pin(worker::keep_working(services))),

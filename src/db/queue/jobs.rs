@@ -90,19 +90,17 @@ async fn busy_groups(conn: &mut Conn, jobs: &[NewJob]) -> sqlx::Result<Vec<Strin
     .await
 }
 
-/// The jobs whose claims still hold, which they then do until the transaction ends.
-pub async fn fence(conn: &mut Conn, claims: &[Claim]) -> sqlx::Result<Vec<JobId>> {
-    let (jobs, tokens) = columns(claims);
-    sqlx::query_scalar!(
-        r#"select msg_id as "job: JobId" from pgmq.q_jobs
-           where msg_id = any($1) and read_ct = ($2::int[])[array_position($1, msg_id)]
-           for update"#,
+/// The claims that still hold, which they then do until the transaction ends.
+pub async fn fence(conn: &mut Conn, claims: &[Claim]) -> sqlx::Result<Vec<Claim>> {
+    let (jobs, _) = columns(claims);
+    let current = sqlx::query_as!(
+        Claim,
+        "select msg_id as job, read_ct as token from pgmq.q_jobs where msg_id = any($1) for update",
         &jobs,
-        &tokens,
-    )
-    .persistent(false)
-    .fetch_all(conn)
-    .await
+    );
+    let mut current = current.persistent(false).fetch_all(conn).await?;
+    current.retain(|claim| claims.contains(claim));
+    Ok(current)
 }
 
 /// Leases the oldest job of up to `limit` groups.

@@ -40,6 +40,8 @@ impl Leases {
     ) -> sqlx::Result<()> {
         self.claims.lock().remove(&claim);
         drop(self.renewing.lock().await);
+        // This waits for the lock of a failed attempt that is still rolling back.
+        jobs::fence(conn, &[claim]).await?;
         jobs::hide(conn, &[claim], delay).await
     }
 }

@@ -5,6 +5,7 @@ mod dispatcher;
 pub mod jobs;
 mod lease;
 
-pub use dispatcher::Queue;
-pub use jobs::{Claim, NewJob, Queued, Sent, delete, fence, queued, send, take_out_of_turn};
-pub use lease::{Lease, LeaseLost};
+pub(crate) use dispatcher::Queue;
+pub use jobs::NewJob;
+pub(crate) use jobs::{Claim, Queued, Sent, delete, fence, queued, send, take_out_of_turn};
+pub(crate) use lease::{Lease, LeaseLost};

@@ -10,7 +10,7 @@ use super::{
     answered_elsewhere,
     arrivals::{self, Mark},
     incoming::Arrival,
-    receive,
+    receive::{self, receive},
 };
 use crate::{
     channels::{Inbound, MessageLog},
@@ -32,7 +32,7 @@ const HEAD_START: Duration = Duration::from_secs(5);
 const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(30);
 
 /// Accepts what was sent while the service was down. Call it before taking any text, so that no
-/// new one overtakes those. A slow or failing the provider leaves them to [`keep_catching_up`].
+/// new one overtakes those. If the provider is slow, they are left to [`keep_catching_up`].
 pub async fn begin(services: &Arc<Services>) -> sqlx::Result<()> {
     if arrivals::note_restore(&mut *services.conn().await?, services.clock.now()).await? {
         tracing::warn!("the database was restored, so texts since its backup are not acted on");

@@ -8,12 +8,14 @@ pub async fn of_others(
     person: PersonId,
     paths: &[String],
 ) -> sqlx::Result<Vec<String>> {
+    let (routes, tokens): (Vec<_>, Vec<_>) =
+        paths.iter().filter_map(|it| it.split_once('/')).unzip();
     sqlx::query_scalar!(
-        r#"select path as "path!" from unnest($2::text[]) as path, split_part(path, '/', 2) as given
-           where exists(select from private_links
-                        where route = split_part(path, '/', 1) and token = given and person_id <> $1)"#,
+        r#"select route || '/' || token as "path!" from private_links
+           where token = any($3) and route = any($2) and person_id <> $1"#,
         person.0,
-        paths,
+        &routes as _,
+        &tokens as _
     )
     .fetch_all(conn)
     .await

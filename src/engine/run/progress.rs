@@ -96,7 +96,7 @@ impl Batched for RunProgress {
         let claims: Vec<_> = batch.iter().filter(|it| is_locked(it)).map(|it| it.1).collect();
         let fenced = queue::fence(&mut tx, &claims).await?;
         let holds: Vec<_> =
-            batch.iter().map(|it| is_locked(it) && fenced.contains(&it.1.job)).collect();
+            batch.iter().map(|it| is_locked(it) && fenced.contains(&it.1)).collect();
         let held: Vec<_> = batch.iter().zip(&holds).filter(|it| *it.1).map(|it| *it.0).collect();
         let parts = Self::write(&mut tx, &held).await?;
         tx.commit().await?;

@@ -40,11 +40,13 @@ impl Tool for ReadStored {
     type Args = ReadArgs;
 
     async fn perform(&self, call: &mut Call<'_>, args: ReadArgs) -> ActionResult<Outcome> {
-        let mut kinds = call.work.services.abilities().withheld.iter();
-        let found = match kinds.find(|(kind, _)| args.kind.eq_ignore_ascii_case(kind)) {
-            Some((_, read)) => read(call.work, args.id).await?,
-            None => None,
+        let kinds = &call.work.services.abilities().withheld;
+        let Some((_, read)) = kinds.iter().find(|(kind, _)| args.kind.eq_ignore_ascii_case(kind))
+        else {
+            let kinds: Vec<_> = kinds.iter().map(|(kind, _)| *kind).collect();
+            return Err(ActionError::refused(format!("The kinds are: {}.", kinds.join(", "))));
         };
+        let found = read(call.work, args.id).await?;
         let text = found.ok_or_else(|| ActionError::refused("No such entry."))?;
         Ok(Outcome::read(without_tokens(&text.body), Trust::stored(text.untrusted)))
     }

@@ -14,10 +14,7 @@ use crate::{
 pub fn feature() -> Feature {
     Feature {
         abilities: Abilities {
-            tables: vec![
-                Table::of_person("audit").withholding(&["client"]).only_talk(),
-                Table::of_person("idempotency_keys").withholding(&["digest"]).only_talk(),
-            ],
+            tables: vec![Table::of_person("idempotency_keys").withholding(&["digest"]).only_talk()],
             chores: vec![("idempotency keys", |services| Box::pin(idempotency::prune(services)))],
             ..Abilities::default()
         },

@@ -1,5 +1,6 @@
 //! Requests that lacked an account, and what is left to do of each.
 
+use crate::engine::tool::CallStatus;
 use chrono::{DateTime, Utc};
 
 use crate::{
@@ -65,7 +66,8 @@ pub async fn left_to_do(conn: &mut Conn, run: &Run) -> sqlx::Result<Option<Strin
     let mut effects = entries::of_run(conn, run.id).await?;
     effects.retain(|entry| {
         let is_call = entry.tool.is_some();
-        let has_acted = || journal::read::<Record>(entry).map_or(true, |it| it.has_acted());
+        let is_effect = |it: Record| matches!(it.status, CallStatus::Changed | CallStatus::Asked);
+        let has_acted = || journal::read(entry).map_or(true, is_effect);
         entry.path.intent_of().is_some() || (is_call && has_acted())
     });
     if effects.is_empty() {

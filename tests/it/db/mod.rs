@@ -1,3 +1,4 @@
 //! Batches of requests to the database.
 
 mod batches;
+mod queue;
