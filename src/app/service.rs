@@ -135,7 +135,6 @@ impl Service {
         self.wrong_key.as_ref()
     }
 
-    /// Where it listens.
     pub fn address(&self) -> SocketAddr {
         self.services.address
     }

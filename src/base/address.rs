@@ -54,8 +54,8 @@ impl Address {
         id.map(|id| Self { channel, id }).ok_or(BadAddress)
     }
 
-    /// An address as someone types it whose own number is `home`. In North America they may leave
-    /// out the country code. Elsewhere, national forms are too varied to guess at.
+    /// Parses an address typed by someone whose own number is `home`. Only in North America may
+    /// they leave out the country code: other national forms vary too much.
     pub fn typed(text: &str, home: Option<&str>) -> Result<Self, BadAddress> {
         let national = || {
             let (prefix, number) = text.split_at(text.find(':').map_or(0, |colon| colon + 1));
@@ -95,7 +95,7 @@ impl Address {
     }
 }
 
-/// A number without what people put in it to make it readable.
+/// Strips spaces and punctuation from a typed number.
 fn bare(typed: &str) -> String {
     let is_decoration = |c: char| {
         c.is_whitespace()

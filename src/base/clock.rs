@@ -10,7 +10,6 @@ use chrono::{DateTime, Utc};
 pub struct Clock(Arc<Mutex<Option<DateTime<Utc>>>>);
 
 impl Clock {
-    /// Follows the system's time.
     pub fn system() -> Self {
         Self::default()
     }

@@ -73,9 +73,8 @@ impl HostGuard {
         Ok(Self { rule, http })
     }
 
-    /// Starts a request. The client itself is never handed out, because it does not resolve, and
-    /// so would not check, a URL whose host is an address. Nor does it follow redirects: the
-    /// caller brings each hop back here.
+    /// Starts a request. The client stays private because its resolver never sees, and so cannot
+    /// check, a host that is an IP address. It follows no redirects: call this for each hop.
     pub fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, HostError> {
         self.rule.check_url(&url)?;
         Ok(self.http.request(method, url))

@@ -1,6 +1,6 @@
-//! Weighs JSON from outside before it is parsed. Parsed, a value of two bytes takes up to 400.
+//! Sizes up outside JSON before parsing, which can turn a 2-byte value into 400 bytes.
 
-/// How many values `json` holds, at most. Broken JSON gets a figure too.
+/// An upper bound on the number of values in `json`, even if it is invalid.
 pub fn count_values(json: &[u8]) -> usize {
     let (mut values, mut in_string, mut escaped) = (1, false, false);
     for &byte in json {

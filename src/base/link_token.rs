@@ -26,7 +26,7 @@ pub fn paths_in(text: &str) -> Vec<String> {
     paths.collect()
 }
 
-/// `text` for a prompt or an export, neither of which has a use for a token or should leak one.
+/// Hides the tokens in `text`, so that a prompt or an export cannot leak one.
 pub fn without_tokens(text: &str) -> Cow<'_, str> {
     let present = ROUTES.into_iter().filter(|route| text.contains(route));
     present.fold(text.into(), |text, route| {

@@ -67,7 +67,7 @@ impl std::iter::Sum for Money {
     }
 }
 
-/// In dollars and cents, or finer where that would show something as nothing.
+/// Dollars and cents, with more digits if the amount would round to zero.
 impl fmt::Display for Money {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.0 {

@@ -60,7 +60,7 @@ pub struct Thread {
     pub safe: bool,
     /// What `/subagents` was last set to.
     pub delegation: Option<bool>,
-    /// Until when a command that has asked a question awaits the answer here.
+    /// Until when a command waits for the answer to its question.
     pub dialogue_until: Option<DateTime<Utc>>,
     /// The ids of the numbered list that was last shown, in its order.
     pub last_list: Vec<i64>,

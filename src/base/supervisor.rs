@@ -8,7 +8,7 @@ use futures::FutureExt;
 use tokio::time::{sleep, timeout};
 
 const RESTART_AFTER: Duration = Duration::from_secs(1);
-/// A loop that has run for this long is taken to work.
+/// A loop that has run this long counts as healthy.
 const STEADY_AFTER: Duration = Duration::from_secs(5);
 const FAILING_AT: u32 = 3;
 
@@ -48,7 +48,7 @@ impl Supervisor {
         }
     }
 
-    /// Those that panic as soon as they are started.
+    /// The duties that panic as soon as they start.
     pub fn failing(&self) -> Vec<&'static str> {
         self.names().iter().copied().collect()
     }

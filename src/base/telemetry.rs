@@ -30,7 +30,7 @@ const BUCKETS: [f64; 14] =
     [0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 15.0, 60.0, 300.0, 3600.0];
 const UPKEEP: Duration = Duration::from_secs(15);
 
-/// One for the process, as the `metrics` crate has it.
+/// The `metrics` crate allows one recorder per process.
 static REGISTRY: LazyLock<PrometheusHandle> = LazyLock::new(|| {
     let builder = PrometheusBuilder::new().set_buckets(&BUCKETS).expect("there are buckets");
     let recorder = builder.build_recorder();
@@ -56,7 +56,7 @@ pub fn start() {
     LazyLock::force(&REGISTRY);
 }
 
-/// Folds timings into their buckets, which nothing else does unless someone scrapes.
+/// Folds timings into their buckets, or they would pile up between scrapes.
 pub async fn keep_tidy() {
     loop {
         tokio::time::sleep(UPKEEP).await;

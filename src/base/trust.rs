@@ -39,7 +39,7 @@ impl Trust {
 pub enum Effect {
     /// Reads the person's data.
     Read,
-    /// Adds this many say-only reminders, list items, events without guests or pages without script.
+    /// Adds this many plain reminders, list items, events without guests or pages without script.
     Add(u32),
     /// Changes or deletes this many things.
     Change(u32),
@@ -76,7 +76,7 @@ impl Effect {
         }
     }
 
-    /// What sends something new to others is asked about alone, so that it cannot hide in a batch.
+    /// A call that sends something to others needs its own approval, so it cannot hide in a batch.
     pub fn may_share_a_question(&self) -> bool {
         !matches!(self, Self::Exempt(_) | Self::Reach)
     }

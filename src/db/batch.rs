@@ -31,7 +31,7 @@ const LARGEST: usize = 64;
 /// How long a batch waits for more requests, once several have come together. The timer
 /// rounds it up to its next millisecond.
 const GATHERING: Duration = Duration::from_micros(1);
-/// After this, the connection is taken to be dead.
+/// After this long, the connection counts as dead.
 const PATIENCE: Duration = Duration::from_secs(10);
 
 /// What to do about a row that another transaction has locked.
@@ -81,12 +81,12 @@ impl Batches {
         self.pool.close().await;
     }
 
-    /// For all that is not done in batches.
+    /// For queries that are not batched.
     pub fn pool(&self) -> &PgPool {
         &self.pool
     }
 
-    /// Hold no connection meanwhile. If the future is dropped, the request may still be done.
+    /// Do not hold a connection while awaiting this. If dropped, the request may still run.
     pub async fn submit<T: Batched>(&self, request: T) -> Result<T::Outcome> {
         let request = Arc::new(request);
         let (reply, outcome) = oneshot::channel();
@@ -145,7 +145,7 @@ async fn serve<T: Batched>(shared: PgPool, mut arrivals: Arrivals<T>) {
     pool.close().await;
 }
 
-/// Lets the tasks that are ready run first, for as long as they bring more requests.
+/// Yields to other tasks for as long as they add requests.
 async fn gather<T: Batched>(arrivals: &mut Arrivals<T>, batch: &mut Vec<Waiting<T>>) {
     while batch.len() < LARGEST {
         yield_now().await;
@@ -181,13 +181,13 @@ fn is_connection_lost(error: &anyhow::Error) -> bool {
     }
 }
 
-/// Spreads the outcomes of the requests that were `taken` over the whole of their batch.
+/// One entry per request: its outcome if it was `taken`, or else `None`.
 pub fn spread<T>(taken: &[bool], outcomes: Vec<T>) -> Vec<Option<T>> {
     let mut outcomes = outcomes.into_iter();
     taken.iter().map(|&is_taken| if is_taken { outcomes.next() } else { None }).collect()
 }
 
-/// Sorts rows to the `count` requests that they answer, which Postgres numbers from 1.
+/// Groups rows by the position of their request, which Postgres counts from 1.
 pub fn by_place<T>(count: usize, rows: Vec<(i64, T)>) -> Vec<Vec<T>> {
     let mut each: Vec<_> = std::iter::repeat_with(Vec::new).take(count).collect();
     for (place, row) in rows {

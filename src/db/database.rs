@@ -11,7 +11,7 @@ use sqlx::{
 
 use super::{Conn, cluster::OLDEST_MAJOR};
 
-/// For all that is not done in batches.
+/// For queries that are not batched.
 const CONNECTIONS: u32 = 10;
 /// A connection that answered this recently is used without a test, which saves a round trip.
 const SURELY_ALIVE: Duration = Duration::from_millis(100);

@@ -24,7 +24,7 @@ pub type Duty = fn(Arc<Services>) -> BoxFuture<'static, ()>;
 pub type Chore = fn(&Services) -> BoxFuture<'_, sqlx::Result<()>>;
 /// Runs before any text is taken. It may add to `Services::kept`.
 pub type OnStart = fn(&mut Services) -> BoxFuture<'_, anyhow::Result<()>>;
-/// Runs when a person is shut out (true) or let back in (false).
+/// Runs when a person loses (true) or regains (false) permission to text.
 pub type OnHold = fn(&mut Locked, PersonId, bool) -> BoxFuture<'_, sqlx::Result<()>>;
 /// Adds to what models are told, given the request.
 pub type AddContext =
@@ -143,7 +143,7 @@ impl Abilities {
         self.commands.iter().copied().find(|command| command.is_meant_by(&sentence))
     }
 
-    /// What code can make of a text by itself. When in any doubt, nothing.
+    /// The shortcut that `text` is, if any. When in doubt, `None`.
     pub fn shortcut(&self, text: &str, now: DateTime<Utc>, zone: Tz) -> Option<Box<dyn Shortcut>> {
         /// Longer texts usually ask for more than one thing.
         const LONGEST: usize = 400;

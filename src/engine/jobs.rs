@@ -128,7 +128,6 @@ fn job_of(run: &Run) -> NewJob {
     Job::Run { person: run.person, run: run.id }.behind(group_of(run))
 }
 
-/// Stores runs, at most one of each person, each with the time for which it must wait. Claims for
 fn group_of(run: &Run) -> String {
     match run.kind {
         RunKind::Text | RunKind::Scheduled => format!("thread:{}", run.thread),

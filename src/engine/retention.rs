@@ -1,5 +1,5 @@
-//! Deletes what has outlived its retention setting, in batches too small to hold up a text. Ids rise
-//! with time, so each batch looks only at the first rows by primary key, and needs no other index.
+//! Deletes records past their retention, in batches small enough not to delay a text. Ids rise with
+//! time, so each batch reads only the first rows by primary key and needs no other index.
 
 use std::time::Duration;
 

@@ -74,7 +74,7 @@ impl Services {
 
     /// A connection for reading. Drop it before waiting on any other service.
     pub async fn conn(&self) -> sqlx::Result<PoolConnection<Postgres>> {
-        // Boxed, or every future that might read would carry the room to open a connection.
+        // Boxed, because this future is large and would bloat every caller's.
         Box::pin(self.pool.acquire()).await
     }
 

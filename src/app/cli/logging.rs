@@ -13,7 +13,7 @@ use tracing_subscriber::{EnvFilter, fmt::writer::BoxMakeWriter};
 
 use crate::base::config::LogFormat;
 
-/// Libraries are held to warnings, since below that some of them quote what they carry.
+/// Libraries log only warnings and errors, since lower levels may include people's data.
 const DEFAULT_FILTER: &str = "warn,textaide=info";
 /// This one would log passwords and mail.
 const NEVER: &str = "async_imap=off";

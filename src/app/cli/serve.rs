@@ -1,4 +1,4 @@
-//! `textaide serve`: runs until a signal, then finishes gracefully. A second signal ends it at once.
+//! `textaide serve`: runs until a signal, then stops gracefully. A second signal ends it at once.
 
 use anyhow::Result;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};

@@ -24,7 +24,7 @@ impl BudgetSettings {
         let run = source.get("RUN_BUDGET_USD", values::dollars)?.unwrap_or(1.0);
         let daily = source.get("DAILY_BUDGET_USD", values::dollars)?;
         let daily = daily.unwrap_or(DEFAULT_DAILY_BUDGET.dollars());
-        // Raising what one person may spend would do little if the overall cap stayed behind.
+        // The default grows with the per-person cap, so that raising that one has an effect.
         let total = source.get("TOTAL_DAILY_BUDGET_USD", values::dollars)?;
         Ok(Self {
             run: Money::from_dollars(run),

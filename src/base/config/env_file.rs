@@ -36,7 +36,7 @@ pub fn update(path: &Path, changes: &[(&str, String)]) -> anyhow::Result<()> {
         let sets_it =
             |line: &&mut String| matches!(assignment(line), Ok(Some((set, _))) if set == *name);
         match lines.iter_mut().rfind(sets_it) {
-            // A shell that sources the file still needs to be told.
+            // Keep `export`, for a shell that sources the file.
             Some(old) if old.split_whitespace().next() == Some("export") => {
                 *old = format!("export {line}");
             }

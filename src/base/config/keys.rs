@@ -75,7 +75,7 @@ fn generate(data_dir: &Path, path: &Path) -> io::Result<()> {
     draft.as_file().sync_all()?;
     match draft.persist_noclobber(path) {
         Ok(_) => File::open(data_dir)?.sync_all(),
-        // Another copy was first, and its key stands.
+        // Another copy wrote its key first, so use that one.
         Err(lost) if lost.error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
         Err(failed) => Err(failed.error),
     }

@@ -1,4 +1,4 @@
-//! Settings, parsed once. A `Config` holds only valid values, and a wrong one is refused by name.
+//! Settings, parsed once. A `Config` holds only valid values, and an error names the bad setting.
 
 mod budgets;
 pub mod env_file;

@@ -92,7 +92,6 @@ impl Config {
         Self::read(&mut pairs.collect())
     }
 
-    /// The name of every setting.
     pub fn names() -> Vec<&'static str> {
         let mut empty = Source::default();
         // Having no settings is valid, and only the names that get asked for matter here.
@@ -157,7 +156,6 @@ pub fn pairs() -> Result<impl Iterator<Item = (String, String)>, ConfigError> {
     Ok(env_file::read(Path::new(env_file::NAME))?.into_iter().chain(environment))
 }
 
-/// The zone that this machine is set to.
 pub fn machine_zone() -> Option<Tz> {
     // Servers say "Etc/UTC", which a person should not have to read.
     let parsed = |name: String| name.replace("Etc/UTC", "UTC").parse().ok();

@@ -5,7 +5,7 @@ use super::tokens::{Tag, Token, tokens};
 /// Elements whose contents are not for reading. Each holds one run of text and no tags.
 const UNREAD: [&str; 6] = ["iframe", "noembed", "noscript", "script", "style", "title"];
 const LINK_SCHEMES: [&str; 4] = ["http", "https", "mailto", "tel"];
-/// Half an address is of no use, so a longer one is left out.
+/// A longer URL is dropped, since a truncated one is useless.
 const MAX_ADDRESS_BYTES: usize = 2_000;
 /// The label of a link that has only a picture without words.
 const IMAGE: &str = "[image]";
@@ -35,8 +35,8 @@ pub fn to_text(html: &str, max_bytes: usize) -> String {
     page.text
 }
 
-/// `text` without the addresses of over `longest` bytes that [`to_text`] wrote behind links. Those
-/// that track a reader would fill a preview by themselves.
+/// Removes URLs of over `longest` bytes that [`to_text`] wrote after links. Tracking URLs would
+/// otherwise fill a preview.
 pub fn without_addresses(text: &str, longest: usize) -> String {
     let mut pieces = text.split(" (http");
     let mut kept = pieces.next().unwrap_or_default().to_owned();

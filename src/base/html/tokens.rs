@@ -24,8 +24,7 @@ pub struct Tag {
 }
 
 impl Tag {
-    /// Of repeated attributes the first counts. Looking it up here spares the search for
-    /// duplicates, which is quadratic.
+    /// The first of repeated attributes wins. Removing duplicates while parsing would be quadratic.
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }

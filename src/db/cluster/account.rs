@@ -44,7 +44,7 @@ impl Account {
         command
     }
 
-    /// Hands over a tree that root has just made or copied.
+    /// Makes this account the owner of a tree that root created.
     pub fn take(self, path: &Path) -> io::Result<()> {
         let Self::Borrowed { uid, gid } = self else { return Ok(()) };
         let metadata = path.symlink_metadata()?;

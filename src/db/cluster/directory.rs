@@ -1,4 +1,4 @@
-//! The cluster's place in `DATA_DIR`, and the way to its socket.
+//! The cluster's paths in `DATA_DIR`, including its socket.
 
 use std::{
     fs::{self, File},
@@ -78,7 +78,7 @@ impl Directory {
         self.data_dir.join("postgres.log")
     }
 
-    /// Postgres's last words, to explain a failure.
+    /// The end of Postgres's log, to explain a failure.
     pub fn log_tail(&self) -> String {
         let log = fs::read(self.log()).unwrap_or_default();
         let log = String::from_utf8_lossy(&log);

@@ -45,7 +45,7 @@ impl Launched {
             File::create(directory.log())
         };
         let log = prepare().with_context(|| format!("cannot write to {}", path.display()))?;
-        // A borrowed account may be barred from a parent such as /root. The handle needs no parent.
+        // The account may lack access to a parent such as /root. The handle bypasses parents.
         let reachable = match directory.account {
             Account::Borrowed { .. } if cfg!(target_os = "linux") => Path::new("/proc/self/fd/3"),
             _ => path,

@@ -1,4 +1,4 @@
-//! One life of the server: create the cluster, clear away what a crash left, start, stop.
+//! Creates the cluster, cleans up after a crash, and starts and stops the server.
 
 use std::{
     fs::{self, File, TryLockError},

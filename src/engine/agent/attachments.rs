@@ -25,7 +25,7 @@ pub fn stub_for(id: MediaId, file: &File) -> String {
     stub(if file.content_type.starts_with("image/") { PHOTO } else { DOCUMENT }, id)
 }
 
-/// Whether `text` has the stub of an attachment, which only a step can look behind.
+/// Whether `text` has an attachment's stub. Only a step can open one.
 pub fn are_in(text: &str) -> bool {
     [PHOTO, DOCUMENT].iter().any(|kind| text.contains(stub(kind, "").trim_end_matches(']')))
 }
@@ -38,8 +38,8 @@ pub struct Viewer {
 }
 
 impl Viewer {
-    /// The files of the run's own text, which a step whose `input` names them need not ask for.
-    /// Mark the step if there are any.
+    /// The files sent with the run's text, if `input` has a stub, so the step need not fetch them.
+    /// The caller must mark the step untrusted if there are any.
     pub async fn own(&mut self, work: &Work, input: &str) -> sqlx::Result<Vec<Message>> {
         if !are_in(&work.run.request) || !are_in(input) {
             return Ok(Vec::new());

@@ -26,9 +26,9 @@ const CUT_OFF: &str = "Your last reply was cut off or malformed, and none of it 
 
 pub struct Ending {
     pub outcome: StepOutcome,
-    /// The mark of all that it has read.
+    /// The combined trust of all that the agent has read.
     pub trust: Trust,
-    /// Whether a change was refused in the last turn that tried any, and so was never put right.
+    /// Whether the last turn that tried a change had one refused.
     pub ends_on_refusal: bool,
 }
 
@@ -62,7 +62,7 @@ struct Conversation<'a> {
     chances: Chances,
 }
 
-/// The mistakes that a model has made. Each may be made once.
+/// The mistakes that a model has made. It may retry once after each kind.
 #[derive(Default)]
 struct Chances {
     wrote_badly: bool,
@@ -105,7 +105,7 @@ impl Conversation<'_> {
         Ok(StepOutcome::Failed(Unanswered::OverLimit))
     }
 
-    /// Acts on a whole reply. Unless that ends the step, the request is made ready for the next.
+    /// Acts on a model's reply and, unless the step ends, prepares the next request.
     async fn answer(
         &mut self,
         path: &JournalPath,

@@ -17,7 +17,7 @@ pub struct Agent<'a> {
 /// The work that a specialist is given when a plan names nobody for it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
-    /// None: only its own trade.
+    /// Only steps that name it.
     Own,
     ReadsFiles,
     TakesTheRest,

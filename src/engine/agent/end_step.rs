@@ -1,4 +1,4 @@
-//! The tool with which an agent ends its step. Beside the last calls it saves a whole turn.
+//! The tool that ends a step. Calling it together with the last tools saves a turn.
 
 use std::sync::Arc;
 
@@ -50,7 +50,7 @@ pub fn spec(run: RunKind) -> Arc<ToolSpec> {
 }
 
 impl Claim {
-    /// Of a turn that has words and no call.
+    /// The claim of a turn with text and no tool call.
     pub fn plain(words: &str) -> Self {
         let outcome = if only_asks(words) { Claimed::Question } else { Claimed::Done };
         Self { outcome, text: Some(words.into()) }

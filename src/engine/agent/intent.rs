@@ -26,19 +26,19 @@ pub enum StepOutcome {
     Cannot(String),
     /// A scheduled run has nothing to report.
     Silent,
-    /// It was to change something, did not, and yet called itself done. Its words are not sent.
+    /// The step claimed success without making its change. Its words are not sent.
     Unchanged,
     Failed(Unanswered),
     Skipped,
 }
 
 impl Intent {
-    /// Whether a step that made these `calls` was to change something and has not.
+    /// Whether the step was meant to change something and `calls` did not.
     pub fn is_unmet(self, work: &Work, calls: &[Record]) -> bool {
         let has_read = calls.iter().any(|call| call.status == CallStatus::Read)
             || attachments::are_in(&work.run.request);
         let is_change = match self {
-            // Trying to change something declares it as well as any field does.
+            // An attempted change counts, whatever was declared.
             _ if calls.iter().any(Record::is_refused_change) => true,
             Self::Change => true,
             Self::NoChange => false,
@@ -47,7 +47,7 @@ impl Intent {
         is_change && !calls.iter().any(Record::has_acted)
     }
 
-    /// What becomes of `words`, with which a step called itself done.
+    /// The outcome of a step that claims to be done, saying `words`.
     pub fn judge(self, work: &Work, calls: &[Record], words: String) -> StepOutcome {
         match self.is_unmet(work, calls) {
             false => StepOutcome::Said(words),

@@ -1,4 +1,4 @@
-//! Keeps machinery from reaching a person. Weak models write tool calls as text.
+//! Keeps raw tool calls and internal JSON out of replies. Weak models write them as text.
 
 use super::end_step;
 use crate::{
@@ -20,11 +20,11 @@ const MARKS: [&str; 10] = [
     "\"finalResponseHint\"",
 ];
 
-/// In characters: more than the tokens that any agent asks for spell in prose. Words are formatted
-/// several times on their way out, the last time with the person locked.
+/// In characters, and above any normal reply. It bounds the cost of formatting, some of which
+/// happens while the person is locked.
 const LONGEST: usize = 40_000;
 
-/// `words`, or nothing if they hold machinery. Only a runaway reply is cut short.
+/// `words` cut to [`LONGEST`], or empty if they hold a tool call or internal JSON.
 pub fn fit_to_send(services: &Services, words: &str) -> String {
     if is_in(services, words) { String::new() } else { clip(without_nul(words).trim(), LONGEST) }
 }
@@ -35,7 +35,7 @@ fn is_in(services: &Services, words: &str) -> bool {
         || services.abilities().all_tools().any(|tool| spells_call(words, tool.name()))
 }
 
-/// As JSON or as a function call. Code that the person asked for names none of our tools.
+/// Whether `words` call `tool`, as JSON or as a function. Ordinary code names none of our tools.
 pub(super) fn spells_call(words: &str, tool: &str) -> bool {
     (words.contains('{') && words.contains(&format!("\"{tool}\"")))
         || (tool.contains('_') && words.contains(&format!("{tool}(")))

@@ -18,7 +18,7 @@ use crate::{
     llm::{ModelError, ModelFailure, Reply, Request, Usage},
 };
 
-/// Why an agent gave nothing to use. It reads as the end of a sentence to the person.
+/// Why an agent gave no usable answer. Displayed as the end of a sentence to the person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[serde(rename_all = "snake_case")]
 pub enum Unanswered {
@@ -77,7 +77,6 @@ impl<'a> Payer<'a> {
     }
 }
 
-/// What a call comes to.
 struct Bill<'a> {
     model: &'a str,
     /// `None` if the call failed.
@@ -211,7 +210,7 @@ async fn record(
         path: path.to_string(),
         answered_by: model.into(),
         failed,
-        // Only a run has a page to show it on.
+        // Errors are shown only on a run's page.
         error: error.filter(|_| hold.run.is_some()),
         input_tokens: count(input),
         output_tokens: count(output),

@@ -17,9 +17,9 @@ use crate::{
     llm::Tier,
 };
 
-/// In an agent's file it stands for every server, and with a hyphen it begins each one's name.
+/// In an agent's file, `mcp` means every server. One server is `mcp-NAME`.
 const MCP: &str = "mcp";
-/// Of the tool names that describe a server for which the operator wrote no description.
+/// Limits the list of tool names that stands in for a server's missing description.
 const LONGEST_LISTING: usize = 300;
 const FILE_MAX_TOKENS: u32 = 2048;
 
@@ -69,7 +69,7 @@ impl<'a> Specialist<'a> {
         matches!(self, Self::Server(_))
     }
 
-    /// What it is told of its own trade, without the rules that all specialists share.
+    /// Its own prompt, without the rules that all specialists share.
     pub fn guidance(&self) -> &'a str {
         let prompt = match self {
             Self::BuiltIn(agent) => agent.prompt,
@@ -98,7 +98,7 @@ impl<'a> Specialist<'a> {
         }
     }
 
-    /// The mark that it starts with. A server's descriptions of its tools are its own words.
+    /// Its initial trust. An MCP server writes its own tool descriptions, so they are untrusted.
     pub fn trust(&self) -> Trust {
         match self {
             Self::Server(server) => Trust::Server(server.name.clone()),
@@ -112,7 +112,7 @@ impl<'a> Specialist<'a> {
     }
 }
 
-/// Of a server's own words only the names of its tools, as plain identifiers, reach a plan.
+/// A server's text is untrusted, so the planner sees only its tool names, sanitised.
 fn describe(server: &Server) -> String {
     let status = server.status();
     let plain = |name: &str| name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");

@@ -42,7 +42,7 @@ pub struct Turn {
 #[derive(Default)]
 pub struct Calls {
     records: Vec<Record>,
-    /// Whether a change failed in the last turn that tried any, and so was never put right.
+    /// Whether the last turn that tried a change had one fail.
     pub ends_on_refusal: bool,
 }
 
@@ -57,7 +57,7 @@ impl Calls {
     }
 }
 
-/// Why a claim that the step is over is not taken.
+/// Why we reject a model's claim that the step is over.
 pub struct Objection {
     /// For the model.
     pub reason: &'static str,
@@ -105,7 +105,6 @@ impl Turn {
         !self.records.is_empty() && self.records.iter().all(|it| it.status == CallStatus::Repeated)
     }
 
-    /// Checks a claim that was made in this turn.
     pub fn check(
         &self,
         claim: &Claim,
@@ -136,7 +135,7 @@ impl Turn {
             Claimed::Question if words.is_empty() => object(WORDLESS, Some(as_done(words))),
             Claimed::Question => Ok(StepOutcome::Question(words)),
             Claimed::Cannot => Ok(StepOutcome::Cannot(words)),
-            // Words that only ask claim nothing, whatever the model calls them.
+            // A bare question counts as a question, whatever outcome the model gave.
             _ if only_asks(&words) && worker.intent.is_unmet(work, calls) => {
                 Ok(StepOutcome::Question(words))
             }
@@ -153,19 +152,18 @@ impl Turn {
         }
     }
 
-    /// Whether the calls went as a model must have expected, which wrote `claim` without seeing
-    /// their results.
+    /// Whether the results hold no surprise for the model, which wrote `claim` before seeing them.
     fn bears_out(&self, claim: &Claim) -> bool {
         let is_foreseen = |Record { status, outcome, .. }: &Record| {
             let shows = |kind| outcome.shown.has(&kind);
             // Words that were written in advance may say that all went well.
             let fits = claim.words().is_empty() || !shows(PartKind::Notice);
             match status {
-                // An outside service's own account of a change is for the model to read.
+                // The model must first read what an outside service said of the change.
                 CallStatus::Changed => fits && outcome.mark == Trust::Trusted,
                 CallStatus::Asked => claim.words().is_empty(),
                 CallStatus::Repeated => true,
-                // What only the model reads, it has not read yet.
+                // A result that the person is not shown is useless until the model reads it.
                 CallStatus::Read => {
                     (shows(PartKind::List) || shows(PartKind::Link))
                         && fits

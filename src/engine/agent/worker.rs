@@ -30,7 +30,7 @@ pub struct Worker {
     /// Never more than the run's own.
     pub mode: Mode,
     pub deadline: Instant,
-    /// The mark of all that it has read.
+    /// The combined trust of all that the agent has read.
     pub trust: Trust,
     pub intent: Intent,
 }
@@ -70,7 +70,7 @@ impl Worker {
             trust: trust.clone(),
             intent,
         };
-        // A server's tools would mark all the rest of its work, so they get a step of their own.
+        // MCP tools would make the rest of the step untrusted, so they get their own step.
         let specialists = Specialist::serving(&work.services, primary);
         for specialist in specialists.iter().filter(|it| it.serves(&work.agent) && !it.is_server())
         {

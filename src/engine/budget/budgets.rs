@@ -133,7 +133,7 @@ pub async fn texter(
     .await
 }
 
-/// Whether `run` is the first to tell the person of `occasion`. It stays so if the run resumes.
+/// Whether `run` is the first to tell the person of `occasion`. Still true if it resumes.
 pub async fn is_first_to_tell(
     conn: &mut Conn,
     person: PersonId,

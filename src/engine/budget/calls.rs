@@ -1,4 +1,4 @@
-//! What a model call costs, and what it is taken to cost before it is made.
+//! The actual and the estimated cost of a model call.
 
 use crate::{
     base::{
@@ -12,7 +12,7 @@ use crate::{
 const BYTES_A_TOKEN: usize = 3;
 /// A photo takes fewer and a long PDF more.
 const TOKENS_A_FILE: usize = 5000;
-/// Opus at 16 kbit/s, as voice notes have it. Other formats come out longer than they are.
+/// Opus at 16 kbit/s, as in voice notes. This overestimates the length of other formats.
 const BYTES_A_MINUTE: f64 = 120_000.0;
 
 /// Rounded up, so that no call to a priced model is free.
@@ -34,7 +34,7 @@ pub fn voice_cost(config: &Config, bytes: usize) -> Money {
     Money((minutes * config.budgets.prices.voice_minute.0 as f64).ceil() as i64)
 }
 
-/// What `request` would use if nothing were cached and the answer took all its room.
+/// The usage of `request` with nothing cached and the longest possible answer.
 pub fn estimate(request: &Request) -> Usage {
     let tools = request.tools.iter().map(|it| it.description.len() + it.schema.to_string().len());
     let messages = request.messages.iter().map(|message| match message {

@@ -1,4 +1,4 @@
-//! How a day stands for one person and for everyone. A day is a UTC day.
+//! Daily spending against the caps, per person and in total. Days are UTC days.
 
 use chrono::{DateTime, Days, NaiveDate, NaiveTime, Utc};
 
@@ -13,7 +13,7 @@ use crate::{
     db::Conn,
 };
 
-/// When the daily caps next start afresh.
+/// When the daily caps next reset.
 pub fn renewal(now: DateTime<Utc>) -> DateTime<Utc> {
     (now.date_naive() + Days::new(1)).and_time(NaiveTime::MIN).and_utc()
 }

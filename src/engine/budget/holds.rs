@@ -30,7 +30,7 @@ use crate::{
     db::{Batched, Batches, IfLocked},
 };
 
-/// Time past a call's deadline in which it is recorded.
+/// Extra time after a call's deadline for recording it.
 const SETTLING: Duration = Duration::from_secs(5);
 const FIRST_PAUSE: Duration = Duration::from_millis(25);
 const LONGEST_PAUSE: Duration = Duration::from_secs(1);
@@ -43,7 +43,7 @@ pub enum Admission<'a> {
     TooLate,
 }
 
-/// What the calls of one run hold. A run has one holder, so no other copy needs to know.
+/// The money held by one run's calls. Kept in memory, as only one copy works on a run.
 pub struct RunHolds {
     pub run: RunId,
     held: AtomicI64,
@@ -89,7 +89,7 @@ impl Budget {
         Ok(Self { batches, settings: Arc::new(settings.clone()) })
     }
 
-    /// Takes the hold. While only calls in flight are in its way, it waits to see what they cost.
+    /// Takes the hold. If only calls in flight block it, waits for their real cost.
     pub async fn admit<'a>(
         &self,
         hold: &Hold,
@@ -190,7 +190,7 @@ impl Holding {
     }
 }
 
-/// Recording a call puts its cost in the place of its hold.
+/// Recording a call replaces its hold with its cost.
 #[async_trait]
 impl Batched for ModelCall {
     type Outcome = ();

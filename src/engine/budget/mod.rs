@@ -1,6 +1,6 @@
 //! All the rules of spending. The caps hold across copies and under parallel runs.
 //!
-//! [`rules`] decides from plain amounts. The other files fetch those amounts and record the outcome.
+//! [`rules`] decides from plain amounts. The other files fetch those and record the outcome.
 
 pub(crate) mod budgets;
 mod calls;

@@ -8,7 +8,6 @@ use crate::base::{
     config::{BudgetSettings, DEFAULT_DAILY_BUDGET},
 };
 
-/// A cap that has been reached.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Reached {
     pub cap: Cap,
@@ -112,7 +111,7 @@ pub fn rule_on_repeat(new: Repeat, others: &[Repeat], cap: Money) -> Result<(), 
     if new.is_frequent {
         return Ok(());
     }
-    // No cap stops these once they are set, so together they have to fit under it.
+    // These keep firing at the cap, so together they must fit under it.
     let steady = || others.iter().chain([&new]).filter(|repeat| !repeat.is_frequent);
     let cost = steady().map(|repeat| repeat.average_day).sum();
     if cost > cap {

@@ -54,7 +54,7 @@ pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Reply> {
 pub fn nearest(abilities: &Abilities, typed: &str) -> String {
     let all = || abilities.commands.iter().map(|command| command.about());
     let names: Vec<_> = all().flat_map(|about| about.spellings()).collect();
-    // Of two that are as near, the last wins, so the one that is listed first goes last.
+    // Reversed, since the last of equally near names wins and we want the first.
     let name = nearest_of(names.into_iter().rev(), &typed.replace('_', " "));
     let about = all().find(|about| about.spellings().any(|spelling| Some(spelling) == name));
     about.map(|about| about.usage()).unwrap_or_default()

@@ -8,14 +8,14 @@ use serde_json::Value;
 use super::words::{Sent, Words};
 use crate::engine::{run::Work, tool::AnyTool};
 
-/// Reads a text. It sees nothing of the conversation, and must be quick: every text goes through it.
+/// Matches a text without seeing the conversation. Must be fast, as it runs on every text.
 pub type Recognise = fn(Words<'_>, Sent) -> Option<Box<dyn Shortcut>>;
 
 #[async_trait]
 pub trait Shortcut: Any + Debug + Send + Sync {
     fn meaning(&self) -> Meaning;
 
-    /// `None` if the conversation so far leaves room for another meaning. A model then gets the text.
+    /// `None` if the conversation makes the text ambiguous. A model then gets it.
     async fn resolve(&self, work: &Work) -> anyhow::Result<Option<ShortcutAction>>;
 
     /// What to do if the text went to a model after all, and the model failed.
@@ -24,7 +24,7 @@ pub trait Shortcut: Any + Debug + Send + Sync {
     }
 }
 
-/// What a shortcut comes to in this thread, at this moment.
+/// What a shortcut does, once resolved against the conversation.
 pub enum ShortcutAction {
     Call(&'static dyn AnyTool, Value),
     /// One call for each of several things.
@@ -41,11 +41,11 @@ pub enum Meaning {
     NumberedList,
     /// Code answers it in most conversations.
     Likely,
-    /// As `Likely`, and what it stores would be hidden from other threads if it followed one.
+    /// As `Likely`, but never sent to the last thread, as other threads must see what it stores.
     ForEveryThread,
     /// It depends on the answer to the text before it.
     RefersBack,
-    /// As `RefersBack`, and it may be the rest of a thought that a model is reading: "no, 4".
+    /// As `RefersBack`, and it may amend a text that a model is still reading: "no, 4".
     Correction,
     /// It means something only as the answer to a question: "London".
     BareAnswer,

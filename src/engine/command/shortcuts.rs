@@ -72,7 +72,7 @@ async fn carry_out(work: &Work, action: ShortcutAction) -> anyhow::Result<Reply>
     Ok(reply)
 }
 
-/// Journalled although nothing is done, since that is how a run is known to have been a shortcut.
+/// Journals the reply although nothing changes, to record that the run was a shortcut.
 async fn say(work: &Work, words: String) -> anyhow::Result<Reply> {
     let path = PATH.child("said");
     if work.journal.get::<String>(&path)?.is_none() {

@@ -10,7 +10,7 @@ use crate::{
     },
 };
 
-/// Of a request that is named in a reply, in characters.
+/// In characters, for a request quoted in a reply.
 const LONGEST_EXCERPT: usize = 40;
 
 pub fn excerpt(request: &str) -> String {

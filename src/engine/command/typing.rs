@@ -1,4 +1,4 @@
-//! Reads what follows a command, and words its answer.
+//! Parses a command's arguments and formats its answer.
 
 use crate::{
     base::{Address, Text, clip},

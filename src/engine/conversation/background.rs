@@ -1,4 +1,4 @@
-//! What every briefing needs to know of a thread, read for many at once.
+//! Reads threads' recent history and last receipts, in batches.
 
 use anyhow::Result;
 use async_trait::async_trait;

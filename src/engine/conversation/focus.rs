@@ -1,4 +1,4 @@
-//! What a thread was last about, which decides whether "done" or "delete 2" can only mean one thing.
+//! What a thread was last about, which decides whether "done" or "delete 2" is unambiguous.
 
 use super::messages::Question;
 use crate::{

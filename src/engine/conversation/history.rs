@@ -1,4 +1,4 @@
-//! Past messages as a model may see them: never one that would give a forgotten fact away.
+//! Past messages for models, except those that would reveal a fact the person had us forget.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;

@@ -7,7 +7,7 @@ use crate::{
     db::Conn,
 };
 
-/// An attachment that is still with the provider.
+/// An attachment that has not been downloaded yet.
 pub struct Pending {
     pub id: MediaId,
     pub message: MessageId,
@@ -63,7 +63,7 @@ pub async fn fill(conn: &mut Conn, id: MediaId, file: &File) -> sqlx::Result<()>
     .map(drop)
 }
 
-/// Gives the message the words that now stand for its attachments, and drops those not filled.
+/// Replaces the message's body, and deletes its attachments that have no stored bytes.
 pub async fn settle(conn: &mut Conn, message: MessageId, body: &str) -> sqlx::Result<()> {
     sqlx::query!(
         "with unfilled as (delete from media where message_id = $1 and bytes is null)

@@ -15,7 +15,7 @@ pub struct NewMessage<'a> {
     pub thread: ThreadId,
     pub run: Option<RunId>,
     pub kind: MessageKind,
-    /// The person's end of it.
+    /// The person's address.
     pub address: &'a Address,
     #[serde(flatten)]
     pub text: &'a Text,
@@ -112,7 +112,7 @@ pub async fn annotate(conn: &mut Conn, answers: &[(RunId, &Notes)]) -> sqlx::Res
     .map(drop)
 }
 
-/// Has prompts and searches see `redacted` in place of the text that started `run`.
+/// Makes prompts and searches see `redacted` in place of the text that started `run`.
 pub async fn redact_text(conn: &mut Conn, run: RunId, redacted: &str) -> sqlx::Result<()> {
     sqlx::query!(
         "update messages set redacted = $2 where run_id = $1 and kind = 'text'",

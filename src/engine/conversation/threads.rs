@@ -120,7 +120,7 @@ pub async fn insert(
 }
 
 /// Adds the thread with this number, if that is the next one free and the person has fewer than
-/// `most` open. It is as safe as their main thread.
+/// `most` open. It inherits safe mode from their main thread.
 pub async fn start_numbered(
     conn: &mut Conn,
     person: PersonId,
@@ -142,7 +142,7 @@ pub async fn start_numbered(
     .await
 }
 
-/// True for the one caller that is to say that the thread has been started.
+/// True only for the first caller, which then announces the new thread.
 pub async fn announce(conn: &mut Conn, id: ThreadId) -> sqlx::Result<bool> {
     sqlx::query!("update threads set announced = true where id = $1 and not announced", id.0)
         .execute(conn)
@@ -180,7 +180,7 @@ pub async fn set_dialogue(
     query.execute(conn).await.map(drop)
 }
 
-/// Puts all that has been said and done in a thread out of the models' sight.
+/// Hides the thread's history from models.
 pub async fn clear(conn: &mut Conn, id: ThreadId) -> sqlx::Result<()> {
     sqlx::query!(
         "update threads
@@ -238,14 +238,14 @@ pub async fn set_summary(
     .map(drop)
 }
 
-/// Throws away the summaries of `threads`, and each that draws on one of `runs`, since a summary can
-/// put a fact in any words. The thread's next text has it written again from the messages that remain.
+/// Drops the summaries of `threads` and any that draw on `runs`, as a summary may paraphrase a
+/// fact. The thread's next text triggers a new one from the remaining messages.
 pub async fn restart_summaries(
     conn: &mut Conn,
     runs: &[RunId],
     threads: &[ThreadId],
 ) -> sqlx::Result<()> {
-    // Each of these threads gets a new epoch, as a summary of it may be under way.
+    // A new epoch invalidates any summary that is being written.
     sqlx::query!(
         "update threads
          set summary = case when first > summarised_through then summary end,

@@ -1,4 +1,4 @@
-//! The past and the person, in the words that a model is shown.
+//! Formats past messages and the person's name for prompts.
 
 use std::fmt::Display;
 
@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub const STUB_OPENING: &str = "[withheld ";
-/// Of a past message, in characters.
+/// In characters, for a past message.
 const LONGEST_EXCERPT: usize = 400;
 
 /// A past message as a model may see it. It stays on one line, so it cannot pass for several.
@@ -25,7 +25,7 @@ pub fn message_line(message: &Past, zone: Tz) -> String {
         true => stub("message", message.id),
         false => clip(&without_tokens(&message.body), LONGEST_EXCERPT).replace('\n', " / "),
     };
-    // All of this is code's own knowledge, so a stub can carry it too.
+    // Code wrote these notes, so they are safe to show on a stub too.
     let notes = [
         message.agent.as_ref().map(|agent| format!("by {agent}")),
         message.asks_a_question.then(|| "asks a question".into()),

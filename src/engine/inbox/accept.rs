@@ -60,7 +60,7 @@ impl Batched for Incoming {
         let addresses: Vec<_> = batch.iter().map(|text| text.inbound.from.to_string()).collect();
         let owners = people::owners(&mut *pool.acquire().await?, &addresses).await?;
         let (mut tx, mut locked) = Locked::people(pool, &owners, if_locked).await?;
-        // Read after the locks, so that all which their last holders wrote is seen.
+        // Read after locking, to see what the locks' previous holders wrote.
         let sendings = batch.iter().map(|Self { inbound, .. }| Sending {
             from: &inbound.from,
             provider_id: &inbound.provider_id,
@@ -98,7 +98,7 @@ impl Batched for Incoming {
 /// A text, with its sender locked.
 pub(super) struct Admitted<'a>(&'a Incoming, Person, SenderState);
 
-/// One outcome for each text. No two may be of one person.
+/// One outcome for each text. Each must be from a different person.
 pub(super) async fn accept(conn: &mut Locked, texts: Vec<Admitted<'_>>) -> Result<Vec<Accepted>> {
     if texts.is_empty() {
         return Ok(Vec::new());

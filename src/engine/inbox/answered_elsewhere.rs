@@ -15,7 +15,7 @@ use crate::{
 /// A message that comes later than this is not taken for the answer to a text.
 const ANSWER_WITHIN: TimeDelta = TimeDelta::minutes(3);
 
-/// The provider's ids of those of `missed` that a message of unknown origin followed.
+/// The provider ids of the `missed` texts that were followed by a message we have no record of.
 pub async fn find(
     services: &Services,
     log: &dyn MessageLog,
@@ -61,7 +61,7 @@ async fn foreign_messages(
     if sent.is_empty() {
         return Ok(Vec::new());
     }
-    // After the log, so that whatever of ours is in it has been committed.
+    // Read after the log, so that every message of ours in the log is already committed.
     let ours = arrivals::sent_since(&mut *services.conn().await?, to, since).await?;
     let foreign = sent.into_iter().filter(|logged| {
         !ours.iter().any(|part| match &part.provider_id {

@@ -1,4 +1,4 @@
-//! Which incoming texts have been dealt with, and how far the providers have been read.
+//! Which incoming texts have been handled, and how far catch-up has read the provider's log.
 
 use chrono::{DateTime, Utc};
 
@@ -7,7 +7,7 @@ use crate::{
     db::Conn,
 };
 
-/// Whether this text was stored or passed over before.
+/// Whether this text was already stored or rejected.
 pub async fn is_known(conn: &mut Conn, provider_id: &str) -> sqlx::Result<bool> {
     sqlx::query_scalar!(
         r#"select exists(select from messages where provider_id = $1)
@@ -30,7 +30,7 @@ pub async fn unknown(conn: &mut Conn, provider_ids: &[String]) -> sqlx::Result<V
     .await
 }
 
-/// Keeps catch-up from taking a text that was turned away for one that was missed.
+/// Records a rejected text, so that catch-up does not treat it as missed.
 pub async fn pass_over(conn: &mut Conn, provider_id: &str, at: DateTime<Utc>) -> sqlx::Result<()> {
     sqlx::query!(
         "insert into passed_over (provider_id, sent_at)
@@ -128,8 +128,8 @@ pub async fn sent_since(
     .await
 }
 
-/// A mark for each of our addresses that is `configured` or that someone last texted. A new one
-/// begins when its address came into use, and one whose address has gone out of use is dropped.
+/// How far the log has been read for each of our addresses that is `configured` or that someone
+/// last texted. A new address starts from when it came into use, and an unused one is dropped.
 pub async fn marks(
     conn: &mut Conn,
     configured: &[String],
@@ -176,8 +176,8 @@ pub async fn advance(conn: &mut Conn, ours: &Address, to: DateTime<Utc>) -> sqlx
     .map(drop)
 }
 
-/// Forgets the passed-over texts that no listing can reach: those well behind every mark, and
-/// those from before `horizon`.
+/// Forgets rejected texts that catch-up can no longer see: those well behind every mark, and those
+/// from before `horizon`.
 pub async fn prune(conn: &mut Conn, horizon: DateTime<Utc>) -> sqlx::Result<()> {
     sqlx::query!(
         "delete from passed_over where sent_at < greatest(

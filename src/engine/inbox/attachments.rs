@@ -16,10 +16,10 @@ use crate::{
 };
 
 const PATH: JournalPath = JournalPath::named("attachments");
-/// Leads a request until its attachments are in, so that other texts cost no look at the table.
+/// Prefixes a request until its attachments are fetched, which saves other texts a query.
 const PENDING: &str = "[attachment]";
 const UNREADABLE: &str = "[an attachment that could not be read]";
-/// These two in characters.
+/// Both limits are in characters.
 const LONGEST_TRANSCRIPT: usize = 8000;
 const LONGEST_ECHO: usize = 300;
 

@@ -79,7 +79,7 @@ pub async fn by_shortcut(work: Work) -> anyhow::Result<()> {
     Runner { work, webhook: WebhookReply::default(), waited: true }.finish(reply.into()).await
 }
 
-/// What only some runs need is boxed, so that the others do not carry its room while they wait.
+/// Futures that only some runs need are boxed, to keep every waiting run small.
 struct Runner {
     work: Work,
     webhook: WebhookReply,
@@ -111,7 +111,7 @@ impl Runner {
 
     /// The answer, after whatever there is to say about the text's attachments.
     async fn read_and_answer(&mut self) -> anyhow::Result<Answer> {
-        // Fetching attachments may take longer than the classifier has, and is no fault of its.
+        // Time spent fetching attachments does not count against the classifier's deadline.
         let since =
             self.webhook.opened_at.filter(|_| !attachments::is_pending(&self.work.run.request));
         let opening = Box::pin(attachments::take_in(&mut self.work)).await?;
@@ -188,7 +188,7 @@ impl Runner {
         let (work, webhook) = (&self.work, &mut self.webhook);
         let working = Box::pin(plan::carry_out(work, assignment));
         match work.run.kind {
-            // Nobody is waiting for it.
+            // Nobody is waiting, so send no progress notes.
             RunKind::Scheduled => working.await,
             _ => Box::pin(waiting::alongside(work, webhook, acknowledgement, since, working)).await,
         }

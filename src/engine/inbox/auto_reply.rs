@@ -1,5 +1,5 @@
-//! Ends a loop with an auto-responder. Such a machine writes only after we do, so it is enough to
-//! say that we stop, and then to leave its answer to that unanswered.
+//! Ends a loop with an auto-responder. It writes only after we do, so we say once that we are
+//! stopping, and ignore its reply.
 
 use chrono::{DateTime, TimeDelta, Utc};
 
@@ -15,7 +15,7 @@ const REPEAT_WITHIN: TimeDelta = TimeDelta::minutes(15);
 const QUICK: TimeDelta = TimeDelta::seconds(30);
 /// Providers date a text to the second.
 const ROUNDING: TimeDelta = TimeDelta::seconds(1);
-/// Twice the rate limit is allowed if that is more.
+/// The limit on quick turns is this or twice the rate limit, whichever is more.
 const LEAST_QUICK_TURNS: i32 = 40;
 const PAUSE: TimeDelta = TimeDelta::minutes(1);
 /// With this many texts waiting, the sender is not taking turns with us.
@@ -63,11 +63,11 @@ pub fn judge(config: &Config, state: &SenderState, text: &Candidate) -> (Respons
 
     let before = if before.stopped_at.is_some() { Streak::default() } else { before };
     let step = i32::from(last.is_some_and(|last| last.was_followed));
-    // "Check my mail" may be meant each time, and a machine's answer asks for no work.
+    // A text that led to work, such as "check my mail", may be meant each time.
     let repeats = last.is_some_and(|last| {
         is_same && !last.led_to_work && is_within(Some(last.sent_at), REPEAT_WITHIN)
     });
-    // With no model no cap ends a slow loop, and no person chats on at length.
+    // Without a model, no budget ends a slow loop, and a long chat is unlikely to be human.
     let quick = if text.has_model { QUICK } else { REPEAT_WITHIN };
     let is_quick = is_within(state.last_said_at, quick)
         && text.turn.behind < FLOOD

@@ -17,7 +17,7 @@ use crate::{
 const LONGEST_REQUEST: usize = 8000;
 /// More would be a list of requests too long for one step.
 const MOST_JOINED: usize = 8;
-/// Of the first text. A later one is a new thought, and its time phrases count from its own time.
+/// Counted from the first text. A later text is a new request, with its own time.
 const SENT_WITHIN: TimeDelta = TimeDelta::seconds(90);
 
 /// The run's request, together with the texts next in line up to the first shortcut.

@@ -26,13 +26,13 @@ const IN_FLIGHT: TimeDelta = TimeDelta::seconds(20);
 const OVERLAP: TimeDelta = TimeDelta::minutes(10);
 /// Acting on anything older would do more harm than good, so its sender is only told.
 const OLDEST: TimeDelta = TimeDelta::days(7);
-/// A webhook that waits this long for the service to start can still be answered in its response.
+/// Start-up waits this long for catch-up, so a waiting webhook can still be answered in time.
 const HEAD_START: Duration = Duration::from_secs(5);
 /// The provider's clock may be ahead of ours.
 const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(30);
 
-/// Accepts what was sent while the service was down. Call it before taking any text, so that no
-/// new one overtakes those. A slow or failing the provider leaves them to [`keep_catching_up`].
+/// Accepts texts sent while the service was down. Call it before taking new texts, to keep them in
+/// order. If the provider is slow or fails, [`keep_catching_up`] gets them later.
 pub async fn begin(services: &Arc<Services>) -> sqlx::Result<()> {
     if arrivals::note_restore(&mut *services.conn().await?, services.clock.now()).await? {
         tracing::warn!("the database was restored, so texts since its backup are not acted on");
@@ -41,9 +41,9 @@ pub async fn begin(services: &Arc<Services>) -> sqlx::Result<()> {
     if !log.catches_up() {
         return arrivals::drop_marks(&mut *services.conn().await?).await;
     }
-    // Where a new address's log begins has to be noted, whatever becomes of the reading.
+    // Record where a new address's log starts, even if reading it fails.
     marks(services, log).await?;
-    // All of the log, as no webhook has been on its way to this copy.
+    // Read up to now, as no webhook can be in flight to this copy yet.
     let before = services.clock.now() + CLOCK_SKEW;
     let reading = catch_up(services, log, before, before);
     match timeout(HEAD_START, reading).await {
@@ -82,7 +82,6 @@ async fn marks(services: &Services, log: &dyn MessageLog) -> sqlx::Result<Vec<Ma
     arrivals::marks(&mut *services.conn().await?, &own, services.clock.now()).await
 }
 
-/// A text in the provider's log.
 struct Listed {
     text: Inbound,
     has_media: bool,
@@ -154,7 +153,7 @@ async fn accept_missed(
         return Ok(());
     }
     tracing::info!(count = texts.len(), "catching up on missed texts");
-    // While we were down, another's reply may only have said so, and the text is still to be done.
+    // A reply sent while we were down may be just an outage notice, so it does not count.
     let may_be_done =
         |it: &&Listed| it.arrival == Arrival::Expired || it.text.sent_at > Some(up_since);
     let missed: Vec<_> = texts.iter().filter(may_be_done).map(|listed| &listed.text).collect();

@@ -12,13 +12,13 @@ use crate::{
 pub enum Arrival {
     /// By a webhook whose response can carry the reply.
     Webhook,
-    /// As it was sent, but with no way back other than the outbox.
+    /// On time, but the reply must go through the outbox.
     Update,
-    /// Late, together with others that piled up, which is no fault of the sender's pace.
+    /// Late, in a backlog, so not a sign that the sender texts too fast.
     Backlog,
     /// Too late to act on: it is very old, or may have been answered before a restore.
     Expired,
-    /// From the operator's own tools, which neither the allowlist nor the rate limit concerns.
+    /// From the operator's tools. The allowlist and the rate limit do not apply.
     Operator,
 }
 

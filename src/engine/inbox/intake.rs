@@ -31,7 +31,7 @@ use crate::{
     when,
 };
 
-/// Of a text that is named in a notice, in characters.
+/// In characters, for a text quoted in a notice.
 const LONGEST_EXCERPT: usize = 30;
 
 pub enum Disposition<'a> {

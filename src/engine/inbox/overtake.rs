@@ -32,7 +32,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 /// The job that lets `run` overtake, if it is a shortcut. The rate limit holds it back for `delay`.
 pub fn job_for(services: &Services, run: &Run, zone: Tz, delay: Duration) -> Option<NewJob> {
-    // One that refers back passes only right behind the text that it refers to.
+    // A shortcut that refers back may overtake only right after the previous answer.
     let patience =
         if shortcut_in(services, run, zone)?.refers_back() { Duration::ZERO } else { PATIENCE };
     let job = Job::Overtake { person: run.person, run: run.id };

@@ -29,8 +29,8 @@ pub fn limit(config: &Config, allowance: &Allowance) -> i32 {
     allowance.per_minute.unwrap_or(default)
 }
 
-/// Counts one text, unless too many wait. Each uses a share of the minute, so a whole minute's
-/// worth may come at once.
+/// Counts one text, unless too many are waiting. A whole minute's allowance may be used in one
+/// burst.
 pub async fn take_turn(
     conn: &mut Conn,
     config: &Config,

@@ -136,7 +136,7 @@ async fn thread_asking(
     let issued = approvals::issued(conn, person.id, &codes, now).await?;
     let named = issued.iter().find(|call| codes.contains(&call.code));
     let asking = match decisions {
-        // A code that was never issued may be a slip for one that waits.
+        // A code that was never issued may be a typo for a waiting one.
         Some(_) => named.or(issued.first()),
         None if services.abilities().shortcut(text, now, person.zone).is_some() => None,
         None => issued.iter().find(|call| call.is_waiting && codes.contains(&call.code)),

@@ -17,8 +17,8 @@ use crate::{
     when,
 };
 
-/// Gives an address that is nobody's yet to the person behind it, if they may text. A newcomer who
-/// is listed is enrolled.
+/// Attaches an unknown address to its person, if they may text. Enrols a new sender who is on the
+/// allowlist.
 pub async fn register(text @ Incoming { services, inbound, .. }: &Incoming) -> sqlx::Result<bool> {
     let (Inbound { from, alias, .. }, mut tx) = (inbound, services.pool.begin().await?);
     let owner = match (people::owner(&mut tx, from).await?, alias) {

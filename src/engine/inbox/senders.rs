@@ -1,4 +1,4 @@
-//! What is read of a sender as their text arrives, and what its arrival changes.
+//! The state of a sender that is read and updated when their text arrives.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;
@@ -17,7 +17,7 @@ pub struct Sending<'a> {
 
 pub struct SenderState {
     pub person: PersonId,
-    /// Whether this very text was stored or passed over before.
+    /// Whether this same text was already stored or rejected.
     pub is_repeat: bool,
     pub opted_out: bool,
     pub allowance: Allowance,
@@ -32,7 +32,7 @@ pub struct SenderState {
 pub struct Allowance {
     /// Their own limit, where the operator has set one.
     pub per_minute: Option<i32>,
-    /// When their allowance of texts is whole again, and when that of commands is.
+    /// When their allowance of texts is full again, and when that of commands is.
     pub refilled_at: Option<DateTime<Utc>>,
     pub commands_refilled_at: Option<DateTime<Utc>>,
     /// Whether they have been told of a refusal since the last text that was taken.

@@ -16,7 +16,7 @@ use crate::{
 const NOTED: JournalPath = JournalPath::named("progress-note");
 const STILL_WORKING: &str = "Still working on that. /cancel stops it.";
 
-/// Speaks up while `work` is under way, and keeps quiet once that ends. `since` is when it began.
+/// Sends the acknowledgement and progress note while `work` runs. `since` is when it began.
 pub async fn alongside<T>(
     work: &Work,
     webhook: &mut WebhookReply,
@@ -29,7 +29,7 @@ pub async fn alongside<T>(
         let _ends = ended.drop_guard_ref();
         working.await
     };
-    // Not raced, since a note that is half committed must be seen through.
+    // Not raced, so that a note is never cancelled halfway through its commit.
     let (outcome, spoken) =
         tokio::join!(working, speak(work, webhook, acknowledgement, since, &ended));
     if let Err(error) = spoken {
@@ -46,7 +46,7 @@ async fn speak(
     ended: &CancellationToken,
 ) -> anyhow::Result<()> {
     let lasts_until = async |time| timeout_at(time, ended.cancelled()).await.is_err();
-    // Only a waiting webhook gets it: sent any later, it would be a text that says nothing.
+    // Acknowledge only in a webhook's response. It is not worth a text of its own.
     if let Some((text, last_moment)) = acknowledgement.zip(webhook.last_moment)
         && lasts_until(last_moment).await
         && webhook.is_open()

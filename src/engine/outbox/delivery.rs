@@ -75,7 +75,7 @@ pub async fn known_as(conn: &mut Conn, provider_id: &str) -> sqlx::Result<Option
     .await
 }
 
-/// The first of the provider's messages that no part accounts for.
+/// The first of these provider ids that belongs to no stored part.
 pub async fn first_unaccounted(
     conn: &mut Conn,
     provider_ids: &[String],
@@ -132,7 +132,7 @@ pub async fn mark_sent(
     .map(drop)
 }
 
-/// False if it had already come to its end.
+/// False unless the part was `Sent`.
 pub async fn mark_delivered(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
     sqlx::query!(
         "update outbox set state = 'delivered', review_at = null where id = $1 and state = 'sent'",
@@ -143,7 +143,7 @@ pub async fn mark_delivered(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
     .map(|done| done.rows_affected() == 1)
 }
 
-/// Moves the part to `state` with an error. False if it had already come to its end.
+/// Moves the part to `state` with an error. False if it has gone too far for that.
 pub async fn mark_error(
     conn: &mut Conn,
     id: PartId,
@@ -195,9 +195,9 @@ pub async fn end_review(conn: &mut Conn, id: PartId) -> sqlx::Result<()> {
         .map(drop)
 }
 
-/// Takes parts that are due for review, oldest first, and puts each off, which also keeps other
-/// copies from taking it. A sent part waits longer the older it is. Any other may be an answer that
-/// someone still lacks, so if this review fails it gets the next in a minute.
+/// Takes parts due for review, oldest first, and postpones each so that other copies skip it. A
+/// sent part waits longer the older it is. Any other may be an answer that never arrived, so it is
+/// due again in a minute.
 pub async fn take_for_review(
     conn: &mut Conn,
     now: DateTime<Utc>,

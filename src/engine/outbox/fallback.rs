@@ -93,8 +93,8 @@ async fn replace(
     post::store(conn, &parts).await.map(drop)
 }
 
-/// What to tell someone who schedules a text that may fall outside WhatsApp's window, if it could
-/// then reach them in no way. `ahead` is how far off its last time is, or `None` if it repeats.
+/// A warning for a scheduled text that may miss WhatsApp's reply window and has no fallback.
+/// `ahead` is the time until it is last due, or `None` if it repeats.
 pub async fn window_warning(
     conn: &mut Conn,
     channels: &Channels,

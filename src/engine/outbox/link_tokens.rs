@@ -1,4 +1,4 @@
-//! Whose private links are whose.
+//! Looks up who owns a private link.
 
 use crate::{base::PersonId, db::Conn};
 

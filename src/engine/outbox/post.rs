@@ -43,7 +43,7 @@ pub async fn post(conn: &mut Locked, message: &NewMessage<'_>) -> sqlx::Result<(
     post_all(conn, &[Posting { message: *message, inline: false }]).await.map(drop)
 }
 
-/// As [`post`], for a message that someone else pays for or that has a time to keep.
+/// As [`post`], for a message that someone else pays for or that has a due time.
 pub async fn post_on(
     conn: &mut Locked,
     message: &NewMessage<'_>,

@@ -4,7 +4,7 @@ use crate::engine::conversation::NewMessage;
 
 pub struct Posting<'a> {
     pub message: NewMessage<'a>,
-    /// Whether the caller would return it in its webhook's response. Only the queue keeps order, so
-    /// one that has several parts or would overtake an earlier answer is queued all the same.
+    /// Whether the caller can return it in a webhook's response. To keep order, a message is still
+    /// queued if it has several parts or would overtake an earlier answer.
     pub inline: bool,
 }

@@ -26,7 +26,7 @@ pub async fn take_report(
     };
     let Some(id) = id else { return Ok(()) };
     let Some(part) = delivery::find(&mut tx, id).await? else { return Ok(()) };
-    // A report on the other of two copies, where a send was doubled.
+    // The part was sent twice, and this report is about the other send.
     if part.provider_id.as_ref().is_some_and(|known| *known != report.provider_id) {
         return Ok(());
     }

@@ -1,5 +1,5 @@
-//! Settles what no callback has, by reading the provider's log. A webhook's reply that the provider
-//! never got is queued, and a failure that was never reported is acted on.
+//! Checks the provider's log for parts that got no callback. Queues a webhook reply that the
+//! provider never got, and handles failures that were never reported.
 
 use std::{collections::HashMap, time::Duration};
 

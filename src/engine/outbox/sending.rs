@@ -25,7 +25,7 @@ pub const SENDS_AT_ONCE: usize = 64;
 const LONGEST_BACKOFF: Duration = Duration::from_secs(60);
 /// About a day at the longest backoff.
 const MAX_ATTEMPTS: i32 = 1440;
-/// After this many attempts without sight of the log, a doubled text is better than a lost one.
+/// After this many attempts with the provider's log unreadable, resend and risk a duplicate.
 const PATIENCE_WITH_THE_LOG: i32 = 5;
 
 /// The provider's id for the part, where it has one.
@@ -110,7 +110,7 @@ async fn send(
             return Ok(Ok(Some(provider_id)));
         }
     }
-    // Only now, because the log had to be searched for the words of the earlier attempt.
+    // Change the body only now, as the log search above needs the earlier attempt's body.
     let outgoing = match Box::pin(mark_if_late(services, part, lease)).await? {
         Some(body) => Outgoing { body, ..outgoing },
         None => outgoing,
@@ -148,7 +148,7 @@ fn retry_of(error: &SendError, part: &Delivery) -> Option<(PartState, Duration)>
     let backoff = Duration::from_millis(500 << part.attempts.clamp(0, 7));
     let (state, delay) = match error.kind {
         _ if part.attempts >= MAX_ATTEMPTS => return None,
-        // If an earlier attempt may have been sent, stay in `Sending` even when this one was refused.
+        // Stay in `Sending` if an earlier attempt may have been sent, though this one failed.
         Failure::Retry { after } => (part.state, after.unwrap_or(backoff).max(backoff)),
         Failure::Unclear => (PartState::Sending, backoff),
         Failure::GiveUp | Failure::OptedOut | Failure::WindowClosed | Failure::OtherChannel => {

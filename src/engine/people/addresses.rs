@@ -1,4 +1,4 @@
-//! A person's addresses: when each was heard from, whether it takes texts, and how it got there.
+//! A person's addresses, with when each last texted us and whether it has opted out.
 
 use chrono::{DateTime, Utc};
 

@@ -1,5 +1,5 @@
-//! Erases a person. When they ask for it by text, the last answer is among the data that is to go, so
-//! it gets a short while to leave first.
+//! Erases a person. If they asked by text, erasure waits briefly for our last answer to be sent,
+//! since it deletes that answer too.
 
 use std::time::Duration;
 
@@ -33,7 +33,7 @@ pub async fn erase_after_farewell(
     Ok(tx.commit().await?)
 }
 
-/// Tells providers that the person's grants are no longer wanted. A refusal stops no erasure.
+/// Revokes the person's grants at their providers. A failure does not stop the erasure.
 pub async fn hand_back_grants(services: &Services, person: PersonId) -> sqlx::Result<()> {
     let connected = accounts::of_person(&mut *services.conn().await?, person).await?;
     for account in connected {
@@ -68,7 +68,7 @@ pub async fn erase(conn: &mut Locked, services: &Services, person: PersonId) -> 
     delete(conn, person).await
 }
 
-/// Deletes their jobs, others' contacts for them, and their row, which takes all their data with it.
+/// Deletes their jobs, others' contacts for them, and their row, which cascades to their data.
 pub(super) async fn delete(conn: &mut Locked, person: PersonId) -> sqlx::Result<()> {
     jobs::delete_all(conn, person).await?;
     sqlx::query!(

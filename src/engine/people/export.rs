@@ -38,7 +38,7 @@ pub struct Table {
     /// The condition for the rows of the person `$1`.
     pub owner: &'static str,
     pub withheld: &'static [&'static str],
-    /// Whether someone has rows here just by having talked, which linking may then drop.
+    /// Whether just chatting creates rows here. Linking may discard such rows.
     is_only_talk: bool,
 }
 

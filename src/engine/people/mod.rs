@@ -1,4 +1,4 @@
-//! People: their addresses, who may text, their locks, and all their data at once.
+//! People: their addresses, permission to text, row locks, export and erasure.
 
 pub(crate) mod addresses;
 pub(crate) mod contacts;

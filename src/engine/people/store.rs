@@ -94,7 +94,6 @@ pub async fn owners(conn: &mut Conn, addresses: &[String]) -> sqlx::Result<Vec<P
     .await
 }
 
-/// Locks the person and then the job, in one round trip. `None` unless `claim` still holds, which
 /// Whose address this is. SMS and WhatsApp on one number belong to one person.
 pub async fn owner(conn: &mut Conn, address: &Address) -> sqlx::Result<Option<PersonId>> {
     sqlx::query_scalar!(

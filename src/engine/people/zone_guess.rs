@@ -10,7 +10,6 @@ use crate::{
     when,
 };
 
-/// A guess at the zone is stated at most this often.
 const GUESS_GAP: TimeDelta = TimeDelta::days(1);
 
 /// Says which zone is assumed. Empty if the person has said where they are.

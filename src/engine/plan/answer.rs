@@ -1,4 +1,4 @@
-//! What a run comes to.
+//! The result of a run.
 
 use crate::{
     base::{RunState, Text},
@@ -24,14 +24,14 @@ impl Answer {
         Self { state: RunState::Failed, ..PartKind::Notice.of(notice).into() }
     }
 
-    /// Of a run that failed before it could do anything.
+    /// For a run that failed before it did anything.
     pub fn failure(why: Unanswered) -> Self {
         Self::failed(Text::trusted(format!(
             "Sorry, I couldn't do that: {why}. Nothing was changed."
         )))
     }
 
-    /// Of a run that keeps breaking down, with whatever it did get done.
+    /// For a run that failed too often. Includes what it did get done.
     pub fn gave_up(work: &Work) -> Self {
         let notice = "Sorry, something went wrong on my side and I couldn't finish that.";
         let done = tool::shown(&work.calls().unwrap_or_default());

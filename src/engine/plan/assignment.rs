@@ -1,4 +1,4 @@
-//! What a run sets out with. It is journalled, so a resumed run sees the same clock and context.
+//! The input to planning. It is journalled, so a resumed run sees the same clock and context.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,5 +1,5 @@
-//! What a person is told at a cap. Each telling may cost a text, so scheduled tasks tell of a daily
-//! cap once, and only a few texts an hour are told. That also ends a loop with an auto-responder.
+//! Tells a person that a spending cap was reached. Notices may cost money, so scheduled tasks send
+//! one per daily cap, and only a few texts an hour get one. That also ends auto-responder loops.
 
 use chrono::TimeDelta;
 
@@ -19,12 +19,12 @@ use crate::{
 const MOST_REFUSALS: i32 = 5;
 const REFUSALS_WITHIN: TimeDelta = TimeDelta::hours(1);
 
-/// The answer of a run that a cap stopped before it began. Empty if the person was told often enough.
+/// The answer of a run that a cap stopped before it began. Empty after too many notices.
 pub async fn stopped(work: &Work, reached: Reached) -> anyhow::Result<Answer> {
     Ok(Answer::failed(notice(work, reached).await?))
 }
 
-/// `answer`, followed by word of the cap if one is among the reasons why its run failed.
+/// Adds a notice to `answer` if a cap is among the `failures`.
 pub async fn explained(
     work: &Work,
     answer: Answer,
@@ -54,7 +54,7 @@ async fn notice(work: &Work, Reached { cap, amount }: Reached) -> anyhow::Result
     let until = when::show(renewal, zone);
     let mut conn = work.services.conn().await?;
     if work.run.kind == RunKind::Scheduled {
-        // With the amount in it, a cap that is raised and reached again is news again.
+        // Includes the amount, so a cap that is raised and reached again gets a new notice.
         let occasion = format!("{renewal} {}", amount.0);
         let is_news = budgets::is_first_to_tell(&mut conn, work.run.person, work.run.id, &occasion);
         let notice = format!(

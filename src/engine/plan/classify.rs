@@ -1,5 +1,5 @@
-//! One fast call decides whether a text is simple talk. When in doubt it is work, since a wrong
-//! guess that way costs only calls.
+//! One fast call decides whether a text is small talk or needs work. When in doubt it is work,
+//! since that mistake only costs extra calls.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -101,7 +101,7 @@ impl Output {
     fn decide(self, work: &Work, team: &Team<'_>, briefing: Briefing) -> Classified {
         let mut assignment = self.assignment(work, team, briefing);
         let words = agent::fit_to_send(&work.services, &self.immediate_response);
-        // Anything that contradicts "needs no work" is believed over it.
+        // Any sign of work overrides the model's "needs no work".
         let mut is_talk = !self.needs_async_work
             && !words.is_empty()
             && words != ACKNOWLEDGEMENT
@@ -125,7 +125,7 @@ impl Output {
         if is_talk {
             return Classified::Answered(Reply::from(words).into());
         }
-        // Words about a change that is yet to be made may claim it.
+        // If a change may follow, the model's words might claim that it is already made.
         let acknowledges = self.needs_async_work
             && assignment.asks_for_change == Some(false)
             && (1..=LONGEST_ACKNOWLEDGEMENT).contains(&words.body.chars().count());
@@ -146,7 +146,7 @@ impl Output {
             listed.iter().map(|step| Step::deserialize(step).ok().filter(fits)).collect();
         match steps {
             Some(steps) if (1..=MOST_STEPS).contains(&steps.len()) => assignment.steps = steps,
-            // One that cannot be used would be left undone without a word, so the planner decides.
+            // Dropping an invalid step would silently skip work, so leave it to the planner.
             _ if listed.len() > 1 => {}
             _ => {
                 let is_known = |it: &&str| {

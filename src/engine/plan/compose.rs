@@ -93,8 +93,8 @@ async fn joined(ended: Ended<'_>) -> anyhow::Result<Result<String, Unanswered>> 
     ask(ended.work, prompt).await
 }
 
-/// A step's calls, less the lists that its own changes have outdated. A step that is not `heard`
-/// shows no list at all, but nothing is changed without a receipt.
+/// A step's calls, without lists that its own changes made stale. Unless `heard`, its reads are
+/// dropped too. Receipts are always kept.
 fn to_show(result: &StepResult, heard: bool) -> Vec<Record> {
     let mut calls = result.calls.clone();
     calls.retain(|call| heard || call.status != CallStatus::Read);

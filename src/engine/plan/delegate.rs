@@ -31,7 +31,7 @@ pub async fn run(
     trust: &Trust,
     intent: Intent,
 ) -> anyhow::Result<(Ending, Handover)> {
-    // Journalled, so that a resumed run does not set both to work on one task.
+    // Journalled, so that a resumed run does not give the task to both agents.
     let failed = path.child("taken-back");
     let (why, trust) = match work.journal.get(&failed)? {
         Some(failure) => failure,

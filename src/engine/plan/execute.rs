@@ -30,13 +30,13 @@ pub struct StepResult {
     /// Its tool calls, which stand even if it then failed.
     #[serde(skip)]
     pub calls: Vec<Record>,
-    /// Whether a change was refused in the last turn that tried any, and so was never put right.
+    /// Whether the last turn that tried a change had one refused.
     #[serde(default)]
     pub ends_on_refusal: bool,
 }
 
 impl StepResult {
-    /// Of a step that no agent worked on.
+    /// For a step that no agent worked on.
     pub fn of(outcome: StepOutcome, trust: Trust) -> Self {
         Self { outcome, trust, handover: None, calls: Vec::new(), ends_on_refusal: false }
     }

@@ -30,8 +30,8 @@ impl<'a> Ended<'a> {
         self.plan.steps.iter().zip(self.results)
     }
 
-    /// Whether a change was asked for and the plan had no step for it. The steps then were not
-    /// held to it, so their words may claim anything.
+    /// Whether a change was requested, but no step declared or made one. The steps' claims then
+    /// went unchecked.
     pub fn has_overlooked_change(self) -> bool {
         self.assignment.asks_for_change == Some(true)
             && !self.calls().any(Record::has_acted)
@@ -70,7 +70,7 @@ impl<'a> Ended<'a> {
             let calls = &result.calls;
             match &result.outcome {
                 _ if agent::is_left_to_person(self.work, calls) => false,
-                // Words that ask nothing may be a claim, whatever the model calls them.
+                // A "question" that asks nothing may be a false claim of success.
                 StepOutcome::Question(words) => {
                     !asks_anything(words) && intent.is_unmet(self.work, calls)
                 }
@@ -80,7 +80,7 @@ impl<'a> Ended<'a> {
                 StepOutcome::Cannot(_) => {
                     intent.is_unmet(self.work, calls) || calls.iter().any(Record::has_acted)
                 }
-                // Its failure is told already, and says as much.
+                // The failure notice already covers this.
                 StepOutcome::Failed(_) if self.calls().any(Record::has_acted) => false,
                 StepOutcome::Failed(_) => intent.is_unmet(self.work, calls),
                 StepOutcome::Skipped => intent != Intent::NoChange && !asks && !self.has_failed(),
@@ -104,7 +104,7 @@ impl<'a> Ended<'a> {
 fn failure(step: &Step, result: &StepResult) -> Option<String> {
     let why = match result.outcome {
         StepOutcome::Failed(why) => why.to_string(),
-        // It cannot know that there is nothing to report.
+        // Every call was refused, so the step cannot know that there is nothing to report.
         StepOutcome::Silent if result.got_nowhere() => "it could not look".into(),
         _ => return None,
     };

@@ -20,13 +20,13 @@ impl Plan {
         Self { steps, final_response_hint: String::new() }
     }
 
-    /// Where the step and the classifier disagree it counts as a change, which costs only calls.
+    /// If a lone step and the classifier disagree, assume a change, which only costs extra calls.
     pub fn intent(&self, position: usize, asks_for_change: Option<bool>) -> Intent {
         match (self.steps[position].changes, asks_for_change) {
             (Some(true), _) => Intent::Change,
             (_, Some(true)) if self.steps.len() == 1 => Intent::Change,
             (Some(false), _) | (None, Some(false)) => Intent::NoChange,
-            // One that others depend on may only read for them.
+            // A step that others depend on may just be reading for them.
             (None, Some(true)) if self.dependants(position).next().is_none() => Intent::Change,
             (None, _) => Intent::Undeclared,
         }
@@ -50,7 +50,7 @@ impl Plan {
 pub struct Step {
     pub agent: String,
     pub task: String,
-    // Asked of every model, and not given by all.
+    // The schema asks for it, but some models omit it.
     #[schemars(required)]
     pub changes: Option<bool>,
     #[serde(default)]

@@ -22,7 +22,7 @@ pub const DUE_AT: usize = 40;
 /// The newest messages stay word for word.
 const KEPT: usize = 12;
 const FOLDED_AT_ONCE: usize = 100;
-/// Only a summary that is written again from the start meets this. Anything older is left to search.
+/// Reached only when a summary is rebuilt. Older messages are left to search.
 const MOST_FOLDED: usize = 5 * FOLDED_AT_ONCE;
 /// In characters.
 const LONGEST: usize = 1200;

@@ -1,5 +1,5 @@
-//! A reply is a list of typed parts, rendered last. What code needs to know of a reply it learns
-//! from the parts, never from the rendered text.
+//! A reply is a list of typed parts, rendered last. Code inspects the parts, never the rendered
+//! text.
 
 use std::mem::replace;
 

@@ -1,4 +1,4 @@
-//! What a newcomer is told. It rides on their first answer, so it costs no text of its own.
+//! The welcome is added to a person's first answer, so it costs no extra text.
 
 use super::parts::{PartKind, Reply};
 use crate::{

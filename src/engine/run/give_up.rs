@@ -25,7 +25,7 @@ const NOT_SENT: &str = "Textaide kept failing while sending it. The service's lo
 
 pub async fn give_up(services: &Services, job: Job, lease: Lease) -> anyhow::Result<()> {
     tracing::error!(?job, "gave up a job after {} attempts", job.most_attempts());
-    // The next text asks for the summary again, and the shortcut keeps its place in line.
+    // Nobody needs telling: the next text retries a summary, and a shortcut is still queued.
     if matches!(job, Job::Summarise { .. } | Job::Overtake { .. }) {
         return Ok(services.discard(&lease).await?);
     }

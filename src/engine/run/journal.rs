@@ -13,7 +13,7 @@ use crate::{base::RunId, engine::people::Locked};
 
 pub struct Journal {
     run: RunId,
-    /// What has been committed, or is noted and will be before anything comes of it.
+    /// Committed entries, and buffered ones that will be committed before we act on them.
     entries: Mutex<Vec<Entry>>,
 }
 
@@ -43,7 +43,7 @@ impl Journal {
         Ok(())
     }
 
-    /// Has this attempt see `value` at `path`, in place of what is stored.
+    /// Overrides the value at `path` in memory, for this attempt only.
     pub fn reread_as(&self, path: &JournalPath, value: &impl Serialize) -> anyhow::Result<()> {
         if let Some(entry) = self.entries().iter_mut().find(|entry| entry.path == *path) {
             entry.value = serde_json::to_string(value)?;

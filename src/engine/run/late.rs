@@ -1,4 +1,4 @@
-//! A scheduled run that sets to work well after its time says so, and says when it was due.
+//! A scheduled run that starts late says so, and says when it was due.
 
 use chrono::{DateTime, Utc};
 
@@ -15,8 +15,8 @@ use crate::{
 
 const DUE: JournalPath = JournalPath::named("due");
 
-/// A run counts from when it was opened, so that "today" is right after an outage. The time that
-/// it missed is kept in its journal.
+/// Journals the due time of a late run. The run itself is dated when it was opened, so that "today"
+/// is right after an outage.
 pub async fn note_due(conn: &mut Conn, run: &Run, due: DateTime<Utc>) -> anyhow::Result<()> {
     if run.said_at - due > GRACE {
         let entry = &journal::entry(&DUE, &due)?;
@@ -25,7 +25,7 @@ pub async fn note_due(conn: &mut Conn, run: &Run, due: DateTime<Utc>) -> anyhow:
     Ok(())
 }
 
-/// The line that opens the answer of a scheduled run, if it is late in setting to work.
+/// The first line of a scheduled run's answer, if the run started late.
 pub struct Lateness(Option<String>);
 
 impl Lateness {

@@ -15,7 +15,7 @@ use crate::{
 };
 
 const PATH: JournalPath = JournalPath::named("links");
-/// Of one mail, event or tool output, and of all that one call reads.
+/// The limits for one mail, event or tool output, and for one whole call.
 const MOST_IN_A_TEXT: usize = 500;
 const MOST_IN_A_CALL: usize = 5_000;
 

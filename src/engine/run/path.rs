@@ -32,7 +32,7 @@ impl JournalPath {
         self.child("turn")
     }
 
-    /// Of a turn's tool call.
+    /// The path of a turn's tool call.
     #[must_use]
     pub fn call(&self, index: usize) -> Self {
         self.child("call").child(index)

@@ -1,4 +1,4 @@
-//! Runs, from open to their end.
+//! The `runs` table.
 
 use chrono::{DateTime, Utc};
 use serde::Serialize;

@@ -1,5 +1,5 @@
-//! One attempt at a run: all that its steps and tools share. Whatever it has noted is committed
-//! before a journalled call to a model or a tool, and before any other write of its own.
+//! The state that steps and tools share in one attempt at a run. Buffered progress is committed
+//! before each journalled model or tool call, and before any other write.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -45,10 +45,10 @@ pub struct Work {
     pub deadline: Instant,
     pub holds: RunHolds,
     pub lease: Lease,
-    /// Locked while it is being saved, so that no step goes on before its own notes are safe.
+    /// Locked during a save, so that no step continues before its progress is committed.
     noted: tokio::sync::Mutex<Progress>,
     pub tally: Mutex<Tally>,
-    /// One for each change that has been called for, by its fingerprint.
+    /// One lock for each requested change, by its fingerprint.
     call_locks: Mutex<HashMap<String, Arc<tokio::sync::Mutex<()>>>>,
 }
 
@@ -92,14 +92,14 @@ impl Work {
         lock.lock_owned().await
     }
 
-    /// Keeps `progress` for the next commit. Hold no transaction meanwhile.
+    /// Buffers `progress` for the next commit. Do not call it inside a transaction.
     pub async fn note(&self, progress: Progress) {
         self.journal.entries().extend_from_slice(&progress.entries);
         self.noted.lock().await.add(progress);
     }
 
-    /// Commits all that is noted, and returns the part for the webhook's response if there is one.
-    /// If it is dropped with entries under way, the next fails on their key, and the run resumes.
+    /// Commits buffered progress, and returns any part for the webhook's response. If it is dropped
+    /// mid-commit, the next save may fail on a duplicate key, and the run is then resumed.
     pub async fn save(&self) -> anyhow::Result<Option<Part>> {
         let mut noted = self.noted.lock().await;
         if noted.is_empty() {
@@ -110,7 +110,7 @@ impl Work {
         Ok(part)
     }
 
-    /// Commits `progress` apart from what is noted, which a step may be saving meanwhile.
+    /// Commits `progress` without the buffer, which a step may be saving meanwhile.
     pub async fn commit(&self, progress: Progress) -> anyhow::Result<Option<Part>> {
         let progress = RunProgress(self.run.clone(), self.lease.claim, progress);
         Ok(self.services.batches.submit(progress).await??)

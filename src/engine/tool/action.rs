@@ -7,7 +7,7 @@ pub enum ActionError {
     /// Nothing was changed, and this says why in words for a person or a model.
     #[error("{0}")]
     Refused(String),
-    /// As `Refused`, but code tells the person, so that the figure cannot get lost on the way.
+    /// As `Refused`, but code tells the person, so that a model cannot drop the amount.
     #[error("{0}")]
     TooCostly(String),
     #[error(transparent)]

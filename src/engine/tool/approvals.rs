@@ -1,5 +1,5 @@
-//! Tool calls that wait for the person's word. Calls that share a code are answered together, and
-//! a code works once.
+//! Tool calls that wait for the person's approval. Calls that share a code are answered together,
+//! and a code works once.
 
 use chrono::{DateTime, Utc};
 use serde_json::Value;

@@ -1,5 +1,4 @@
-//! Asks the person about tool calls, and acts on their answer. Code words the question, and a
-//! yes runs the stored arguments, so no model stands between what was approved and what is done.
+//! Asks the person to approve tool calls. Code writes the question, never a model.
 
 use chrono::TimeDelta;
 use serde_json::Value;
@@ -36,8 +35,8 @@ pub async fn ask(
     Ok(Outcome { shown, ..Outcome::read(WAITING, Trust::Trusted) })
 }
 
-/// Stores a call for the person's word, and returns the question to put to them. A call that is
-/// waiting already keeps its code, and a run's changes share one.
+/// Stores a call for approval, and returns the question to ask. A call that is already waiting
+/// keeps its code, and a run's changes share one.
 pub async fn question(
     scope: &mut Scope<'_>,
     tool: &str,
@@ -93,8 +92,8 @@ fn describe(batch: &[Approval]) -> Text {
     Text::join([heading].into_iter().chain(numbered), "\n")
 }
 
-/// An untrusted step's lines after the first are set off. A mail's body could otherwise seem to
-/// end its own question and open a harmless one, to which the real code would appear to belong.
+/// Sets off an untrusted summary's lines after the first. Otherwise a mail's body could fake a
+/// second, harmless question that the real code would seem to belong to.
 fn summary(approval: &Approval) -> Text {
     let body = match approval.untrusted {
         true => approval.summary.trim_end().split(LINE_BREAKS).collect::<Vec<_>>().join("\n> "),

@@ -93,7 +93,7 @@ impl<'a> Call<'a> {
     }
 
     /// Records that an effect outside the database is about to be tried. False if an earlier
-    /// attempt got this far: the effect may then have happened, and must not be tried again blindly.
+    /// attempt got this far: the effect may have happened, so do not retry it blindly.
     pub async fn is_first_try(&self) -> ActionResult<bool> {
         if self.intent()?.is_some() {
             return Ok(false);
@@ -103,7 +103,7 @@ impl<'a> Call<'a> {
         Ok(true)
     }
 
-    /// The plan with which an attempt set about an effect outside the database.
+    /// The plan that [`Self::is_first_try`] journalled, if it has run.
     pub fn intent(&self) -> anyhow::Result<Option<Value>> {
         self.work.journal.get(&self.path.intent())
     }

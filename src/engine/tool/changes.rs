@@ -142,7 +142,7 @@ pub async fn private(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Chan
     .await
 }
 
-/// Replaces the receipts, and takes the way back. The rows stay, so that "undo" stops at them.
+/// Replaces the receipts and makes the changes irreversible. The rows stay, so "undo" stops there.
 pub async fn blank(conn: &mut Conn, ids: &[i64], receipt: &str) -> sqlx::Result<()> {
     sqlx::query!(
         "update changes set receipt = $2, reversal = $3, is_private = false where id = any($1)",

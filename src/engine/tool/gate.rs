@@ -70,7 +70,7 @@ async fn pass(
     let work = call.work;
     let fingerprint = invocation.fingerprint();
     if let Some(mut record) = work.journal.get::<Record>(call.path)? {
-        // A stored record may lack one, and its call must not be made again either.
+        // Fill in a missing fingerprint, so that a repeat of this call is still detected.
         if record.fingerprint.is_none() && fingerprint.is_some() {
             record.fingerprint = fingerprint;
             work.journal.reread_as(call.path, &record)?;

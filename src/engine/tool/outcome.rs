@@ -1,4 +1,4 @@
-//! What a tool call comes to: words for the model, and parts for the person's reply.
+//! A tool call's result: text for the model, and parts for the person's reply.
 
 use serde::{Deserialize, Serialize};
 

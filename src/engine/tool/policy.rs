@@ -9,7 +9,7 @@ const MOST_UNASKED_CHANGES: u32 = 3;
 const MOST_UNTRUSTED_ADDITIONS: u32 = 20;
 /// More would be a flood, in which a person stops reading what they approve.
 const MOST_QUESTIONS: u32 = 5;
-/// Of the calls that share a run's one question about its changes.
+/// The most calls that one approval may cover.
 const LARGEST_BATCH: u32 = 40;
 
 /// The thread's switch, and what the agent at work may do.
@@ -97,7 +97,7 @@ impl Tally {
         self.changes < MOST_UNASKED_CHANGES
     }
 
-    /// Gives back what a call was counted for, as it came to nothing.
+    /// Gives back the allowance of a call that had no effect.
     pub fn refund(&mut self, unused: Self) {
         self.changes -= unused.changes;
         self.untrusted_additions -= unused.untrusted_additions;

@@ -1,4 +1,4 @@
-//! The journal's record of each tool call, and what a run's calls come to together.
+//! The journal's record of each tool call, and the net effect of a run's calls.
 
 use std::collections::HashSet;
 
@@ -16,7 +16,6 @@ use crate::{
     },
 };
 
-/// How a tool call went.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Record {
     #[serde(rename = "verdict")]
@@ -102,7 +101,7 @@ pub(super) fn already_made<'a>(calls: &'a [Record], fingerprint: &str) -> Option
     (!is_overtaken).then_some(&calls[at])
 }
 
-/// What `calls` show the person, with only those receipts that stand at their end.
+/// What `calls` show the person, without receipts that a later call superseded.
 pub fn shown(calls: &[Record]) -> Reply {
     standing(calls).map(|(_, call)| call.outcome.shown.clone()).collect()
 }

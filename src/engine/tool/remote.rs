@@ -21,7 +21,7 @@ use crate::{
 
 /// In characters. Nobody can check more than this on a phone before approving it.
 const LONGEST_ARGUMENTS: usize = 4000;
-/// Of the output of an approved call, which no model is there to put in short.
+/// Limits the output of an approved call, as no model summarises it.
 const LONGEST_SHOWN: usize = 1200;
 
 struct Remote {
@@ -112,7 +112,7 @@ impl Remote {
         format!("{} on {}", quote(&clip(&self.tool.name, 128)), quote(&self.server.name))
     }
 
-    /// A server's error is its own words too, so it is marked like any output rather than refused.
+    /// A server's error is untrusted text too, so it is returned as marked output, not a refusal.
     async fn outcome(&self, call: &mut Call<'_>, output: Output) -> ActionResult<Outcome> {
         let mut shown = match output.is_error {
             true => PartKind::Notice.saying(format!("{} reported an error.", self.title())),

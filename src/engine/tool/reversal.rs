@@ -1,5 +1,5 @@
-//! How a change is taken back. Each kind of change has a [`Reversal`], which is stored as JSON under
-//! its tag, so a released one keeps both its tag and its shape.
+//! How a change is undone. Each kind of change has a [`Reversal`], stored as JSON under its tag, so
+//! neither the tag nor the shape may change after a release.
 
 use async_trait::async_trait;
 use serde::{Serialize, de::DeserializeOwned};
@@ -21,7 +21,7 @@ pub trait Reversal: Send + Sync + 'static {
 
     async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone>;
 
-    /// Does what lies outside the database, before the undo's transaction opens. It returns the
+    /// Undoes the part outside the database, before the undo's transaction opens. Returns the
     /// reason if that can never work, and refuses if it may work later.
     async fn reverse_outside(&self, _work: &Work) -> ActionResult<Option<String>> {
         Ok(None)
@@ -32,7 +32,7 @@ pub trait Reversal: Send + Sync + 'static {
         false
     }
 
-    /// Whether reversing `next` afterwards leaves nothing of what this one puts back.
+    /// Whether undoing `next` afterwards would overwrite all that this one restores.
     fn is_overtaken_by(&self, _next: &Change) -> bool {
         false
     }

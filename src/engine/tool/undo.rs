@@ -113,8 +113,8 @@ async fn reverse_outside(work: &Work, changes: &mut Vec<Change>) -> ActionResult
     Ok(Text::default())
 }
 
-/// What the last request before this one changed. It stays what the policy judged, and the gate
-/// asks again if it is no longer what the person approved.
+/// The changes of the previous request. Refuses if the newest is no longer the one that the policy
+/// judged.
 async fn latest(call: &Call<'_>) -> ActionResult<Vec<Change>> {
     let run = &call.work.run;
     let changes = changes::latest(&mut *call.conn().await?, run.thread, run.id).await?;

@@ -29,7 +29,7 @@ pub enum Via {
     Console,
 }
 
-/// Whoever the gate let in.
+/// The caller that the gate authenticated.
 #[derive(Clone)]
 pub struct Operator {
     pub services: Shared,

@@ -1,5 +1,4 @@
-//! A handler together with its entry in the OpenAPI document. Routing to it builds nothing of that
-//! entry, so a service that is never asked for the document spends no memory on it.
+//! A handler with its OpenAPI entry. The entry is built on demand, to save memory.
 
 use axum::{Router, handler::Handler, middleware::from_fn_with_state, routing::MethodRouter};
 use utoipa_axum::{PathItemExt, router::OpenApiRouter};

@@ -16,9 +16,9 @@ impl FromRequestParts<Shared> for Snapshot {
     }
 }
 
-/// One consistent view of the database. Each query in it is planned for the filters that were
-/// given, since a plan shared between all filters could use the index of none. Rows are priced
-/// higher than usual, so that two filters intersect their indexes before any row is read.
+/// One consistent view of the database. Each query is planned for its actual filters, since a
+/// generic plan could use none of their indexes. Rows are costed higher than usual, so that
+/// Postgres intersects two filters' indexes before it reads any row.
 pub async fn snapshot(pool: &PgPool) -> sqlx::Result<Transaction> {
     pool.begin_with(
         "begin isolation level repeatable read, read only;

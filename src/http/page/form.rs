@@ -12,7 +12,7 @@ pub struct Submission {
     /// The reminder, item or fact that it is about.
     #[serde(default)]
     pub entry: i64,
-    /// The version that the form was drawn from.
+    /// The version of the data that the form showed.
     #[serde(default)]
     pub seen: String,
     #[serde(default, deserialize_with = "with_plain_line_ends")]
@@ -60,7 +60,7 @@ impl From<sqlx::Error> for Rejection {
     }
 }
 
-/// How the form that led to this page fared.
+/// The outcome of the form that led to this page.
 pub enum Feedback {
     None,
     Done(Text),

@@ -15,7 +15,7 @@ use crate::{
 /// An update holds the text that it quotes too, and may spell each character in twelve bytes.
 pub const BODY_LIMIT: usize = 256 * 1024;
 const SECRET_HEADER: &str = "x-telegram-bot-api-secret-token";
-/// An update that is older than this is one that we failed to take before.
+/// An older update is a redelivery or part of a backlog.
 const PROMPT: TimeDelta = TimeDelta::seconds(30);
 
 pub async fn update(

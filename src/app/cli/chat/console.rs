@@ -42,7 +42,7 @@ impl Console {
         self.inputs.recv().await.unwrap_or(Input::End)
     }
 
-    /// A text may quote an email, so it is not allowed to send the terminal commands.
+    /// A text may quote an email, so terminal control characters are not printed.
     pub fn print(&mut self, text: &str) -> io::Result<()> {
         let text = text.replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "");
         match &mut self.terminal {

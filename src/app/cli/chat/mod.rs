@@ -102,7 +102,7 @@ struct Conversation {
 impl Conversation {
     async fn hold(&mut self) -> Result<()> {
         loop {
-            // A poll changes nothing that repeating it would not, so it can be dropped for a line.
+            // Polls are safe to repeat, so a typed line may cancel one.
             tokio::select! {
                 page = self.client.poll(self.cursor, LONG_POLL) => self.show(page?)?,
                 input = self.console.next() => match input {

@@ -1,5 +1,5 @@
-//! `textaide doctor`: tries everything that is configured, changes nothing, and fails if any of it
-//! does. `setup` uses the same checks.
+//! `textaide doctor`: checks everything that is configured, changes nothing, and fails if any check
+//! fails. `setup` uses the same checks.
 
 pub mod channels;
 mod database;

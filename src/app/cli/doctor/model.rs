@@ -42,7 +42,7 @@ pub async fn check(config: &Config, http: &reqwest::Client) -> Vec<Finding> {
     findings
 }
 
-/// Many transcription servers list no models, so only an announced end is reported.
+/// Many transcription servers list no models, so only an announced retirement is reported.
 async fn transcriber_ending(config: &Config, http: &reqwest::Client) -> Option<Finding> {
     let transcriber = Transcriber::new(&config.models, http.clone())?;
     let lifecycle = transcriber.lifecycle().await.ok().filter(|it| *it != Lifecycle::Active)?;

@@ -1,4 +1,4 @@
-//! The real service on a scratch database, with no channel, account or MCP server of the operator's.
+//! The real service on a scratch database, without the operator's channels, accounts or MCP.
 
 use std::time::Duration;
 
