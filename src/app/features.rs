@@ -11,8 +11,8 @@ use crate::{
 };
 
 const FEATURES: &[fn() -> Feature] = &[
-    help::feature,
-    reminders::feature,
+    lists::feature,
+    memory::feature,
     memory::feature,
     lists::feature,
     calendar::feature,

@@ -49,7 +49,8 @@ async fn a_text_signed_by_the_official_sdk_is_planned_stored_answered_and_fired(
 
     world.model.take_requests();
     world.advance(TimeDelta::hours(30)).await;
-    assert_eq!(world.ann().heard().last().unwrap(), "Reminder: call the dentist");
+    // The fake never saw the first reply, so that may be sent again at any moment.
+    assert_eq!(world.ann().heard_with("Reminder:"), ["Reminder: call the dentist"]);
     assert_eq!(world.model.requests().len(), 0);
 }
 

@@ -18,7 +18,17 @@ pub struct Driver {
 }
 
 impl Driver {
+    /// It picks a port that is free for IPv6, and exits if that one is taken for IPv4.
     pub async fn start() -> Self {
+        for _ in 0..3 {
+            if let Some(driver) = Self::try_start().await {
+                return driver;
+            }
+        }
+        panic!("chromedriver ended before it listened");
+    }
+
+    async fn try_start() -> Option<Self> {
         let files = TempDir::new().unwrap();
         let process = Command::new("chromedriver")
             .arg("--port=0")
@@ -31,20 +41,20 @@ impl Driver {
             .expect("chromedriver should be on PATH; scripts/test installs it");
         let mut driver = Self { process, url: String::new(), _files: files };
         let port = tokio::time::timeout(PATIENCE, driver.announced_port()).await;
-        driver.url = format!("http://127.0.0.1:{}", port.expect("chromedriver should start"));
-        driver
+        driver.url = format!("http://127.0.0.1:{}", port.expect("chromedriver should start")?);
+        Some(driver)
     }
 
-    async fn announced_port(&mut self) -> u16 {
+    async fn announced_port(&mut self) -> Option<u16> {
         let mut lines = BufReader::new(self.process.stdout.take().unwrap()).lines();
         while let Some(line) = lines.next_line().await.unwrap() {
             if let Some((_, port)) = line.split_once("started successfully on port ") {
                 // A closed or full pipe would stop the driver.
                 tokio::spawn(async move { while let Ok(Some(_)) = lines.next_line().await {} });
-                return port.trim_end_matches('.').parse().unwrap();
+                return Some(port.trim_end_matches('.').parse().unwrap());
             }
         }
-        panic!("chromedriver ended before it listened");
+        None
     }
 }
 
