@@ -3,7 +3,8 @@
 use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
-use unicode_normalization::UnicodeNormalization;
+
+use super::phone;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -46,24 +47,21 @@ impl Address {
     pub fn new(channel: Channel, id: &str) -> Result<Self, BadAddress> {
         let id = id.trim();
         let id = match channel {
-            Channel::Sms => phone_number(id),
-            Channel::WhatsApp => phone_number(id).or_else(|| whatsapp_user(id)),
+            Channel::Sms => phone::read(id, None),
+            Channel::WhatsApp => phone::read(id, None).or_else(|| whatsapp_user(id)),
             Channel::Telegram => id.parse::<u64>().ok().map(|id| id.to_string()),
             Channel::Local => local_name(id),
         };
         id.map(|id| Self { channel, id }).ok_or(BadAddress)
     }
 
-    /// An address as someone types it whose own number is `home`. In North America they may leave
-    /// out the country code. Elsewhere, national forms are too varied to guess at.
+    /// An address as someone types it whose own number is `home`. They may leave out the country
+    /// code of their own country.
     pub fn typed(text: &str, home: Option<&str>) -> Result<Self, BadAddress> {
-        let national = || {
-            let (prefix, number) = text.split_at(text.find(':').map_or(0, |colon| colon + 1));
-            let number = north_american(&bare(number))?;
-            format!("{prefix}{number}").parse().ok()
-        };
-        let is_at_home = home.is_some_and(|home| home.starts_with("+1"));
-        text.parse().or_else(|error| is_at_home.then(national).flatten().ok_or(error))
+        let (channel, id) = split_channel(text)?;
+        let is_phone = matches!(channel, Channel::Sms | Channel::WhatsApp);
+        let number = is_phone.then(|| phone::read(id.trim(), home)).flatten();
+        Self::new(channel, number.as_deref().unwrap_or(id))
     }
 
     pub fn channel(&self) -> Channel {
@@ -95,35 +93,18 @@ impl Address {
     }
 }
 
-/// A number without what people put in it to make it readable.
-fn bare(typed: &str) -> String {
-    let is_decoration = |c: char| {
-        c.is_whitespace()
-            || "().-/".contains(c)
-            // Dashes, and the direction marks that come along when a contact is copied.
-            || matches!(c, '\u{200e}'..='\u{2015}' | '\u{202a}'..='\u{202e}')
-    };
-    typed.nfkc().collect::<String>().replace("(0)", "").replace(is_decoration, "")
-}
-
-/// `5551230000`, `15551230000` or, for abroad, `011447700900123`.
-fn north_american(bare: &str) -> Option<String> {
-    let national = bare.strip_prefix('1').unwrap_or(bare);
-    match bare.strip_prefix("011") {
-        Some(abroad) => Some(format!("+{abroad}")),
-        None => (national.len() == 10 && !national.starts_with(['0', '1']))
-            .then(|| format!("+1{national}")),
+/// The channel that `text` names, and the rest of it.
+fn split_channel(text: &str) -> Result<(Channel, &str), BadAddress> {
+    let Some((prefix, id)) = text.split_once(':') else { return Ok((Channel::Sms, text)) };
+    // How a number is written in a link or a contact card.
+    if prefix.trim().eq_ignore_ascii_case("tel") {
+        return Ok((Channel::Sms, id));
     }
-}
-
-/// Accepts a number as people type it, provided that it has its country code.
-fn phone_number(typed: &str) -> Option<String> {
-    let bare = bare(typed);
-    let digits = bare.strip_prefix('+').or_else(|| bare.strip_prefix("00"))?;
-    let valid = (7..=15).contains(&digits.len())
-        && !digits.starts_with('0')
-        && digits.bytes().all(|b| b.is_ascii_digit());
-    valid.then(|| format!("+{digits}"))
+    [Channel::Sms, Channel::WhatsApp, Channel::Telegram, Channel::Local]
+        .into_iter()
+        .find(|channel| channel.name().eq_ignore_ascii_case(prefix.trim()))
+        .map(|channel| (channel, id))
+        .ok_or(BadAddress)
 }
 
 /// The id of someone who hides their number behind a username, such as `US.1349…`.
@@ -146,17 +127,8 @@ impl FromStr for Address {
     type Err = BadAddress;
 
     fn from_str(text: &str) -> Result<Self, BadAddress> {
-        let Some((prefix, id)) = text.split_once(':') else {
-            return Self::new(Channel::Sms, text);
-        };
-        // How a number is written in a link or a contact card.
-        if prefix.trim().eq_ignore_ascii_case("tel") {
-            return Self::new(Channel::Sms, id);
-        }
-        [Channel::Sms, Channel::WhatsApp, Channel::Telegram, Channel::Local]
-            .into_iter()
-            .find(|channel| channel.name().eq_ignore_ascii_case(prefix.trim()))
-            .map_or(Err(BadAddress), |channel| Self::new(channel, id))
+        let (channel, id) = split_channel(text)?;
+        Self::new(channel, id)
     }
 }
 

@@ -12,6 +12,7 @@ mod json;
 pub(crate) mod link_token;
 mod money;
 mod person;
+mod phone;
 mod run;
 mod strings;
 mod supervisor;

@@ -9,7 +9,8 @@ use crate::base::Channel;
 
 pub struct Capabilities {
     pub(super) style: Style,
-    /// In UTF-16 units. It leaves a margin, which also holds a thread's tag.
+    /// In UTF-16 units. It leaves a margin, which also holds a thread's tag. A channel that bills by
+    /// the segment is limited by segments, which is always less.
     pub(super) part_size: usize,
     pub billing: Billing,
     /// How often to say again that we are typing, where that can be shown.

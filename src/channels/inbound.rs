@@ -17,6 +17,8 @@ pub struct Inbound {
     /// When it was sent, if the provider says.
     pub sent_at: Option<DateTime<Utc>>,
     pub media: Vec<Media>,
+    /// The id that it shares with other texts, where each file of an album comes in its own.
+    pub album: Option<String>,
     /// The provider's id of the earlier text that this one quotes.
     pub quotes: Option<String>,
     /// Written by someone else, and passed on by the sender.
@@ -43,6 +45,7 @@ impl Inbound {
             body: printable(body.as_ref()),
             sent_at: None,
             media: Vec::new(),
+            album: None,
             quotes: None,
             forwarded: false,
             alias: None,

@@ -27,7 +27,7 @@ pub(crate) use error::SendError;
 pub(crate) use format::{
     defang::addresses_in,
     markdown::{markdown_options, with_quotes_escaped},
-    printable,
+    printable, shorter,
 };
 pub use format::{
     defang::{AllowedLinks, LinkDigest, defang, links_in},

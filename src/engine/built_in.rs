@@ -28,7 +28,7 @@ pub fn built_in() -> Abilities {
             Table::of_person("link_codes").withholding(&["code"]).only_talk(),
             Table::of_person("threads").only_talk(),
             Table::of_person("messages").only_talk(),
-            Table::of_message("outbox").only_talk(),
+            Table::of_message("outbox").withholding(&["provider_message"]).only_talk(),
             Table::of_message("media").only_talk(),
             Table::of_person("runs").only_talk(),
             Table::of_run("steps").only_talk(),
@@ -36,7 +36,7 @@ pub fn built_in() -> Abilities {
             Table::of_run("hidden_runs"),
             Table::of_person("changes").only_talk(),
             Table::of_person("approvals").withholding(&["code"]).only_talk(),
-            Table::of_person("model_calls").only_talk(),
+            Table::of_person("model_calls").withholding(&["error"]).only_talk(),
             Table::of_person("usage").only_talk(),
         ],
         duties: vec![

@@ -55,6 +55,12 @@ impl Schedule {
         matches!(self.rule, Rule::Calendar(_)) && self.zone.is_none()
     }
 
+    /// The same times of day, on the clock of `zone` wherever the person is.
+    #[must_use]
+    pub fn kept_in(&self, zone: Tz) -> Self {
+        Self::new(self.rule.clone(), Some(zone))
+    }
+
     pub fn named_zone(&self) -> Option<Tz> {
         self.zone
     }

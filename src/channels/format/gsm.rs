@@ -3,10 +3,24 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::links;
+use super::{links, split::Limit};
 
 const NON_ASCII: &str = "£¥èéùìòÇØøÅåΔΦΓΛΩΠΨΣΘΞÆæßÉ¤¡ÄÖÑÜ§¿äöñüà";
 const ESCAPED: &str = "^{}\\[]~|€\u{c}";
+
+/// Some carriers drop a text of more segments, however few characters it has.
+const MOST_SEGMENTS: usize = 10;
+/// Room for a thread's tag, a note that the text is late, and the units lost at segments' ends.
+const MARGIN: usize = 70;
+
+/// The longest part that `text` may be cut into.
+pub(super) fn limit(text: &str) -> Limit {
+    if text.chars().all(|c| septets(c).is_some()) {
+        Limit { units: MOST_SEGMENTS * 153 - MARGIN, width: |c| septets(c).unwrap_or(1) }
+    } else {
+        Limit::utf16(MOST_SEGMENTS * 67 - MARGIN)
+    }
+}
 
 /// How many segments a carrier bills for this SMS.
 pub fn segments(text: &str) -> u32 {

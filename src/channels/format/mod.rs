@@ -7,6 +7,7 @@ mod links;
 pub mod markdown;
 mod split;
 
+use self::split::Limit;
 use crate::{
     base::{Channel, one_line, without_invisible},
     channels::capabilities::{Billing, Capabilities},
@@ -16,17 +17,28 @@ pub use markdown::Style;
 
 /// A template's value takes 255. The margin also holds a thread's tag.
 const TEMPLATE_VALUE_LIMIT: usize = 200;
+/// Twilio advises staying within 320 characters, and a thread's tag takes some.
+const SHORT_PART: usize = 300;
 
 /// The parts to send for `text`, in order. There are none if it has nothing visible.
 pub fn render(text: &str, channel: Channel) -> Vec<String> {
     let &Capabilities { style, part_size, billing, .. } = channel.capabilities();
     let text = without_invisible(&markdown::convert(&printable(text), style));
-    split::numbered(&if billing == Billing::BySegment { gsm::fold(&text) } else { text }, part_size)
+    if billing == Billing::BySegment {
+        let text = gsm::fold(&text);
+        return split::numbered(&text, gsm::limit(&text));
+    }
+    split::numbered(&text, Limit::utf16(part_size))
+}
+
+/// A rendered part that was refused as too long, in short parts. `None` if it is short already.
+pub fn shorter(part: &str) -> Option<Vec<String>> {
+    Some(split::numbered(part, Limit::utf16(SHORT_PART))).filter(|parts| parts.len() > 1)
 }
 
 /// A rendered part as values for the WhatsApp template, which must be short and on one line.
 pub fn template_values(part: &str) -> Vec<String> {
-    split::numbered(&one_line(part), TEMPLATE_VALUE_LIMIT)
+    split::numbered(&one_line(part), Limit::utf16(TEMPLATE_VALUE_LIMIT))
 }
 
 /// `text` with plain line ends, and without the characters that XML or Postgres cannot hold.

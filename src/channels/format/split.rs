@@ -5,15 +5,28 @@ use unicode_segmentation::UnicodeSegmentation;
 
 use super::links;
 
-/// Parts of at most `limit` UTF-16 units each, their numbers included.
-pub(super) fn numbered(text: &str, limit: usize) -> Vec<String> {
+#[derive(Clone, Copy)]
+pub(super) struct Limit {
+    pub units: usize,
+    /// How many units a character takes.
+    pub width: fn(char) -> usize,
+}
+
+impl Limit {
+    pub fn utf16(units: usize) -> Self {
+        Self { units, width: char::len_utf16 }
+    }
+}
+
+/// Parts that are each within `limit`, their numbers included.
+pub(super) fn numbered(text: &str, limit: Limit) -> Vec<String> {
     let text = text.trim();
-    let length = text.encode_utf16().count();
-    if length <= limit {
+    let length: usize = text.chars().map(limit.width).sum();
+    if length <= limit.units {
         return Vec::from_iter((length > 0).then(|| text.to_owned()));
     }
     // There cannot be more parts than characters, which bounds the width of a number.
-    let room = limit - format!("({length}/{length}) ").len();
+    let room = Limit { units: limit.units - format!("({length}/{length}) ").len(), ..limit };
     let (mut parts, mut rest) = (Vec::new(), text);
     while !rest.is_empty() {
         let (part, later) = rest.split_at(best_break(rest, room));
@@ -24,8 +37,9 @@ pub(super) fn numbered(text: &str, limit: usize) -> Vec<String> {
     parts.iter().zip(1..).map(|(part, number)| format!("({number}/{count}) {part}")).collect()
 }
 
-fn best_break(text: &str, room: usize) -> usize {
-    let fits = end_of_units(text, room);
+fn best_break(text: &str, room: Limit) -> usize {
+    let end_of = |units| end_of_units(text, Limit { units, ..room });
+    let fits = end_of(room.units);
     if fits == text.len() {
         return fits;
     }
@@ -37,7 +51,7 @@ fn best_break(text: &str, room: usize) -> usize {
         .filter_map(after)
         .find(|&at| at > fits / 2)
         .or_else(|| window.rfind(char::is_whitespace))
-        .or_else(|| break_without_spaces(&text[..end_of_units(text, 2 * room)], fits))
+        .or_else(|| break_without_spaces(&text[..end_of(2 * room.units)], fits))
         .unwrap_or(fits)
 }
 
@@ -52,12 +66,12 @@ fn break_without_spaces(text: &str, fits: usize) -> Option<usize> {
     words.filter(usable).filter(outside_links).max().or_else(|| graphemes.filter(usable).max())
 }
 
-/// The byte offset up to which `text` has at most `limit` UTF-16 units.
-fn end_of_units(text: &str, limit: usize) -> usize {
+/// The byte offset up to which `text` is within `limit`.
+fn end_of_units(text: &str, limit: Limit) -> usize {
     let mut units = 0;
     let over = text.char_indices().find(|(_, c)| {
-        units += c.len_utf16();
-        units > limit
+        units += (limit.width)(*c);
+        units > limit.units
     });
     over.map_or(text.len(), |(at, _)| at)
 }

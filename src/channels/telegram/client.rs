@@ -118,7 +118,8 @@ impl Telegram {
             Ok(ApiResponse { result: Some(result), .. }) => Ok(result),
             Ok(ApiResponse { description, parameters, .. }) => {
                 let after = parameters.and_then(|parameters| parameters.retry_after);
-                Err(refused(status, &description.unwrap_or_default(), after))
+                let (said, token) = (description.unwrap_or_default(), &self.settings.bot_token);
+                Err(refused(status, &said, after).quoting(&said, token.expose_secret()))
             }
             Err(error) if status.is_success() => Err(unanswered(error)),
             Err(_) => Err(refused(status, "", None)),
@@ -209,15 +210,16 @@ fn refused(status: StatusCode, description: &str, after: Option<u64>) -> SendErr
         409 => (retry, "Another program is taking this bot's updates. Give each its own bot."),
         429 => (retry, "Telegram is limiting the rate of requests."),
         500.. => (Failure::Unclear, "Telegram failed while it handled the request."),
-        _ if description.contains("chat not found") => {
-            (Failure::GiveUp, "The person has to write to the bot before it can write to them.")
-        }
+        _ if description.contains("chat not found") => (
+            Failure::OtherChannel,
+            "The person has to write to the bot before it can write to them.",
+        ),
         _ if description.contains("bad webhook") => {
             (Failure::GiveUp, "Telegram cannot use PUBLIC_URL. It must be public and use HTTPS.")
         }
-        _ => (Failure::GiveUp, "Telegram refused the request."),
+        _ => (Failure::OtherChannel, "Telegram refused the request."),
     };
-    SendError { kind, code: Some(status.as_u16().into()), explanation: explanation.into() }
+    SendError { code: Some(status.as_u16().into()), ..SendError::new(kind, explanation) }
 }
 
 /// A private chat has the id of its user.

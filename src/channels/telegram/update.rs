@@ -27,6 +27,10 @@ struct Message {
     date: Option<i64>,
     text: Option<String>,
     caption: Option<String>,
+    /// The formatting of the text or the caption. A message never has both.
+    #[serde(default, alias = "caption_entities")]
+    entities: Vec<Entity>,
+    media_group_id: Option<String>,
     /// One photo in several sizes, smallest first.
     #[serde(default)]
     photo: Vec<File>,
@@ -41,6 +45,15 @@ struct Message {
     sticker: Option<Sticker>,
     reply_to_message: Option<Box<Message>>,
     forward_origin: Option<IgnoredAny>,
+}
+
+/// A stretch of a text, in UTF-16 units.
+#[derive(Deserialize)]
+struct Entity {
+    offset: usize,
+    length: usize,
+    /// Only a `text_link` has one.
+    url: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -99,6 +112,7 @@ impl Update {
         let mut inbound = Inbound {
             sent_at: message.date.and_then(|date| DateTime::from_timestamp(date, 0)),
             media: Vec::from_iter(message.media()),
+            album: message.media_group_id.as_deref().map(printable),
             quotes: quoted.map(|quoted| message_id(from.id(), quoted.message_id)),
             forwarded: message.forward_origin.is_some(),
             ..self.text(from, &message.words().unwrap_or_default())
@@ -136,7 +150,7 @@ impl Message {
         }
         let emoji = self.sticker.as_ref().and_then(|sticker| sticker.emoji.as_deref());
         let words = self.text.as_deref().or(self.caption.as_deref()).or(emoji)?;
-        Some(if words == TAB { "/tab" } else { words }.to_owned())
+        Some(if words == TAB { "/tab".into() } else { with_addresses(words, &self.entities) })
     }
 
     fn media(&self) -> Option<Media> {
@@ -151,6 +165,27 @@ impl Message {
         let content_type = printable(file.mime_type.as_deref().unwrap_or(usual)).to_lowercase();
         Some(Media { location: printable(&file.file_id), content_type })
     }
+}
+
+/// `text` with the address of each link written out after its words.
+fn with_addresses(text: &str, entities: &[Entity]) -> String {
+    let mut links: Vec<_> = (entities.iter())
+        .filter_map(|it| Some((it.offset.saturating_add(it.length), it.url.as_deref()?)))
+        .collect();
+    // The first link last, to be popped. One that changes style midway comes as several entities.
+    links.sort_unstable_by(|one, other| other.cmp(one));
+    links.dedup_by_key(|(_, url)| *url);
+    let (mut whole, mut units) = (String::new(), 0);
+    for c in text.chars() {
+        whole.push(c);
+        units += c.len_utf16();
+        while let Some((_, url)) = links.pop_if(|(end, _)| *end <= units) {
+            if !whole.ends_with(url.trim_end_matches('/')) && !whole.ends_with(url) {
+                whole.extend([" (", url, ")"]);
+            }
+        }
+    }
+    whole
 }
 
 /// The key on the reply keyboard that moves to the next agent.

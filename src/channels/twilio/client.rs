@@ -1,4 +1,4 @@
-//! Calls to Twilio's REST API. A send is made once: whether to repeat it is the outbox's decision.
+//! Calls to Twilio's REST API. Whether to repeat a send that failed is the outbox's decision.
 
 use std::{sync::OnceLock, time::Duration};
 
@@ -108,9 +108,12 @@ impl Twilio {
         &self,
         request: RequestBuilder,
     ) -> Result<T, SendError> {
-        #[derive(Deserialize)]
+        #[derive(Default, Deserialize)]
         struct Problem {
-            code: i32,
+            code: Option<i32>,
+            /// Twilio's newer APIs call it `detail`.
+            #[serde(alias = "detail")]
+            message: Option<String>,
         }
 
         let unanswered = |error| SendError::unanswered("Twilio", &error);
@@ -121,8 +124,9 @@ impl Twilio {
             return response.json().await.map_err(unanswered);
         }
         let after = response.headers().get(RETRY_AFTER).and_then(|s| s.to_str().ok()?.parse().ok());
-        let code = response.json::<Problem>().await.ok().map(|problem| problem.code);
-        Err(errors::refused(status, code, after.map(Duration::from_secs)))
+        let Problem { code, message } = response.json().await.unwrap_or_default();
+        let error = errors::refused(status, code, after.map(Duration::from_secs));
+        Err(error.quoting(&message.unwrap_or_default(), self.settings.auth_token.expose_secret()))
     }
 }
 
@@ -134,8 +138,16 @@ impl Transport for Twilio {
             sid: String,
         }
 
-        let request = self.http.post(self.account_url("/Messages.json"));
-        let created: Created = self.call(request.form(&self.message_fields(part)?)).await?;
+        let request = || self.http.post(self.account_url("/Messages.json"));
+        let mut fields = self.message_fields(part)?;
+        let created: Created = match self.call(request().form(&fields)).await {
+            // The log tells us what became of a text that has no callback.
+            Err(error) if error.code == Some(errors::BAD_CALLBACK) => {
+                fields.retain(|(name, _)| *name != "StatusCallback");
+                self.call(request().form(&fields)).await?
+            }
+            created => created?,
+        };
         Ok(Sent { provider_id: created.sid })
     }
 

@@ -3,7 +3,8 @@
 use chrono::{DateTime, Utc};
 
 use crate::{
-    base::{MediaId, MessageId, RunId, ThreadId},
+    base::{MediaId, MessageId, PersonId, RunId, ThreadId},
+    channels::Media,
     db::Conn,
 };
 
@@ -23,16 +24,47 @@ pub struct File {
 pub async fn insert(
     conn: &mut Conn,
     message: MessageId,
-    location: &str,
-    content_type: &str,
+    file: &Media,
+    album: Option<&str>,
     now: DateTime<Utc>,
 ) -> sqlx::Result<()> {
     sqlx::query!(
-        "insert into media (message_id, location, content_type, created_at) values ($1, $2, $3, $4)",
+        "insert into media (message_id, location, content_type, album, created_at)
+         values ($1, $2, $3, $4, $5)",
         message.0,
-        location,
-        content_type,
+        file.location,
+        file.content_type,
+        album,
         now,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// The run that still takes in the items of this album.
+pub async fn run_of_album(
+    conn: &mut Conn,
+    person: PersonId,
+    album: &str,
+) -> sqlx::Result<Option<RunId>> {
+    sqlx::query_scalar!(
+        r#"select run_id as "run!: RunId" from media join messages message on message.id = message_id
+           where album = $2 and person_id = $1 and run_id is not null
+           order by media.id desc limit 1"#,
+        person.0,
+        album,
+    )
+    .fetch_optional(conn)
+    .await
+}
+
+/// Lets no further item join the run.
+pub async fn close_album(conn: &mut Conn, run: RunId) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update media set album = null
+         where album is not null and message_id in (select id from messages where run_id = $1)",
+        run.0
     )
     .execute(conn)
     .await

@@ -154,9 +154,9 @@ pub(super) async fn open_runs(
 
     let mut accepted = Vec::new();
     for ((opening, claim), message) in openings.into_iter().zip(claims).zip(messages) {
-        let Opening { subject, attached, at, .. } = opening;
+        let Opening { subject, attached, album, at, .. } = opening;
         for file in attached {
-            media::insert(conn, message, &file.location, &file.content_type, at).await?;
+            media::insert(conn, message, file, album, at).await?;
         }
         accepted.push(Accepted::Opened(subject, claim));
     }

@@ -4,7 +4,7 @@
 use tokio::time::timeout_at;
 
 use crate::{
-    base::{Text, clip},
+    base::{MessageId, Text, clip},
     channels::{self, Download, MediaError},
     engine::{
         agent::{self, attachments},
@@ -49,13 +49,19 @@ pub async fn take_in(work: &mut Work) -> anyhow::Result<Text> {
     if let Some(opening) = work.journal.get(&PATH)? {
         return Ok(opening);
     }
-    let Some(caption) = work.run.request.strip_prefix(PENDING).map(str::trim) else {
+    if !is_pending(&work.run.request) {
         return Ok(Text::default());
-    };
-    let pending = media::pending(&mut *work.services.conn().await?, work.run.id).await?;
-    let Some(message) = pending.first().map(|first| first.message) else {
+    }
+    let (mut tx, _) = work.begin().await?;
+    media::close_album(&mut tx, work.run.id).await?;
+    let pending = media::pending(&mut tx, work.run.id).await?;
+    // Read again, as an album's item may have brought a caption since.
+    let stored = runs::find(&mut tx, work.run.id).await?.map(|run| run.request).unwrap_or_default();
+    tx.commit().await?;
+    let caption = stored.strip_prefix(PENDING).unwrap_or_default().trim();
+    if pending.is_empty() {
         return Ok(Text::default());
-    };
+    }
 
     let (mut files, mut lines, mut opening) = (Vec::new(), Vec::new(), Vec::new());
     let mut room = attachments::MOST_BYTES;
@@ -63,32 +69,42 @@ pub async fn take_in(work: &mut Work) -> anyhow::Result<Text> {
         match read(work, attachment, room).await? {
             Ok(Content::File(file)) => {
                 room -= file.bytes.len();
-                lines.push(attachments::stub_for(attachment.id, &file));
+                lines.push((attachment.message, attachments::stub_for(attachment.id, &file)));
                 files.push((attachment.id, file));
             }
             Ok(Content::Speech(words)) => {
                 opening.push(format!("I heard: \"{}\"", quote(&clip(&words, LONGEST_ECHO))));
-                lines.push(words);
+                lines.push((attachment.message, words));
             }
             Err(problem) if opening.iter().any(|said| said == problem) => {}
             Err(problem) => opening.push(problem.to_owned()),
         }
     }
     let is_nothing = lines.is_empty() && caption.is_empty();
-    lines.extend(lines.is_empty().then(|| UNREADABLE.to_owned()));
-    let body = format!("{}\n{caption}", lines.join("\n")).trim_end().to_owned();
-    let request = if is_nothing { String::new() } else { body.clone() };
+    let request = if is_nothing { String::new() } else { body(lines.iter(), caption) };
     let opening = Text::marked(opening.join("\n"), work.run.untrusted);
 
     let (mut tx, _) = work.begin().await?;
     for (id, file) in &files {
         media::fill(&mut tx, *id, file).await?;
     }
-    media::settle(&mut tx, message, &body).await?;
+    let mut caption = Some(caption);
+    for of_one_text in pending.chunk_by(|one, next| one.message == next.message) {
+        let message = of_one_text[0].message;
+        let own = lines.iter().filter(|(of, _)| *of == message);
+        media::settle(&mut tx, message, &body(own, caption.take().unwrap_or_default())).await?;
+    }
     runs::set_request(&mut tx, work.run.id, &request).await?;
     work.journal.commit(tx, &PATH, &opening).await?;
     work.run.request = request;
     Ok(opening)
+}
+
+/// The words that stand for attachments, and then their caption.
+fn body<'a>(lines: impl Iterator<Item = &'a (MessageId, String)>, caption: &str) -> String {
+    let mut lines: Vec<_> = lines.map(|(_, line)| line.as_str()).collect();
+    lines.extend(lines.is_empty().then_some(UNREADABLE));
+    format!("{}\n{caption}", lines.join("\n")).trim_end().to_owned()
 }
 
 /// One attachment's content, or the words for why there is none.

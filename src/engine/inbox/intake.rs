@@ -8,7 +8,7 @@ use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
 use super::{
-    arrivals, attachments,
+    album, arrivals, attachments,
     auto_reply::{self, Candidate, Response},
     incoming::{Arrival, Incoming},
     rate::{self, MOST_WAITING},
@@ -47,8 +47,9 @@ pub struct Opening<'a> {
     /// `None` for a request from the operator, which any worker may take.
     pub provider_id: Option<&'a str>,
     pub attached: &'a [Media],
+    pub album: Option<&'a str>,
     pub at: DateTime<Utc>,
-    /// For how long the rate limit holds it back.
+    /// For how long the rate limit, or the rest of its album, holds it back.
     pub wait: Duration,
 }
 
@@ -113,6 +114,11 @@ impl<'a, 'c> Intake<'a, 'c> {
         let (route, quotes) = self.route().await?;
         if *arrival == Arrival::Operator {
             return self.open(route, quotes, Duration::ZERO).await;
+        }
+        if route.kind == RunKind::Text
+            && album::join(self.conn, person, self.text, &route.request, self.now).await?
+        {
+            return Ok(NO_REPLY);
         }
         let mut allowance = allowance;
         let turn = match arrival {
@@ -225,6 +231,7 @@ impl<'a, 'c> Intake<'a, 'c> {
     ) -> Result<Disposition<'a>> {
         let Self { conn, text: text @ Incoming { inbound, .. }, person, open, now, said_at } = self;
         let attached = if route.kind == RunKind::Text { &inbound.media[..] } else { &[] };
+        let album = inbound.album.as_deref().filter(|_| !attached.is_empty());
         let run = Run {
             id: Uuid::now_v7().into(),
             person: person.id,
@@ -250,8 +257,9 @@ impl<'a, 'c> Intake<'a, 'c> {
             services: &text.services,
             provider_id: Some(&inbound.provider_id),
             attached,
+            album,
             at: now,
-            wait,
+            wait: if album.is_some() { wait.max(album::WAIT) } else { wait },
         }))
     }
 

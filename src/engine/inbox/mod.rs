@@ -2,6 +2,7 @@
 //! is either committed with a job that will answer it, or was turned away.
 
 mod accept;
+mod album;
 mod answered_elsewhere;
 mod arrivals;
 mod attachments;

@@ -36,7 +36,8 @@ pub async fn submit(scope: &mut Scope<'_>, address: Address, text: &str) -> anyh
     let (id, thread) = (run.id, threads::get(scope.conn, run.thread).await?);
     let subject = Box::new(Subject { run, person: scope.person.clone(), thread });
     let (at, wait) = (scope.now, Duration::ZERO);
-    let opening = Opening { subject, services, provider_id: None, attached: &[], at, wait };
+    let opening =
+        Opening { subject, services, provider_id: None, attached: &[], album: None, at, wait };
     accept::open_runs(scope.conn, vec![opening]).await?;
     Ok(id)
 }

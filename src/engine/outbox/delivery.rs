@@ -5,6 +5,7 @@ use chrono::{DateTime, Utc};
 use super::parts::PartState;
 use crate::{
     base::{Address, MessageId, MessageKind, PartId, PersonId, RunId},
+    channels::SendError,
     db::Conn,
 };
 
@@ -121,7 +122,8 @@ pub async fn mark_sent(
 ) -> sqlx::Result<()> {
     sqlx::query!(
         "update outbox
-         set state = 'sent', error_code = null, error = null, provider_id = $2, review_at = $3
+         set state = 'sent', error_code = null, error = null, provider_message = null,
+             provider_id = $2, review_at = $3
          where id = $1 and state in ('inline', 'waiting', 'sending')",
         id.0,
         provider_id,
@@ -148,17 +150,17 @@ pub async fn mark_error(
     conn: &mut Conn,
     id: PartId,
     state: PartState,
-    code: Option<i32>,
-    explanation: &str,
+    error: &SendError,
 ) -> sqlx::Result<bool> {
     sqlx::query!(
-        "update outbox set state = $2, error_code = $3, error = $4, review_at = null,
-                           postponements = postponements + 1
+        "update outbox set state = $2, error_code = $3, error = $4, provider_message = $5,
+                           review_at = null, postponements = postponements + 1
          where id = $1 and (state in ('waiting', 'sending') or (state = 'sent' and $2 = 'failed'))",
         id.0,
         state as PartState,
-        code,
-        explanation,
+        error.code,
+        error.explanation,
+        error.provider_message,
     )
     .execute(conn)
     .await

@@ -1,5 +1,5 @@
 //! What follows a failure. The part stays failed, and any further try is a new part that replaces
-//! it. No message goes twice to an address that refused it, so the tries come to an end.
+//! it. An address that refused a message is not turned to again, so the tries come to an end.
 
 use chrono::{DateTime, TimeDelta, Utc};
 
@@ -33,8 +33,7 @@ pub async fn fail(
     error: &SendError,
     now: DateTime<Utc>,
 ) -> sqlx::Result<()> {
-    let SendError { kind, code, explanation } = error;
-    if !delivery::mark_error(conn, part.id, PartState::Failed, *code, explanation).await? {
+    if !delivery::mark_error(conn, part.id, PartState::Failed, error).await? {
         return Ok(());
     }
     trace::failed(part, error);
@@ -42,7 +41,7 @@ pub async fn fail(
         budget::refund(conn, paid).await?;
     }
     let (tag, words) = tag::split(&part.body);
-    match kind {
+    match error.kind {
         // Dated by the message, so that a late report cannot undo a START sent since.
         Failure::OptedOut if !part.opted_out && part.is_theirs => {
             addresses::set_consent(conn, part.person, &part.to, false, part.written_at).await
@@ -54,7 +53,16 @@ pub async fn fail(
             replace(conn, part, &part.to, tag::lead(tag, channels::template_values(words)), true)
                 .await
         }
-        Failure::WindowClosed | Failure::OtherChannel => {
+        Failure::TooLong
+            if !part.template
+                && let Some(parts) = channels::shorter(words) =>
+        {
+            replace(conn, part, &part.to, tag::lead(tag, parts), false).await
+        }
+        Failure::OptedOut => Ok(()),
+        // Whatever stops a template, it is no reason to lose what SMS could carry.
+        Failure::Unclear | Failure::GiveUp if !part.template => Ok(()),
+        _ => {
             let tried = delivery::failed_at(conn, part.message).await?;
             let Some(to) = other_way(conn, channels, part.person, &part.to, &tried).await? else {
                 return Ok(());
@@ -62,7 +70,6 @@ pub async fn fail(
             let bodies = channels::render(&channels::literal(words), to.channel());
             replace(conn, part, &to, tag::lead(tag, bodies), false).await
         }
-        Failure::OptedOut | Failure::Retry { .. } | Failure::Unclear | Failure::GiveUp => Ok(()),
     }
 }
 

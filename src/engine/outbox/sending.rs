@@ -51,7 +51,7 @@ pub async fn deliver(services: &Services, id: PartId, lease: Lease) -> anyhow::R
         }
         Err(error) if let Some((state, delay)) = retry_of(&error, &part) => {
             trace::held_up(&part, &error);
-            delivery::mark_error(&mut tx, id, state, error.code, &error.explanation).await?;
+            delivery::mark_error(&mut tx, id, state, &error).await?;
             lease.postpone(&mut tx, delay).await?;
         }
         Err(error) => {
@@ -151,9 +151,11 @@ fn retry_of(error: &SendError, part: &Delivery) -> Option<(PartState, Duration)>
         // If an earlier attempt may have been sent, stay in `Sending` even when this one was refused.
         Failure::Retry { after } => (part.state, after.unwrap_or(backoff).max(backoff)),
         Failure::Unclear => (PartState::Sending, backoff),
-        Failure::GiveUp | Failure::OptedOut | Failure::WindowClosed | Failure::OtherChannel => {
-            return None;
-        }
+        Failure::GiveUp
+        | Failure::OptedOut
+        | Failure::WindowClosed
+        | Failure::TooLong
+        | Failure::OtherChannel => return None,
     };
     Some((state, delay.min(LONGEST_BACKOFF)))
 }

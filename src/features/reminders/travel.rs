@@ -7,20 +7,22 @@ use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
 use super::{
-    actions::next_time,
+    actions::{next_on_clock, next_time},
     store::{self, Reminder, ReminderState},
     wording::line,
 };
 use crate::{
     base::{Person, Text, Trip},
-    engine::people::{self, Locked},
+    engine::{
+        conversation::focus,
+        people::{self, Locked},
+        tool::Scope,
+    },
     when,
 };
 
 /// Reminders this new were worded on the clock that the person turns out to have.
 const SET_UNDER_THE_GUESS: TimeDelta = TimeDelta::days(1);
-/// With times closer than this, one more or less does not matter but a long silence would.
-const FREQUENT: TimeDelta = TimeDelta::hours(4);
 const MOST_LISTED: usize = 10;
 
 /// All that says which clock a person is on.
@@ -37,6 +39,12 @@ impl Whereabouts {
     }
 }
 
+pub struct Moved {
+    reminder: Reminder,
+    /// Whether it comes once more at its old instant, as the new clock is past its time.
+    is_put_off: bool,
+}
+
 /// Ends the trip of a person, if it is over.
 pub async fn come_home(
     conn: &mut Locked,
@@ -48,13 +56,13 @@ pub async fn come_home(
     relocate(conn, person, home, trip.until).await.map(drop)
 }
 
-/// Moves the person as of `at`, and returns the reminders whose time changed.
+/// Moves the person as of `at`, and returns the reminders that are on another clock for it.
 pub async fn relocate(
     conn: &mut Locked,
     person: &mut Person,
     to: Whereabouts,
     at: DateTime<Utc>,
-) -> sqlx::Result<Vec<Reminder>> {
+) -> sqlx::Result<Vec<Moved>> {
     let from = Whereabouts::of(person);
     (person.zone, person.zone_stated, person.trip) = (to.zone, to.stated, to.trip);
     people::set_whereabouts(conn, person).await?;
@@ -66,46 +74,64 @@ pub async fn relocate(
     let mut moved = Vec::new();
     for before in store::current(conn, person.id).await? {
         let reread = is_correction.then(|| read_again(&before, person, at)).flatten();
-        let after = reread.or_else(|| following(&before, from.zone, person, at));
-        let after = after.filter(|after| after.next_at != before.next_at);
+        let after = match reread {
+            Some(reminder) => (reminder.next_at != before.next_at)
+                .then_some(Moved { reminder, is_put_off: false }),
+            None => following(&before, from.zone, person, at),
+        };
         // One that stays gets a new version too: an open form shows its time on the old clock.
-        store::save(conn, after.as_ref().unwrap_or(&before)).await?;
+        store::save(conn, after.as_ref().map_or(&before, |it| &it.reminder)).await?;
         moved.extend(after);
     }
     Ok(moved)
 }
 
-pub fn list_moved(moved: &[Reminder], zone: Tz) -> Text {
-    let live: Vec<_> = moved.iter().filter(|it| it.state == ReminderState::Live).collect();
-    let lines = live.iter().take(MOST_LISTED).map(|it| line("Moved to", it, zone));
-    let more = (live.len() > MOST_LISTED)
-        .then(|| Text::trusted(format!("And {} more moved.", live.len() - MOST_LISTED)));
-    Text::join(lines.chain(more), "\n")
+/// Numbers what has moved, so that the next text can refer to it. If the person has `left` a zone,
+/// it also says how to keep a reminder on that zone's clock.
+pub async fn list_moved(
+    scope: &mut Scope<'_>,
+    mut moved: Vec<Moved>,
+    left: Option<Tz>,
+) -> sqlx::Result<Text> {
+    moved.retain(|it| it.reminder.state == ReminderState::Live);
+    let (shown, later) = moved.split_at(moved.len().min(MOST_LISTED));
+    // With no run the operator has moved them, and they see no list.
+    if !shown.is_empty() && scope.run.is_some() {
+        let ids: Vec<_> = shown.iter().map(|it| it.reminder.id.0).collect();
+        focus::set_list(scope.conn, scope.thread, &ids, scope.run).await?;
+    }
+    let zone = scope.person.zone;
+    let lines = (1..).zip(shown).map(|(number, it)| {
+        let lead = if it.is_put_off { "Moves after one more on" } else { "Moved to" };
+        line(format!("{number}. {lead}"), &it.reminder, zone)
+    });
+    let more = (!later.is_empty()).then(|| format!("And {} more moved.", later.len()));
+    let follower = shown.iter().position(|it| it.reminder.schedule.follows_person());
+    let advice = follower.zip(left).map(|(index, left)| {
+        let clock = scope.person.trip.map_or_else(|| when::zone_name(left), |_| "home time".into());
+        format!("If one should not move, text \"keep {} on {clock}\".", index + 1)
+    });
+    Ok(Text::join(lines.chain(more.into_iter().chain(advice).map(Text::trusted)), "\n"))
 }
 
-/// A new reminder as its words read on the person's real clock.
+/// A new reminder as its words read on the person's real clock, unless that time has passed.
 fn read_again(reminder: &Reminder, person: &Person, now: DateTime<Utc>) -> Option<Reminder> {
     let is_new = reminder.fired_at.is_none() && now - reminder.said_at < SET_UNDER_THE_GUESS;
     let schedule = when::parse(&reminder.phrase, reminder.said_at, person.zone).ok()?;
     let reread = Reminder { schedule: Json(schedule), ..reminder.clone() };
-    let next_at = next_time(&reread, reminder.said_at, person).filter(|_| is_new)?;
+    let next_at = next_time(&reread, reminder.said_at, person).filter(|at| is_new && *at > now)?;
     Some(Reminder { next_at, ..reread })
 }
 
-/// A reminder that follows the person keeps its next date and time on the clock. If the new clock
-/// is past that already, it goes out at once rather than not at all.
-fn following(
-    reminder: &Reminder,
-    from: Tz,
-    person: &Person,
-    at: DateTime<Utc>,
-) -> Option<Reminder> {
-    if !reminder.schedule.follows_person() || reminder.next_at < at {
+/// `None` unless the reminder follows the person, and their clock reads differently when it is due.
+fn following(reminder: &Reminder, from: Tz, person: &Person, at: DateTime<Utc>) -> Option<Moved> {
+    let own = reminder.next_at;
+    let is_same_clock = when::wall_clock(own, from) == when::wall_clock(own, person.zone);
+    if !reminder.schedule.follows_person() || own < at || is_same_clock {
         return None;
     }
-    let next_at = match reminder.schedule.shortest_gap().is_some_and(|gap| gap < FREQUENT) {
-        true => next_time(reminder, at, person)?,
-        false => when::instant(when::wall_clock(reminder.next_at, from), person.zone),
-    };
-    Some(Reminder { next_at, ..reminder.clone() })
+    let next_at = next_on_clock(reminder, (from, person.zone), person, at);
+    let is_put_off = next_time(reminder, own - TimeDelta::seconds(1), person) != Some(own);
+    let reminder = Reminder { next_at, ..reminder.clone() };
+    Some(Moved { reminder, is_put_off: is_put_off && next_at == own })
 }

@@ -67,10 +67,10 @@ fn place(words: Words, sent: Sent) -> Option<PlaceShortcut> {
     if let Some(rest) = words.skip("set|change").skip("my").after("timezone|time zone") {
         return places::find_zone(rest.skip("is|to").text()).map(PlaceShortcut::Zone);
     }
-    let rest = words.skip("i'm in|im in|i am in");
+    let rest = words.skip("i'm in|im in|i am in|landed in|just landed in|i landed in|arrived in");
     let stay = rest.cuts().find_map(|(place, end)| {
         let length = end.starts_with("for").then_some(end);
-        Some((place, end.after("till|until|til|through|thru").or(length)?))
+        Some((place, end.after("till|until|til|through|thru|back|back on").or(length)?))
     });
     let Some((place, end)) = stay else {
         return places::find_zone(rest.text()).map(PlaceShortcut::Place);

@@ -40,9 +40,11 @@ pub async fn travel(scope: &mut Scope<'_>, zone: Tz, until: DateTime<Utc>) -> Ac
 
 async fn go(scope: &mut Scope<'_>, to: Whereabouts, receipt: String) -> ActionResult<Text> {
     let before = ZoneBefore(Whereabouts::of(scope.person));
+    let is_coming_home = before.0.trip.is_some_and(|trip| trip.home == to.zone);
+    let left = (!is_coming_home).then_some(before.0.zone);
     let moved = relocate(scope.conn, scope.person, to, scope.now).await?;
     let receipt = scope.record(Text::trusted(receipt), before).await?;
-    Ok(Text::join([receipt, list_moved(&moved, to.zone)], "\n"))
+    Ok(Text::join([receipt, list_moved(scope, moved, left).await?], "\n"))
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,6 +59,6 @@ impl Reversal for ZoneBefore {
     async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         let moved = relocate(scope.conn, scope.person, self.0, scope.now).await?;
         let here = Text::trusted(format!("You are back on {}.", when::zone_name(self.0.zone)));
-        Ok(Undone::Now(Text::join([here, list_moved(&moved, self.0.zone)], "\n")))
+        Ok(Undone::Now(Text::join([here, list_moved(scope, moved, None).await?], "\n")))
     }
 }

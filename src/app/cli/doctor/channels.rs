@@ -23,14 +23,14 @@ pub async fn twilio(config: &Config, http: &reqwest::Client) -> Vec<Finding> {
         return vec![TWILIO.off("TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN add SMS and WhatsApp")];
     };
     vec![match twilio.account().await {
-        Err(error) => TWILIO.failed(error, CHECK_TWILIO),
+        Err(error) => TWILIO.failed(error.for_operator(), CHECK_TWILIO),
         Ok(account) if account.status != "active" => TWILIO.failed(
             format!("the account is {}", account.status),
             "Reactivate it in Twilio's console.",
         ),
-        Ok(account) if account.kind == "Trial" => TWILIO.warning(
-            "a trial account can text only verified numbers",
-            "Verify each person's number in Twilio's console, or upgrade.",
+        Ok(account) if account.kind == "Trial" => TWILIO.failed(
+            "a trial account sends only Twilio's own templates, so no answer would arrive",
+            "Upgrade the account in Twilio's console first. Telegram needs no paid account.",
         ),
         Ok(_) => TWILIO.passed("the credentials work"),
     }]
@@ -57,7 +57,7 @@ pub async fn webhook(config: &Config, http: &reqwest::Client) -> Vec<Finding> {
         ];
     };
     let mut findings = vec![match twilio.find_number(phone).await {
-        Err(error) => WEBHOOK.failed(error, CHECK_TWILIO),
+        Err(error) => WEBHOOK.failed(error.for_operator(), CHECK_TWILIO),
         Ok(None) => WEBHOOK.failed(
             format!("this account has no number {phone}"),
             "Set TWILIO_PHONE_NUMBER to one of its numbers.",
@@ -88,7 +88,9 @@ pub async fn telegram(config: &Config, http: &reqwest::Client) -> Vec<Finding> {
         return vec![TELEGRAM.off("TELEGRAM_BOT_TOKEN adds it")];
     };
     vec![match telegram.bot().await {
-        Err(error) => TELEGRAM.failed(error, "Copy TELEGRAM_BOT_TOKEN from @BotFather."),
+        Err(error) => {
+            TELEGRAM.failed(error.for_operator(), "Copy TELEGRAM_BOT_TOKEN from @BotFather.")
+        }
         Ok(_) if telegram.uses_webhook() && config.public_url.is_none() => TELEGRAM.failed(
             "a webhook needs a public address",
             "Set PUBLIC_URL, or unset TELEGRAM_WEBHOOK_SECRET to poll.",

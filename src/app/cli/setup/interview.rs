@@ -87,6 +87,7 @@ fn ask_channel(draft: &mut Draft) -> Result<()> {
             allow(draft, "Who may text, as Telegram ids with commas between", "telegram:")
         }
         1 => {
+            println!("Upgrade the Twilio account first: a trial account cannot send answers.");
             text(draft, "TWILIO_ACCOUNT_SID", "Account SID", "")?;
             secret(draft, "TWILIO_AUTH_TOKEN", "Auth token")?;
             text(draft, "TWILIO_PHONE_NUMBER", "Your Twilio number, with its country code", "")?;

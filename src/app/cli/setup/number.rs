@@ -1,11 +1,11 @@
 //! Points a Twilio number's webhook at this service.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::{
     app::cli::doctor,
     base::config::Config,
-    channels::{Channels, twilio::webhook_url},
+    channels::{Channels, SendError, twilio::webhook_url},
 };
 
 pub(super) async fn point(config: &Config) -> Result<()> {
@@ -15,7 +15,8 @@ pub(super) async fn point(config: &Config) -> Result<()> {
     let (twilio, phone) =
         twilio.zip(phone).context("pointing a number needs TWILIO_PHONE_NUMBER")?;
     let webhook = webhook_url(public_url);
-    let number = twilio.find_number(phone).await?.with_context(|| {
+    let explained = |error: SendError| anyhow!(error.for_operator());
+    let number = twilio.find_number(phone).await.map_err(explained)?.with_context(|| {
         format!(
             "this account has no number {phone}. If it is a WhatsApp sender or the sandbox, \
              give it this webhook in Twilio's console: {webhook}"
@@ -25,7 +26,7 @@ pub(super) async fn point(config: &Config) -> Result<()> {
         !number.has_application(),
         "a TwiML application takes the texts of {phone}; remove it in Twilio's console first"
     );
-    twilio.point_number(&number, public_url).await?;
+    twilio.point_number(&number, public_url).await.map_err(explained)?;
     println!("{phone} now sends its texts to {webhook}");
     if let Some(old) = number.sms_url.filter(|old| !old.is_empty() && *old != webhook) {
         println!("Before, it sent them to {old}");

@@ -1,8 +1,10 @@
 //! Changes to a reminder that is already set, and the way back from them.
 
+use chrono_tz::Tz;
 use sqlx::types::Json;
 
 use super::{
+    clocks::next_on_clock,
     limits,
     rows::{self, find, next_time, passed},
     undo::{record, removed, revived},
@@ -75,6 +77,24 @@ pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> Acti
         if edit.when.is_some() && reminder.text == before.text { "Moved" } else { "Changed" };
     let receipt = line(format!("{verb} the {} to", noun(&reminder)), &reminder, zone);
     record(scope, receipt, [vec![before], ended].concat()).await
+}
+
+/// Has a repeating reminder keep its times of day in `zone`, wherever the person is.
+pub async fn keep_on_clock(scope: &mut Scope<'_>, id: ReminderId, zone: Tz) -> ActionResult<Text> {
+    let before = find(scope.conn, scope.person.id, id).await?;
+    if !before.schedule.follows_person() {
+        return Err(ActionError::refused("That reminder does not move when you travel."));
+    }
+    let (here, schedule) = (scope.person.zone, before.schedule.kept_in(zone));
+    let reminder = Reminder {
+        next_at: next_on_clock(&before, (here, zone), scope.person, scope.now),
+        phrase: schedule.describe(here),
+        schedule: Json(schedule),
+        ..before.clone()
+    };
+    store::save(scope.conn, &reminder).await?;
+    let receipt = line(format!("Kept on {}, next on", when::zone_name(zone)), &reminder, here);
+    record(scope, receipt, vec![before]).await
 }
 
 pub async fn delete(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text> {

@@ -2,13 +2,15 @@
 //! keeps the rows as they were, for undo.
 
 mod change;
+mod clocks;
 pub mod create;
 mod follow_up;
 mod limits;
 pub mod rows;
 mod undo;
 
-pub use change::{Edit, delete, edit, expect_version, pause, resume, skip};
+pub use change::{Edit, delete, edit, expect_version, keep_on_clock, pause, resume, skip};
+pub use clocks::next_on_clock;
 pub use create::{NewReminder, create};
 pub use follow_up::{finish, follow_up, run_now, snooze};
 pub use limits::{MOST_NAGS, NAG_GAP, is_frequent};

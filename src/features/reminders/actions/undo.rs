@@ -4,7 +4,10 @@ use async_trait::async_trait;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
-use super::rows::{self, active, next_time};
+use super::{
+    clocks::is_left_on_home_time,
+    rows::{self, active, next_time},
+};
 use crate::{
     base::Text,
     engine::{
@@ -88,7 +91,8 @@ async fn is_withdrawn(scope: &mut Scope<'_>, reminder: &Reminder) -> sqlx::Resul
 pub(super) fn revived(scope: &Scope<'_>, reminder: Reminder) -> Option<Reminder> {
     // Its own next time keeps a skip, but is no longer one of its times if the zone has changed.
     let own = reminder.next_at;
-    let still_holds = next_time(&reminder, own - TimeDelta::seconds(1), scope.person) == Some(own);
+    let still_holds = next_time(&reminder, own - TimeDelta::seconds(1), scope.person) == Some(own)
+        || is_left_on_home_time(&reminder, scope.person, scope.now);
     let next_at = match own > scope.now && (still_holds || !reminder.schedule.follows_person()) {
         true => own,
         false => next_time(&reminder, scope.now, scope.person)?,

@@ -33,6 +33,8 @@ pub enum ReminderShortcut {
     Pause(Vec<usize>),
     Resume(Vec<usize>),
     Skip(Vec<usize>),
+    /// Positions, and "home" or the zone whose clock they are to keep.
+    Keep(Vec<usize>, String),
     /// A new time for the reminder last spoken of.
     Change(String),
 }
@@ -44,7 +46,7 @@ impl Shortcut for ReminderShortcut {
             Self::Remind { .. } | Self::Passed => Meaning::Certain,
             Self::List => Meaning::NumberedList,
             Self::Snooze(_) | Self::Done => Meaning::Likely,
-            Self::Delete(_) | Self::Pause(_) | Self::Resume(_) | Self::Skip(_) => {
+            Self::Delete(_) | Self::Pause(_) | Self::Resume(_) | Self::Skip(_) | Self::Keep(..) => {
                 Meaning::RefersBack
             }
             Self::Change(_) => Meaning::Correction,
@@ -73,9 +75,18 @@ impl Shortcut for ReminderShortcut {
                 id.and_then(|id| call(&Update, json!({"id": id, "schedule": when})))
             }
             Self::Delete(numbers) => by_number(context, numbers, &Delete, None).await?,
-            Self::Pause(numbers) => by_number(context, numbers, &Update, Some("pause")).await?,
-            Self::Resume(numbers) => by_number(context, numbers, &Update, Some("resume")).await?,
-            Self::Skip(numbers) => by_number(context, numbers, &Update, Some("skip")).await?,
+            Self::Pause(numbers) => {
+                by_number(context, numbers, &Update, Some(("action", "pause"))).await?
+            }
+            Self::Resume(numbers) => {
+                by_number(context, numbers, &Update, Some(("action", "resume"))).await?
+            }
+            Self::Skip(numbers) => {
+                by_number(context, numbers, &Update, Some(("action", "skip"))).await?
+            }
+            Self::Keep(numbers, zone) => {
+                by_number(context, numbers, &Update, Some(("zone", zone.as_str()))).await?
+            }
         })
     }
 }
@@ -86,12 +97,12 @@ pub async fn by_number(
     context: Context<'_>,
     numbers: &[usize],
     tool: &'static dyn AnyTool,
-    action: Option<&str>,
+    argument: Option<(&str, &str)>,
 ) -> sqlx::Result<Option<ShortcutAction>> {
     let Some(list) = context.list().await? else { return Ok(None) };
     let arguments = |number: &usize| {
         let id = list.get(number.checked_sub(1)?)?;
-        Some(action.map_or(json!({"id": id}), |action| json!({"id": id, "action": action})))
+        Some(argument.map_or(json!({"id": id}), |(name, value)| json!({"id": id, name: value})))
     };
     Ok(Some(match numbers.iter().map(arguments).collect() {
         Some(each) => ShortcutAction::Calls(tool, each),

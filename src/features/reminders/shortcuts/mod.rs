@@ -16,6 +16,7 @@ pub fn recognise(words: Words, sent: Sent) -> Option<Box<dyn Shortcut>> {
         .or_else(|| list(words))
         .or_else(|| snooze(words, sent))
         .or_else(|| numbered(words))
+        .or_else(|| keep(words))
         .or_else(|| change(words, sent))
         .or_else(|| reminder::recognise(words, sent))?;
     Some(Box::new(shortcut))
@@ -67,6 +68,22 @@ fn numbered(words: Words) -> Option<ReminderShortcut> {
         ("skip|skip the next", ReminderShortcut::Skip),
     ];
     let (rest, build) = VERBS.iter().find_map(|(verb, build)| Some((words.after(verb)?, build)))?;
+    positions(rest).filter(|_| !words.is_question()).map(build)
+}
+
+/// "keep 2 on home time", "leave 1 and 3 on New York time".
+fn keep(words: Words) -> Option<ReminderShortcut> {
+    let rest = words.after("keep|leave").filter(|_| !words.is_question())?;
+    let (numbers, clock) =
+        rest.cuts().find_map(|(numbers, end)| Some((numbers, end.after("on|at|in")?)))?;
+    let zone = match clock.skip("my").is("home time|home timezone|home time zone") {
+        true => "home",
+        false => when::find_zone(clock.text()).filter(|_| clock.ends_with("time"))?.name(),
+    };
+    Some(ReminderShortcut::Keep(positions(numbers)?, zone.to_owned()))
+}
+
+fn positions(rest: Words) -> Option<Vec<usize>> {
     let numbers =
         rest.skip("reminder|reminders").skip("number|no").keys().filter(|key| *key != "and");
     let positions: Option<Vec<usize>> = numbers
@@ -79,11 +96,10 @@ fn numbered(words: Words) -> Option<ReminderShortcut> {
                 .filter(|position| (1..1000).contains(position))
         })
         .collect();
-    let mut positions =
-        positions.filter(|positions| !positions.is_empty() && !words.is_question())?;
+    let mut positions = positions.filter(|positions| !positions.is_empty())?;
     positions.sort_unstable();
     positions.dedup();
-    Some(build(positions))
+    Some(positions)
 }
 
 fn change(words: Words, sent: Sent) -> Option<ReminderShortcut> {

@@ -1,6 +1,7 @@
 //! Changes and deletes a reminder. An id counts only among the person's own.
 
 use chrono::TimeDelta;
+use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -9,7 +10,7 @@ use super::{
     reach,
 };
 use crate::{
-    base::{Effect, RunKind, Text},
+    base::{Effect, Person, RunKind, Text},
     engine::tool::{
         ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, first_fate, given, quote,
     },
@@ -20,6 +21,8 @@ use crate::{
     },
     when::{self, Schedule},
 };
+
+const NOT_AWAY: &str = "You are not on a trip, so name the place: \"keep 1 on Chicago time\".";
 
 pub struct Update;
 
@@ -32,6 +35,8 @@ pub struct UpdateArgs {
     nag: Option<bool>,
     /// skip leaves out only the next time.
     action: Option<Action>,
+    /// "home" or a city: it keeps that clock on trips.
+    zone: Option<String>,
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -47,6 +52,16 @@ impl UpdateArgs {
         let edit = Edit { text: given(&self.text), when: given(&self.schedule), nag: self.nag };
         (edit.text.is_some() || edit.when.is_some() || edit.nag.is_some()).then_some(edit)
     }
+
+    fn zone(&self, person: &Person) -> ActionResult<Option<Tz>> {
+        let Some(name) = given(&self.zone) else { return Ok(None) };
+        let is_home = ["home", "home time"].iter().any(|home| name.eq_ignore_ascii_case(home));
+        let (zone, otherwise) = match is_home {
+            true => (person.trip.map(|trip| trip.home), NOT_AWAY),
+            false => (when::find_zone(name), "That zone is unknown. Name a large city."),
+        };
+        zone.map(Some).ok_or_else(|| ActionError::refused(otherwise))
+    }
 }
 
 impl Tool for Update {
@@ -60,21 +75,23 @@ impl Tool for Update {
         }
         let person = call.person().await?;
         let old = actions::find(&mut *call.conn().await?, person.id, args.id.into()).await?;
+        let zone = args.zone(&person)?;
         let lead = match args.action {
             Some(Action::Pause) => "Pause the reminder for",
             Some(Action::Resume) => "Resume the reminder for",
             Some(Action::Skip) => "Skip the reminder for",
-            None if args.edit().is_some() => "Change the reminder for",
+            None if args.edit().is_some() || zone.is_some() => "Change the reminder for",
             None => return Err(ActionError::refused("Give a schedule, a text or an action.")),
         };
         let Edit { text, when: phrase, nag } = args.edit().unwrap_or_default();
         let adjust = |it| when::adjust(it, &old.schedule, old.next_at, call.said_at, person.zone);
         let time = phrase.map(adjust).transpose()?;
-        let only_moves = text.is_none() && nag.is_none() && args.action.is_none();
+        let only_moves = text.is_none() && nag.is_none() && args.action.is_none() && zone.is_none();
         let is_move = only_moves && time.as_ref().is_some_and(|new| is_harmless_move(&old, new));
         let effect = if is_move { Effect::Move } else { Effect::Change(1) };
         let details = [
             time.map(|new| format!("New time: {}", new.describe(person.zone))),
+            zone.map(|zone| format!("Keep it on {}", when::zone_name(zone))),
             text.map(|text| format!("New text: {}", quote(text))),
             nag.map(|nag| format!("Repeat until done: {}", if nag { "yes" } else { "no" })),
         ];
@@ -90,13 +107,17 @@ impl Tool for Update {
             Some(edit) => actions::edit(scope, id, edit).await?,
             None => Text::default(),
         };
+        let kept = match args.zone(scope.person)? {
+            Some(zone) => actions::keep_on_clock(scope, id, zone).await?,
+            None => Text::default(),
+        };
         let acted = match args.action {
             Some(Action::Pause) => actions::pause(scope, id).await?,
             Some(Action::Resume) => actions::resume(scope, id).await?,
             Some(Action::Skip) => actions::skip(scope, id).await?,
             None => Text::default(),
         };
-        let mut receipt = Text::join([edited, acted], "\n");
+        let mut receipt = Text::join([edited, kept, acted], "\n");
         // The person has yet to hear of a reminder that this run set, so it is told as it stands.
         if first_fate(&work.calls()?, &key(id)) == Some(Fate::Made)
             && let Ok(reminder) = actions::find(scope.conn, scope.person.id, id).await

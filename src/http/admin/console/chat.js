@@ -27,7 +27,8 @@ export const resend = (id) =>
 function troubles(message) {
   const trouble = (part) => {
     const heir = message.parts.find((other) => other.replaces === part.id);
-    return h(`p.trouble.${heir ? "" : "bad"}`, part.error, heir && ` Tried again to ${heir.address}.`);
+    const said = part.provider_message && [" The provider said: ", h("q", part.provider_message)];
+    return h(`p.trouble.${heir ? "" : "bad"}`, part.error, said, heir && ` Tried again to ${heir.address}.`);
   };
   return [message.parts.filter((part) => part.error).map(trouble), message.delivery === "failed" && resend(message.id)];
 }

@@ -56,6 +56,8 @@ pub struct Part {
     pub provider_id: Option<String>,
     pub error_code: Option<i32>,
     pub error: Option<String>,
+    /// What the provider itself said when it refused the part.
+    pub provider_message: Option<String>,
 }
 
 choices!(Kind: Text, Acknowledgement, Answer, Reminder, Notice);

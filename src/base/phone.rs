@@ -1,0 +1,76 @@
+//! Reads phone numbers as people type them. A number that is in E.164 form already is taken as it
+//! is, because the metadata of `phonenumber` stays in memory once it has been used.
+
+use phonenumber::{
+    PhoneNumber,
+    metadata::{DATABASE, Metadata},
+};
+use unicode_normalization::UnicodeNormalization;
+
+/// The E.164 form of a number. Without its country code, it is read as it would be dialled from the
+/// E.164 number `home`.
+pub(super) fn read(typed: &str, home: Option<&str>) -> Option<String> {
+    if is_e164(typed) {
+        return Some(typed.to_owned());
+    }
+    let keys = keys(typed)?;
+    let number = match keys.strip_prefix('+') {
+        Some(digits) => international(digits),
+        None => dialled(&keys, home.and_then(country_of)),
+    }?;
+    Some(format!("+{}{}", number.code().value(), number.national())).filter(|it| is_e164(it))
+}
+
+fn is_e164(text: &str) -> bool {
+    text.strip_prefix('+').is_some_and(|digits| {
+        (7..=15).contains(&digits.len())
+            && !digits.starts_with('0')
+            && digits.bytes().all(|b| b.is_ascii_digit())
+    })
+}
+
+/// The digits and any leading plus. `None` if there is more than a number: the crate would turn
+/// letters into digits and drop an extension, and either would text somebody else.
+fn keys(typed: &str) -> Option<String> {
+    let is_decoration = |c: &char| {
+        c.is_whitespace()
+            || "().-/".contains(*c)
+            // Dashes, and the direction marks that come along when a contact is copied.
+            || matches!(c, '\u{200e}'..='\u{2015}' | '\u{202a}'..='\u{202e}')
+    };
+    let keys: String = typed.nfkc().filter(|c| !is_decoration(c)).collect();
+    let digits = keys.strip_prefix('+').unwrap_or(&keys);
+    let is_number = (7..=24).contains(&digits.len()) && digits.bytes().all(|b| b.is_ascii_digit());
+    is_number.then_some(keys)
+}
+
+/// The main country of a number's country code.
+fn country_of(number: &str) -> Option<&'static Metadata> {
+    let sharing = DATABASE.by_code(&phonenumber::parse(None, number).ok()?.code().value())?;
+    sharing.iter().find(|it| it.is_main_country_for_code()).or(sharing.first()).copied()
+}
+
+/// The crate strips the trunk prefix of whichever country it is given, so it gets the number's own.
+fn international(digits: &str) -> Option<PhoneNumber> {
+    let number = format!("+{digits}");
+    phonenumber::parse(country_of(&number)?.id().parse().ok(), number).ok()
+}
+
+fn dialled(digits: &str, home: Option<&Metadata>) -> Option<PhoneNumber> {
+    let exit_code = home.and_then(|home| home.international_prefix()?.find(digits));
+    let abroad = exit_code.filter(|code| code.start() == 0);
+    let abroad = abroad.and_then(|code| international(&digits[code.end()..]));
+    // People write 00 for a plus everywhere, also where they would dial something else.
+    let by_custom = digits.strip_prefix("00").and_then(international);
+    let at_home = || phonenumber::parse(home?.id().parse().ok(), digits).ok().filter(is_plausible);
+    abroad.clone().filter(PhoneNumber::is_valid).or(by_custom).or(abroad).or_else(at_home)
+}
+
+/// North America opens area codes faster than the metadata learns of them, so any ten digits do.
+fn is_plausible(number: &PhoneNumber) -> bool {
+    let national = number.national().to_string();
+    match number.code().value() {
+        1 => national.len() == 10 && !national.starts_with(['0', '1']),
+        _ => number.is_valid(),
+    }
+}
