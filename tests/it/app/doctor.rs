@@ -119,3 +119,16 @@ async fn the_end_of_a_transcription_model_is_announced() {
         assert!(report.contains(words), "{report}");
     }
 }
+
+#[tokio::test]
+async fn doctor_and_setup_say_to_upgrade_a_trial_account() {
+    let (world, shell) = installation().await;
+    world.twilio.set_trial(true);
+    for command in [&["doctor"][..], &["setup", "--twilio-auth-token", AUTH_TOKEN]] {
+        let report = shell.run(command).await;
+        assert_eq!((report.code, verdicts(&report, "FAIL")), (Some(1), vec!["twilio".to_owned()]));
+        assert!(report.out.contains("Upgrade the account"), "{}", report.out);
+    }
+    let report = shell.with([("TWILIO_AUTH_TOKEN", "not-the-token")]).run(&["doctor"]).await;
+    assert!(report.out.contains("The provider said: Twilio's own wording"), "{}", report.out);
+}

@@ -132,3 +132,41 @@ fn numbers_are_read_as_people_type_them() {
         assert_eq!(read(typed, home), None, "{typed}");
     }
 }
+
+#[test]
+fn a_number_is_read_as_it_would_be_dialled_from_home() {
+    let (london, berlin, sydney) = ("+447700900123", "+4915123456789", "+61412345678");
+    for (typed, home, number) in [
+        ("07400 123456", london, Some("+447400123456")),
+        ("0151 2345 6780", berlin, Some("+4915123456780")),
+        ("0011 44 7400 123456", sydney, Some("+447400123456")),
+        ("06 1234 5678", "+393123456789", Some("+390612345678")),
+        ("011 49 151 23456789", ANN, Some(berlin)),
+        ("+49 151 23456789", ANN, Some(berlin)),
+        ("+44 07400 123456", ANN, Some("+447400123456")),
+        ("+7 812 123 4567", ANN, Some("+78121234567")),
+        ("+52 1 55 1234 5678", ANN, Some("+5215512345678")),
+        ("(555) 123-0000", "+15550100000", Some("+15551230000")),
+        ("+9991234567", ANN, Some("+9991234567")),
+        ("7400 123", london, None),
+        ("+1 212 555 0102 ext 4", ANN, None),
+        ("1-800-FLOWERS", ANN, None),
+    ] {
+        let read = Address::typed(typed, Some(home)).ok().map(String::from);
+        assert_eq!(read.as_deref(), number, "{typed}");
+    }
+}
+
+#[test]
+fn whatever_is_read_in_any_country_reads_back_the_same() {
+    for code in 1..1000 {
+        let home = format!("+{code}51234567");
+        for typed in
+            ["0000000", "015 1234 5678", "8 0912345678", &format!("+{code} 0 11 15 2345678")]
+        {
+            if let Ok(address) = Address::typed(typed, Some(&home)) {
+                assert_eq!(address.to_string().parse::<Address>().unwrap(), address);
+            }
+        }
+    }
+}

@@ -6,6 +6,7 @@ mod delivery;
 mod formatting;
 mod keywords;
 mod linking;
+mod refusals;
 mod signatures;
 mod splitting;
 mod telegram;

@@ -6,7 +6,7 @@ use proptest::{
 };
 use textaide::{
     base::Channel,
-    channels::{render, template_values},
+    channels::{render, segments, template_values},
 };
 
 use crate::fuzzed::checks;
@@ -21,8 +21,20 @@ fn unnumbered(parts: &[String]) -> Vec<&str> {
 fn a_long_answer_is_split_between_words() {
     let text = ["see https://example.com/a_b?c=d 👨‍👩‍👧 word"; 100].join(" ");
     let parts = render(&text, Channel::Sms);
-    assert_eq!(parts.len(), 4);
+    assert_eq!(parts.len(), 8);
     assert_eq!(unnumbered(&parts).join(" "), text);
+}
+
+#[test]
+fn an_sms_stays_within_ten_segments_even_when_tagged_and_late() {
+    for word in ["plain", "one🎉", "привет", "[a|b]", "字", "😀😀😀"] {
+        for times in (50..700).step_by(13) {
+            for part in render(&vec![word; times].join(" "), Channel::Sms) {
+                let sent = format!("[@agent12] Task (late, due Wed 10 Mar, 10:00 AM):\n{part}");
+                assert!(segments(&sent) <= 10, "{times} times {word}");
+            }
+        }
+    }
 }
 
 #[test]

@@ -222,3 +222,66 @@ async fn one_of_two_copies_polls_and_the_other_takes_over_with_all_that_waited()
     let log = second.log();
     assert!(log.contains("telegram:7") && !log.contains(BOT_TOKEN), "{log}");
 }
+
+fn album_item(chat: &Chat, album: &str, caption: Option<&str>) -> Value {
+    json!({"photo": [chat.telegram.upload(JPEG)], "media_group_id": album, "caption": caption})
+}
+
+#[tokio::test]
+async fn an_album_is_one_run_whichever_item_has_the_caption() {
+    let chat = Chat::start(&[]).await;
+    chat.ask("hi").await;
+    chat.world.model.script(hands_to("memory-agent", |seen| {
+        Say::text(format!("{} {}", seen.media().len(), seen.mentions("which is best?")))
+    }));
+    for (album, size, captioned) in [("71", 3, 0), ("72", 5, 4)] {
+        chat.ask("/new").await;
+        let (runs, sent) = (chat.world.count("select count(*) from runs").await, chat.sent().len());
+        for item in 0..size {
+            let item = album_item(&chat, album, (item == captioned).then_some("which is best?"));
+            let update = chat.telegram.receive_message(USER, item);
+            // Telegram sends an update again if it was not confirmed.
+            chat.telegram.bot().waiting.push(update);
+        }
+        chat.settle().await;
+        let answers: Vec<_> = chat.sent().split_off(sent).into_iter().map(|it| it.text).collect();
+        assert_eq!(answers, [format!("{size} true")]);
+        assert_eq!(chat.world.count("select count(*) from runs").await, runs + 1);
+    }
+    let pending = "select count(*) from messages where body like '[attachment]%'";
+    assert_eq!(chat.world.count(pending).await, 0);
+
+    // An item that comes after its album was answered is not lost.
+    let late = album_item(&chat, "72", None);
+    assert!(chat.answer_to(|it| it.receive_message(USER, late)).await.text.starts_with('1'));
+}
+
+#[tokio::test]
+async fn linked_words_keep_their_address() {
+    let chat = Chat::start(&[]).await;
+    chat.ask("hi").await;
+    let (a, b) = ("https://news.example/2027/03/a?x=1", "https://b.example/");
+    let link = |offset, length, url| json!({"type": "text_link", "offset": offset, "length": length, "url": url});
+    for (text, entities, stored) in [
+        ("read this article", json!([link(29, 12, a)]), format!("read this article ({a})")),
+        (
+            "read 😀 one and two",
+            json!([link(32, 1, a), link(33, 2, a), {"type": "bold", "offset": 33, "length": 2}, link(40, 3, b)]),
+            format!("read 😀 one ({a}) and two ({b})"),
+        ),
+        ("open https://b.example", json!([link(29, 17, b)]), "open https://b.example".into()),
+    ] {
+        let text = format!("remind me in 2 hours to {text}");
+        let message = json!({"text": text, "entities": entities});
+        let receipt = chat.answer_to(|it| it.receive_message(USER, message)).await.text;
+        assert!(receipt.contains(&format!("12:00 PM: {stored}")), "{receipt}");
+    }
+
+    chat.world
+        .model
+        .script(hands_to("memory-agent", move |seen| Say::text(seen.mentions(b).to_string())));
+    let photo = [chat.telegram.upload(JPEG)];
+    let message =
+        json!({"photo": photo, "caption": "from here", "caption_entities": [link(5, 4, b)]});
+    assert_eq!(chat.answer_to(|it| it.receive_message(USER, message)).await.text, "true");
+}

@@ -26,12 +26,13 @@ async fn refusals_are_classed_and_explained_in_our_own_words() {
     let twilio = client(&fake, &[]);
     let retry = Failure::Retry { after: None };
     for (status, kind) in
-        [(429, retry), (503, retry), (500, Failure::Unclear), (400, Failure::GiveUp)]
+        [(429, retry), (503, retry), (500, Failure::Unclear), (400, Failure::OtherChannel)]
     {
         fake.fail_next(1, status);
         let error = twilio.send(&text("hi")).await.unwrap_err();
         assert_eq!(error.kind, kind);
-        assert!(!error.explanation.contains("own wording"));
+        assert!(!format!("{error} {error:?}").contains("own wording"));
+        assert!(error.for_operator().ends_with("The provider said: Twilio's own wording"));
     }
     fake.receive(ANN, "stop");
     assert_eq!(twilio.send(&text("hi")).await.unwrap_err().kind, Failure::OptedOut);
@@ -67,4 +68,38 @@ async fn the_number_is_pointed_at_the_public_url_with_retries_on() {
 
     assert!(twilio.point_number(&number, &public_url).await.unwrap().points_at(&public_url));
     assert_eq!(fake.sms_url().unwrap(), "https://bot.example/aide/webhook/sms#rc=3&rp=ct,rt,5xx");
+}
+
+#[tokio::test]
+async fn a_text_has_a_callback_only_where_twilio_can_reach_it() {
+    let fake = FakeTwilio::start().await;
+    for (url, has_callback) in [
+        ("http://localhost:8080", false),
+        ("http://127.0.0.1:8080", false),
+        ("http://[::1]:8080", false),
+        ("http://192.168.1.20", false),
+        ("http://nas.local", false),
+        ("https://my_bot.example", false),
+        ("https://bot.example", true),
+    ] {
+        client(&fake, &[("PUBLIC_URL", url)]).send(&text("hi")).await.unwrap();
+        assert_eq!(fake.sent().pop().unwrap().status_callback.is_some(), has_callback, "{url}");
+    }
+    assert_eq!(fake.attempts(), fake.sent().len());
+
+    fake.refuse_next(400, 21609, "The StatusCallback URL is not valid");
+    client(&fake, &[("PUBLIC_URL", "https://bot.example")]).send(&text("again")).await.unwrap();
+    let sent = fake.sent().pop().unwrap();
+    assert_eq!((&*sent.body, sent.status_callback), ("again", None));
+}
+
+#[tokio::test]
+async fn a_trial_accounts_refusal_says_to_upgrade() {
+    let fake = FakeTwilio::start().await;
+    fake.set_trial(true);
+    for to in [ANN.to_owned(), format!("whatsapp:{ANN}")] {
+        let part = Outgoing { to: to.parse().unwrap(), ..text("hi") };
+        let error = client(&fake, &[]).send(&part).await.unwrap_err();
+        assert!(error.explanation.contains("Upgrade"), "{error}");
+    }
 }

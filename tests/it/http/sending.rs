@@ -66,6 +66,7 @@ async fn a_lost_text_is_a_dead_job_until_it_is_sent_again() {
     let lost = api.get("/messages?delivery=failed").await["items"][0].clone();
     assert_eq!((&lost["id"], &lost["delivery"]), (&id, &json!("failed")));
     assert!(lost["parts"][0]["error"].is_string(), "{lost}");
+    assert_eq!(lost["parts"][0]["provider_message"], "Twilio's own wording");
     assert_eq!(api.each("/queue/dead", "text").await, ["Gate code 12"]);
 
     let hold = world.twilio.hold_next();

@@ -5,6 +5,7 @@ mod follow_ups;
 mod late;
 mod life;
 mod recognition;
+mod trips;
 mod undoing;
 mod zones;
 

@@ -175,6 +175,8 @@ fn short_commands_are_recognised() {
         pause 1 => Pause([1])
         resume 1 => Resume([1])
         skip 1 => Skip([1])
+        keep 2 on home time | leave reminder 2 at home time => Keep([2], "home")
+        keep 1 and 3 on New York time => Keep([1, 3], "America/New_York")
         make it 4 | actually make it 4 | no, change it to 4 instead | no 4 | I meant 4 => Change("4")
         remember that my dentist is Lee => Remember("my dentist is Lee")
         remember that my password is Hunter2! => Remember("my password is Hunter2!")

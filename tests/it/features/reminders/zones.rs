@@ -38,7 +38,7 @@ async fn a_city_in_answer_to_the_guess_puts_new_reminders_right() {
     assert_eq!(
         ann.text("Chicago").await,
         "You are on Chicago time, where it is Mon 8 Mar, 9:00 AM.\n\
-         Moved to Mon 8 Mar, 5:00 PM: call mom"
+         1. Moved to Mon 8 Mar, 5:00 PM: call mom"
     );
     assert_eq!(due(&world).await, ["03-08 12:00", "03-08 18:00"]);
     assert_eq!(ann.text("remind me at 6 to eat").await, "Reminder set for Mon 8 Mar, 6:00 PM: eat");
@@ -60,11 +60,16 @@ async fn with_a_pill_and_a_call() -> World {
 async fn a_trip_moves_what_follows_the_person_and_moves_it_back() {
     let world = with_a_pill_and_a_call().await;
     let reply = world.ann().text("I'm in London till Tuesday").await;
-    let [receipt, moved] = reply.lines().collect::<Vec<_>>()[..] else { panic!("{reply}") };
+    let [receipt, moved, _advice] = reply.lines().collect::<Vec<_>>()[..] else {
+        panic!("{reply}")
+    };
     let expected =
         "You are on London time until the end of Tue 9 Mar, and then back on New York time.";
     assert_eq!(receipt, expected);
-    assert!(moved.starts_with("Moved to Mon 8 Mar, 9:00 PM") && moved.ends_with("pill"), "{moved}");
+    assert!(
+        moved.starts_with("1. Moved to Mon 8 Mar, 9:00 PM") && moved.ends_with("pill"),
+        "{moved}"
+    );
     assert_eq!(due(&world).await, ["03-08 15:00", "03-08 16:00"]);
 
     // Tuesday ends in London before New York's 9pm, which must not bring a second pill.
@@ -76,11 +81,14 @@ async fn a_trip_moves_what_follows_the_person_and_moves_it_back() {
 }
 
 #[tokio::test]
-async fn a_time_that_the_new_clock_is_past_goes_at_once() {
+async fn a_time_that_the_new_clock_is_past_comes_once_more_at_its_old_instant() {
     let world = with_a_pill_and_a_call().await;
     live_until(&world, "2027-03-08 17:00").await;
     world.ann().ask("I'm in London for 3 days").await;
-    assert_eq!(fired(&world)[1..], ["Reminder (late, due Mon 8 Mar, 9:00 PM): take my pill"]);
+    assert_eq!(fired(&world).len(), 1);
+    live_until(&world, "2027-03-08 21:00").await;
+    assert_eq!(fired(&world)[1..], ["Reminder: take my pill"]);
+    assert_eq!(due(&world).await, ["03-09 15:00", "03-09 16:00"]);
 }
 
 #[tokio::test]

@@ -13,6 +13,7 @@ use super::{NUMBER, SERVICE_SID, SentText, TEMPLATE_SID};
 #[derive(Default)]
 pub struct Account {
     pub clock_offset: TimeDelta,
+    pub is_trial: bool,
     pub records: Vec<Record>,
     pub sent: Vec<SentText>,
     pub attempts: usize,
@@ -41,7 +42,7 @@ pub struct Record {
 }
 
 pub enum Fault {
-    Refuse { status: u16, code: i32 },
+    Refuse { status: u16, code: i32, message: String },
     Hold { arrived: Arc<Semaphore>, released: Arc<Semaphore> },
     DropReply,
 }
@@ -99,6 +100,8 @@ impl Account {
         require(from == own_address_for(to), 21606)?;
         require(!self.opted_out.contains(to), 21610)?;
         let template = form.contains_key("ContentSid");
+        require(!self.is_trial, if is_whatsapp(to) { 21654 } else { 572006 })?;
+        require(form.get("StatusCallback").is_none_or(|url| can_call_back(url)), 21609)?;
         let body =
             if template { fill_template(form)? } else { form.get("Body").ok_or(21602)?.clone() };
         require(!body.is_empty(), 21602)?;
@@ -107,7 +110,12 @@ impl Account {
         // Twilio finds out only after accepting the text that the window has closed.
         let heard =
             self.last_heard.get(to).is_some_and(|at| self.now() - *at < TimeDelta::hours(24));
-        let error_code = (is_whatsapp(to) && !template && !heard).then_some(63016);
+        // A carrier that takes ten segments, which is 670 units once a text has an emoji or Cyrillic.
+        let is_wide = body.chars().any(|c| c >= '\u{400}' && c != '€');
+        let error_code = match is_whatsapp(to) {
+            true => (!template && !heard).then_some(63016),
+            false => (is_wide && body.encode_utf16().count() > 670).then_some(30019),
+        };
         let record = self.log("outbound-api", &from, to, &body);
         let accepted = record.clone();
         if error_code.is_some() {
@@ -137,6 +145,12 @@ fn fill_template(form: &HashMap<String, String>) -> Result<String, i32> {
     let one_line = !value.contains(['\n', '\t']) && !value.contains("     ");
     require(one_line && (1..=255).contains(&value.chars().count()), 21656)?;
     Ok(format!("Your assistant says: {value} Reply to continue."))
+}
+
+fn can_call_back(url: &str) -> bool {
+    let url = url::Url::parse(url).unwrap();
+    let host = url.host_str().unwrap();
+    !["localhost", "127.0.0.1", "[::1]"].contains(&host) && !host.contains('_')
 }
 
 fn require(condition: bool, code: i32) -> Result<(), i32> {

@@ -26,8 +26,10 @@ const MAX_PAGE: usize = 20;
 type Parameters = HashMap<String, String>;
 
 pub(super) fn routes() -> Router<Shared> {
-    let account =
-        || async { Json(json!({ "sid": ACCOUNT_SID, "status": "active", "type": "Full" })) };
+    let account = |State(account): State<Shared>| async move {
+        let kind = if account.lock().is_trial { "Trial" } else { "Full" };
+        Json(json!({ "sid": ACCOUNT_SID, "status": "active", "type": kind }))
+    };
     Router::new()
         .route(&path(".json"), get(account))
         .route(&path("/Messages.json"), post(create).get(list))
@@ -45,7 +47,11 @@ fn path(rest: &str) -> String {
 }
 
 pub fn problem(status: u16, code: i32) -> Response {
-    let body = json!({ "code": code, "message": "Twilio's own wording", "status": status });
+    problem_saying(status, code, "Twilio's own wording")
+}
+
+fn problem_saying(status: u16, code: i32, message: &str) -> Response {
+    let body = json!({ "code": code, "message": message, "status": status });
     (StatusCode::from_u16(status).unwrap(), Json(body)).into_response()
 }
 
@@ -65,7 +71,9 @@ async fn create(State(account): State<Shared>, Form(form): Form<Parameters>) -> 
         account.faults.pop_front()
     };
     match &fault {
-        Some(Fault::Refuse { status, code }) => return problem(*status, *code),
+        Some(Fault::Refuse { status, code, message }) => {
+            return problem_saying(*status, *code, message);
+        }
         Some(Fault::Hold { arrived, released }) => {
             arrived.add_permits(1);
             drop(released.acquire().await);

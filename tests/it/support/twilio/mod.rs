@@ -118,8 +118,19 @@ impl FakeTwilio {
 
     /// Refuses the next `count` sends with an HTTP status.
     pub fn fail_next(&self, count: usize, status: u16) {
-        let code = 20000 + i32::from(status);
-        self.account.lock().faults.extend((0..count).map(|_| Fault::Refuse { status, code }));
+        for _ in 0..count {
+            self.refuse_next(status, 20000 + i32::from(status), "Twilio's own wording");
+        }
+    }
+
+    pub fn refuse_next(&self, status: u16, code: i32, message: &str) {
+        let fault = Fault::Refuse { status, code, message: message.into() };
+        self.account.lock().faults.push_back(fault);
+    }
+
+    /// A trial account refuses every text of our own wording.
+    pub fn set_trial(&self, is_trial: bool) {
+        self.account.lock().is_trial = is_trial;
     }
 
     /// Drops the faults that are still to come.
