@@ -14,11 +14,30 @@ pub(super) fn read(typed: &str, home: Option<&str>) -> Option<String> {
         return Some(typed.to_owned());
     }
     let keys = keys(typed)?;
-    let number = match keys.strip_prefix('+') {
+    let reading = match keys.strip_prefix('+') {
         Some(digits) => international(digits),
         None => dialled(&keys, home.and_then(country_of)),
     }?;
-    Some(format!("+{}{}", number.code().value(), number.national())).filter(|it| is_e164(it))
+    Some(reading.number).filter(|number| is_e164(number))
+}
+
+#[derive(Clone)]
+struct Reading {
+    number: String,
+    /// Whether such a number can be in use.
+    is_valid: bool,
+}
+
+impl Reading {
+    fn of(parsed: &PhoneNumber) -> Self {
+        let (code, national) = (parsed.code().value(), parsed.national().to_string());
+        // North America opens area codes faster than the metadata learns of them.
+        let is_valid = match code {
+            1 => national.len() == 10 && !national.starts_with(['0', '1']),
+            _ => parsed.is_valid(),
+        };
+        Self { number: format!("+{code}{national}"), is_valid }
+    }
 }
 
 fn is_e164(text: &str) -> bool {
@@ -50,27 +69,28 @@ fn country_of(number: &str) -> Option<&'static Metadata> {
     sharing.iter().find(|it| it.is_main_country_for_code()).or(sharing.first()).copied()
 }
 
-/// The crate strips the trunk prefix of whichever country it is given, so it gets the number's own.
-fn international(digits: &str) -> Option<PhoneNumber> {
+fn international(digits: &str) -> Option<Reading> {
     let number = format!("+{digits}");
-    phonenumber::parse(country_of(&number)?.id().parse().ok(), number).ok()
+    // The crate strips the trunk prefix of whichever country it is given, so it gets the number's own.
+    let country = country_of(&number)?;
+    let reading = Reading::of(&phonenumber::parse(country.id().parse().ok(), &number).ok()?);
+    // It also strips Russia's trunk prefix, 8, from an area code such as 812.
+    let is_sound = reading.is_valid || country.national_prefix() == Some("0");
+    Some(if is_sound { reading } else { Reading { number, is_valid: false } })
 }
 
-fn dialled(digits: &str, home: Option<&Metadata>) -> Option<PhoneNumber> {
+fn dialled(digits: &str, home: Option<&Metadata>) -> Option<Reading> {
+    let valid = |reading: Option<Reading>| reading.filter(|it| it.is_valid);
     let exit_code = home.and_then(|home| home.international_prefix()?.find(digits));
     let abroad = exit_code.filter(|code| code.start() == 0);
     let abroad = abroad.and_then(|code| international(&digits[code.end()..]));
     // People write 00 for a plus everywhere, also where they would dial something else.
     let by_custom = digits.strip_prefix("00").and_then(international);
-    let at_home = || phonenumber::parse(home?.id().parse().ok(), digits).ok().filter(is_plausible);
-    abroad.clone().filter(PhoneNumber::is_valid).or(by_custom).or(abroad).or_else(at_home)
-}
-
-/// North America opens area codes faster than the metadata learns of them, so any ten digits do.
-fn is_plausible(number: &PhoneNumber) -> bool {
-    let national = number.national().to_string();
-    match number.code().value() {
-        1 => national.len() == 10 && !national.starts_with(['0', '1']),
-        _ => number.is_valid(),
-    }
+    valid(abroad.clone()).or(by_custom).or(abroad).or_else(|| {
+        let home = home?;
+        let parsed = phonenumber::parse(home.id().parse().ok(), digits).ok();
+        // The crate takes the 91 that begins some Indian numbers for the country code.
+        valid(parsed.as_ref().map(Reading::of))
+            .or_else(|| valid(international(&format!("{}{digits}", home.country_code()))))
+    })
 }

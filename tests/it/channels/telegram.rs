@@ -265,9 +265,9 @@ async fn linked_words_keep_their_address() {
     for (text, entities, stored) in [
         ("read this article", json!([link(29, 12, a)]), format!("read this article ({a})")),
         (
-            "read 😀 one and two",
+            "read 😀 faq and doc",
             json!([link(32, 1, a), link(33, 2, a), {"type": "bold", "offset": 33, "length": 2}, link(40, 3, b)]),
-            format!("read 😀 one ({a}) and two ({b})"),
+            format!("read 😀 faq ({a}) and doc ({b})"),
         ),
         ("open https://b.example", json!([link(29, 17, b)]), "open https://b.example".into()),
     ] {

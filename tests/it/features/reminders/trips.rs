@@ -94,6 +94,7 @@ async fn undoing_a_trip_restores_a_time_that_had_passed_abroad() {
 #[tokio::test]
 async fn a_move_with_no_end_fires_nothing_and_names_the_zone_that_was_left() {
     let world = with_a_pickup_and_a_pill().await;
+    world.ann().ask("my timezone is New York").await;
     let london = json!({"timezone": "Europe/London"});
     world.model.script(one_call("config-agent", "set_user_timezone", london));
     let reply = world.ann().ask("landed in London").await;
