@@ -7,6 +7,7 @@ use super::{
 };
 use crate::{
     base::{MessageKind, Run, RunId, RunState, Text, telemetry},
+    channels::{Failure, SendError},
     db::queue::Lease,
     engine::{
         conversation::NewMessage,
@@ -38,7 +39,8 @@ pub async fn give_up(services: &Services, job: Job, lease: Lease) -> anyhow::Res
             }
         }
         Job::Deliver { part, .. } => {
-            delivery::mark_error(&mut tx, part, PartState::Failed, None, NOT_SENT).await?;
+            let error = SendError::new(Failure::GiveUp, NOT_SENT);
+            delivery::mark_error(&mut tx, part, PartState::Failed, &error).await?;
         }
         Job::Summarise { .. } | Job::Overtake { .. } => {}
     }
