@@ -109,8 +109,7 @@ impl Models {
     /// Each configured model's name, once, with what its provider says of it. Costs no tokens.
     pub async fn lifecycles(&self) -> Vec<(String, Result<Lifecycle, ModelFailure>)> {
         let mut found: Vec<(String, _)> = Vec::new();
-        let models = [Some(&self.main.model), Some(&self.fast.model), self.fallback.as_ref()];
-        for model in models.into_iter().flatten() {
+        for model in self.all() {
             if found.iter().all(|(name, _)| *name != model.name) {
                 found.push((
                     model.name.clone(),
@@ -119,6 +118,20 @@ impl Models {
             }
         }
         found
+    }
+
+    /// Asks the model with this name and no other, so that no fallback hides its failure.
+    pub async fn ask_only(
+        &self,
+        name: &str,
+        request: &Request,
+    ) -> Option<Result<Reply, ModelFailure>> {
+        let model = self.all().find(|model| model.name == name)?;
+        Some(model.complete(Tier::Fast, request).await)
+    }
+
+    fn all(&self) -> impl Iterator<Item = &Model> {
+        [&self.main.model, &self.fast.model].into_iter().chain(&self.fallback)
     }
 
     fn preferred(&self, tier: Tier) -> &Preferred {

@@ -32,8 +32,8 @@ pub fn instant(draft: &Draft, frame: &Frame) -> Result<DateTime<Utc>, Reason> {
     let clock = draft.clock()?;
     match draft.offset {
         Some((span, Origin::Named)) if span.seconds != 0 => {
-            clock.ok_or(Reason::Unclear("give the time that it counts from"))?;
-            return frame.shift(instant(&Draft { offset: None, ..draft.clone() }, frame)?, span);
+            let clock = clock.ok_or(Reason::Unclear("give the time that it counts from"))?;
+            return count_time(&Draft { offset: None, ..draft.clone() }, clock, span, frame);
         }
         Some((span, Origin::Now | Origin::Current))
             if !draft.has_day() && clock.is_none() && draft.counting.is_none() =>
@@ -54,7 +54,18 @@ pub fn instant(draft: &Draft, frame: &Frame) -> Result<DateTime<Utc>, Reason> {
     {
         return within_years(at);
     }
-    let mut days = days(draft, frame, Lean::Ahead)?;
+    let readings = readings(draft, clock, days(draft, frame, Lean::Ahead)?, frame);
+    let ahead = readings.iter().find(|at| **at > frame.now);
+    within_years(*ahead.or(readings.first()).ok_or(Reason::NoSuchDate)?)
+}
+
+/// The instants that `clock` could mean on these days, in order.
+fn readings(
+    draft: &Draft,
+    clock: Clock,
+    mut days: Vec<NaiveDate>,
+    frame: &Frame,
+) -> Vec<DateTime<Utc>> {
     let is_tonight = draft.day == Some(TODAY) || !draft.has_day();
     if is_tonight && draft.offset.is_none() && clock.usual() >= DAY {
         // Said just after midnight, "tonight at 1" belongs to the night that began yesterday.
@@ -66,15 +77,54 @@ pub fn instant(draft: &Draft, frame: &Frame) -> Result<DateTime<Utc>, Reason> {
         && (7..=11).contains(&clock.hour)
         && !matches!(draft.day, Some(NamedDay::Tomorrow(_)))
         && (draft.weekdays.is_none() || draft.has_date());
+    let today = frame.local_now().date();
+    // In the small hours, a time with no day may also be of the evening just gone.
+    let last_night = today.pred_opt().filter(|_| frame.small_hours && !draft.has_day());
     let mut readings = Vec::new();
     for day in days {
         readings.push(frame.at(day, clock.usual()));
-        if may_be_evening && day == frame.local_now().date() {
+        if may_be_evening && (day == today || Some(day) == last_night) {
             readings.push(frame.at(day, clock.usual() + 12 * HOUR));
         }
     }
-    let ahead = readings.iter().find(|at| **at > frame.now);
-    within_years(*ahead.or(readings.first()).ok_or(Reason::NoSuchDate)?)
+    readings
+}
+
+/// "2 hours after 3pm", said at 4pm, counts from the 3pm that has just passed.
+fn count_time(
+    anchor: &Draft,
+    clock: Clock,
+    span: Span,
+    frame: &Frame,
+) -> Result<DateTime<Utc>, Reason> {
+    let next = instant(anchor, frame)?;
+    let from_past = last_passed(anchor, clock, frame).and_then(|past| {
+        let at = frame.shift(past, span).ok().filter(|at| *at > frame.now)?;
+        (next <= frame.now || is_likelier(frame.now - past, at - past, next - past)).then_some(at)
+    });
+    from_past.map_or_else(|| frame.shift(next, span), Ok)
+}
+
+/// The latest reading that has passed. A weekday or "tomorrow" has none, as it looks ahead.
+fn last_passed(draft: &Draft, clock: Clock, frame: &Frame) -> Option<DateTime<Utc>> {
+    let today = frame.local_now().date();
+    let days = match draft.has_day() {
+        false => vec![today.pred_opt()?, today],
+        true if draft.has_date() || draft.day == Some(TODAY) => {
+            named_days(draft, frame, Lean::Behind).ok()?
+        }
+        true => return None,
+    };
+    let just_now = soon(clock, &Frame { now: frame.now - SOON, ..*frame });
+    let readings = readings(draft, clock, days, frame).into_iter();
+    readings.chain(just_now.filter(|_| !draft.has_day())).filter(|at| *at <= frame.now).max()
+}
+
+/// Whether to count from the reading that is `away` from now, and not from the usual one, which
+/// lies `apart` from it. An offset that reaches from one to the other could count from either, so
+/// the nearer one wins: on the 8th, "a month after the 10th" is not in two days.
+fn is_likelier(away: TimeDelta, offset: TimeDelta, apart: TimeDelta) -> bool {
+    away <= offset && (offset < apart || away * 2 < apart)
 }
 
 /// The early reading of a bare hour, if it is about to come.
@@ -111,18 +161,22 @@ fn days(draft: &Draft, frame: &Frame, lean: Lean) -> Result<Vec<NaiveDate>, Reas
         if !draft.has_day() {
             return Err(Reason::WHICH_DAY);
         }
+        let counts_back = span.days < 0 || span.months < 0;
         // Said on a Monday, "the day before Monday" looks to the next one.
-        let looks_past_today = lean != Lean::Behind
-            && (span.days < 0 || span.months < 0)
-            && draft.day.is_none()
-            && !draft.has_date();
+        let looks_past_today =
+            lean != Lean::Behind && counts_back && draft.day.is_none() && !draft.has_date();
         let named = named_days(draft, frame, lean)?;
         let later = named.iter().find(|day| looks_past_today && **day > frame.today);
-        return Ok(vec![count_days(
-            draft,
-            span,
-            *later.or(named.first()).ok_or(Reason::NoSuchDate)?,
-        )?]);
+        let anchor = *later.or(named.first()).ok_or(Reason::NoSuchDate)?;
+        let usual = count_days(draft, span, anchor)?;
+        let may_cross_today = draft.has_date() && counts_back == (lean == Lean::Behind);
+        let across = may_cross_today.then(|| count_across_today(draft, span, anchor, frame, lean));
+        return Ok(match across.flatten() {
+            // As for a plain date, a time that has passed today is not put off by a year.
+            Some(day) if draft.months.is_some() => vec![day],
+            Some(day) => vec![day, usual],
+            None => vec![usual],
+        });
     }
     let day = count_days(draft, span, frame.today)?;
     let whole_weeks = span.months == 0 && span.days % 7 == 0 && draft.counting.is_none();
@@ -135,6 +189,22 @@ fn days(draft: &Draft, frame: &Frame, lean: Lean) -> Result<Vec<NaiveDate>, Reas
         Some(weekday) if !weekday.matches(day) => Err(Reason::Conflict),
         _ => Ok(vec![day]),
     }
+}
+
+/// Said on 6 March, "3 days after March 5" counts from yesterday, not from the `usual` next year.
+/// Looking behind, "3 days before March 7" likewise counts from tomorrow.
+fn count_across_today(
+    draft: &Draft,
+    span: Span,
+    usual: NaiveDate,
+    frame: &Frame,
+    lean: Lean,
+) -> Option<NaiveDate> {
+    let other_way = if lean == Lean::Behind { Lean::Ahead } else { Lean::Behind };
+    let anchor = *named_days(draft, frame, other_way).ok()?.first()?;
+    let day = count_days(draft, span, anchor).ok()?;
+    let [away, offset, apart] = [frame.today, day, usual].map(|it| (it - anchor).abs());
+    is_likelier(away, offset, apart).then_some(day)
 }
 
 fn count_days(draft: &Draft, span: Span, from: NaiveDate) -> Result<NaiveDate, Reason> {

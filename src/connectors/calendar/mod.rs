@@ -25,6 +25,7 @@ pub(crate) use ical::{
     edit::{Editor, create, stamp_revision},
     ending::end_recurrence,
     stamp::{Form, Length, Stamp},
+    zones::Zones,
 };
 pub use listing::Listing;
 pub(crate) use listing::{Collector, Skipped};

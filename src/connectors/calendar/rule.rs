@@ -123,6 +123,7 @@ impl FromStr for Rule {
         for (name, value) in parts.filter_map(|part| part.split_once('=')) {
             match (name, value) {
                 (_, "") | ("COUNT", "0" | "-1") => {}
+                ("INTERVAL", _) if value.parse().is_ok_and(|interval: i64| interval < 1) => {}
                 ("UNTIL", _) => {
                     let value = value.replace(['-', ':'], "");
                     let day = value.strip_suffix('Z').filter(|day| !day.contains('T'));

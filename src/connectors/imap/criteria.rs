@@ -34,6 +34,11 @@ pub fn message_id(id: &str) -> String {
     format!("HEADER Message-ID {}", string(id))
 }
 
+/// The sender is compared too, since anyone can reuse a Message-ID.
+pub(super) fn copy_of(id: &str, from: &str) -> String {
+    format!("{} FROM {}", message_id(id), string(from))
+}
+
 fn key(term: &Term) -> String {
     let key = match &term.test {
         Test::Text(text) => format!("TEXT {}", string(text)),

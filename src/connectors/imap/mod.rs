@@ -90,6 +90,7 @@ impl ImapMailbox {
         let folders: HashSet<_> = ids.iter().map(|id| id.folder).collect();
         for folder in folders {
             let Some(Opened { validity, .. }) = imap.open(folder).await? else { continue };
+            let is_sent = imap.folders.all(Folder::Sent).any(|sent| sent == folder);
             let here = ids.iter().filter(|id| (id.folder, id.validity) == (folder, validity));
             let uids: Vec<u32> = here.map(|id| id.uid).collect();
             for uids in uids.chunks(FETCHED_AT_ONCE) {
@@ -97,10 +98,13 @@ impl ImapMailbox {
                     let id = Location { folder, validity, uid }.to_string();
                     let stored = Stored { id, thread_id: None, received, unread };
                     has_more |= raw.len() >= bytes;
-                    let is_sent = folder == Folder::Sent;
                     emails.push(keep(Email { is_sent, ..Email::parse_aside(stored, raw).await }));
                 }
             }
+        }
+        // Only a mail that is fetched by itself is replied to, so a list is spared the search.
+        if let ([Location { folder: Folder::All, .. }], [email]) = (ids, emails.as_mut_slice()) {
+            email.is_sent = is_also_in_sent(&mut imap, email).await?;
         }
         imap.close().await;
         emails.sort_by_cached_key(|email| {
@@ -173,6 +177,19 @@ async fn holds(
 ) -> Result<bool, AccountError> {
     let exists = imap.open(filed.into()).await?.is_some();
     Ok(exists && !imap.search(&criteria::message_id(message_id)).await?.is_empty())
+}
+
+/// All Mail holds sent and received mail alike.
+async fn is_also_in_sent(imap: &mut Connection, email: &Email) -> Result<bool, AccountError> {
+    let Some(id) = &email.message_id else { return Ok(false) };
+    if imap.open(Folder::Sent).await?.is_none() {
+        return Ok(false);
+    }
+    match imap.search(&criteria::copy_of(id, &email.from.address)).await {
+        // Odd headers must not make a mail unreadable.
+        Err(AccountError::Refused(_)) => Ok(false),
+        found => Ok(!found?.is_empty()),
+    }
 }
 
 async fn in_time<T>(

@@ -1,10 +1,12 @@
 //! Puts the events of a calendar part into words: what, when and where.
 
-use chrono::TimeDelta;
+use chrono::{Offset, TimeDelta};
+use chrono_tz::Tz;
 
 use crate::{
     base::one_line,
-    connectors::calendar::{Component, Form, Length, Stamp},
+    connectors::calendar::{Component, Form, Length, Stamp, Window, Zones},
+    when::instant,
 };
 
 /// An invitation to a series also holds each occurrence that was changed.
@@ -14,26 +16,33 @@ const DAY_AND_TIME: &str = "%a %-d %b %Y %H:%M";
 
 #[derive(PartialEq, Eq)]
 pub struct Invitation {
-    pub facts: String,
-    /// Most senders repeat it as the mail's text.
-    pub description: String,
+    pub events: Vec<Described>,
     pub is_cut_short: bool,
+}
+
+#[derive(PartialEq, Eq)]
+pub struct Described {
+    pub facts: String,
+    /// Many senders repeat it as the mail's text.
+    pub description: String,
 }
 
 impl Invitation {
     /// `None` unless `text` is a calendar with an event.
     pub fn read(text: &str) -> Option<Self> {
         let calendar = Component::parse(text)?;
-        let events = calendar.events().take(MAX_EVENTS);
-        let description = calendar.events().next()?.text("DESCRIPTION");
         let method = calendar.text("METHOD").trim().to_ascii_uppercase();
-        let facts = events.map(|event| facts(event, &method)).collect::<Vec<_>>().join("\n\n");
+        let describe = |event: &Component| Described {
+            facts: facts(&calendar, event, &method),
+            description: event.text("DESCRIPTION"),
+        };
+        let events: Vec<_> = calendar.events().take(MAX_EVENTS).map(describe).collect();
         let is_cut_short = calendar.events().count() > MAX_EVENTS;
-        Some(Self { facts, description, is_cut_short })
+        (!events.is_empty()).then_some(Self { events, is_cut_short })
     }
 }
 
-fn facts(event: &Component, method: &str) -> String {
+fn facts(calendar: &Component, event: &Component, method: &str) -> String {
     let kind = match method {
         _ if method == "CANCEL" || event.says("STATUS", "CANCELLED") => "Cancelled event",
         "REQUEST" => "Invitation",
@@ -47,7 +56,7 @@ fn facts(event: &Component, method: &str) -> String {
     let links = ["X-GOOGLE-CONFERENCE", "X-MICROSOFT-SKYPETEAMSMEETINGURL", "CONFERENCE", "URL"];
     let link = links.iter().find(|name| event.has(name)).map(|name| event.text(name));
     let details = [
-        ("When", when(event)),
+        ("When", when(calendar, event)),
         ("Repeats", Some(event.text("RRULE"))),
         ("Where", Some(event.text("LOCATION"))),
         ("Link", link),
@@ -62,7 +71,7 @@ fn facts(event: &Component, method: &str) -> String {
 }
 
 /// On the sender's clock, which is named.
-fn when(event: &Component) -> Option<String> {
+fn when(calendar: &Component, event: &Component) -> Option<String> {
     let start = Stamp::of(event.line("DTSTART")?)?;
     let by_length =
         || Some(start.at(start.local + Length::parse(&event.text("DURATION"))?.total()));
@@ -73,10 +82,11 @@ fn when(event: &Component) -> Option<String> {
         let until = last.map(|last| format!(" to {}", last.format(DAY))).unwrap_or_default();
         return Some(format!("{}{until}, all day", start.local.format(DAY)));
     }
+    let zone = |stamp: &Stamp| zone(calendar, stamp);
     let first = start.local.format(DAY_AND_TIME);
     Some(match end {
         None => format!("{first}{}", zone(&start)),
-        Some(end) if end.form == start.form && end.local.date() == start.local.date() => {
+        Some(end) if zone(&end) == zone(&start) && end.local.date() == start.local.date() => {
             format!("{first} to {}{}", end.local.format("%H:%M"), zone(&end))
         }
         Some(end) => {
@@ -85,10 +95,18 @@ fn when(event: &Component) -> Option<String> {
     })
 }
 
-fn zone(stamp: &Stamp) -> String {
-    match &stamp.form {
-        Form::Date | Form::Floating => String::new(),
-        Form::Utc => " UTC".to_owned(),
-        Form::Zoned(name) => format!(" {name}"),
+/// An IANA name, or else the offset on that day: Outlook's names give the winter's offset or none.
+fn zone(calendar: &Component, stamp: &Stamp) -> String {
+    let name = match &stamp.form {
+        Form::Date | Form::Floating => return String::new(),
+        Form::Utc => return " UTC".to_owned(),
+        Form::Zoned(name) => name,
+    };
+    let zones = Zones::new(calendar, &Window::days(stamp.local.date(), 1, Tz::UTC));
+    match zones.resolve(name) {
+        Some(zone) if !(zone.name() == name && name.contains('/')) => {
+            format!(" UTC{}", instant(stamp.local, zone).with_timezone(&zone).offset().fix())
+        }
+        _ => format!(" {name}"),
     }
 }

@@ -113,14 +113,20 @@ impl<'a> Part<'a> {
         decoded.map_or(body.into(), Cow::Owned)
     }
 
-    /// In its declared charset, or else as UTF-8, as the parser of whole mails reads it.
+    /// In its declared charset, or else as UTF-8. ASCII is read as UTF-8 too, which it is part of,
+    /// since many senders declare it whatever they write.
     pub fn text(&self) -> String {
-        let charset = self.parameter("charset");
+        let charset = self.parameter("charset").filter(|label| !is_ascii_label(label));
         match charset.and_then(|label| charset_decoder(label.as_bytes())) {
             Some(decode) => decode(&self.bytes()),
             None => String::from_utf8_lossy(&self.bytes()).into_owned(),
         }
     }
+}
+
+fn is_ascii_label(label: &str) -> bool {
+    let label = label.to_ascii_lowercase().replace('_', "-");
+    matches!(label.as_str(), "us-ascii" | "ascii" | "ansi-x3.4-1968")
 }
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -4,7 +4,7 @@
 use mail_parser::MimeHeaders;
 
 use super::{
-    alternatives::richer,
+    alternatives::{Contents, merged},
     headers::{contacts, line},
     invitation::Invitation,
     mime::Part,
@@ -75,9 +75,12 @@ impl Reader {
         let outer = std::mem::take(&mut self.invitations);
         let text = self.read(mail, place);
         let mut sections = Vec::new();
-        for invitation in std::mem::replace(&mut self.invitations, outer) {
-            sections.push(invitation.facts);
-            sections.extend(text.trim().is_empty().then_some(invitation.description));
+        let mut said = None;
+        let invitations = std::mem::replace(&mut self.invitations, outer);
+        for event in invitations.into_iter().flat_map(|invitation| invitation.events) {
+            let says_more = said.get_or_insert_with(|| Contents::of(&text)).add(&event.description);
+            sections.push(event.facts);
+            sections.extend(says_more.then_some(event.description));
         }
         sections.push(text);
         sections.join("\n\n")
@@ -126,7 +129,7 @@ impl Reader {
             return texts.collect::<Vec<_>>().join("\n\n");
         }
         match (texts.next(), texts.next_back()) {
-            (Some(plain), Some(rich)) => richer(plain, rich),
+            (Some(plain), Some(rich)) => merged(plain, rich),
             (only, _) => only.unwrap_or_default(),
         }
     }

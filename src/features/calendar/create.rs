@@ -120,7 +120,7 @@ impl CreateArgs {
     }
 }
 
-/// The calendar with this name, else the first one that fits it, else the very first.
+/// The calendar that fits the name best, and the person's own among equals. With no name, the first.
 async fn choose<'a, 'w>(
     calendars: &'a Calendars<'w>,
     name: Option<&str>,
@@ -131,14 +131,16 @@ async fn choose<'a, 'w>(
         let listed = account.checked(account.calendars().await).await?;
         writable.extend(listed.iter().filter(|it| it.writable).map(|it| (account, it)));
     }
-    let wanted = name.unwrap_or_default().trim().to_lowercase();
-    let wanted = wanted.trim_end_matches(" calendar");
-    let is_exact =
-        |calendar: &CalendarInfo| name.is_some() && calendar.name.to_lowercase() == wanted;
-    let fitting = writable.iter().filter(|(account, calendar)| {
-        calendar.name.to_lowercase().contains(wanted) || account.account.address.contains(wanted)
-    });
-    let best = fitting.min_by_key(|(_, it)| (name.is_some() && !it.owned, !is_exact(it)));
+    let best = match name.map(bare) {
+        None => writable.first(),
+        Some(wanted) => {
+            let ranked = writable.iter().filter_map(|entry @ (account, it)| {
+                let fit = fit(&wanted, it, &account.account.address)?;
+                Some(((fit, !it.owned, bare(&it.name) != wanted), entry))
+            });
+            ranked.min_by_key(|(rank, _)| *rank).map(|(_, entry)| entry)
+        }
+    };
     if let Some((account, calendar)) = best {
         return Ok((account, (*calendar).clone()));
     }
@@ -149,6 +151,30 @@ async fn choose<'a, 'w>(
         "No such calendar can be written to. The person's own are: {}.",
         own.join(", ")
     )))
+}
+
+/// How well a calendar fits what the person called it, the best first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Fit {
+    Exact,
+    PartOfName,
+    PartOfAddress,
+}
+
+fn fit(wanted: &str, calendar: &CalendarInfo, address: &str) -> Option<Fit> {
+    let name = bare(&calendar.name);
+    if name == wanted || address == wanted {
+        Some(Fit::Exact)
+    } else if name.contains(wanted) && !name.contains('@') {
+        Some(Fit::PartOfName)
+    } else {
+        // Google names an account's main calendar by its address.
+        (name.contains(wanted) || address.contains(wanted)).then_some(Fit::PartOfAddress)
+    }
+}
+
+fn bare(name: &str) -> String {
+    name.trim().to_lowercase().trim_end_matches(" calendar").to_owned()
 }
 
 fn named(calendar: &CalendarInfo, address: &str) -> Text {

@@ -119,3 +119,25 @@ async fn the_end_of_a_transcription_model_is_announced() {
         assert!(report.contains(words), "{report}");
     }
 }
+
+#[tokio::test]
+async fn each_model_is_asked_once_so_that_none_hides_anothers_failure() {
+    let model = FakeModel::start().await;
+    let shell = Shell::new().with(model.settings(Wire::Anthropic)).with([
+        ("MODEL", "anthropic/large"),
+        ("FAST_MODEL", "anthropic/small"),
+        ("FALLBACK_MODEL", "anthropic/spare"),
+    ]);
+    for broken in ["small", "spare"] {
+        model.script(move |seen| match seen.model.as_str() {
+            name if name == broken => Say::error(400, "Not in your plan."),
+            "large" => Say::call("ring_bell", json!({"times": 2})),
+            _ => Say::text("Hello."),
+        });
+        let report = shell.run(&["doctor"]).await.failed_with("said: Not in your plan.");
+        let failed: Vec<_> = report.out.lines().filter(|it| it.starts_with("FAIL")).collect();
+        assert!(failed.len() == 1 && failed[0].contains(broken), "{}", report.out);
+        let asked: Vec<_> = model.take_requests().into_iter().map(|seen| seen.model).collect();
+        assert_eq!(asked, ["large", "small", "spare"]);
+    }
+}

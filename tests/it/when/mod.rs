@@ -1,6 +1,7 @@
 //! The time grammar, tested directly.
 
 mod adjusting;
+mod offsets;
 mod phrases;
 mod places;
 mod properties;

@@ -1,4 +1,4 @@
-//! Whether each model still exists, and whether the main one really calls a tool.
+//! Whether each model still exists and answers, and whether the main one really calls a tool.
 
 use serde_json::json;
 
@@ -32,10 +32,17 @@ pub async fn check(config: &Config, http: &reqwest::Client) -> Vec<Finding> {
     let lifecycles = all.lifecycles().await;
     let unpriced: Vec<_> =
         lifecycles.iter().filter_map(|(name, _)| unpriced(config, name)).collect();
-    let mut findings: Vec<_> =
-        lifecycles.into_iter().map(|found| standing(found, CHOOSE_ANOTHER)).collect();
-    if findings.first().is_some_and(|main| main.verdict != Verdict::Failed) {
-        findings.push(calls_a_tool(&preferred.within(config.run_deadline)).await);
+    let (all, preferred) = (all.within(config.run_deadline), preferred.within(config.run_deadline));
+    let mut findings = Vec::new();
+    for (name, lifecycle) in lifecycles {
+        let standing = standing((name.clone(), lifecycle), CHOOSE_ANOTHER);
+        let exists = standing.verdict != Verdict::Failed;
+        findings.push(standing);
+        if exists && name == preferred.name(Tier::Main) {
+            findings.push(calls_a_tool(&preferred).await);
+        } else if exists {
+            findings.extend(answers(&all, &name).await);
+        }
     }
     findings.extend(unpriced);
     findings.extend(transcriber_ending(config, http).await);
@@ -69,6 +76,21 @@ fn standing((name, lifecycle): (String, Result<Lifecycle, ModelFailure>), fix: &
         Ok(Lifecycle::Retired) => MODEL.failed(format!("{name} is retired"), fix),
         Err(error) => failure(&name, &error),
     }
+}
+
+async fn answers(models: &Models, name: &str) -> Option<Finding> {
+    let request = Request {
+        system: "Answer in one word.".into(),
+        messages: vec![Message::user("Say hello.")],
+        tools: Vec::new(),
+        schema: None,
+        max_tokens: 64,
+        hedge_after: None,
+    };
+    Some(match models.ask_only(name, &request).await? {
+        Ok(_) => MODEL.passed(format!("{name} answered")),
+        Err(error) => failure(name, &error),
+    })
 }
 
 async fn calls_a_tool(models: &Models) -> Finding {
@@ -115,7 +137,7 @@ fn failure(name: &str, error: &ModelFailure) -> Finding {
         ModelError::TimedOut => "Raise RUN_DEADLINE_SECONDS, or choose a faster model.",
         ModelError::Unavailable(_) => "Try again later. FALLBACK_MODEL covers such outages.",
         ModelError::Unreachable => "Check the network, and ANTHROPIC_BASE_URL or OPENAI_BASE_URL.",
-        _ => "Check MODEL, and ANTHROPIC_BASE_URL or OPENAI_BASE_URL.",
+        _ => "Check the model's name, and ANTHROPIC_BASE_URL or OPENAI_BASE_URL.",
     };
     MODEL.failed(format!("{name}: {}", error.for_operator()), fix)
 }

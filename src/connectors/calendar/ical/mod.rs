@@ -7,6 +7,6 @@ pub mod edit;
 pub mod ending;
 pub mod expand;
 pub mod stamp;
-mod zones;
+pub mod zones;
 
 pub use stamp::{Form, Stamp};

@@ -45,17 +45,18 @@ impl Zones {
             Form::Utc => Some(Tz::UTC),
             Form::Zoned(id) => {
                 let mut resolved = self.resolved.borrow_mut();
-                Some(*resolved.entry(id.clone()).or_insert_with(|| self.resolve(id)))
+                let resolve = || self.resolve(id).unwrap_or(self.window.zone);
+                Some(*resolved.entry(id.clone()).or_insert_with(resolve))
             }
         }
     }
 
     /// An IANA name says more than a definition, which is often cut short or out of date. Any other
     /// name is only a hint, even `GMT` or `EST`, and the document's definition decides.
-    fn resolve(&self, id: &str) -> Tz {
+    pub fn resolve(&self, id: &str) -> Option<Tz> {
         let exact = id.parse::<Tz>().ok().filter(|_| id.contains('/'));
         let defined = || self.guess(id, self.definitions.get(id)?);
-        exact.or_else(defined).or_else(|| named(id)).unwrap_or(self.window.zone)
+        exact.or_else(defined).or_else(|| named(id))
     }
 
     /// A zone that keeps the same time as the definition all year, or at least within the window.

@@ -36,6 +36,35 @@ async fn all_calendars_are_listed_and_a_named_one_is_written_to() {
 }
 
 #[tokio::test]
+async fn the_calendar_whose_name_fits_best_is_chosen_though_it_is_shared() {
+    let (desk, family) = (Desk::google().await, "ann@smithfamily.example");
+    desk.world.connect_google(ANN, &desk.server, family).await;
+    for (id, name, role) in [
+        ("a", "Homework", "owner"),
+        ("b", "Home", "writer"),
+        ("c", "Family", "writer"),
+        ("d", "Smith trips", "writer"),
+        ("e", "Club news", "owner"),
+        ("f", "Club Calendar", "writer"),
+        ("g", "Work", "writer"),
+        ("h", "work", "owner"),
+    ] {
+        desk.server.calendars.lock().unwrap().add(family, id, name, role);
+    }
+    for (said, chosen) in [
+        ("Home", "Home ("),
+        ("family", "Family ("),
+        ("smith", "Smith trips ("),
+        ("club calendar", "Club Calendar ("),
+        ("Work", "work ("),
+        (family, family),
+    ] {
+        let arguments = json!({"title": "Tea", "start": "Friday at 3", "calendar": said});
+        assert_has(&desk.call(CREATE, arguments).await, &format!("Calendar: {chosen}"));
+    }
+}
+
+#[tokio::test]
 async fn a_calendar_that_fails_is_never_passed_off_as_empty() {
     let mut desk = Desk::caldav().await;
     desk.server.stop();

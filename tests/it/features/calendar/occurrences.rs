@@ -210,7 +210,7 @@ fn a_hostile_event_is_left_out_and_reported_and_the_others_are_listed() {
         series("FREQ=SECONDLY"),
         series("FREQ=HOURLY;COUNT=4000000000"),
         series(&format!("FREQ=YEARLY;BYDAY=MO;BYMINUTE={sixty};BYSECOND={sixty}")),
-        series("FREQ=DAILY;INTERVAL=0"),
+        series("FREQ=DAILY;INTERVAL=OFTEN"),
         series("nonsense"),
         document(&["DTSTART:20271340"]),
         "BEGIN:VCALENDAR\n".repeat(100_000),

@@ -134,6 +134,8 @@ fn a_carelessly_written_rule_is_read_as_apps_read_it() {
         "freq=weekly;byday=tu,th;count=3;",
         "FREQ=WEEKLY\\;BYDAY=TU\\,TH\\;COUNT=3",
         "FREQ=WEEKLY;INTERVAL=;UNTIL=;WKST=;BYDAY=TU,TH;COUNT=3;X-NOTE",
+        "FREQ=WEEKLY;INTERVAL=0;BYDAY=TU,TH;COUNT=3",
+        "FREQ=DAILY;INTERVAL=-1;BYDAY=TU,TH;COUNT=3",
         "FREQ=WEEKLY;BYDAY=TU,TH;COUNT=-1;UNTIL=2027-03-09",
         "FREQ=WEEKLY;BYDAY=TU,TH;COUNT=0;UNTIL=20270309Z",
         "FREQ=WEEKLY;BYDAY=1TU,1TH;UNTIL=2027-03-09T23:59:59Z",

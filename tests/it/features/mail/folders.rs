@@ -2,7 +2,7 @@
 
 use textaide::connectors::{
     AccountError,
-    mail::{Filed, Mailbox, SentCopy},
+    mail::{Filed, Letter, Mailbox, SentCopy},
 };
 
 use super::{
@@ -112,5 +112,33 @@ async fn mail_is_read_whether_the_server_demands_id_or_does_not_know_it() {
         assert_eq!(subjects(&mailbox, "", 9).await, ["Hello"]);
         let responses = relay.transcript().responses;
         assert_eq!(responses.iter().any(|line| line.contains(" BAD ")), is_refused);
+    }
+}
+
+#[tokio::test]
+async fn a_reply_to_mail_sent_from_an_alias_goes_to_its_recipients_wherever_it_is_found() {
+    let servers = MailServers::with_archive_as(r"\All").await;
+    servers.add_folder(".Enviados");
+    let mailbox = servers.mailbox();
+    let (alias, jo, kim) = ("alias@example.com", "jo@example.org", "kim@example.org");
+    for (from, id, folders, query, recipient) in [
+        (alias, "a", &[".Enviados"][..], "in:sent subject:Lunch", jo),
+        (alias, "b", &[SENT, ARCHIVE], "in:anywhere subject:Dinner", jo),
+        (kim, "c", &[ARCHIVE], "subject:Party", kim),
+        // Someone else's mail with the id of a sent one.
+        (kim, "b", &[ARCHIVE], "subject:Picnic", kim),
+    ] {
+        let subject = query.rsplit(':').next().unwrap();
+        let raw = format!(
+            "From: {from}\r\nTo: {jo}\r\nMessage-ID: <{id}@example.com>\r\nSubject: {subject}\r\n\r\nx"
+        );
+        for folder in folders {
+            servers.file(folder, raw.as_bytes(), at(NOW), "S");
+        }
+        let found = mailbox.search(&parse(query).unwrap(), 9).await.unwrap();
+        let original = mailbox.read(&found[0]).await.unwrap();
+        let reply = Letter::reply(&original, ADDRESS, &[], &[], "Well?").unwrap();
+        let to: Vec<_> = reply.to().iter().map(ToString::to_string).collect();
+        assert_eq!(to, [recipient], "{query}");
     }
 }

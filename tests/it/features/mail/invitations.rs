@@ -54,7 +54,7 @@ fn an_invitation_beside_a_text_comes_first_and_once() {
     let octets = part("application/octet-stream; name=invite.ics", "REQUEST", MEETING);
     for parts in [[alternatives.as_str(), file.as_str()], ["\r\nDo come.", octets.as_str()]] {
         let email = multipart("mixed", &parts);
-        assert_eq!(email.text, format!("{FACTS}\n\nDo come."));
+        assert_eq!(email.text, format!("{FACTS}\n\nBring figures.\nAnd tea.\n\nDo come."));
         assert_eq!(email.attachments, ["invite.ics"]);
     }
 }
@@ -68,5 +68,53 @@ fn a_calendar_that_is_broken_or_huge_is_named_and_hides_no_text() {
         assert!(email.text.starts_with("Do come."), "{}", email.text);
         assert_eq!(email.text.ends_with("too complex.]"), is_cut_short);
         assert_eq!(email.attachments, ["unnamed text/calendar"]);
+    }
+}
+
+#[test]
+fn a_description_is_read_unless_the_mail_has_said_it_already() {
+    let zoom = "Join https://zoom.example/j/77\nPasscode 9021";
+    let event = format!("SUMMARY:Call\nDESCRIPTION:{}", zoom.replace('\n', "\\n"));
+    let invitation = part("text/calendar", "REQUEST", &event);
+    for (body, is_added) in [
+        ("See you there.", true),
+        ("Join https://zoom.example/j/78 passcode 9021", true),
+        ("Do join <https://zoom.example/j/77>, passcode: 9021", false),
+    ] {
+        let added = if is_added { format!("{zoom}\n\n") } else { String::new() };
+        let email = multipart("mixed", &[&format!("\r\n{body}"), &invitation]);
+        assert_eq!(email.text, format!("Invitation: Call\n\n{added}{body}"));
+    }
+    let events = ["A\nDESCRIPTION:Gate 4", "B\nDESCRIPTION:Gate 4", "C\nDESCRIPTION:Gate 9"];
+    let events = events.map(|it| format!("SUMMARY:{it}")).join("\nEND:VEVENT\nBEGIN:VEVENT\n");
+    assert_eq!(text("PUBLISH", &events), "Event: A\n\nGate 4\n\nEvent: B\n\nEvent: C\n\nGate 9");
+}
+
+#[test]
+fn a_zone_that_the_file_defines_is_given_as_its_offset_on_that_day() {
+    let season = |name, from, to, month| {
+        format!(
+            "BEGIN:{name}\nDTSTART:16010101T020000\nTZOFFSETFROM:{from}\nTZOFFSETTO:{to}\n\
+             RRULE:FREQ=YEARLY;BYDAY=-1SU;BYMONTH={month}\nEND:{name}\n"
+        )
+    };
+    let seasons = |winter, summer| {
+        season("STANDARD", summer, winter, 10) + &season("DAYLIGHT", winter, summer, 3)
+    };
+    let london = "(UTC+00:00) Dublin, Edinburgh, Lisbon, London";
+    for (id, parts, day, zone) in [
+        (london, seasons("+0000", "+0100"), "20270615", "UTC+01:00"),
+        (london, seasons("+0000", "+0100"), "20270115", "UTC+00:00"),
+        ("Customized Time Zone", seasons("+0200", "+0300"), "20270615", "UTC+03:00"),
+        ("Pacific Standard Time", String::new(), "20270615", "UTC-07:00"),
+        ("Head office", String::new(), "20270615", "Head office"),
+    ] {
+        let name = id.replace(',', "\\,");
+        let definition =
+            format!("BEGIN:VTIMEZONE\nTZID:{name}\n{parts}END:VTIMEZONE\nBEGIN:VEVENT");
+        let event = format!("SUMMARY:Call\nDTSTART;TZID=\"{id}\":{day}T150000\nDURATION:PT1H");
+        let mail = part("text/calendar", "REQUEST", &event).replace("BEGIN:VEVENT", &definition);
+        let text = read(mail.as_bytes()).text;
+        assert!(text.ends_with(&format!("2027 15:00 to 16:00 {zone}")), "{text}");
     }
 }

@@ -36,15 +36,40 @@ fn an_empty_plain_alternative_gives_way_to_the_html() {
 }
 
 #[test]
-fn the_richer_alternative_is_read() {
+fn no_word_or_link_of_either_alternative_is_lost() {
     let chosen = |plain: &str, html: &str| {
         let html = format!("Content-Type: text/html\r\n\r\n{html}");
         multipart("alternative", &[&format!("\r\n{plain}"), &html]).text
     };
     let footer = "This mail is confidential and meant only for its addressee. ".repeat(8);
+    let long = footer.repeat(120);
     for (plain, html, text) in [
-        ("best viewed in HTML", "<p>Your flight leaves at 9", "Your flight leaves at 9"),
-        ("best viewed in HTML", "<p>Gate 12", "Gate 12"),
+        (
+            "best viewed in HTML",
+            "<p>Your flight leaves at 9",
+            "Your flight leaves at 9\n\nbest viewed in HTML",
+        ),
+        (
+            &format!("best viewed in HTML\r\n{footer}"),
+            &format!("Code 4417<br>{footer}"),
+            &format!("Code 4417\n{}\n\nbest viewed in HTML", footer.trim()),
+        ),
+        (&format!("{long}Gate"), &format!("{long}Gate 12"), &format!("{long}Gate 12")),
+        (
+            "Your code is 482913\r\nAcme Ltd",
+            "<img src=code.png><p>Acme Ltd, 1 High Street, Leeds",
+            "Acme Ltd, 1 High Street, Leeds\n\nYour code is 482913",
+        ),
+        (
+            "Your bill\r\nhttps://pay.example/7",
+            "Your bill is ready",
+            "Your bill is ready\n\nhttps://pay.example/7",
+        ),
+        (
+            "> Join now<https://a.example/1>",
+            "<a href=https://a.example/1>JOIN now</a>",
+            "> Join now<https://a.example/1>",
+        ),
         (
             "Join meeting",
             r#"<a href="https://meet.example/j/8841">Join meeting</a>"#,
@@ -140,14 +165,16 @@ fn a_mail_that_is_too_complex_gives_its_start_and_says_so() {
 
 #[test]
 fn a_declared_charset_is_used_and_a_wrong_one_spoils_only_its_own_letters() {
-    let cases: [(&str, &[u8], &str); 9] = [
+    let cases: [(&str, &[u8], &str); 11] = [
         ("; charset=iso-2022-jp", b"\x1b$B$3$s$K$A$O\x1b(B", "こんにちは"),
         ("; charset=ks_c_5601-1987", b"\xbe\xc8\xb3\xe7", "안녕"),
         ("; charset=koi8-r", b"\xc4\xc1", "да"),
         ("; charset=windows-1252", b"\x93Caf\xe9\x94", "“Café”"),
         ("", b"\x93Caf\xe9\x94 at 5", "\u{fffd}Caf\u{fffd} at 5"),
         ("; charset=utf-8", b"Caf\xe9 at 5", "Caf\u{fffd} at 5"),
-        ("; charset=us-ascii", "Café at 5".as_bytes(), "CafÃ© at 5"),
+        ("; charset=us-ascii", "Café at 5".as_bytes(), "Café at 5"),
+        ("; charset=\"ANSI_X3.4-1968\"", "5 € – да".as_bytes(), "5 € – да"),
+        ("", "Grüße".as_bytes(), "Grüße"),
         ("; charset=no-such", "Café".as_bytes(), "Café"),
         ("\r\nContent-Transfer-Encoding: quoted-printable", b"Caf=E9 at 5", "Caf\u{fffd} at 5"),
     ];
