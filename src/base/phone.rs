@@ -18,6 +18,10 @@ pub(super) fn read(typed: &str, home: Option<&str>) -> Option<String> {
         Some(digits) => international(digits),
         None => dialled(&keys, home.and_then(country_of)),
     }?;
+    // People write "(0)" even where the country has no such prefix.
+    if !reading.is_valid && typed.contains("(0)") {
+        return read(&typed.replace("(0)", ""), home);
+    }
     Some(reading.number).filter(|number| is_e164(number))
 }
 

@@ -73,7 +73,9 @@ fn place(words: Words, sent: Sent) -> Option<PlaceShortcut> {
         Some((place, end.after("till|until|til|through|thru|back|back on").or(length)?))
     });
     let Some((place, end)) = stay else {
-        return places::find_zone(rest.text()).map(PlaceShortcut::Place);
+        // Someone who has just landed is not correcting a guess about where they live.
+        let place = words.skip("i'm in|im in|i am in");
+        return places::find_zone(place.text()).map(PlaceShortcut::Place);
     };
     let zone = places::find_zone(place.text()).filter(|_| rest.len() < words.len())?;
     let until = when::end_of_stay(end.text(), sent.now, zone).ok()?;

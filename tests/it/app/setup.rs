@@ -42,7 +42,7 @@ async fn flags_are_checked_live_and_added_to_a_file_saved_by_notepad() {
     ];
     let ended = shell.run(&flags).await.succeeded();
 
-    assert_eq!(model.requests().len(), 1);
+    assert_eq!(model.requests().len(), 2, "the main model and the fast one");
     let webhook = twilio.sms_url().unwrap();
     assert!(webhook.starts_with("https://textaide.example/webhook/sms#rc="), "{webhook}");
     assert!(!ended.out.contains(API_KEY) && !ended.out.contains(AUTH_TOKEN), "{ended:?}");

@@ -126,6 +126,8 @@ fn numbers_are_read_as_people_type_them() {
     }
     let london = "+447700900123";
     assert_eq!(read("+44 (0)7700 900123", ANN).as_deref(), Some(london));
+    assert_eq!(read("+48 (0)601 234 567", ANN).as_deref(), Some("+48601234567"));
+    assert_eq!(read("+34 (0)612 345 678", ANN).as_deref(), Some("+34612345678"));
     assert_eq!(read("011 44 7700 900123", ANN).as_deref(), Some(london));
     assert_eq!(read("WhatsApp: (212) 555-0101", ANN).as_deref(), Some(ANN_ON_WHATSAPP));
     for (typed, home) in [("555-0102", ANN), ("212 555 0102", london), ("0770 090 0123", ANN)] {

@@ -79,15 +79,24 @@ pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> Acti
     record(scope, receipt, [vec![before], ended].concat()).await
 }
 
-/// Has a repeating reminder keep its times of day in `zone`, wherever the person is.
-pub async fn keep_on_clock(scope: &mut Scope<'_>, id: ReminderId, zone: Tz) -> ActionResult<Text> {
+/// Has a repeating reminder keep its times of day in `zone`, wherever the person is. A time
+/// that `is_new` has not fired on any clock yet, so it starts at its first occurrence there.
+pub async fn keep_on_clock(
+    scope: &mut Scope<'_>,
+    id: ReminderId,
+    zone: Tz,
+    is_new: bool,
+) -> ActionResult<Text> {
     let before = find(scope.conn, scope.person.id, id).await?;
     if !before.schedule.follows_person() {
         return Err(ActionError::refused("That reminder does not move when you travel."));
     }
     let (here, schedule) = (scope.person.zone, before.schedule.kept_in(zone));
     let reminder = Reminder {
-        next_at: next_on_clock(&before, (here, zone), scope.person, scope.now),
+        next_at: match is_new {
+            true => schedule.next_after(scope.now, here).ok_or_else(passed)?,
+            false => next_on_clock(&before, (here, zone), scope.person, scope.now),
+        },
         phrase: schedule.describe(here),
         schedule: Json(schedule),
         ..before.clone()

@@ -56,8 +56,7 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
             }
         }
         telemetry::reminder_fired(now - reminder.next_at);
-        // Counting from now, so that times missed during an outage fire only once.
-        fired.push((reminder.id, next_time(&reminder, now, person)));
+        fired.push((reminder.id, following_time(&reminder, now, person)));
     }
     store::mark_fired(&mut tx, &fired, now).await?;
     tx.commit().await?;
@@ -134,4 +133,19 @@ fn run_of(reminder: &Reminder, now: DateTime<Utc>) -> Run {
         said_at: now,
         quotes: None,
     }
+}
+
+/// Counts from now, so that times missed during an outage fire only once. A reminder that a trip
+/// left at its old instant skips a time on the new clock that would follow too soon.
+fn following_time(
+    reminder: &Reminder,
+    now: DateTime<Utc>,
+    person: &Person,
+) -> Option<DateTime<Utc>> {
+    let (own, schedule) = (reminder.next_at, &reminder.schedule);
+    let is_left_behind = schedule.follows_person()
+        && reminder.self_timed
+        && next_time(reminder, own - chrono::TimeDelta::seconds(1), person) != Some(own);
+    let rest = schedule.shortest_gap().filter(|_| is_left_behind).unwrap_or_default() / 3;
+    next_time(reminder, now.max(own + rest), person)
 }

@@ -108,7 +108,9 @@ impl Tool for Update {
             None => Text::default(),
         };
         let kept = match args.zone(scope.person)? {
-            Some(zone) => actions::keep_on_clock(scope, id, zone).await?,
+            Some(zone) => {
+                actions::keep_on_clock(scope, id, zone, given(&args.schedule).is_some()).await?
+            }
             None => Text::default(),
         };
         let acted = match args.action {

@@ -106,3 +106,24 @@ async fn a_move_with_no_end_fires_nothing_and_names_the_zone_that_was_left() {
     assert_eq!(counts(&world), [1, 1]);
     assert_eq!(due(&world).await, ["03-09 14:45", "03-09 16:00"]);
 }
+
+#[tokio::test]
+async fn across_the_date_line_a_daily_reminder_does_not_come_twice_in_an_evening() {
+    for city in ["Auckland", "Sydney"] {
+        let world = World::with(&[("DEFAULT_TIMEZONE", "America/Los_Angeles")]).await;
+        world.ann().ask("remind me every day at 9pm to take my pill").await;
+        world.ann().ask(&format!("landed in {city}, back Sunday")).await;
+        live_until(&world, "2027-03-09 08:00").await;
+        assert_eq!(counts(&world), [0, 1], "{city}");
+    }
+}
+
+#[tokio::test]
+async fn a_new_time_on_the_home_clock_comes_today_if_it_is_still_ahead_there() {
+    let world = with_a_pickup_and_a_pill().await;
+    world.ann().ask("I'm in London till Friday").await;
+    let change = json!({"id": 1, "schedule": "every weekday at 1pm", "zone": "home"});
+    world.model.script(one_call("scheduler-agent", "update_scheduled_job", change));
+    world.ann().ask("the school run is at one now, back east").await;
+    assert_eq!(due(&world).await[0], "03-08 13:00");
+}
