@@ -1,5 +1,5 @@
 //! Connections to hosts that a person typed. Unless the operator allows private hosts, they reach
-//! only public addresses and are always encrypted.
+//! only public addresses, and are encrypted if they could carry anything private.
 //!
 //! A name is resolved once, and the addresses that were checked are the ones connected to, so a
 //! name that changes its answer gains nothing.
@@ -56,11 +56,20 @@ pub struct HostGuard {
 #[derive(Clone, Copy)]
 struct HostRule {
     allows_private: bool,
+    is_public: fn(IpAddr) -> bool,
 }
 
 impl HostGuard {
     pub fn new(allow_private_hosts: bool) -> anyhow::Result<Self> {
-        let rule = HostRule { allows_private: allow_private_hosts };
+        Self::with_rule(HostRule { allows_private: allow_private_hosts, is_public })
+    }
+
+    /// A guard that takes only the addresses that `is_public` accepts for the public internet.
+    pub fn reaching(is_public: fn(IpAddr) -> bool) -> anyhow::Result<Self> {
+        Self::with_rule(HostRule { allows_private: false, is_public })
+    }
+
+    fn with_rule(rule: HostRule) -> anyhow::Result<Self> {
         let http = Client::builder()
             // A proxy would resolve the name itself, out of the guard's sight.
             .no_proxy()
@@ -79,6 +88,14 @@ impl HostGuard {
     pub fn request(&self, method: Method, url: Url) -> Result<RequestBuilder, HostError> {
         self.rule.check_url(&url)?;
         Ok(self.http.request(method, url))
+    }
+
+    /// As [`Self::request`], for a page that anyone may read, which may be unencrypted.
+    pub(super) fn anonymous_get(&self, url: Url) -> Result<RequestBuilder, HostError> {
+        match self.rule.check_url(&url) {
+            Ok(()) | Err(HostError::Unencrypted) => Ok(self.http.get(url)),
+            Err(refusal) => Err(refusal),
+        }
     }
 
     pub async fn connect(&self, host: &str, port: u16) -> Result<TcpStream, HostError> {
@@ -101,7 +118,7 @@ impl HostRule {
     }
 
     fn check_address(self, address: IpAddr) -> Result<(), HostError> {
-        (self.allows_private || is_public(address)).then_some(()).ok_or(HostError::Private)
+        (self.allows_private || (self.is_public)(address)).then_some(()).ok_or(HostError::Private)
     }
 
     fn check_url(self, url: &Url) -> Result<(), HostError> {

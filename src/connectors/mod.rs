@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod caldav;
 pub mod calendar;
+pub mod documents;
 mod error;
 pub mod google;
 pub mod imap;

@@ -18,7 +18,7 @@ use anyhow::Result;
 use clap::Parser;
 use tokio::runtime::Runtime;
 
-use crate::connectors::mcp;
+use crate::connectors::{documents, mcp};
 
 /// A self-hosted assistant that you text.
 #[derive(Parser)]
@@ -47,6 +47,9 @@ enum Command {
     /// Run an MCP server with no access to the service's secrets
     #[command(name = mcp::CONFINE, hide = true)]
     Confine(mcp::Confinement),
+    /// Print the text of the PDF on standard input, within limits on memory and time
+    #[command(name = documents::READ_PDF, hide = true)]
+    ReadPdf,
 }
 
 pub fn main() -> ExitCode {
@@ -62,6 +65,10 @@ pub fn main() -> ExitCode {
 }
 
 fn run(command: Command) -> Result<()> {
+    // The stacks of a runtime's threads would count toward the reader's memory limit.
+    if matches!(command, Command::ReadPdf) {
+        return documents::read_pdf_from_stdin();
+    }
     let runtime = Runtime::new()?;
     let outcome = runtime.block_on(async {
         match command {
@@ -74,6 +81,7 @@ fn run(command: Command) -> Result<()> {
             Command::Backup(arguments) => backup::backup(arguments).await,
             Command::Restore(arguments) => backup::restore(arguments).await,
             Command::Confine(confinement) => confinement.exec(),
+            Command::ReadPdf => unreachable!("it runs without a runtime"),
         }
     });
     // A name lookup that hangs must not hold up the exit.

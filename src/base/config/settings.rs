@@ -56,7 +56,7 @@ pub struct Config {
     pub google: Option<GoogleSettings>,
 
     pub mcp_config: Option<PathBuf>,
-    /// Not a setting: the `textaide` binary, through which MCP servers are started.
+    /// Not a setting: the `textaide` binary, through which MCP servers and PDF readers start.
     pub executable: PathBuf,
     pub skills_dir: Option<PathBuf>,
     pub agents_dir: Option<PathBuf>,
