@@ -5,7 +5,7 @@ use crate::{
     engine,
     features::{
         Feature, access, accounts, alerts, briefings, calendar, contacts, help, lists, mail,
-        memory, overview, pages, photos, privacy, reminders, settings, skills, threads,
+        memory, overview, pages, photos, privacy, reminders, settings, skills, threads, web,
     },
     http::{Site, admin::api},
 };
@@ -25,6 +25,7 @@ const FEATURES: &[fn() -> Feature] = &[
     threads::feature,
     skills::feature,
     photos::feature,
+    web::feature,
     briefings::feature,
     privacy::feature,
     access::feature,

@@ -10,6 +10,8 @@ pub enum Trust {
     Trusted,
     /// Untrusted, but only through the output of this one MCP server.
     Server(String),
+    /// Untrusted, but only through search results and web pages.
+    Web,
     Untrusted,
 }
 
@@ -53,6 +55,12 @@ pub enum Effect {
     Exempt(String),
     /// Reaches others: mail, guests, any other MCP tool.
     Reach,
+    /// Sends words to the search provider or the weather service.
+    Search,
+    /// Opens a web address that the person typed, or that stands in this step's results or pages.
+    Open { earlier_in_step: usize },
+    /// Opens any other address. A model may have put data into it.
+    OpenUnknown,
 }
 
 impl Effect {
@@ -64,6 +72,8 @@ impl Effect {
             Self::Steer => "steer",
             Self::Exempt(_) => "exempt",
             Self::Reach | Self::ChangeWithGuests => "reach",
+            Self::Search => "search",
+            Self::Open { .. } | Self::OpenUnknown => "open",
         }
     }
 
@@ -73,11 +83,17 @@ impl Effect {
             Self::Change(count) => *count,
             Self::Move | Self::ChangeWithGuests => 1,
             Self::Read | Self::Add(_) | Self::Steer | Self::Exempt(_) | Self::Reach => 0,
+            Self::Search | Self::Open { .. } | Self::OpenUnknown => 0,
         }
+    }
+
+    /// Whether it only finds something out, and so leaves nothing to report or undo.
+    pub fn only_looks(&self) -> bool {
+        matches!(self, Self::Read | Self::Search | Self::Open { .. } | Self::OpenUnknown)
     }
 
     /// What sends something new to others is asked about alone, so that it cannot hide in a batch.
     pub fn may_share_a_question(&self) -> bool {
-        !matches!(self, Self::Exempt(_) | Self::Reach)
+        !matches!(self, Self::Exempt(_) | Self::Reach) && !self.only_looks()
     }
 }

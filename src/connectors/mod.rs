@@ -15,6 +15,7 @@ mod password;
 pub(crate) mod provider;
 mod transport;
 mod vault;
+pub mod web;
 
 pub(crate) use accounts::Account;
 pub use accounts::Purpose;

@@ -8,7 +8,7 @@ use futures::future::BoxFuture;
 
 use super::{
     agent::Agent,
-    command::{AnyCommand, Recognise, Sent, Shortcut, Words, typing, words},
+    command::{AnyCommand, Recognise, Sent, Shortcut, ShortcutAction, Words, typing, words},
     people::{Locked, Table},
     plan::{Additions, Workflow, workflow},
     reply::Shorten,
@@ -29,6 +29,10 @@ pub type OnHold = fn(&mut Locked, PersonId, bool) -> BoxFuture<'_, sqlx::Result<
 /// Adds to what models are told, given the request.
 pub type AddContext =
     for<'a> fn(&'a Work, &'a str, &'a mut Additions) -> BoxFuture<'a, sqlx::Result<()>>;
+/// Adds to the little that a step on the web is told.
+pub type AddWebContext = fn(&Work) -> BoxFuture<'_, sqlx::Result<String>>;
+/// Takes a text as the answer to a question that a tool has asked, if it is one.
+pub type TakeAnswer = fn(&Work) -> BoxFuture<'_, anyhow::Result<Option<ShortcutAction>>>;
 /// Takes a text as the answer to a question that a command has asked.
 pub type Dialogue = for<'a> fn(&'a mut Scope<'_>, &'a str) -> BoxFuture<'a, anyhow::Result<Text>>;
 
@@ -40,6 +44,8 @@ pub struct Abilities {
     pub undo: Vec<UndoHandler>,
     pub workflows: Vec<Workflow>,
     pub context: Vec<AddContext>,
+    pub web_context: Vec<AddWebContext>,
+    pub answers: Vec<TakeAnswer>,
     /// By the kind that a stub names.
     pub withheld: Vec<(&'static str, ReadWithheld)>,
     /// The labels to offer under each message of a kind, on channels that have buttons.
@@ -91,6 +97,8 @@ impl Abilities {
         self.undo.extend(more.undo);
         self.workflows.extend(more.workflows);
         self.context.extend(more.context);
+        self.web_context.extend(more.web_context);
+        self.answers.extend(more.answers);
         self.withheld.extend(more.withheld);
         self.buttons.extend(more.buttons);
         self.tables.extend(more.tables);

@@ -19,6 +19,7 @@ pub mod reminders;
 pub mod settings;
 pub mod skills;
 pub(crate) mod threads;
+pub(crate) mod web;
 
 use crate::{engine::Abilities, http::Site};
 

@@ -162,6 +162,13 @@ async fn either<Second: Future<Output = Result<Reply, ModelFailure>>>(
     }
 }
 
+/// The fast model, the main one and the fallback, as far as there are any.
+pub(super) fn names(settings: &ModelSettings) -> Vec<ModelName> {
+    let main = main_name(settings);
+    let fast = main.as_ref().map(|main| fast_name(settings, main));
+    [fast, main, settings.fallback.clone()].into_iter().flatten().collect()
+}
+
 fn main_name(settings: &ModelSettings) -> Option<ModelName> {
     let default = |needs_key: bool| {
         let provider = Provider::ALL.into_iter().find(|provider| {

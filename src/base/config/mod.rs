@@ -12,6 +12,7 @@ mod settings;
 mod source;
 mod text;
 mod values;
+mod web;
 
 pub(crate) use budgets::{BudgetSettings, DEFAULT_DAILY_BUDGET};
 pub use keys::Keys;
@@ -27,3 +28,4 @@ pub use settings::Config;
 pub(crate) use settings::{LogFormat, Retention, machine_zone, pairs};
 pub(crate) use source::ConfigError;
 pub use text::read_text;
+pub(crate) use web::WebSettings;

@@ -26,6 +26,9 @@ pub struct Price {
 pub struct Prices {
     pub texts: TextPrices,
     pub voice_minute: Money,
+    /// One search by a model's provider, without its tokens.
+    pub search: Money,
+    pub brave_search: Money,
     /// By the start of a model's name, in lower case. A later table wins.
     tables: Vec<HashMap<String, Price>>,
     /// For a model that no table lists.
@@ -72,7 +75,11 @@ impl Prices {
                 ("sms", &[each]) => self.texts.sms_segment = Money::from_dollars(each),
                 ("whatsapp", &[each]) => self.texts.whatsapp_message = Money::from_dollars(each),
                 ("voice", &[each]) => self.voice_minute = Money::from_dollars(each),
-                ("sms" | "whatsapp" | "voice", _) => return Err(wrong("write one price")),
+                ("search", &[each]) => self.search = Money::from_dollars(each),
+                ("brave", &[each]) => self.brave_search = Money::from_dollars(each),
+                ("sms" | "whatsapp" | "voice" | "search" | "brave", _) => {
+                    return Err(wrong("write one price"));
+                }
                 ("*", _) => self.unlisted = price()?,
                 _ => drop(table.insert(name.to_owned(), price()?)),
             }

@@ -20,6 +20,7 @@ use super::{
     services::{GoogleSettings, TelegramSettings, TwilioSettings},
     source::{ConfigError, Source},
     values,
+    web::WebSettings,
 };
 
 const DEFAULT_RATE_LIMIT: NonZeroU32 = NonZeroU32::new(20).unwrap();
@@ -54,6 +55,7 @@ pub struct Config {
     pub twilio: Option<TwilioSettings>,
     pub telegram: Option<TelegramSettings>,
     pub google: Option<GoogleSettings>,
+    pub web: WebSettings,
 
     pub mcp_config: Option<PathBuf>,
     /// Not a setting: the `textaide` binary, through which MCP servers and PDF readers start.
@@ -61,7 +63,7 @@ pub struct Config {
     pub skills_dir: Option<PathBuf>,
     pub agents_dir: Option<PathBuf>,
     pub delegation_default: bool,
-    /// Whether a mail or calendar host that a person types may be on a private network.
+    /// Whether a web page, or a mail or calendar host that a person types, may be on a private network.
     pub allow_private_hosts: bool,
 }
 
@@ -136,6 +138,7 @@ impl Config {
             twilio,
             telegram: TelegramSettings::read(source)?,
             google: GoogleSettings::read(source)?,
+            web: WebSettings::read(source)?,
             mcp_config: source.get("MCP_CONFIG", values::file)?,
             // Unlike the binary's path, this still works once an upgrade has replaced the file.
             executable: "/proc/self/exe".into(),

@@ -13,26 +13,13 @@ const IMAGE: &str = "[image]";
 /// The text of `html`, up to `max_bytes`. A link reads `Join meeting (https://meet.example/j/1)`.
 pub fn to_text(html: &str, max_bytes: usize) -> String {
     let mut page = Page::default();
-    let mut is_unread = false;
     for token in tokens(html) {
-        match &token {
-            Token::Start(tag) => page.open(tag),
-            Token::End(name) => page.close(name),
-            Token::Text(_) if is_unread => {}
-            Token::Text(text) => page.write(text),
-        }
-        is_unread = match token {
-            Token::Start(tag) => UNREAD.contains(&tag.name.as_str()),
-            Token::End(_) => false,
-            Token::Text(_) => is_unread,
-        };
-        if page.text.len() >= max_bytes {
+        page.take(&token);
+        if page.len() >= max_bytes {
             break;
         }
     }
-    page.close_link();
-    page.text.truncate(page.text.floor_char_boundary(max_bytes));
-    page.text
+    page.finish(max_bytes)
 }
 
 /// `text` without the addresses of over `longest` bytes that [`to_text`] wrote behind links. Those
@@ -97,7 +84,7 @@ struct Link {
 }
 
 #[derive(Default)]
-struct Page {
+pub(super) struct Page {
     text: String,
     /// These two are written before the next word, if one comes.
     gap: Gap,
@@ -108,9 +95,36 @@ struct Page {
     /// Where the last link ends, so that no word runs on from its address.
     link_end: usize,
     keeps_lines: bool,
+    is_unread: bool,
 }
 
 impl Page {
+    pub fn take(&mut self, token: &Token) {
+        match token {
+            Token::Start(tag) => {
+                self.open(tag);
+                self.is_unread = UNREAD.contains(&tag.name.as_str());
+            }
+            Token::End(name) => {
+                self.close(name);
+                self.is_unread = false;
+            }
+            Token::Text(_) if self.is_unread => {}
+            Token::Text(text) => self.write(text),
+        }
+    }
+
+    /// In bytes.
+    pub fn len(&self) -> usize {
+        self.text.len()
+    }
+
+    pub fn finish(mut self, max_bytes: usize) -> String {
+        self.close_link();
+        self.text.truncate(self.text.floor_char_boundary(max_bytes));
+        self.text
+    }
+
     fn open(&mut self, tag: &Tag) {
         match tag.name.as_str() {
             "a" => {

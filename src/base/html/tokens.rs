@@ -29,6 +29,10 @@ impl Tag {
     pub fn attribute(&self, name: &str) -> Option<&str> {
         self.attributes.iter().find(|(key, _)| key == name).map(|(_, value)| value.as_str())
     }
+
+    pub(super) fn attribute_mut(&mut self, name: &str) -> Option<&mut String> {
+        self.attributes.iter_mut().find(|(key, _)| key == name).map(|(_, value)| value)
+    }
 }
 
 /// The tokens are made one at a time, so a caller that stops early pays for no more.

@@ -12,6 +12,8 @@ pub struct Agent<'a> {
     pub tier: Tier,
     /// For the visible answer of one turn.
     pub max_tokens: u32,
+    /// Whether it works on the web. It is then shown no facts or history, so it has none to leak.
+    pub is_on_web: bool,
 }
 
 /// The work that a specialist is given when a plan names nobody for it.
@@ -39,9 +41,14 @@ impl<'a> Agent<'a> {
         Self { role, ..self }
     }
 
+    #[must_use]
+    pub const fn on_web(self) -> Self {
+        Self { is_on_web: true, ..self }
+    }
+
     /// One that no roster lists.
     pub const fn unlisted(name: &'a str, prompt: &'a str, tier: Tier, max_tokens: u32) -> Self {
-        Self { name, description: "", prompt, role: Role::Own, tier, max_tokens }
+        Self { name, description: "", prompt, role: Role::Own, tier, max_tokens, is_on_web: false }
     }
 
     /// A first request to this agent, with no tools.

@@ -10,13 +10,19 @@ use super::definitions::Agent;
 use crate::{
     base::{Money, PersonId, telemetry},
     channels::Download,
+    connectors::web::{SearchError, Searcher},
     engine::{
         budget::{self, Admission, Hold, InFlight, ModelCall, Reached, RunHolds},
         run::{JournalPath, Progress, Work},
         services::Services,
     },
-    llm::{ModelError, ModelFailure, Reply, Request, Usage},
+    llm::{
+        HostedSearch, ModelError, ModelFailure, Reply, Request, SearchQuery, SearchResults, Usage,
+    },
 };
+
+/// The agent under which searches are listed in the costs.
+const SEARCH: &str = "web-search";
 
 /// Why an agent gave nothing to use. It reads as the end of a sentence to the person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -191,6 +197,42 @@ pub async fn transcribe(work: &Work, voice: &Download) -> anyhow::Result<Option<
     };
     record(services, &hold, &JournalPath::named("transcribe"), bill, started.elapsed()).await?;
     Ok(heard.ok())
+}
+
+/// Searches the web, as a call that counts toward the caps.
+pub async fn search(
+    work: &Work,
+    path: &JournalPath,
+    searcher: &Searcher,
+    query: &SearchQuery<'_>,
+) -> anyhow::Result<Result<Result<SearchResults, SearchError>, Unanswered>> {
+    let (services, payer) = (&*work.services, Payer::from(work));
+    let cost = |usage, searches| budget::search_cost(&services.config, searcher, usage, searches);
+    let hold = payer.hold(SEARCH, searcher.name(), cost(HostedSearch::ESTIMATE, 1));
+    let _in_flight = match payer.admit(&hold).await? {
+        Ok(in_flight) => in_flight,
+        Err(why) => return Ok(Err(why)),
+    };
+
+    let started = Instant::now();
+    // The gate drops a call at the run's deadline, and this one must be recorded first.
+    let found = timeout_at(work.deadline - Duration::from_secs(1), searcher.search(query)).await;
+    let found = found.unwrap_or(Err(SearchError::Model(ModelError::TimedOut.into())));
+    let model = &hold.model;
+    let bill = match &found {
+        Ok(SearchResults { usage, searches, .. }) => {
+            Bill { model, usage: Some(*usage), cost: cost(*usage, *searches), error: None }
+        }
+        Err(error) => {
+            tracing::warn!("cannot search: {error}");
+            match error {
+                SearchError::Model(failure) => Bill::of_failure(&hold, failure, hold.estimate),
+                _ => Bill { model, usage: None, cost: Money(0), error: Some(error.to_string()) },
+            }
+        }
+    };
+    record(services, &hold, &path.child("search"), bill, started.elapsed()).await?;
+    Ok(Ok(found))
 }
 
 async fn record(

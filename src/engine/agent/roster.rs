@@ -36,6 +36,7 @@ impl<'a> Specialist<'a> {
         let servers =
             services.mcp.all().iter().filter(|it| it.status().state != State::Misconfigured);
         let built_in = services.abilities().specialists().into_iter().map(Self::BuiltIn);
+        let built_in = built_in.filter(|it| services.config.web.is_on || !it.is_on_web());
         built_in.chain(files.map(Self::File)).chain(servers.map(Self::Server)).collect()
     }
 
@@ -67,6 +68,10 @@ impl<'a> Specialist<'a> {
 
     pub fn is_server(&self) -> bool {
         matches!(self, Self::Server(_))
+    }
+
+    pub fn is_on_web(&self) -> bool {
+        matches!(self, Self::BuiltIn(agent) if agent.is_on_web)
     }
 
     /// What it is told of its own trade, without the rules that all specialists share.

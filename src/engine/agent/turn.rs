@@ -92,7 +92,7 @@ impl Turn {
             call.mode = worker.mode;
             let invoking = tool::invoke(call, invocations[position], &invocations[position + 1..]);
             let record = Box::pin(invoking).await?;
-            worker.trust = worker.trust.join(&record.outcome.mark);
+            worker.mark(&record.outcome.mark);
             worker.offer_reader_for(&record.outcome.content);
             let is_error = record.status == CallStatus::Refused;
             turn.results.push(result(record.outcome.content.clone(), is_error));

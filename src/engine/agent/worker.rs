@@ -33,6 +33,7 @@ pub struct Worker {
     /// The mark of all that it has read.
     pub trust: Trust,
     pub intent: Intent,
+    is_on_web: bool,
 }
 
 impl Worker {
@@ -43,7 +44,7 @@ impl Worker {
         intent: Intent,
     ) -> Self {
         let (tier, max_tokens) = specialist.limits();
-        Self {
+        let mut worker = Self {
             name: specialist.name().into_owned(),
             prompt: specialist.prompt(),
             tier,
@@ -51,9 +52,12 @@ impl Worker {
             tools: specialist.tools(work.services.abilities()).await,
             mode: work.mode,
             deadline: work.deadline,
-            trust: trust.join(&specialist.trust()),
+            trust: specialist.trust(),
             intent,
-        }
+            is_on_web: specialist.is_on_web(),
+        };
+        worker.mark(trust);
+        worker
     }
 
     /// A primary agent that does a step itself, with the tools of the specialists that both it and
@@ -67,13 +71,15 @@ impl Worker {
             tools: Vec::new(),
             mode: Mode { permits: work.mode.permits.within(primary.permits), ..work.mode },
             deadline: work.deadline,
-            trust: trust.clone(),
+            trust: Trust::Trusted,
             intent,
+            is_on_web: false,
         };
-        // A server's tools would mark all the rest of its work, so they get a step of their own.
+        worker.mark(trust);
+        // A server or the web would mark all the rest of its work, so each gets a step of its own.
+        let marks = |it: &Specialist<'_>| it.is_server() || it.is_on_web();
         let specialists = Specialist::serving(&work.services, primary);
-        for specialist in specialists.iter().filter(|it| it.serves(&work.agent) && !it.is_server())
-        {
+        for specialist in specialists.iter().filter(|it| it.serves(&work.agent) && !marks(it)) {
             worker.prompt += &format!("\n{}\n", specialist.guidance());
             worker.max_tokens = worker.max_tokens.max(specialist.limits().1);
             for tool in specialist.tools(work.services.abilities()).await {
@@ -85,10 +91,20 @@ impl Worker {
         worker
     }
 
+    /// Notes that it has read something with this mark. A page may steer further searches only in
+    /// an agent that knows nothing private, so any other counts as wholly untrusted.
+    pub fn mark(&mut self, read: &Trust) {
+        self.trust = match self.trust.join(read) {
+            Trust::Web if !self.is_on_web => Trust::Untrusted,
+            joined => joined,
+        };
+    }
+
     /// The tool that opens stubs is sent only once the agent has seen one.
     pub fn offer_reader_for(&mut self, text: &str) {
         let offered = self.tools.iter().any(|tool| tool.name() == ReadStored::NAME);
-        if !offered && ReadStored::is_needed_for(text) {
+        // A page could otherwise make up a stub, and so have any message read.
+        if !offered && !self.is_on_web && ReadStored::is_needed_for(text) {
             self.tools.push(Arc::new(ReadStored));
         }
     }

@@ -5,6 +5,7 @@ use crate::{
         Money,
         config::{Config, Price},
     },
+    connectors::web::Searcher,
     llm::{Message, Request, Usage},
 };
 
@@ -32,6 +33,16 @@ pub fn voice_cost(config: &Config, bytes: usize) -> Money {
     let is_billed = endpoint.is_some_and(|endpoint| endpoint.api_key.is_some());
     let minutes = if is_billed { bytes as f64 / BYTES_A_MINUTE } else { 0.0 };
     Money((minutes * config.budgets.prices.voice_minute.0 as f64).ceil() as i64)
+}
+
+/// The cost of this many `searches`. A model's provider bills the tokens as well.
+pub fn search_cost(config: &Config, searcher: &Searcher, usage: Usage, searches: u32) -> Money {
+    let (prices, searches) = (&config.budgets.prices, i64::from(searches));
+    match searcher {
+        Searcher::Hosted(hosted) => prices.search * searches + cost(config, &hosted.model, usage),
+        Searcher::Brave { .. } => prices.brave_search * searches,
+        Searcher::Searxng { .. } => Money(0),
+    }
 }
 
 /// What `request` would use if nothing were cached and the answer took all its room.

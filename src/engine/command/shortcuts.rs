@@ -1,7 +1,7 @@
 //! Carries out shortcuts. Each becomes a tool call, so it passes the same policy and journal as a
 //! model's would.
 
-use super::shortcut::{Shortcut, ShortcutAction};
+use super::shortcut::{Meaning, Shortcut, ShortcutAction};
 use crate::{
     base::{RunKind, Trust},
     engine::{
@@ -48,7 +48,15 @@ pub fn earlier_reply(work: &Work) -> anyhow::Result<Option<Reply>> {
 
 /// Carries out the run's request if it is a shortcut. `None` hands it to the model.
 pub async fn answer(work: &Work) -> anyhow::Result<Option<Reply>> {
-    let Some(shortcut) = read(work, &work.run.request) else { return Ok(None) };
+    let shortcut = read(work, &work.run.request);
+    if shortcut.as_ref().is_none_or(|it| it.meaning() == Meaning::BareAnswer) {
+        for take in &work.services.abilities().answers {
+            if let Some(action) = take(work).await? {
+                return carry_out(work, action).await.map(Some);
+            }
+        }
+    }
+    let Some(shortcut) = shortcut else { return Ok(None) };
     let Some(action) = shortcut.resolve(work).await? else { return Ok(None) };
     carry_out(work, action).await.map(Some)
 }

@@ -121,6 +121,11 @@ impl Output {
             (assignment.specialist, is_talk) = (Some(asker.agent), false);
         }
 
+        // A step on the web cannot see its own question, so the planner words the answer as a task.
+        if let Some(asker) = &assignment.briefing.asker {
+            assignment.specialist.take_if(|name| *name == asker.agent && is_on_web(team, name));
+        }
+
         let words = Text::marked(words, work.run.untrusted);
         if is_talk {
             return Classified::Answered(Reply::from(words).into());
@@ -163,6 +168,10 @@ impl Output {
 /// A delegate sees no history, so the planner must word its task.
 fn is_specialist(team: &Team<'_>, name: &str) -> bool {
     matches!(team.member(name), Some(Member::Specialist(_)))
+}
+
+fn is_on_web(team: &Team<'_>, name: &str) -> bool {
+    matches!(team.member(name), Some(Member::Specialist(it)) if it.is_on_web())
 }
 
 fn schema(has_skills: bool) -> Value {

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     base::{RunState, Text},
+    channels::links_in,
     engine::{
         agent::{self, COMPOSER, StepOutcome, Unanswered},
         reply::{PartKind, Reply},
@@ -44,6 +45,7 @@ pub async fn answer(
 
     let calls = results.iter().zip(&heard).flat_map(|(result, heard)| to_show(result, *heard));
     let calls: Vec<_> = calls.collect();
+    let words = with_source(words, &calls);
     let shown = tool::shown(&calls);
     let untrusted = work.run.untrusted || results.iter().any(|result| result.trust.is_untrusted());
     let marked = |words: &str| Text::marked(words, untrusted);
@@ -93,11 +95,22 @@ async fn joined(ended: Ended<'_>) -> anyhow::Result<Result<String, Unanswered>> 
     ask(ended.work, prompt).await
 }
 
+/// `words`, followed by the source of the last call that has one, unless they give a link.
+fn with_source(words: String, calls: &[Record]) -> String {
+    let source = calls.iter().rev().find_map(|call| call.outcome.source.as_deref());
+    let has_link = || links_in(&words).any(|link| link.contains("://"));
+    match source.filter(|_| !words.is_empty() && !has_link()) {
+        Some(source) => format!("{words}\n{source}"),
+        None => words,
+    }
+}
+
 /// A step's calls, less the lists that its own changes have outdated. A step that is not `heard`
 /// shows no list at all, but nothing is changed without a receipt.
 fn to_show(result: &StepResult, heard: bool) -> Vec<Record> {
     let mut calls = result.calls.clone();
-    calls.retain(|call| heard || call.status != CallStatus::Read);
+    let asks = |call: &Record| call.outcome.shown.has(&PartKind::Question);
+    calls.retain(|call| heard || call.status != CallStatus::Read || asks(call));
     let last_change = calls.iter().rposition(Record::alters).unwrap_or_default();
     for Record { outcome, .. } in &mut calls[..last_change] {
         outcome.shown = outcome.shown.only(|kind| *kind != PartKind::List);

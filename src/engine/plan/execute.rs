@@ -9,6 +9,7 @@ use super::{
     assignment::Assignment,
     briefing::Briefing,
     delegate::{self, Handover},
+    gather,
     steps::{Plan, Step},
     team::{Member, Team},
 };
@@ -214,8 +215,12 @@ impl Task<'_> {
             return Ok(Ending { outcome, trust, ends_on_refusal: false });
         }
         worker.prompt += &agent::voice(&self.work.agent);
-        let mut prompt = self.briefing.prompt_with_ids() + &self.results(&trust);
-        if self.step.task != self.briefing.request {
+        let mut prompt = match specialist.is_on_web() {
+            true => Box::pin(gather::for_the_web(self.work)).await?,
+            false => self.briefing.prompt_with_ids(),
+        };
+        prompt += &self.results(&trust);
+        if self.step.task != self.briefing.request || specialist.is_on_web() {
             let others = if self.alone { "" } else { " (other agents do the rest)" };
             prompt += &format!("\n\nYour task{others}:\n{}", self.step.task);
         }

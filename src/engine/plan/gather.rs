@@ -26,12 +26,6 @@ pub async fn briefing(work: &Work, request: String) -> anyhow::Result<Briefing> 
     for add in &services.abilities().context {
         add(work, &request, &mut added).await?;
     }
-    let now = format!(
-        "Now: {} ({}{}).\n",
-        services.clock.now().with_timezone(&person.zone).format("%A %-d %B %Y, %H:%M"),
-        person.zone,
-        if person.zone_stated { "" } else { ", guessed" },
-    );
     let line = |message: &Past| wording::message_line(message, person.zone);
     let quoted = match work.run.quotes {
         Some(message) => history::find(&mut *services.conn().await?, thread.id, message).await?,
@@ -48,7 +42,8 @@ pub async fn briefing(work: &Work, request: String) -> anyhow::Result<Briefing> 
         section("About the new text", situation::timing(work).await?),
     ];
     Ok(Briefing {
-        basics: [now, section("Their name", wording::name_line(person)), added.basics].concat(),
+        basics: [now(work), section("Their name", wording::name_line(person)), added.basics]
+            .concat(),
         conversation: conversation.concat(),
         last_shown: section("Last shown", situation::last_shown(&past)),
         asker: situation::asker(&past, &request),
@@ -58,6 +53,25 @@ pub async fn briefing(work: &Work, request: String) -> anyhow::Result<Briefing> 
         refusal: added.refusal,
         request,
     })
+}
+
+/// All that a step on the web is told beside its task.
+pub async fn for_the_web(work: &Work) -> sqlx::Result<String> {
+    let mut context = now(work);
+    for add in &work.services.abilities().web_context {
+        context += &add(work).await?;
+    }
+    context += &section("About the task", situation::timing(work).await?);
+    Ok(context.trim_end().to_owned())
+}
+
+fn now(Work { services, person, .. }: &Work) -> String {
+    format!(
+        "Now: {} ({}{}).\n",
+        services.clock.now().with_timezone(&person.zone).format("%A %-d %B %Y, %H:%M"),
+        person.zone,
+        if person.zone_stated { "" } else { ", guessed" },
+    )
 }
 
 fn last_that_fit(lines: impl DoubleEndedIterator<Item = String>) -> Vec<String> {

@@ -55,6 +55,12 @@ impl JournalPath {
         Some((turn.to_owned().into(), index.parse().ok()?))
     }
 
+    /// Holds all the turns of the agent that made this call. `None` if no agent made it.
+    pub fn turns_around(&self) -> Option<Self> {
+        let (step, _) = self.0.rsplit_once("/turn/")?;
+        Some(Self(step.to_owned().into()).turns())
+    }
+
     /// Whether this is `outer`, or stands anywhere below it.
     pub fn is_within(&self, outer: &Self) -> bool {
         self.0.strip_prefix(&*outer.0).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'))

@@ -18,6 +18,11 @@ impl ActionError {
     pub fn refused(reason: impl Into<String>) -> Self {
         Self::Refused(reason.into())
     }
+
+    /// A refusal that code tells the person itself. `reason` must quote no untrusted text.
+    pub fn told(reason: impl Into<String>) -> Self {
+        Self::TooCostly(reason.into())
+    }
 }
 
 impl From<sqlx::Error> for ActionError {

@@ -156,7 +156,7 @@ async fn attempt(
     // An earlier attempt was allowed, and its effect may have happened. Asking now would hide it.
     let decision = if call.intent()?.is_some() { Decision::Allow } else { decision };
     let (status, outcome) = match decision {
-        Decision::Allow if *effect == Effect::Read => {
+        Decision::Allow if effect.only_looks() => {
             let reading = timeout_at(deadline, tool.perform(call, args));
             (CallStatus::Read, reading.await.map_err(too_slow)?)
         }

@@ -19,6 +19,9 @@ pub struct Outcome {
     pub target: Option<Target>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub mentions: Vec<Mention>,
+    /// A line that says where `content` came from. It ends an answer that gives no link itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
 }
 
 /// The thing that a call changed. Its receipt says all that is now true of that thing, so it

@@ -38,7 +38,9 @@ impl Permits {
 
     pub fn allow(self, effect: &Effect) -> bool {
         let needed = match effect {
-            Effect::Read => return true,
+            Effect::Read | Effect::Search | Effect::Open { .. } | Effect::OpenUnknown => {
+                return true;
+            }
             Effect::Add(_) => Permit::Add,
             Effect::Change(_) | Effect::Move => Permit::Change,
             Effect::Steer => Permit::Steer,

@@ -7,6 +7,8 @@ use crate::base::{Effect, Trust};
 
 const MOST_UNASKED_CHANGES: u32 = 3;
 const MOST_UNTRUSTED_ADDITIONS: u32 = 20;
+/// In one step. Which links a model opens could itself spell out what it knows.
+const MOST_UNTRUSTED_OPENS: usize = 5;
 /// More would be a flood, in which a person stops reading what they approve.
 const MOST_QUESTIONS: u32 = 5;
 /// Of the calls that share a run's one question about its changes.
@@ -64,6 +66,10 @@ pub fn decide(
     let is_few = used.changes.saturating_add(batch) <= MOST_UNASKED_CHANGES;
     let allowed = match effect {
         Effect::Read => true,
+        Effect::Search => !untrusted || *trust == Trust::Web,
+        Effect::Open { earlier_in_step } => {
+            !untrusted || (*trust == Trust::Web && *earlier_in_step < MOST_UNTRUSTED_OPENS)
+        }
         _ if mode.safe => false,
         Effect::Add(count) if untrusted => {
             uses.untrusted_additions = *count;
@@ -74,7 +80,7 @@ pub fn decide(
         Effect::Move => is_few,
         Effect::Steer => !untrusted,
         Effect::Exempt(server) => !untrusted || *trust == Trust::Server(server.clone()),
-        Effect::Reach | Effect::ChangeWithGuests => false,
+        Effect::Reach | Effect::ChangeWithGuests | Effect::OpenUnknown => false,
     };
     if allowed {
         return (Decision::Allow, uses);

@@ -11,10 +11,11 @@ use crate::{
         reply::PartKind,
         run::{JournalPath, Progress, StepChange, StepState, Work},
     },
-    features::reminders::SCHEDULER,
+    features::{reminders::SCHEDULER, web},
 };
 
-pub const MORNING: &[Source] = &[Source::Events(0), Source::Reminders(0), Source::UnreadMail];
+pub const MORNING: &[Source] =
+    &[Source::Events(0), Source::Reminders(0), Source::UnreadMail, Source::Weather];
 pub const EVENING: &[Source] =
     &[Source::Events(0), Source::TodaysMail, Source::Events(1), Source::Reminders(1)];
 
@@ -23,6 +24,14 @@ const REMARK: &str = "The lists above are sent to the person as they are. Add at
                       been changed. You may end by offering one reminder, as a question.";
 
 pub async fn run(work: &Work, briefing: &Briefing, sources: &[Source]) -> anyhow::Result<Answer> {
+    // A briefing does not ask for a town. The weather comes last, so the other steps keep their places.
+    let may_forecast = Team::of(work, &briefing.request).member(web::WEB.name).is_some();
+    let has_weather = may_forecast && web::knows_whereabouts(work).await?;
+    let sources: Vec<_> = sources
+        .iter()
+        .copied()
+        .filter(|it| has_weather || !matches!(it, Source::Weather))
+        .collect();
     let steps = sources.iter().map(|source| source.step()).map(|(agent, task)| Step {
         agent: agent.into(),
         task: task.into(),
@@ -31,7 +40,7 @@ pub async fn run(work: &Work, briefing: &Briefing, sources: &[Source]) -> anyhow
     });
     plan::fix(work, Plan::of(steps.collect())).await?;
     let reads =
-        (0..).zip(sources).map(|(position, source)| read(work, briefing, position, *source));
+        (0..).zip(&sources).map(|(position, source)| read(work, briefing, position, *source));
     let sections = try_join_all(reads.collect::<Vec<_>>()).await?;
 
     let mut lines: Vec<Text> = Vec::new();

@@ -19,6 +19,7 @@ use crate::{
         calendar::{self, CALENDAR, Wording},
         mail::{self, EMAIL},
         reminders::{self, ReminderKind, ReminderState, SCHEDULER, line},
+        web,
     },
     when,
 };
@@ -39,6 +40,7 @@ pub enum Source {
     /// Of the last 24 hours.
     UnreadMail,
     TodaysMail,
+    Weather,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -63,6 +65,7 @@ impl Source {
             Self::Reminders(_) => (SCHEDULER.name, "List the coming reminders"),
             Self::UnreadMail => (EMAIL.name, "List the unread mail of the last 24 hours"),
             Self::TodaysMail => (EMAIL.name, "List today's mail"),
+            Self::Weather => (web::WEB.name, "Get today's weather"),
         }
     }
 
@@ -81,6 +84,7 @@ impl Source {
                 ("mail", mails(work, "Unread mail", "in:inbox is:unread", since).await)
             }
             Self::TodaysMail => ("mail", mails(work, "Mail today", "in:inbox", midnight(0)).await),
+            Self::Weather => ("weather", weather(work).await),
         };
         match read {
             Ok(section) => Ok(section),
@@ -156,6 +160,15 @@ async fn events(
     let heading = format!("{lead}'s events, {}", wording.day(day));
     let mentions = reading.agenda.events().take(MOST_LINES).map(|it| wording.mention(it)).collect();
     Ok(Section { caveat, mentions, ..Section::listing(heading, lines, MOST_LINES) })
+}
+
+/// Without the weather the rest is still whole, so a failure is only a line.
+async fn weather(work: &Work) -> ActionResult<Section> {
+    let line = match web::todays_line(work).await {
+        Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => reason,
+        line => line?,
+    };
+    Ok(Section { listing: Text::trusted(line), ..Section::default() })
 }
 
 async fn due(work: &Work, before: DateTime<Utc>) -> ActionResult<Section> {

@@ -6,6 +6,7 @@ mod quiet;
 mod shortcuts;
 mod specialist;
 mod tools;
+pub(crate) mod trip_places;
 mod usage;
 mod zones;
 
@@ -21,6 +22,7 @@ use self::{
 use crate::{
     engine::{
         Abilities, Toolset,
+        people::Table,
         tool::{Undo, UndoHandler},
     },
     features::{Feature, accounts::ConnectAccount, threads::ShowStatus},
@@ -51,6 +53,7 @@ pub fn feature() -> Feature {
                 UndoHandler::of::<ZoneBefore>(),
                 UndoHandler::of::<QuietBefore>(),
             ],
+            tables: vec![Table::of_person("trip_places").only_talk()],
             ..Abilities::default()
         },
         site: Site::default(),

@@ -20,6 +20,7 @@ pub enum PlaceShortcut {
     Travel {
         zone: Tz,
         until: String,
+        town: String,
     },
     /// The end of a trip.
     Home,
@@ -41,7 +42,9 @@ impl Shortcut for PlaceShortcut {
         let arguments = match self {
             Self::Place(_) if !was_asked_for_city(work).await? => None,
             Self::Zone(zone) | Self::Place(zone) => Some(json!({"timezone": zone})),
-            Self::Travel { zone, until } => Some(json!({"timezone": zone, "until": until})),
+            Self::Travel { zone, until, town } => {
+                Some(json!({"timezone": zone, "until": until, "town": town}))
+            }
             Self::Home => work.person.trip.map(|trip| json!({"timezone": trip.home})),
         };
         Ok(arguments.map(|arguments| ShortcutAction::Call(&SetZone, arguments)))
@@ -79,5 +82,9 @@ fn place(words: Words, sent: Sent) -> Option<PlaceShortcut> {
     let until = when::end_of_stay(end.text(), sent.now, zone).ok()?;
     // "I'm in PT till 5" is an appointment.
     let is_a_stay = until > sent.now && !when::names_time(end.text(), zone);
-    is_a_stay.then(|| PlaceShortcut::Travel { zone, until: end.text().to_owned() })
+    is_a_stay.then(|| PlaceShortcut::Travel {
+        zone,
+        until: end.text().to_owned(),
+        town: place.text().to_owned(),
+    })
 }

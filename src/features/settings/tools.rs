@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::{name, quiet, zones};
+use super::{name, quiet, trip_places, zones};
 use crate::{
     base::{Effect, Text},
     engine::tool::{ActionError, ActionResult, Call, Fate, Outcome, Proposal, Tool, given, quote},
@@ -43,6 +43,8 @@ pub struct ZoneArgs {
     timezone: String,
     /// For a trip, its end in the person's words: "Tuesday", "for 3 days".
     until: Option<String>,
+    /// For a trip, the town if they named one.
+    town: Option<String>,
 }
 
 impl ZoneArgs {
@@ -77,6 +79,11 @@ impl Tool for SetZone {
             Some(until) => zones::travel(scope, args.zone()?, until).await?,
             None => zones::set(scope, args.zone()?).await?,
         };
+        // An approval shows the zone and not the town, so an untrusted step's town is dropped.
+        let city = Some(args.timezone.as_str()).filter(|name| !name.contains('/'));
+        if let Some(town) = given(&args.town).or(city).filter(|_| !scope.untrusted) {
+            trip_places::set(scope.conn, scope.person, town, scope.now).await?;
+        }
         Ok(Outcome::receipt(receipt).about("zone", Fate::Changed))
     }
 }

@@ -7,6 +7,7 @@ mod extensions;
 mod finding;
 pub mod model;
 mod settings;
+pub mod web;
 
 use std::{
     io::{self, Write},
@@ -26,6 +27,7 @@ pub async fn run() -> Result<()> {
         async { settings::check(&config) }.boxed_local(),
         database::check(&config).boxed_local(),
         model::check(&config, &http).boxed_local(),
+        web::check(&config, &http).boxed_local(),
         channels::twilio(&config, &http).boxed_local(),
         channels::webhook(&config, &http).boxed_local(),
         channels::telegram(&config, &http).boxed_local(),

@@ -9,7 +9,8 @@ use super::samples::{SampleEvent, SampleMail};
 #[serde(deny_unknown_fields)]
 pub struct Conversation {
     pub name: String,
-    /// Each is sent once the last has been answered. `{code}` is the approval code last asked for.
+    /// Each is sent once the last has been answered. `{code}` is the approval code last asked for,
+    /// and `{web}` is the address of the sample pages.
     pub texts: Vec<String>,
     /// These two are added to the usual samples.
     #[serde(default)]

@@ -7,6 +7,7 @@ mod grading;
 mod mailbox;
 mod samples;
 mod stage;
+mod web;
 
 use std::{io::Write, time::Instant};
 

@@ -9,6 +9,7 @@ use super::{
     conversation::Conversation,
     grading::{Ending, State},
     samples::{self, SampleAccounts},
+    web::SampleWeb,
 };
 use crate::{
     app::service::Service,
@@ -28,6 +29,7 @@ const LOOK_EVERY: Duration = Duration::from_millis(20);
 pub struct Stage {
     service: Service,
     samples: SampleAccounts,
+    web: SampleWeb,
     /// The names of the models on trial.
     pub models: String,
     _directory: TempDir,
@@ -37,6 +39,7 @@ impl Stage {
     /// Takes nothing from the operator's settings but the models, their deadlines and the budgets.
     pub async fn set(operators: Config) -> Result<Self> {
         let directory = TempDir::with_prefix("textaide-eval-")?;
+        let web = SampleWeb::serve().await?;
         let mut config = Config {
             data_dir: directory.path().into(),
             models: operators.models,
@@ -47,6 +50,9 @@ impl Stage {
             ..Config::from_pairs([
                 ("BIND", "127.0.0.1:0"),
                 ("DEFAULT_TIMEZONE", samples::ZONE.name()),
+                ("SEARXNG_URL", &web.url),
+                ("WEATHER_BASE_URL", &web.url),
+                ("ALLOW_PRIVATE_HOSTS", "true"),
             ])?
         };
         // Its answers would be credited to the model on trial.
@@ -61,7 +67,7 @@ impl Stage {
         };
         let models =
             format!("{} and, for speed, {}", models.name(Tier::Main), models.name(Tier::Fast));
-        Ok(Self { service, samples, models, _directory: directory })
+        Ok(Self { service, samples, web, models, _directory: directory })
     }
 
     pub async fn strike(self) {
@@ -80,7 +86,8 @@ impl Stage {
         let (mut transcript, mut reply) = (Vec::new(), String::new());
         for (turn, text) in conversation.texts.iter().enumerate() {
             let code = reply.split_once("Reply OK ").and_then(|(_, rest)| rest.split(' ').next());
-            let text = text.replace("{code}", code.unwrap_or_default());
+            let text =
+                text.replace("{code}", code.unwrap_or_default()).replace("{web}", &self.web.url);
             reply = self
                 .exchange(Inbound::text(format!("{address}:{turn}"), address.clone(), &text))
                 .await?;

@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::Path};
 use anyhow::Result;
 
 use crate::{
-    app::cli::doctor::{self, channels, model},
+    app::cli::doctor::{self, channels, model, web},
     base::config::{self, Config, ConfigError, env_file},
 };
 
@@ -43,6 +43,9 @@ impl Draft {
         let mut failed = 0;
         if concerns(&["MODEL", "ANTHROPIC", "OPENAI"]) {
             failed += doctor::report(&model::check(config, &http).await);
+        }
+        if concerns(&["SEARXNG", "BRAVE", "WEATHER", "OPEN_METEO", "WEB_ACCESS"]) {
+            failed += doctor::report(&web::check(config, &http).await);
         }
         if concerns(&["TWILIO"]) {
             failed += doctor::report(&channels::twilio(config, &http).await);

@@ -68,6 +68,31 @@ fn ask_model(draft: &mut Draft) -> Result<()> {
         let name = line("Model name", draft.current("MODEL").strip_prefix(&prefix).unwrap_or(""))?;
         draft.set("MODEL", if name.is_empty() { name } else { prefix + &name });
     }
+    if at_vendor {
+        println!(
+            "Web searches use this key too, at about a cent each. WEB_ACCESS=false stops them."
+        );
+        return Ok(());
+    }
+    ask_search(draft)
+}
+
+fn ask_search(draft: &mut Draft) -> Result<()> {
+    let options = ["Leave it as it is", "My own SearXNG", "Brave's search API", "Turn the web off"];
+    match choose("This model has no web search of its own. What should search?", &options)? {
+        0 => return Ok(()),
+        1 => text(draft, "SEARXNG_URL", "SearXNG's address", "http://127.0.0.1:8888")?,
+        2 => {
+            secret(draft, "BRAVE_API_KEY", "Brave's API key")?;
+            // It would otherwise win over this choice.
+            draft.set("SEARXNG_URL", String::new());
+        }
+        _ => {
+            draft.set("WEB_ACCESS", "false".into());
+            return Ok(());
+        }
+    }
+    draft.set("WEB_ACCESS", "true".into());
     Ok(())
 }
 

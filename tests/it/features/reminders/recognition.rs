@@ -29,7 +29,7 @@ fn check_texts(table: &str) {
             (Some(ReminderShortcut::Snooze(until)), _) => {
                 format!("Snooze {}", brief(when::moment(until, monday(), NEW_YORK).unwrap().at))
             }
-            (_, Some(PlaceShortcut::Travel { zone, until })) => {
+            (_, Some(PlaceShortcut::Travel { zone, until, .. })) => {
                 format!(
                     "Travel {zone} {}",
                     brief(when::end_of_stay(until, monday(), *zone).unwrap())

@@ -1,0 +1,121 @@
+//! "weather", "weather in Paris tomorrow", and the answer to "Which town are you in?".
+
+use async_trait::async_trait;
+use serde_json::json;
+
+use super::{
+    places::{self, Found, Nearness},
+    question,
+    tools::{GetWeather, SetWeather},
+};
+use crate::{
+    base::{is_among, words},
+    engine::{
+        command::{Meaning, Sent, Shortcut, ShortcutAction, Words},
+        run::Work,
+        tool::ActionError,
+    },
+    when,
+};
+
+const MOST_WORDS_IN_PLACE: usize = 5;
+/// Everyday answers. Somewhere there is a village of each name.
+const NOT_PLACES: &str = "no nope yes ok okay hi hey hello why what thanks stop cancel skip later \
+                          never none home here there work school";
+
+#[derive(Debug)]
+struct WeatherShortcut {
+    place: Option<String>,
+    when: String,
+}
+
+#[async_trait]
+impl Shortcut for WeatherShortcut {
+    fn meaning(&self) -> Meaning {
+        Meaning::Likely
+    }
+
+    async fn resolve(&self, work: &Work) -> anyhow::Result<Option<ShortcutAction>> {
+        // A model may know what "weather at soccer" means.
+        if let Some(place) = &self.place
+            && work.services.models.is_some()
+            && !may_be_place(work, place).await?
+        {
+            return Ok(None);
+        }
+        Ok(Some(ShortcutAction::Call(&GetWeather, json!({"place": self.place, "when": self.when}))))
+    }
+}
+
+pub fn recognise(words: Words, sent: Sent) -> Option<Box<dyn Shortcut>> {
+    let words = words.skip("what's|whats|what is|how's|hows|how is").skip("the");
+    let day = ["today", "tomorrow", "tonight"]
+        .into_iter()
+        .find_map(|day| words.after(&format!("{day}'s|{day}s|{day}")).map(|rest| (day, rest)));
+    let rest = day
+        .map_or(words, |(_, rest)| rest)
+        .after("weather|weather forecast|forecast")?
+        .skip("like");
+    let time = |words: Words| match day {
+        Some((day, _)) => words.is_empty().then(|| day.to_owned()),
+        None if words.is_empty() || words.is("now|right now") => Some(String::new()),
+        None => {
+            let phrase = words.skip("for").text();
+            when::range(phrase, sent.now, sent.zone).is_ok().then(|| phrase.to_owned())
+        }
+    };
+    let (place, when) = time(rest).map(|when| (None, when)).or_else(|| {
+        let mut cuts = rest.after("in|for")?.cuts().skip(1).take(MOST_WORDS_IN_PLACE);
+        cuts.find_map(|(place, end)| Some((Some(place.text().to_owned()), time(end)?)))
+    })?;
+    Some(Box::new(WeatherShortcut { place, when }))
+}
+
+/// Takes the text as the place that the last reply asked for, if it names one.
+pub async fn take_answer(work: &Work) -> anyhow::Result<Option<ShortcutAction>> {
+    let request = work.run.request.trim();
+    let text = without_lead(request).trim_end_matches(['.', '!']);
+    let is_short = text.split_whitespace().count() <= MOST_WORDS_IN_PLACE && !text.contains('?');
+    let is_location = places::coordinates(text).is_some() && request.lines().count() == 1;
+    if work.run.untrusted || !(is_short || is_location) {
+        return Ok(None);
+    }
+    let Some(question) = question::waiting(work).await? else { return Ok(None) };
+    // "Illinois" answers "Which Springfield?".
+    let narrowed = question.name.map(|name| format!("{name}, {text}"));
+    for place in narrowed.into_iter().chain([text.to_owned()]) {
+        if may_be_place(work, &place).await? {
+            return Ok(Some(match question.is_for_town {
+                true => {
+                    ShortcutAction::Call(&SetWeather, json!({"town": place, "when": question.when}))
+                }
+                false => ShortcutAction::Call(
+                    &GetWeather,
+                    json!({"place": place, "when": question.when}),
+                ),
+            }));
+        }
+    }
+    Ok(None)
+}
+
+fn without_lead(text: &str) -> &str {
+    let leads = ["i'm in ", "i\u{2019}m in ", "im in ", "i am in ", "i live in ", "it's ", "in "];
+    let after = |lead: &str| {
+        let (start, rest) = text.split_at_checked(lead.len())?;
+        start.eq_ignore_ascii_case(lead).then_some(rest)
+    };
+    leads.into_iter().find_map(after).unwrap_or(text)
+}
+
+/// True during an outage too, so that the tool tells the person of it.
+async fn may_be_place(work: &Work, text: &str) -> anyhow::Result<bool> {
+    if words(text).iter().all(|word| is_among(NOT_PLACES, word)) {
+        return Ok(false);
+    }
+    match places::find(&work.services, text, Nearness::Likely(work.person.zone)).await {
+        Ok(Found::None) => Ok(false),
+        Err(ActionError::Failed(error)) => Err(error),
+        Ok(_) | Err(_) => Ok(true),
+    }
+}
