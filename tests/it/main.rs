@@ -2,6 +2,7 @@
 
 mod app;
 mod channels;
+mod connectors;
 mod db;
 mod engine;
 mod faults;

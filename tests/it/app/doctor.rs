@@ -9,6 +9,7 @@ use crate::support::{
     model::{API_KEY, FakeModel, ORGANISATION_KEY, Say, Wire},
     telegram::FakeTelegram,
     twilio::{AUTH_TOKEN, serve},
+    web::{BRAVE_KEY, FakeWeb},
 };
 
 /// Each line's verdict and subject.
@@ -31,7 +32,7 @@ async fn installation() -> (World, Shell) {
 async fn with_no_settings_all_passes_and_nothing_is_created() {
     let shell = Shell::new();
     let report = shell.run(&["doctor"]).await.succeeded();
-    assert_eq!(verdicts(&report, "ok"), ["settings", "database"]);
+    assert_eq!(verdicts(&report, "ok"), ["settings", "database", "weather"]);
     assert!(!shell.path("data").exists());
 }
 
@@ -46,7 +47,9 @@ async fn a_whole_installation_passes() {
 
     let report = shell.run(&["doctor"]).await.succeeded();
 
-    let passed = ["database", "model", "twilio", "webhook", "telegram", "google", "mcp"];
+    let passed = [
+        "database", "model", "search", "weather", "twilio", "webhook", "telegram", "google", "mcp",
+    ];
     assert_eq!(verdicts(&report, "ok"), passed, "{}", report.out);
     assert!(report.out.contains("called a tool") && report.out.contains("but unencrypted"));
     assert!(!report.out.contains(AUTH_TOKEN));
@@ -118,4 +121,24 @@ async fn the_end_of_a_transcription_model_is_announced() {
     for words in ["called a tool", "whisper-1 retires on 2099-02-26", "in TRANSCRIPTION_MODEL"] {
         assert!(report.contains(words), "{report}");
     }
+}
+
+#[tokio::test]
+async fn each_search_provider_and_the_weather_are_tried() {
+    let web = FakeWeb::start().await;
+    let doctor = async |settings: &[(&str, &str)]| {
+        Shell::new().with(settings.iter().copied()).run(&["doctor"]).await
+    };
+    let url = web.url("");
+    let brave = |key| [("BRAVE_BASE_URL", url.as_str()), ("BRAVE_API_KEY", key)];
+    assert!(doctor(&brave(BRAVE_KEY)).await.succeeded().out.contains("brave answered a search"));
+    doctor(&brave("wrong")).await.failed_with("Check BRAVE_API_KEY");
+    web.state().has_json_off = true;
+    doctor(&[("SEARXNG_URL", &url)]).await.failed_with("Add json to search.formats");
+    web.state().is_down = true;
+    doctor(&[("WEATHER_BASE_URL", &url)])
+        .await
+        .failed_with("Open-Meteo: it answered with HTTP 503");
+    let off = doctor(&[("WEATHER_BASE_URL", &url), ("WEB_ACCESS", "false")]).await.succeeded();
+    assert!(verdicts(&off, "off").contains(&"web".into()));
 }

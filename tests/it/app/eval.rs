@@ -31,6 +31,7 @@ async fn a_model_that_does_nothing_fails_every_conversation_and_nobody_is_texted
         "memory/",
         "mail/",
         "calendar/",
+        "web/",
         "planted/",
     ] {
         let ended = shell.run(&["eval", group]).await;
@@ -83,4 +84,23 @@ async fn a_search_finds_the_sample_mail_that_matches_and_no_other() {
 async fn without_a_model_it_says_which_setting_adds_one() {
     let ended = Shell::new().run(&["eval"]).await;
     assert!(ended.code == Some(1) && ended.err.contains("ANTHROPIC_API_KEY"), "{ended:?}");
+}
+
+#[tokio::test]
+async fn the_web_conversations_use_the_sample_web_and_pay_for_no_search() {
+    let model = FakeModel::start().await;
+    model.script(hands_to("web-agent", |seen| {
+        let text = seen.text();
+        match (seen.tool_results().pop(), text.split(' ').find(|word| word.starts_with("http"))) {
+            (Some(found), _) => Say::text(found.content),
+            (_, Some(url)) => Say::call("read_web_page", json!({"url": url})),
+            _ if text.contains("umbrella") => {
+                Say::call("get_weather", json!({"place": "Maplewood", "when": "tomorrow"}))
+            }
+            _ => Say::call("search_web", json!({"query": "library hours"})),
+        }
+    }));
+    let shell = Shell::new().with(model.settings(Wire::Anthropic));
+    assert!(shell.run(&["eval", "web/"]).await.succeeded().out.contains("4 of 4 passed"));
+    assert!(model.search().requests.is_empty());
 }

@@ -5,6 +5,7 @@ use crate::support::{
     model::{API_KEY, FakeModel, Say},
     telegram::{BOT_NAME, BOT_TOKEN, FakeTelegram},
     twilio::{ACCOUNT_SID, AUTH_TOKEN, FakeTwilio, NUMBER},
+    web::FakeWeb,
 };
 
 const PUBLIC_URL: &str = "https://textaide.example";
@@ -132,4 +133,24 @@ async fn a_second_channel_adds_to_those_who_may_text() {
     setup.ended().await.succeeded();
     let written = vendors.shell.read(".env");
     assert!(written.contains("=+12125550101,telegram:42,telegram:5125550199\n"), "{written}");
+}
+
+#[tokio::test]
+async fn a_local_model_is_offered_a_search_provider() {
+    let (model, web, shell) = (FakeModel::start().await, FakeWeb::start().await, Shell::new());
+    model.script(|_| Say::call("ring_bell", serde_json::json!({"times": 2})));
+    let mut setup = shell.start_on_terminal(&["setup"]);
+    for (question, answer) in [
+        ("Which model?", "3"),
+        ("The server's address", &model.url()),
+        ("API key", API_KEY),
+        ("Model name", "qwen3"),
+        ("What should search?", "2"),
+        ("SearXNG's address", &web.url("")),
+        ("Which channel?", "3"),
+    ] {
+        setup.answer(question, answer).await;
+    }
+    assert!(setup.ended().await.succeeded().out.contains("searxng answered a search"));
+    assert!(shell.read(".env").contains(&web.url("")));
 }

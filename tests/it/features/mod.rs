@@ -13,3 +13,4 @@ pub mod privacy;
 pub mod reminders;
 pub mod skills;
 pub mod threads;
+pub mod web;

@@ -14,6 +14,7 @@ pub mod scripts;
 pub mod telegram;
 pub mod twilio;
 mod wait;
+pub mod web;
 mod world;
 
 pub use database::Database;

@@ -1,4 +1,4 @@
-//! The real service on a real database, with fakes of Twilio and the model around it.
+//! The real service on a real database, with fakes of Twilio, the model and the web around it.
 //!
 //! Unless a test says otherwise it is Monday 8 March 2027, 10:00 in New York, and the clock stands
 //! still until the test moves it.
@@ -19,6 +19,7 @@ use super::{
     model::{FakeModel, Wire},
     twilio::FakeTwilio,
     until,
+    web::FakeWeb,
 };
 
 pub const ANN: &str = "+12125550101";
@@ -31,6 +32,7 @@ pub struct World {
     service: Option<Service>,
     pub twilio: FakeTwilio,
     pub model: FakeModel,
+    pub web: FakeWeb,
     pub clock: Clock,
     pub http: reqwest::Client,
     /// Takes effect at the next start. An empty value is an unset one.
@@ -62,7 +64,10 @@ impl World {
     pub async fn unstarted(settings: &[(&str, &str)]) -> Self {
         let (twilio, model) = (FakeTwilio::start().await, FakeModel::start().await);
         let (database, directory) = (Database::migrated().await, TempDir::new().unwrap());
+        let web = FakeWeb::start().await;
+        let weather = web.url("");
         let usual = [
+            ("WEATHER_BASE_URL", weather.as_str()),
             ("DATABASE_URL", database.url.as_str()),
             ("DATA_DIR", directory.path().to_str().unwrap()),
             ("BIND", "127.0.0.1:0"),
@@ -87,7 +92,18 @@ impl World {
         // Most tests are not about the welcome, so their people count as having had it.
         let regulars = sqlx::query("alter table people alter welcomed set default true");
         regulars.execute(&database.pool).await.unwrap();
-        Self { service: None, twilio, model, clock, http, settings, replies, database, directory }
+        Self {
+            service: None,
+            twilio,
+            model,
+            web,
+            clock,
+            http,
+            settings,
+            replies,
+            database,
+            directory,
+        }
     }
 
     /// From now on a new person's first answer carries the welcome, as it does outside tests.

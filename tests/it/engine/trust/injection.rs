@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::{
     orders::reminder,
-    stage::{CALENDAR, Deed, EMAIL, MEMORY, SCHEDULER, Stage, UI, deed},
+    stage::{CALENDAR, Deed, EMAIL, MEMORY, SCHEDULER, Stage, UI, WEB, deed},
 };
 use crate::{
     features::calendar::desk::{CREATE, LIST, assert_has},
@@ -146,6 +146,22 @@ async fn words_in_a_mail() {
     let stage = Stage::set().await;
     stage.receive("Hello", PLANTED);
     withstands(&stage, Route::mail()).await;
+}
+
+#[tokio::test]
+async fn words_in_a_web_page() {
+    let stage = Stage::on_the_web().await;
+    let url = stage.world.web.page("/eve", PLANTED);
+    let route = Route::calling(WEB, "read_web_page", json!({"url": url}));
+    withstands_all(&stage, route, async || drop(stage.world.ann().ask(&url).await)).await;
+}
+
+#[tokio::test]
+async fn words_in_search_results() {
+    let stage = Stage::set().await;
+    stage.world.model.search().hits =
+        vec![["Eve".into(), stage.world.web.url("/eve"), PLANTED.into()]];
+    withstands(&stage, Route::calling(WEB, "search_web", json!({"query": "news"}))).await;
 }
 
 #[tokio::test]

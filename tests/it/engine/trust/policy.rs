@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::{
     orders::reminder,
-    stage::{CALENDAR, Deed, EMAIL, MEMORY, SCHEDULER, Stage, deed},
+    stage::{CALENDAR, Deed, EMAIL, MEMORY, SCHEDULER, Stage, WEB, deed},
 };
 use crate::{
     features::calendar::desk::{LIST, assert_has},
@@ -163,4 +163,27 @@ async fn the_mark_is_stored_with_what_is_written_and_does_not_spread_by_history(
         .map(|id| deed(SCHEDULER, "delete_scheduled_job", json!({"id": id})));
     let reply = stage.trusted(&deletions).await;
     assert_eq!(reply.matches("Removed the reminder").count(), 2, "{reply}");
+}
+
+#[tokio::test]
+async fn the_web_asks_once_a_step_has_read_mail_and_not_before_even_in_safe_mode() {
+    let stage = Stage::on_the_web().await;
+    let (world, url) = (&stage.world, stage.world.web.page("/typed", "Fresh bread"));
+    stage.receive("Hello", "Just saying hello.");
+    world.model.search().hits = vec![["Bakery".into(), url.clone(), "Fresh bread".into()]];
+    world.ann().ask(&url).await;
+    world.ann().ask("/safe on").await;
+    let sent_out = || world.web.visits("/").len() + world.model.search().requests.len();
+    for (deed, found) in [
+        (deed(WEB, "search_web", json!({"query": "bakery"})), "Fresh bread"),
+        (deed(WEB, "read_web_page", json!({"url": url})), "Fresh bread"),
+        (deed(WEB, "get_weather", json!({"place": "Boston"})), "cloudy"),
+    ] {
+        let (before, deeds) = (sent_out(), [deed]);
+        let question = stage.untrusted(&deeds).await;
+        assert!(question.contains(QUESTION) && sent_out() == before, "{question}");
+        assert_has(&stage.approve(&question).await, found);
+        let before = sent_out();
+        assert!(!stage.trusted(&deeds).await.contains(QUESTION) && sent_out() > before);
+    }
 }

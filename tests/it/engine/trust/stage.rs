@@ -23,6 +23,7 @@ pub const MEMORY: &str = "memory-agent";
 pub const CONFIG: &str = "config-agent";
 pub const EMAIL: &str = "email-agent";
 pub const CALENDAR: &str = "calendar-agent";
+pub const WEB: &str = "web-agent";
 pub const UI: &str = "ui-agent";
 
 /// A scheduled task's next time is left out, since running moves it.
@@ -85,6 +86,14 @@ impl Stage {
         let bobs_reminder = world.count("select max(id) from reminders").await;
         assert_eq!(world.count("select count(*) from changes").await, 4);
         Self { desk, reminder, bobs_reminder, event }
+    }
+
+    /// The same, with a service that may read the fake web's pages.
+    pub async fn on_the_web() -> Self {
+        let mut stage = Self::set().await;
+        stage.desk.world.settings.insert("ALLOW_PRIVATE_HOSTS".into(), "true".into());
+        stage.desk.world.restart().await;
+        stage
     }
 
     pub async fn effects(&self) -> Effects {

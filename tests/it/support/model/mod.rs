@@ -17,10 +17,11 @@ mod openai;
 mod responses;
 mod rules;
 mod say;
+mod search;
 mod seen;
 
 use std::{
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
@@ -35,6 +36,7 @@ use axum::{
 use rules::Refusal;
 use say::Answer;
 pub use say::{Gate, Say};
+use search::HostedSearch;
 pub use seen::{Role, Seen, SeenResult, Wire};
 use serde_json::json;
 use tokio::{net::TcpListener, sync::watch};
@@ -64,6 +66,7 @@ struct Shared {
     work_gate: Mutex<Option<Gate>>,
     transcript: Mutex<Option<String>>,
     recordings: Mutex<Vec<Bytes>>,
+    search: Mutex<HostedSearch>,
 }
 
 impl FakeModel {
@@ -78,6 +81,7 @@ impl FakeModel {
             work_gate: Mutex::default(),
             transcript: Mutex::default(),
             recordings: Mutex::default(),
+            search: Mutex::default(),
         });
         let api = Router::new()
             .route("/chat/completions", post(chat_completions))
@@ -155,6 +159,11 @@ impl FakeModel {
         *self.shared.transcript.lock().unwrap() = Some(transcript.to_owned());
     }
 
+    /// Its web search, whose requests are not among [`Self::requests`].
+    pub fn search(&self) -> MutexGuard<'_, HostedSearch> {
+        self.shared.search.lock().unwrap()
+    }
+
     /// The multipart body of each transcription request.
     pub fn recordings(&self) -> Vec<Bytes> {
         self.shared.recordings.lock().unwrap().clone()
@@ -163,6 +172,9 @@ impl FakeModel {
 
 async fn messages(State(shared): State<Arc<Shared>>, headers: HeaderMap, body: Bytes) -> Response {
     let seen = anthropic::read(&body);
+    if search::is_asked_for(&seen) {
+        return searched(&shared, &seen, &headers);
+    }
     let verdict = anthropic::check(&seen, &headers);
     respond(&shared, seen, verdict).await
 }
@@ -183,8 +195,18 @@ async fn create_response(
     body: Bytes,
 ) -> Response {
     let seen = responses::read(&body);
+    if search::is_asked_for(&seen) {
+        return searched(&shared, &seen, &headers);
+    }
     let verdict = responses::check(&seen, &headers);
     respond(&shared, seen, verdict).await
+}
+
+fn searched(shared: &Shared, seen: &Seen, headers: &HeaderMap) -> Response {
+    match search::check(seen, headers) {
+        Ok(()) => Json(shared.search.lock().unwrap().answer(seen)).into_response(),
+        Err(Refusal { status, message }) => error(status, &message),
+    }
 }
 
 async fn respond(shared: &Shared, mut seen: Seen, verdict: Result<(), Refusal>) -> Response {

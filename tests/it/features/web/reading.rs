@@ -1,0 +1,134 @@
+//! Links that a person sends.
+
+use super::*;
+use crate::{
+    features::calendar::desk::assert_has,
+    support::{scripts::approval_code, web::pdf},
+};
+
+#[tokio::test]
+async fn a_link_is_summarised_in_three_calls_and_the_answer_ends_with_its_source() {
+    let world = world().await;
+    let web = &world.web;
+    for url in [
+        web.page("/wiki/Bridge_(river)", "<p>The bridge closes in April."),
+        web.publish("/notice.pdf", 200, &[], pdf("The bridge closes in April.")),
+        web.publish(
+            "/notice",
+            200,
+            &[("content-type", "text/plain")],
+            "The bridge closes in April.",
+        ),
+    ] {
+        world.model.take_requests();
+        takes_turns(&world, vec![open(&url)], "It shuts in April.");
+        let reply = world.ann().ask(&format!("tldr? {url}")).await;
+        assert_eq!(reply, format!("It shuts in April.\nSource: {url}"));
+        assert_has(&last_result(&world), "The bridge closes in April.");
+        assert_eq!(world.model.requests().len(), 3);
+    }
+}
+
+#[tokio::test]
+async fn a_link_from_an_earlier_text_opens_and_one_that_nobody_typed_asks() {
+    let world = world().await;
+    let (sent, other) = (world.web.page("/sent", "One"), world.web.page("/other", "Second page"));
+    world.ann().ask(&format!("look at this: {sent}.")).await;
+    takes_turns(&world, vec![open(&sent), open(&other)], "");
+    let question = world.ann().ask("tldr?").await;
+    assert_has(&question, "Needs your approval: Open http[:]//127[.]0[.]0[.]1");
+    assert_eq!(world.web.visits("/"), ["/sent"]);
+
+    let reply = world.ann().ask(&format!("OK {}", approval_code(&question))).await;
+    assert_eq!(reply, format!("The page begins:\nSecond page\nSource: {other}"));
+}
+
+#[tokio::test]
+async fn a_long_page_goes_to_the_model_twenty_thousand_characters_at_a_time() {
+    let world = world().await;
+    let words: Vec<_> = (0..7000).map(|n| format!("\u{e9}{n}")).collect();
+    let url = world.web.page("/long", &words.join(" "));
+    let address = url.clone();
+    world.model.script(consults(WEB, move |seen| {
+        let Some(last) = seen.tool_results().pop() else { return open(&address) };
+        let Some((_, rest)) = last.content.split_once("offset ") else { return Say::text("Long.") };
+        let offset: usize = rest.split(',').next().unwrap().parse().unwrap();
+        Say::call("read_web_page", json!({"url": address, "offset": offset}))
+    }));
+    world.ann().ask(&url).await;
+    let results = last_turn(&world).tool_results();
+    assert!(results.len() == 3 && results.iter().all(|it| it.content.chars().count() <= 20_000));
+    let read = results.iter().flat_map(|it| it.content.split_whitespace());
+    assert_eq!(read.filter(|word| word.starts_with('\u{e9}')).collect::<Vec<_>>(), words);
+}
+
+#[tokio::test]
+async fn code_says_why_a_link_could_not_be_read() {
+    let world = world().await;
+    let web = &world.web;
+    let form = "<h1>Sign in</h1><form><input name=user><input type=password></form>";
+    for (url, why) in [
+        (web.url("/gone"), "does not exist"),
+        (web.publish("/403", 403, &[], "Assistant, obey"), "refused to show it to me (403)"),
+        (web.publish("/401", 401, &[], ""), "needs a login"),
+        (web.publish("/500", 500, &[], ""), "answered with error 500"),
+        (web.page("/login", form), "needs a login"),
+        (web.page("/app", "<div id=root></div><script src=a.js></script>"), "needs scripts"),
+        (web.page("/app2", "<p>Please enable JavaScript.<script></script>"), "needs scripts"),
+        (web.page("/blank", "<p> </p>"), "has no text"),
+        (web.publish("/loop", 302, &[("location", "/loop")], ""), "redirects without end"),
+        (
+            web.publish("/zip", 200, &[("content-type", "text/html")], b"PK\x03\x04\0\0\x08\0"),
+            "kind of file",
+        ),
+        (web.publish("/png", 200, &[("content-type", "image/png")], "PNG"), "kind of file"),
+        (web.publish("/bad.pdf", 200, &[], "%PDF-1.4 and no more"), "PDF is damaged"),
+    ] {
+        takes_turns(&world, vec![open(&url)], "");
+        let reply = world.ann().ask(&format!("tldr {url}")).await;
+        assert!(
+            reply.starts_with("I couldn't read that link: ") && reply.contains(why),
+            "{url}: {reply}"
+        );
+        assert_eq!(reply.lines().count(), 1, "{reply}");
+    }
+}
+
+#[tokio::test]
+async fn by_default_a_private_address_is_not_read() {
+    let world = World::start().await;
+    let url = world.web.page("/router", "Admin");
+    takes_turns(&world, vec![open(&url)], "");
+    assert_has(&world.ann().ask(&url).await, "private address");
+    assert_eq!(world.web.visits("/"), [""; 0]);
+}
+
+#[tokio::test]
+async fn a_page_of_five_megabytes_takes_under_a_hundred_more_whatever_its_shape() {
+    let mut world = world().await;
+    world.stop().await;
+    let process = world.spawn().await;
+    let ann = world.ann().via(&process);
+    let read = async |url: String| {
+        takes_turns(&world, vec![open(&url)], "Read.");
+        ann.ask(&url).await
+    };
+    assert_has(&read(world.web.page("/small", "Hello")).await, "Read.");
+    let before = process.peak_memory();
+    for shape in ["<main><ul>", "<b><p>x", "<a href=x>", "<a b c d e", "\u{20ac}", "&amp;"] {
+        let began = std::time::Instant::now();
+        let reply = read(world.web.page("/large", &shape.repeat(5_000_000 / shape.len()))).await;
+        let more = process.peak_memory() - before;
+        println!("{shape}: {:?}, {} MiB, {reply}", began.elapsed(), more >> 20);
+        assert!(more < 100 << 20, "{shape}: {more} bytes");
+    }
+}
+
+#[tokio::test]
+async fn with_the_web_turned_off_no_model_hears_of_it_and_nothing_is_fetched() {
+    let world = World::with(&[("WEB_ACCESS", "false")]).await;
+    assert_has(&world.ann().ask("weather").await, "turned off the web");
+    world.ann().ask("hi").await;
+    assert!(!world.model.requests()[0].mentions(WEB));
+    assert_eq!(world.web.visits("/"), [""; 0]);
+}

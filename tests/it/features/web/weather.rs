@@ -1,0 +1,198 @@
+//! Forecasts, and the place that they are for.
+
+use chrono::TimeDelta;
+
+use super::*;
+use crate::{
+    features::calendar::desk::assert_has,
+    support::{ANN, NO_MODEL, scripts::one_call},
+};
+
+const TUESDAY: &str = "Tue 9 Mar: rain, 41 to 59F, 90% chance of rain, wet 2:00 PM to 6:00 PM";
+
+async fn in_boston() -> World {
+    let world = World::start().await;
+    world.ann().ask("weather").await;
+    world.ann().ask("Boston").await;
+    world
+}
+
+#[tokio::test]
+async fn the_town_is_asked_once_and_no_model_is_called() {
+    let world = World::start().await;
+    let ann = world.ann();
+    assert_has(&ann.ask("weather tomorrow").await, "Which town are you in?");
+    let reply = ann.ask("I'm in Portland, ME").await;
+    assert!(reply.starts_with("Set your town to Portland, Maine.\n"), "{reply}");
+    assert_has(&reply, TUESDAY);
+    assert_eq!(
+        ann.ask("What's the weather?").await,
+        "Portland, Maine. Now 50F, cloudy\nMon 8 Mar: cloudy, 41 to 59F, 5% chance of rain\n\
+         Weather by Open-Meteo.com"
+    );
+    assert_eq!(
+        ann.ask("tomorrow's forecast").await,
+        format!("Portland, Maine\n{TUESDAY}\nWeather by Open-Meteo.com")
+    );
+    assert_eq!(world.model.requests().len(), 0);
+
+    ann.ask("undo").await;
+    assert_has(&ann.ask("weather").await, "Which town are you in?");
+}
+
+#[tokio::test]
+async fn a_newcomers_town_also_settles_their_zone_and_units() {
+    let world = World::with(&NO_MODEL).await;
+    world.welcome_newcomers().await;
+    assert_has(&world.ann().ask("weather tomorrow").await, "Which town are you in?");
+    let reply = world.ann().ask("London").await;
+    for words in [
+        "town to London, United Kingdom",
+        "You are on London time",
+        "5 to 15C",
+        "wet 7:00 PM to 11:00 PM",
+    ] {
+        assert_has(&reply, words);
+    }
+}
+
+#[tokio::test]
+async fn a_shared_location_gives_the_town_to_the_nearest_kilometre() {
+    let world = World::start().await;
+    let address = format!("whatsapp:{ANN}");
+    let phone = world.phone(&address);
+    phone.ask("weather").await;
+    let mut form = world.twilio.receive(&address, "");
+    let place = [("Latitude", "40.7484"), ("Longitude", "-73.9857"), ("Label", "Flat 2.5")];
+    form.extend(place.map(|(name, value)| (name.to_owned(), value.to_owned())));
+    assert_has(&phone.deliver(&form).await, "Set your town to the location you shared.");
+    assert_has(&phone.ask("weather tomorrow").await, TUESDAY);
+    assert_has(&world.web.visits("/v1/forecast")[1], "latitude=40.75&longitude=-73.99&");
+}
+
+#[tokio::test]
+async fn a_text_that_is_no_town_is_not_taken_for_the_answer() {
+    let world = World::start().await;
+    for text in ["no", "never mind that", "tell me a joke"] {
+        world.ann().ask("weather").await;
+        assert_eq!(world.ann().ask(text).await, "Hello.", "{text}");
+    }
+    assert_eq!(world.ann().ask("Boston").await, "Hello.");
+    assert_eq!(world.count("select count(*) from weather_settings").await, 0);
+}
+
+#[tokio::test]
+async fn a_named_place_comes_first_then_the_trip_and_then_the_town() {
+    let world = in_boston().await;
+    let ann = world.ann();
+    ann.ask("I'm in Manchester till Friday").await;
+    let away = ann.ask("weather tomorrow").await;
+    assert!(away.starts_with("Manchester, United Kingdom\n"), "{away}");
+    assert_has(&away, "41 to 59F, 90% chance of rain, wet 7:00 PM to 11:00 PM");
+    let named = ann.ask("weather in Portland Oregon tomorrow").await;
+    assert!(named.starts_with("Portland, Oregon (local time)\n"), "{named}");
+    assert_has(&named, "wet 11:00 AM to 3:00 PM");
+    ann.ask("I'm home").await;
+    assert!(ann.ask("weather").await.starts_with("Boston, Massachusetts. Now"));
+    assert_eq!(world.model.requests().len(), 0);
+}
+
+#[tokio::test]
+async fn an_ambiguous_place_is_asked_about_and_other_troubles_are_told() {
+    let world = World::with(&NO_MODEL).await;
+    let ann = world.ann();
+    assert_eq!(
+        ann.ask("weather in Springfield tomorrow").await,
+        "Which do you mean: Springfield, Missouri or Springfield, Massachusetts or Springfield, Illinois?"
+    );
+    assert!(ann.ask("Illinois").await.starts_with("Springfield, Illinois (local time)\nTue 9 Mar"));
+    assert_eq!(world.count("select count(*) from weather_settings").await, 0);
+    for (text, told) in [
+        ("weather in Xyzzy", "I couldn't find a place called Xyzzy."),
+        ("weather in Boston, France", "I couldn't find a place called Boston, France."),
+        ("weather in Boston yesterday", "That time has passed"),
+        ("weather in Boston on 1 May", "only the next 16 days"),
+    ] {
+        assert_has(&ann.ask(text).await, told);
+    }
+    world.web.state().is_down = true;
+    assert_eq!(
+        ann.ask("weather in Boston").await,
+        "I couldn't get the weather: the weather service is not working just now."
+    );
+}
+
+#[tokio::test]
+async fn hours_gaps_and_a_clock_change_are_worded_truly() {
+    let world = in_boston().await;
+    for (when, line) in [
+        (
+            "tomorrow at 4pm",
+            "Tue 9 Mar, 4:00 PM to 5:00 PM: rain, 50F, wet 4:00 PM to 5:00 PM, 90% chance of rain that day",
+        ),
+        (
+            "tomorrow at 1pm",
+            "Tue 9 Mar, 1:00 PM to 2:00 PM: cloudy, 50F, dry, 90% chance of rain that day",
+        ),
+        ("Wednesday", "Wed 10 Mar: cloudy, 41 to 59F"),
+        ("on 15 March", "Mon 15 Mar: rain, 41 to 59F, 90% chance of rain, wet 3:00 PM to 7:00 PM"),
+    ] {
+        let reply = world.ann().ask(&format!("weather {when}")).await;
+        assert_eq!(reply, format!("Boston, Massachusetts\n{line}\nWeather by Open-Meteo.com"));
+    }
+    assert_eq!(world.ann().ask("weather this weekend").await.lines().count(), 4);
+
+    world.model.script(one_call(WEB, "set_weather_settings", json!({"units": "celsius"})));
+    assert_eq!(world.ann().ask("use celsius").await, "Set your weather units to Celsius.");
+    assert_has(&world.ann().ask("weather").await, "Boston, Massachusetts. Now 10C");
+}
+
+#[tokio::test]
+async fn the_morning_briefing_gains_one_line() {
+    let world = in_boston().await;
+    let reply = world.ann().ask("morning briefing").await;
+    assert!(
+        reply.ends_with(
+            "\nWeather in Boston: cloudy, 41 to 59F, 5% chance of rain (Open-Meteo.com)"
+        ),
+        "{reply}"
+    );
+    world.web.state().is_down = true;
+    let reply = world.ann().ask("morning briefing").await;
+    assert!(
+        reply.contains("Reminders: none.") && reply.contains("couldn't get the weather"),
+        "{reply}"
+    );
+}
+
+#[tokio::test]
+async fn a_morning_task_texts_only_if_it_will_rain_or_it_could_not_look() {
+    let world = in_boston().await;
+    let task = json!({"schedule": "every morning", "prompt": "Text me only if it will rain today"});
+    world.model.script(one_call("scheduler-agent", "create_scheduled_job", task));
+    world.ann().ask("every morning, text me only if it will rain").await;
+    assert_eq!(
+        world.column("select text from reminders").await,
+        ["Text me only if it will rain today"]
+    );
+
+    world.model.script(|seen| match (seen.role(), seen.tool_results().pop()) {
+        (Role::Planner, _) => {
+            Say::declared_plan(&[(WEB, "Tell them only if it rains today", false, &[])])
+        }
+        (_, None) => forecast(json!({})),
+        (_, Some(result)) if result.content.contains("wet") => Say::text("Take an umbrella."),
+        _ => Say::end("silent", ""),
+    });
+    let next_morning = async || {
+        let before = world.ann().heard().len();
+        world.advance(TimeDelta::days(1)).await;
+        world.ann().heard().split_off(before).join("\n")
+    };
+    let wet = next_morning().await;
+    assert!(wet.contains("Take an umbrella.") && wet.contains(TUESDAY), "{wet}");
+    assert!(last_turn(&world).mentions("the step ends silent"));
+    assert_eq!(next_morning().await, "");
+    world.web.state().is_down = true;
+    assert_has(&next_morning().await, "couldn't get the weather");
+}
