@@ -30,7 +30,7 @@ pub struct Worker {
     /// Never more than the run's own.
     pub mode: Mode,
     pub deadline: Instant,
-    /// The mark of all that it has read.
+    /// The combined trust of all that the agent has read.
     pub trust: Trust,
     pub intent: Intent,
     is_on_web: bool,
@@ -76,7 +76,7 @@ impl Worker {
             is_on_web: false,
         };
         worker.mark(trust);
-        // A server or the web would mark all the rest of its work, so each gets a step of its own.
+        // MCP tools and the web would make the rest of the step untrusted, so they get their own.
         let marks = |it: &Specialist<'_>| it.is_server() || it.is_on_web();
         let specialists = Specialist::serving(&work.services, primary);
         for specialist in specialists.iter().filter(|it| it.serves(&work.agent) && !marks(it)) {

@@ -105,8 +105,8 @@ fn with_source(words: String, calls: &[Record]) -> String {
     }
 }
 
-/// A step's calls, less the lists that its own changes have outdated. A step that is not `heard`
-/// shows no list at all, but nothing is changed without a receipt.
+/// A step's calls, without lists that its own changes made stale. Unless `heard`, its reads are
+/// dropped too. Receipts are always kept.
 fn to_show(result: &StepResult, heard: bool) -> Vec<Record> {
     let mut calls = result.calls.clone();
     let asks = |call: &Record| call.outcome.shown.has(&PartKind::Question);
