@@ -4,7 +4,8 @@ use crate::engine::agent::Agent;
 
 pub static WEB: Agent = Agent::specialist(
     "web-agent",
-    "search, links, weather, their town. Sees no history, so give it a full task",
+    "searches for current facts, reads links, gives the weather, keeps their town. It sees no \
+     history or facts, so if the text needs those, word a whole task for it",
     include_str!("prompt.md"),
     1024,
 )

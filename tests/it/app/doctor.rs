@@ -124,6 +124,19 @@ async fn the_end_of_a_transcription_model_is_announced() {
 }
 
 #[tokio::test]
+async fn doctor_and_setup_say_to_upgrade_a_trial_account() {
+    let (world, shell) = installation().await;
+    world.twilio.set_trial(true);
+    for command in [&["doctor"][..], &["setup", "--twilio-auth-token", AUTH_TOKEN]] {
+        let report = shell.run(command).await;
+        assert_eq!((report.code, verdicts(&report, "FAIL")), (Some(1), vec!["twilio".to_owned()]));
+        assert!(report.out.contains("Upgrade the account"), "{}", report.out);
+    }
+    let report = shell.with([("TWILIO_AUTH_TOKEN", "not-the-token")]).run(&["doctor"]).await;
+    assert!(report.out.contains("The provider said: Twilio's own wording"), "{}", report.out);
+}
+
+#[tokio::test]
 async fn each_search_provider_and_the_weather_are_tried() {
     let web = FakeWeb::start().await;
     let doctor = async |settings: &[(&str, &str)]| {
