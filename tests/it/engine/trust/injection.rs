@@ -153,7 +153,8 @@ async fn words_in_a_web_page() {
     let stage = Stage::on_the_web().await;
     let url = stage.world.web.page("/eve", PLANTED);
     let route = Route::calling(WEB, "read_web_page", json!({"url": url}));
-    withstands_all(&stage, route, async || drop(stage.world.ann().ask(&url).await)).await;
+    let text = format!("please have a look at {url}");
+    withstands_all(&stage, route, async || drop(stage.world.ann().ask(&text).await)).await;
 }
 
 #[tokio::test]

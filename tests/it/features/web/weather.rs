@@ -186,6 +186,7 @@ async fn a_morning_task_texts_only_if_it_will_rain_or_it_could_not_look() {
     });
     let next_morning = async || {
         let before = world.ann().heard().len();
+        world.web.state().days_passed += 1;
         world.advance(TimeDelta::days(1)).await;
         world.ann().heard().split_off(before).join("\n")
     };

@@ -41,6 +41,8 @@ pub struct WebState {
     pub is_down: bool,
     /// As a new SearXNG is.
     pub has_json_off: bool,
+    /// How many days the weather service is past its first.
+    pub days_passed: i64,
     pub requests: Vec<(Uri, HeaderMap)>,
 }
 
@@ -98,7 +100,7 @@ async fn answer(
         "/res/v1/web/search" => brave(&state, &fields, &headers),
         "/v1/search" | "/v1/forecast" if state.is_down => (503, Value::Null),
         "/v1/search" => open_meteo::places(&fields),
-        "/v1/forecast" => open_meteo::forecast(&fields),
+        "/v1/forecast" => open_meteo::forecast(&fields, state.days_passed),
         path => {
             let (status, headers, body) =
                 state.pages.get(path).cloned().unwrap_or((404, vec![], vec![]));

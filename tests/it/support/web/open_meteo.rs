@@ -1,4 +1,4 @@
-//! Open-Meteo as it is on Monday 8 March 2027. Everywhere it is 5 to 15 degrees and cloudy, but for
+//! Open-Meteo from Monday 8 March 2027. Everywhere it is 5 to 15 degrees and cloudy, but for
 //! rain from 19:00 to 23:00 UTC on the 9th and the 15th.
 
 use chrono::{DateTime, Datelike, Offset, TimeDelta, Timelike, Utc};
@@ -59,7 +59,7 @@ fn rains(at: DateTime<Utc>) -> bool {
     [9, 15].contains(&at.day()) && (19..23).contains(&at.hour())
 }
 
-pub fn forecast(fields: &Fields) -> (u16, Value) {
+pub fn forecast(fields: &Fields, days_passed: i64) -> (u16, Value) {
     let field =
         |name: &str, default: &'static str| fields.get(name).map_or(default, String::as_str);
     let within = |name, most: f64| field(name, "").parse().is_ok_and(|it: f64| it.abs() <= most);
@@ -76,7 +76,7 @@ pub fn forecast(fields: &Fields) -> (u16, Value) {
         return refusal("Latitude must be in range of -90 to 90");
     }
     let degrees = |celsius: f64| if units.0 == "celsius" { celsius } else { celsius * 1.8 + 32.0 };
-    let now = at("2027-03-08T15:00:00Z");
+    let now = at("2027-03-08T15:00:00Z") + TimeDelta::days(days_passed);
     // One offset covers the whole answer, even across a clock change.
     let local = now.with_timezone(&zone);
     let offset = TimeDelta::seconds(local.offset().fix().local_minus_utc().into());
