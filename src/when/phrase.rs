@@ -43,6 +43,11 @@ pub fn names_time(phrase: &str, zone: Tz) -> bool {
     })
 }
 
+/// Whether a phrase gives a day, as "today at 7" does and "at 7" does not.
+pub fn names_day(phrase: &str, zone: Tz) -> bool {
+    read(phrase, zone).is_ok_and(|draft| draft.has_day() || draft.offset.is_some())
+}
+
 /// Whether a phrase counts time, as "in 10 minutes" and "every 2 hours" do.
 pub fn names_length(phrase: &str, zone: Tz) -> bool {
     read(phrase, zone).is_ok_and(|draft| draft.offset.is_some() || draft.step.is_some())

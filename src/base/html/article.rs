@@ -9,6 +9,8 @@ use super::{
 
 /// In bytes. Less than this is a teaser or a banner, and not the article.
 const SHORTEST_ARTICLE: usize = 200;
+/// An `<article>` on a page with no `<main>` is often one item of news, unless it is this long.
+const SHORTEST_LONE_ARTICLE: usize = 2_000;
 /// A footer is kept, since opening hours and phone numbers often stand only there.
 const LONGEST_FOOTER: usize = 1_500;
 const LONGEST_TITLE: usize = 300;
@@ -47,7 +49,7 @@ impl Region {
 }
 
 fn is_main(tag: &Tag) -> bool {
-    matches!(tag.name.as_str(), "main" | "article") || tag.attribute("role") == Some("main")
+    tag.name == "main" || tag.attribute("role") == Some("main")
 }
 
 fn is_clutter(tag: &Tag) -> bool {
@@ -67,14 +69,18 @@ pub fn article(html: &str, address: &Url, max_bytes: usize) -> Article {
     let [mut main, mut body, mut footer]: [Page; 3] = Default::default();
     let [mut in_main, mut in_clutter, mut in_footer, mut in_title]: [Region; 4] =
         Default::default();
+    let mut has_main = false;
     for token in with_whole_links(html, address) {
         if let Token::Start(tag) = &token {
-            let is_password = |kind: &str| kind.eq_ignore_ascii_case("password");
             article.has_scripts |= tag.name == "script";
-            article.asks_for_password |= tag.attribute("type").is_some_and(is_password);
         }
         if in_clutter.holds(&token, is_clutter) {
             continue;
+        }
+        if let Token::Start(tag) = &token {
+            let is_password = |kind: &str| kind.eq_ignore_ascii_case("password");
+            article.asks_for_password |= tag.attribute("type").is_some_and(is_password);
+            has_main |= is_main(tag);
         }
         let is_title = in_title.holds(&token, |tag| tag.name == "title");
         if let Token::Text(text) = &token
@@ -93,11 +99,13 @@ pub fn article(html: &str, address: &Url, max_bytes: usize) -> Article {
             continue;
         }
         write(&mut body, max_bytes);
-        if in_main.holds(&token, is_main) {
+        if in_main.holds(&token, |tag| is_main(tag) || tag.name == "article") {
             write(&mut main, max_bytes);
         }
     }
-    article.text = match [main, body].into_iter().find(|page| page.len() >= SHORTEST_ARTICLE) {
+    let shortest = if has_main { SHORTEST_ARTICLE } else { SHORTEST_LONE_ARTICLE };
+    let chosen = if main.len() >= shortest.max(body.len() / 2) { main } else { body };
+    article.text = match Some(chosen).filter(|page| page.len() >= SHORTEST_ARTICLE) {
         Some(page) => page.finish(max_bytes) + "\n\n" + &footer.finish(LONGEST_FOOTER),
         None => with_everything(html, address, max_bytes),
     };

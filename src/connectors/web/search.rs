@@ -13,7 +13,7 @@ use crate::{
         config::{Config, under},
         html,
     },
-    llm::{HostedSearch, ModelFailure, SearchHit, SearchQuery, SearchResults},
+    llm::{HostedSearch, ModelFailure, SearchHit, SearchQuery, SearchResults, Usage},
 };
 
 const BRAVE_URL: &str = "https://api.search.brave.com";
@@ -33,6 +33,9 @@ pub enum SearchError {
     Api(#[from] ApiError),
     #[error(transparent)]
     Model(#[from] ModelFailure),
+    /// The provider answered without a search to show, and bills for it all the same.
+    #[error("{failure}")]
+    Billed { failure: ModelFailure, usage: Usage, searches: u32 },
     #[error("none of the engines behind it answered")]
     EnginesDown,
 }
@@ -62,9 +65,16 @@ impl Searcher {
 
     pub async fn search(&self, query: &SearchQuery<'_>) -> Result<SearchResults, SearchError> {
         match self {
-            Self::Hosted(hosted) => Ok(hosted.search(query).await?),
+            Self::Hosted(hosted) => match hosted.search(query).await? {
+                SearchResults { failure: Some(failure), usage, searches, .. } => {
+                    Err(SearchError::Billed { failure, usage, searches })
+                }
+                found => Ok(found),
+            },
             Self::Brave { http, url, key } => {
-                let fields = [("q", query.words), ("count", "8"), ("text_decorations", "false")];
+                let mut fields =
+                    vec![("q", query.words), ("count", "8"), ("text_decorations", "false")];
+                fields.extend(query.country.map(|country| ("country", country)));
                 let request = http.get(url).header("X-Subscription-Token", key.expose_secret());
                 let answer: Value = get_json(request.query(&fields), TIMEOUT).await?;
                 Ok(results(&answer["web"]["results"], "description"))

@@ -226,6 +226,10 @@ pub async fn search(
             tracing::warn!("cannot search: {error}");
             match error {
                 SearchError::Model(failure) => Bill::of_failure(&hold, failure, hold.estimate),
+                SearchError::Billed { failure, usage, searches } => {
+                    let (cost, error) = (cost(*usage, *searches), Some(failure.for_operator()));
+                    Bill { model, usage: None, cost, error }
+                }
                 _ => Bill { model, usage: None, cost: Money(0), error: Some(error.to_string()) },
             }
         }

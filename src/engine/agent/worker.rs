@@ -34,6 +34,8 @@ pub struct Worker {
     pub trust: Trust,
     pub intent: Intent,
     is_on_web: bool,
+    /// Whether it may know something of the person that a page must not draw out.
+    knows_private: bool,
 }
 
 impl Worker {
@@ -55,6 +57,7 @@ impl Worker {
             trust: specialist.trust(),
             intent,
             is_on_web: specialist.is_on_web(),
+            knows_private: !specialist.is_on_web(),
         };
         worker.mark(trust);
         worker
@@ -74,6 +77,7 @@ impl Worker {
             trust: Trust::Trusted,
             intent,
             is_on_web: false,
+            knows_private: true,
         };
         worker.mark(trust);
         // MCP tools and the web would make the rest of the step untrusted, so they get their own.
@@ -95,9 +99,15 @@ impl Worker {
     /// an agent that knows nothing private, so any other counts as wholly untrusted.
     pub fn mark(&mut self, read: &Trust) {
         self.trust = match self.trust.join(read) {
-            Trust::Web if !self.is_on_web => Trust::Untrusted,
+            Trust::Web if self.knows_private => Trust::Untrusted,
             joined => joined,
         };
+    }
+
+    /// Notes that it is given what another agent found among the person's data.
+    pub fn learn_private(&mut self) {
+        self.knows_private = true;
+        self.mark(&Trust::Trusted);
     }
 
     /// The tool that opens stubs is sent only once the agent has seen one.

@@ -118,7 +118,7 @@ pub async fn run_after(
             let alone = plan.steps.len() == 1;
             let (briefing, intent) =
                 (&assignment.briefing, plan.intent(position.into(), assignment.asks_for_change));
-            let task = Task { work, briefing, step, intent, position, alone, inputs };
+            let task = Task { work, briefing, plan, step, intent, position, alone, inputs };
             // Boxed, since the set keeps one spare entry of the same size.
             running.push(Box::pin(task.run()).map(move |result| (position, result)));
             false
@@ -134,6 +134,7 @@ pub async fn run_after(
 struct Task<'a> {
     work: &'a Work,
     briefing: &'a Briefing,
+    plan: &'a Plan,
     step: &'a Step,
     intent: Intent,
     position: u8,
@@ -159,6 +160,7 @@ impl Task<'_> {
         }
         let mut result = self.attempt(&path).await?;
         result.calls = calls()?;
+        Box::pin(self.keep_web_answer(&result)).await?;
 
         let report = Text::marked(result.report(), result.trust.is_untrusted());
         let ended = StepChange::end(work.run.id, self.position.into(), result.state(), report);
@@ -214,6 +216,9 @@ impl Task<'_> {
             let outcome = StepOutcome::Failed(Unanswered::Offline);
             return Ok(Ending { outcome, trust, ends_on_refusal: false });
         }
+        if specialist.is_on_web() && self.builds_on_private(self.step) {
+            worker.learn_private();
+        }
         worker.prompt += &agent::voice(&self.work.agent);
         let mut prompt = match specialist.is_on_web() {
             true => Box::pin(gather::for_the_web(self.work)).await?,
@@ -225,6 +230,35 @@ impl Task<'_> {
             prompt += &format!("\n\nYour task{others}:\n{}", self.step.task);
         }
         agent::converse(self.work, path, worker, prompt).await
+    }
+
+    /// Whether `step` depends on one that was not on the web, directly or through others.
+    fn builds_on_private(&self, step: &Step) -> bool {
+        let team = Team::of(self.work, &self.briefing.request);
+        let mut inputs =
+            step.depends_on.iter().filter_map(|&at| self.plan.steps.get(usize::from(at)));
+        inputs.any(|input| {
+            !matches!(team.member(&input.agent), Some(Member::Specialist(it)) if it.is_on_web())
+                || self.builds_on_private(input)
+        })
+    }
+
+    /// Journals an answer that holds nothing but the web, for a follow-up to read. Links that the
+    /// model made up are broken, so that the follow-up cannot take them for found ones.
+    async fn keep_web_answer(&self, result: &StepResult) -> anyhow::Result<()> {
+        let (work, path) = (self.work, JournalPath::WEB_ANSWER);
+        let (StepOutcome::Said(words) | StepOutcome::Question(words)) = &result.outcome else {
+            return Ok(());
+        };
+        if !self.alone || result.trust != Trust::Web || work.journal.get::<String>(&path)?.is_some()
+        {
+            return Ok(());
+        }
+        let source = result.calls.iter().rev().find_map(|call| call.outcome.source.as_deref());
+        let answer = format!("{words}\n{}", source.unwrap_or_default());
+        let answer = work.harmless(Text::marked(answer, true)).body;
+        work.note(Progress::entry(&path, &answer)?).await;
+        Ok(())
     }
 
     /// What the earlier steps found, as a reader with this mark may see it.

@@ -80,8 +80,9 @@ impl Tool for SetZone {
             None => zones::set(scope, args.zone()?).await?,
         };
         // An approval shows the zone and not the town, so an untrusted step's town is dropped.
-        let city = Some(args.timezone.as_str()).filter(|name| !name.contains('/'));
-        if let Some(town) = given(&args.town).or(city).filter(|_| !scope.untrusted) {
+        let names = [given(&args.town), Some(args.timezone.as_str())];
+        let town = names.into_iter().flatten().find(|name| !when::is_zone_word(name));
+        if let Some(town) = town.filter(|_| !scope.untrusted) {
             trip_places::set(scope.conn, scope.person, town, scope.now).await?;
         }
         Ok(Outcome::receipt(receipt).about("zone", Fate::Changed))

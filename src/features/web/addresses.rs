@@ -1,26 +1,33 @@
 //! Where an address came from. One that the person typed, or that stands in what the step has
 //! read, was not written by a model, so it cannot carry the person's data out.
 
+use std::collections::HashSet;
+
 use linkify::{LinkFinder, LinkKind};
 use url::Url;
 
 use crate::{
-    base::Trust,
+    base::{RunKind, Trust},
     channels::links_in,
+    db::Conn,
     engine::{
-        run::Entry,
-        tool::{self, ActionError, ActionResult, Call},
+        run::{Entry, Work},
+        tool::{self, ActionError, ActionResult, Call, Record},
     },
 };
 
 const LONGEST_ADDRESS: usize = 2_000;
 /// How far back a link that the person sent may be.
 const RECENT_TEXTS: i64 = 30;
+/// How far back a link may be that a text such as "tldr?" is about, counting that text.
+const TEXTS_ABOUT_A_LINK: i64 = 3;
+/// In one step. Reading on fetches the page again, which its server sees.
+const MOST_FETCHES: usize = 20;
 
 /// Reads an address as people write it, with or without its scheme.
 pub fn parse(text: &str) -> ActionResult<Url> {
     let text = text.trim();
-    let whole = if text.contains("://") { text.into() } else { format!("https://{text}") };
+    let whole = if has_scheme(text) { text.into() } else { format!("https://{text}") };
     let is_fit = |url: &Url| {
         matches!(url.scheme(), "http" | "https") && url.as_str().len() <= LONGEST_ADDRESS
     };
@@ -32,13 +39,18 @@ pub fn parse(text: &str) -> ActionResult<Url> {
     Ok(url)
 }
 
+/// One further in, as in an archive's address, belongs to the path.
+fn has_scheme(text: &str) -> bool {
+    text.split_once("://").is_some_and(|(start, _)| !start.contains(['/', '?', '#', '.']))
+}
+
 fn stands_in(url: &Url, text: &str) -> bool {
     let mut finder = LinkFinder::new();
     finder.kinds(&[LinkKind::Url]);
     // The two differ on whether a closing bracket belongs to the link or to the sentence.
     let mut links = links_in(text).chain(finder.links(text).map(|link| link.as_str()));
     let is_it = |link: &str| parse(link).is_ok_and(|found| found == *url);
-    links.any(|link| is_it(link) || (!link.contains("://") && is_it(&format!("http://{link}"))))
+    links.any(|link| is_it(link) || (!has_scheme(link) && is_it(&format!("http://{link}"))))
 }
 
 /// Whether it stands in the request, or in a recent text of this thread that was not forwarded.
@@ -47,14 +59,34 @@ pub async fn was_typed(call: &Call<'_>, url: &Url) -> sqlx::Result<bool> {
     if !run.untrusted && stands_in(url, &run.request) {
         return Ok(true);
     }
+    let texts = typed(&mut *call.conn().await?, call.work, RECENT_TEXTS).await?;
+    Ok(texts.iter().any(|text| stands_in(url, text)))
+}
+
+/// Tells a step of the link that the person has just sent, if the request itself has none.
+pub async fn last_typed(work: &Work) -> sqlx::Result<String> {
+    if work.run.kind == RunKind::Scheduled || last_link(&work.run.request).is_some() {
+        return Ok(String::new());
+    }
+    let texts = typed(&mut *work.services.conn().await?, work, TEXTS_ABOUT_A_LINK).await?;
+    let link = texts.iter().find_map(|text| last_link(text));
+    Ok(link.map(|link| format!("The link that they last sent: {link}\n")).unwrap_or_default())
+}
+
+fn last_link(text: &str) -> Option<&str> {
+    let is_mail = |link: &str| link.contains('@') && !link.contains('/');
+    links_in(text).filter(|link| !is_mail(link) && parse(link).is_ok()).last()
+}
+
+/// The newest first.
+async fn typed(conn: &mut Conn, work: &Work, most: i64) -> sqlx::Result<Vec<String>> {
     let texts = sqlx::query_scalar!(
         "select body from messages where thread_id = $1 and kind = 'text' and not untrusted
          order by id desc limit $2",
-        run.thread.0,
-        RECENT_TEXTS,
+        work.run.thread.0,
+        most,
     );
-    let texts = texts.fetch_all(&mut *call.conn().await?).await?;
-    Ok(texts.iter().any(|text| stands_in(url, text)))
+    texts.fetch_all(conn).await
 }
 
 /// Whether it stands in this step's search results or pages.
@@ -65,9 +97,17 @@ pub fn was_found(call: &Call<'_>, url: &Url) -> anyhow::Result<bool> {
     Ok(from_web.any(|outcome| stands_in(url, &outcome.content)))
 }
 
-/// How many calls to `tool` this step has made. One that failed reached its server all the same.
-pub fn calls_in_step(call: &Call<'_>, tool: &str) -> usize {
+/// How many addresses this step has opened with `tool`, besides the one that `source` names. A
+/// call that failed reached its server all the same.
+pub fn others_in_step(call: &Call<'_>, tool: &str, source: &str) -> usize {
     let Some(step) = call.path.turns_around() else { return 0 };
     let is_one = |it: &&Entry| it.tool.as_deref() == Some(tool) && it.path.is_within(&step);
-    call.work.journal.entries().iter().filter(is_one).count()
+    let source_of = |it: &Entry| serde_json::from_str::<Record>(&it.value).ok()?.outcome.source;
+    let sources: Vec<_> =
+        call.work.journal.entries().iter().filter(is_one).map(source_of).collect();
+    if sources.len() >= MOST_FETCHES {
+        return sources.len();
+    }
+    let others: HashSet<_> = sources.iter().flatten().filter(|it| it.as_str() != source).collect();
+    others.len() + sources.iter().filter(|it| it.is_none()).count()
 }

@@ -43,7 +43,11 @@ impl Tool for ReadWebPage {
             addresses::was_found(call, &url)? || addresses::was_typed(call, &url).await?;
         let effect = match is_known {
             true => Effect::Open {
-                earlier_in_step: addresses::calls_in_step(call, <Self as Tool>::NAME),
+                earlier_in_step: addresses::others_in_step(
+                    call,
+                    <Self as Tool>::NAME,
+                    &source_line(&url),
+                ),
             },
             false => Effect::OpenUnknown,
         };
@@ -65,18 +69,25 @@ impl Tool for ReadWebPage {
                 });
             }
         };
-        let content = stretch(&url, &page, args.offset.unwrap_or_default())?;
+        let offset = args.offset.unwrap_or_default();
+        let content = stretch(&url, &page, offset)?;
         work.note_links(vec![&content]).await?;
-        let source = format!("Source: {url}");
+        let source = source_line(&url);
         let mut outcome = Outcome::read(content, Trust::Web);
         if work.run.kind == RunKind::Approval {
             // No model is there to read it.
-            let start = quote(&clip(&page.text, LONGEST_SHOWN));
-            let shown = Text::marked(format!("The page begins:\n{start}\n{source}"), true);
+            let rest: String = page.text.chars().skip(offset).collect();
+            let start = quote(&clip(&rest, LONGEST_SHOWN));
+            let verb = if offset == 0 { "begins" } else { "goes on" };
+            let shown = Text::marked(format!("The page {verb}:\n{start}\n{source}"), true);
             outcome = outcome.showing(PartKind::List, shown);
         }
         Ok(Outcome { source: Some(source), ..outcome })
     }
+}
+
+fn source_line(url: &Url) -> String {
+    format!("Source: {url}")
 }
 
 fn stretch(url: &Url, page: &WebPage, offset: usize) -> ActionResult<String> {

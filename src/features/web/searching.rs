@@ -7,7 +7,9 @@ use serde::Deserialize;
 
 use super::{addresses, clients, weather};
 use crate::{
-    base::{Effect, RunKind, Text, Trust, clip, one_line, without_invisible, without_nul},
+    base::{
+        Effect, RunKind, Text, Trust, clip, is_among, one_line, without_invisible, without_nul,
+    },
     channels::{AllowedLinks, LinkDigest, links_in},
     engine::{
         agent,
@@ -27,6 +29,10 @@ const HITS_SHOWN: usize = 2;
 const LONGEST_TITLE: usize = 150;
 const LONGEST_SNIPPET: usize = 400;
 const LONGEST_SUMMARY: usize = 2_000;
+
+/// A provider refuses the whole search for a country that it does not serve.
+const SERVED_COUNTRIES: &str = "AR AT AU BE BR CA CH CL DE DK ES FI FR GB ID IN IT JP KR MX MY NL \
+                                NO NZ PH PL PT SA SE TR TW US ZA";
 
 const NO_PROVIDER: &str = "I can't search the web here, as no search provider is set up. The \
                            operator can add one with SEARXNG_URL or BRAVE_API_KEY. I can still \
@@ -75,8 +81,11 @@ impl Tool for SearchWeb {
         let (work, words) = (call.work, args.words()?);
         let searcher = clients::of(&work.services).await?.searcher.as_ref();
         let searcher = searcher.ok_or_else(|| ActionError::told(NO_PROVIDER))?;
-        let town = weather::town_name(work).await?;
-        let query = SearchQuery { words: &words, town: town.as_deref(), zone: work.person.zone };
+        let place = weather::known_town(work).await?;
+        let town = place.as_ref().and_then(|place| place.name.split(',').next());
+        let country = place.as_ref().map(|place| place.country_code.as_str());
+        let country = country.filter(|code| !code.is_empty() && is_among(SERVED_COUNTRIES, code));
+        let query = SearchQuery { words: &words, town, country, zone: work.person.zone };
         let found = match Box::pin(agent::search(work, call.path, searcher, &query)).await? {
             Ok(found) => found.map_err(|_| ActionError::told(DOWN))?,
             Err(why) => {
@@ -84,9 +93,9 @@ impl Tool for SearchWeb {
             }
         };
         let found = tidied(found);
-        let Some(best) = found.hits.first() else {
+        if found.hits.is_empty() && found.summary.trim().is_empty() {
             return Ok(Outcome::read("The search found nothing.", Trust::Trusted));
-        };
+        }
         let content = listing(&found.summary, &found.hits);
         work.note_links(vec![&content]).await?;
         let mut outcome = Outcome::read(content, Trust::Web);
@@ -94,7 +103,8 @@ impl Tool for SearchWeb {
             let shown = listing(&found.summary, &found.hits[..found.hits.len().min(HITS_SHOWN)]);
             outcome = outcome.showing(PartKind::List, Text::marked(quote(&shown), true));
         }
-        Ok(Outcome { source: Some(format!("Top result: {}", best.url)), ..outcome })
+        let source = found.hits.first().map(|best| format!("Top result: {}", best.url));
+        Ok(Outcome { source, ..outcome })
     }
 }
 

@@ -32,10 +32,7 @@ pub fn find_zone(city_or_name: &str) -> Option<Tz> {
     }
     let key = key(name);
     let key = key.strip_prefix("the ").unwrap_or(&key);
-    let key = [" time zone", " timezone", " time"]
-        .iter()
-        .find_map(|end| key.strip_suffix(end))
-        .unwrap_or(key);
+    let key = ZONE_ENDINGS.iter().find_map(|end| key.strip_suffix(end)).unwrap_or(key);
     let in_region = || {
         // In "Portland, Maine" the region decides, unless it spans zones as in "Austin, USA".
         let (city, region) = name.split_once(',')?;
@@ -52,6 +49,18 @@ pub fn find_zone(city_or_name: &str) -> Option<Tz> {
         .or_else(|| place(key))
         .or_else(|| Tz::from_str_insensitive(name).ok())
         .or_else(in_region)
+}
+
+const ZONE_ENDINGS: [&str; 3] = [" time zone", " timezone", " time"];
+
+/// Whether it names a zone and no place, as "PT", "Pacific time" and "Europe/Paris" do.
+pub fn is_zone_word(name: &str) -> bool {
+    let key = key(name);
+    let key = key.strip_prefix("the ").unwrap_or(&key);
+    abbreviation(key).is_some()
+        || ZONE_ENDINGS.iter().any(|end| key.ends_with(end))
+        || name.contains('/')
+        || (place(key).is_none() && Tz::from_str_insensitive(name.trim()).is_ok())
 }
 
 /// Countries with several zones, and how the names of those zones begin.

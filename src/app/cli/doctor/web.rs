@@ -26,13 +26,17 @@ async fn search(config: &Config, http: &reqwest::Client) -> Finding {
     let Some(searcher) = Searcher::new(config, http.clone()) else {
         return SEARCH.off("SEARXNG_URL, BRAVE_API_KEY or an Anthropic or OpenAI key adds it");
     };
-    let query =
-        SearchQuery { words: "current time in London", town: None, zone: Tz::Europe__London };
+    let query = SearchQuery {
+        words: "current time in London",
+        town: None,
+        country: None,
+        zone: Tz::Europe__London,
+    };
     let name = searcher.name();
     let error = match searcher.search(&query).await {
         Ok(_) => return SEARCH.passed(format!("{name} answered a search")),
         // The operator asked only for a model, and the rest works without its search.
-        Err(SearchError::Model(failure)) => {
+        Err(SearchError::Model(failure) | SearchError::Billed { failure, .. }) => {
             return SEARCH.warning(
                 format!("{name} could not search: {}", failure.for_operator()),
                 "Allow web search in the provider's console, or set SEARXNG_URL or BRAVE_API_KEY.",

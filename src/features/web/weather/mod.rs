@@ -13,4 +13,4 @@ pub use report::todays_line;
 pub use shortcuts::{recognise, take_answer};
 pub use store::SettingsBefore;
 pub use tools::{GetWeather, SetWeather};
-pub use whereabouts::{context, knows_whereabouts, town_name};
+pub use whereabouts::{context, known_town, knows_whereabouts};

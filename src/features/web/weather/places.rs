@@ -13,6 +13,7 @@ use crate::{
         tool::{ActionError, ActionResult},
     },
     features::web::clients,
+    when,
 };
 
 /// A place is taken unasked if it has this many times the people of any namesake.
@@ -33,7 +34,9 @@ const SHORT_FORMS: &str = "al alabama|ak alaska|az arizona|ar arkansas|ca califo
     nd north dakota|oh ohio|ok oklahoma|or oregon|pa pennsylvania|ri rhode island|\
     sc south carolina|sd south dakota|tn tennessee|tx texas|ut utah|vt vermont|va virginia|\
     wa washington|wv west virginia|wi wisconsin|wy wyoming|on ontario|bc british columbia|\
-    qc quebec|ab alberta|usa us|uk gb";
+    qc quebec|ab alberta|nsw new south wales|vic victoria|qld queensland|sa south australia|\
+    wa western australia|tas tasmania|nt northern territory|act australian capital territory|\
+    usa us|uk gb";
 
 pub enum Found {
     One(Place),
@@ -49,14 +52,41 @@ pub enum Nearness {
     Likely(Tz),
 }
 
+/// Which of the service's hits may be meant.
+#[derive(Clone, Copy)]
+pub enum Fit {
+    Any,
+    /// Those with the very name, or the postcode.
+    WholeName,
+    /// Those whose clocks now show the same time as this zone's.
+    OnClockOf(Tz),
+}
+
 pub async fn find(services: &Services, text: &str, nearness: Nearness) -> ActionResult<Found> {
+    find_fitting(services, text, nearness, Fit::Any).await
+}
+
+pub async fn find_fitting(
+    services: &Services,
+    text: &str,
+    nearness: Nearness,
+    fit: Fit,
+) -> ActionResult<Found> {
+    let now = services.clock.now();
     let weather = &clients::of(services).await?.weather;
     if let Some(place) = coordinates(text) {
         return Ok(Found::One(place));
     }
-    for (name, regions) in readings(text) {
+    for (name, regions) in readings(without_postcode(text)) {
         let mut places = weather.places(&name).await.map_err(outage)?;
         places.retain(|place| regions.iter().all(|region| is_in(place, region)));
+        places.retain(|place| match fit {
+            Fit::Any => true,
+            Fit::WholeName => key(&place.name) == key(&name) || is_postcode(&name),
+            Fit::OnClockOf(zone) => place
+                .zone()
+                .is_some_and(|its| when::wall_clock(now, its) == when::wall_clock(now, zone)),
+        });
         // The service also matches the start of a name, other languages' names and postcodes.
         if places.iter().any(|place| key(&place.name) == key(&name)) {
             places.retain(|place| key(&place.name) == key(&name));
@@ -92,21 +122,81 @@ fn with_area(Place { name, .. }: &Place, area: &str) -> String {
     if area.is_empty() || area == name { name.clone() } else { format!("{name}, {area}") }
 }
 
-/// The last two decimal numbers, as in a shared location or a map's link. They are rounded to about
-/// a kilometre, which is all that a forecast needs.
+/// The point in a shared location, a map's link or a bare pair of numbers. It is rounded to about a
+/// kilometre, which is all that a forecast needs.
 pub fn coordinates(text: &str) -> Option<Place> {
-    let text = text.replace("%2C", ",");
-    let numbers = text.split(|c: char| !c.is_ascii_digit() && c != '.' && c != '-');
-    let mut decimals =
-        numbers.filter(|it| it.contains('.')).filter_map(|it| it.parse::<f64>().ok());
-    let (longitude, latitude) = (decimals.next_back()?, decimals.next_back()?);
+    let text = text.replace("%2C", ",").replace("%2c", ",");
+    let (latitude, longitude) = match text.split_once("[Shared location:") {
+        Some((_, rest)) => {
+            let mut fields = rest.rsplit_once(']')?.0.rsplit(',');
+            let longitude = decimal(fields.next()?)?;
+            (decimal(fields.next()?)?, longitude)
+        }
+        None => text.split_whitespace().find_map(pair_in_map_link).or_else(|| {
+            let (latitude, longitude) = text.split_once(',')?;
+            decimal(latitude).zip(decimal(longitude))
+        })?,
+    };
     let round = |degrees: f64| (degrees * 100.0).round() / 100.0;
-    (latitude.abs() <= 90.0 && longitude.abs() <= 180.0 && text.contains(',')).then(|| Place {
+    (latitude.abs() <= 90.0 && longitude.abs() <= 180.0).then(|| Place {
         name: SHARED_LOCATION.into(),
         latitude: round(latitude),
         longitude: round(longitude),
         ..Place::default()
     })
+}
+
+fn decimal(text: &str) -> Option<f64> {
+    text.trim().parse().ok().filter(|_| text.contains('.'))
+}
+
+/// The first pair behind a marker. A later number may be the zoom.
+fn pair_in_map_link(link: &str) -> Option<(f64, f64)> {
+    if !link.contains("map") || !link.contains('/') {
+        return None;
+    }
+    ["@", "ll=", "q="].into_iter().flat_map(|marker| link.split(marker).skip(1)).find_map(|rest| {
+        let (latitude, rest) = rest.split_once(',')?;
+        let longitude = rest.split(|c: char| !c.is_ascii_digit() && !".-+".contains(c)).next()?;
+        decimal(latitude).zip(decimal(longitude))
+    })
+}
+
+pub fn has_digit(text: &str) -> bool {
+    text.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Five digits, or a code such as "SW1A 1AA". Other bare numbers are too often something else.
+pub fn is_postcode(text: &str) -> bool {
+    let is_part = |part: &str| {
+        (2..=4).contains(&part.len())
+            && has_digit(part)
+            && part.chars().all(|c| c.is_ascii_alphanumeric())
+    };
+    match text.starts_with(|c: char| c.is_ascii_alphabetic()) {
+        true => text.split(' ').count() <= 2 && text.split(' ').all(is_part),
+        false => text.len() == 5 && text.chars().all(|c| c.is_ascii_digit()),
+    }
+}
+
+/// "Portland, ME" for "Portland, ME 04101". A postcode by itself stays.
+pub fn without_postcode(text: &str) -> &str {
+    let mut name = text;
+    while let Some((start, last)) = name.rsplit_once([' ', ','])
+        && (last.is_empty() || has_digit(last))
+    {
+        name = start;
+    }
+    if name.is_empty() || has_digit(name) { text } else { name }
+}
+
+pub fn is_short_form(region: &str) -> bool {
+    long_forms(region).next().is_some()
+}
+
+/// "WA" is both Washington and Western Australia.
+fn long_forms(region: &str) -> impl Iterator<Item = &'static str> {
+    SHORT_FORMS.split('|').filter_map(move |it| it.strip_prefix(region)?.strip_prefix(' '))
 }
 
 /// The ways to read `text` as a name and the regions that it lies in. With no comma, its last word
@@ -125,9 +215,8 @@ fn readings(text: &str) -> Vec<(String, Vec<String>)> {
 }
 
 fn is_in(place: &Place, region: &str) -> bool {
-    let long = SHORT_FORMS.split('|').find_map(|it| it.strip_prefix(region)?.strip_prefix(' '));
     let areas = [&place.admin1, &place.country, &place.country_code].map(|area| key(area));
-    areas.iter().any(|area| area == region || Some(area.as_str()) == long)
+    areas.iter().any(|area| area == region || long_forms(region).any(|long| long == area.as_str()))
 }
 
 /// In lower case, without accents or punctuation.

@@ -1,6 +1,7 @@
 //! Asks which place is meant. The question is journalled with its run, so that code can take the
 //! next text as the answer.
 
+use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::places;
@@ -12,9 +13,12 @@ use crate::{
         run::{JournalPath, Progress, Work},
         tool::{ActionResult, Outcome},
     },
+    features::web::last_reply,
 };
 
 const PATH: JournalPath = JournalPath::named("weather-question");
+/// After this, a text is more likely about something else.
+const OPEN_FOR: TimeDelta = TimeDelta::minutes(30);
 const WHICH_TOWN: &str = "Which town are you in? Text its name or share your location, and I'll \
                           remember it for the weather.";
 const ASKED: &str =
@@ -28,10 +32,12 @@ pub struct Question {
     pub name: Option<String>,
     /// The time for which they want a forecast, if they want one.
     pub when: Option<String>,
+    asked_at: DateTime<Utc>,
 }
 
 pub async fn which_town(work: &Work, when: &str) -> ActionResult<Outcome> {
-    let question = Question { is_for_town: true, name: None, when: Some(when.into()) };
+    let asked_at = work.services.clock.now();
+    let question = Question { is_for_town: true, name: None, when: Some(when.into()), asked_at };
     ask(work, &question, WHICH_TOWN.into()).await
 }
 
@@ -43,7 +49,8 @@ pub async fn which_of(
 ) -> ActionResult<Outcome> {
     let name = choices.first().map(|place| place.name.clone());
     let labels: Vec<_> = choices.iter().map(|place| places::label_among(place, choices)).collect();
-    let question = Question { is_for_town, name, when: when.map(Into::into) };
+    let asked_at = work.services.clock.now();
+    let question = Question { is_for_town, name, when: when.map(Into::into), asked_at };
     ask(work, &question, format!("Which do you mean: {}?", labels.join(" or "))).await
 }
 
@@ -55,17 +62,8 @@ async fn ask(work: &Work, question: &Question, words: String) -> ActionResult<Ou
     Ok(Outcome::read(ASKED, Trust::Trusted).showing(PartKind::Question, Text::trusted(words)))
 }
 
-/// The question that the thread's last reply asked, if it was one of these.
+/// The question that the thread's last reply asked, if it was one of these and is still open.
 pub async fn waiting(work: &Work) -> sqlx::Result<Option<Question>> {
-    let stored = sqlx::query_scalar!(
-        r#"select value::text as "value!" from journal
-           where path = $2 and run_id = (
-               select run_id from messages
-               where thread_id = $1 and kind not in ('text', 'acknowledgement')
-               order by id desc limit 1)"#,
-        work.run.thread.0,
-        PATH.to_string(),
-    );
-    let stored = stored.fetch_optional(&mut *work.services.conn().await?).await?;
-    Ok(stored.and_then(|value| serde_json::from_str(&value).ok()))
+    let question: Option<Question> = last_reply::entry(work, &PATH).await?;
+    Ok(question.filter(|it| work.run.said_at - it.asked_at <= OPEN_FOR))
 }

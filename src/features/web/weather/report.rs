@@ -32,8 +32,15 @@ pub struct Request<'a> {
 pub async fn write(work: &Work, request: Request<'_>, own_zone: Tz) -> ActionResult<String> {
     let Request { place, zone, fahrenheit, .. } = request;
     let is_now = ["now", "right now"].contains(&request.when.to_lowercase().as_str());
-    let span = when::range(if is_now { TODAY } else { request.when }, request.said_at, zone)?;
+    let mut span = when::range(if is_now { TODAY } else { request.when }, request.said_at, zone)?;
     let now = work.services.clock.now();
+    // With no day named, "at 7" is the next 7 o'clock.
+    if span.end <= request.said_at
+        && !when::names_day(request.when, zone)
+        && let Ok(next) = when::moment(request.when, request.said_at, zone)
+    {
+        span = next.at..next.at + TimeDelta::hours(1);
+    }
     let date = |at| when::wall_clock(at, zone).date();
     let days_ahead = |at| (date(at) - date(now)).num_days();
     if span.end <= now {
@@ -54,7 +61,7 @@ pub async fn write(work: &Work, request: Request<'_>, own_zone: Tz) -> ActionRes
     }
     let mut heading = places::label(place);
     if when::wall_clock(now, zone) != when::wall_clock(now, own_zone) {
-        heading += " (local time)";
+        heading += &format!(" ({} time, not yours)", place.name);
     }
     heading.extend(wording.now().filter(|_| span.contains(&now)).map(|now| format!(". {now}")));
     Ok(format!("{heading}\n{}\nWeather by {CREDIT}", lines.join("\n")))

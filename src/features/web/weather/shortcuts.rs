@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use serde_json::json;
 
 use super::{
-    places::{self, Found, Nearness},
+    places::{self, Fit, Found, Nearness},
     question,
     tools::{GetWeather, SetWeather},
 };
@@ -20,8 +20,15 @@ use crate::{
 
 const MOST_WORDS_IN_PLACE: usize = 5;
 /// Everyday answers. Somewhere there is a village of each name.
-const NOT_PLACES: &str = "no nope yes ok okay hi hey hello why what thanks stop cancel skip later \
-                          never none home here there work school";
+const NOT_PLACES: &str = "no nope nah yes yeah yep ok okay k hi hey hello why what thanks thank \
+    thx ty stop cancel skip later never nevermind mind none nothing home here there work school \
+    cool nice great good fine sure perfect awesome wow lol haha hmm oh oops sorry wait maybe done \
+    bye morning night help please right alright true love sweet cheers";
+/// Words of a sentence, which the name of a town hardly ever holds.
+const SENTENCE_WORDS: &str = "i im ill ive me my mine you your we our he she his her it its they \
+    this that is are was am be not dont cant did does have has can what whats who how why when to \
+    for with at about and call text tell remind remember add send buy get set show spent pay pin \
+    code password thanks please today tomorrow tonight";
 
 #[derive(Debug)]
 struct WeatherShortcut {
@@ -75,16 +82,16 @@ pub fn recognise(words: Words, sent: Sent) -> Option<Box<dyn Shortcut>> {
 pub async fn take_answer(work: &Work) -> anyhow::Result<Option<ShortcutAction>> {
     let request = work.run.request.trim();
     let text = without_lead(request).trim_end_matches(['.', '!']);
-    let is_short = text.split_whitespace().count() <= MOST_WORDS_IN_PLACE && !text.contains('?');
     let is_location = places::coordinates(text).is_some() && request.lines().count() == 1;
-    if work.run.untrusted || !(is_short || is_location) {
+    if work.run.untrusted || !(is_location || looks_like_place(text)) {
         return Ok(None);
     }
     let Some(question) = question::waiting(work).await? else { return Ok(None) };
     // "Illinois" answers "Which Springfield?".
-    let narrowed = question.name.map(|name| format!("{name}, {text}"));
+    let name = question.name.filter(|_| !places::has_digit(text));
+    let narrowed = name.map(|name| format!("{name}, {text}"));
     for place in narrowed.into_iter().chain([text.to_owned()]) {
-        if may_be_place(work, &place).await? {
+        if is_place(work, &place).await? {
             return Ok(Some(match question.is_for_town {
                 true => {
                     ShortcutAction::Call(&SetWeather, json!({"town": place, "when": question.when}))
@@ -106,6 +113,38 @@ fn without_lead(text: &str) -> &str {
         start.eq_ignore_ascii_case(lead).then_some(rest)
     };
     leads.into_iter().find_map(after).unwrap_or(text)
+}
+
+/// Whether a text that may be about anything is fit to be sent to the weather service.
+fn looks_like_place(text: &str) -> bool {
+    let is_plain = |c: char| !c.is_ascii() || c.is_alphanumeric() || " ,.'-".contains(c);
+    let name = places::without_postcode(text);
+    let all = words(name);
+    if words(text).len() > MOST_WORDS_IN_PLACE
+        || !text.chars().all(is_plain)
+        || all.iter().all(|word| is_among(NOT_PLACES, word))
+    {
+        return false;
+    }
+    if places::has_digit(name) {
+        return places::is_postcode(name);
+    }
+    // The last word may be a region, as in "Portland ME".
+    let has_region = all.last().is_some_and(|word| places::is_short_form(word));
+    let is_sentence = all[..all.len() - usize::from(has_region)]
+        .iter()
+        .any(|word| is_among(SENTENCE_WORDS, word));
+    !is_sentence && (name == text || has_region || name.contains(','))
+}
+
+/// During an outage a model reads the text, if there is one, since it may be no answer at all.
+async fn is_place(work: &Work, text: &str) -> anyhow::Result<bool> {
+    let nearness = Nearness::Likely(work.person.zone);
+    match places::find_fitting(&work.services, text, nearness, Fit::WholeName).await {
+        Ok(found) => Ok(!matches!(found, Found::None)),
+        Err(ActionError::Failed(error)) => Err(error),
+        Err(_) => Ok(work.services.models.is_none()),
+    }
 }
 
 /// True during an outage too, so that the tool tells the person of it.

@@ -1,7 +1,7 @@
 //! Where a person is when they name no place: on their trip, or else in their town.
 
 use super::{
-    places::{self, Found, Nearness, SHARED_LOCATION},
+    places::{self, Fit, Found, Nearness, SHARED_LOCATION},
     store,
 };
 use crate::{
@@ -19,8 +19,9 @@ pub async fn place(work: &Work, person: &Person) -> ActionResult<Option<Place>> 
     }
     let named = trip_places::current(&mut *services.conn().await?, person).await?;
     let city = person.zone.name().rsplit_once('/').map(|(_, city)| city.replace('_', " "));
+    let (nearness, fit) = (Nearness::Within(person.zone), Fit::OnClockOf(person.zone));
     for name in named.into_iter().chain(city) {
-        match places::find(services, &name, Nearness::Within(person.zone)).await? {
+        match places::find_fitting(services, &name, nearness, fit).await? {
             Found::One(place) => return Ok(Some(place)),
             Found::Several(mut places) => return Ok(Some(places.remove(0))),
             Found::None => {}
@@ -34,20 +35,22 @@ pub async fn knows_whereabouts(work: &Work) -> sqlx::Result<bool> {
     Ok(work.person.trip.is_some() || settings.town.is_some())
 }
 
-/// The name of the town that they are in, as far as it is known without a look-up.
-pub async fn town_name(work: &Work) -> sqlx::Result<Option<String>> {
+/// The town that they are in, as far as it is known without a look-up. On a trip, only its name is.
+pub async fn known_town(work: &Work) -> sqlx::Result<Option<Place>> {
     let conn = &mut *work.services.conn().await?;
     if work.person.trip.is_some() {
-        return trip_places::current(conn, &work.person).await;
+        let name = trip_places::current(conn, &work.person).await?;
+        return Ok(name.map(|name| Place { name, ..Place::default() }));
     }
     let town = store::get(conn, work.run.person).await?.town;
-    Ok(town.filter(|town| town.name != SHARED_LOCATION).map(|town| places::label(&town)))
+    Ok(town.filter(|town| town.name != SHARED_LOCATION))
 }
 
 /// What a step on the web is told of the person.
 pub async fn context(work: &Work) -> sqlx::Result<String> {
     let settings = store::get(&mut *work.services.conn().await?, work.run.person).await?;
     let units = if settings.uses_fahrenheit(&work.person) { "Fahrenheit" } else { "Celsius" };
-    let town = town_name(work).await?.map(|town| format!("They are in {town}. "));
+    let town =
+        known_town(work).await?.map(|town| format!("They are in {}. ", places::label(&town)));
     Ok(format!("{}They use {units}.\n", town.unwrap_or_default()))
 }

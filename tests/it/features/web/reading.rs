@@ -38,6 +38,8 @@ async fn a_link_from_an_earlier_text_opens_and_one_that_nobody_typed_asks() {
     let question = world.ann().ask("tldr?").await;
     assert_has(&question, "Needs your approval: Open http[:]//127[.]0[.]0[.]1");
     assert_eq!(world.web.visits("/"), ["/sent"]);
+    assert!(last_turn(&world).mentions(&format!("The link that they last sent: {sent}")));
+    assert!(!last_turn(&world).mentions("look at this"));
 
     let reply = world.ann().ask(&format!("OK {}", approval_code(&question))).await;
     assert_eq!(reply, format!("The page begins:\nSecond page\nSource: {other}"));
@@ -131,4 +133,41 @@ async fn with_the_web_turned_off_no_model_hears_of_it_and_nothing_is_fetched() {
     world.ann().ask("hi").await;
     assert!(!world.model.requests()[0].mentions(WEB));
     assert_eq!(world.web.visits("/"), [""; 0]);
+}
+
+#[tokio::test]
+async fn reading_on_is_one_open_and_an_approval_keeps_its_offset() {
+    let world = world().await;
+    let (sent, other) = (world.web.page("/sent", "0123456789"), world.web.page("/b", "One two"));
+    let from = |url: &str, at: usize| ("read_web_page", json!({"url": url, "offset": at}));
+    let calls = (0..7).map(|at| from(&sent, at)).chain([from(&other, 4)]);
+    takes_turns(&world, vec![Say::calls(calls)], "");
+    let question = world.ann().ask(&sent).await;
+    assert_eq!(world.web.visits("/sent").len(), 7);
+    let reply = world.ann().ask(&format!("OK {}", approval_code(&question))).await;
+    assert_eq!(reply, format!("The page goes on:\ntwo\nSource: {other}"));
+}
+
+#[tokio::test]
+async fn neither_a_teaser_nor_a_login_in_a_menu_hides_the_page() {
+    let world = world().await;
+    let teaser = format!("<article>{}</article>", "Story time is back. ".repeat(12));
+    for extra in [
+        teaser.as_str(),
+        "<nav><input type=password></nav>",
+        "<dialog><input type=password></dialog>",
+    ] {
+        let url = world.web.page("/library", &format!("<div>Open 9 to 5</div>{extra}"));
+        takes_turns(&world, vec![open(&url)], "Until 5.");
+        world.ann().ask(&url).await;
+        assert_has(&last_result(&world), "Open 9 to 5");
+    }
+}
+
+#[tokio::test]
+async fn an_address_with_another_in_its_path_is_an_address() {
+    let world = world().await;
+    // Nobody typed it, so it only asks and nothing is fetched.
+    takes_turns(&world, vec![open("archive.invalid/web/2020/https://x.invalid")], "");
+    assert_has(&world.ann().ask("the old page?").await, "Needs your approval: Open https");
 }

@@ -55,6 +55,8 @@ async fn every_provider_answers_in_three_calls_at_its_own_price_and_its_outage_i
             world.ann().ask("and the pool?").await,
             "I couldn't search the web: the search provider is not working just now."
         );
+        // A hosted search that fails is free, but its tokens are not.
+        let cost = cost + if matches!(provider, "anthropic" | "openai") { 900 } else { 0 };
         assert_eq!(world.column(COSTS).await, [format!("{name} 2 1 {cost}")]);
     }
 }
@@ -104,4 +106,51 @@ async fn the_answer_to_the_web_agents_question_becomes_a_whole_task() {
     });
     world.ann().ask("the main one").await;
     assert!(last_turn(&world).text().ends_with("Hours of the main library"));
+}
+
+#[tokio::test]
+async fn a_paused_search_is_continued_twice_at_most() {
+    let world = searching_with("anthropic", &[]).await;
+    world.model.search().pauses = 1;
+    takes_turns(&world, vec![search("library hours")], "At 8 PM.");
+    world.ann().ask("library?").await;
+    assert_has(&last_result(&world), "Open until 8 PM");
+    assert_eq!(world.model.search().requests[1]["messages"][1]["role"], "assistant");
+    assert_eq!(world.column(COSTS).await, ["claude-haiku-5-5 1 0 11800"]);
+
+    world.model.search().pauses = 9;
+    takes_turns(&world, vec![search("pool hours")], "");
+    assert_has(&world.ann().ask("and the pool?").await, "not working just now");
+    assert_eq!(world.model.search().pauses, 6);
+}
+
+#[tokio::test]
+async fn a_summary_without_hits_is_kept_unless_it_was_cut_short() {
+    let world = searching_with("openai", &[]).await;
+    world.model.search().hits.clear();
+    takes_turns(&world, vec![search("library hours")], "At 8 PM.");
+    world.ann().ask("library?").await;
+    assert_has(&last_result(&world), "Open until 8 PM");
+
+    world.model.search().is_cut_short = true;
+    takes_turns(&world, vec![search("pool hours")], "");
+    assert_has(&world.ann().ask("and the pool?").await, "not working just now");
+}
+
+#[tokio::test]
+async fn a_search_is_placed_by_the_plain_town_and_its_country() {
+    for provider in ["anthropic", "brave"] {
+        let world = searching_with(provider, &[]).await;
+        world.ann().ask("weather").await;
+        world.ann().ask("Boston").await;
+        takes_turns(&world, vec![search("library hours")], "At 8 PM.");
+        world.ann().ask("library?").await;
+        if provider == "brave" {
+            assert_has(&world.web.visits("/res")[0], "country=US");
+        } else {
+            let place = world.model.search().requests[0]["tools"][0]["user_location"].clone();
+            assert_eq!(place["city"], "Boston");
+            assert_eq!(place["country"], "US");
+        }
+    }
 }

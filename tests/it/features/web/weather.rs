@@ -90,7 +90,7 @@ async fn a_named_place_comes_first_then_the_trip_and_then_the_town() {
     assert!(away.starts_with("Manchester, United Kingdom\n"), "{away}");
     assert_has(&away, "41 to 59F, 90% chance of rain, wet 7:00 PM to 11:00 PM");
     let named = ann.ask("weather in Portland Oregon tomorrow").await;
-    assert!(named.starts_with("Portland, Oregon (local time)\n"), "{named}");
+    assert!(named.starts_with("Portland, Oregon (Portland time, not yours)\n"), "{named}");
     assert_has(&named, "wet 11:00 AM to 3:00 PM");
     ann.ask("I'm home").await;
     assert!(ann.ask("weather").await.starts_with("Boston, Massachusetts. Now"));
@@ -105,7 +105,11 @@ async fn an_ambiguous_place_is_asked_about_and_other_troubles_are_told() {
         ann.ask("weather in Springfield tomorrow").await,
         "Which do you mean: Springfield, Missouri or Springfield, Massachusetts or Springfield, Illinois?"
     );
-    assert!(ann.ask("Illinois").await.starts_with("Springfield, Illinois (local time)\nTue 9 Mar"));
+    assert!(
+        ann.ask("Illinois")
+            .await
+            .starts_with("Springfield, Illinois (Springfield time, not yours)\nTue 9 Mar")
+    );
     assert_eq!(world.count("select count(*) from weather_settings").await, 0);
     for (text, told) in [
         ("weather in Xyzzy", "I couldn't find a place called Xyzzy."),
@@ -140,6 +144,9 @@ async fn hours_gaps_and_a_clock_change_are_worded_truly() {
         let reply = world.ann().ask(&format!("weather {when}")).await;
         assert_eq!(reply, format!("Boston, Massachusetts\n{line}\nWeather by Open-Meteo.com"));
     }
+    assert_has(&world.ann().ask("weather at 7").await, "Mon 8 Mar, 7:00 PM to 8:00 PM");
+    assert_has(&world.ann().ask("weather at 8am").await, "Tue 9 Mar, 8:00 AM to 9:00 AM");
+    assert_has(&world.ann().ask("weather today at 8am").await, "That time has passed");
     assert_eq!(world.ann().ask("weather this weekend").await.lines().count(), 4);
 
     world.model.script(one_call(WEB, "set_weather_settings", json!({"units": "celsius"})));
@@ -195,4 +202,52 @@ async fn a_morning_task_texts_only_if_it_will_rain_or_it_could_not_look() {
     assert_eq!(next_morning().await, "");
     world.web.state().is_down = true;
     assert_has(&next_morning().await, "couldn't get the weather");
+}
+
+#[tokio::test]
+async fn only_a_whole_name_that_comes_in_time_answers_the_question() {
+    let world = World::start().await;
+    let ann = world.ann();
+    for text in ["spent 12.50, then 3.20 on coffee", "cool", "nice", "my PIN is 4821", "4821"] {
+        ann.ask("weather").await;
+        ann.ask(text).await;
+        assert!(world.web.visits("/v1").is_empty(), "{text}");
+    }
+    ann.ask("weather").await;
+    assert_eq!(ann.ask("Bost").await, "Hello.");
+    ann.ask("weather").await;
+    world.advance(TimeDelta::hours(1)).await;
+    assert_eq!(ann.ask("Boston").await, "Hello.");
+    assert_eq!(world.count("select count(*) from weather_settings").await, 0);
+}
+
+#[tokio::test]
+async fn a_town_may_come_with_a_postcode_or_as_a_maps_link() {
+    for (text, asked) in [
+        ("Portland, ME 04101", "latitude=43.66&"),
+        ("Sydney, NSW", "latitude=-33.87&"),
+        ("https://google.com/maps/@40.71,-74.01,15.5z", "latitude=40.71&longitude=-74.01&"),
+        ("https://maps.apple.com/?ll=40.71,-74.01&spn=0.1,0.2", "latitude=40.71&longitude=-74.01&"),
+    ] {
+        let world = World::start().await;
+        world.ann().ask("weather tomorrow").await;
+        assert_has(&world.ann().ask(text).await, "Set your town");
+        assert_has(&world.web.visits("/v1/forecast")[0], asked);
+    }
+}
+
+#[test]
+fn a_zones_name_is_no_town() {
+    use textaide::when::is_zone_word;
+    assert!(["PT", "CET", "Pacific time", "Europe/Paris"].into_iter().all(is_zone_word));
+    assert!(!["Boston", "Singapore", "Paris"].into_iter().any(is_zone_word));
+}
+
+#[tokio::test]
+async fn a_trips_town_is_not_looked_for_on_another_clock() {
+    let world = in_boston().await;
+    let trip = json!({"timezone": "Europe/London", "until": "Friday", "town": "Port"});
+    world.model.script(one_call("config-agent", "set_user_timezone", trip));
+    world.ann().ask("off to the coast for a bit").await;
+    assert_has(&world.ann().ask("weather").await, "London, United Kingdom");
 }

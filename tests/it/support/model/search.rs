@@ -17,6 +17,10 @@ pub struct HostedSearch {
     pub summary: String,
     /// Whether the search fails inside a 200, after which the model answers from memory.
     pub is_down: bool,
+    /// How many of Anthropic's next answers pause the turn before the search has run.
+    pub pauses: usize,
+    /// Whether OpenAI's answer runs out of tokens.
+    pub is_cut_short: bool,
     /// The body of each request.
     pub requests: Vec<Value>,
 }
@@ -58,6 +62,14 @@ pub(super) fn check(seen: &Seen, headers: &HeaderMap) -> Verdict {
 impl HostedSearch {
     pub(super) fn answer(&mut self, seen: &Seen) -> Value {
         self.requests.push(seen.body.clone());
+        if seen.wire == Wire::Anthropic && self.pauses > 0 {
+            self.pauses -= 1;
+            return json!({
+                "type": "message", "role": "assistant", "stop_reason": "pause_turn",
+                "content": [{"type": "server_tool_use", "id": "srvtoolu_1", "name": "web_search", "input": {}}],
+                "usage": {"input_tokens": 8000, "output_tokens": 200},
+            });
+        }
         let hits = || self.hits.iter().filter(|_| !self.is_down);
         let text = if self.is_down { "From memory, I would say noon." } else { &self.summary };
         if seen.wire == Wire::Responses {
@@ -67,7 +79,7 @@ impl HostedSearch {
             let part = json!({"type": "output_text", "text": text, "annotations": cited.collect::<Value>()});
             let status = if self.is_down { "failed" } else { "completed" };
             return json!({
-                "status": "completed", "error": null,
+                "status": if self.is_cut_short { "incomplete" } else { "completed" }, "error": null,
                 "output": [
                     {"type": "web_search_call", "id": "ws_1", "status": status, "action": {"type": "search"}},
                     {"type": "message", "role": "assistant", "content": [part]},

@@ -9,7 +9,7 @@ use super::Fields;
 use crate::support::at;
 
 /// A name, its region, country, zone, population and latitude.
-const PLACES: [(&str, &str, &str, &str, u64, f64); 11] = [
+const PLACES: [(&str, &str, &str, &str, u64, f64); 12] = [
     ("Boston", "Massachusetts", "US", "America/New_York", 660_000, 42.36),
     ("Boston", "England", "GB", "Europe/London", 41_000, 52.98),
     ("Portland", "Oregon", "US", "America/Los_Angeles", 650_000, 45.52),
@@ -20,6 +20,7 @@ const PLACES: [(&str, &str, &str, &str, u64, f64); 11] = [
     ("London", "England", "GB", "Europe/London", 8_900_000, 51.51),
     ("Londonderry", "Northern Ireland", "GB", "Europe/London", 83_000, 55.0),
     ("Manchester", "England", "GB", "Europe/London", 550_000, 53.48),
+    ("Sydney", "New South Wales", "AU", "Australia/Sydney", 5_200_000, -33.87),
     ("No", "Central Jutland", "DK", "Europe/Copenhagen", 0, 56.13),
 ];
 
