@@ -62,8 +62,10 @@ from texts where n <= 80000;
 
 insert into facts (person_id, text, untrusted, created_at)
 select person, words, false, at from texts where n <= 50000;
-insert into list_items (person_id, list, text, untrusted, created_at)
-select person, 'groceries', words, false, at from texts where n <= 50000;
+insert into lists (id, person_id) overriding system value select distinct person, person from texts;
+insert into list_members select id, person_id, 'groceries', false from lists;
+insert into list_items (list_id, person_id, changed_by, text, untrusted, created_at)
+select person, person, person, words, false, at from texts where n <= 50000;
 insert into audit (person_id, action, summary, via, client, created_at)
 select person, 'message.send', words, 'token', '127.0.0.1', at from texts where n <= 50000;
 

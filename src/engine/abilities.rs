@@ -26,6 +26,8 @@ pub type Chore = fn(&Services) -> BoxFuture<'_, sqlx::Result<()>>;
 pub type OnStart = fn(&mut Services) -> BoxFuture<'_, anyhow::Result<()>>;
 /// Runs when a person is shut out (true) or let back in (false).
 pub type OnHold = fn(&mut Locked, PersonId, bool) -> BoxFuture<'_, sqlx::Result<()>>;
+/// Runs just before a person is erased, to hand on what they share with others.
+pub type BeforeErasure = fn(&mut Locked, PersonId) -> BoxFuture<'_, sqlx::Result<()>>;
 /// Adds to what models are told, given the request.
 pub type AddContext =
     for<'a> fn(&'a Work, &'a str, &'a mut Additions) -> BoxFuture<'a, sqlx::Result<()>>;
@@ -50,6 +52,7 @@ pub struct Abilities {
     pub chores: Vec<(&'static str, Chore)>,
     pub on_start: Vec<OnStart>,
     pub on_hold: Vec<OnHold>,
+    pub before_erasure: Vec<BeforeErasure>,
     pub dialogue: Option<Dialogue>,
     pub long_answers: Option<Shorten>,
 }
@@ -98,6 +101,7 @@ impl Abilities {
         self.chores.extend(more.chores);
         self.on_start.extend(more.on_start);
         self.on_hold.extend(more.on_hold);
+        self.before_erasure.extend(more.before_erasure);
         self.dialogue = self.dialogue.or(more.dialogue);
         self.long_answers = self.long_answers.or(more.long_answers);
     }

@@ -25,6 +25,7 @@ pub fn built_in() -> Abilities {
             Table::of_itself("people").only_talk(),
             Table::of_person("addresses").only_talk(),
             Table::of_person("contacts"),
+            Table::of_person("relays").only_talk(),
             Table::of_person("link_codes").withholding(&["code"]).only_talk(),
             Table::of_person("threads").only_talk(),
             Table::of_person("messages").only_talk(),

@@ -38,6 +38,11 @@ pub enum Job {
         person: PersonId,
         run: RunId,
     },
+    /// Posts a text that another person has caused.
+    Relay {
+        person: PersonId,
+        relay: i64,
+    },
     /// Answers a shortcut that is still waiting behind a slow run.
     Overtake {
         person: PersonId,
@@ -56,6 +61,7 @@ impl Job {
         | Self::Deliver { person, .. }
         | Self::Summarise { person, .. }
         | Self::Erase { person, .. }
+        | Self::Relay { person, .. }
         | Self::Overtake { person, .. }) = self;
         person
     }
@@ -67,7 +73,7 @@ impl Job {
             // A run tries to end itself sooner, with what it got done.
             Self::Run { .. } | Self::Erase { .. } => 8,
             // About a quarter of an hour.
-            Self::Deliver { .. } => 36,
+            Self::Deliver { .. } | Self::Relay { .. } => 36,
         }
     }
 }

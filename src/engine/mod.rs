@@ -14,6 +14,7 @@ pub(crate) mod library;
 pub(crate) mod outbox;
 pub mod people;
 pub(crate) mod plan;
+pub(crate) mod relay;
 pub(crate) mod reply;
 pub(crate) mod retention;
 pub mod run;

@@ -10,7 +10,7 @@ use super::{
     inbox,
     jobs::Job,
     outbox::{self, delivery},
-    people, plan, run,
+    people, plan, relay, run,
     services::Services,
 };
 use crate::db::queue::Lease;
@@ -34,6 +34,7 @@ async fn work_on(services: Arc<Services>, job: Value, lease: Lease) -> anyhow::R
         Job::Run { run, .. } => Box::pin(inbox::resume(shared, run, lease)),
         Job::Overtake { run, .. } => Box::pin(inbox::overtake(shared, run, lease)),
         Job::Deliver { part, .. } => Box::pin(outbox::deliver(&services, part, lease)),
+        Job::Relay { person, relay } => Box::pin(relay::deliver(&services, person, relay, lease)),
         Job::Erase { person, run } => {
             Box::pin(people::erase_after_farewell(&services, person, run, lease))
         }

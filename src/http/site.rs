@@ -1,9 +1,20 @@
 //! All that features add to the web server.
 
 use axum::Router;
+use futures::future::BoxFuture;
 
 use super::{Shared, admin::Endpoint, page::LivePage};
-use crate::engine::Services;
+use crate::{
+    base::{Address, Text},
+    engine::{Services, tool::Scope},
+};
+
+/// Opens the thread's link to a live page, to be sent to an address. Returns its title and link.
+pub type LinkTo = for<'a> fn(
+    &'a mut Scope<'_>,
+    &'static dyn LivePage,
+    &'a Address,
+) -> BoxFuture<'a, sqlx::Result<Text>>;
 
 #[derive(Default)]
 pub struct Site {
@@ -11,6 +22,7 @@ pub struct Site {
     /// Resources of the admin API.
     pub admin: Vec<fn() -> Vec<Endpoint>>,
     pub live_pages: Vec<&'static dyn LivePage>,
+    pub link_to: Option<LinkTo>,
 }
 
 impl Site {
@@ -18,6 +30,7 @@ impl Site {
         self.routes.extend(more.routes);
         self.admin.extend(more.admin);
         self.live_pages.extend(more.live_pages);
+        self.link_to = self.link_to.or(more.link_to);
     }
 
     pub fn endpoints(&self) -> impl Iterator<Item = Endpoint> {

@@ -21,6 +21,11 @@ impl Schedule {
         Self { rule, zone }
     }
 
+    /// The same rule, on the person's own clock.
+    pub(crate) fn without_zone(&self) -> Self {
+        Self::new(self.rule.clone(), None)
+    }
+
     /// Happens once, at `at` without its fraction of a second.
     pub fn once(at: DateTime<Utc>) -> Self {
         Self::new(Rule::Once { at: at.trunc_subsecs(0) }, None)

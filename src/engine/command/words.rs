@@ -59,6 +59,12 @@ impl<'a> Words<'a> {
         span.and_then(|span| self.whole.get(span)).unwrap_or_default()
     }
 
+    /// From the first of the words to the end of the text, with any closing "please" or "thanks".
+    pub fn typed_to_end(self) -> &'a str {
+        let rest = self.words.first().and_then(|first| self.whole.get(first.span.start..));
+        rest.unwrap_or_default().trim_end()
+    }
+
     pub fn ends_clause(self) -> bool {
         self.typed().ends_with([',', ';'])
     }

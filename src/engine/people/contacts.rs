@@ -1,19 +1,23 @@
-//! The people whom a person has agreed to exchange reminders with.
+//! The people whom a person has agreed to exchange reminders, messages and lists with.
 
 use crate::{
     base::{Address, PersonId},
     db::Conn,
 };
 
+#[derive(Clone)]
 pub struct Contact {
     pub name: String,
+    /// A second word for them, such as "partner".
+    pub relation: Option<String>,
     pub address: Address,
 }
 
 pub async fn of(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Contact>> {
     sqlx::query_as!(
         Contact,
-        r#"select name, address as "address: _" from contacts where person_id = $1 order by name"#,
+        r#"select name, relation, address as "address: _" from contacts
+           where person_id = $1 order by name"#,
         person.0
     )
     .fetch_all(conn)
@@ -25,15 +29,17 @@ pub async fn set(
     conn: &mut Conn,
     person: PersonId,
     name: &str,
+    relation: Option<&str>,
     address: Option<&Address>,
 ) -> sqlx::Result<()> {
     let query = match address {
         Some(address) => sqlx::query!(
-            "insert into contacts (person_id, name, address) values ($1, $2, $3)
-             on conflict (person_id, name) do update set address = $3",
+            "insert into contacts (person_id, name, address, relation) values ($1, $2, $3, $4)
+             on conflict (person_id, name) do update set address = $3, relation = $4",
             person.0,
             name,
             address.to_string(),
+            relation,
         ),
         None => {
             sqlx::query!("delete from contacts where person_id = $1 and name = $2", person.0, name)
@@ -54,4 +60,14 @@ pub async fn agree(conn: &mut Conn, one: PersonId, other: PersonId) -> sqlx::Res
     )
     .fetch_one(conn)
     .await
+}
+
+/// What `person` calls `other`.
+pub async fn name_of(conn: &mut Conn, person: PersonId, other: PersonId) -> sqlx::Result<String> {
+    let name = sqlx::query_scalar!(
+        "select name from contact_names where person_id = $1 and other_id = $2",
+        person.0,
+        other.0
+    );
+    Ok(name.fetch_optional(conn).await?.flatten().unwrap_or_else(|| "Someone".into()))
 }

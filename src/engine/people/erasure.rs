@@ -63,6 +63,9 @@ pub async fn is_still_answering(conn: &mut Conn, run: RunId) -> sqlx::Result<boo
 /// Erases the person, and with them any work in hand.
 pub async fn erase(conn: &mut Locked, services: &Services, person: PersonId) -> sqlx::Result<()> {
     tracing::info!(%person, "erasing a person");
+    for hand_on in &services.abilities().before_erasure {
+        hand_on(conn, person).await?;
+    }
     let today = services.clock.now().date_naive();
     budget::close_account(conn, &services.config.budgets, person, today).await?;
     delete(conn, person).await

@@ -43,7 +43,8 @@ pub struct Table {
 }
 
 impl Table {
-    const fn new(name: &'static str, owner: &'static str) -> Self {
+    /// `owner` is the SQL condition for the rows of the person `$1`.
+    pub const fn new(name: &'static str, owner: &'static str) -> Self {
         Self { name, owner, withheld: &[], is_only_talk: false }
     }
 

@@ -40,6 +40,9 @@ pub async fn give_up(services: &Services, job: Job, lease: Lease) -> anyhow::Res
         Job::Deliver { part, .. } => {
             delivery::mark_error(&mut tx, part, PartState::Failed, None, NOT_SENT).await?;
         }
+        Job::Relay { relay, .. } => {
+            sqlx::query!("delete from relays where id = $1", relay).execute(&mut *tx).await?;
+        }
         Job::Summarise { .. } | Job::Overtake { .. } => {}
     }
     lease.finish(&mut tx).await?;

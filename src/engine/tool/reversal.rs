@@ -56,6 +56,8 @@ pub enum Undone {
     Adding(Text),
     /// That it is undone, and that this is true now.
     Now(Text),
+    /// That nothing was undone, and why.
+    Overtaken(Text),
     TooLate,
 }
 

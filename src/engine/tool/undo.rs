@@ -85,6 +85,7 @@ fn told(change: &Change, undone: Undone) -> Text {
         }
         Undone::AsBefore | Undone::Now(_) => receipt("Undone"),
         Undone::Adding(more) => Text::join([receipt("Undone"), more], "\n"),
+        Undone::Overtaken(why) => Text::join([Text::trusted("Nothing was undone."), why], " "),
         Undone::TooLate => receipt("This cannot be undone"),
     }
 }

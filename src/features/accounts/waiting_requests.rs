@@ -77,6 +77,16 @@ pub async fn left_to_do(conn: &mut Conn, run: &Run) -> sqlx::Result<Option<Strin
     Ok(tasks.map(|(_, task)| task).reduce(|all, task| format!("{all}\n{task}")))
 }
 
+/// What the thread's waiting requests need an account for.
+pub async fn purposes(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Vec<Purpose>> {
+    sqlx::query_scalar!(
+        r#"select purpose as "purpose: Purpose" from waiting_requests where thread_id = $1"#,
+        thread.0
+    )
+    .fetch_all(conn)
+    .await
+}
+
 pub async fn drop_in(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<()> {
     let query = sqlx::query!("delete from waiting_requests where thread_id = $1", thread.0);
     query.execute(conn).await.map(drop)

@@ -1,16 +1,18 @@
 //! The week ahead: calendar events and reminders, day by day. A calendar that cannot be read is
 //! never shown as a free day.
 
-use std::iter::successors;
+use std::{iter::successors, time::Duration};
 
 use askama::Template;
 use async_trait::async_trait;
 use chrono::{DateTime, Days, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
+use futures::future::join_all;
+use tokio::time::timeout;
 
 use crate::{
     connectors::{
-        accounts,
+        AccountError, accounts,
         calendar::{Agenda, Event, Span, Window},
     },
     features::reminders::{self, Reminder, ReminderState},
@@ -18,6 +20,9 @@ use crate::{
     when,
 };
 
+/// How long a calendar may keep the page from appearing, and how long once the page is on screen.
+const FIRST_PATIENCE: Duration = Duration::from_millis(1500);
+const LATER_PATIENCE: Duration = Duration::from_secs(10);
 const DAYS: u64 = 7;
 /// A reminder that is due more often than this in a day is listed once.
 const MOST_IN_A_DAY: usize = 3;
@@ -29,6 +34,10 @@ struct View {
     zone: String,
     connected: bool,
     incomplete: bool,
+    /// Why events may be missing, for each account that failed.
+    causes: Vec<String>,
+    /// Whether a calendar may yet answer.
+    is_loading: bool,
 }
 
 struct Day {
@@ -60,10 +69,27 @@ impl LivePage for AgendaPage {
 
     async fn show(&self, visit: &PageVisit<'_>) -> anyhow::Result<Document> {
         let (PageVisit { services, person, .. }, now) = (*visit, visit.services.clock.now());
-        let accounts = accounts::of_person(&mut *services.conn().await?, person.id).await?;
+        let mut accounts = accounts::of_person(&mut *services.conn().await?, person.id).await?;
         let week = Window::days(now.with_timezone(&person.zone).date_naive(), DAYS, person.zone);
-        let agenda = Agenda::read(&services.keyring, &accounts, &week).await;
-        let (connected, agenda) = (agenda.is_some(), agenda.unwrap_or_default());
+        accounts.retain(|account| account.has_calendar);
+        let patience = if visit.is_refresh { LATER_PATIENCE } else { FIRST_PATIENCE };
+        let reads = accounts
+            .chunks(1)
+            .map(|one| timeout(patience, Agenda::read(&services.keyring, one, &week)));
+        let (mut parts, mut causes, mut is_loading) = (Vec::new(), Vec::new(), false);
+        for (account, read) in accounts.iter().zip(join_all(reads).await) {
+            let failure = match &read {
+                Ok(Some(part)) => part.failures.first().map(|(_, error)| error.clone()),
+                Ok(None) => Some(AccountError::Reconnect),
+                Err(_) if visit.is_refresh => Some(AccountError::Unavailable),
+                Err(_) => None,
+            };
+            is_loading |= read.is_err() && !visit.is_refresh;
+            causes.extend(failure.map(|error| cause(&account.address, &error)));
+            parts.extend(read.ok().flatten());
+        }
+        let (connected, agenda) = (!accounts.is_empty(), Agenda::merge(parts, &week));
+        let incomplete = agenda.incomplete || is_loading || !causes.is_empty();
         let mut reminders = reminders::current(&mut *services.conn().await?, person.id).await?;
         reminders.retain(|reminder| reminder.state == ReminderState::Live);
 
@@ -79,7 +105,16 @@ impl LivePage for AgendaPage {
             Day { name: name(date, ahead), date: date.format("%-d %B").to_string(), entries }
         };
         let (days, zone) = ((0..DAYS).map(day).collect(), when::zone_name(person.zone));
-        live::framed(self, &View { days, zone, connected, incomplete: agenda.incomplete })
+        live::framed(self, &View { days, zone, connected, incomplete, causes, is_loading })
+    }
+}
+
+fn cause(address: &str, error: &AccountError) -> String {
+    match error {
+        AccountError::Reconnect => {
+            format!("{address} no longer lets me in. Text me /connect to connect it again.")
+        }
+        other => format!("{address}: {other}."),
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reminders between two people, each of whom has named the other as a contact. What one writes
+//! Reminders and messages between two people, each of whom has named the other as a contact. What one writes
 //! reaches the other marked as an outsider's text, so it is in none of their prompts unasked.
 //! The sender pays for them, and they end when the agreement does.
 
@@ -7,18 +7,25 @@ use std::collections::BTreeSet;
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
+use super::invitations;
 use crate::{
     base::{Address, Person, PersonId, Text},
     db::Conn,
     engine::{
+        budget,
         conversation::threads,
         people::{self, Contact, addresses, contacts},
+        relay::{self, Payer},
         tool::{ActionError, ActionResult, Reversal, Scope, Undone, bounded, quote},
     },
-    features::reminders::{self, NewReminder, Reminder, ReminderId, ReminderKind, ReminderState},
+    features::{
+        lists,
+        reminders::{self, NewReminder, Reminder, ReminderId, ReminderKind, ReminderState},
+    },
 };
 
 const LONGEST_NAME: usize = 40;
+const LONGEST_MESSAGE: usize = 1000;
 const MOST_CONTACTS: usize = 20;
 
 /// Someone who takes reminders from the person.
@@ -42,10 +49,33 @@ fn is_called(contact: &Contact, name: &str) -> bool {
     contact.name.to_lowercase() == name.to_lowercase()
 }
 
+/// By their name, their relation, or both: "Sam", "partner", "partner Sam".
+pub fn answers_to(contact: &Contact, name: &str) -> bool {
+    let is_related = |relation: &String| {
+        let both = format!("{relation} {}", contact.name.to_lowercase());
+        [relation, &both].contains(&&name.to_lowercase())
+    };
+    is_called(contact, name) || contact.relation.as_ref().is_some_and(is_related)
+}
+
+/// The one contact that `said` means.
+pub fn called<'a>(all: &'a [Contact], said: &str) -> Option<&'a Contact> {
+    let name = tidy(said).ok()?;
+    let mut related = all.iter().filter(|contact| answers_to(contact, &name));
+    let only = related.next().filter(|_| related.next().is_none());
+    all.iter().find(|contact| is_called(contact, &name)).or(only)
+}
+
+pub fn what_now(name: &str) -> String {
+    format!("Try \"share groceries with {name}\" or \"tell {name} I'm on my way\".")
+}
+
+/// Names a contact, and invites them if they have not named the person.
 /// `own` is the address that the other person would have to name in return.
 pub async fn add(
     scope: &mut Scope<'_>,
     name: &str,
+    relation: Option<&str>,
     address: &Address,
     own: &Address,
 ) -> ActionResult<Text> {
@@ -54,44 +84,64 @@ pub async fn add(
         return Err(ActionError::refused("That is your own address."));
     }
     let all = contacts::of(scope.conn, person).await?;
-    let (name, before) = match all.iter().find(|contact| is_called(contact, &name)) {
-        Some(known) => (known.name.clone(), Some(known.address.clone())),
-        None => (name, None),
-    };
+    let before = all.iter().find(|contact| is_called(contact, &name));
+    let name = before.map_or(name, |known| known.name.clone());
+    let relation = relation.or(before.and_then(|known| known.relation.as_deref()));
     if before.is_none() && all.len() >= MOST_CONTACTS {
         return Err(ActionError::refused(format!(
             "You can have at most {MOST_CONTACTS} contacts."
         )));
     }
     let receipt = format!("{address} is now your contact \"{}\".", quote(&name));
-    let receipt = change(scope, name, before, Some(address), receipt).await?;
-    let next = format!(
-        "You can set reminders for each other once they have sent me: /contact {own} as NAME"
-    );
+    let after = Contact { name, relation: relation.map(str::to_owned), address: address.clone() };
+    let receipt = change(scope, &after.name, before, Some(&after), receipt).await?;
+    let is_agreed = match people::owner(scope.conn, address).await? {
+        Some(other) => contacts::agree(scope.conn, person, other).await?,
+        None => false,
+    };
+    let next = if is_agreed {
+        format!("You have both agreed. {}", what_now(&quote(&after.name)))
+    } else {
+        invitations::invite(scope, address, own).await?;
+        format!(
+            "If they use this service, they get an invitation and need only reply. They can also \
+             agree by sending me: /contact {own} as NAME"
+        )
+    };
     Ok(Text::join([receipt, Text::trusted(next)], "\n"))
 }
 
 pub async fn remove(scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
-    let Contact { name, address } = find(scope.conn, scope.person.id, name).await?;
-    let receipt = format!("Removed the contact \"{}\".", quote(&name));
-    Ok(change(scope, name, Some(address), None, receipt).await?)
+    let contact = find(scope.conn, scope.person.id, name).await?;
+    let receipt = format!("Removed the contact \"{}\".", quote(&contact.name));
+    Ok(change(scope, &contact.name, Some(&contact), None, receipt).await?)
 }
 
 async fn change(
     scope: &mut Scope<'_>,
-    name: String,
-    before: Option<Address>,
-    after: Option<&Address>,
+    name: &str,
+    before: Option<&Contact>,
+    after: Option<&Contact>,
     receipt: String,
 ) -> sqlx::Result<Text> {
-    contacts::set(scope.conn, scope.person.id, &name, after).await?;
+    let (relation, address) =
+        (after.and_then(|it| it.relation.as_deref()), after.map(|it| &it.address));
+    contacts::set(scope.conn, scope.person.id, name, relation, address).await?;
+    // Recorded first, so that undo has brought the contact back by the time it rejoins the lists.
+    let left = lists::leave_unagreed(scope).await?;
     let ended = end_unagreed(scope.conn, scope.person.id).await?;
     let receipt = match ended.len() {
         0 => receipt,
         1 => format!("{receipt} That ended 1 reminder between you."),
         count => format!("{receipt} That ended {count} reminders between you."),
     };
-    scope.record(Text::trusted(receipt), ContactBefore { name, before, ended }).await
+    let reversal = ContactBefore {
+        name: name.to_owned(),
+        before: before.map(|it| it.address.clone()),
+        relation: before.and_then(|it| it.relation.clone()),
+        ended,
+    };
+    Ok(Text::join([scope.record(Text::trusted(receipt), reversal).await?, left], "\n"))
 }
 
 /// A reminder that ended with an agreement. Its row may be the other person's, so undo keeps only
@@ -127,10 +177,11 @@ async fn end_unagreed(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<End
 pub async fn restore(
     scope: &mut Scope<'_>,
     name: &str,
+    relation: Option<&str>,
     address: Option<&Address>,
     ended: &[Ended],
 ) -> sqlx::Result<()> {
-    contacts::set(scope.conn, scope.person.id, name, address).await?;
+    contacts::set(scope.conn, scope.person.id, name, relation, address).await?;
     for &Ended { person, id, was_paused } in ended {
         let Some(reminder) = reminders::find(scope.conn, person, id).await? else {
             continue;
@@ -147,9 +198,9 @@ pub async fn restore(
 
 async fn find(conn: &mut Conn, person: PersonId, name: &str) -> ActionResult<Contact> {
     let name = tidy(name)?;
-    let mut all = contacts::of(conn, person).await?;
-    if let Some(at) = all.iter().position(|contact| is_called(contact, &name)) {
-        return Ok(all.swap_remove(at));
+    let all = contacts::of(conn, person).await?;
+    if let Some(contact) = called(&all, &name) {
+        return Ok(contact.clone());
     }
     let names: Vec<_> = all.iter().map(|contact| quote(&contact.name)).collect();
     let name = quote(&name);
@@ -167,11 +218,11 @@ pub async fn recipient(
     own: &Address,
     name: &str,
 ) -> ActionResult<Recipient> {
-    let Contact { name, address } = find(conn, sender, name).await?;
+    let Contact { name, address, .. } = find(conn, sender, name).await?;
     let not_agreed = || {
         ActionError::refused(format!(
-            "Your contact \"{}\" has not agreed to reminders from you. They need to be a user \
-             here, and to send me: /contact {own} as NAME",
+            "Your contact \"{}\" has not agreed yet. They need to be a user here, and to accept \
+             your invitation or send me: /contact {own} as NAME",
             quote(&name)
         ))
     };
@@ -209,6 +260,7 @@ pub async fn remind(
         said_at: scope.said_at,
     };
     let made = reminders::make(&mut theirs, new).await?;
+    reminders::note_sent(scope, made.id, text.trim()).await?;
     let zone = to.person.zone;
     let receipt = format!(
         "Reminder for {} set for {}{}: {}",
@@ -220,11 +272,28 @@ pub async fn remind(
     Ok(scope.record(Text::trusted(receipt), SentReminder(to.person.id, made.id)).await?)
 }
 
+/// Texts the contact now, at the sender's cost.
+pub async fn message(scope: &mut Scope<'_>, to: &Recipient, text: &str) -> ActionResult<Text> {
+    let text = quote(&bounded("message", text, LONGEST_MESSAGE)?);
+    let (caps, today) = (&scope.services.config.budgets, scope.now.date_naive());
+    if budget::cap_on_texts(scope.conn, caps, scope.person.id, &to.address, today).await?.is_some()
+    {
+        return Err(ActionError::TooCostly(
+            "The daily budget is used up, so that was not sent.".into(),
+        ));
+    }
+    let signed = format!("{}: {text}", quote(&to.sender_name));
+    relay::send(scope, to.person.id, &signed, Payer::Sender).await?;
+    Ok(scope.record_final(Text::trusted(format!("Sent to {}: {text}", quote(&to.name)))).await?)
+}
+
 /// A contact's name, the address that it had, and the reminders that the change ended.
 #[derive(Serialize, Deserialize)]
 pub struct ContactBefore {
     name: String,
     before: Option<Address>,
+    #[serde(default)]
+    relation: Option<String>,
     ended: Vec<Ended>,
 }
 
@@ -235,8 +304,9 @@ impl Reversal for ContactBefore {
     }
 
     async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
-        restore(scope, &self.name, self.before.as_ref(), &self.ended).await?;
-        Ok(Undone::AsBefore)
+        let Self { name, before, relation, ended } = *self;
+        restore(scope, &name, relation.as_deref(), before.as_ref(), &ended).await?;
+        Ok(Undone::Adding(lists::leave_unagreed(scope).await?))
     }
 }
 

@@ -1,4 +1,4 @@
-//! `/contact`, by which two people agree to set reminders for each other.
+//! `/contact`, by which two people agree to reach each other.
 
 use super::actions;
 use crate::{
@@ -12,8 +12,8 @@ use crate::{
     },
 };
 
-const NONE: &str = "You have no contacts. To set reminders for each other, you and they each send \
-                    me /contact, the other's number, \"as\" and a name.";
+const NONE: &str = "You have no contacts. To invite one, text me their name and number, as in \
+                    \"add my partner Sam, +1 212 555 0102\".";
 
 pub struct ManageContacts;
 
@@ -23,7 +23,7 @@ impl Command for ManageContacts {
             name: "contact",
             aliases: &["contacts"],
             arguments: "[NUMBER as NAME|remove NAME]",
-            summary: "who may remind you",
+            summary: "who may reach you",
         }
     }
 
@@ -39,7 +39,9 @@ impl Command for ManageContacts {
         if let Some(at) = arguments.to_ascii_lowercase().find(" as ") {
             let address = typed_address(work, &arguments[..at])?;
             let name = &arguments[at + " as ".len()..];
-            return actions::add(scope, name, &address, &work.run.address).await.map(Reply::from);
+            return actions::add(scope, name, None, &address, &work.run.address)
+                .await
+                .map(Reply::from);
         }
         if !arguments.is_empty() {
             return Err(ActionError::refused("Give a number and a name."));

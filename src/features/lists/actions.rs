@@ -1,81 +1,124 @@
-//! Adds to named lists, and ticks or removes their items. A removed item is kept, for undo.
+//! Adds items, and ticks or removes them. Undo takes back only what nobody else has changed since.
+
+use std::collections::{HashMap, HashSet};
 
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
-use super::store::{self, Item, ItemId, ItemState};
+use super::{
+    items::{self, Item, ItemId, ItemState},
+    names::item_key,
+    store::{self, List},
+};
 use crate::{
-    base::{Text, words},
+    base::{PersonId, Text, one_line},
     engine::tool::{ActionError, ActionResult, Reversal, Scope, Undone, bounded, quote},
 };
 
 const LONGEST_NAME: usize = 40;
 const LONGEST_ITEM: usize = 200;
-const MOST_ITEMS: usize = 1000;
+const MOST_LISTS: usize = 100;
+const MOST_ON_A_LIST: usize = 1000;
+const MOST_ITEMS: usize = 3000;
+/// Of the items that one receipt names.
+const MOST_NAMED: usize = 40;
 
-/// One name however it is said: "my Groceries list" is "groceries".
 pub fn name(said: &str) -> ActionResult<String> {
-    let mut words = words(said);
-    words.retain(|word| !["my", "our", "the", "list"].contains(&word.as_str()));
-    bounded("list's name", &words.join(" "), LONGEST_NAME)
+    bounded("list's name", &one_line(said), LONGEST_NAME)
 }
 
-/// Adds the items that are not already open on the list.
-pub async fn add(scope: &mut Scope<'_>, list: &str, items: &[String]) -> ActionResult<Text> {
-    let list = name(list)?;
-    let stored = store::items(scope.conn, scope.person.id, None).await?;
-    if stored.len() + items.len() > MOST_ITEMS {
+/// Locks the person's lists.
+pub async fn lock(scope: &mut Scope<'_>) -> sqlx::Result<()> {
+    store::lock(scope.conn, &[scope.person.id]).await
+}
+
+/// Makes a list that the person does not have.
+pub async fn start(scope: &mut Scope<'_>, said: &str) -> ActionResult<List> {
+    if store::lists(scope.conn, scope.person.id).await?.len() >= MOST_LISTS {
         return Err(ActionError::refused(format!(
-            "Lists hold {MOST_ITEMS} items in all. Remove some first."
+            "The limit is {MOST_LISTS} lists. Delete one first."
         )));
     }
-    let mut open: Vec<_> = stored
-        .iter()
-        .filter(|item| item.list == list && item.state == ItemState::Open)
-        .map(|item| item.text.to_lowercase())
-        .collect();
-    let (mut added, mut before) = (Vec::new(), Vec::new());
-    for item in items {
-        let item = Text::marked(bounded("item", item, LONGEST_ITEM)?, scope.untrusted);
-        if !open.contains(&item.body.to_lowercase()) {
-            let id = store::insert(scope.conn, scope.person.id, &list, &item, scope.now).await?;
-            before.push((id, ItemState::Removed));
-            open.push(item.body.to_lowercase());
-            added.push(quote(&item.body));
+    let name = Text::marked(name(said)?, scope.untrusted);
+    Ok(store::insert(scope.conn, scope.person.id, &name).await?)
+}
+
+/// Adds to the list that `said` names, or to a new one. Returns the items that were not there.
+pub async fn add(
+    scope: &mut Scope<'_>,
+    said: &str,
+    texts: &[String],
+) -> ActionResult<(Vec<ItemId>, Text)> {
+    lock(scope).await?;
+    let list = match store::named(scope.conn, scope.person.id, said).await? {
+        Some(list) => list,
+        None => start(scope, said).await?,
+    };
+    if !scope.untrusted {
+        // The person has said the name, so it is now their own word too.
+        store::join(scope.conn, list.id, scope.person.id, &Text::trusted(&list.name)).await?;
+    }
+    add_to(scope, &list, texts).await
+}
+
+/// An item that is there already is not doubled, and a ticked one is opened again.
+pub async fn add_to(
+    scope: &mut Scope<'_>,
+    list: &List,
+    texts: &[String],
+) -> ActionResult<(Vec<ItemId>, Text)> {
+    let person = scope.person.id;
+    let all = items::all(scope.conn, person).await?;
+    let mut listed: Vec<_> = all.iter().filter(|item| item.list_id == list.id).collect();
+    let mut room =
+        MOST_ON_A_LIST.saturating_sub(listed.len()).min(MOST_ITEMS.saturating_sub(all.len()));
+    // Of two alike, the open one counts.
+    listed.sort_by_key(|item| item.state == ItemState::Open);
+    let listed: HashMap<_, _> = listed.into_iter().map(|it| (item_key(&it.text), it)).collect();
+
+    let (mut seen, mut new, mut added, mut before) = (HashSet::new(), vec![], vec![], vec![]);
+    for text in texts {
+        let text = Text::marked(bounded("item", text, LONGEST_ITEM)?, scope.untrusted);
+        let key = item_key(&text.body);
+        if !seen.insert(key.clone()) {
+            continue;
         }
+        if let Some(item) = listed.get(&key) {
+            // Even for an open one: this person wants it too, so another's undo must leave it.
+            items::set_state(scope.conn, &[item.id], ItemState::Open, person).await?;
+            if item.state == ItemState::Open {
+                continue;
+            }
+            before.push(Before::of(item));
+        } else {
+            room = room.checked_sub(1).ok_or_else(full)?;
+            let id = items::insert(scope.conn, person, list.id, &text, scope.now).await?;
+            before.push(Before(id, ItemState::Removed, None));
+            new.push(id);
+        }
+        added.push(quote(&text.body));
     }
     if added.is_empty() {
-        return Ok(Text::marked(format!("Already on {list}."), scope.untrusted));
+        let Text { body, untrusted } = list.line(|name| format!("Already on {name}."));
+        return Ok((new, Text::marked(body, untrusted || scope.untrusted)));
     }
-    let receipt = Text::trusted(format!("Added to {list}: {}", added.join(", ")));
-    Ok(scope.record(receipt, ItemsBefore(before)).await?)
+    let receipt = list.line(|name| format!("Added to {name}: {}", added.join(", ")));
+    Ok((new, scope.record(receipt, ItemsBefore(before)).await?))
 }
 
-/// Ticks, reopens or removes `items`, which were read in this scope's transaction.
-pub async fn mark(scope: &mut Scope<'_>, items: &[Item], state: ItemState) -> ActionResult<Text> {
-    for item in items {
-        store::set_state(scope.conn, item.id, state).await?;
-    }
-    let before = items.iter().map(|item| (item.id, item.state)).collect();
-    Ok(scope.record(line(verb(state), items), ItemsBefore(before)).await?)
+fn full() -> ActionError {
+    ActionError::refused(format!(
+        "A list holds {MOST_ON_A_LIST} items, and all lists together {MOST_ITEMS}. Remove some first."
+    ))
 }
 
-/// Puts items back in the states that they had, and says how they now stand.
-pub async fn restore(scope: &mut Scope<'_>, before: &[(ItemId, ItemState)]) -> sqlx::Result<Text> {
-    // A removed item is not listed, so each is read on whichever side of the change it is.
-    let mut known = store::items(scope.conn, scope.person.id, None).await?;
-    for &(id, state) in before {
-        store::set_state(scope.conn, id, state).await?;
-    }
-    known.extend(store::items(scope.conn, scope.person.id, None).await?);
-    let lines = [ItemState::Removed, ItemState::Open, ItemState::Ticked].map(|state| {
-        let ids = before.iter().filter(|it| it.1 == state).map(|it| it.0);
-        let items: Vec<_> =
-            ids.filter_map(|id| known.iter().find(|item| item.id == id).cloned()).collect();
-        let lead = if state == ItemState::Open { "Back on the list" } else { verb(state) };
-        if items.is_empty() { Text::default() } else { line(lead, &items) }
-    });
-    Ok(Text::join(lines, "\n"))
+/// Ticks, reopens or removes `marked`, which were read after [`lock`].
+pub async fn mark(scope: &mut Scope<'_>, marked: &[Item], state: ItemState) -> ActionResult<Text> {
+    let (ids, lists): (Vec<_>, Vec<_>) = marked.iter().map(|it| (it.id, it.list_id)).unzip();
+    items::set_state(scope.conn, &ids, state, scope.person.id).await?;
+    store::keep(scope.conn, &lists).await?;
+    let before = marked.iter().map(Before::of).collect();
+    Ok(scope.record(line(verb(state), marked), ItemsBefore(before)).await?)
 }
 
 fn verb(state: ItemState) -> &'static str {
@@ -86,15 +129,31 @@ fn verb(state: ItemState) -> &'static str {
     }
 }
 
-/// `lead`, then each item with its list.
+/// `lead`, then each item with its list. Nothing if there are none.
 pub fn line(lead: &str, items: &[Item]) -> Text {
-    let named: Vec<_> =
-        items.iter().map(|item| format!("{} ({})", quote(&item.text), item.list)).collect();
-    Text::marked(format!("{lead}: {}", named.join(", ")), items.iter().any(|item| item.untrusted))
+    if items.is_empty() {
+        return Text::default();
+    }
+    let (named, rest) = items.split_at(items.len().min(MOST_NAMED));
+    let mut names: Vec<_> =
+        named.iter().map(|item| format!("{} ({})", quote(&item.text), quote(&item.list))).collect();
+    names.extend((!rest.is_empty()).then(|| format!("and {} more", rest.len())));
+    let untrusted = named.iter().any(|item| item.is_untrusted() || item.is_list_untrusted);
+    Text::marked(format!("{lead}: {}", names.join(", ")), untrusted)
+}
+
+/// An item, its earlier state, and who had put it in that state if that is known.
+#[derive(Serialize, Deserialize)]
+struct Before(ItemId, ItemState, #[serde(default)] Option<PersonId>);
+
+impl Before {
+    fn of(item: &Item) -> Self {
+        Self(item.id, item.state, Some(item.changed_by))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
-pub struct ItemsBefore(Vec<(ItemId, ItemState)>);
+pub struct ItemsBefore(Vec<Before>);
 
 #[async_trait]
 impl Reversal for ItemsBefore {
@@ -103,6 +162,37 @@ impl Reversal for ItemsBefore {
     }
 
     async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
-        Ok(Undone::Now(restore(scope, &self.0).await?))
+        lock(scope).await?;
+        let person = scope.person.id;
+        let before: HashMap<_, _> = self.0.iter().map(|it| (it.0, it)).collect();
+        let ids: Vec<_> = before.keys().copied().collect();
+        let place = |item: &Item| (item.list_id, item_key(&item.text));
+        let others = items::all(scope.conn, person).await?;
+        let taken: HashSet<_> =
+            others.iter().filter(|item| !before.contains_key(&item.id)).map(place).collect();
+
+        let (mut restored, mut left) = (Vec::new(), Vec::new());
+        for item in items::find(scope.conn, person, &ids).await? {
+            let Some(&&Before(id, state, by)) = before.get(&item.id) else { continue };
+            let is_back_already = item.state == ItemState::Removed && taken.contains(&place(&item));
+            if item.changed_by != person || is_back_already {
+                left.push(item);
+                continue;
+            }
+            items::set_state(scope.conn, &[id], state, by.unwrap_or(person)).await?;
+            restored.push(Item { state, ..item });
+        }
+        if restored.is_empty() && left.is_empty() {
+            return Ok(Undone::TooLate);
+        }
+        let left = line("Changed since, so left alone", &left);
+        if restored.is_empty() {
+            return Ok(Undone::Overtaken(left));
+        }
+        let lines = [ItemState::Removed, ItemState::Open, ItemState::Ticked].map(|state| {
+            let lead = if state == ItemState::Open { "Back on the list" } else { verb(state) };
+            line(lead, &Vec::from_iter(restored.iter().filter(|it| it.state == state).cloned()))
+        });
+        Ok(Undone::Now(Text::join(lines.into_iter().chain([left]), "\n")))
     }
 }

@@ -1,4 +1,4 @@
-//! Named lists. A list is the items that bear its name.
+//! The items of named lists. One on a shared list is listed once, under one of its members.
 
 use axum::{
     Json,
@@ -11,7 +11,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{
     actions,
-    store::{self, ItemState},
+    items::{self, ItemState},
 };
 use crate::{
     db::Conn,
@@ -57,7 +57,7 @@ async fn add_items(operator: Operator, Json(new): Json<NewItems>) -> ApiResult<J
         return Err(Problem::invalid("There are no items to add."));
     }
     let mut change = operator.change(new.person_id).await?;
-    let receipt = actions::add(&mut change.scope(), &new.list, &new.items).await?;
+    let (_, receipt) = actions::add(&mut change.scope(), &new.list, &new.items).await?;
     change.commit("item.add", &receipt.body).await?;
     Ok(Json(Done { receipt: receipt.body }))
 }
@@ -90,8 +90,9 @@ async fn remove_item(operator: Operator, Path(id): Path<i64>) -> ApiResult<Statu
 async fn mark(operator: &Operator, id: i64, state: ItemState, action: &str) -> ApiResult<Done> {
     let seen = item(&mut *operator.services.conn().await?, id).await?;
     let mut change = operator.change(seen.person_id).await?;
-    let items = store::items(&mut change.tx, change.person.id, Some(&seen.list)).await?;
-    let item = items.into_iter().find(|item| item.id.0 == id).ok_or_else(Problem::not_found)?;
+    actions::lock(&mut change.scope()).await?;
+    let found = items::find(&mut change.tx, change.person.id, &[id.into()]).await?.pop();
+    let item = found.filter(|it| it.state != ItemState::Removed).ok_or_else(Problem::not_found)?;
     let receipt = actions::mark(&mut change.scope(), &[item], state).await?;
     change.commit(action, &receipt.body).await?;
     Ok(Done { receipt: receipt.body })
@@ -100,11 +101,14 @@ async fn mark(operator: &Operator, id: i64, state: ItemState, action: &str) -> A
 #[derive(Serialize, ToSchema)]
 pub struct ListItem {
     pub id: i64,
+    /// On a shared list: the person asked for, or else whoever added it, or else any member.
     pub person_id: i64,
     pub list: String,
     pub text: String,
     pub ticked: bool,
     pub untrusted: bool,
+    /// Null once that person is erased.
+    pub added_by: Option<i64>,
     pub created_at: DateTime<Utc>,
 }
 
@@ -125,10 +129,18 @@ pub async fn items(
 ) -> sqlx::Result<Vec<ListItem>> {
     sqlx::query_as!(
         ListItem,
-        r#"select id, person_id, list, text, state = 'ticked' as "ticked!", untrusted, created_at
-           from list_items
+        r#"select id, member.person_id as "person_id!", member.name as "list!", text,
+                  state = 'ticked' as "ticked!", item.person_id as added_by, created_at,
+                  untrusted or item.person_id is distinct from member.person_id as "untrusted!"
+           from list_items item, lateral (
+               select person_id, name from list_members
+               where list_id = item.list_id and is_current
+                 and ($2::bigint is null or person_id = $2)
+                 and ($3::text is null or lower(name) = lower($3))
+               order by person_id is distinct from item.person_id, person_id limit 1) member
            where state <> 'removed' and ($1::bigint is null or id = $1)
-             and ($2::bigint is null or person_id = $2) and ($3::text is null or list = $3)
+             and ($2 is null
+                  or list_id = any(array(select list_id from list_members where person_id = $2)))
              and ($4::bigint is null or id < $4)
            order by id desc limit $5"#,
         filter.id,

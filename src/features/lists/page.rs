@@ -5,7 +5,8 @@ use async_trait::async_trait;
 
 use super::{
     actions,
-    store::{self, Item, ItemState},
+    items::{self, Item, ItemState},
+    store::{self, List},
 };
 use crate::{
     base::{Address, Text, clip},
@@ -15,17 +16,24 @@ use crate::{
     },
 };
 
+/// With more items than this in all, the page offers a search and links to each list.
+const MANY: usize = 30;
+
 #[derive(Template)]
 #[template(path = "features/lists/page.html")]
 struct View<'a> {
-    lists: Vec<List<'a>>,
+    cards: Vec<Card<'a>>,
+    is_long: bool,
+    search: &'a str,
     new: Fields,
     feedback: &'a Feedback,
 }
 
-struct List<'a> {
-    name: &'a str,
-    items: &'a [Item],
+struct Card<'a> {
+    list: &'a List,
+    /// Those that the search finds.
+    items: Vec<&'a Item>,
+    left: usize,
     ticked: Vec<Item>,
     new: Fields,
 }
@@ -43,32 +51,42 @@ impl LivePage for ListsPage {
     }
 
     async fn show(&self, visit: &PageVisit<'_>) -> anyhow::Result<Document> {
-        let (person, feedback, conn) =
-            (visit.person.id, visit.feedback, &mut *visit.services.conn().await?);
-        let items = store::items(conn, person, None).await?;
-        let mut refused = feedback.refused(None);
-        let by_list = items.chunk_by(|a, b| a.list == b.list).map(|items| {
-            let name = items.first().map_or("", |item| &item.list);
-            let new = refused.take_if(|fields| fields.list == name).unwrap_or_default();
-            List { name, items, ticked: ticked(items, name), new }
+        let (person, feedback, mut conn) =
+            (visit.person.id, visit.feedback, visit.services.conn().await?);
+        let lists = store::lists(&mut conn, person).await?;
+        let all = items::all(&mut conn, person).await?;
+        drop(conn);
+        let (search, mut refused) = (visit.search.trim(), feedback.refused(None));
+        let wanted = search.to_lowercase();
+        let cards = lists.iter().map(|list| {
+            let mut items: Vec<_> = all.iter().filter(|item| item.list_id == list.id).collect();
+            let ticked = ticked(&all, list.id.0);
+            let left = items.len() - ticked.len();
+            items.retain(|item| item.text.to_lowercase().contains(&wanted));
+            let is_its = matches!(feedback, Feedback::Refused(form, _) if form.entry == list.id.0);
+            Card { list, items, left, ticked, new: refused.take_if(|_| is_its).unwrap_or_default() }
         });
-        let lists = by_list.collect();
-        live::framed(self, &View { lists, new: refused.unwrap_or_default(), feedback })
+        let (cards, is_long) = (cards.collect(), all.len() > MANY || !search.is_empty());
+        let new = refused.unwrap_or_default();
+        live::framed(self, &View { cards, is_long, search, new, feedback })
     }
 
+    /// A form's `entry` is a list when it adds or clears, and otherwise an item.
     async fn submit(
         &self,
         scope: &mut Scope<'_>,
         _: &Address,
         form: &Submission,
     ) -> Result<Text, Rejection> {
-        if form.intent == Intent::Add {
-            return Ok(actions::add(scope, &form.list, std::slice::from_ref(&form.text)).await?);
+        actions::lock(scope).await?;
+        let (person, texts) = (scope.person.id, std::slice::from_ref(&form.text));
+        if form.intent == Intent::Add && form.entry == 0 {
+            return Ok(actions::add(scope, &form.list, texts).await?.1);
         }
-        let mut items = store::items(scope.conn, scope.person.id, None).await?;
-        match form.intent {
-            Intent::ClearTicked => items = ticked(&items, &form.list),
-            _ => items.retain(|item| item.id.0 == form.entry),
+        if form.intent == Intent::Add {
+            let lists = store::lists(scope.conn, person).await?;
+            let list = lists.iter().find(|list| list.id.0 == form.entry).ok_or(Rejection::Stale)?;
+            return Ok(actions::add_to(scope, list, texts).await?.1);
         }
         let state = match form.intent {
             Intent::Save if form.ticked => ItemState::Ticked,
@@ -76,15 +94,23 @@ impl LivePage for ListsPage {
             Intent::Delete | Intent::ClearTicked => ItemState::Removed,
             _ => return Err(Rejection::not_offered()),
         };
-        if items.is_empty() || versions(&items) != form.seen {
+        let marked = match form.intent {
+            Intent::ClearTicked => ticked(&items::all(scope.conn, person).await?, form.entry),
+            _ => items::find(scope.conn, person, &[form.entry.into()]).await?,
+        };
+        // Two people who tick the same item agree.
+        if matches!(marked.as_slice(), [item] if item.state == state) {
+            return Ok(actions::line("Already done", &marked));
+        }
+        if marked.is_empty() || versions(&marked) != form.seen {
             return Err(Rejection::Stale);
         }
-        Ok(actions::mark(scope, &items, state).await?)
+        Ok(actions::mark(scope, &marked, state).await?)
     }
 }
 
-fn ticked(items: &[Item], list: &str) -> Vec<Item> {
-    let is_ticked = |item: &&Item| item.list == list && item.state == ItemState::Ticked;
+fn ticked(items: &[Item], list: i64) -> Vec<Item> {
+    let is_ticked = |item: &&Item| item.list_id.0 == list && item.state == ItemState::Ticked;
     items.iter().filter(is_ticked).cloned().collect()
 }
 

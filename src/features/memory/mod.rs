@@ -15,7 +15,7 @@ use self::{
     commands::Memory,
     forgetting::FactsChanged,
     page::MemoryPage,
-    tools::{ForgetFact, RecallFacts},
+    tools::{ForgetFact, RecallFacts, ShowFacts},
 };
 use crate::{
     engine::{Abilities, Toolset, people::Table, tool::UndoHandler},
@@ -31,9 +31,12 @@ pub(crate) use tools::RememberFact;
 pub fn feature() -> Feature {
     Feature {
         abilities: Abilities {
-            tools: vec![Toolset::of(&MEMORY).with(RememberFact).with(RecallFacts).with(ForgetFact)],
+            tools: vec![
+                Toolset::of(&MEMORY).with(RememberFact).with(RecallFacts).with(ForgetFact),
+                Toolset::unlisted().with(ShowFacts),
+            ],
             commands: vec![&Memory],
-            shortcuts: vec![shortcuts::recognise],
+            shortcuts: vec![shortcuts::recognise, shortcuts::recognise_question],
             undo: vec![UndoHandler::of::<FactsChanged>()],
             context: vec![|work, request, added| {
                 Box::pin(context::add_facts(work, request, added))

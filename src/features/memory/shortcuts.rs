@@ -1,9 +1,9 @@
-//! "Remember that ...".
+//! "Remember that ...", and "what do you know about ..." when no model can answer it.
 
 use async_trait::async_trait;
 use serde_json::json;
 
-use super::tools::{self, RememberFact};
+use super::tools::{self, RememberFact, ShowFacts};
 use crate::engine::{
     command::{self, Meaning, Sent, Shortcut, ShortcutAction, Words, time_words},
     run::Work,
@@ -41,5 +41,34 @@ impl Shortcut for Remember {
 
     fn fallback(&self) -> Option<ShortcutAction> {
         Some(ShortcutAction::Call(&RememberFact, json!({"fact": self.0, "unjudged": true})))
+    }
+}
+
+#[derive(Debug)]
+struct Recall(String);
+
+pub fn recognise_question(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
+    let subject = words
+        .skip("tell me")
+        .after("what do you know|what do you remember|what you know|what did i tell you|what did i say")?
+        .after("about")?;
+    let query = if subject.is("me") { "" } else { subject.text() };
+    (!subject.is_empty() && !command::asks_for_more(subject))
+        .then(|| Box::new(Recall(query.to_owned())) as _)
+}
+
+#[async_trait]
+impl Shortcut for Recall {
+    fn meaning(&self) -> Meaning {
+        Meaning::Likely
+    }
+
+    /// A model also searches past messages, and knows about the world.
+    async fn resolve(&self, work: &Work) -> anyhow::Result<Option<ShortcutAction>> {
+        Ok(self.fallback().filter(|_| work.services.models.is_none()))
+    }
+
+    fn fallback(&self) -> Option<ShortcutAction> {
+        Some(ShortcutAction::Call(&ShowFacts, json!({"query": self.0})))
     }
 }

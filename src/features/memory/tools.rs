@@ -13,6 +13,7 @@ use crate::{
     engine::{
         budget::{self, By, usage},
         conversation::{history, message_line, stub},
+        reply::PartKind,
         run::Work,
         tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool, given, quote},
     },
@@ -108,6 +109,28 @@ impl Tool for RecallFacts {
         let lines: Vec<_> = facts.iter().map(fact_line).chain(messages).collect();
         let found = if lines.is_empty() { "Nothing found.".into() } else { lines.join("\n") };
         Ok(Outcome::read(found, Trust::Trusted))
+    }
+}
+
+/// Only a shortcut calls it.
+pub struct ShowFacts;
+
+impl Tool for ShowFacts {
+    const NAME: &str = "show_facts";
+    const DESCRIPTION: &str = "Send the person the facts that have these words.";
+    const ONLY_READS: bool = true;
+    type Args = RecallArgs;
+
+    async fn perform(&self, call: &mut Call<'_>, args: RecallArgs) -> ActionResult<Outcome> {
+        let (run, conn) = (&call.work.run, &mut *call.conn().await?);
+        let query = given(&args.query).unwrap_or_default();
+        let facts = actions::recall(conn, run.person, run.thread, query, FACTS_RECALLED).await?;
+        if facts.is_empty() {
+            return Ok(Outcome::listing("I remember nothing about that."));
+        }
+        let lines =
+            facts.iter().map(|it| Text::marked(format!("- {}", quote(&it.text)), it.untrusted));
+        Ok(Outcome::default().showing(PartKind::List, Text::join(lines, "\n")))
     }
 }
 

@@ -1,13 +1,21 @@
 //! Publishes pages, replaces their content and revokes their links.
 
+use std::time::Duration;
+
 use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use super::store::{self, Content, GENERATED, NewPage, Page, PageId};
 use crate::{
     base::{Address, Text},
-    engine::tool::{ActionResult, Reversal, Scope, Undone, quote},
+    engine::{
+        Services, retention,
+        tool::{ActionResult, Reversal, Scope, Undone, quote},
+    },
 };
+
+/// A browser that sends a change again after this long has it applied again.
+const CHANGE_IDS_KEPT: Duration = Duration::from_secs(90 * 24 * 60 * 60);
 
 pub async fn publish(
     scope: &mut Scope<'_>,
@@ -29,6 +37,28 @@ pub async fn replace(scope: &mut Scope<'_>, old: Page, content: &Content) -> Act
 /// Returns the new revision. A page may save at every keystroke, so this has no receipt or undo.
 pub async fn save_state(scope: &mut Scope<'_>, id: PageId, state: &str) -> sqlx::Result<i32> {
     store::set_state(scope.conn, id, state, scope.now).await
+}
+
+/// Replaces the state at the person's request by text.
+pub async fn write_state(scope: &mut Scope<'_>, page: Page, state: String) -> ActionResult<Text> {
+    save_state(scope, page.id, &state).await?;
+    if scope.untrusted {
+        store::mark_untrusted(scope.conn, page.id).await?;
+    }
+    let reversal = StateBefore { page: page.id, before: page.state.clone(), after: state };
+    Ok(scope.record(line("Saved on the page", &page.into()), reversal).await?)
+}
+
+pub async fn prune_change_ids(services: &Services) -> sqlx::Result<()> {
+    retention::prune(services, "page changes", Some(CHANGE_IDS_KEPT), |before, limit| {
+        sqlx::query!(
+            "delete from page_changes where (page_id, id) in (
+                 select page_id, id from page_changes where created_at < $1 limit $2)",
+            before,
+            limit
+        )
+    })
+    .await
 }
 
 /// Stores a page with no receipt, which suits one that only shows what exists anyway.
@@ -91,5 +121,28 @@ impl Reversal for PageBefore {
 
     async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         Ok(Undone::Adding(restore(scope, self.0, self.1).await?))
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct StateBefore {
+    page: PageId,
+    before: String,
+    after: String,
+}
+
+#[async_trait]
+impl Reversal for StateBefore {
+    fn tag() -> &'static str {
+        "page_state"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        let page = store::find(scope.conn, scope.person.id, self.page).await?;
+        if page.is_none_or(|page| page.state != self.after) {
+            return Ok(Undone::Overtaken(Text::trusted("The page has been changed since.")));
+        }
+        save_state(scope, self.page, &self.before).await?;
+        Ok(Undone::AsBefore)
     }
 }

@@ -2,7 +2,10 @@
 //! and an untrusted one has no links.
 
 use askama::Template;
-use pulldown_cmark::{Event, HeadingLevel, Parser, Tag, TagEnd};
+use linkify::{LinkFinder, LinkKind};
+use pulldown_cmark::{
+    Event, HeadingLevel, LinkType, Options, Parser, Tag, TagEnd, TextMergeWithOffset,
+};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::store::{Content, Page};
@@ -15,6 +18,9 @@ use crate::{
 /// These two in characters.
 const LONGEST_OPENING: usize = 240;
 const LONGEST_TITLE: usize = 70;
+const LONGEST_LABEL: usize = 40;
+/// A table with more columns is shown on a phone as one card for each row.
+const MOST_COLUMNS: usize = 3;
 const SAFE_LINKS: [&str; 3] = ["https://", "http://", "mailto:"];
 
 #[derive(Template)]
@@ -62,7 +68,9 @@ fn whole_words(text: &str, limit: usize) -> String {
 
 pub fn show(page: &Page) -> askama::Result<Document> {
     let markdown = without_invisible(&channels::with_quotes_escaped(&page.body));
-    Document::new(&page.title, &View { page, html: html(&markdown, page.untrusted) })
+    let document =
+        Document::new(&page.title, &View { page, html: html(&markdown, page.untrusted) })?;
+    Ok(document.style(include_str!("answer.css")))
 }
 
 fn html(markdown: &str, untrusted: bool) -> String {
@@ -70,8 +78,11 @@ fn html(markdown: &str, untrusted: bool) -> String {
     let mut events = Vec::new();
     // For each open link or image, the address to spell out if it is not to be followed.
     let mut addresses = Vec::new();
-    let options = channels::markdown_options(markdown);
-    for (event, at) in Parser::new_ext(markdown, options).into_offset_iter() {
+    let options = channels::markdown_options(markdown) | Options::ENABLE_TASKLISTS;
+    let mut in_code = false;
+    for (event, at) in
+        TextMergeWithOffset::new(Parser::new_ext(markdown, options).into_offset_iter())
+    {
         match event {
             // As in a text, `2*3*4` is a sum.
             Event::Start(Tag::Emphasis) | Event::End(TagEnd::Emphasis)
@@ -101,8 +112,23 @@ fn html(markdown: &str, untrusted: bool) -> String {
             Event::End(TagEnd::Heading(HeadingLevel::H1)) => {
                 events.push(Event::Html("</h2>".into()))
             }
-            Event::Start(Tag::Table(_)) => {
-                events.extend([Event::Html(r#"<div class="scroll">"#.into()), event]);
+            Event::Start(Tag::Table(ref columns)) => {
+                let class = if columns.len() > MOST_COLUMNS { "scroll wide" } else { "scroll" };
+                events.extend([Event::Html(format!(r#"<div class="{class}">"#).into()), event]);
+            }
+            Event::TaskListMarker(is_done) => {
+                let (sign, label) =
+                    if is_done { ('\u{2611}', "Done") } else { ('\u{2610}', "To do") };
+                let mark =
+                    format!(r#"<span class="task" role="img" aria-label="{label}">{sign}</span> "#);
+                events.push(Event::Html(mark.into()));
+            }
+            Event::Start(Tag::CodeBlock(_)) | Event::End(TagEnd::CodeBlock) => {
+                in_code = matches!(event, Event::Start(_));
+                events.push(event);
+            }
+            Event::Text(text) if !untrusted && !in_code && addresses.is_empty() => {
+                events.extend(with_links(&text));
             }
             Event::End(TagEnd::Table) => events.extend([event, Event::Html("</div>".into())]),
             // Answers are written as texts, where a new line is meant as one.
@@ -111,6 +137,62 @@ fn html(markdown: &str, untrusted: bool) -> String {
         }
     }
     let mut html = String::new();
-    pulldown_cmark::html::push_html(&mut html, events.into_iter());
+    pulldown_cmark::html::push_html(&mut html, with_labels(events).into_iter());
     html
+}
+
+/// `text`, with its bare web and mail addresses as links.
+fn with_links(text: &str) -> Vec<Event<'static>> {
+    let mut events = Vec::new();
+    for span in LinkFinder::new().url_must_have_scheme(false).spans(text) {
+        let words = span.as_str();
+        let address = match span.kind() {
+            Some(LinkKind::Email) => format!("mailto:{words}"),
+            // Without either sign, "notes.txt" would be taken for a site.
+            Some(_)
+                if !words.contains("://") && (words.starts_with("www.") || words.contains('/')) =>
+            {
+                format!("https://{words}")
+            }
+            _ => words.to_owned(),
+        };
+        let shown = Event::Text(words.to_owned().into());
+        if span.kind().is_none() || !SAFE_LINKS.iter().any(|start| address.starts_with(start)) {
+            events.push(shown);
+            continue;
+        }
+        let (link_type, dest_url) = (LinkType::Inline, address.into());
+        let link = Tag::Link { link_type, dest_url, title: "".into(), id: "".into() };
+        events.extend([Event::Start(link), shown, Event::End(TagEnd::Link)]);
+    }
+    events
+}
+
+/// Starts each cell of a wide table with its column's heading, which shows only on a phone.
+fn with_labels(events: Vec<Event<'_>>) -> Vec<Event<'_>> {
+    let (mut labelled, mut headings) = (Vec::new(), Vec::<String>::new());
+    let (mut in_head, mut column) = (false, 0);
+    for event in events {
+        let mut label = None;
+        match &event {
+            Event::Start(Tag::TableHead) => (in_head, headings) = (true, Vec::new()),
+            Event::End(TagEnd::TableHead) => in_head = false,
+            Event::Start(Tag::TableRow) => column = 0,
+            Event::Start(Tag::TableCell) if in_head => headings.push(String::new()),
+            Event::Start(Tag::TableCell) => {
+                label = headings.get(column).filter(|_| headings.len() > MOST_COLUMNS);
+                column += 1;
+            }
+            Event::Text(text) | Event::Code(text) if in_head => {
+                headings.last_mut().into_iter().for_each(|heading| heading.push_str(text));
+            }
+            _ => {}
+        }
+        labelled.push(event);
+        if let Some(label) = label {
+            let words = Event::Text(clip(label, LONGEST_LABEL).into());
+            labelled.extend([Event::Html("<small>".into()), words, Event::Html("</small>".into())]);
+        }
+    }
+    labelled
 }

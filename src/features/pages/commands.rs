@@ -15,6 +15,8 @@ use crate::{
 };
 
 const SHOWN: usize = 5;
+/// Of the long answers, when none is searched for. More would crowd out the rest.
+const ANSWERS_SHOWN: usize = 3;
 
 pub struct Edit;
 
@@ -64,16 +66,14 @@ impl Command for Pages {
         for page in live {
             lines.push(links::to_live_page(scope, page, &work.run.address).await?);
         }
-        let mut found = store::titled(scope.conn, scope.person.id, words).await?;
-        // Long answers would crowd out the rest, so they are listed only when searched for.
-        found.retain(|page| match page.kind.as_str() {
-            ANSWER => !words.is_empty(),
-            kind => !is_live(kind),
-        });
-        for page in found.iter().take(SHOWN) {
+        let found = store::titled(scope.conn, scope.person.id, words).await?;
+        let (answers, made): (Vec<_>, Vec<_>) =
+            found.iter().filter(|page| !is_live(&page.kind)).partition(|page| page.kind == ANSWER);
+        let most_answers = if words.is_empty() { ANSWERS_SHOWN } else { SHOWN };
+        for page in made.iter().take(SHOWN).chain(answers.iter().take(most_answers)) {
             lines.push(stored_link(work, scope, page).await?);
         }
-        if found.len() > SHOWN {
+        if made.len() > SHOWN || answers.len() > most_answers {
             lines.push(Text::trusted("There are more. Send /pages and a word from the title."));
         }
         if lines.is_empty() { Err(no_match()) } else { Ok(Text::join(lines, "\n").into()) }

@@ -15,10 +15,10 @@ mod store;
 mod tools;
 
 use self::{
-    actions::PageBefore,
+    actions::{PageBefore, StateBefore},
     commands::{Edit, Pages},
     specialist::UI,
-    tools::{GenerateUi, OpenLivePage, ReadPageState},
+    tools::{GenerateUi, OpenLivePage, ReadPageState, WritePageState},
 };
 use crate::{
     engine::{Abilities, Toolset, people::Table, tool::UndoHandler},
@@ -31,14 +31,36 @@ pub use generated::draft::Draft;
 pub fn feature() -> Feature {
     Feature {
         abilities: Abilities {
-            tools: vec![Toolset::of(&UI).with(GenerateUi).with(OpenLivePage).with(ReadPageState)],
+            tools: vec![
+                Toolset::of(&UI)
+                    .with(GenerateUi)
+                    .with(OpenLivePage)
+                    .with(ReadPageState)
+                    .with(WritePageState),
+            ],
             commands: vec![&Edit, &Pages],
-            undo: vec![UndoHandler::of::<PageBefore>()],
-            tables: vec![Table::of_person("pages").withholding(&["token"])],
-            chores: vec![("long answers", |services| Box::pin(long_answer::prune(services)))],
+            undo: vec![UndoHandler::of::<PageBefore>(), UndoHandler::of::<StateBefore>()],
+            tables: vec![
+                Table::of_person("pages").withholding(&["token"]),
+                Table::new(
+                    "page_changes",
+                    "page_id in (select id from pages where person_id = $1)",
+                ),
+            ],
+            chores: vec![
+                ("long answers", |services| Box::pin(long_answer::prune(services))),
+                ("page changes", |services| Box::pin(actions::prune_change_ids(services))),
+            ],
             long_answers: Some(long_answer::shorten),
             ..Abilities::default()
         },
-        site: Site { routes: vec![routes::routes], admin: vec![admin::all], ..Site::default() },
+        site: Site {
+            routes: vec![routes::routes],
+            admin: vec![admin::all],
+            link_to: Some(|scope, page, address| {
+                Box::pin(links::to_live_page(scope, page, address))
+            }),
+            ..Site::default()
+        },
     }
 }

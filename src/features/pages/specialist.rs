@@ -4,7 +4,7 @@ use crate::engine::agent::Agent;
 
 pub static UI: Agent = Agent::specialist(
     "ui-agent",
-    "makes and reads web pages; opens editors for stored data",
+    "makes web pages, reads and logs to them; opens editors for stored data",
     include_str!("prompt.md"),
     8192,
 );

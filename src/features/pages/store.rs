@@ -2,6 +2,8 @@
 
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+use uuid::Uuid;
 
 use crate::{
     base::{Address, PersonId, ThreadId, id},
@@ -34,6 +36,15 @@ pub struct Page {
     pub untrusted: bool,
     pub state: String,
     pub revision: i32,
+}
+
+impl Page {
+    /// Changes when the content does, so that an open tab knows to load it again.
+    pub fn edition(&self) -> String {
+        let parts = [&self.title, &self.body, &self.css, &self.js];
+        let digest = parts.iter().fold(Sha256::new(), |digest, part| digest.chain_update(part));
+        hex::encode(&digest.finalize()[..8])
+    }
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -217,4 +228,29 @@ pub async fn set_state(
     )
     .fetch_one(conn)
     .await
+}
+
+/// Notes that a change is being applied. False if it was applied before.
+pub async fn claim_change(
+    conn: &mut Conn,
+    page: PageId,
+    change: Option<Uuid>,
+    now: DateTime<Utc>,
+) -> sqlx::Result<bool> {
+    let Some(change) = change else { return Ok(true) };
+    sqlx::query!(
+        "insert into page_changes (page_id, id, created_at) values ($1, $2, $3)
+         on conflict do nothing",
+        page.0,
+        change,
+        now,
+    )
+    .execute(conn)
+    .await
+    .map(|done| done.rows_affected() == 1)
+}
+
+pub async fn mark_untrusted(conn: &mut Conn, id: PageId) -> sqlx::Result<()> {
+    let query = sqlx::query!("update pages set untrusted = true where id = $1", id.0);
+    query.execute(conn).await.map(drop)
 }

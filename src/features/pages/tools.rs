@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::{
     actions,
-    generated::Draft,
+    generated::{Draft, LARGEST_STATE},
     links,
     store::{self, Content, GENERATED, Listed, Page, PageId},
 };
@@ -15,7 +15,7 @@ use crate::{
     db::Conn,
     engine::{
         reply::PartKind,
-        tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool},
+        tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool, quote},
     },
     features::lists::{self, ItemState},
 };
@@ -158,7 +158,7 @@ impl Tool for ReadPageState {
 
         let mut lines = Vec::from_iter(last.as_ref().map(|page| report(page, with_source)));
         lines.extend(all.iter().skip(1).take(MOST_LISTED).map(mention));
-        let items = lists::items(conn, run.person, None).await?;
+        let items = lists::items(conn, run.person).await?;
         let ticked = items.iter().rev().filter(|item| item.state == ItemState::Ticked);
         let on_lists = ticked.take(MOST_LISTED).map(lists::for_model);
         lines.extend(on_lists.map(|item| format!("On their lists page: {item}")));
@@ -167,6 +167,66 @@ impl Tool for ReadPageState {
         }
         let mark = Trust::stored(last.is_some_and(|page| page.untrusted));
         Ok(Outcome::read(lines.join("\n"), mark))
+    }
+}
+
+pub struct WritePageState;
+
+#[derive(Deserialize, JsonSchema)]
+pub struct WriteArgs {
+    #[schemars(with = "String")]
+    page_id: Value,
+    /// The whole new state as JSON, in the shape that the page's script expects.
+    #[schemars(with = "String")]
+    state: Value,
+}
+
+impl WriteArgs {
+    async fn page(&self, conn: &mut Conn, person: PersonId) -> ActionResult<Page> {
+        let page = named(conn, person, &self.page_id).await?;
+        page.ok_or_else(|| ActionError::refused("Give the page_id from read_page_state."))
+    }
+
+    /// Models send the JSON itself as often as a string of it.
+    fn json(&self) -> ActionResult<String> {
+        let state = match &self.state {
+            Value::String(text) => serde_json::from_str::<Value>(text)
+                .map_err(|error| ActionError::refused(format!("The state is not JSON: {error}.")))?
+                .to_string(),
+            value => value.to_string(),
+        };
+        match state.len() <= LARGEST_STATE {
+            true => Ok(state),
+            false => {
+                Err(ActionError::refused(format!("A page keeps {LARGEST_STATE} bytes at most.")))
+            }
+        }
+    }
+}
+
+impl Tool for WritePageState {
+    const NAME: &str = "write_page_state";
+    const DESCRIPTION: &str = "Replace what is saved on a page. Read it first, and keep the rest.";
+    type Args = WriteArgs;
+
+    async fn propose(&self, call: &Call<'_>, args: &WriteArgs) -> ActionResult<Proposal> {
+        let page = args.page(&mut *call.conn().await?, call.work.run.person).await?;
+        let lead = actions::line("Save on the page", &page.into());
+        let summary = Text::join([lead, Text::trusted(quote(&args.json()?))], "\n");
+        Ok(Proposal::new(Effect::Change(1), summary))
+    }
+
+    async fn perform(&self, call: &mut Call<'_>, args: WriteArgs) -> ActionResult<Outcome> {
+        let calls = call.work.calls()?;
+        let mut scope = call.scope().await?;
+        let page = args.page(scope.conn, scope.person.id).await?;
+        // The person may have saved something while the model was writing.
+        let mut results = calls.iter().map(|call| &call.outcome.content);
+        let read = results.rfind(|it| it.starts_with(&format!("page_id {}: ", page.id)));
+        if read.is_some_and(|read| !read.starts_with(&report(&page, false))) {
+            return Err(ActionError::refused("The page has changed. Read it again, then write."));
+        }
+        actions::write_state(&mut scope, page, args.json()?).await.map(Outcome::receipt)
     }
 }
 

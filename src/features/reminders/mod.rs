@@ -7,6 +7,7 @@ mod context;
 mod firing;
 mod followed_up_mails;
 mod page;
+mod sent;
 pub mod shortcuts;
 mod specialist;
 mod store;
@@ -31,6 +32,7 @@ pub(crate) use actions::{
     rows::next_time,
 };
 pub(crate) use followed_up_mails::{claim, prune};
+pub(crate) use sent::note_sent;
 pub(crate) use shortcuts::meaning::ReminderShortcut;
 pub(crate) use specialist::SCHEDULER;
 pub(crate) use store::{
@@ -48,12 +50,13 @@ pub fn feature() -> Feature {
                 Toolset::unlisted().with(Snooze).with(Finish),
             ],
             shortcuts: vec![shortcuts::recognise],
-            undo: vec![UndoHandler::of::<RemindersBefore>()],
+            undo: vec![UndoHandler::of::<RemindersBefore>(), UndoHandler::of::<sent::Reported>()],
             context: vec![|work, _, added| Box::pin(context::add_last_list(work, added))],
             withheld: vec![("reminder", |work, id| Box::pin(context::read_withheld(work, id)))],
             buttons: vec![(MessageKind::Reminder, &["Done", "Snooze 10", "Snooze 60"])],
             tables: vec![
                 Table::of_person("reminders"),
+                Table::of_person("sent_reminders"),
                 Table::of_person("reminded_mails"),
                 Table::of_person("followed_up_mails"),
             ],

@@ -149,7 +149,7 @@ impl LivePage for RemindersPage {
             Some(id) => {
                 let old =
                     actions::find(&mut *visit.services.conn().await?, person.id, id.into()).await?;
-                when::adjust(phrase, &old.schedule, old.next_at, now, person.zone)
+                when::adjust(phrase, &old.schedule.without_zone(), old.next_at, now, person.zone)
             }
             None => when::parse(phrase, now, person.zone),
         };
@@ -170,7 +170,7 @@ async fn save(
     if text.is_none() && when.is_none() {
         return Ok(None);
     }
-    actions::edit(scope, old.id, Edit { text, when, ..Edit::default() }).await.map(Some)
+    actions::rewrite(scope, old.id, Edit { text, when, ..Edit::default() }).await.map(Some)
 }
 
 /// `lead` and the first few times after `after`, or nothing if there are none.

@@ -3,15 +3,22 @@
 //! Styles and scripts are inlined and allowed by their hashes, so a page loads nothing and runs
 //! nothing else. It is never cached, indexed, framed or named in a referrer.
 
+use std::io::Write;
+
 use askama::Template;
 use axum::{
-    http::{HeaderName, HeaderValue, StatusCode, header},
+    http::{HeaderMap, HeaderName, HeaderValue, StatusCode, header},
     response::{Html, IntoResponse, Response},
 };
 use base64::prelude::{BASE64_STANDARD, Engine};
+use flate2::{Compression, write::GzEncoder};
 use sha2::{Digest, Sha256};
+use uuid::Uuid;
 
 pub const BASE_STYLE: &str = include_str!("base.css");
+/// Gives later scripts the class `Outbox`.
+pub const OUTBOX_SCRIPT: &str = include_str!("outbox.js");
+const BLANK_CHANGE_ID: &str = r#"<input type="hidden" name="change" value="">"#;
 
 /// Headers for any response whose address or content is private.
 pub const PRIVATE_HEADERS: [(HeaderName, HeaderValue); 5] = [
@@ -32,6 +39,7 @@ pub struct Document {
     scripts: Vec<&'static str>,
     /// Set on the one page that holds a generated page.
     sandbox_policy: Option<String>,
+    page: Option<i64>,
 }
 
 impl Document {
@@ -43,6 +51,7 @@ impl Document {
             styles: vec![BASE_STYLE],
             scripts: Vec::new(),
             sandbox_policy: None,
+            page: None,
         })
     }
 
@@ -65,6 +74,35 @@ impl Document {
     #[must_use]
     pub fn around_sandbox(self, policy: String) -> Self {
         Self { sandbox_policy: Some(policy), ..self }
+    }
+
+    /// Names the stored page. A browser keeps unsaved changes under this id, which outlives a link.
+    #[must_use]
+    pub fn of_page(self, id: i64) -> Self {
+        Self { page: Some(id), ..self }
+    }
+
+    /// For a page that is fetched again and again, perhaps over a poor connection: nothing if the
+    /// browser has this very page, and otherwise the page, compressed.
+    pub fn respond(mut self, request: &HeaderMap) -> anyhow::Result<Response> {
+        let tag = format!("\"{}\"", hex::encode(&Sha256::digest(&self.body)[..16]));
+        if request.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) {
+            return Ok(StatusCode::NOT_MODIFIED.into_response());
+        }
+        let mut pieces = self.body.split(BLANK_CHANGE_ID);
+        let first = pieces.next().unwrap_or_default().to_owned();
+        self.body = pieces.fold(first, |body, piece| {
+            body + &BLANK_CHANGE_ID.replace("\"\"", &format!("\"{}\"", Uuid::new_v4())) + piece
+        });
+        let headers = [(header::CONTENT_SECURITY_POLICY, self.policy()), (header::ETAG, tag)];
+        let accepted = request.get(header::ACCEPT_ENCODING).and_then(|it| it.to_str().ok());
+        if !accepted.is_some_and(|list| list.split(',').any(|it| it.trim() == "gzip")) {
+            return Ok((PRIVATE_HEADERS, headers, Html(self.render()?)).into_response());
+        }
+        let mut packed = GzEncoder::new(Vec::new(), Compression::fast());
+        packed.write_all(self.render()?.as_bytes())?;
+        let encoding = [(header::CONTENT_ENCODING, "gzip")];
+        Ok((PRIVATE_HEADERS, headers, encoding, Html(packed.finish()?)).into_response())
     }
 
     fn policy(&self) -> String {

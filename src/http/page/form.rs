@@ -2,6 +2,7 @@
 //! that was typed into it.
 
 use serde::Deserialize;
+use uuid::Uuid;
 
 use crate::{base::Text, engine::tool::ActionError};
 
@@ -9,6 +10,8 @@ use crate::{base::Text, engine::tool::ActionError};
 #[derive(Deserialize)]
 pub struct Submission {
     pub intent: Intent,
+    /// The same each time that this change is sent.
+    pub change: Option<Uuid>,
     /// The reminder, item or fact that it is about.
     #[serde(default)]
     pub entry: i64,

@@ -5,7 +5,7 @@ use askama::Template;
 use async_trait::async_trait;
 
 use super::{
-    document::Document,
+    document::{Document, OUTBOX_SCRIPT},
     form::{Feedback, Rejection, Submission},
 };
 use crate::{
@@ -54,13 +54,16 @@ pub struct PageVisit<'a> {
     pub person: &'a Person,
     pub thread: ThreadId,
     pub search: &'a str,
+    /// Whether the page is on screen already, so that a slow source may be waited for.
+    pub is_refresh: bool,
     pub feedback: &'a Feedback,
 }
 
 /// `body` in the frame that all live pages share.
 pub fn framed(page: &dyn LivePage, body: &impl Template) -> anyhow::Result<Document> {
     let document = Document::new(page.title(), body)?;
-    Ok(document.style(include_str!("live.css")).script(include_str!("live.js")))
+    let document = document.style(include_str!("live.css")).script(OUTBOX_SCRIPT);
+    Ok(document.script(concat!(include_str!("morph.js"), include_str!("live.js"))))
 }
 
 /// Rows enough to show all of `text` on a phone, in a browser that cannot fit a field to it.

@@ -5,6 +5,6 @@ mod form;
 pub(crate) mod live;
 
 pub use document::Document;
-pub(crate) use document::{BASE_STYLE, PRIVATE_HEADERS};
+pub(crate) use document::{BASE_STYLE, OUTBOX_SCRIPT, PRIVATE_HEADERS};
 pub(crate) use form::{Feedback, Fields, Intent, Rejection, Submission};
 pub(crate) use live::{LivePage, PageVisit, rows};

@@ -49,7 +49,7 @@ impl State {
         let reminders = reminders::current(conn, id).await?;
         let live = reminders.iter().filter(|it| it.state == ReminderState::Live);
         let facts = memory::newest(conn, id, thread, i64::MAX).await?;
-        let items = lists::items(conn, id, None).await?;
+        let items = lists::items(conn, id).await?;
         let open = items.into_iter().filter(|item| item.state == ItemState::Open);
         let today = services.clock.now().with_timezone(&ZONE).date_naive();
         let events = samples.calendar.listing(&Window::days(today, DAYS_COMPARED, ZONE)).events;

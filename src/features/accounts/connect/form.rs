@@ -6,7 +6,7 @@ use url::{Host, Url};
 
 use super::presets::Preset;
 use crate::connectors::{
-    MailServers, Servers,
+    MailServers, Protocol, Purpose, Servers,
     imap::{Security, Server},
     mail::EmailAddress,
 };
@@ -83,6 +83,26 @@ impl From<&Preset> for Entry {
 }
 
 impl Entry {
+    /// The preset's form, with what the person's waiting requests need ticked.
+    pub fn suiting(preset: &Preset, needs: &[Purpose]) -> Self {
+        let mut entry = Self::from(preset);
+        if preset.caldav.is_some() && needs.contains(&Purpose::Calendar) {
+            entry.calendar = true;
+            // Mail servers that the person would have to look up are not asked for unless needed.
+            entry.mail = !preset.imap.is_empty() || needs.iter().any(|it| *it != Purpose::Calendar);
+        }
+        entry
+    }
+
+    /// Where the form says that this server is.
+    pub fn place_of(&self, protocol: Protocol) -> String {
+        match protocol {
+            Protocol::Imap => format!("{}, port {}", self.imap_host.trim(), self.imap_port.trim()),
+            Protocol::Smtp => format!("{}, port {}", self.smtp_host.trim(), self.smtp_port.trim()),
+            Protocol::CalDav => self.caldav_url.trim().to_owned(),
+        }
+    }
+
     pub fn mail_servers(&self) -> [ServerEntry<'_>; 2] {
         let imap = ("imap", "Incoming mail (IMAP)", &self.imap_host, &self.imap_port);
         let smtp = ("smtp", "Outgoing mail (SMTP)", &self.smtp_host, &self.smtp_port);

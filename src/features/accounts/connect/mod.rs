@@ -25,6 +25,7 @@ use self::{
 };
 use crate::{
     connectors::provider,
+    features::accounts::waiting_requests,
     http::{Shared, page::PRIVATE_HEADERS},
 };
 
@@ -43,7 +44,9 @@ async fn show(
     let visit = Visit::open(&services, &token).await?;
     match (Preset::named(&pick.with), services.keyring.consent_flow(&pick.with)) {
         (Some(preset), _) => {
-            view::form(&services, preset, &Entry::from(preset), &[], StatusCode::OK)
+            let needs =
+                waiting_requests::purposes(&mut *services.conn().await?, visit.link.thread).await?;
+            view::form(&services, preset, &Entry::suiting(preset, &needs), &[], StatusCode::OK)
         }
         (None, Some(flow)) => consent::leave(&visit, &pick.with, flow).await,
         (None, _) => view::choice(&services, &visit.link).await,

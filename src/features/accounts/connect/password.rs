@@ -42,13 +42,13 @@ pub async fn submit(
     }
     let keyring = &services.keyring;
     let account = keyring.seal(visit.link.person, servers.credentials(address.as_str(), password));
-    match faults(keyring.check(&account).await?).as_slice() {
+    match faults(&entry, keyring.check(&account).await?).as_slice() {
         [] => visit.connect(&account).await,
         faults => again(faults),
     }
 }
 
-fn faults(failures: Vec<(Protocol, AccountError)>) -> Vec<Fault> {
+fn faults(entry: &Entry, failures: Vec<(Protocol, AccountError)>) -> Vec<Fault> {
     let (turned_down, others): (Vec<_>, Vec<_>) =
         failures.into_iter().partition(|(_, error)| *error == AccountError::Reconnect);
     let names: Vec<_> = turned_down.iter().map(|&(protocol, _)| name(protocol)).collect();
@@ -60,7 +60,16 @@ fn faults(failures: Vec<(Protocol, AccountError)>) -> Vec<Fault> {
         ))
     });
     let servers = others.into_iter().map(|(protocol, error)| {
-        Fault::in_servers(format!("The check of {} failed: {error}.", name(protocol)))
+        let place = entry.place_of(protocol);
+        let cause = match error {
+            AccountError::Unavailable => format!(
+                "no working server was found at {place}. Check that address for mistakes. If it is \
+                 right, the server is down"
+            ),
+            AccountError::NotFound => format!("there is none at {place}. Check that address"),
+            other => other.to_string(),
+        };
+        Fault::in_servers(format!("The check of {} failed: {cause}.", name(protocol)))
     });
     password.into_iter().chain(servers).collect()
 }

@@ -34,5 +34,6 @@
     if (code === undefined) tell({ kind: "link" });
     else (0, eval)(code);
   });
+  addEventListener("input", ({ target }) => target.matches?.(":read-write") && tell({ kind: "typing" }));
   addEventListener("error", () => tell({ kind: "error" }));
 })();

@@ -10,7 +10,7 @@ use axum::response::{IntoResponse, Response};
 
 use crate::{
     features::pages::store::Page,
-    http::page::{BASE_STYLE, Document},
+    http::page::{BASE_STYLE, Document, OUTBOX_SCRIPT},
 };
 
 const GUARD: &str = include_str!("guard.js");
@@ -52,7 +52,9 @@ impl Sandbox {
         let frame = Frame { page, css, body, js }.render()?;
         let document = Document::new(&page.title, &Wrapper { page, frame })?
             .style(include_str!("wrapper.css"))
-            .script(include_str!("wrapper.js"))
+            .of_page(page.id.0)
+            .script(OUTBOX_SCRIPT)
+            .script(concat!(include_str!("merge.js"), include_str!("wrapper.js")))
             .around_sandbox(format!("{POLICY}; connect-src 'self'; frame-ancestors 'none'"));
         Ok(Self(document))
     }

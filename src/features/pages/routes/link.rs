@@ -59,9 +59,17 @@ impl Opened {
         &'a self,
         services: &'a Services,
         search: &'a str,
+        is_refresh: bool,
         feedback: &'a Feedback,
     ) -> PageVisit<'a> {
-        PageVisit { services, person: &self.person, thread: self.page.thread, search, feedback }
+        PageVisit {
+            services,
+            person: &self.person,
+            thread: self.page.thread,
+            search,
+            is_refresh,
+            feedback,
+        }
     }
 
     /// The page, and the scope for actions in the transaction from [`Self::lock`].

@@ -7,7 +7,7 @@ mod state;
 use axum::{
     Form, Router,
     extract::{Path, Query, State, rejection::FormRejection},
-    http::StatusCode,
+    http::{HeaderMap, StatusCode},
     middleware::map_response,
     response::{IntoResponse, Response},
     routing::get,
@@ -15,8 +15,13 @@ use axum::{
 use serde::Deserialize;
 
 use self::link::{Opened, Problem};
-use super::{answer, generated::Sandbox, store::GENERATED};
+use super::{
+    answer,
+    generated::Sandbox,
+    store::{self, GENERATED},
+};
 use crate::{
+    base::Text,
     engine::{Services, tool::ActionError},
     http::{
         BODY_LIMIT, Shared,
@@ -36,22 +41,27 @@ pub fn routes() -> Router<Shared> {
 struct Search {
     #[serde(default)]
     q: String,
+    #[serde(default)]
+    refresh: bool,
 }
 
 async fn show(
     State(services): State<Shared>,
     Path(token): Path<String>,
     Query(search): Query<Search>,
+    headers: HeaderMap,
 ) -> Result<Response, Problem> {
     let opened = Opened::read(&services, &token).await?;
-    Ok(draw(&services, &opened, &search, &Feedback::None).await?)
+    Ok(draw(&services, &opened, &search, &headers, &Feedback::None).await?)
 }
 
-/// Answers with the page as it now is, and what became of the form.
+/// Answers with the page as it now is, and what became of the form. A change that has been
+/// applied is not applied again.
 async fn submit(
     State(services): State<Shared>,
     Path(token): Path<String>,
     Query(search): Query<Search>,
+    headers: HeaderMap,
     form: Result<Form<Submission>, FormRejection>,
 ) -> Result<Response, Problem> {
     let (mut tx, mut opened) = Opened::lock(&services, &token).await?;
@@ -63,7 +73,9 @@ async fn submit(
         }
     };
     let (page, mut scope) = opened.scope(&services, &mut tx);
+    let is_repeat = !store::claim_change(scope.conn, page.id, form.change, scope.now).await?;
     let outcome = match services.site().live_page(&page.kind) {
+        Some(_) if is_repeat => Ok(Text::trusted("Saved.")),
         Some(live) => live.submit(&mut scope, &page.address, &form).await,
         None => Err(Rejection::not_offered()),
     };
@@ -79,18 +91,20 @@ async fn submit(
         }
         Err(Rejection::Action(failure)) => return Err(failure.into()),
     };
-    Ok((status, draw(&services, &opened, &search, &feedback).await?).into_response())
+    Ok((status, draw(&services, &opened, &search, &headers, &feedback).await?).into_response())
 }
 
 async fn draw(
     services: &Services,
     opened @ Opened { page, .. }: &Opened,
     search: &Search,
+    headers: &HeaderMap,
     feedback: &Feedback,
 ) -> anyhow::Result<Response> {
     Ok(match services.site().live_page(&page.kind) {
         Some(live) => {
-            live.show(&opened.visit(services, &search.q, feedback)).await?.into_response()
+            let visit = opened.visit(services, &search.q, search.refresh, feedback);
+            live.show(&visit).await?.of_page(page.id.0).respond(headers)?
         }
         None if page.kind == GENERATED => Sandbox::around(page)?.into_response(),
         None => answer::show(page)?.into_response(),
@@ -111,7 +125,7 @@ async fn preview(
 ) -> Result<(StatusCode, String), Problem> {
     let opened = Opened::read(&services, &token).await?;
     let live = services.site().live_page(&opened.page.kind).ok_or(Problem::Closed)?;
-    match live.preview(&opened.visit(&services, "", &Feedback::None), &when, entry).await {
+    match live.preview(&opened.visit(&services, "", false, &Feedback::None), &when, entry).await {
         Ok(words) => Ok((StatusCode::OK, words.ok_or(Problem::Closed)?)),
         Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
             Ok((StatusCode::UNPROCESSABLE_ENTITY, reason))

@@ -1,17 +1,23 @@
 //! The state of a generated page. A save names the revision that it builds on, so a tab that was
-//! left open cannot overwrite what another device has saved since.
+//! left open cannot overwrite what another device has saved since. The tab is sent the newer state,
+//! merges its change into that, and tries again.
 
 use axum::{
     Json,
     extract::{Path, Query, State, rejection::StringRejection},
-    http::StatusCode,
+    http::{HeaderMap, StatusCode, header},
     response::{IntoResponse, Response},
 };
 use serde::{Deserialize, Serialize, de::IgnoredAny};
+use uuid::Uuid;
 
 use super::link::{Opened, Problem};
 use crate::{
-    features::pages::{actions, generated::LARGEST_STATE, store::GENERATED},
+    features::pages::{
+        actions,
+        generated::LARGEST_STATE,
+        store::{self, GENERATED, Page},
+    },
     http::Shared,
 };
 
@@ -20,25 +26,39 @@ pub struct Stored {
     /// JSON, as text.
     state: String,
     revision: i32,
+    edition: String,
 }
 
-#[derive(Serialize, Deserialize)]
-pub struct Revision {
+impl Stored {
+    fn of(page: &Page) -> Self {
+        Self { state: page.state.clone(), revision: page.revision, edition: page.edition() }
+    }
+}
+
+#[derive(Deserialize)]
+pub struct Save {
     revision: i32,
+    /// The same each time that this change is sent.
+    change: Option<Uuid>,
 }
 
 pub async fn load(
     State(services): State<Shared>,
     Path(token): Path<String>,
-) -> Result<Json<Stored>, Problem> {
-    let Opened { page, .. } = Opened::read(&services, &token).await?.of(GENERATED)?;
-    Ok(Json(Stored { state: page.state, revision: page.revision }))
+    headers: HeaderMap,
+) -> Result<Response, Problem> {
+    let stored = Stored::of(&Opened::read(&services, &token).await?.of(GENERATED)?.page);
+    let tag = format!("\"{}.{}\"", stored.revision, stored.edition);
+    if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == tag) {
+        return Ok(StatusCode::NOT_MODIFIED.into_response());
+    }
+    Ok(([(header::ETAG, tag)], Json(stored)).into_response())
 }
 
 pub async fn save(
     State(services): State<Shared>,
     Path(token): Path<String>,
-    Query(seen): Query<Revision>,
+    Query(seen): Query<Save>,
     body: Result<String, StringRejection>,
 ) -> Result<Response, Problem> {
     let (mut tx, opened) = Opened::lock(&services, &token).await?;
@@ -51,17 +71,19 @@ pub async fn save(
         }
     };
     let (page, mut scope) = opened.scope(&services, &mut tx);
-    // Saving what is already there is no conflict: the answer to a first try may have been lost.
-    if page.state == state {
-        return Ok(Json(Revision { revision: page.revision }).into_response());
-    }
-    if page.revision != seen.revision {
-        let stored = Stored { state: page.state.clone(), revision: page.revision };
+    let mut stored = Stored::of(page);
+    let is_new = store::claim_change(scope.conn, page.id, seen.change, scope.now).await?;
+    // Two tabs may each add the same entry, so only a save with no id is known by its state.
+    let is_repeat = !is_new || (seen.change.is_none() && page.state == state);
+    if !is_repeat && page.revision != seen.revision {
         return Ok((StatusCode::CONFLICT, Json(stored)).into_response());
     }
-    let revision = actions::save_state(&mut scope, page.id, &state).await?;
+    if !is_repeat && page.state != state {
+        stored.revision = actions::save_state(&mut scope, page.id, &state).await?;
+        stored.state = state;
+    }
     tx.commit().await?;
-    Ok(Json(Revision { revision }).into_response())
+    Ok(Json(stored).into_response())
 }
 
 fn checked(body: Result<String, StringRejection>) -> Result<String, StatusCode> {

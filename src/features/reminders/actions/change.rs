@@ -40,6 +40,20 @@ pub async fn expect_version(
 }
 
 pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> ActionResult<Text> {
+    apply(scope, id, edit, true).await
+}
+
+/// As [`edit`], for a form that showed the whole schedule: a zone that it no longer names is gone.
+pub async fn rewrite(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> ActionResult<Text> {
+    apply(scope, id, edit, false).await
+}
+
+async fn apply(
+    scope: &mut Scope<'_>,
+    id: ReminderId,
+    edit: Edit<'_>,
+    keeps_zone: bool,
+) -> ActionResult<Text> {
     let before = find(scope.conn, scope.person.id, id).await?;
     let (mut reminder, zone) = (before.clone(), scope.person.zone);
     if let Some(text) = edit.text {
@@ -48,7 +62,8 @@ pub async fn edit(scope: &mut Scope<'_>, id: ReminderId, edit: Edit<'_>) -> Acti
         reminder.untrusted = scope.untrusted || (before.untrusted && reminder.text == before.text);
     }
     if let Some(phrase) = edit.when {
-        let schedule = when::adjust(phrase, &before.schedule, before.next_at, scope.said_at, zone)?;
+        let old = if keeps_zone { &before.schedule.0 } else { &before.schedule.without_zone() };
+        let schedule = when::adjust(phrase, old, before.next_at, scope.said_at, zone)?;
         // "8" means nothing without the old time, so what is kept is a phrase that stands alone.
         reminder.phrase = match when::parse(phrase, scope.said_at, zone) {
             Ok(alone) if alone == schedule => without_nul(phrase),

@@ -12,6 +12,7 @@ use crate::{
     base::Text,
     engine::tool::{ActionError, ActionResult, Scope},
     features::reminders::{
+        sent,
         store::{self, Reminder, ReminderId, ReminderState},
         wording::{line, naming},
     },
@@ -53,7 +54,8 @@ pub async fn finish(scope: &mut Scope<'_>, id: ReminderId) -> ActionResult<Text>
     let fired = store::find(scope.conn, scope.person.id, id).await?.ok_or_else(missing)?;
     let before = end_all(scope, fired.origin()).await?;
     // Recorded even if nothing was to come, or "undo" would reach past it to an earlier change.
-    record(scope, naming("Marked done", &fired), before).await
+    let receipt = record(scope, naming("Marked done", &fired), before).await?;
+    Ok(Text::join([receipt, sent::report_done(scope, &fired).await?], "\n"))
 }
 
 /// Fires a reminder once now, as well as at its own times.

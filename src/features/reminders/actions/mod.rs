@@ -8,7 +8,7 @@ mod limits;
 pub mod rows;
 mod undo;
 
-pub use change::{Edit, delete, edit, expect_version, pause, resume, skip};
+pub use change::{Edit, delete, edit, expect_version, pause, resume, rewrite, skip};
 pub use create::{NewReminder, create};
 pub use follow_up::{finish, follow_up, run_now, snooze};
 pub use limits::{MOST_NAGS, NAG_GAP, is_frequent};

@@ -10,10 +10,11 @@ use crate::{
     engine::{
         conversation::{focus, stub},
         reply::PartKind,
-        tool::{ActionResult, Call, Outcome, Tool, changes},
+        tool::{ActionResult, Call, Outcome, Tool, changes, quote},
     },
     features::reminders::{
         actions::RemindersBefore,
+        sent,
         store::{self, Reminder, ReminderId, ReminderState},
         wording,
     },
@@ -62,7 +63,12 @@ impl Tool for List {
         let (shown, later) = all.split_at(all.len().min(MOST_SHOWN));
         let length = if later.is_empty() { usize::MAX } else { EXCERPT };
         let lines: Vec<_> = all.iter().map(|reminder| excerpt(reminder, zone, length)).collect();
-        let content = if all.is_empty() { NONE.into() } else { lines.join("\n") };
+        let mut content = if all.is_empty() { NONE.into() } else { lines.join("\n") };
+        let sent = sent::statuses(scope.conn, scope.person, scope.now).await?;
+        for (status, text) in &sent {
+            let text = if text.untrusted { "(from outside text)" } else { &text.body };
+            content += &format!("\n{status}: {text}");
+        }
 
         let mut outcome = Outcome::read(content, Trust::Trusted);
         if args.show != Some(false) {
@@ -72,7 +78,11 @@ impl Tool for List {
             let more = (!later.is_empty())
                 .then(|| Text::trusted(format!("And {} later. /edit shows all.", later.len())));
             let none = all.is_empty().then(|| Text::trusted(NONE));
-            outcome.shown = PartKind::List.of(Text::join(numbered.chain(more).chain(none), "\n"));
+            let sent = sent.iter().map(|(status, text)| {
+                Text::marked(format!("{status}: {}", quote(&text.body)), text.untrusted)
+            });
+            let lines = numbered.chain(more).chain(none).chain(sent);
+            outcome.shown = PartKind::List.of(Text::join(lines, "\n"));
         }
         Ok(outcome)
     }

@@ -1,0 +1,172 @@
+//! Texts about contacts that code can answer without a model.
+
+use async_trait::async_trait;
+use serde_json::json;
+
+use super::{
+    actions, invitations,
+    joining::{Accept, AddContact},
+    tools::{MessageContact, ShareList},
+};
+use crate::{
+    base::words,
+    engine::{
+        command::{Meaning, Sent, Shortcut, ShortcutAction, Words, asks_for_more, mentions_time},
+        people::contacts,
+        run::Work,
+    },
+    features::lists::{self, Named},
+};
+
+const RELATIONS: &str = "partner|wife|husband|spouse|girlfriend|boyfriend|fiance|fiancee|mom|mum|\
+    mother|dad|father|son|daughter|sister|brother|roommate|flatmate|housemate|friend|grandma|\
+    grandpa|nanny|sitter|neighbor|neighbour";
+
+#[derive(Debug)]
+enum ContactShortcut {
+    Add {
+        name: String,
+        relation: Option<String>,
+        number: String,
+    },
+    /// `from` is an inviter's name or number. `is_bare` is for a "yes" that may answer anything.
+    Agree {
+        from: String,
+        name: Option<String>,
+        is_bare: bool,
+    },
+    Share {
+        list: Named,
+        who: String,
+    },
+    /// Each way to part the text into a contact and a message.
+    Tell(Vec<(String, String)>),
+}
+
+pub fn recognise(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
+    let shortcut =
+        agree(words).or_else(|| add(words)).or_else(|| share(words)).or_else(|| tell(words))?;
+    Some(Box::new(shortcut))
+}
+
+fn add(words: Words) -> Option<ContactShortcut> {
+    let rest = words.after("add|invite")?.without_ending("as a contact|to my contacts|to contacts");
+    let is_number = |it: &Words| {
+        let text = it.text();
+        text.chars().all(|c| c.is_ascii_digit() || "+()-. ".contains(c))
+            && text.chars().filter(char::is_ascii_digit).count() >= 7
+    };
+    let (who, number) = rest.cuts().find(|(_, number)| is_number(number))?;
+    let who = who.without_ending("at|on|number|her number is|his number is|their number is");
+    let is_contact = words.starts_with("invite") || words.contains("contact|contacts");
+    let who = who.skip("my|our|a|a new").skip("contact");
+    let (relation, name) = match who.after(RELATIONS) {
+        Some(name) if !name.is_empty() => (who.keys().next().map(str::to_owned), name),
+        Some(_) => (None, who),
+        // "Add order 5550102345" is not about a person.
+        None if is_contact || number.text().starts_with('+') => (None, who),
+        None => return None,
+    };
+    let is_name = (1..=2).contains(&name.len()) && !name.contains("to|list|this|that|me");
+    is_name.then(|| ContactShortcut::Add {
+        name: name.text().to_owned(),
+        relation,
+        number: number.text().to_owned(),
+    })
+}
+
+fn agree(words: Words) -> Option<ContactShortcut> {
+    if words.is_question() {
+        return None;
+    }
+    if words.is("yes|yep|yeah|sure") {
+        return Some(ContactShortcut::Agree { from: String::new(), name: None, is_bare: true });
+    }
+    let rest = words.skip("yes").skip("i").after("agree|agreed|accept")?;
+    let (from, name) = rest.cuts().find(|(_, it)| it.is_empty() || it.starts_with("as"))?;
+    let name = name.after("as").map(|name| name.text().to_owned());
+    let is_bare = !words.starts_with("agree");
+    (from.len() <= 1).then(|| ContactShortcut::Agree { from: from.text().into(), name, is_bare })
+}
+
+fn share(words: Words) -> Option<ContactShortcut> {
+    let rest = words.after("share").filter(|_| !asks_for_more(words))?;
+    let (list, who) = rest.cuts().rev().find_map(|(list, it)| Some((list, it.after("with")?)))?;
+    let is_one = (1..=3).contains(&who.len()) && !who.contains("and|everyone|them|her|him|me");
+    let (list, who) = (lists::named(list)?, who.text().to_owned());
+    is_one.then_some(ContactShortcut::Share { list, who })
+}
+
+/// Only words that read right as they stand. "Tell Sam to call her" needs rewording, and "tell Sam
+/// at 5 that..." a reminder.
+fn tell(words: Words) -> Option<ContactShortcut> {
+    let rest = words.after("tell|text|message").filter(|it| !it.starts_with("me|us"))?;
+    let readings = rest.cuts().skip(1).take(3).filter_map(|(who, said)| {
+        let is_quoted = who.typed().ends_with(':');
+        let said = if is_quoted { said } else { said.skip("that") };
+        let stands = said.starts_with("i|i'm|im|i'll|i've|we|we're|we'll|we've")
+            && !said.contains("he|she|him|her|his|they|them|their|he's|she's")
+            && !said.contains("and tell|and text|and ask|then tell")
+            && !asks_for_more(said)
+            // "I'm home at 6" may say when to send it, but "I'll be home at 6" does not.
+            && (!mentions_time(said) || said.contains("i'll|we'll|will|late|leaving|be"));
+        let is_whole = !said.is_empty() && (is_quoted || stands);
+        is_whole.then(|| (who.text().to_owned(), said.typed_to_end().to_owned()))
+    });
+    Some(readings.collect::<Vec<_>>()).filter(|it| !it.is_empty()).map(ContactShortcut::Tell)
+}
+
+#[async_trait]
+impl Shortcut for ContactShortcut {
+    fn meaning(&self) -> Meaning {
+        match self {
+            Self::Agree { is_bare: true, .. } => Meaning::BareAnswer,
+            Self::Agree { .. } | Self::Add { .. } => Meaning::ForEveryThread,
+            Self::Share { .. } | Self::Tell(_) => Meaning::Likely,
+        }
+    }
+
+    async fn resolve(&self, work: &Work) -> anyhow::Result<Option<ShortcutAction>> {
+        Ok(match self {
+            Self::Add { name, relation, number } => {
+                let arguments = json!({"name": name, "relation": relation, "number": number});
+                Some(ShortcutAction::Call(&AddContact, arguments))
+            }
+            Self::Agree { from, name, is_bare } => accepting(work, from, name, *is_bare).await?,
+            Self::Share { list, who } => (list.resolve(work).await?).map(|(list, _)| {
+                ShortcutAction::Call(&ShareList, json!({"list": list, "who": who}))
+            }),
+            Self::Tell(readings) => {
+                let all = contacts::of(&mut *work.services.conn().await?, work.run.person).await?;
+                let known = readings.iter().find(|(who, _)| actions::called(&all, who).is_some());
+                known.map(|(who, text)| {
+                    ShortcutAction::Call(&MessageContact, json!({"who": who, "text": text}))
+                })
+            }
+        })
+    }
+}
+
+async fn accepting(
+    work: &Work,
+    from: &str,
+    name: &Option<String>,
+    is_bare: bool,
+) -> sqlx::Result<Option<ShortcutAction>> {
+    let (run, conn) = (&work.run, &mut *work.services.conn().await?);
+    let mut open = invitations::open(conn, run.person, work.services.clock.now()).await?;
+    let from = words(from);
+    open.retain(|it| from.is_empty() || from == words(&it.name) || from == words(it.address.id()));
+    Ok(match open.as_slice() {
+        [] => None,
+        [one] if is_bare && !one.is_last_word(conn, run.thread).await? => None,
+        [one] => Some(ShortcutAction::Call(&Accept, json!({"inviter": one.inviter, "name": name}))),
+        _ if is_bare => None,
+        several => {
+            let ways: Vec<_> =
+                several.iter().map(|it| format!("AGREE {}", it.address.id())).collect();
+            let text = format!("Several people have invited you. Reply {}.", ways.join(" or "));
+            Some(ShortcutAction::Say(text))
+        }
+    })
+}

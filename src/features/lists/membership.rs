@@ -1,0 +1,181 @@
+//! Starts, renames, deletes and leaves whole lists. Each changes only the person's own place on a
+//! list, so the other members lose nothing.
+
+use std::collections::HashSet;
+
+use async_trait::async_trait;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    actions::{self, lock},
+    items::{self, ItemId},
+    store::{self, List, ListId},
+};
+use crate::{
+    base::{PersonId, Text},
+    db::Conn,
+    engine::{
+        people::{Locked, contacts},
+        tool::{ActionError, ActionResult, Reversal, Scope, Undone, quote},
+    },
+};
+
+pub async fn find(conn: &mut Conn, person: PersonId, said: &str) -> ActionResult<List> {
+    let missing = || ActionError::refused(format!("You have no list \"{}\".", quote(said)));
+    store::named(conn, person, said).await?.ok_or_else(missing)
+}
+
+pub async fn create(scope: &mut Scope<'_>, said: &str) -> ActionResult<Text> {
+    lock(scope).await?;
+    refuse_if_taken(scope, said, None).await?;
+    let list = actions::start(scope, said).await?;
+    store::keep(scope.conn, &[list.id]).await?;
+    let receipt = list.line(|name| format!("Started the list {name}."));
+    Ok(scope.record(receipt, ListBefore::Absent(list.id)).await?)
+}
+
+pub async fn rename(scope: &mut Scope<'_>, list: &List, to: &str) -> ActionResult<Text> {
+    let (person, to) = (scope.person.id, actions::name(to)?);
+    refuse_if_taken(scope, &to, Some(list.id)).await?;
+    let before = store::last_name(scope.conn, list.id, person).await?.unwrap_or_default();
+    store::join(scope.conn, list.id, person, &Text::marked(&to, scope.untrusted)).await?;
+    let note = if list.is_shared() { " The others keep their name for it." } else { "" };
+    let receipt = list.line(|name| format!("Renamed {name} to {}.{note}", quote(&to)));
+    Ok(scope.record(receipt, ListBefore::Named(list.id, before)).await?)
+}
+
+async fn refuse_if_taken(
+    scope: &mut Scope<'_>,
+    name: &str,
+    except: Option<ListId>,
+) -> ActionResult<()> {
+    match store::named(scope.conn, scope.person.id, name).await? {
+        Some(list) if Some(list.id) != except => {
+            Err(ActionError::refused(format!("You already have a list \"{}\".", quote(name))))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub async fn delete(scope: &mut Scope<'_>, list: &List) -> ActionResult<Text> {
+    store::part(scope.conn, list.id, scope.person.id).await?;
+    let receipt = list.line(|name| match list.is_shared() {
+        true => format!("Deleted {name} for you. It stays with {}.", others(list)),
+        false => format!("Deleted the list {name}."),
+    });
+    Ok(scope.record(receipt, ListBefore::Joined { list: list.id, copy: None }).await?)
+}
+
+/// Takes the person off a shared list, and gives them a copy of it.
+pub async fn leave(scope: &mut Scope<'_>, list: &List) -> ActionResult<Text> {
+    if !list.is_shared() {
+        return Err(ActionError::refused("That list is not shared."));
+    }
+    Ok(leave_with_copy(scope, list).await?)
+}
+
+async fn leave_with_copy(scope: &mut Scope<'_>, list: &List) -> sqlx::Result<Text> {
+    let person = scope.person.id;
+    let name = store::last_name(scope.conn, list.id, person).await?.unwrap_or_default();
+    store::part(scope.conn, list.id, person).await?;
+    let copy = store::insert(scope.conn, person, &name).await?.id;
+    store::keep(scope.conn, &[copy]).await?;
+    let copied = items::copy(scope.conn, list.id, copy).await?;
+    let receipt = list.line(|name| format!("You no longer share {name}. You keep a copy of it."));
+    scope.record(receipt, ListBefore::Joined { list: list.id, copy: Some((copy, copied)) }).await
+}
+
+/// Leaves each list that the person shares with someone who is no longer an agreed contact.
+pub async fn leave_unagreed(scope: &mut Scope<'_>) -> sqlx::Result<Text> {
+    lock(scope).await?;
+    let mut receipts = Vec::new();
+    for list in store::lists(scope.conn, scope.person.id).await? {
+        if list.is_shared() && !all_agree(scope.conn, list.id, scope.person.id).await? {
+            receipts.push(leave_with_copy(scope, &list).await?);
+        }
+    }
+    Ok(Text::join(receipts, "\n"))
+}
+
+/// Whether `person` and each other member are agreed contacts.
+pub async fn all_agree(conn: &mut Conn, list: ListId, person: PersonId) -> sqlx::Result<bool> {
+    for member in store::members(conn, list).await? {
+        if member != person && !contacts::agree(conn, member, person).await? {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
+
+/// Before an erasure: the lists that the person shares stay with the others.
+pub async fn leave_all(conn: &mut Locked, person: PersonId) -> sqlx::Result<()> {
+    store::lock(conn, &[person]).await?;
+    for list in store::lists(conn, person).await? {
+        store::part(conn, list.id, person).await?;
+    }
+    Ok(())
+}
+
+pub fn others(list: &List) -> String {
+    quote(&list.others.join(" and "))
+}
+
+/// What the person's place on a list was.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ListBefore {
+    Absent(ListId),
+    Named(ListId, Text),
+    /// `copy` is the list that they got on leaving, with the items that it began with.
+    Joined {
+        list: ListId,
+        copy: Option<(ListId, Vec<ItemId>)>,
+    },
+}
+
+#[async_trait]
+impl Reversal for ListBefore {
+    fn tag() -> &'static str {
+        "list"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        lock(scope).await?;
+        let person = scope.person.id;
+        let lists = store::lists(scope.conn, person).await?;
+        let current = |id: ListId| lists.iter().find(|list| list.id == id);
+        match *self {
+            Self::Absent(list) => store::part(scope.conn, list, person).await?,
+            Self::Named(list, name) => {
+                let holder = store::named(scope.conn, person, &name.body).await?;
+                if current(list).is_none() || holder.is_some_and(|it| it.id != list) {
+                    return Ok(Undone::TooLate);
+                }
+                store::join(scope.conn, list, person, &name).await?;
+            }
+            Self::Joined { list, copy } => {
+                let Some(name) = store::last_name(scope.conn, list, person).await? else {
+                    return Ok(Undone::TooLate);
+                };
+                let copy = copy.and_then(|(id, copied)| Some((current(id)?, copied)));
+                let holder = store::named(scope.conn, person, &name.body).await?.map(|it| it.id);
+                if (holder.is_some() && holder != copy.as_ref().map(|it| it.0.id))
+                    || copy.as_ref().is_some_and(|it| it.0.is_shared())
+                    || !all_agree(scope.conn, list, person).await?
+                {
+                    return Ok(Undone::TooLate);
+                }
+                if let Some((copy, copied)) = copy {
+                    let copied: HashSet<_> = copied.into_iter().collect();
+                    let on_copy = items::on(scope.conn, person, copy).await?;
+                    let ids = on_copy.iter().map(|item| item.id);
+                    let since: Vec<_> = ids.filter(|id| !copied.contains(id)).collect();
+                    items::move_to(scope.conn, &since, list).await?;
+                    store::part(scope.conn, copy.id, person).await?;
+                }
+                store::join(scope.conn, list, person, &name).await?;
+            }
+        }
+        Ok(Undone::AsBefore)
+    }
+}

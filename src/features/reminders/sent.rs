@@ -1,0 +1,107 @@
+//! What the sender of a reminder for a contact may know of it: their own words, and whether it was
+//! marked done. How the contact has reworded or moved it stays private.
+
+use async_trait::async_trait;
+use chrono::{DateTime, TimeDelta, Utc};
+use serde::{Deserialize, Serialize};
+
+use super::store::{Reminder, ReminderId};
+use crate::{
+    base::{Person, Text},
+    db::Conn,
+    engine::{
+        people::contacts,
+        relay::{self, Payer},
+        tool::{ActionResult, Reversal, Scope, Undone, quote},
+    },
+    when,
+};
+
+/// For this long after its last text, the sender still sees a reminder.
+const SHOWN_FOR: TimeDelta = TimeDelta::days(7);
+const MOST_SHOWN: i64 = 10;
+
+/// Notes that the scope's person has set reminder `id` for a contact.
+pub async fn note_sent(scope: &mut Scope<'_>, id: ReminderId, text: &str) -> sqlx::Result<()> {
+    sqlx::query!(
+        "insert into sent_reminders (reminder_id, person_id, text, untrusted) values ($1, $2, $3, $4)",
+        id.0,
+        scope.person.id.0,
+        crate::base::without_nul(text),
+        scope.untrusted,
+    )
+    .execute(&mut **scope.conn)
+    .await
+    .map(drop)
+}
+
+/// Tells the sender that `fired` is done, once for each time that it went out.
+pub async fn report_done(scope: &mut Scope<'_>, fired: &Reminder) -> sqlx::Result<Text> {
+    let (person, id) = (scope.person.id, fired.origin());
+    let Some(sender) = fired.sender else { return Ok(Text::default()) };
+    if !contacts::agree(scope.conn, sender, person).await? {
+        return Ok(Text::default());
+    }
+    let marked = sqlx::query_scalar!(
+        "update sent_reminders set done_at = $2
+         where reminder_id = $1
+           and (done_at is null or done_at < (select fired_at from reminders where id = $1))
+         returning text",
+        id.0,
+        scope.now,
+    );
+    let Some(text) = marked.fetch_optional(&mut **scope.conn).await? else {
+        return Ok(Text::default());
+    };
+    let who = contacts::name_of(scope.conn, sender, person).await?;
+    let news = format!("{} marked it done: {}", quote(&who), quote(&text));
+    // The recipient of this text set the reminder, and so pays for it.
+    relay::send(scope, sender, &news, Payer::Recipient).await?;
+    let told = format!("I told {}.", quote(&contacts::name_of(scope.conn, person, sender).await?));
+    scope.record(Text::trusted(told), Reported(id)).await
+}
+
+/// A line for each reminder that the person has lately set for a contact: its status, and its text.
+pub async fn statuses(
+    conn: &mut Conn,
+    person: &Person,
+    now: DateTime<Utc>,
+) -> sqlx::Result<Vec<(String, Text)>> {
+    let rows = sqlx::query!(
+        r#"select names.name as "name!", sent.text, sent.untrusted, fired_at is not null as "is_sent!",
+                  case when done_at >= fired_at then done_at end as done_at
+           from sent_reminders sent join reminders on reminders.id = reminder_id
+           join contact_names names on names.person_id = $1 and other_id = reminders.person_id
+           where sent.person_id = $1 and (state in ('live', 'held', 'paused') or fired_at > $2)
+           order by reminder_id desc limit $3"#,
+        person.id.0,
+        now - SHOWN_FOR,
+        MOST_SHOWN,
+    );
+    let lines = rows.fetch_all(conn).await?.into_iter().map(|row| {
+        let status = match row.done_at {
+            Some(at) => format!("marked done {}", when::show(at, person.zone)),
+            None if row.is_sent => "sent, not marked done".into(),
+            None => "not sent yet".into(),
+        };
+        (format!("For {} ({status})", quote(&row.name)), Text::marked(row.text, row.untrusted))
+    });
+    Ok(lines.collect())
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Reported(ReminderId);
+
+#[async_trait]
+impl Reversal for Reported {
+    fn tag() -> &'static str {
+        "reported_done"
+    }
+
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        sqlx::query!("update sent_reminders set done_at = null where reminder_id = $1", self.0.0)
+            .execute(&mut **scope.conn)
+            .await?;
+        Ok(Undone::Now(Text::trusted("Its sender was told, but no longer sees it as done.")))
+    }
+}
