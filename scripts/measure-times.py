@@ -3,6 +3,7 @@
 
     scripts/measure-times.py TEXTAIDE times DIRECTORY    Recognizers-Text, Specs/DateTime/English
     scripts/measure-times.py TEXTAIDE texts FILE         SLURP as TSV: intent, sentence, annotation
+    scripts/measure-times.py TEXTAIDE lists FILE         the same file, for the list shortcuts
 
 Every case that is refused or differs from its label is printed. It exits 1 on a wrong result.
 """
@@ -13,6 +14,7 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime, timedelta
 from pathlib import Path
 
@@ -99,12 +101,23 @@ def is_setting(row):
     return row["intent"].endswith(("set", "createoradd"))
 
 
-def measure_texts(path):
-    """The labels say whether a shortcut may act. Its subject and time are printed, to be read."""
+Row = dict[str, str]
+# How `textaide when --text` begins its reading of a reminder, and of a request about a list.
+REMINDER_READING = r"(Remind|Passed|List|Done|Snooze|Delete|Pause|Resume|Skip|Change\(|Undo|Remember)"
+LIST_READING = r"(Add|Mark|Change|Share) \{ list|Show\("
+
+
+def readings(path: str) -> Iterator[tuple[Row, tuple[str, list[datetime]] | None]]:
     with open(path, newline="") as file:
         rows = list(csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE))
     for row in rows:
-        read = when(row["sentence"], "2027-03-08T10:00:00-05:00", "--zone", "America/New_York", "--text")
+        yield row, when(row["sentence"], "2027-03-08T10:00:00-05:00", "--zone", "America/New_York", "--text")
+
+
+def measure_texts(path):
+    """The labels say whether a shortcut may act. Its subject and time are printed, to be read."""
+    for row, read in readings(path):
+        read = read if read and re.match(REMINDER_READING, read[0]) else None
         yield "texts"
         if is_complete_request(row):
             yield f"complete reminder requests, {'by shortcut' if read else 'to the model'}"
@@ -119,11 +132,44 @@ def measure_texts(path):
             yield "taken by a shortcut, as labelled" if fair else "taken by a shortcut WRONGLY"
 
 
+def is_complete_list_request(row: Row) -> bool:
+    """Whether it names a list and an item, or asks to see a named list. Items have no label."""
+    name = re.search(r"\[list_name : [^]]*\]", row["annotation"])
+    if not name or not row["intent"].startswith("lists_") or re.search(r"play ?list", row["sentence"]):
+        return False
+    if row["intent"] == "lists_query":
+        return True
+    before = row["annotation"][: name.start()]
+    item = re.search(r"\b(?:add|put|include|remove|delete|erase|take|cancel) (.+?) (?:to|on|in|from|off)\b", before)
+    return item is not None and not re.search(r"\b(?:this|that|it|items?|something|list)\b", item[1])
+
+
+def measure_lists(path: str) -> Iterator[str]:
+    """A reading counts only if it holds whatever lists the person has. The others are printed too."""
+    for row, read in readings(path):
+        reading = read[0] if read and re.match(LIST_READING, read[0]) else ""
+        is_sure = "Surely" in reading or reading == "Show(None)"
+        yield "texts"
+        if is_complete_list_request(row):
+            yield f"complete list requests, {'by shortcut' if is_sure else 'to the model'}"
+        if reading or is_complete_list_request(row):
+            print(f"{row['intent']}: {row['sentence']}\n    {reading or 'no shortcut'}")
+        if is_sure:
+            adds = reading.startswith("Add") or "Create" in reading
+            intent = "query" if reading.startswith("Show") else "createoradd" if adds else "remove"
+            fair = row["intent"] == f"lists_{intent}"
+            yield "taken by a shortcut, as labelled" if fair else "taken by a shortcut WRONGLY"
+        elif reading:
+            yield "taken only if the person has that very list or item, or only one list"
+
+
+MEASURES = {"times": measure_times, "texts": measure_texts, "lists": measure_lists}
+
 if __name__ == "__main__":
-    if len(sys.argv) != 4 or sys.argv[2] not in ("times", "texts"):
+    if len(sys.argv) != 4 or sys.argv[2] not in MEASURES:
         sys.exit(__doc__)
     _, TEXTAIDE, kind, source = sys.argv
-    counts = Counter((measure_times if kind == "times" else measure_texts)(source))
+    counts = Counter(MEASURES[kind](source))
     print()
     for verdict, count in sorted(counts.items()):
         print(f"{count:5} {verdict}")

@@ -1,58 +1,122 @@
-// Sends forms without leaving the page, and previews times. Every form also works without this.
+// Sends forms through the outbox, keeps the page up to date, and previews times. Every form also
+// works without this.
 const PREVIEW_DELAY_MS = 200;
-const OFFLINE = "That could not be sent. Check your connection and try again.";
+const REFRESH_MS = 2000;
+// For a page that asks another service each time.
+const SLOW_REFRESH_MS = 10000;
+// After a tap on Delete nothing moves for this long, so that a second tap finds the same entry.
+const DOUBLE_TAP_MS = 600;
 
-let queue = Promise.resolve();
-let waiting = 0;
-// Forms that were sent since the page was last drawn, and the answers' complaints.
-const sent = new Set();
-let stale;
+const main = document.querySelector("main");
+const element = (name, properties) => Object.assign(document.createElement(name), properties);
+const banner = element("p", { id: "unsaved", className: "notice warning", role: "status", hidden: true });
+document.body.append(banner);
+let stillUntil = 0;
 
-function announce(words) {
-  const line = Object.assign(document.createElement("p"), { textContent: words });
-  document.querySelector("#receipt").replaceChildren(line);
+const outbox = new Outbox({ send, settled, changed: markUnsaved });
+const formOf = ({ body }) => document.getElementById(body.form);
+const waitingIn = (form) => outbox.changes.filter(({ body }) => body.form === form.id);
+const removes = ({ intent }) => intent === "delete" || intent === "clear_ticked";
+const typed = ({ list, text, when }) => [list, text, when].filter(Boolean).join(" · ");
+const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+
+// An add form is free for the next entry at once, and what it sent waits below it.
+function markUnsaved() {
+  for (const line of main.querySelectorAll(".waiting")) line.remove();
+  for (const change of outbox.changes) {
+    const [form, { fields }] = [formOf(change), change.body];
+    if (fields.intent === "add") {
+      form?.append(element("p", { className: "waiting verbatim", textContent: `Not saved yet: ${typed(fields)}` }));
+    } else {
+      form?.classList.add("unsaved");
+      form?.classList.toggle("going", removes(fields));
+    }
+  }
+  const { length } = outbox.changes;
+  const retrying = outbox.isStuck ? " Trying again…" : "";
+  banner.textContent = `${length} ${length === 1 ? "change is" : "changes are"} not saved yet.${retrying}`;
+  banner.hidden = !length;
 }
 
-// Swaps in a fresh page. A form that is half filled in stays, with the version it was drawn from.
+// Shows why something was not saved, until the person has read it.
+function warn(...content) {
+  const notice = element("div", { className: "notice warning", role: "alert", tabIndex: -1 });
+  const actions = element("div", { className: "actions" });
+  actions.append(element("button", { className: "secondary", textContent: "OK", onclick: () => notice.remove() }));
+  notice.append(...content, actions);
+  main.before(notice);
+  notice.focus();
+}
+
+function heldForms() {
+  const saving = outbox.changes.filter(({ body }) => body.fields.intent !== "add").map(formOf);
+  return new Set([...main.querySelectorAll("form.edited"), ...saving.filter(Boolean)]);
+}
+
+// The outbox gives each change its id. The server's ids would only make every form look changed.
+function dropIds(root) {
+  for (const field of root.querySelectorAll("[name=change]")) field.remove();
+}
+
 function redraw(fresh) {
   const focused = document.activeElement;
-  const main = document.adoptNode(fresh.querySelector("main") ?? fresh.body);
-  const fault = main.querySelector("[autofocus]") ?? stale;
-  if (stale && !main.querySelector("#stale")) main.querySelector("h1").after(stale);
-  for (const form of document.querySelectorAll("form.edited")) {
-    if (!sent.has(form)) main.querySelector(`#${CSS.escape(form.id)}`)?.replaceWith(form);
+  dropIds(fresh);
+  morph(main, fresh.querySelector("main"), heldForms());
+  if (focused !== document.activeElement) focused.focus({ preventScroll: true });
+}
+
+function showExpired(fresh) {
+  outbox.close();
+  main.replaceChildren(...fresh.querySelector("main").childNodes);
+  if (outbox.changes.length) warn("Your unsaved changes are kept. They are saved when you open the new link in this browser.");
+}
+
+async function send({ id, body }, signal) {
+  const form = new URLSearchParams({ ...body.fields, change: id });
+  const response = await fetch(location.href, { method: "POST", body: form, signal });
+  const { status } = response;
+  const text = await response.text();
+  const fresh = parse(text);
+  if (status === 404 && fresh.querySelector("main[data-closed]")) showExpired(fresh);
+  // A shop's wifi may answer with a page of its own.
+  const isOurs = fresh.body.dataset.page === document.body.dataset.page;
+  if (!isOurs && ![400, 413, 422].includes(status)) throw new Error(`the server answered ${status}`);
+  while (Date.now() < stillUntil) await Outbox.pause(stillUntil - Date.now());
+  return { status, text, fresh: isOurs ? fresh : undefined };
+}
+
+// What was queued or typed in a form after `change` builds on it, and so on the version that it made.
+function rebase(change, fresh) {
+  const form = formOf(change);
+  const seen = fresh.getElementById(change.body.form)?.elements.seen?.value;
+  if (!form || seen === undefined) return;
+  form.elements.seen.value = seen;
+  for (const later of waitingIn(form)) {
+    later.body.fields.seen = seen;
+    outbox.store(later);
   }
-  document.querySelector("main").replaceWith(main);
-  document.querySelector("#receipt").replaceChildren(...(fresh.querySelector("#receipt")?.children ?? []));
-  if (fault) fault.focus();
-  else twinOf(focused)?.focus({ preventScroll: true });
-  sent.clear();
-  stale = undefined;
 }
 
-// The control that has taken this one's place, so that the keyboard does not start over.
-function twinOf(control) {
-  if (control.isConnected || !control.form) return control;
-  return document.getElementById(control.form.id)?.elements[[...control.form.elements].indexOf(control)];
-}
-
-async function send(form, body) {
-  try {
-    const response = await fetch(location.href, { method: "POST", body });
-    if (response.status >= 500) throw new Error(`the server answered ${response.status}`);
-    const text = await response.text();
-    if (response.status === 413) return announce(text);
-    const fresh = new DOMParser().parseFromString(text, "text/html");
-    sent.add(form);
-    stale = fresh.querySelector("#stale") ?? stale;
-    // Drawing an earlier answer would undo, for a moment, the ticks that are still on their way.
-    if (waiting === 1) redraw(fresh);
-  } catch {
-    if (form.matches(".item")) form.reset();
-    announce(OFFLINE);
-  } finally {
-    waiting -= 1;
-    if (!sent.has(form)) form.ariaBusy = null;
+function settled(change, { status, text, fresh }) {
+  const [form, words] = [formOf(change), typed(change.body.fields)];
+  const yours = () => element("p", { className: "verbatim", textContent: words && `Your version: ${words}` });
+  if (form && !waitingIn(form).length && (form.matches(".edited") || !fresh)) form.classList.remove("unsaved", "going");
+  if (!fresh) return warn(text, yours());
+  if (status === 200) rebase(change, fresh);
+  const stale = fresh.querySelector("#stale");
+  const fault = fresh.querySelector("form [role=alert]");
+  const isInPlace = fault?.closest("form").id === form?.id && !heldForms().has(form);
+  const reason = fault?.textContent ?? "That was not saved.";
+  stale?.remove();
+  redraw(fresh);
+  document.querySelector("#receipt")?.replaceChildren(...fresh.querySelector("#receipt").children);
+  if (stale) {
+    warn(...stale.childNodes);
+  } else if (fault && isInPlace) {
+    form.classList.add("edited");
+    form.querySelector("[role=alert]").focus();
+  } else if (status !== 200) {
+    warn(reason, yours());
   }
 }
 
@@ -60,17 +124,22 @@ addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
   event.preventDefault();
-  if (form.ariaBusy) return;
-  form.ariaBusy = "true";
-  waiting += 1;
-  const body = new URLSearchParams(new FormData(form, event.submitter));
-  queue = queue.then(() => send(form, body));
+  const fields = Object.fromEntries(new FormData(form, event.submitter));
+  const last = waitingIn(form).at(-1)?.body.fields;
+  const isSecondTap = fields.intent !== "add" && last && (removes(last) || JSON.stringify(last) === JSON.stringify(fields));
+  if (isSecondTap) return;
+  if (removes(fields)) stillUntil = Date.now() + DOUBLE_TAP_MS;
+  form.classList.remove("edited");
+  if (fields.intent === "add") {
+    for (const field of form.querySelectorAll("input:not([type=hidden]), textarea, output")) field.value = "";
+  }
+  outbox.add({ form: form.id, fields });
 });
 
 const submit = (form) => form.requestSubmit(form.querySelector("button"));
 
 addEventListener("click", (event) => {
-  if (event.target.type === "checkbox" && event.target.form.ariaBusy) event.preventDefault();
+  if (event.target.type === "checkbox" && event.target.form.matches(".going")) event.preventDefault();
 });
 
 addEventListener("change", ({ target }) => target.type === "checkbox" && submit(target.form));
@@ -101,3 +170,24 @@ addEventListener("input", ({ target }) => {
   clearTimeout(previewing);
   previewing = setTimeout(preview, PREVIEW_DELAY_MS, target);
 });
+
+// After a reload, each form shows the change that it is still waiting to save.
+for (const change of outbox.changes.filter(({ body }) => body.fields.intent !== "add")) {
+  const { fields } = change.body;
+  for (const field of formOf(change)?.querySelectorAll("input:not([type=hidden]), textarea") ?? []) {
+    if (field.type === "checkbox") field.checked = field.name in fields;
+    else field.value = fields[field.name] ?? field.value;
+  }
+}
+dropIds(main);
+outbox.flush();
+
+const news = new URL(location.href);
+news.searchParams.set("refresh", "true");
+const everyMs = "slow" in main.dataset ? SLOW_REFRESH_MS : REFRESH_MS;
+const onNews = ({ text }) => {
+  const fresh = parse(text);
+  if (fresh.querySelector("main[data-closed]")) showExpired(fresh);
+  else if (fresh.body.dataset.page === document.body.dataset.page) redraw(fresh);
+};
+outbox.watch(news, everyMs, onNews, "loading" in main.dataset ? 0 : everyMs);

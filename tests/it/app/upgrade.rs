@@ -302,3 +302,24 @@ async fn a_dump_of_schema_11_is_known_for_a_restore_and_an_upgrade_in_place_is_n
         assert_eq!(marked > 0, is_restored);
     }
 }
+
+#[tokio::test]
+async fn the_lists_of_schema_11_keep_their_owners_items_and_undo_once_shared() {
+    let (world, _google) = upgraded_from_11().await;
+    let (ann, bob) = (world.ann(), world.phone(BOB));
+    assert_eq!(ann.ask("@agent0 show my lists").await, "Left on groceries: milk\nTicked: eggs");
+    assert_eq!(bob.ask("show my lists").await, "There is nothing on your lists.");
+    ann.ask("@agent1 share the grocery list with my partner").await;
+    bob.ask("got the milk").await;
+
+    // The four changes after those to the list come first.
+    for _ in 0..4 {
+        ann.ask("@agent0 undo").await;
+    }
+    assert_eq!(ann.ask("@agent0 undo").await, "Undone. Back on the list: eggs (groceries)");
+    assert_has(&ann.ask("@agent0 undo").await, "left alone: milk");
+    assert_eq!(
+        bob.ask("show groceries").await,
+        "Left on groceries (with Ann): nothing\nTicked: milk (Ann)"
+    );
+}

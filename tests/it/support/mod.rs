@@ -9,6 +9,7 @@ pub mod mail_servers;
 pub mod model;
 mod phone;
 mod process;
+pub mod proxy;
 pub mod radicale;
 pub mod scripts;
 pub mod telegram;

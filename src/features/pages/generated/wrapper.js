@@ -4,13 +4,19 @@ const main = document.querySelector("main");
 const status = document.querySelector("#status");
 const notice = document.querySelector("#notice");
 const STATE_URL = `${location.origin}${location.pathname}/state`;
-const RETRY_MS = 3000;
+const REFRESH_MS = 2000;
+// Showing a newer state starts the page afresh, so it waits until typing has paused for this long.
+const TYPING_MS = 10000;
 
+// What the server had when it last answered.
+let stored = { state: main.dataset.state, revision: Number(main.dataset.revision), edition: main.dataset.edition };
+// What the frame has.
+let state;
 let frame;
-let state = main.dataset.state;
-let revision = Number(main.dataset.revision);
-let unsaved = false;
-let saving = false;
+let typingUntil = 0;
+let outcome = "";
+
+const outbox = new Outbox({ send, settled, changed: showStatus });
 
 function mount() {
   frame?.remove();
@@ -30,60 +36,78 @@ function warn(words, action = "OK", then = undefined) {
   notice.hidden = false;
 }
 
-function adopt(stored) {
-  ({ state, revision } = stored);
-  unsaved = false;
-  mount();
+function showStatus() {
+  const isWaiting = outbox.changes.length > 0;
+  status.textContent = !isWaiting ? outcome : outbox.isStuck ? "Not saved yet, trying again…" : "Not saved yet…";
+  status.classList.toggle("unsaved", isWaiting || outcome === "Not saved");
 }
 
-// Sends the latest state once. Returns what the status line should say, or throws to try again.
-async function send() {
-  const body = new Blob([state], { type: "application/json" });
-  const url = `${STATE_URL}?revision=${revision}`;
-  // A request that may outlive its tab is limited to 64 KiB.
-  const response = await fetch(url, { method: "PUT", body, keepalive: body.size < 65536 });
-  if (response.ok) {
-    revision = (await response.json()).revision;
-    return "Saved";
+function showExpired() {
+  outbox.close();
+  warn("This link has expired. Text me /pages for a new one, and open it in this browser to save what is unsaved.");
+}
+
+// `onto` with a change made to it. Both are JSON, as text.
+function applied({ base, state }, onto) {
+  return base === onto ? state : JSON.stringify(merge(...[base, state, onto].map((it) => JSON.parse(it))));
+}
+
+async function send({ id, body: change }, signal) {
+  for (;;) {
+    const body = new Blob([applied(change, stored.state)], { type: "application/json" });
+    const url = `${STATE_URL}?revision=${stored.revision}&change=${id}`;
+    // A request that may outlive its tab is limited to 64 KiB.
+    const response = await fetch(url, { method: "PUT", body, signal, keepalive: body.size < 65536 });
+    if ([400, 413].includes(response.status)) return { refusal: await response.text() };
+    if (response.status === 404) showExpired();
+    if (![200, 409].includes(response.status)) throw new Error(`the server answered ${response.status}`);
+    stored = await response.json();
+    if (response.ok) return {};
   }
-  if (response.status === 409) {
-    adopt(await response.json());
-    warn("This page was changed somewhere else. Here is the latest; please redo your last change.");
-  } else if (response.status === 404) {
-    warn("This link has expired, so nothing is being saved. Text me /pages for a new one.");
-  } else if (response.status < 500) {
-    warn(await response.text());
+}
+
+function settled(_, { refusal }) {
+  outcome = refusal ? "Not saved" : "Saved";
+  if (refusal) warn(refusal);
+  else catchUp();
+}
+
+// Shows what chat or another device has changed.
+function catchUp() {
+  if (outbox.changes.length || (stored.state === state && stored.edition === main.dataset.edition)) return;
+  if (Date.now() < typingUntil) {
+    setTimeout(catchUp, typingUntil - Date.now());
+  } else if (stored.edition !== main.dataset.edition) {
+    location.reload();
   } else {
-    throw new Error(`the server answered ${response.status}`);
+    state = stored.state;
+    mount();
   }
-  return "Not saved";
 }
 
-// One request at a time, so that saves arrive in order and a burst becomes two.
-async function save() {
-  unsaved = true;
-  if (saving) return;
-  saving = true;
-  status.textContent = "Saving…";
-  while (unsaved) {
-    unsaved = false;
-    try {
-      const outcome = await send();
-      if (!unsaved) status.textContent = outcome;
-    } catch {
-      unsaved = true;
-      status.textContent = "Not saved yet, trying again…";
-      await new Promise((resume) => setTimeout(resume, RETRY_MS));
-    }
+function save(next) {
+  try {
+    JSON.parse(next);
+  } catch {
+    return;
   }
-  saving = false;
+  // A page may save at every keystroke. Those that pile up go as one change.
+  const { unsent } = outbox;
+  if (unsent?.body.state === state) {
+    unsent.body.state = next;
+    outbox.store(unsent);
+  } else {
+    outbox.add({ base: state, state: next });
+  }
+  state = next;
 }
 
 addEventListener("message", ({ source, data }) => {
   if (source !== frame.contentWindow) return;
   if (data?.kind === "save" && typeof data.state === "string") {
-    state = data.state;
-    save();
+    save(data.state);
+  } else if (data?.kind === "typing") {
+    typingUntil = Date.now() + TYPING_MS;
   } else if (data?.kind === "link") {
     warn("Links are switched off on this page.");
   } else if (data?.kind === "error") {
@@ -95,14 +119,12 @@ addEventListener("securitypolicyviolation", ({ effectiveDirective }) => {
   if (effectiveDirective === "frame-src") warn("This page tried to leave, and was stopped.", "Reopen", mount);
 });
 
-// A tab that was left open catches up before the person touches it.
-document.addEventListener("visibilitychange", async () => {
-  if (document.hidden || saving) return;
-  const response = await fetch(STATE_URL).catch(() => undefined);
-  const stored = response?.ok && (await response.json());
-  if (stored && !saving && stored.revision > revision) adopt(stored);
-});
-
-addEventListener("beforeunload", (event) => saving && event.preventDefault());
-
+// After a reload the frame starts from its last unsaved state, and catches up once that is saved.
+state = outbox.changes.at(-1)?.body.state ?? stored.state;
 mount();
+outbox.flush();
+outbox.watch(STATE_URL, REFRESH_MS, ({ status, text }) => {
+  if (status === 404) return showExpired();
+  stored = JSON.parse(text);
+  catchUp();
+});

@@ -30,7 +30,7 @@ const STORED: &str = "
     select concat_ws('|', id, kind, text, state, case kind when 'say' then next_at end)
         from reminders where state <> 'deleted'
     union all select concat_ws('|', id, text) from facts where not forgotten
-    union all select concat_ws('|', id, list, text, state) from list_items where state <> 'removed'
+    union all select concat_ws('|', id, list_id, text, state) from list_items where state <> 'removed'
     union all select concat_ws('|', id, name, zone, blocked) from people
     union all select concat_ws('|', id, agent, safe) from threads
     union all select concat_ws('|', id, query, stopped) from watches

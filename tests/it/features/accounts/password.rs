@@ -233,3 +233,37 @@ async fn a_revoked_password_brings_a_link() {
     let (answer, _) = using(&world, "get_emails", json!({})).await;
     assert!(answer.starts_with("ann@example.com no longer lets me in."), "{answer}");
 }
+
+#[tokio::test]
+async fn the_form_suits_a_calendar_request_and_names_a_wrong_address() {
+    let world = World::with(&[PRIVATE_HOSTS]).await;
+    world.model.script(one_call(
+        "calendar-agent",
+        "list_calendar_events",
+        json!({"when": "today"}),
+    ));
+    let link = link_in(&world.ann().ask("am I free today?").await);
+    let form = page(world.http.get(format!("{link}?with=other"))).await.1;
+    assert!(form.contains("checked>Calendar") && !form.contains("checked>Mail"), "{form}");
+
+    // A server of the test's own that hangs up, and one that has no calendars.
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let dead = format!("http://{}/", listener.local_addr().unwrap());
+    tokio::spawn(async move { while listener.accept().await.is_ok() {} });
+    for url in [dead, world.url("/nothing")] {
+        let fields = [
+            ("address", ADDRESS),
+            ("password", PASSWORD),
+            ("calendar", "true"),
+            ("caldav_url", &url),
+        ];
+        let (status, form) =
+            submit(&world, &link, &fields.map(|(name, it)| (name, it.to_owned())).into()).await;
+        let fault = form.split_once("The check of the calendar failed").expect(&form).1;
+        let fault = fault.split_once("</p>").unwrap().0;
+        assert!(
+            status == 422 && fault.contains("address") && !fault.contains("not answering"),
+            "{fault}"
+        );
+    }
+}

@@ -1,4 +1,5 @@
 //! Contacts, and what they may send each other.
 
+pub mod household;
 mod naming;
 mod paying;

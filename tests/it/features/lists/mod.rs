@@ -2,3 +2,5 @@
 
 mod by_text;
 mod page;
+mod sharing;
+mod shortcuts;

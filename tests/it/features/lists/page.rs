@@ -33,7 +33,7 @@ async fn an_item_ticked_on_the_page_shows_in_chat() {
     browser.sees("Removed: lemons").await;
     browser.fill("#new-list", "Packing").await;
     browser.fill("#new-text", "passport\n").await;
-    browser.sees("Added to packing").await;
+    browser.sees("Added to Packing").await;
     browser.review("lists").await;
 
     world.model.script(one_call("memory-agent", "show_list", json!({"list": "groceries"})));
@@ -43,15 +43,18 @@ async fn an_item_ticked_on_the_page_shows_in_chat() {
     world.ann().ask("what did I tick?").await;
     assert!(world.model.requests().pop().unwrap().mentions("milk (groceries, ticked)"));
 
-    browser.fill("#add-to-packing [name=text]", &format!("{HOSTILE}\n")).await;
+    browser.fill("#add-to-2 [name=text]", &format!("{HOSTILE}\n")).await;
     assert_eq!(browser.text("#item-6 span").await, HOSTILE);
     assert_inert(&browser).await;
-    browser.click("#clear-groceries button").await;
+    browser.click("#clear-1 button").await;
     browser.sees("Removed: milk").await;
 
     world.ann().ask("/pages revoke").await;
-    browser.click("#item-2 label").await;
     browser.sees("This link has expired").await;
+    assert_eq!(
+        post(&world, &page, &[("intent", "save"), ("entry", "2"), ("ticked", "true")]).await.0,
+        404
+    );
     browser.client.refresh().await.unwrap();
     browser.review("expired").await;
     assert_eq!(world.count("select count(*) from list_items where state = 'ticked'").await, 0);
@@ -66,7 +69,7 @@ async fn a_stale_form_neither_unticks_nor_clears_what_it_has_not_seen() {
     };
     assert_eq!([tick("1", "1.1", "true").await, tick("2", "2.1", "true").await], [200, 200]);
     assert_eq!(tick("1", "1.1", "false").await, 409);
-    let clear = [("intent", "clear_ticked"), ("list", "groceries"), ("seen", "1.2")];
+    let clear = [("intent", "clear_ticked"), ("entry", "1"), ("seen", "1.2")];
     assert_eq!(post(&world, &page, &clear).await.0, 409);
     assert_eq!(world.count("select count(*) from list_items where state = 'ticked'").await, 2);
 }

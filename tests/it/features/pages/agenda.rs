@@ -34,6 +34,7 @@ async fn the_week_shows_events_and_reminders_and_admits_a_calendar_that_it_canno
     }));
     let browser = Browser::start(Screen::Phone).await;
     browser.open(&world.url(&page)).await;
+    browser.sees("Dentist").await;
     let days = "return [...document.querySelectorAll('.day')].map((day) =>
         day.nextElementSibling.innerText.replace(/\\s+/g, ' '))";
     let free = "Nothing planned.";
@@ -51,6 +52,26 @@ async fn the_week_shows_events_and_reminders_and_admits_a_calendar_that_it_canno
     sqlx::query(unusable).execute(world.pool()).await.unwrap();
     browser.client.refresh().await.unwrap();
     browser.sees("events may be missing").await;
+    browser.sees("Text me /connect").await;
     assert_eq!(browser.text("main").await.matches(HOSTILE).count(), 7, "once a day");
     assert_inert(&browser).await;
+}
+
+#[tokio::test]
+async fn a_frozen_calendar_does_not_hold_up_the_page() {
+    let world = World::with(&[crate::support::accounts::PRIVATE_HOSTS]).await;
+    world.ann().ask("remind me at 5pm to call mom").await;
+    let server = crate::support::radicale::Radicale::start().await;
+    world.connect_caldav(ANN, &server).await;
+    let frozen = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let moved = "update accounts set servers = jsonb_set(servers, '{caldav}', to_jsonb($1::text))";
+    let url = format!("http://{}/", frozen.local_addr().unwrap());
+    sqlx::query(moved).bind(url).execute(world.pool()).await.unwrap();
+
+    let page = path(&world.ann().ask("/edit agenda").await);
+    let shown = get(&world, &page).await.1;
+    assert!(shown.contains("call mom") && shown.contains("has not answered yet"), "{shown}");
+    drop(frozen);
+    let shown = get(&world, &format!("{page}?refresh=true")).await.1;
+    assert!(shown.contains("ann@calendar.example: the service is not answering"), "{shown}");
 }

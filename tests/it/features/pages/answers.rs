@@ -78,7 +78,7 @@ async fn a_long_list_stays_word_for_word_and_an_untrusted_one_has_no_links() {
         post(&world, &editor, &[("intent", "add"), ("text", &text), ("when", when)]).await;
     }
     let page = get(&world, &path(&world.ann().ask("show my reminders").await)).await.1;
-    assert_eq!(page.matches("pay **now** at [the bank](https://example.com/x)").count(), 2);
+    assert_eq!(page.matches(r#"pay **now** at [the bank](<a href="https://example.com/x">https://example.com/x</a>)"#).count(), 2);
 
     sqlx::query("update reminders set untrusted = true").execute(world.pool()).await.unwrap();
     let page = get(&world, &path(&world.ann().ask("show my reminders").await)).await.1;
@@ -92,4 +92,40 @@ async fn without_a_public_address_a_long_answer_is_sent_in_parts() {
     world.ann().ask("How should I spend a week in Lisbon?").await;
     assert_eq!(world.ann().heard_with("Day 7").len(), 1);
     assert_eq!(world.count("select count(*) from pages").await, 0);
+}
+
+#[tokio::test]
+async fn addresses_tables_and_tasks_read_well_on_a_phone_and_an_expired_answer_comes_back() {
+    let world = World::with(&PUBLIC).await;
+    let answer = format!(
+        "Book at https://example.com/a_b?c=1, www.example.org or desk@example.net, not notes.txt.\n\n\
+         - [ ] passport\n- [x] tickets\n\n\
+         | Hotel | District | Price | Breakfast | Cancellation | Distance |\n|-|-|-|-|-|-|\n\
+         | Alfama Guesthouse | Alfama | 120 euros | Included | Free until Friday | 400 metres |\n\n{}",
+        long_answer()
+    );
+    world.model.script(move |_| Say::chat(&answer));
+    let first = path(&world.ann().ask("Where should I stay?").await);
+    world.advance(chrono::TimeDelta::days(31)).await;
+    let (status, expired) = get(&world, &first).await;
+    assert!(status == 404 && expired.contains("/pages"));
+    let listed = world.ann().ask("/pages").await;
+    let again = path(listed.split_once("Where should I stay?").expect(&listed).1);
+
+    let browser = Browser::start(Screen::Phone).await;
+    browser.open(&world.url(&again)).await;
+    let links =
+        browser.run("return [...document.links].slice(0, 4).map((link) => link.href)").await;
+    let wanted = [
+        "https://example.com/a_b?c=1",
+        "https://www.example.org/",
+        "mailto:desk@example.net",
+        "https://example.com/trams",
+    ];
+    assert_eq!(links, json!(wanted));
+    browser.sees("\u{2610} passport").await;
+    browser.sees("Distance\n400 metres").await;
+    let hidden = "return [...document.querySelectorAll('.scroll')].some((it) => it.scrollWidth > it.clientWidth)";
+    assert_eq!(browser.run(hidden).await, false);
+    browser.review("answer-wide").await;
 }

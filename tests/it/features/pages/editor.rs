@@ -63,12 +63,12 @@ async fn the_request_gives_an_editor_whose_changes_are_what_later_fires() {
     browser.click("#reminder-3 [value=delete]").await;
     browser.sees(": put the bins out").await;
 
-    // Chat takes back the page's last change, which leaves an open form stale.
+    // Chat takes back the page's last change, which leaves a half-edited form stale.
     browser.fill("#reminder-1-text", "call gran").await;
     browser.click("#reminder-1 [value=save]").await;
     browser.sees(": call gran").await;
-    assert!(ann.ask("undo").await.starts_with("Undone"));
     browser.fill("#reminder-1-text", "call nobody").await;
+    assert!(ann.ask("undo").await.starts_with("Undone"));
     browser.click("#reminder-1 [value=save]").await;
     browser.sees("Your version: call nobody").await;
     browser.review("reminders-stale").await;
@@ -150,4 +150,23 @@ async fn editing_an_outsiders_text_does_not_clear_its_mark() {
         world.count("select count(*) from reminders where untrusted and text = 'pay'").await,
         1
     );
+}
+
+#[tokio::test]
+async fn a_zone_that_is_deleted_from_the_time_goes() {
+    for (said, zone) in [
+        ("every day at 5pm London time", " (London time)"),
+        ("Friday at 5pm Tokyo time", " (Tokyo time)"),
+    ] {
+        let world = World::with(&NO_MODEL).await;
+        let editor = path(&world.ann().ask("/edit").await);
+        let page =
+            post(&world, &editor, &[("intent", "add"), ("text", "call"), ("when", said)]).await.1;
+        let shown = page.split_once(&format!("{zone}</textarea>")).expect(&page).0;
+        let when = shown.rsplit('>').next().unwrap();
+        let form =
+            [("intent", "save"), ("entry", "1"), ("seen", "1"), ("text", "call"), ("when", when)];
+        let (status, page) = post(&world, &editor, &form).await;
+        assert!(status == 200 && !page.contains(zone) && page.contains("5:00 PM</h2>"), "{page}");
+    }
 }

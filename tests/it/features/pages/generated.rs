@@ -71,15 +71,13 @@ async fn state_survives_a_restart_a_new_profile_and_an_update_at_the_same_link()
     let shown = browser.run("return [jo.checked, sam.checked, note.value]").await;
     assert_eq!(shown, json!([false, true, "Jo pays on \"Friday\" <ok>"]));
 
-    // Another device saves, so this tab's next save must give way.
+    // Another device saves, and this tab's next save is merged into that.
     let revision = world.count("select revision::bigint from pages").await;
     let state = world.url(&format!("{page}/state?revision={revision}"));
+    browser.run("note.dispatchEvent(new Event('input', { bubbles: true }))").await;
     assert_eq!(read(world.http.put(state).body(r#"{"paid":[],"note":"newer"}"#)).await.0, 200);
     browser.click("#jo").await;
-    leave_frame(&browser).await;
-    browser.sees("changed somewhere else").await;
-    enter_frame(&browser).await;
-    assert_eq!(browser.find("#note").await.prop("value").await.unwrap().unwrap(), "newer");
+    stores(&world, r#"{"paid":["jo"],"note":"newer"}"#).await;
     leave_frame(&browser).await;
 
     world.ann().ask("undo").await;

@@ -8,6 +8,7 @@ mod editor;
 mod generated;
 mod layout;
 mod links;
+mod losing_nothing;
 mod memory;
 mod sandbox;
 

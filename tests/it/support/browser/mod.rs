@@ -17,6 +17,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use driver::Driver;
 
 const PATIENCE: Duration = Duration::from_secs(60);
+const TALLEST_PICTURE: u64 = 6000;
 const POLL: Duration = Duration::from_millis(50);
 
 /// Browsers are heavy, so tests take turns. Drop one before starting the next.
@@ -120,7 +121,7 @@ impl Browser {
         let Some(folder) = std::env::var_os("SCREENSHOT_DIR").map(PathBuf::from) else { return };
         std::fs::create_dir_all(&folder).unwrap();
         let height = self.run("return document.documentElement.scrollHeight").await;
-        self.resize(height.as_u64().unwrap()).await;
+        self.resize(height.as_u64().unwrap().min(TALLEST_PICTURE)).await;
         for theme in [Theme::Dark, Theme::Light] {
             self.set_theme(theme).await;
             let picture = self.client.screenshot().await.unwrap();
