@@ -265,3 +265,22 @@ async fn a_model_cannot_overwrite_what_was_saved_after_it_read() {
     assert!(world.model.requests().pop().unwrap().mentions("Read it again"));
     assert_eq!(state(&world).await, json!([2]));
 }
+
+#[tokio::test]
+async fn two_changes_to_one_state_are_both_kept() {
+    let browser = Browser::start(Screen::Phone).await;
+    let script = include_str!("../../../../src/features/pages/generated/merge.js");
+    // The state before, one tab's, the other's, and the two merged.
+    for case in [
+        json!([null, {"a": true, "b": false}, {"a": false, "b": true}, {"a": true, "b": true}]),
+        json!([[false, false], [true, false], [false, true], [true, true]]),
+        json!([["a", "b"], ["b", "c"], ["a", "b", "c", "d"], ["b", "c", "d"]]),
+        json!([[1], [1, 2], [1, 2, 3], [1, 2, 3, 2]]),
+        json!([[1], [1, 2], [1, 2], [1, 2, 2]]),
+        json!([[{"a": 1, "b": 1}], [{"a": 2, "b": 1}], [{"a": 1, "b": 2}], [{"a": 2, "b": 2}]]),
+        json!([{"k": "[1]"}, {"k": "[1,2]"}, {"k": "[1,3]"}, {"k": "[1,3,2]"}]),
+    ] {
+        let merged = browser.run(&format!("{script}\nreturn merge(...{case})")).await;
+        assert_eq!(merged, case[3], "{case}");
+    }
+}
