@@ -18,7 +18,8 @@ function merge(base, mine, theirs) {
 
 function mergeLists(base, mine, theirs) {
   const isFlags = [mine, theirs].every((list) => list.length && list.every((it) => typeof it === "boolean"));
-  if (isFlags && mine.length === theirs.length) return mine.map((it, at) => merge(base[at], it, theirs[at]));
+  const isByPlace = base.length === mine.length && base.every((it, at) => same(it, mine[at]) || same(it, theirs[at]));
+  if ((isFlags || isByPlace) && mine.length === theirs.length) return mine.map((it, at) => merge(base[at], it, theirs[at]));
 
   // Entries that only one side of a pair has, where two alike count as two.
   const lacking = (list, other) => {
