@@ -2,15 +2,18 @@
 //! keeps the rows as they were, for undo.
 
 mod change;
-pub mod create;
+mod clocks;
 mod follow_up;
 mod limits;
-pub mod rows;
 mod undo;
+pub mod create;
+pub mod rows;
 
-pub use change::{Edit, delete, edit, expect_version, pause, resume, rewrite, skip};
+pub use change::{Edit, delete, edit, expect_version, keep_on_clock, pause, resume, rewrite, skip};
+pub use clocks::next_on_clock;
 pub use create::{NewReminder, create};
 pub use follow_up::{finish, follow_up, run_now, snooze};
 pub use limits::{MOST_NAGS, NAG_GAP, is_frequent};
 pub use rows::{find, next_time};
 pub use undo::RemindersBefore;
+
