@@ -11,10 +11,10 @@ use crate::{
 };
 
 const FEATURES: &[fn() -> Feature] = &[
+    help::feature,
+    reminders::feature,
     lists::feature,
     memory::feature,
-    memory::feature,
-    lists::feature,
     calendar::feature,
     pages::feature,
     accounts::feature,
