@@ -157,8 +157,12 @@ def measure_lists(path: str) -> Iterator[str]:
         if is_sure:
             adds = reading.startswith("Add") or "Create" in reading
             intent = "query" if reading.startswith("Show") else "createoradd" if adds else "remove"
-            fair = row["intent"] == f"lists_{intent}"
-            yield "taken by a shortcut, as labelled" if fair else "taken by a shortcut WRONGLY"
+            if row["intent"] in (intent, f"lists_{intent}"):
+                yield "taken by a shortcut, as labelled"
+            elif row["intent"].startswith("lists_"):
+                yield "taken by a shortcut, labelled as another kind of list request"
+            else:
+                yield "taken by a shortcut WRONGLY"
         elif reading:
             yield "taken only if the person has that very list or item, or only one list"
 

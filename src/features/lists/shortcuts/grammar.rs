@@ -56,7 +56,9 @@ fn add(words: Words) -> Option<ListShortcut> {
     if let Some(rest) = rest.after(ONTO) {
         return list_first(rest, "-");
     }
-    let (wanted, list) = before_list(rest, ONTO)?;
+    let (wanted, list) = before_list(rest, "to a new|on a new|in a new")
+        .filter(|(_, list)| list.is_sure())
+        .or_else(|| before_list(rest, ONTO))?;
     Some(ListShortcut::Add { list, items: items(wanted.without_ending("back|down"))? })
 }
 
@@ -70,12 +72,17 @@ fn show(words: Words) -> Option<ListShortcut> {
     if all.after("lists").is_some_and(|it| it.skip("do i have|do we have|i have").is_empty()) {
         return Some(ListShortcut::Show(None));
     }
+    if let Some(list) = rest.after("do i have a|do we have a|did i make a|did i start a") {
+        return Some(ListShortcut::Show(Some(named(list).filter(Named::is_sure)?)));
+    }
+    let rest = rest.without_ending("are|is|items|contents");
+    let told = told.map(|_| rest);
     let contents = rest
         .after(
             "what|what's|whats|how many|everything|anything|is there anything|do i have anything",
         )
         .or(rest.after("the items|all the items|items|the contents|what are the items"))
-        .map(|it| it.skip("else|all|items|things").skip("is|are|do|have|did"))
+        .map(|it| it.skip("else|all|items|the items|things").skip("is|are|do|have|did"))
         .map(|it| it.skip("i|we").skip("still").skip("have|got|put|need|there").skip("left|listed"))
         .and_then(|it| it.after("on|in|of|from"));
     let says = rest.after("what does").map(|it| it.without_ending("say|have|contain|look like"));

@@ -3,11 +3,11 @@
 
 mod change;
 mod clocks;
+pub mod create;
 mod follow_up;
 mod limits;
-mod undo;
-pub mod create;
 pub mod rows;
+mod undo;
 
 pub use change::{Edit, delete, edit, expect_version, keep_on_clock, pause, resume, rewrite, skip};
 pub use clocks::next_on_clock;
@@ -16,4 +16,3 @@ pub use follow_up::{finish, follow_up, run_now, snooze};
 pub use limits::{MOST_NAGS, NAG_GAP, is_frequent};
 pub use rows::{find, next_time};
 pub use undo::RemindersBefore;
-
