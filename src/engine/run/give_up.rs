@@ -42,6 +42,9 @@ pub async fn give_up(services: &Services, job: Job, lease: Lease) -> anyhow::Res
             let error = SendError::new(Failure::GiveUp, NOT_SENT);
             delivery::mark_error(&mut tx, part, PartState::Failed, &error).await?;
         }
+        Job::Relay { relay, .. } => {
+            sqlx::query!("delete from relays where id = $1", relay).execute(&mut *tx).await?;
+        }
         Job::Summarise { .. } | Job::Overtake { .. } => {}
     }
     lease.finish(&mut tx).await?;

@@ -9,7 +9,7 @@ mod limits;
 pub mod rows;
 mod undo;
 
-pub use change::{Edit, delete, edit, expect_version, keep_on_clock, pause, resume, skip};
+pub use change::{Edit, delete, edit, expect_version, keep_on_clock, pause, resume, rewrite, skip};
 pub use clocks::next_on_clock;
 pub use create::{NewReminder, create};
 pub use follow_up::{finish, follow_up, run_now, snooze};
