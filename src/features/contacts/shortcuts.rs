@@ -92,6 +92,7 @@ fn agree(words: Words) -> Option<ContactShortcut> {
 fn share(words: Words) -> Option<ContactShortcut> {
     let rest = words.after("share").filter(|_| !asks_for_more(words))?;
     let (list, who) = rest.cuts().rev().find_map(|(list, it)| Some((list, it.after("with")?)))?;
+    let who = who.without_ending("too|as well|now|for me");
     let is_one = (1..=3).contains(&who.len()) && !who.contains("and|everyone|them|her|him|me");
     let (list, who) = (lists::named(list)?, who.text().to_owned());
     is_one.then_some(ContactShortcut::Share { list, who })
@@ -106,14 +107,36 @@ fn tell(words: Words) -> Option<ContactShortcut> {
         let said = if is_quoted { said } else { said.skip("that") };
         let stands = said.starts_with("i|i'm|im|i'll|i've|we|we're|we'll|we've")
             && !said.contains("he|she|him|her|his|they|them|their|he's|she's")
-            && !said.contains("and tell|and text|and ask|then tell")
+            && !has_words_for_us(said)
             && !asks_for_more(said)
             // "I'm home at 6" may say when to send it, but "I'll be home at 6" does not.
             && (!mentions_time(said) || said.contains("i'll|we'll|will|late|leaving|be"));
         let is_whole = !said.is_empty() && (is_quoted || stands);
-        is_whole.then(|| (who.text().to_owned(), said.typed_to_end().to_owned()))
+        let message = if is_quoted { said.typed_to_end() } else { without_asking(said) };
+        is_whole.then(|| (who.text().to_owned(), message.to_owned()))
     });
     Some(readings.collect::<Vec<_>>()).filter(|it| !it.is_empty()).map(ContactShortcut::Tell)
+}
+
+/// Whether a condition or a second request may follow the message. The contact must not get it.
+fn has_words_for_us(said: Words) -> bool {
+    const REQUESTS: &str = "tell|text|message|ask|email|send|share|move|reschedule|schedule|book|\
+        check|mark|tick|clear|snooze|change|update|create|make|find|look up|don't say|don't tell";
+    said.contains("if|unless|when|once")
+        || said.cuts().any(|(before, rest)| {
+            (before.ends_with("and|then|but") || before.ends_clause())
+                && rest.skip("please|can you|could you").starts_with(REQUESTS)
+        })
+}
+
+/// The "?" of "can you tell Sam I'm late?" and a closing "please" are addressed to us.
+fn without_asking(said: Words<'_>) -> &str {
+    let all = said.typed_to_end();
+    let tail = words(all.get(said.typed().len()..).unwrap_or_default()).join(" ");
+    let asks_us = matches!(tail.as_str(), "please" | "pls" | "plz")
+        || (tail.is_empty() && all.ends_with('?'));
+    // After a comma, they may belong to the message: "I'm at the shop, need anything?"
+    if asks_us && !said.text().contains(',') { said.text() } else { all }
 }
 
 #[async_trait]

@@ -16,6 +16,7 @@ use crate::{
     db::Conn,
     engine::{
         people::{Locked, contacts},
+        relay::{self, Payer},
         tool::{ActionError, ActionResult, Reversal, Scope, Undone, quote},
     },
 };
@@ -120,6 +121,19 @@ pub fn others(list: &List) -> String {
     quote(&list.others.join(" and "))
 }
 
+/// The others have seen the list as no longer shared with this person, so they must be told.
+async fn announce_return(scope: &mut Scope<'_>, list: ListId) -> sqlx::Result<()> {
+    let person = scope.person.id;
+    let members = store::members(scope.conn, list).await?;
+    for member in members.into_iter().filter(|member| *member != person) {
+        let who = contacts::name_of(scope.conn, member, person).await?;
+        let name = store::last_name(scope.conn, list, member).await?.unwrap_or_default();
+        let news = format!("{} is back on the list {}.", quote(&who), quote(&name.body));
+        relay::send(scope, member, &news, Payer::Sender).await?;
+    }
+    Ok(())
+}
+
 /// What the person's place on a list was.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -173,6 +187,7 @@ impl Reversal for ListBefore {
                     items::move_to(scope.conn, &since, list).await?;
                     store::part(scope.conn, copy.id, person).await?;
                 }
+                announce_return(scope, list).await?;
                 store::join(scope.conn, list, person, &name).await?;
             }
         }

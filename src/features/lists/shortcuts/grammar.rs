@@ -2,7 +2,7 @@
 
 use super::{
     meaning::ListShortcut,
-    phrases::{Named, is_personal, items, named},
+    phrases::{Named, QUOTES, is_personal, items, named},
 };
 use crate::{
     engine::command::{Sent, Shortcut, Words, asks_for_more},
@@ -14,7 +14,7 @@ const ONTO: &str = "to|on|onto|on to|in|into";
 const OFF: &str = "from|off|off of|off from|out of|on|in";
 
 pub fn recognise(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
-    if asks_for_more(words) {
+    if asks_for_more(words) || is_for_a_contact(words) {
         return None;
     }
     let words = words.skip(WISHES).without_ending("for me|for us|too|as well");
@@ -24,6 +24,20 @@ pub fn recognise(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
         .or_else(|| whole_list(words))
         .or_else(|| mark_anywhere(words))?;
     Some(Box::new(shortcut))
+}
+
+/// "Tell Sam I updated the list" and "add Sam on +1 212 555 0102" only look like texts about a list.
+fn is_for_a_contact(words: Words) -> bool {
+    let is_message = words.after("tell|text").is_some_and(|rest| {
+        !rest.starts_with("me|us|what|the")
+            && (rest.contains("i|i'm|i'll|i've|we|we're|we'll|we've") || rest.text().contains(':'))
+    });
+    let ends_in_number = words.cuts().any(|(before, rest)| {
+        before.ends_with("on")
+            && !rest.text().contains(char::is_alphabetic)
+            && rest.text().chars().filter(char::is_ascii_digit).count() >= 7
+    });
+    is_message || ends_in_number || words.ends_with("to my contacts|to contacts")
 }
 
 /// The words before one of `joints`, and the list that is named after it.
@@ -59,7 +73,13 @@ fn add(words: Words) -> Option<ListShortcut> {
     let (wanted, list) = before_list(rest, "to a new|on a new|in a new")
         .filter(|(_, list)| list.is_sure())
         .or_else(|| before_list(rest, ONTO))?;
-    Some(ListShortcut::Add { list, items: items(wanted.without_ending("back|down"))? })
+    let items = items(wanted.without_ending("back|down"))?;
+    // "War and Peace" is one book.
+    let is_of_titles = words.ends_with(
+        "reading list|book list|books list|books|movie list|movies list|movies|watch list|watchlist",
+    );
+    let may_be_one = is_of_titles && items.len() > 1 && wanted.contains("and|&");
+    (!may_be_one).then_some(ListShortcut::Add { list, items })
 }
 
 fn show(words: Words) -> Option<ListShortcut> {
@@ -151,7 +171,10 @@ fn whole_list(words: Words) -> Option<ListShortcut> {
             let name = rest.after("to|as").filter(|_| !list.is("my|our|the"))?;
             Some((named(list)?, name)).filter(|_| !name.is_empty() && !name.starts_with("do"))
         })?;
-        let new_name = Some(name.text().to_owned());
+        if name.contains("and|then") {
+            return None;
+        }
+        let new_name = Some(name.text().trim_matches(QUOTES).to_owned());
         return Some(ListShortcut::Change { list, action: Action::Rename, new_name });
     }
     if let Some(rest) = words.after("start|create|make") {
@@ -165,7 +188,9 @@ fn whole_list(words: Words) -> Option<ListShortcut> {
         return change(Action::Leave, rest);
     }
     if let Some(rest) = words.after("leave") {
-        return change(Action::Leave, rest);
+        // "Leave work" is not about the list called work.
+        let is_list = rest.contains("list") || named(rest).is_some_and(|it| it.is_sure());
+        return change(Action::Leave, rest).filter(|_| is_list);
     }
     let rest =
         words.after("clear|clear out|empty|wipe|reset|delete|remove|erase|get rid of|trash")?;

@@ -20,6 +20,13 @@ const PAIRS: &str = "mac and cheese|macaroni and cheese|half and half|fish and c
 /// In "call mom and dad" the "and" is inside one errand.
 const ERRANDS: &str = "call|phone|email|text|ask|tell|pay|wash|clean|fix|book|visit|meet|take|\
     pick|drop|send|write|read|watch|check|make|go|get|buy|finish|feed|walk|sign|thank|invite";
+/// Whole phrases that stand for items without naming them.
+const STAND_INS: &str = "one|more|one more|two more|few|few more|couple|new|old|rest|number|both|\
+    usual|following|task|tasks|new task|note|name|product|errand|event|events|meetings|reminders|\
+    emails|help|update|details|info|information";
+/// In "red and green peppers" the first word is no item.
+const QUALITIES: &str = "red|green|yellow|blue|black|white|brown|small|large|big|hot|sweet|fresh";
+pub const QUOTES: [char; 3] = ['"', '\u{201c}', '\u{201d}'];
 
 /// How a text names a list.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -57,7 +64,7 @@ pub fn named(words: Words) -> Option<Named> {
     if name.is_empty() || name.len() > 5 {
         return None;
     }
-    let text = name.text().trim_matches(['"', '\u{201c}', '\u{201d}']).to_owned();
+    let text = name.text().trim_matches(QUOTES).to_owned();
     let core = name.skip("to|things to|stuff to");
     let is_plain = name.len() <= 3
         && !name.is("do")
@@ -75,10 +82,15 @@ pub fn is_personal(words: Words) -> bool {
 
 /// "milk, eggs and rye bread" as its items. `None` if they are vague, or could be parted otherwise.
 pub fn items(words: Words) -> Option<Vec<String>> {
+    let quoted = words.text().strip_prefix(QUOTES).and_then(|it| it.strip_suffix(QUOTES));
+    if let Some(text) = quoted.filter(|it| !it.trim().is_empty() && !it.contains(QUOTES)) {
+        return Some(vec![text.trim().to_owned()]);
+    }
     let is_vague = words.skip("new|old").contains(POINTING)
         || words.contains("item|items|thing|things|stuff|entry|ingredients|list|lists|groceries")
         || words.contains("or|not|except|but|if|unless|instead|when|song|songs")
-        || words.skip("a|an|the|some").is("one|more|one more|new|old|rest|number");
+        || words.skip("a|an|the|some|my|today's|tomorrow's").is(STAND_INS)
+        || (words.starts_with("the") && words.ends_with("one|ones|two|three"));
     if words.is_empty() || is_vague {
         return None;
     }
@@ -92,9 +104,23 @@ pub fn items(words: Words) -> Option<Vec<String>> {
         rest = after.skip("and|&|plus");
     }
     let is_simple = |piece: &Words| {
-        piece.len() <= 4 && !piece.starts_with(ERRANDS) && !piece.contains("to|on|from|for|with")
+        piece.len() <= 4
+            && !piece.starts_with(ERRANDS)
+            && !piece.contains("to|on|from|for|with")
+            && !piece.is(QUALITIES)
+            && !piece.text().contains(QUOTES)
+            && piece.text().contains('(') == piece.text().contains(')')
     };
-    if pieces.len() > 1 && !pieces.iter().all(is_simple) {
+    // "Ben & Jerry's" is one thing.
+    let has_brand = words.cuts().any(|(_, rest)| {
+        rest.after("&").is_some_and(|it| it.text().starts_with(char::is_uppercase))
+    });
+    // "1 and 3" and "number 2" point into a numbered answer.
+    let is_position = |piece: &Words| piece.skip("number|numbers").text().parse::<u8>().is_ok();
+    if pieces.iter().any(is_position) {
+        return None;
+    }
+    if pieces.len() > 1 && (has_brand || !pieces.iter().all(is_simple)) {
         return None;
     }
     let texts = pieces.iter().flat_map(|piece| {

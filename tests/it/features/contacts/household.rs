@@ -2,8 +2,9 @@
 
 use chrono::TimeDelta;
 use serde_json::json;
+use textaide::app::all_features;
 
-use crate::support::{ANN, BOB, NO_MODEL, World, scripts::one_call};
+use crate::support::{ANN, BOB, NO_MODEL, World, at, scripts::one_call};
 
 const INVITE: &str = "add my partner Sam, +1 212 555 0102";
 
@@ -64,6 +65,40 @@ async fn someone_whom_the_operator_lists_is_invited_before_they_have_texted() {
     sam.ask("hello").await;
     assert!(!sam.ask("yes").await.contains("agreed"));
     assert!(sam.ask("agree as Dee").await.contains("your contact \"Dee\""));
+}
+
+fn reading(text: &str) -> String {
+    let abilities = all_features().abilities;
+    format!("{:?}", abilities.shortcut(text, at("2027-03-08T15:00:00Z"), chrono_tz::UTC))
+}
+
+#[test]
+fn everyday_wordings_are_read() {
+    for (text, wanted) in [
+        ("can you tell Sam I'm running late?", r#"("Sam", "I'm running late")"#),
+        ("tell Sam I'm running late, please", r#"("Sam", "I'm running late")"#),
+        ("tell Sam I'm here, need anything?", r#"("Sam", "I'm here, need anything?")"#),
+        ("tell Sam I updated the list", r#"("Sam", "I updated the list")"#),
+        ("text Sam: the list is ready", r#"("Sam", "the list is ready")"#),
+        ("add Sam +12125550102 to my contacts", r#"number: "+12125550102""#),
+        ("add my partner Sam on +1 212 555 0102", r#"number: "+1 212 555 0102""#),
+        ("share groceries with Sam too", r#"who: "Sam" "#),
+    ] {
+        let read = reading(text);
+        assert!(read.contains(wanted), "{text}: {read}");
+    }
+}
+
+#[test]
+fn words_meant_for_us_are_not_sent_to_a_contact() {
+    for text in [
+        "tell Sam I'm running late and reschedule my therapy",
+        "tell Sam I'm at work, don't say where",
+        "tell Sam I'm running late if the train is delayed",
+    ] {
+        let read = reading(text);
+        assert!(!read.contains(r#"("Sam", "#), "{text}: {read}");
+    }
 }
 
 #[tokio::test]

@@ -93,6 +93,7 @@ async fn leaving_deleting_and_removing_the_contact_end_the_sharing_and_can_be_un
         sam.ask("undo").await;
         assert!(sam.ask(SHOW).await.contains(&format!("{item} (Dana)")), "{leaving}");
     }
+    assert_eq!(dana.heard_with("Sam is back on the list groceries.").len(), 3);
 }
 
 #[tokio::test]

@@ -117,9 +117,36 @@ fn everyday_wordings_are_read() {
         ("what lists do I have", "Show(None)"),
         ("check off eggs on the grocery list", r#"["eggs"], state: Ticked"#),
         ("remove everything from my packing list", "action: Clear,"),
+        (r#"add "War and Peace" to my reading list"#, r#"items: ["War and Peace"]"#),
+        ("add milk & eggs to groceries", r#"["milk", "eggs"]"#),
+        ("add 1984 to my reading list", r#"["1984"]"#),
+        (r#"rename groceries to "Food""#, r#"new_name: Some("Food")"#),
+        ("leave the work list", "action: Leave,"),
     ] {
         let read = abilities.shortcut(text, at("2027-03-08T15:00:00Z"), chrono_tz::UTC);
         assert!(format!("{read:?}").contains(reading), "{text}: {read:?}");
+    }
+}
+
+#[test]
+fn what_could_be_parted_or_meant_otherwise_is_not_read_as_a_change() {
+    let abilities = all_features().abilities;
+    for text in [
+        "add War and Peace to my reading list",
+        "add Ben & Jerry's to groceries",
+        "add red and green peppers to groceries",
+        "add chips (salt, vinegar) to groceries",
+        "add a task to my to do list",
+        "add both to groceries",
+        "add the second one to groceries",
+        "add 1 and 3 to groceries",
+        "I need an update on my grocery list",
+        "rename groceries to Food and share it with Sam",
+        "leave work",
+    ] {
+        let read = abilities.shortcut(text, at("2027-03-08T15:00:00Z"), chrono_tz::UTC);
+        let read = format!("{read:?}");
+        assert!(!read.contains("items:") && !read.contains("action:"), "{text}: {read}");
     }
 }
 
