@@ -124,10 +124,13 @@ pub async fn close(conn: &mut Conn, person: PersonId, inviter: PersonId) -> sqlx
 }
 
 impl Invitation {
-    /// Whether it is all that we have said in the thread since, so that "yes" can only answer it.
+    /// Whether it is all that we have said in the thread since, and interrupted no question of ours,
+    /// so that "yes" can only answer it.
     pub async fn is_last_word(&self, conn: &mut Conn, thread: ThreadId) -> sqlx::Result<bool> {
         sqlx::query_scalar!(
-            r#"select count(*) = 1 and bool_and(kind = 'notice') as "is_last!" from messages
+            r#"select count(*) = 1 and bool_and(kind = 'notice') and not exists(
+                          select from messages where id = $2 and question is not null) as "is_last!"
+               from messages
                where thread_id = $1 and id > $2 and kind not in ('text', 'acknowledgement')"#,
             thread.0,
             self.after_message,

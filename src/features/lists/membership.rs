@@ -60,6 +60,7 @@ async fn refuse_if_taken(
 
 pub async fn delete(scope: &mut Scope<'_>, list: &List) -> ActionResult<Text> {
     store::part(scope.conn, list.id, scope.person.id).await?;
+    announce(scope, list.id, "has left").await?;
     let receipt = list.line(|name| match list.is_shared() {
         true => format!("Deleted {name} for you. It stays with {}.", others(list)),
         false => format!("Deleted the list {name}."),
@@ -79,6 +80,7 @@ async fn leave_with_copy(scope: &mut Scope<'_>, list: &List) -> sqlx::Result<Tex
     let person = scope.person.id;
     let name = store::last_name(scope.conn, list.id, person).await?.unwrap_or_default();
     store::part(scope.conn, list.id, person).await?;
+    announce(scope, list.id, "has left").await?;
     let copy = store::insert(scope.conn, person, &name).await?.id;
     store::keep(scope.conn, &[copy]).await?;
     let copied = items::copy(scope.conn, list.id, copy).await?;
@@ -121,14 +123,14 @@ pub fn others(list: &List) -> String {
     quote(&list.others.join(" and "))
 }
 
-/// The others have seen the list as no longer shared with this person, so they must be told.
-async fn announce_return(scope: &mut Scope<'_>, list: ListId) -> sqlx::Result<()> {
+/// Tells the others that the person has come or gone, so that they know who sees what they add.
+async fn announce(scope: &mut Scope<'_>, list: ListId, event: &str) -> sqlx::Result<()> {
     let person = scope.person.id;
     let members = store::members(scope.conn, list).await?;
     for member in members.into_iter().filter(|member| *member != person) {
         let who = contacts::name_of(scope.conn, member, person).await?;
         let name = store::last_name(scope.conn, list, member).await?.unwrap_or_default();
-        let news = format!("{} is back on the list {}.", quote(&who), quote(&name.body));
+        let news = format!("{} {event} the list {}.", quote(&who), quote(&name.body));
         relay::send(scope, member, &news, Payer::Sender).await?;
     }
     Ok(())
@@ -187,7 +189,7 @@ impl Reversal for ListBefore {
                     items::move_to(scope.conn, &since, list).await?;
                     store::part(scope.conn, copy.id, person).await?;
                 }
-                announce_return(scope, list).await?;
+                announce(scope, list, "is back on").await?;
                 store::join(scope.conn, list, person, &name).await?;
             }
         }

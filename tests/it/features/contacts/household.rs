@@ -67,6 +67,18 @@ async fn someone_whom_the_operator_lists_is_invited_before_they_have_texted() {
     assert!(sam.ask("agree as Dee").await.contains("your contact \"Dee\""));
 }
 
+#[tokio::test]
+async fn a_yes_to_our_own_question_does_not_accept_an_invitation_that_came_in_between() {
+    let world = World::start().await;
+    let sam = world.phone(BOB);
+    world.model.say([crate::support::model::Say::chat("Shall I add these dates?")]);
+    sam.ask("here are the term dates").await;
+    world.ann().ask(INVITE).await;
+    assert_eq!(sam.heard_with("wants to share").len(), 1);
+    assert!(!sam.ask("yes").await.contains("agreed"));
+    assert!(sam.ask("agree").await.contains("You have both agreed."));
+}
+
 fn reading(text: &str) -> String {
     let abilities = all_features().abilities;
     format!("{:?}", abilities.shortcut(text, at("2027-03-08T15:00:00Z"), chrono_tz::UTC))

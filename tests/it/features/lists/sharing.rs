@@ -87,6 +87,9 @@ async fn leaving_deleting_and_removing_the_contact_end_the_sharing_and_can_be_un
         ("/contact remove Dana", "rice"),
     ] {
         sam.ask(leaving).await;
+        if !leaving.starts_with("/contact") {
+            assert_eq!(dana.heard().pop().unwrap(), "Sam has left the list groceries.");
+        }
         dana.ask(&format!("add {item} to groceries")).await;
         assert!(dana.ask(SHOW).await.starts_with("Left on groceries: milk"), "{leaving}");
         assert!(!sam.ask(SHOW).await.contains(item), "{leaving}");
