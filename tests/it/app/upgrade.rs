@@ -307,7 +307,10 @@ async fn a_dump_of_schema_11_is_known_for_a_restore_and_an_upgrade_in_place_is_n
 async fn the_lists_of_schema_11_keep_their_owners_items_and_undo_once_shared() {
     let (world, _google) = upgraded_from_11().await;
     let (ann, bob) = (world.ann(), world.phone(BOB));
-    assert_eq!(ann.ask("@agent0 show my lists").await, "Left on groceries: milk\nTicked: eggs");
+    assert_eq!(
+        ann.ask("@agent0 show my lists").await,
+        "[@agent0] Left on groceries: milk\nTicked: eggs"
+    );
     assert_eq!(bob.ask("show my lists").await, "There is nothing on your lists.");
     ann.ask("@agent1 share the grocery list with my partner").await;
     bob.ask("got the milk").await;
@@ -316,7 +319,10 @@ async fn the_lists_of_schema_11_keep_their_owners_items_and_undo_once_shared() {
     for _ in 0..4 {
         ann.ask("@agent0 undo").await;
     }
-    assert_eq!(ann.ask("@agent0 undo").await, "Undone. Back on the list: eggs (groceries)");
+    assert_eq!(
+        ann.ask("@agent0 undo").await,
+        "[@agent0] Undone. Back on the list: eggs (groceries)"
+    );
     assert_has(&ann.ask("@agent0 undo").await, "left alone: milk");
     assert_eq!(
         bob.ask("show groceries").await,

@@ -40,7 +40,9 @@ fn add(words: Words) -> Option<ListShortcut> {
     const VERBS: &str = "add|put|stick|throw|pop|include|append|write|write down|jot down|note";
     if let Some(rest) = words.after("i need|we need|i want") {
         let (wanted, list) = before_list(rest, "on|added to|put on")?;
-        let is_plain = list.is_sure() && !wanted.starts_with("to|you") && !words.is_question();
+        let is_plain = !matches!(list, Named::IfKept(_))
+            && !wanted.starts_with("to|you")
+            && !words.is_question();
         return Some(ListShortcut::Add { list, items: items(wanted).filter(|_| is_plain)? });
     }
     let list_first = |rest: Words, joint: &str| {
@@ -66,6 +68,9 @@ fn show(words: Words) -> Option<ListShortcut> {
     const VERBS: &str = "show|read|read out|read back|tell|give|send|text|open|open up|check|view|\
         see|display|list|pull up|bring up|look at|let me see|let me hear|can i see|can i have";
     let words = words.without_ending("now|right now|today|for today|so far|again|to me|out");
+    if words.starts_with("check") && words.contains("off") {
+        return None;
+    }
     let told = words.after(VERBS).map(|rest| rest.skip("me|us"));
     let rest = told.unwrap_or(words);
     let all = rest.skip("what|which|what are").skip("all|all of").skip("my|our|the");

@@ -203,7 +203,8 @@ async fn two_people_on_two_copies_lose_nothing_and_never_deadlock() {
     assert_eq!(world.count(&format!("{on} > 1")).await, 8 * 2);
     assert_eq!(world.count("select count(*) from list_members where is_current").await, 9 * 2);
     for (phone, other, _) in &phones {
-        assert_eq!(phone.heard_with(&format!("{other}: I did")).len(), 8);
+        let opening = format!("{other}: I did");
+        assert_eq!(phone.heard().iter().filter(|text| text.starts_with(&opening)).count(), 8);
     }
     let deadlocks = "select deadlocks from pg_stat_database where datname = current_database()";
     assert_eq!(world.count(deadlocks).await, 0);

@@ -52,7 +52,7 @@ async fn the_week_shows_events_and_reminders_and_admits_a_calendar_that_it_canno
     sqlx::query(unusable).execute(world.pool()).await.unwrap();
     browser.client.refresh().await.unwrap();
     browser.sees("events may be missing").await;
-    browser.sees("Text me /connect").await;
+    browser.sees("SECRET_KEY has changed; /connect adds it again").await;
     assert_eq!(browser.text("main").await.matches(HOSTILE).count(), 7, "once a day");
     assert_inert(&browser).await;
 }
