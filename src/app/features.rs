@@ -5,7 +5,7 @@ use crate::{
     engine,
     features::{
         Feature, access, accounts, alerts, briefings, calendar, contacts, help, lists, mail,
-        memory, overview, pages, photos, privacy, reminders, settings, skills, threads,
+        memory, overview, pages, photos, privacy, reminders, settings, skills, threads, web,
     },
     http::{Site, admin::api},
 };
@@ -20,6 +20,8 @@ const FEATURES: &[fn() -> Feature] = &[
     accounts::feature,
     mail::feature,
     alerts::feature,
+    // Before settings, which would take "weather in Paris, France" for the name of a zone.
+    web::feature,
     settings::feature,
     contacts::feature,
     threads::feature,

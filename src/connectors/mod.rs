@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod caldav;
 pub mod calendar;
+pub mod documents;
 mod error;
 pub mod google;
 pub mod imap;
@@ -14,6 +15,7 @@ mod password;
 pub(crate) mod provider;
 mod transport;
 mod vault;
+pub mod web;
 
 pub(crate) use accounts::Account;
 pub use accounts::Purpose;

@@ -92,15 +92,17 @@ async fn busy_groups(conn: &mut Conn, jobs: &[NewJob]) -> sqlx::Result<Vec<Strin
 
 /// The claims that still hold, which they then do until the transaction ends.
 pub async fn fence(conn: &mut Conn, claims: &[Claim]) -> sqlx::Result<Vec<Claim>> {
-    let (jobs, _) = columns(claims);
-    let current = sqlx::query_as!(
-        Claim,
-        "select msg_id as job, read_ct as token from pgmq.q_jobs where msg_id = any($1) for update",
+    let (jobs, tokens) = columns(claims);
+    let holding = sqlx::query_scalar!(
+        r#"select number as "number!"
+           from unnest($1::bigint[], $2::int[]) with ordinality claim(job, token, number)
+           join pgmq.q_jobs on (msg_id, read_ct) = (job, token)
+           where msg_id = any($1) for update of q_jobs"#,
         &jobs,
+        &tokens,
     );
-    let mut current = current.fetch_all(conn).await?;
-    current.retain(|claim| claims.contains(claim));
-    Ok(current)
+    let numbers = holding.persistent(false).fetch_all(conn).await?;
+    Ok(numbers.into_iter().map(|number| claims[number as usize - 1]).collect())
 }
 
 /// Leases the oldest job of up to `limit` groups.

@@ -33,6 +33,9 @@ pub struct Worker {
     /// The combined trust of all that the agent has read.
     pub trust: Trust,
     pub intent: Intent,
+    is_on_web: bool,
+    /// Whether it may know something of the person that a page must not draw out.
+    knows_private: bool,
 }
 
 impl Worker {
@@ -43,7 +46,7 @@ impl Worker {
         intent: Intent,
     ) -> Self {
         let (tier, max_tokens) = specialist.limits();
-        Self {
+        let mut worker = Self {
             name: specialist.name().into_owned(),
             prompt: specialist.prompt(),
             tier,
@@ -51,9 +54,13 @@ impl Worker {
             tools: specialist.tools(work.services.abilities()).await,
             mode: work.mode,
             deadline: work.deadline,
-            trust: trust.join(&specialist.trust()),
+            trust: specialist.trust(),
             intent,
-        }
+            is_on_web: specialist.is_on_web(),
+            knows_private: !specialist.is_on_web(),
+        };
+        worker.mark(trust);
+        worker
     }
 
     /// A primary agent that does a step itself, with the tools of the specialists that both it and
@@ -67,13 +74,16 @@ impl Worker {
             tools: Vec::new(),
             mode: Mode { permits: work.mode.permits.within(primary.permits), ..work.mode },
             deadline: work.deadline,
-            trust: trust.clone(),
+            trust: Trust::Trusted,
             intent,
+            is_on_web: false,
+            knows_private: true,
         };
-        // MCP tools would make the rest of the step untrusted, so they get their own step.
+        worker.mark(trust);
+        // MCP tools and the web would make the rest of the step untrusted, so they get their own.
+        let marks = |it: &Specialist<'_>| it.is_server() || it.is_on_web();
         let specialists = Specialist::serving(&work.services, primary);
-        for specialist in specialists.iter().filter(|it| it.serves(&work.agent) && !it.is_server())
-        {
+        for specialist in specialists.iter().filter(|it| it.serves(&work.agent) && !marks(it)) {
             worker.prompt += &format!("\n{}\n", specialist.guidance());
             worker.max_tokens = worker.max_tokens.max(specialist.limits().1);
             for tool in specialist.tools(work.services.abilities()).await {
@@ -85,10 +95,26 @@ impl Worker {
         worker
     }
 
+    /// Notes that it has read something with this mark. A page may steer further searches only in
+    /// an agent that knows nothing private, so any other counts as wholly untrusted.
+    pub fn mark(&mut self, read: &Trust) {
+        self.trust = match self.trust.join(read) {
+            Trust::Web if self.knows_private => Trust::Untrusted,
+            joined => joined,
+        };
+    }
+
+    /// Notes that it is given what another agent found among the person's data.
+    pub fn learn_private(&mut self) {
+        self.knows_private = true;
+        self.mark(&Trust::Trusted);
+    }
+
     /// The tool that opens stubs is sent only once the agent has seen one.
     pub fn offer_reader_for(&mut self, text: &str) {
         let offered = self.tools.iter().any(|tool| tool.name() == ReadStored::NAME);
-        if !offered && ReadStored::is_needed_for(text) {
+        // A page could otherwise make up a stub, and so have any message read.
+        if !offered && !self.is_on_web && ReadStored::is_needed_for(text) {
             self.tools.push(Arc::new(ReadStored));
         }
     }

@@ -12,6 +12,8 @@ pub struct JournalPath(Cow<'static, str>);
 impl JournalPath {
     /// The calls of a shortcut stand here, or below.
     pub const SHORTCUT: Self = Self::named("shortcut");
+    /// What a step on the web answered, if it knew nothing private.
+    pub const WEB_ANSWER: Self = Self::named("web-answer");
 
     pub const fn named(name: &'static str) -> Self {
         Self(Cow::Borrowed(name))
@@ -53,6 +55,12 @@ impl JournalPath {
     pub fn turn_and_index(&self) -> Option<(Self, usize)> {
         let (turn, index) = self.0.rsplit_once("/call/")?;
         Some((turn.to_owned().into(), index.parse().ok()?))
+    }
+
+    /// Holds all the turns of the agent that made this call. `None` if no agent made it.
+    pub fn turns_around(&self) -> Option<Self> {
+        let (step, _) = self.0.rsplit_once("/turn/")?;
+        Some(Self(step.to_owned().into()).turns())
     }
 
     /// Whether this is `outer`, or stands anywhere below it.
