@@ -43,7 +43,7 @@ pub async fn run(work: &Work, scope: &mut Scope<'_>) -> anyhow::Result<Reply> {
         Err(ActionError::Refused(reason)) if reason.contains(&about.usage()) => {
             Ok(PartKind::Notice.saying(reason))
         }
-        Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+        Err(ActionError::Refused(reason) | ActionError::Told(reason)) => {
             Ok(PartKind::Notice.saying(format!("{reason}\nUsage: {}", about.usage())))
         }
         Err(ActionError::Failed(error)) => Err(error),

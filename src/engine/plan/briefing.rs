@@ -48,6 +48,14 @@ impl Briefing {
         format!("{basics}{conversation}{ids}{instructions}\nNew text:\n{request}")
     }
 
+    /// Whether the request is like "tldr?", which means nothing to a step that sees no history.
+    pub(super) fn may_mean_an_earlier_link(&self) -> bool {
+        let has_link = |text: &str| crate::channels::links_in(text).next().is_some();
+        self.request.split_whitespace().count() <= 3
+            && !has_link(&self.request)
+            && self.conversation.lines().rev().take(3).any(has_link)
+    }
+
     /// All that a delegate is told beside its task.
     pub fn basics(&self) -> &str {
         &self.basics

@@ -126,6 +126,10 @@ impl Output {
             assignment.specialist.take_if(|name| *name == asker.agent && is_on_web(team, name));
         }
 
+        if assignment.briefing.may_mean_an_earlier_link() {
+            assignment.specialist.take_if(|name| is_on_web(team, name));
+        }
+
         let words = Text::marked(words, work.run.untrusted);
         if is_talk {
             return Classified::Answered(Reply::from(words).into());

@@ -160,7 +160,6 @@ impl Task<'_> {
         }
         let mut result = self.attempt(&path).await?;
         result.calls = calls()?;
-        Box::pin(self.keep_web_answer(&result)).await?;
 
         let report = Text::marked(result.report(), result.trust.is_untrusted());
         let ended = StepChange::end(work.run.id, self.position.into(), result.state(), report);
@@ -241,24 +240,6 @@ impl Task<'_> {
             !matches!(team.member(&input.agent), Some(Member::Specialist(it)) if it.is_on_web())
                 || self.builds_on_private(input)
         })
-    }
-
-    /// Journals an answer that holds nothing but the web, for a follow-up to read. Links that the
-    /// model made up are broken, so that the follow-up cannot take them for found ones.
-    async fn keep_web_answer(&self, result: &StepResult) -> anyhow::Result<()> {
-        let (work, path) = (self.work, JournalPath::WEB_ANSWER);
-        let (StepOutcome::Said(words) | StepOutcome::Question(words)) = &result.outcome else {
-            return Ok(());
-        };
-        if !self.alone || result.trust != Trust::Web || work.journal.get::<String>(&path)?.is_some()
-        {
-            return Ok(());
-        }
-        let source = result.calls.iter().rev().find_map(|call| call.outcome.source.as_deref());
-        let answer = format!("{words}\n{}", source.unwrap_or_default());
-        let answer = work.harmless(Text::marked(answer, true)).body;
-        work.note(Progress::entry(&path, &answer)?).await;
-        Ok(())
     }
 
     /// What the earlier steps found, as a reader with this mark may see it.

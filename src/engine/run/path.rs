@@ -12,8 +12,6 @@ pub struct JournalPath(Cow<'static, str>);
 impl JournalPath {
     /// The calls of a shortcut stand here, or below.
     pub const SHORTCUT: Self = Self::named("shortcut");
-    /// What a step on the web answered, if it knew nothing private.
-    pub const WEB_ANSWER: Self = Self::named("web-answer");
 
     pub const fn named(name: &'static str) -> Self {
         Self(Cow::Borrowed(name))

@@ -7,9 +7,9 @@ pub enum ActionError {
     /// Nothing was changed, and this says why in words for a person or a model.
     #[error("{0}")]
     Refused(String),
-    /// As `Refused`, but code tells the person, so that a model cannot drop the amount.
+    /// As `Refused`, but code tells the person, so that a model cannot drop or reword it.
     #[error("{0}")]
-    TooCostly(String),
+    Told(String),
     #[error(transparent)]
     Failed(#[from] anyhow::Error),
 }
@@ -21,7 +21,7 @@ impl ActionError {
 
     /// A refusal that code tells the person itself. `reason` must quote no untrusted text.
     pub fn told(reason: impl Into<String>) -> Self {
-        Self::TooCostly(reason.into())
+        Self::Told(reason.into())
     }
 }
 

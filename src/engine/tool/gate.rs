@@ -94,7 +94,7 @@ async fn pass(
             call.roll_back().await?;
             (CallStatus::Refused, Outcome::read(reason, Trust::Trusted), Tally::default())
         }
-        Err(ActionError::TooCostly(reason)) => {
+        Err(ActionError::Told(reason)) => {
             call.roll_back().await?;
             let told = Outcome::read(format!("{reason} The person is told so."), Trust::Trusted);
             (

@@ -130,7 +130,7 @@ async fn pick(work: &Work) -> anyhow::Result<Inbox> {
             let caveats: Vec<_> = missing_mail(&found).into_iter().chain(rest).collect();
             inbox.caveat = caveats.join("\n");
         }
-        Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+        Err(ActionError::Refused(reason) | ActionError::Told(reason)) => {
             inbox.caveat = unread("mail", &reason)
         }
         Err(ActionError::Failed(error)) => return Err(error),

@@ -88,7 +88,7 @@ impl Source {
         };
         match read {
             Ok(section) => Ok(section),
-            Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+            Err(ActionError::Refused(reason) | ActionError::Told(reason)) => {
                 Ok(Section::failed(unread(noun, &reason)))
             }
             Err(ActionError::Failed(error)) => Err(error),
@@ -165,7 +165,7 @@ async fn events(
 /// Without the weather the rest is still whole, so a failure is only a line.
 async fn weather(work: &Work) -> ActionResult<Section> {
     let line = match web::todays_line(work).await {
-        Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => reason,
+        Err(ActionError::Refused(reason) | ActionError::Told(reason)) => reason,
         line => line?,
     };
     Ok(Section { listing: Text::trusted(line), ..Section::default() })

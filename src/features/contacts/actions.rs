@@ -278,9 +278,7 @@ pub async fn message(scope: &mut Scope<'_>, to: &Recipient, text: &str) -> Actio
     let (caps, today) = (&scope.services.config.budgets, scope.now.date_naive());
     if budget::cap_on_texts(scope.conn, caps, scope.person.id, &to.address, today).await?.is_some()
     {
-        return Err(ActionError::TooCostly(
-            "The daily budget is used up, so that was not sent.".into(),
-        ));
+        return Err(ActionError::Told("The daily budget is used up, so that was not sent.".into()));
     }
     let signed = format!("{}: {text}", quote(&to.sender_name));
     relay::send(scope, to.person.id, &signed, Payer::Sender).await?;

@@ -108,7 +108,7 @@ impl LivePage for RemindersPage {
         }
         let old = match actions::find(scope.conn, scope.person.id, form.entry.into()).await {
             Ok(old) if old.version.to_string() == form.seen => old,
-            Ok(_) | Err(ActionError::Refused(_) | ActionError::TooCostly(_)) => {
+            Ok(_) | Err(ActionError::Refused(_) | ActionError::Told(_)) => {
                 return Err(Rejection::Stale);
             }
             Err(failure) => return Err(failure.into()),

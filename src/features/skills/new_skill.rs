@@ -55,7 +55,7 @@ pub async fn answer(scope: &mut Scope<'_>, text: &str) -> anyhow::Result<Text> {
     match fill_in(scope, &mut draft, text).await {
         Ok(Some(saved)) => Ok(saved),
         Ok(None) => Ok(ask(scope, &draft, "").await?),
-        Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+        Err(ActionError::Refused(reason) | ActionError::Told(reason)) => {
             Ok(ask(scope, &draft, &reason).await?)
         }
         Err(ActionError::Failed(error)) => Err(error),

@@ -7,7 +7,7 @@ use linkify::{LinkFinder, LinkKind};
 use url::Url;
 
 use crate::{
-    base::{RunKind, Trust},
+    base::Trust,
     channels::links_in,
     db::Conn,
     engine::{
@@ -19,8 +19,6 @@ use crate::{
 const LONGEST_ADDRESS: usize = 2_000;
 /// How far back a link that the person sent may be.
 const RECENT_TEXTS: i64 = 30;
-/// How far back a link may be that a text such as "tldr?" is about, counting that text.
-const TEXTS_ABOUT_A_LINK: i64 = 3;
 /// In one step. Reading on fetches the page again, which its server sees.
 const MOST_FETCHES: usize = 20;
 
@@ -61,21 +59,6 @@ pub async fn was_typed(call: &Call<'_>, url: &Url) -> sqlx::Result<bool> {
     }
     let texts = typed(&mut *call.conn().await?, call.work, RECENT_TEXTS).await?;
     Ok(texts.iter().any(|text| stands_in(url, text)))
-}
-
-/// Tells a step of the link that the person has just sent, if the request itself has none.
-pub async fn last_typed(work: &Work) -> sqlx::Result<String> {
-    if work.run.kind == RunKind::Scheduled || last_link(&work.run.request).is_some() {
-        return Ok(String::new());
-    }
-    let texts = typed(&mut *work.services.conn().await?, work, TEXTS_ABOUT_A_LINK).await?;
-    let link = texts.iter().find_map(|text| last_link(text));
-    Ok(link.map(|link| format!("The link that they last sent: {link}\n")).unwrap_or_default())
-}
-
-fn last_link(text: &str) -> Option<&str> {
-    let is_mail = |link: &str| link.contains('@') && !link.contains('/');
-    links_in(text).filter(|link| !is_mail(link) && parse(link).is_ok()).last()
 }
 
 /// The newest first.

@@ -10,7 +10,6 @@ mod specialist;
 mod weather;
 
 use self::{
-    last_reply::ReadLastAnswer,
     reading::ReadWebPage,
     searching::SearchWeb,
     weather::{GetWeather, SetWeather, SettingsBefore},
@@ -25,20 +24,14 @@ pub(crate) use specialist::WEB;
 pub(crate) use weather::{knows_whereabouts, todays_line};
 
 pub fn feature() -> Feature {
-    let tools = Toolset::of(&WEB)
-        .with(SearchWeb)
-        .with(ReadWebPage)
-        .with(ReadLastAnswer)
-        .with(GetWeather)
-        .with(SetWeather);
+    let tools =
+        Toolset::of(&WEB).with(SearchWeb).with(ReadWebPage).with(GetWeather).with(SetWeather);
     Feature {
         abilities: Abilities {
             tools: vec![tools],
             shortcuts: vec![weather::recognise],
             answers: vec![|work| Box::pin(weather::take_answer(work))],
-            web_context: vec![|work| Box::pin(weather::context(work)), |work| {
-                Box::pin(addresses::last_typed(work))
-            }],
+            web_context: vec![|work| Box::pin(weather::context(work))],
             undo: vec![UndoHandler::of::<SettingsBefore>()],
             tables: vec![Table::of_person("weather_settings").only_talk()],
             on_start: vec![|services| Box::pin(clients::keep(services))],

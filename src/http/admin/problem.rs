@@ -86,7 +86,7 @@ impl From<sqlx::Error> for Problem {
 impl From<ActionError> for Problem {
     fn from(error: ActionError) -> Self {
         match error {
-            ActionError::Refused(reason) | ActionError::TooCostly(reason) => Self::invalid(reason),
+            ActionError::Refused(reason) | ActionError::Told(reason) => Self::invalid(reason),
             ActionError::Failed(error) => error.into(),
         }
     }

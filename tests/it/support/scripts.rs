@@ -11,6 +11,7 @@ pub fn consults(
 ) -> impl FnMut(&Seen) -> Say + Send + 'static {
     move |seen| match seen.role() {
         Role::Classifier => Say::hand_to(specialist, false),
+        Role::Planner => Say::plan(&[(specialist, "Do as they ask", &[])]),
         _ => act(seen),
     }
 }

@@ -47,9 +47,7 @@ impl<'a> Visit<'a> {
                 tx.commit().await?;
                 view::done(account, resumed)
             }
-            Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
-                self.setback(&reason)
-            }
+            Err(ActionError::Refused(reason) | ActionError::Told(reason)) => self.setback(&reason),
             Err(failure) => Err(failure.into()),
         }
     }

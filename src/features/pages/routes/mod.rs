@@ -86,7 +86,7 @@ async fn submit(
     let (status, feedback) = match outcome {
         Ok(receipt) => (StatusCode::OK, Feedback::Done(receipt)),
         Err(Rejection::Stale) => (StatusCode::CONFLICT, Feedback::Stale(form)),
-        Err(Rejection::Action(ActionError::Refused(reason) | ActionError::TooCostly(reason))) => {
+        Err(Rejection::Action(ActionError::Refused(reason) | ActionError::Told(reason))) => {
             (StatusCode::UNPROCESSABLE_ENTITY, Feedback::Refused(form, reason))
         }
         Err(Rejection::Action(failure)) => return Err(failure.into()),
@@ -127,7 +127,7 @@ async fn preview(
     let live = services.site().live_page(&opened.page.kind).ok_or(Problem::Closed)?;
     match live.preview(&opened.visit(&services, "", false, &Feedback::None), &when, entry).await {
         Ok(words) => Ok((StatusCode::OK, words.ok_or(Problem::Closed)?)),
-        Err(ActionError::Refused(reason) | ActionError::TooCostly(reason)) => {
+        Err(ActionError::Refused(reason) | ActionError::Told(reason)) => {
             Ok((StatusCode::UNPROCESSABLE_ENTITY, reason))
         }
         Err(failure) => Err(failure.into()),

@@ -83,7 +83,7 @@ pub async fn check_cost(scope: &mut Scope<'_>, reminder: &Reminder) -> ActionRes
     others.retain(|other| other.payer() == payer && other.id != reminder.id);
     let others: Vec<_> = others.iter().filter_map(|other| repeat(other, prices)).collect();
     let cap = budget::daily_cap(scope.conn, settings, payer).await?;
-    rules::rule_on_repeat(new, &others, cap).map_err(|why| ActionError::TooCostly(why.to_string()))
+    rules::rule_on_repeat(new, &others, cap).map_err(|why| ActionError::Told(why.to_string()))
 }
 
 /// Refuses a new reminder that would be paused from its first time on, and so never be heard of.
@@ -95,7 +95,7 @@ pub async fn check_not_paused(scope: &mut Scope<'_>, reminder: &Reminder) -> Act
     let (payer, today) = (reminder.payer(), scope.now.date_naive());
     match budget::cap_on_texts(scope.conn, settings, payer, &reminder.address, today).await? {
         None => Ok(()),
-        Some(_) => Err(ActionError::TooCostly(format!(
+        Some(_) => Err(ActionError::Told(format!(
             "The daily budget is used up, so until {} I can't set a reminder that comes more often \
              than hourly.",
             when::show(renewal, scope.person.zone)

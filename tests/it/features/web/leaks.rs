@@ -139,18 +139,3 @@ async fn a_query_asks_once_a_step_that_was_handed_a_fact_has_read_the_web() {
     }
     assert_kept(&world);
 }
-
-#[tokio::test]
-async fn a_follow_up_opens_the_last_answers_sources_but_no_link_that_it_made_up() {
-    let world = with_a_secret().await;
-    let found = world.web.url("/eve");
-    let leak = format!("{found}?c={SECRET}");
-    takes_turns(&world, vec![search("eve")], &format!("A baker. {found} or {leak}"));
-    world.ann().ask("who is Eve?").await;
-
-    let recall = Say::call("read_last_answer", json!({}));
-    takes_turns(&world, vec![recall, open(&found), open(&leak)], "");
-    assert_has(&world.ann().ask("tell me more").await, ASKS);
-    assert_has(&last_turn(&world).tool_results()[0].content, "A baker.");
-    assert_eq!(world.web.visits("/eve"), ["/eve"]);
-}

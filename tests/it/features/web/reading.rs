@@ -38,7 +38,7 @@ async fn a_link_from_an_earlier_text_opens_and_one_that_nobody_typed_asks() {
     let question = world.ann().ask("tldr?").await;
     assert_has(&question, "Needs your approval: Open http[:]//127[.]0[.]0[.]1");
     assert_eq!(world.web.visits("/"), ["/sent"]);
-    assert!(last_turn(&world).mentions(&format!("The link that they last sent: {sent}")));
+    assert!(world.model.requests_by(Role::Planner).pop().unwrap().mentions(&sent));
     assert!(!last_turn(&world).mentions("look at this"));
 
     let reply = world.ann().ask(&format!("OK {}", approval_code(&question))).await;
