@@ -36,7 +36,7 @@ struct Load {
 }
 
 pub async fn measure(rig: &Rig, report: &mut Report) -> Result<()> {
-    let mut note = |measure: &str, load: &Load| {
+    let note = |measure: &str, load: &Load| {
         report.note(measure, &format!("{:.0}/s", load.per_second));
         let Load { service, postgres, senders_and_fakes: rest, .. } = load;
         let shares =

@@ -155,7 +155,7 @@ impl Runner {
             true => match plan::classify(work, briefing, since).await? {
                 Classified::Answered(answer) => return Ok(answer),
                 Classified::NeedsWork { assignment, acknowledgement } => {
-                    (assignment, Some(acknowledgement))
+                    (*assignment, Some(acknowledgement))
                 }
             },
             false => (Assignment::new(briefing), None),

@@ -32,7 +32,7 @@ pub enum Classified {
     /// It was talk, or no model may be asked for now.
     Answered(Answer),
     NeedsWork {
-        assignment: Assignment,
+        assignment: Box<Assignment>,
         acknowledgement: Text,
     },
 }
@@ -61,7 +61,7 @@ pub async fn classify(
     since: Instant,
 ) -> anyhow::Result<Classified> {
     let to_planner = |briefing| Classified::NeedsWork {
-        assignment: Assignment::new(briefing),
+        assignment: Box::new(Assignment::new(briefing)),
         acknowledgement: Text::trusted(ACKNOWLEDGEMENT),
     };
     let team = Team::of(work, &briefing.request);
@@ -139,7 +139,7 @@ impl Output {
             && assignment.asks_for_change == Some(false)
             && (1..=LONGEST_ACKNOWLEDGEMENT).contains(&words.body.chars().count());
         let acknowledgement = if acknowledges { words } else { Text::trusted(ACKNOWLEDGEMENT) };
-        Classified::NeedsWork { assignment, acknowledgement }
+        Classified::NeedsWork { assignment: Box::new(assignment), acknowledgement }
     }
 
     fn assignment(&self, work: &Work, team: &Team<'_>, briefing: Briefing) -> Assignment {

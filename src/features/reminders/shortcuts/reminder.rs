@@ -204,11 +204,11 @@ fn is_bare_subject(subject: Words) -> bool {
     // "fiveish", "teatime", "indefinitely"
     let may_be_when = ["ish", "time", "ly"].iter().any(|ending| first.ends_with(ending));
     let is_chat = subject.contains("is|are|was|i|i'll|you|same|forget") || subject.is_question();
+    let is_no_errand = subject.starts_with(NO_SUBJECT)
+        || subject.starts_with(LINKS)
+        || subject.contains("street|st|avenue|ave|road|rd");
     first.starts_with(char::is_alphabetic)
-        && !subject.starts_with(NO_SUBJECT)
-        && !subject.starts_with(LINKS)
-        && !subject.contains("street|st|avenue|ave|road|rd")
-        && !(may_be_zone || may_be_when || is_chat)
+        && !(is_no_errand || may_be_zone || may_be_when || is_chat)
 }
 
 /// "… to call mom at 5". Here the time might belong to the errand, so less is sure.

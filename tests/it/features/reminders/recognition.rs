@@ -126,7 +126,7 @@ fn a_dotted_date_keeps_its_last_dot() {
         let Some(ReminderShortcut::Remind { text, when, .. }) = shortcut else {
             panic!("no shortcut took {text:?}");
         };
-        let at = when::moment(&when, monday(), prague).unwrap().at;
+        let at = when::moment(when, monday(), prague).unwrap().at;
         assert_eq!((text.as_str(), &*when::show(at, prague)), ("pay rent", expected));
     }
 }

@@ -6,7 +6,7 @@ mod commands;
 mod delegation;
 mod mcp;
 mod mcp_sandbox;
-mod threads;
+mod routing;
 
 pub use std::fs;
 
