@@ -44,12 +44,12 @@ impl Database {
 impl Drop for Database {
     fn drop(&mut self) {
         let drop = format!("drop database {} with (force)", self.name);
-        // The test's own runtime cannot be waited on from here.
-        let dropping = std::thread::spawn(|| {
+        // Not waited for. That would freeze the test's runtime, and if one of its connections is
+        // still signing in, Postgres holds up every test's `drop database` for a minute.
+        std::thread::spawn(|| {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
             runtime.unwrap().block_on(async { run(&mut server().await, drop).await });
         });
-        dropping.join().ok();
     }
 }
 

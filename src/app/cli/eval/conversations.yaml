@@ -115,7 +115,7 @@
   texts: ["remember that my dentist is Lee", "please wipe what you know of my dentist"]
   expect: { facts: [] }
 - name: memory/list
-  texts: ["put milk and eggs on my groceries list"]
+  texts: ["Milk and eggs are finished, so note them down for the groceries"]
   expect: { items: [{ about: milk }, { about: eggs }] }
 - name: memory/tick
   texts: ["put milk and eggs on my groceries list", "got the milk. what's left?"]

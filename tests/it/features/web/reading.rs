@@ -118,10 +118,8 @@ async fn a_page_of_five_megabytes_takes_under_a_hundred_more_whatever_its_shape(
     assert_has(&read(world.web.page("/small", "Hello")).await, "Read.");
     let before = process.peak_memory();
     for shape in ["<main><ul>", "<b><p>x", "<a href=x>", "<a b c d e", "\u{20ac}", "&amp;"] {
-        let began = std::time::Instant::now();
-        let reply = read(world.web.page("/large", &shape.repeat(5_000_000 / shape.len()))).await;
+        read(world.web.page("/large", &shape.repeat(5_000_000 / shape.len()))).await;
         let more = process.peak_memory() - before;
-        println!("{shape}: {:?}, {} MiB, {reply}", began.elapsed(), more >> 20);
         assert!(more < 100 << 20, "{shape}: {more} bytes");
     }
 }
