@@ -5,6 +5,7 @@ use std::{
     path::{Path, PathBuf},
     process::Child,
     process::Command,
+    sync::atomic::{AtomicU32, Ordering},
 };
 
 use nix::{
@@ -20,9 +21,23 @@ pub struct Process {
     pub url: String,
 }
 
+/// Below the ports that the system gives to other sockets, one of which could otherwise take it
+/// before the process listens.
+fn free_address() -> std::net::SocketAddr {
+    static TRIED: AtomicU32 = AtomicU32::new(0);
+    loop {
+        let offset = std::process::id() % 100 * 100 + TRIED.fetch_add(1, Ordering::Relaxed);
+        let address: std::net::SocketAddr =
+            ([127, 0, 0, 1], 10_000 + (offset % 10_000) as u16).into();
+        if std::net::TcpListener::bind(address).is_ok() {
+            return address;
+        }
+    }
+}
+
 impl Process {
     pub(super) async fn serve(world: &World, binary: &Path) -> Self {
-        let address = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
+        let address = free_address();
         let log = world.directory.path().join(format!("{}.log", address.port()));
         let file = File::create(&log).unwrap();
         let child = Command::new(binary)
