@@ -8,6 +8,10 @@ pub enum AccountError {
     /// The token or password no longer works. Trying again cannot help.
     #[error("the account needs to be connected again")]
     Reconnect,
+    /// The account works, but its grant lacks the scope for this. Connecting again can add it, so
+    /// the person is offered a link, and the account stays in use for everything else.
+    #[error("that permission was not granted when the account was connected; /connect asks again")]
+    NotGranted,
     /// HTTP 404.
     #[error("that was not found")]
     NotFound,

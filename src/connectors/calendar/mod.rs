@@ -8,6 +8,7 @@ mod agenda;
 mod availability;
 mod event;
 mod ical;
+mod invitation;
 mod listing;
 mod pattern;
 mod rule;
@@ -26,6 +27,8 @@ pub(crate) use ical::{
     ending::end_recurrence,
     stamp::{Form, Length, Stamp},
 };
+pub(crate) use invitation::not_invited;
+pub use invitation::{Invitation, Rsvp};
 pub use listing::Listing;
 pub(crate) use listing::{Collector, Skipped};
 pub(crate) use rule::{Rule, move_series};

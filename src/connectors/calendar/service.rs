@@ -6,6 +6,7 @@ use uuid::Uuid;
 
 use super::{
     event::{CalendarInfo, Edit, Event, Extent, NewEvent, Revision},
+    invitation::{Invitation, Rsvp},
     listing::Listing,
     span::Window,
 };
@@ -38,6 +39,21 @@ pub trait Calendar: Send + Sync {
     ) -> Result<Revision, AccountError>;
 
     async fn plan_delete(&self, event: &Event, scope: Extent) -> Result<Revision, AccountError>;
+
+    /// Where the person stands now, also if they have declined since `event` was listed. Fails with
+    /// `not_invited()` if they organise the event or are no guest of it, and with `Gone` if it is
+    /// cancelled or deleted. Some services delete an event that is declined.
+    async fn invitation(&self, event: &Event, scope: Extent) -> Result<Invitation, AccountError>;
+
+    /// Gives the person's answer, and changes nothing else. Makes one attempt: after any error but
+    /// `OutcomeUnknown`, nobody was told. Fails as [`Self::invitation`] does.
+    async fn answer(
+        &self,
+        event: &Event,
+        scope: Extent,
+        answer: Rsvp,
+        now: DateTime<Utc>,
+    ) -> Result<(), AccountError>;
 
     /// As [`Self::apply`], but leaves out [`Revision::then`].
     async fn apply_one(

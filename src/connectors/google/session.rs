@@ -267,9 +267,7 @@ fn rejection(intent: Intent, status: StatusCode, body: &[u8]) -> AccountError {
         (StatusCode::FORBIDDEN, Some("dailyLimitExceeded" | "quotaExceeded")) => {
             AccountError::refused("Google's usage limit for this account is reached for now")
         }
-        (StatusCode::FORBIDDEN, Some("insufficientPermissions")) => AccountError::refused(
-            "that permission was not granted when the account was connected; /connect asks again",
-        ),
+        (StatusCode::FORBIDDEN, Some("insufficientPermissions")) => AccountError::NotGranted,
         (StatusCode::FORBIDDEN, Some("accessNotConfigured")) => {
             AccountError::refused("that API is not enabled in this server's Google Cloud project")
         }

@@ -1,5 +1,5 @@
-//! A person's mailbox, on Gmail's API or on IMAP and SMTP. Nothing here marks, moves or deletes
-//! mail, and nothing here sends a mail twice.
+//! A person's mailbox, on Gmail's API or on IMAP and SMTP. Reading marks nothing, no mail is
+//! deleted for good, and nothing here sends a mail twice.
 
 mod alternatives;
 mod email;
@@ -11,6 +11,7 @@ mod mime;
 mod outgoing;
 mod query;
 mod text;
+mod tidying;
 
 use async_trait::async_trait;
 
@@ -19,10 +20,11 @@ use crate::connectors::error::AccountError;
 pub use email::{Email, Stored};
 pub(crate) use headers::Correspondent;
 pub(crate) use id::MailId;
-pub use outgoing::{BadMail, EmailAddress, Letter, Outgoing};
+pub use outgoing::{BadMail, EmailAddress, File, Letter, Outgoing};
 pub use query::{BadQuery, Query};
 pub(crate) use query::{Place, Term, Test};
 pub(crate) use text::CUT_SHORT;
+pub use tidying::{MailChange, MailEdit, Tidying};
 
 #[async_trait]
 pub trait Mailbox: Send + Sync {
@@ -35,9 +37,31 @@ pub trait Mailbox: Send + Sync {
 
     async fn read(&self, id: &str) -> Result<Email, AccountError>;
 
+    /// The whole mail as RFC 5322 text, as nearly as the service kept it. Attachments are taken
+    /// from it and signatures are checked against it, so it is never cut short: one that is too
+    /// large is `Refused`. The caller holds [`large::turn`], so this must not wait for it.
+    async fn source(&self, id: &str) -> Result<Vec<u8>, AccountError>;
+
+    /// Writes nothing. Gives one change for each of these mails that exists and is not that way
+    /// already, in the same order. Only mail in the inbox is archived. Fails with `NotGranted` if
+    /// the account is known to lack the permission, so that nobody approves in vain.
+    async fn plan_tidying(
+        &self,
+        ids: &[String],
+        tidying: Tidying,
+    ) -> Result<Vec<MailChange>, AccountError>;
+
+    /// Applies planned or [reversed](MailChange::reversed) changes, with one result for each, in
+    /// the same order. A change that is in place already succeeds and does nothing, so all may be
+    /// applied again after a crash. `NotFound` is for a mail that is gone, or that is in neither
+    /// folder of its move.
+    async fn tidy(&self, changes: &[MailChange]) -> Vec<Result<(), AccountError>>;
+
+    /// As with `send`, the mail may carry [`Outgoing::files`].
     async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError>;
 
-    /// Makes one attempt. After any error but `OutcomeUnknown`, nothing was sent.
+    /// Makes one attempt. After any error but `OutcomeUnknown`, nothing was sent. A service
+    /// that cannot take [`Outgoing::files`] of this size refuses, and never leaves one out.
     async fn send(&self, mail: &Outgoing) -> Result<SentCopy, AccountError>;
 
     /// Whether a mail with this one's key has been filed. Finding it among the sent proves that it

@@ -197,6 +197,16 @@ fn without_trailing_space(body: &str) -> String {
     body.split(['\n', '\r']).map(str::trim_end).collect::<Vec<_>>().join("\n")
 }
 
+/// An attachment, without its transfer encoding.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct File {
+    /// One line, with no path in it.
+    pub name: String,
+    /// Such as `application/pdf` or `text/csv; charset=utf-8`. It is safe to put in a header.
+    pub media_type: String,
+    pub bytes: Vec<u8>,
+}
+
 /// A letter on its way out of one account.
 #[derive(Debug, Clone)]
 pub struct Outgoing {
@@ -205,6 +215,8 @@ pub struct Outgoing {
     /// The same for every attempt at one mail. The Message-ID is made from it.
     pub key: Uuid,
     pub date: DateTime<Utc>,
+    /// Those of a mail that is forwarded, 25 MB at most. `to_rfc5322` includes them.
+    pub files: Vec<File>,
 }
 
 impl Outgoing {
@@ -230,6 +242,9 @@ impl Outgoing {
         let references = letter.thread.references.as_slice();
         if let Some(parent) = references.last() {
             message = message.in_reply_to(parent.as_str()).references(references);
+        }
+        for File { name, media_type, bytes } in &self.files {
+            message = message.attachment(media_type.as_str(), name.as_str(), bytes.as_slice());
         }
         let mut raw = Vec::new();
         message.serialize(&mut raw);

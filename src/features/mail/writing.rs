@@ -145,7 +145,8 @@ impl Plan {
 async fn hand_over(call: &mut Call<'_>, args: &LetterArgs, filed: Filed) -> ActionResult<Outcome> {
     let Plan { account, from, letter, is_reply } = Plan::of(call, args, filed).await?;
     let key = call.id();
-    let mail = Outgoing { letter, from, key, date: call.work.services.clock.now() };
+    let mail =
+        Outgoing { letter, from, key, date: call.work.services.clock.now(), files: Vec::new() };
     let mut taken = None;
     if call.intent()?.is_none() {
         taken = attempt(call, account, &mail, filed).await?;

@@ -58,7 +58,7 @@ impl GoogleCalendar {
         match self.pages(&["users", "me", "calendarList"], &[], |entry| entries.push(entry)).await {
             Ok(_) => {}
             // The person may have granted events but not the list of calendars.
-            Err(AccountError::Refused(_)) => {
+            Err(AccountError::NotGranted | AccountError::Refused(_)) => {
                 let (id, name) = ("primary".to_owned(), "Calendar".to_owned());
                 let primary = CalendarInfo { id, name, writable: true, owned: true };
                 return Ok(Account { calendars: vec![primary], address: None });

@@ -26,7 +26,13 @@ on_both!(
 );
 
 fn outgoing(letter: Letter) -> Outgoing {
-    Outgoing { letter, from: ADDRESS.parse().unwrap(), key: Uuid::new_v4(), date: at(NOW) }
+    Outgoing {
+        letter,
+        from: ADDRESS.parse().unwrap(),
+        key: Uuid::new_v4(),
+        date: at(NOW),
+        files: Vec::new(),
+    }
 }
 
 pub fn note_to(recipients: &[&str]) -> Outgoing {
