@@ -63,6 +63,8 @@ pub struct Config {
     pub delegation_default: bool,
     /// Whether a mail or calendar host that a person types may be on a private network.
     pub allow_private_hosts: bool,
+    /// Where the keys that sign mail are looked up. `None` is the system's resolver.
+    pub dkim_dns_server: Option<SocketAddr>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -145,6 +147,7 @@ impl Config {
             allow_private_hosts: source
                 .get("ALLOW_PRIVATE_HOSTS", values::switch)?
                 .unwrap_or(false),
+            dkim_dns_server: source.get("DKIM_DNS_SERVER", values::socket)?,
         })
     }
 }

@@ -21,6 +21,8 @@ pub struct Discovered {
     pub calendars: Vec<CalendarInfo>,
     /// The person's own mail addresses, in lower case. The first is the one to invite from.
     pub addresses: Vec<String>,
+    /// Whether the server passes invitations and answers on (RFC 6638).
+    pub schedules: bool,
 }
 
 pub async fn discover(dav: &Dav) -> Result<Discovered, AccountError> {
@@ -44,6 +46,7 @@ pub async fn discover(dav: &Dav) -> Result<Discovered, AccountError> {
          <c:supported-calendar-component-set/><invite xmlns='http://owncloud.org/ns'/>",
     );
     let home = homes.first().ok_or_else(not_caldav)?;
+    let schedules = inbox.is_some();
     let (listed, default) =
         tokio::join!(dav.query(CHILDREN, home, &asked, calendar), default_of(dav, inbox));
     let default = default.or(own_default);
@@ -60,7 +63,7 @@ pub async fn discover(dav: &Dav) -> Result<Discovered, AccountError> {
         let original = ORIGINAL.iter().any(|end| id.ends_with(end));
         (!calendar.writable, !given, !default, !calendar.owned, !original, id)
     });
-    Ok(Discovered { calendars, addresses })
+    Ok(Discovered { calendars, addresses, schedules })
 }
 
 async fn principal(dav: &Dav) -> Result<Url, AccountError> {

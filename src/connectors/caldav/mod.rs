@@ -20,8 +20,9 @@ use self::{dav::Dav, discovery::Discovered};
 use crate::base::HostGuard;
 use crate::connectors::{
     calendar::{
-        self, Calendar, CalendarInfo, Component, Edit, Editor, Event, Expansion, Extent, Listing,
-        NewEvent, Revision, Stamp, Window, identical, look_alike, not_the_organizer, unreadable,
+        self, Calendar, CalendarInfo, Component, Edit, Editor, Event, Expansion, Extent, Guest,
+        Invitation, Listing, NewEvent, Revision, Rsvp, Stamp, Window, identical, look_alike,
+        not_the_organizer, unreadable,
     },
     error::AccountError,
 };
@@ -62,6 +63,16 @@ impl CalDav {
 
     async fn document_of(&self, event: &Event) -> Result<Component, AccountError> {
         Ok(self.fetch(&event.key.item).await?.ok_or(AccountError::Gone)?.document)
+    }
+
+    async fn guest(
+        &self,
+        document: Component,
+        event: &Event,
+        scope: Extent,
+    ) -> Result<Guest<'_>, AccountError> {
+        let Discovered { addresses, schedules, .. } = self.discovered().await?;
+        Guest::open(document, event, scope, addresses, *schedules)
     }
 
     /// Replaces `current` with `wanted`, either of which may be nothing.
@@ -138,6 +149,22 @@ impl Calendar for CalDav {
         let before = self.document_of(event).await?;
         let after = Editor::open(before.clone(), event)?.delete(scope)?;
         Ok(revision(&event.key.calendar, &event.key.item, Some(&before), after.as_ref()))
+    }
+
+    async fn invitation(&self, event: &Event, scope: Extent) -> Result<Invitation, AccountError> {
+        Ok(self.guest(self.document_of(event).await?, event, scope).await?.invitation)
+    }
+
+    async fn answer(
+        &self,
+        event: &Event,
+        scope: Extent,
+        answer: Rsvp,
+        now: DateTime<Utc>,
+    ) -> Result<(), AccountError> {
+        let stored = self.fetch(&event.key.item).await?.ok_or(AccountError::Gone)?;
+        let answered = self.guest(stored.document.clone(), event, scope).await?.answer(answer, now);
+        self.write(&event.key.item, Some(&stored), Some(&answered)).await
     }
 
     async fn apply_one(

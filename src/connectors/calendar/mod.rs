@@ -25,6 +25,7 @@ pub(crate) use ical::{
     document::Component,
     edit::{Editor, create, stamp_revision},
     ending::end_recurrence,
+    guest::Guest,
     stamp::{Form, Length, Stamp},
 };
 pub(crate) use invitation::not_invited;

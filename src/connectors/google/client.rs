@@ -18,7 +18,7 @@ use crate::{
 };
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(10);
-const REQUEST_TIMEOUT: Duration = Duration::from_secs(25);
+pub(super) const REQUEST_TIMEOUT: Duration = Duration::from_secs(25);
 
 type OAuthClient =
     BasicClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointSet>;
@@ -38,6 +38,7 @@ pub(super) struct Hosts {
     token: Url,
     pub revoke: Url,
     pub gmail: Url,
+    pub gmail_upload: Url,
     pub calendar: Url,
 }
 
@@ -52,6 +53,7 @@ impl Google {
             token: at("https://oauth2.googleapis.com", "/token")?,
             revoke: at("https://oauth2.googleapis.com", "/revoke")?,
             gmail: at("https://gmail.googleapis.com", "/gmail/v1/users/me")?,
+            gmail_upload: at("https://gmail.googleapis.com", "/upload/gmail/v1/users/me")?,
             calendar: at("https://www.googleapis.com", "/calendar/v3")?,
         };
         let oauth = oauth_client(&settings.client_id, &settings.client_secret, &hosts);

@@ -6,17 +6,21 @@ use base64::{
     engine::general_purpose::{URL_SAFE, URL_SAFE_NO_PAD},
 };
 use chrono::DateTime;
-use futures::{StreamExt, TryFutureExt, stream};
+use futures::{StreamExt, TryFutureExt, TryStreamExt, stream};
 use reqwest::Method;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
 
-use super::session::{Api, Session};
+use super::{
+    labels::{self, checked_id},
+    oauth::Permission,
+    session::{Api, Session},
+};
 use crate::connectors::{
     error::AccountError,
     mail::{
-        CUT_SHORT, Email, Filed, Mailbox, Outgoing, Place, Query, SentCopy, Stored, Term, Test,
-        large,
+        CUT_SHORT, Email, Filed, MailChange, Mailbox, Outgoing, Place, Query, SentCopy, Stored,
+        Term, Test, Tidying, large,
     },
     transport::{MAX_BODY_BYTES, too_large},
 };
@@ -93,12 +97,18 @@ impl Gmail {
         Ok(ids)
     }
 
+    async fn message(
+        &self,
+        id: &str,
+        format: &str,
+        max_bytes: usize,
+    ) -> Result<Message, AccountError> {
+        let call = self.0.get(Api::Gmail, &["messages", checked_id(id)?]).query("format", format);
+        call.at_most(max_bytes).send().await
+    }
+
     async fn get(&self, id: &str, format: &str, max_bytes: usize) -> Result<Email, AccountError> {
-        if !id.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            return Err(AccountError::NotFound);
-        }
-        let call = self.0.get(Api::Gmail, &["messages", id]).query("format", format);
-        let mut message: Message = call.at_most(max_bytes).send().await?;
+        let mut message = self.message(id, format, max_bytes).await?;
         let raw = message.take_bytes()?;
         let received = message.internal_date.parse().ok().and_then(DateTime::from_timestamp_millis);
         let stored = Stored {
@@ -133,8 +143,23 @@ impl Gmail {
         }
     }
 
-    async fn post(&self, path: &[&str], body: Value) -> Result<(), AccountError> {
-        self.0.call(Method::POST, Api::Gmail, path).json(body).send::<IgnoredAny>().await.map(drop)
+    /// `wrap` makes the request's body from the mail's resource.
+    async fn post(
+        &self,
+        path: &[&str],
+        mail: &Outgoing,
+        wrap: fn(Value) -> Value,
+    ) -> Result<(), AccountError> {
+        let own_id = format!("{OWN_ID}: {}\r\n", mail.message_id());
+        let mut raw = mail.to_rfc5322();
+        raw.splice(..0, own_id.into_bytes());
+        let call = |api| self.0.call(Method::POST, api, path);
+        // JSON can name a thread, but Google takes large mails only as uploads.
+        let call = match mail.files.is_empty() {
+            true => call(Api::Gmail).json(wrap(resource(mail, &raw))),
+            false => call(Api::GmailUpload).upload(raw, mail.upload_time()),
+        };
+        call.send::<IgnoredAny>().await.map(drop)
     }
 }
 
@@ -177,12 +202,32 @@ impl Mailbox for Gmail {
         }
     }
 
+    async fn source(&self, id: &str) -> Result<Vec<u8>, AccountError> {
+        self.message(id, "raw", MAX_BODY_BYTES).await?.take_bytes()
+    }
+
+    async fn plan_tidying(
+        &self,
+        ids: &[String],
+        tidying: Tidying,
+    ) -> Result<Vec<MailChange>, AccountError> {
+        self.0.require(Permission::TidyMail).await?;
+        let plans: Vec<_> = ids.iter().map(|id| labels::plan(&self.0, id, tidying)).collect();
+        let plans: Vec<_> = stream::iter(plans).buffered(PARALLEL_READS).try_collect().await?;
+        Ok(plans.into_iter().flatten().collect())
+    }
+
+    async fn tidy(&self, changes: &[MailChange]) -> Vec<Result<(), AccountError>> {
+        let writes: Vec<_> = changes.iter().map(|change| labels::apply(&self.0, change)).collect();
+        stream::iter(writes).buffered(PARALLEL_READS).collect().await
+    }
+
     async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError> {
-        self.post(&["drafts"], json!({"message": resource(mail)})).await
+        self.post(&["drafts"], mail, |message| json!({"message": message})).await
     }
 
     async fn send(&self, mail: &Outgoing) -> Result<SentCopy, AccountError> {
-        self.post(&["messages", "send"], resource(mail)).await.map(|()| SentCopy::Filed)
+        self.post(&["messages", "send"], mail, |message| message).await.map(|()| SentCopy::Filed)
     }
 
     async fn has_filed(&self, filed: Filed, mail: &Outgoing) -> Result<bool, AccountError> {
@@ -217,9 +262,8 @@ impl Message {
     }
 }
 
-fn resource(mail: &Outgoing) -> Value {
-    let own_id = format!("{OWN_ID}: {}\r\n", mail.message_id());
-    let raw = URL_SAFE.encode([own_id.into_bytes(), mail.to_rfc5322()].concat());
+fn resource(mail: &Outgoing, raw: &[u8]) -> Value {
+    let raw = URL_SAFE.encode(raw);
     match &mail.letter.thread.gmail_id {
         Some(thread) => json!({"raw": raw, "threadId": thread}),
         None => json!({"raw": raw}),

@@ -4,6 +4,7 @@ pub mod calendar;
 mod client;
 mod gmail;
 mod identity;
+mod labels;
 mod oauth;
 mod provider;
 mod session;

@@ -7,7 +7,7 @@ use futures::future::BoxFuture;
 use oauth2::{
     AsyncHttpClient, AuthorizationCode, CsrfToken, HttpRequest, HttpResponse, PkceCodeChallenge,
     PkceCodeVerifier, RedirectUrl, RefreshToken, RequestTokenError, TokenResponse,
-    basic::{BasicErrorResponseType, BasicRequestTokenError},
+    basic::{BasicErrorResponseType, BasicRequestTokenError, BasicTokenResponse},
 };
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize};
@@ -23,20 +23,29 @@ pub enum Permission {
     SendMail,
     /// Saving drafts in Gmail.
     DraftMail,
+    /// Archiving, marking and trashing. It does not allow deleting for good.
+    TidyMail,
     Events,
     /// Seeing which calendars there are. Without it only the primary one can be used.
     CalendarList,
 }
 
 impl Permission {
-    pub const ALL: [Self; 5] =
-        [Self::ReadMail, Self::SendMail, Self::DraftMail, Self::Events, Self::CalendarList];
+    pub const ALL: [Self; 6] = [
+        Self::ReadMail,
+        Self::SendMail,
+        Self::DraftMail,
+        Self::TidyMail,
+        Self::Events,
+        Self::CalendarList,
+    ];
 
     pub fn url(self) -> &'static str {
         match self {
             Self::ReadMail => "https://www.googleapis.com/auth/gmail.readonly",
             Self::SendMail => "https://www.googleapis.com/auth/gmail.send",
             Self::DraftMail => "https://www.googleapis.com/auth/gmail.compose",
+            Self::TidyMail => "https://www.googleapis.com/auth/gmail.modify",
             Self::Events => "https://www.googleapis.com/auth/calendar.events",
             Self::CalendarList => "https://www.googleapis.com/auth/calendar.calendarlist.readonly",
         }
@@ -81,26 +90,22 @@ impl Google {
         let refresh_token = tokens
             .refresh_token()
             .ok_or_else(|| AccountError::refused("Google did not grant lasting access"))?;
-        // A response that names no scopes grants all that were asked for (RFC 6749, section 5.1).
-        let granted = |scope: &Permission| {
-            tokens.scopes().is_none_or(|all| all.iter().any(|url| url.as_str() == scope.url()))
-        };
         Ok(Grant {
             refresh_token: refresh_token.secret().as_str().into(),
-            scopes: Permission::ALL.into_iter().filter(granted).collect(),
+            scopes: granted(&tokens),
         })
     }
 
-    /// A new access token, and how long it lasts.
+    /// A new access token, how long it lasts, and what it allows.
     pub async fn refresh(
         &self,
         refresh_token: &SecretString,
-    ) -> Result<(SecretString, Duration), AccountError> {
+    ) -> Result<(SecretString, Duration, Vec<Permission>), AccountError> {
         let refresh_token = RefreshToken::new(refresh_token.expose_secret().to_owned());
         let request = self.oauth.exchange_refresh_token(&refresh_token);
         let tokens = request.request_async(self).await.map_err(token_error)?;
         let lifetime = tokens.expires_in().unwrap_or(Duration::from_secs(3600));
-        Ok((tokens.access_token().secret().as_str().into(), lifetime))
+        Ok((tokens.access_token().secret().as_str().into(), lifetime, granted(&tokens)))
     }
 
     /// Gives a grant back, so that the person's Google account no longer lists it.
@@ -111,6 +116,14 @@ impl Google {
         let status = response.status();
         if status.is_success() { Ok(()) } else { Err(Intent::Change.rejected(status)) }
     }
+}
+
+/// A response that names no scopes grants all that were asked for (RFC 6749, section 5.1).
+fn granted(tokens: &BasicTokenResponse) -> Vec<Permission> {
+    let is_granted = |scope: &Permission| {
+        tokens.scopes().is_none_or(|all| all.iter().any(|url| url.as_str() == scope.url()))
+    };
+    Permission::ALL.into_iter().filter(is_granted).collect()
 }
 
 fn redirect(callback: &Url) -> Cow<'static, RedirectUrl> {

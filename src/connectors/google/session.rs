@@ -10,14 +10,21 @@ use std::{
 };
 
 use backon::ExponentialBuilder;
-use reqwest::{Method, StatusCode, header::RETRY_AFTER};
+use bytes::Bytes;
+use reqwest::{
+    Method, StatusCode,
+    header::{CONTENT_TYPE, RETRY_AFTER},
+};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 use tokio::sync::Mutex;
 use url::Url;
 
-use super::client::Google;
+use super::{
+    client::{Google, REQUEST_TIMEOUT},
+    oauth::Permission,
+};
 use crate::{
     base::count_values,
     connectors::{
@@ -40,6 +47,8 @@ const MAX_JSON_VALUES: usize = 250_000;
 pub enum Api {
     /// Paths under `/gmail/v1/users/me`.
     Gmail,
+    /// The same paths, for a body that is a whole mail.
+    GmailUpload,
     /// Paths under `/calendar/v3`.
     Calendar,
 }
@@ -54,7 +63,7 @@ pub struct Session {
 
 enum Access {
     None,
-    Held { token: Arc<SecretString>, since: Instant, lifetime: Duration },
+    Held { token: Arc<SecretString>, since: Instant, lifetime: Duration, scopes: Vec<Permission> },
     Revoked,
 }
 
@@ -73,6 +82,7 @@ impl Session {
     pub fn call(&self, method: Method, api: Api, path: &[&str]) -> Call<'_> {
         let mut url = match api {
             Api::Gmail => self.google.hosts.gmail.clone(),
+            Api::GmailUpload => self.google.hosts.gmail_upload.clone(),
             Api::Calendar => self.google.hosts.calendar.clone(),
         };
         if let Ok(mut segments) = url.path_segments_mut() {
@@ -88,12 +98,24 @@ impl Session {
             names_nothing,
             headers: Vec::new(),
             body: None,
+            upload: None,
             max_bytes: MAX_BODY_BYTES,
         }
     }
 
     pub fn get(&self, api: Api, path: &[&str]) -> Call<'_> {
         self.call(Method::GET, api, path)
+    }
+
+    /// Fails with `NotGranted` if the person has not granted `permission`.
+    pub(super) async fn require(&self, permission: Permission) -> Result<(), AccountError> {
+        self.token(None).await?;
+        match &*self.access.lock().await {
+            Access::Held { scopes, .. } if !scopes.contains(&permission) => {
+                Err(AccountError::NotGranted)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// A live access token other than the one that Google has just `rejected`.
@@ -104,7 +126,7 @@ impl Session {
         let mut access = self.access.lock().await;
         match &*access {
             Access::Revoked => return Err(AccountError::Reconnect),
-            Access::Held { token, since, lifetime }
+            Access::Held { token, since, lifetime, .. }
                 if since.elapsed() + EXPIRY_MARGIN < *lifetime
                     && !rejected.is_some_and(|rejected| Arc::ptr_eq(rejected, token)) =>
             {
@@ -116,9 +138,9 @@ impl Session {
         if matches!(refreshed, Err(AccountError::Reconnect)) {
             *access = Access::Revoked;
         }
-        let (token, lifetime) = refreshed?;
+        let (token, lifetime, scopes) = refreshed?;
         let token = Arc::new(token);
-        *access = Access::Held { token: token.clone(), since: Instant::now(), lifetime };
+        *access = Access::Held { token: token.clone(), since: Instant::now(), lifetime, scopes };
         Ok(token)
     }
 }
@@ -131,6 +153,8 @@ pub struct Call<'a> {
     names_nothing: bool,
     headers: Vec<(&'static str, String)>,
     body: Option<Value>,
+    /// A mail, and the extra time that it may take.
+    upload: Option<(Bytes, Duration)>,
     max_bytes: usize,
 }
 
@@ -155,6 +179,11 @@ impl Call<'_> {
     pub fn json(mut self, body: Value) -> Self {
         self.body = Some(body);
         self
+    }
+
+    pub(super) fn upload(mut self, mail: Vec<u8>, extra_time: Duration) -> Self {
+        self.upload = Some((mail.into(), extra_time));
+        self.query("uploadType", "media")
     }
 
     /// Gives up on an answer of more than `bytes`.
@@ -209,6 +238,10 @@ impl Call<'_> {
         }
         if let Some(body) = &self.body {
             request = request.json(body);
+        }
+        if let Some((mail, extra_time)) = &self.upload {
+            request = request.header(CONTENT_TYPE, "message/rfc822").body(mail.clone());
+            request = request.timeout(REQUEST_TIMEOUT + *extra_time);
         }
         let response = match request.bearer_auth(token.expose_secret()).send().await {
             Ok(response) => response,

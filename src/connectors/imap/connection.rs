@@ -1,9 +1,10 @@
-//! One signed-in IMAP connection. Folders are opened read-only, so reading marks nothing.
+//! One signed-in IMAP connection. Folders are opened read-only for reading, so that marks nothing.
 
 use async_imap::{
     Client, Session,
     error::Error,
     imap_proto::{AttributeValue, MailboxDatum, Response, Status},
+    types::Capabilities,
 };
 use chrono::{DateTime, Utc};
 use secrecy::ExposeSecret;
@@ -31,12 +32,15 @@ pub struct Fetched {
     pub uid: u32,
     pub received: DateTime<Utc>,
     pub unread: bool,
+    pub starred: bool,
     pub raw: Vec<u8>,
 }
 
 pub(super) struct Connection {
     session: Session<Socket>,
     pub folders: Folders,
+    /// Asked for on first use.
+    capabilities: Option<Capabilities>,
 }
 
 impl Connection {
@@ -53,7 +57,7 @@ impl Connection {
         }
         let session = client.login(&login.username, login.password.expose_secret()).await;
         let session = session.map_err(|(error, _)| login_error(&error))?;
-        let mut connection = Self { session, folders: Folders::default() };
+        let mut connection = Self { session, folders: Folders::default(), capabilities: None };
         connection.identify().await?;
         connection.find_folders().await?;
         Ok(connection)
@@ -75,6 +79,52 @@ impl Connection {
             // A server may list a folder that it will not open.
             Err(Error::No(_)) if matches!(folder, Folder::Custom(_)) => Ok(None),
             Err(_) => Err(AccountError::Unavailable),
+        }
+    }
+
+    /// The folder's UIDVALIDITY, or `None` if the server has no such folder.
+    pub async fn open_to_write(&mut self, name: &str) -> Result<Option<u32>, AccountError> {
+        match self.session.select(name).await {
+            Ok(opened) => opened.uid_validity.map(Some).ok_or(AccountError::Unavailable),
+            Err(Error::No(_)) => Ok(None),
+            Err(_) => Err(AccountError::Unavailable),
+        }
+    }
+
+    pub async fn can(&mut self, capability: &str) -> Result<bool, AccountError> {
+        if self.capabilities.is_none() {
+            let all = self.session.capabilities().await;
+            self.capabilities = Some(all.or(Err(AccountError::Unavailable))?);
+        }
+        Ok(self.capabilities.as_ref().is_some_and(|all| all.has_str(capability)))
+    }
+
+    pub async fn set_flag(
+        &mut self,
+        uid: u32,
+        flag: &str,
+        is_set: bool,
+    ) -> Result<(), AccountError> {
+        let sign = if is_set { '+' } else { '-' };
+        self.change(&format!("UID STORE {uid} {sign}FLAGS.SILENT ({flag})")).await
+    }
+
+    /// `verb` is `MOVE` or `COPY`.
+    pub async fn transfer(&mut self, verb: &str, uid: u32, to: &str) -> Result<(), AccountError> {
+        let to = to.replace(['\r', '\n'], "").replace('\\', r"\\").replace('"', "\\\"");
+        self.change(&format!("UID {verb} {uid} \"{to}\"")).await
+    }
+
+    /// Removes this one mail from the open folder. Call it only once another folder has a copy.
+    pub async fn expunge(&mut self, uid: u32) -> Result<(), AccountError> {
+        self.set_flag(uid, r"\Deleted", true).await?;
+        self.change(&format!("UID EXPUNGE {uid}")).await
+    }
+
+    async fn change(&mut self, command: &str) -> Result<(), AccountError> {
+        match self.command(command, &mut |_| {}).await {
+            Err(AccountError::Unavailable) => Err(AccountError::OutcomeUnknown),
+            answered => answered,
         }
     }
 
@@ -190,6 +240,7 @@ pub fn no_folder(filed: Filed) -> AccountError {
 /// `None` for the flag changes that a server may announce at any time.
 fn fetched(attributes: &[AttributeValue<'_>]) -> Option<Fetched> {
     let (mut uid, mut received, mut unread, mut raw) = (None, None, true, Vec::new());
+    let mut starred = false;
     for attribute in attributes {
         match attribute {
             AttributeValue::Uid(number) => uid = Some(*number),
@@ -198,12 +249,13 @@ fn fetched(attributes: &[AttributeValue<'_>]) -> Option<Fetched> {
             }
             AttributeValue::Flags(flags) => {
                 unread = !flags.iter().any(|flag| flag.eq_ignore_ascii_case(r"\Seen"));
+                starred = flags.iter().any(|flag| flag.eq_ignore_ascii_case(r"\Flagged"));
             }
             AttributeValue::BodySection { data: Some(data), .. } => raw = data.to_vec(),
             _ => {}
         }
     }
-    Some(Fetched { uid: uid?, received: received?.to_utc(), unread, raw })
+    Some(Fetched { uid: uid?, received: received?.to_utc(), unread, starred, raw })
 }
 
 fn login_error(error: &Error) -> AccountError {

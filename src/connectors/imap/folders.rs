@@ -39,15 +39,18 @@ const USUAL_NAMES: [(Folder, &str); 3] = [
     ),
 ];
 
-/// Junk, trash and the like, which no search covers.
-const UNSEARCHED: &str = "bulk mail|deleted items|deleted messages|junk|junk email|junk e-mail|\
-    notes|outbox|spam|trash|papierkorb|gelöscht|gelöschte elemente|gelöschte objekte|junk-e-mail|\
-    spamverdacht|postausgang|corbeille|éléments supprimés|indésirables|courrier indésirable|\
-    papelera|elementos eliminados|correo no deseado|lixeira|lixo|itens excluídos|lixo eletrônico|\
-    cestino|posta eliminata|posta indesiderata|prullenbak|verwijderde items|ongewenste e-mail|\
-    papperskorg|papperskorgen|skräppost|papirkurv|søppelpost|roskakori|roskaposti|kosz|koš|\
-    nevyžádaná pošta|çöp kutusu|корзина|удаленные|удалённые|спам|кошик|已删除|垃圾邮件|垃圾桶|\
-    ゴミ箱|迷惑メール|휴지통|스팸메일함";
+/// In the same order as [`USUAL_NAMES`].
+const TRASH: &str = "papierkorb|gelöscht|gelöschte elemente|gelöschte objekte|corbeille|\
+    éléments supprimés|papelera|elementos eliminados|lixeira|itens excluídos|cestino|\
+    posta eliminata|prullenbak|verwijderde items|papperskorg|papperskorgen|papirkurv|roskakori|\
+    kosz|koš|çöp kutusu|корзина|удаленные|удалённые|кошик|已删除|垃圾桶|ゴミ箱|휴지통|\
+    deleted items|deleted messages|trash";
+
+/// Junk and the like. No search covers these or the trash.
+const UNSEARCHED: &str = "bulk mail|junk|junk email|junk e-mail|notes|outbox|spam|\
+    junk-e-mail|spamverdacht|postausgang|indésirables|courrier indésirable|correo no deseado|\
+    lixo|lixo eletrônico|posta indesiderata|ongewenste e-mail|skräppost|søppelpost|\
+    roskaposti|nevyžádaná pošta|спам|垃圾邮件|迷惑メール|스팸메일함";
 
 /// A folder by its role, since names differ between providers and languages.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -95,12 +98,14 @@ impl Folder {
 
     /// The role that a lower-case name suggests, and the name's place in its list.
     fn called(name: &str) -> Option<(Self, usize)> {
-        // Some servers keep every folder inside the inbox.
-        let name = name.strip_prefix("inbox.").or(name.strip_prefix("inbox/")).unwrap_or(name);
-        USUAL_NAMES.iter().find_map(|(role, names)| {
-            Some((*role, names.split('|').position(|usual| usual == name)?))
-        })
+        USUAL_NAMES.iter().find_map(|(role, names)| Some((*role, place_among(names, name)?)))
     }
+}
+
+fn place_among(names: &str, name: &str) -> Option<usize> {
+    // Some servers keep every folder inside the inbox.
+    let name = name.strip_prefix("inbox.").or(name.strip_prefix("inbox/")).unwrap_or(name);
+    names.split('|').position(|usual| usual == name)
 }
 
 impl From<Filed> for Folder {
@@ -121,9 +126,13 @@ struct Listed {
     rank: Option<usize>,
 }
 
-/// A server's folders, but for junk, trash and those that only show other folders' mail.
 #[derive(Default)]
-pub(super) struct Folders(Vec<Listed>);
+pub(super) struct Folders {
+    /// All but junk, trash and those that only show other folders' mail.
+    listed: Vec<Listed>,
+    /// Ranks and names.
+    trash: Vec<(Option<usize>, String)>,
+}
 
 impl Folders {
     pub fn add(&mut self, name: &str, attributes: &[NameAttribute<'_>]) {
@@ -134,7 +143,13 @@ impl Folders {
             _ => false,
         };
         let readable = decode_name(name).unwrap_or_else(|| name.to_owned()).to_lowercase();
-        let is_unsearched = |part: &str| UNSEARCHED.split('|').any(|usual| usual == part);
+        let is_unsearched =
+            |part: &str| [UNSEARCHED, TRASH].iter().any(|names| place_among(names, part).is_some());
+        if attributes.contains(&NameAttribute::Trash) {
+            self.trash.push((None, name.to_owned()));
+        } else if !attributes.iter().any(is_left_out) {
+            self.trash.extend(place_among(TRASH, &readable).map(|it| (Some(it), name.to_owned())));
+        }
         if readable == "inbox" || attributes.iter().any(is_left_out) {
             return;
         }
@@ -145,32 +160,42 @@ impl Folders {
         };
         let digest = Sha256::digest(name).first_chunk().copied().unwrap_or_default();
         let by_digest = Folder::Custom(u32::from_be_bytes(digest));
-        self.0.push(Listed { name: name.to_owned(), by_digest, role, rank });
+        self.listed.push(Listed { name: name.to_owned(), by_digest, role, rank });
     }
 
     pub fn name_of(&self, folder: Folder) -> Option<&str> {
         let listed = match folder {
             Folder::Inbox => return Some("INBOX"),
-            Folder::Custom(_) => self.0.iter().find(|it| it.by_digest == folder),
-            role => self.0.iter().filter(|it| it.role == Some(role)).min_by_key(|it| it.rank),
+            Folder::Custom(_) => self.listed.iter().find(|it| it.by_digest == folder),
+            role => self.listed.iter().filter(|it| it.role == Some(role)).min_by_key(|it| it.rank),
         };
         listed.map(|it| it.name.as_str())
     }
 
+    pub fn trash(&self) -> Option<&str> {
+        self.trash.iter().min().map(|(_, name)| name.as_str())
+    }
+
+    /// On Gmail a folder called Archive is only a label, and archived mail is in All Mail.
+    pub fn archive(&self) -> Option<&str> {
+        let is_gmail = self.is_flagged(Folder::All) && !self.is_flagged(Folder::Archive);
+        self.name_of(if is_gmail { Folder::All } else { Folder::Archive })
+    }
+
     pub fn is_flagged(&self, role: Folder) -> bool {
-        self.0.iter().any(|it| it.role == Some(role) && it.rank.is_none())
+        self.listed.iter().any(|it| it.role == Some(role) && it.rank.is_none())
     }
 
     /// Every folder with this role, since each of a person's mail apps may have made its own.
     pub fn all(&self, role: Folder) -> impl Iterator<Item = Folder> {
         let main = self.name_of(role);
-        let others = self.0.iter().filter(move |it| it.role == Some(role));
+        let others = self.listed.iter().filter(move |it| it.role == Some(role));
         let others = others.filter(move |it| Some(it.name.as_str()) != main);
         main.map(|_| role).into_iter().chain(others.map(|it| it.by_digest))
     }
 
     pub fn without_role(&self) -> impl Iterator<Item = Folder> {
-        self.0.iter().filter(|it| it.role.is_none()).map(|it| it.by_digest)
+        self.listed.iter().filter(|it| it.role.is_none()).map(|it| it.by_digest)
     }
 }
 

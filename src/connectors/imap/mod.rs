@@ -8,6 +8,7 @@ mod location;
 mod search;
 mod smtp;
 mod socket;
+mod tidying;
 
 use std::{collections::HashSet, convert::identity, time::Duration};
 
@@ -24,8 +25,10 @@ use crate::{
     base::HostGuard,
     connectors::{
         error::AccountError,
-        mail::{Email, Filed, Mailbox, Outgoing, Query, SentCopy, Stored, large},
-        transport::Intent,
+        mail::{
+            Email, Filed, MailChange, Mailbox, Outgoing, Query, SentCopy, Stored, Tidying, large,
+        },
+        transport::{Intent, too_large},
     },
 };
 
@@ -93,7 +96,9 @@ impl ImapMailbox {
             let here = ids.iter().filter(|id| (id.folder, id.validity) == (folder, validity));
             let uids: Vec<u32> = here.map(|id| id.uid).collect();
             for uids in uids.chunks(FETCHED_AT_ONCE) {
-                for Fetched { uid, received, unread, raw } in imap.fetch(uids, Some(bytes)).await? {
+                for Fetched { uid, received, unread, raw, .. } in
+                    imap.fetch(uids, Some(bytes)).await?
+                {
                     let id = Location { folder, validity, uid }.to_string();
                     let stored = Stored { id, thread_id: None, received, unread };
                     has_more |= raw.len() >= bytes;
@@ -142,13 +147,66 @@ impl Mailbox for ImapMailbox {
         emails.pop().ok_or(AccountError::NotFound)
     }
 
+    async fn source(&self, id: &str) -> Result<Vec<u8>, AccountError> {
+        let id: Location = id.parse()?;
+        in_time(Intent::Read, async {
+            let mut imap = self.connect().await?;
+            let opened = imap.open(id.folder).await?;
+            opened.filter(|it| it.validity == id.validity).ok_or(AccountError::NotFound)?;
+            let mail = imap.fetch(&[id.uid], Some(READ_BYTES)).await?.pop();
+            imap.close().await;
+            let raw = mail.ok_or(AccountError::NotFound)?.raw;
+            if raw.len() < READ_BYTES { Ok(raw) } else { Err(too_large()) }
+        })
+        .await
+    }
+
+    async fn plan_tidying(
+        &self,
+        ids: &[String],
+        tidying: Tidying,
+    ) -> Result<Vec<MailChange>, AccountError> {
+        in_time(Intent::Read, async {
+            let (mut imap, mut changes) = (self.connect().await?, Vec::new());
+            for id in ids {
+                let Ok(id) = id.parse() else { continue };
+                changes.extend(tidying::plan(&mut imap, id, tidying).await?);
+            }
+            imap.close().await;
+            Ok(changes)
+        })
+        .await
+    }
+
+    async fn tidy(&self, changes: &[MailChange]) -> Vec<Result<(), AccountError>> {
+        let mut imap = match in_time(Intent::Read, self.connect()).await {
+            Ok(imap) => imap,
+            Err(error) => return vec![Err(error); changes.len()],
+        };
+        let mut results = Vec::new();
+        for change in changes {
+            let result = in_time(Intent::Change, tidying::apply(&mut imap, change)).await;
+            let is_lost =
+                matches!(result, Err(AccountError::Unavailable | AccountError::OutcomeUnknown));
+            results.push(result);
+            if is_lost {
+                results.resize(changes.len(), Err(AccountError::Unavailable));
+                return results;
+            }
+        }
+        imap.close().await;
+        results
+    }
+
     async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError> {
-        in_time(Intent::Change, self.file(Filed::Draft, mail)).await
+        let filing = timeout(TIMEOUT + mail.upload_time(), self.file(Filed::Draft, mail));
+        filing.await.unwrap_or(Err(AccountError::OutcomeUnknown))
     }
 
     async fn send(&self, mail: &Outgoing) -> Result<SentCopy, AccountError> {
         Smtp::sign_in(&self.guard, &self.smtp, &self.login).await?.send(mail).await?;
-        let filing = timeout(FILING_TIMEOUT, self.file(Filed::Sent, mail)).await;
+        let filing =
+            timeout(FILING_TIMEOUT + mail.upload_time(), self.file(Filed::Sent, mail)).await;
         Ok(match filing.unwrap_or(Err(AccountError::OutcomeUnknown)) {
             Ok(()) => SentCopy::Filed,
             Err(error) => SentCopy::NotFiled(error),

@@ -69,7 +69,8 @@ impl Smtp {
 
     pub async fn send(mut self, mail: &Outgoing) -> Result<(), AccountError> {
         in_time(self.address(mail)).await?;
-        match timeout(STAGE_TIMEOUT, self.0.message(&mail.to_rfc5322())).await {
+        match timeout(STAGE_TIMEOUT + mail.upload_time(), self.0.message(&mail.to_rfc5322())).await
+        {
             Ok(Ok(reply)) if reply.code().severity == Severity::PositiveCompletion => {
                 self.quit().await;
                 Ok(())

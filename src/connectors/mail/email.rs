@@ -50,7 +50,7 @@ pub struct Email {
 impl Email {
     pub fn parse(stored: Stored, raw: &[u8]) -> Self {
         let mail = Part::mail(raw);
-        let (message, mut body) = (&mail.headers, text::body(&mail));
+        let (message, mut body) = (&mail.headers, text::body(&mail, &mut |_, _| {}));
         body.attachments.truncate(MAX_LISTED);
         let references = message.references().as_text_list();
         let references = references.or_else(|| message.in_reply_to().as_text_list());

@@ -43,9 +43,7 @@ impl<'a> Part<'a> {
     }
 
     fn parse(raw: &'a [u8], wanted: &[(&str, usize)]) -> Self {
-        let is_blank = |line: &&[u8]| matches!(line, [b'\n'] | [b'\r', b'\n']);
-        let length = lines(raw).take_while(|line| !is_blank(line)).map(<[u8]>::len).sum();
-        let (head, rest) = raw.split_at(length);
+        let (head, rest) = raw.split_at(head_length(raw));
         let fields = select(head, wanted);
         let headers =
             MessageParser::new().parse_headers(fields.as_slice()).map(Message::into_owned);
@@ -85,7 +83,9 @@ impl<'a> Part<'a> {
                 }
                 break;
             }
-            Some(&text[..length])
+            // The line break before a delimiter belongs to the delimiter.
+            let section = &text[..length];
+            Some(section.strip_suffix(b"\r\n").or(section.strip_suffix(b"\n")).unwrap_or(section))
         });
         // What stands before the first delimiter is for readers that know no MIME.
         sections.skip(1).map(|section| Part::parse(section, OF_A_PART))
@@ -104,13 +104,21 @@ impl<'a> Part<'a> {
     /// The body without its transfer encoding, or as it is if that is broken.
     pub fn bytes(&self) -> Cow<'a, [u8]> {
         let body = &self.body[..self.body.len().min(MAX_DECODED_BYTES)];
+        self.decode(body).unwrap_or(body.into())
+    }
+
+    /// All of the body without its transfer encoding, or `None` if that is broken.
+    pub fn whole(&self) -> Option<Vec<u8>> {
+        self.decode(self.body).map(Cow::into_owned)
+    }
+
+    fn decode(&self, body: &'a [u8]) -> Option<Cow<'a, [u8]>> {
         let encoding = self.headers.content_transfer_encoding().unwrap_or_default();
-        let decoded = match encoding.trim().to_ascii_lowercase().as_str() {
-            "base64" => base64_decode(body),
-            "quoted-printable" => quoted_printable_decode(body),
-            _ => None,
-        };
-        decoded.map_or(body.into(), Cow::Owned)
+        match encoding.trim().to_ascii_lowercase().as_str() {
+            "base64" => base64_decode(body).map(Cow::Owned),
+            "quoted-printable" => quoted_printable_decode(body).map(Cow::Owned),
+            _ => Some(body.into()),
+        }
     }
 
     /// In its declared charset, or else as UTF-8, as the parser of whole mails reads it.
@@ -121,6 +129,12 @@ impl<'a> Part<'a> {
             None => String::from_utf8_lossy(&self.bytes()).into_owned(),
         }
     }
+}
+
+/// How many bytes stand before the first blank line.
+pub(super) fn head_length(raw: &[u8]) -> usize {
+    let is_blank = |line: &&[u8]| matches!(line, [b'\n'] | [b'\r', b'\n']);
+    lines(raw).take_while(|line| !is_blank(line)).map(<[u8]>::len).sum()
 }
 
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {

@@ -3,10 +3,12 @@
 
 mod alternatives;
 mod email;
+mod files;
 mod headers;
 mod id;
 mod invitation;
 pub(crate) mod large;
+mod list_headers;
 mod mime;
 mod outgoing;
 mod query;
@@ -18,12 +20,15 @@ use async_trait::async_trait;
 use crate::connectors::error::AccountError;
 
 pub use email::{Email, Stored};
+pub use files::Unpacked;
 pub(crate) use headers::Correspondent;
 pub(crate) use id::MailId;
+pub(crate) use invitation::Invitation;
+pub use list_headers::{ONE_CLICK, WayOut};
 pub use outgoing::{BadMail, EmailAddress, File, Letter, Outgoing};
 pub use query::{BadQuery, Query};
 pub(crate) use query::{Place, Term, Test};
-pub(crate) use text::CUT_SHORT;
+pub(crate) use text::{CUT_SHORT, without_path};
 pub use tidying::{MailChange, MailEdit, Tidying};
 
 #[async_trait]

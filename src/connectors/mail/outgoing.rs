@@ -1,7 +1,7 @@
 //! Mail that the person sends. It is checked once, when it is made, so nothing in it can add a
 //! header, a recipient or an SMTP command.
 
-use std::{fmt, str::FromStr};
+use std::{collections::HashSet, fmt, str::FromStr, time::Duration};
 
 use chrono::{DateTime, Utc};
 use mail_builder::{MessageBuilder, headers::address::Address};
@@ -14,6 +14,8 @@ use crate::base::{one_line, without_invisible};
 const MAX_RECIPIENTS: usize = 20;
 const MAX_SUBJECT_CHARS: usize = 400;
 const MAX_BODY_CHARS: usize = 10_000;
+/// What a slow home connection manages.
+const UPLOADED_A_SECOND: usize = 200_000;
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadMail {
@@ -147,6 +149,49 @@ impl Letter {
         Ok(Self { thread, ..Self::new(&to, &cc, &subject, body)? })
     }
 
+    /// As [`Self::reply`], with a copy to everyone else who got the original, and to `more`.
+    pub fn reply_to_all(
+        original: &Email,
+        own: &str,
+        more: &[String],
+        body: &str,
+    ) -> Result<Self, BadMail> {
+        let (to, _) = reply_recipients(original, own, &[]);
+        let others = original.to.iter().chain(&original.cc).map(|it| &it.address);
+        let others = others.filter(|address| !address.is_empty());
+        let mut seen: HashSet<_> = to.iter().map(|address| address.to_lowercase()).collect();
+        if original.is_sent {
+            seen.insert(original.from.address.to_lowercase());
+        }
+        let mut cc = Vec::new();
+        for address in others.chain(more) {
+            let EmailAddress(address) = address.parse()?;
+            if !is_own(&address, own) && seen.insert(address.to_lowercase()) {
+                cc.push(address);
+            }
+        }
+        Self::reply(original, own, &to, &cc, body)
+    }
+
+    /// The person's `note` on a mail that they pass on. [`Self::followed_by`] adds the mail itself.
+    pub fn forward(
+        original: &Email,
+        to: &[String],
+        cc: &[String],
+        note: &str,
+    ) -> Result<Self, BadMail> {
+        let is_forward = original.subject.to_lowercase().starts_with("fwd:");
+        let subject = format!("{}{}", if is_forward { "" } else { "Fwd: " }, original.subject);
+        Self::new(to, cc, &subject, note)
+    }
+
+    /// With the text of a forwarded mail, which does not count towards the body's limit.
+    #[must_use]
+    pub fn followed_by(&self, forwarded: &str) -> Self {
+        let body = format!("{}\n\n{forwarded}", self.body).trim_start().to_owned();
+        Self { body, ..self.clone() }
+    }
+
     pub fn to(&self) -> &[EmailAddress] {
         &self.to
     }
@@ -191,6 +236,13 @@ fn reply_recipients(original: &Email, own: &str, cc: &[String]) -> (Vec<String>,
     (to, cc.to_vec())
 }
 
+/// Mail to `ann+shop@example.com` reaches `ann@example.com`.
+fn is_own(address: &str, own: &str) -> bool {
+    let untagged = address.split_once('+').zip(address.rsplit_once('@'));
+    let untagged = untagged.map(|((name, _), (_, domain))| format!("{name}@{domain}"));
+    address.eq_ignore_ascii_case(own) || untagged.is_some_and(|it| it.eq_ignore_ascii_case(own))
+}
+
 /// Nobody sees the spaces and tabs at the end of a line, so they could spell anything.
 fn without_trailing_space(body: &str) -> String {
     let body = body.trim_end().replace("\r\n", "\n");
@@ -222,6 +274,12 @@ pub struct Outgoing {
 impl Outgoing {
     pub fn message_id(&self) -> String {
         format!("{}@{}", self.key.simple(), self.from.domain())
+    }
+
+    /// How much longer than usual a service may take to receive it.
+    pub fn upload_time(&self) -> Duration {
+        let bytes: usize = self.files.iter().map(|file| file.bytes.len()).sum();
+        Duration::from_secs((bytes / UPLOADED_A_SECOND) as u64)
     }
 
     pub fn to_rfc5322(&self) -> Vec<u8> {

@@ -29,8 +29,11 @@ pub struct Body {
     pub attachments: Vec<String>,
 }
 
-pub fn body(mail: &Part<'_>) -> Body {
-    let mut reader = Reader::default();
+/// Is shown each attachment, with its name.
+pub type Visitor<'a> = &'a mut dyn FnMut(&str, &Part<'_>);
+
+pub fn body(mail: &Part<'_>, visitor: Visitor<'_>) -> Body {
+    let mut reader = Reader { visitor: Some(visitor), ..Reader::default() };
     let text = reader.mail(mail, Place { is_first: true, ..Place::default() });
     let end = text.char_indices().nth(MAX_BODY_CHARS).map_or(text.len(), |(at, _)| at);
     let mut lines: Vec<String> = text[..end].lines().map(visible_words).collect();
@@ -58,7 +61,8 @@ struct Place {
 
 /// Keeps count of what has been read, since the limits are for the whole mail.
 #[derive(Default)]
-struct Reader {
+struct Reader<'a> {
+    visitor: Option<Visitor<'a>>,
     parts: usize,
     forwarded: usize,
     text_bytes: usize,
@@ -69,7 +73,7 @@ struct Reader {
     invitations: Vec<Invitation>,
 }
 
-impl Reader {
+impl Reader<'_> {
     /// A mail's invitations come before its text, so that a preview shows them.
     fn mail(&mut self, mail: &Part<'_>, place: Place) -> String {
         let outer = std::mem::take(&mut self.invitations);
@@ -182,9 +186,29 @@ impl Reader {
             Some((kind, subtype)) => format!("unnamed {kind}/{subtype}"),
             None => "unnamed".to_owned(),
         };
-        if place.forwards == 0 {
-            let name = part.headers.attachment_name().or(subject);
-            self.attachments.push(line(&name.map_or_else(unnamed, str::to_owned)));
+        if place.forwards > 0 {
+            return;
         }
+        let name = part.headers.attachment_name().map(without_path).or(subject).map(line);
+        let name = name.filter(|name| name.contains(|c| c != '.'));
+        let name = numbered(name.unwrap_or_else(|| line(&unnamed())), &self.attachments);
+        if let Some(visit) = &mut self.visitor {
+            visit(&name, part);
+        }
+        self.attachments.push(name);
     }
+}
+
+pub fn without_path(name: &str) -> &str {
+    name.rsplit(['/', '\\']).next().unwrap_or(name)
+}
+
+/// A second `scan.pdf` becomes `scan (2).pdf`, so that each can be asked for.
+fn numbered(name: String, earlier: &[String]) -> String {
+    if !earlier.contains(&name) {
+        return name;
+    }
+    // Its place among the attachments serves as its number.
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    format!("{stem} ({}){extension}", earlier.len() + 1)
 }

@@ -11,8 +11,8 @@ use crate::connectors::{
     AccountError,
     caldav::{parse, revision, update},
     calendar::{
-        self, Calendar, CalendarInfo, Component, Edit, Editor, Event, Expansion, Extent, Listing,
-        NewEvent, Revision, Window,
+        self, Calendar, CalendarInfo, Component, Edit, Editor, Event, Expansion, Extent, Guest,
+        Invitation, Listing, NewEvent, Revision, Rsvp, Window,
     },
 };
 
@@ -85,6 +85,22 @@ impl Calendar for SampleCalendar {
         let before = self.document_of(event)?;
         let after = Editor::open(before.clone(), event)?.delete(scope)?;
         Ok(revision(&event.key.calendar, &event.key.item, Some(&before), after.as_ref()))
+    }
+
+    async fn invitation(&self, event: &Event, scope: Extent) -> Result<Invitation, AccountError> {
+        Ok(Guest::open(self.document_of(event)?, event, scope, &self.owner, false)?.invitation)
+    }
+
+    async fn answer(
+        &self,
+        event: &Event,
+        scope: Extent,
+        answer: Rsvp,
+        now: DateTime<Utc>,
+    ) -> Result<(), AccountError> {
+        let guest = Guest::open(self.document_of(event)?, event, scope, &self.owner, false)?;
+        self.documents().insert(event.key.item.clone(), guest.answer(answer, now).to_string());
+        Ok(())
     }
 
     async fn apply_one(

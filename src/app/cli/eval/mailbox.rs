@@ -7,7 +7,10 @@ use async_trait::async_trait;
 
 use crate::connectors::{
     AccountError,
-    mail::{Correspondent, Email, Filed, Mailbox, Outgoing, Place, Query, SentCopy, Test},
+    mail::{
+        Correspondent, Email, Filed, MailChange, Mailbox, Outgoing, Place, Query, SentCopy, Test,
+        Tidying,
+    },
 };
 
 #[derive(Clone)]
@@ -48,6 +51,22 @@ impl Mailbox for SampleMailbox {
         self.find(id).ok_or(AccountError::NotFound)
     }
 
+    async fn source(&self, _: &str) -> Result<Vec<u8>, AccountError> {
+        Err(AccountError::refused("the sample mailbox keeps only the text of its mails"))
+    }
+
+    async fn plan_tidying(
+        &self,
+        _: &[String],
+        _: Tidying,
+    ) -> Result<Vec<MailChange>, AccountError> {
+        Err(unchangeable())
+    }
+
+    async fn tidy(&self, changes: &[MailChange]) -> Vec<Result<(), AccountError>> {
+        vec![Err(unchangeable()); changes.len()]
+    }
+
     async fn save_draft(&self, mail: &Outgoing) -> Result<(), AccountError> {
         self.filed().push((Filed::Draft, mail.clone()));
         Ok(())
@@ -61,6 +80,10 @@ impl Mailbox for SampleMailbox {
     async fn has_filed(&self, filed: Filed, mail: &Outgoing) -> Result<bool, AccountError> {
         Ok(self.filed().iter().any(|(place, it)| *place == filed && it.key == mail.key))
     }
+}
+
+fn unchangeable() -> AccountError {
+    AccountError::refused("the sample mailbox cannot be tidied")
 }
 
 fn matches(query: &Query, mail: &Email) -> bool {

@@ -138,6 +138,15 @@ impl<'a> Editor<'a> {
         Ok(remains.then_some(self.document))
     }
 
+    /// Takes out the events that `scope` covers, and gives them with the rest of the document.
+    pub fn split(mut self, scope: Extent) -> Result<(Vec<Component>, Component), AccountError> {
+        let events = match (self.slot, scope) {
+            (Some(slot), Extent::Occurrence) => vec![self.take_occurrence(slot)?],
+            _ => self.document.children.extract_if(.., |part| part.is_event()).collect(),
+        };
+        Ok((events, self.document))
+    }
+
     fn master(&mut self) -> Result<&mut Component, AccountError> {
         self.document.events_mut().find(|event| is_master(event)).ok_or_else(unreadable)
     }

@@ -6,6 +6,7 @@ pub mod document;
 pub mod edit;
 pub mod ending;
 pub mod expand;
+pub mod guest;
 pub mod stamp;
 mod zones;
 

@@ -18,8 +18,9 @@ use self::wire::{CalendarEntry, Fields, Page, Resource, inherited};
 use super::session::{Api, Session};
 use crate::connectors::{
     calendar::{
-        Calendar, CalendarInfo, Collector, Edit, Event, Extent, Listing, NewEvent, Revision, Rule,
-        Skipped, Span, Window, end_recurrence, move_series, not_the_organizer, unreadable,
+        Calendar, CalendarInfo, Collector, Edit, Event, Extent, Invitation, Listing, NewEvent,
+        Revision, Rsvp, Rule, Skipped, Span, Window, end_recurrence, move_series, not_invited,
+        not_the_organizer, unreadable,
     },
     error::AccountError,
     transport::too_large,
@@ -113,15 +114,35 @@ impl GoogleCalendar {
         }
     }
 
-    /// The fields of the occurrence or its series, and a revision that so far deletes them.
-    async fn open(&self, event: &Event, scope: Extent) -> Result<(Fields, Revision), AccountError> {
+    /// The id of the occurrence or its series, and what is stored there.
+    async fn current<'a>(
+        &self,
+        event: &'a Event,
+        scope: Extent,
+    ) -> Result<(&'a String, Resource), AccountError> {
         let key = &event.key;
         let item = key.occurrence.as_ref().filter(|_| scope == Extent::Occurrence);
         let item = item.unwrap_or(&key.item);
         let resource = self.fetch(&key.calendar, item).await?;
         let resource = resource.filter(|found| !found.is_cancelled()).ok_or(AccountError::Gone)?;
+        Ok((item, resource))
+    }
+
+    /// In a calendar that someone shares with the person, an answer would be given in their name.
+    async fn invitation_in(
+        &self,
+        calendar: &str,
+        resource: &Resource,
+    ) -> Result<Invitation, AccountError> {
+        let is_own = self.account().await?.address.as_deref().is_none_or(|own| own == calendar);
+        resource.invitation().filter(|_| is_own).ok_or_else(not_invited)
+    }
+
+    /// The fields of the occurrence or its series, and a revision that so far deletes them.
+    async fn open(&self, event: &Event, scope: Extent) -> Result<(Fields, Revision), AccountError> {
+        let (item, resource) = self.current(event, scope).await?;
         let revision = Revision {
-            calendar: key.calendar.clone(),
+            calendar: event.key.calendar.clone(),
             item: item.clone(),
             before: Some(json!(resource.fields()).to_string()),
             after: None,
@@ -284,6 +305,25 @@ impl Calendar for GoogleCalendar {
 
     async fn plan_delete(&self, event: &Event, scope: Extent) -> Result<Revision, AccountError> {
         Ok(self.open(event, scope).await?.1)
+    }
+
+    async fn invitation(&self, event: &Event, scope: Extent) -> Result<Invitation, AccountError> {
+        self.invitation_in(&event.key.calendar, &self.current(event, scope).await?.1).await
+    }
+
+    async fn answer(
+        &self,
+        event: &Event,
+        scope: Extent,
+        answer: Rsvp,
+        _: DateTime<Utc>,
+    ) -> Result<(), AccountError> {
+        let (item, resource) = self.current(event, scope).await?;
+        self.invitation_in(&event.key.calendar, &resource).await?;
+        let path = ["calendars", &event.key.calendar, "events", item];
+        let call = self.session.call(Method::PATCH, Api::Calendar, &path);
+        let call = call.query("sendUpdates", "all").header("If-Match", &resource.etag);
+        call.json(resource.answering(answer)).send::<IgnoredAny>().await.map(drop)
     }
 
     async fn apply_one(

@@ -7,10 +7,14 @@ use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
-use crate::connectors::calendar::{CalendarInfo, Event, EventKey, Span, clipped, clipped_guests};
+use crate::connectors::calendar::{
+    CalendarInfo, Event, EventKey, Invitation, Rsvp, Span, clipped, clipped_guests,
+};
 
 /// The private property that marks an event whose text came from outsiders.
 const UNTRUSTED: &str = "textaideUntrusted";
+const ANSWERS: [(Rsvp, &str); 3] =
+    [(Rsvp::Accept, "accepted"), (Rsvp::Decline, "declined"), (Rsvp::Tentative, "tentative")];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -100,6 +104,27 @@ impl Resource {
 
     pub fn involves_others(&self) -> bool {
         !self.organizer.is_calendar || self.guests().next().is_some()
+    }
+
+    /// `None` unless the calendar that holds this copy is a guest of someone else's event.
+    pub fn invitation(&self) -> Option<Invitation> {
+        let own = self.attendees.iter().find(|guest| guest["self"] == true);
+        let own = own.filter(|_| !self.organizer.is_calendar)?;
+        let answer = ANSWERS.into_iter().find(|(_, word)| own["responseStatus"] == *word);
+        Some(Invitation {
+            organizer: clipped(&self.organizer.email),
+            answer: answer.map(|(answer, _)| answer),
+            tells_organizer: true,
+        })
+    }
+
+    /// The patch that gives the person's answer.
+    pub fn answering(mut self, answer: Rsvp) -> Value {
+        let word = ANSWERS.into_iter().find(|(it, _)| *it == answer).map(|(_, word)| word);
+        for own in self.attendees.iter_mut().filter(|guest| guest["self"] == true) {
+            own["responseStatus"] = json!(word);
+        }
+        json!({"attendees": self.attendees})
     }
 
     fn is_marked(&self) -> bool {

@@ -1,0 +1,115 @@
+//! What a file holds, going by its bytes. Senders often declare the wrong type, so the declared
+//! one only tells kinds of text apart.
+
+use std::path::Path;
+
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use tokio::task::spawn_blocking;
+
+use super::{
+    pdf::{MAX_PDF_BYTES, is_pdf, pdf_text},
+    pdf_process::PdfError,
+    word::{WordError, word_text},
+};
+use crate::{
+    base::{html, without_invisible},
+    connectors::mail::{File, Invitation},
+};
+
+const MAX_CHARS: usize = 200_000;
+/// Of a text file, before it is decoded.
+const MAX_TEXT_BYTES: usize = 2 << 20;
+/// Parsing a calendar takes many times its size. A larger one is read as plain text.
+const MAX_CALENDAR_BYTES: usize = 256 << 10;
+const CUT_SHORT: &str = "\n[Some of this file is left out, as it is too long or damaged.]";
+const ZIP: &[u8] = b"PK\x03\x04";
+/// Word keeps both .doc files and locked .docx files in this container.
+const OLD_OFFICE: &[u8] = b"\xD0\xCF\x11\xE0";
+
+pub enum Contents {
+    /// It holds no invisible characters, and says so if some is left out.
+    Text(String),
+    /// An image or a scanned PDF, which only a model can read.
+    Picture { media_type: &'static str, bytes: Vec<u8> },
+}
+
+/// Every message is safe to show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+pub enum Unreadable {
+    #[error("that file is too large to read: the limit is {} MB", MAX_PDF_BYTES >> 20)]
+    TooLarge,
+    #[error("that file has no text in it")]
+    Empty,
+    #[error("that document is locked with a password, or is in an old Office format")]
+    OldOffice,
+    #[error("I can read only text, CSV, HTML, PDF, Word, calendar and image files")]
+    Unknown,
+    #[error(transparent)]
+    Pdf(#[from] PdfError),
+    #[error(transparent)]
+    Word(#[from] WordError),
+}
+
+impl Contents {
+    /// `executable` is the `textaide` binary, from `Config::executable`.
+    pub async fn of(file: File, executable: &Path) -> Result<Self, Unreadable> {
+        if file.bytes.len() > MAX_PDF_BYTES {
+            return Err(Unreadable::TooLarge);
+        }
+        let kind = infer::get(&file.bytes).map(|kind| kind.mime_type());
+        // A few first letters are all that marks some other kinds of image, so text can match them.
+        if let Some(media_type @ ("image/jpeg" | "image/png" | "image/gif" | "image/webp")) = kind {
+            return Ok(Self::Picture { media_type, bytes: file.bytes });
+        }
+        if !file.bytes.starts_with(ZIP) && is_pdf(&file.bytes) {
+            return match pdf_text(executable, &file.bytes).await {
+                Err(PdfError::NoText) => {
+                    Ok(Self::Picture { media_type: "application/pdf", bytes: file.bytes })
+                }
+                Err(error) => Err(error.into()),
+                Ok(read) => bounded(&read.text, read.is_partial),
+            };
+        }
+        let reading = spawn_blocking(move || match &file.bytes {
+            bytes if bytes.starts_with(ZIP) => bounded(&word_text(bytes)?, false),
+            bytes if bytes.starts_with(OLD_OFFICE) => Err(Unreadable::OldOffice),
+            _ => text_file(&file),
+        });
+        reading.await.unwrap_or(Err(Unreadable::Unknown))
+    }
+}
+
+fn text_file(file: &File) -> Result<Contents, Unreadable> {
+    let start = &file.bytes[..file.bytes.len().min(MAX_TEXT_BYTES)];
+    let is_cut = start.len() < file.bytes.len();
+    let label = file.media_type.split_once("charset=").map(|(_, label)| label.as_bytes());
+    // A cut may fall inside a character.
+    let is_utf8 = str::from_utf8(start).err().is_none_or(|it| is_cut && it.error_len().is_none());
+    let usual = if is_utf8 { UTF_8 } else { WINDOWS_1252 };
+    // A byte order mark overrules both.
+    let (text, ..) = label.and_then(Encoding::for_label).unwrap_or(usual).decode(start);
+    if text.contains('\0') {
+        return Err(Unreadable::Unknown);
+    }
+    let name = file.name.to_lowercase();
+    if file.media_type.starts_with("text/html") || name.ends_with(".html") || name.ends_with(".htm")
+    {
+        return bounded(&html::to_text(&text, MAX_TEXT_BYTES), is_cut);
+    }
+    let is_calendar = text.starts_with("BEGIN:VCALENDAR") && text.len() <= MAX_CALENDAR_BYTES;
+    match is_calendar.then(|| Invitation::read(&text)).flatten() {
+        Some(it) => bounded(&format!("{}\n\n{}", it.facts, it.description), it.is_cut_short),
+        None => bounded(&text, is_cut),
+    }
+}
+
+fn bounded(text: &str, is_cut: bool) -> Result<Contents, Unreadable> {
+    let end = text.char_indices().nth(MAX_CHARS).map_or(text.len(), |(at, _)| at);
+    let mut visible = without_invisible(&text[..end]);
+    visible.retain(|c| !c.is_control() || matches!(c, '\n' | '\t'));
+    let note = if is_cut || end < text.len() { CUT_SHORT } else { "" };
+    match visible.trim() {
+        "" => Err(Unreadable::Empty),
+        visible => Ok(Contents::Text(format!("{visible}{note}"))),
+    }
+}

@@ -1,0 +1,53 @@
+//! Takes attachments out of a mail. Only those that are wanted are decoded.
+
+use super::{mime::Part, outgoing::File, text};
+
+const UNKNOWN_TYPE: &str = "application/octet-stream";
+
+/// A mail's text, and some of its attachments.
+pub struct Unpacked {
+    pub text: String,
+    /// Of all its attachments, as [`Email::attachments`](super::Email::attachments) has them.
+    pub names: Vec<String>,
+    /// The wanted ones. `None` stands for one whose encoding is broken.
+    pub files: Vec<Option<File>>,
+}
+
+impl Unpacked {
+    /// This takes a while for a large mail, so call it off the async threads.
+    pub fn of(raw: &[u8], mut is_wanted: impl FnMut(&str) -> bool) -> Self {
+        let mut files = Vec::new();
+        let body = text::body(&Part::mail(raw), &mut |name, part| {
+            if is_wanted(name) {
+                files.push(file(name, part));
+            }
+        });
+        Self { text: body.text, names: body.attachments, files }
+    }
+}
+
+fn file(name: &str, part: &Part<'_>) -> Option<File> {
+    let is_token = |text: &str| {
+        (1..100).contains(&text.len())
+            && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-._".contains(&byte))
+    };
+    // A file without a name is called after its type, and an attached mail after its subject.
+    let mut name = name.replace(['/', '\\'], ".");
+    let media_type = match part.kind() {
+        // MIME forbids encoding these types, and without encoding a mail server may refuse them.
+        Some(("message", subtype)) => {
+            if matches!(subtype, "rfc822" | "global") && !name.to_lowercase().ends_with(".eml") {
+                name.push_str(".eml");
+            }
+            UNKNOWN_TYPE.to_owned()
+        }
+        Some((kind, subtype)) if is_token(kind) && is_token(subtype) => {
+            match part.parameter("charset").filter(|charset| is_token(charset)) {
+                Some(charset) => format!("{kind}/{subtype}; charset={charset}"),
+                None => format!("{kind}/{subtype}"),
+            }
+        }
+        _ => UNKNOWN_TYPE.to_owned(),
+    };
+    Some(File { name, media_type, bytes: part.whole()? })
+}
