@@ -58,10 +58,7 @@ impl Email {
         Self {
             message_id: message.message_id().map(line),
             references: newest.map(|id| line(id)).collect(),
-            from: contacts(message.from().or(message.sender()))
-                .into_iter()
-                .next()
-                .unwrap_or_default(),
+            from: sender(message),
             reply_to: contacts(message.reply_to()),
             to: contacts(message.to()),
             cc: contacts(message.cc()),
@@ -106,6 +103,15 @@ impl Email {
         let parts = [message_id, &self.from.address, &self.subject, &self.sent.to_rfc3339()];
         hex::encode(Sha256::digest(parts.join("\n")))
     }
+}
+
+/// Reads only the headers.
+pub fn sender_of(raw: &[u8]) -> Correspondent {
+    sender(&Part::mail(raw).headers)
+}
+
+fn sender(message: &Message<'_>) -> Correspondent {
+    contacts(message.from().or(message.sender())).into_iter().next().unwrap_or_default()
 }
 
 fn sent(message: &Message<'_>, received: DateTime<Utc>) -> DateTime<FixedOffset> {

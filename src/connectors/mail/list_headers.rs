@@ -40,6 +40,9 @@ pub enum WayOut {
 }
 
 impl WayOut {
+    /// Of a mail's start. One more than is checked shows that the mail is too long.
+    pub const BYTES_NEEDED: usize = MAX_SIGNED_BYTES + 1;
+
     /// Signing keys are looked up at `dns_server`, or else through the system's resolver.
     pub async fn of(raw: &[u8], dns_server: Option<SocketAddr>) -> Option<Self> {
         if head_length(raw) > MAX_HEAD_BYTES {

@@ -19,6 +19,7 @@ use async_trait::async_trait;
 
 use crate::connectors::error::AccountError;
 
+pub(crate) use email::sender_of;
 pub use email::{Email, Stored};
 pub use files::Unpacked;
 pub(crate) use headers::Correspondent;

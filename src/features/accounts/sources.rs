@@ -14,7 +14,7 @@ use crate::{
     },
     engine::{
         run::{INVITATION, Work},
-        tool::{ActionError, ActionResult},
+        tool::{ActionError, ActionResult, quote},
     },
 };
 
@@ -104,6 +104,16 @@ async fn failure(
     error: AccountError,
 ) -> anyhow::Result<String> {
     let reason = format!("{}: {error}.", account.address);
+    if error == AccountError::NotGranted {
+        let address = quote(&account.address);
+        let words = |link: &str| {
+            Text::trusted(format!(
+                "{address} hasn't given me permission for that. Allow it here and I'll carry on: {link}"
+            ))
+        };
+        invite(work, purpose, words).await?;
+        return Ok(format!("{reason} {INVITED}"));
+    }
     if error != AccountError::Reconnect {
         return Ok(reason);
     }

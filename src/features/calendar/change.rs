@@ -207,7 +207,7 @@ impl DeleteArgs {
     }
 }
 
-fn scope(series: bool) -> Extent {
+pub(super) fn scope(series: bool) -> Extent {
     if series { Extent::Series } else { Extent::Occurrence }
 }
 
@@ -234,7 +234,7 @@ fn extent(event: &Event, scope: Extent) -> &'static str {
     }
 }
 
-fn heading(event: &Event, scope: Extent, wording: Wording) -> Text {
+pub(super) fn heading(event: &Event, scope: Extent, wording: Wording) -> Text {
     let (span, extent) = (wording.span(&event.span), extent(event, scope));
     Text::marked(format!("{span}{extent}: {}", title(event)), !event.own)
 }

@@ -1,6 +1,7 @@
 //! Calendar events. Code resolves every time and words every receipt. A model sees what outsiders
 //! wrote in an event only by asking for it, which marks its step.
 
+mod answering;
 mod change;
 mod create;
 mod fields;
@@ -16,6 +17,7 @@ mod undo;
 mod wording;
 
 use self::{
+    answering::Answer,
     change::{Delete, Update},
     list::List,
     page::AgendaPage,
@@ -35,7 +37,14 @@ pub use wording::Wording;
 pub fn feature() -> Feature {
     Feature {
         abilities: Abilities {
-            tools: vec![Toolset::of(&CALENDAR).with(Create).with(List).with(Update).with(Delete)],
+            tools: vec![
+                Toolset::of(&CALENDAR)
+                    .with(Create)
+                    .with(List)
+                    .with(Update)
+                    .with(Delete)
+                    .with(Answer),
+            ],
             undo: vec![UndoHandler::of::<EventChange>()],
             ..Abilities::default()
         },

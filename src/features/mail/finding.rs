@@ -2,12 +2,14 @@
 
 use std::{cmp::Reverse, collections::HashSet};
 
+use anyhow::Context;
 use futures::future::join_all;
+use tokio::{sync::MutexGuard, task::spawn_blocking};
 
 use crate::{
     connectors::{
         AccountError, Purpose,
-        mail::{Email, MailId, Mailbox, Query},
+        mail::{Email, MailId, Mailbox, Query, Unpacked, large},
     },
     engine::{
         run::Work,
@@ -73,8 +75,60 @@ pub async fn fetch(work: &Work, id: &str) -> ActionResult<Mail> {
             }
         }
     }
-    let reasons = ["No mail has that id.".to_owned()].into_iter().chain(sources.failures);
-    Err(ActionError::Refused(reasons.collect::<Vec<_>>().join("\n")))
+    Err(no_such_mail(sources.failures))
+}
+
+fn no_such_mail(failures: Vec<String>) -> ActionError {
+    let reasons = ["No mail has that id.".to_owned()].into_iter().chain(failures);
+    ActionError::Refused(reasons.collect::<Vec<_>>().join("\n"))
+}
+
+/// A large mail's turn in memory. Fetch no other mail while holding it.
+pub type Turn = Option<MutexGuard<'static, ()>>;
+
+/// One mail's bytes.
+pub struct Source {
+    raw: Vec<u8>,
+    turn: Turn,
+}
+
+impl Source {
+    pub async fn fetch(work: &Work, id: &str) -> ActionResult<Self> {
+        let (account, own_id) = MailId::split(id);
+        let sources = mailboxes(work, Purpose::ReadMail).await?;
+        for mailbox in &sources.open {
+            if account.is_some_and(|id| id != mailbox.account.id) {
+                continue;
+            }
+            let turn = large::turn().await;
+            match mailbox.source(own_id).await {
+                Err(AccountError::NotFound) => {}
+                raw => {
+                    let raw = mailbox.checked(raw).await?;
+                    return Ok(Self { turn: (raw.len() >= large::BYTES).then_some(turn), raw });
+                }
+            }
+        }
+        Err(no_such_mail(sources.failures))
+    }
+
+    /// Its first `bytes`, which need no turn.
+    pub fn start(self, bytes: usize) -> Vec<u8> {
+        self.raw[..self.raw.len().min(bytes)].to_vec()
+    }
+
+    /// `choose` is given the names of all attachments, and returns those to decode.
+    pub async fn unpack(
+        self,
+        choose: impl FnOnce(&[String]) -> Vec<String> + Send + 'static,
+    ) -> anyhow::Result<(Unpacked, Turn)> {
+        let Self { raw, turn } = self;
+        let unpacking = spawn_blocking(move || {
+            let chosen = choose(&Unpacked::of(&raw, |_| false).names);
+            (Unpacked::of(&raw, |name| chosen.iter().any(|it| it == name)), turn)
+        });
+        unpacking.await.context("cannot unpack a mail")
+    }
 }
 
 async fn newest(

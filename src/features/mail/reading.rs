@@ -23,7 +23,7 @@ const MOST_RESULTS: usize = 50;
 /// These three in characters. A search shares `SEARCH_TEXT` out between its results.
 const SEARCH_TEXT: usize = 20_000;
 const LONGEST_OPENING: usize = 2_000;
-const PAGE: usize = 20_000;
+pub(super) const PAGE: usize = 20_000;
 const MOST_NAMES: usize = 20;
 
 /// What both tools answer with.

@@ -4,7 +4,7 @@ use crate::engine::agent::Agent;
 
 pub static EMAIL: Agent = Agent::specialist(
     "email-agent",
-    "searches, reads, drafts, sends and watches mail",
+    "reads, sends, tidies and watches mail and its files",
     include_str!("prompt.md"),
     4096,
 );

@@ -4,7 +4,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::finding::fetch;
+use super::{finding::fetch, forwarding::Forward};
 use crate::{
     base::{AccountId, Effect, Text},
     connectors::{
@@ -27,10 +27,13 @@ pub struct LetterArgs {
     #[serde(default)]
     subject: String,
     /// Plain text.
-    body: String,
+    body: Option<String>,
     cc: Option<Vec<String>>,
     /// To reply in its thread: the email_id of the mail being answered.
     reply_to: Option<String>,
+    reply_all: Option<bool>,
+    /// An email_id, passed on with its files.
+    forward: Option<String>,
     /// Only if the person names one of their own accounts: its address.
     from: Option<String>,
 }
@@ -77,15 +80,29 @@ struct Plan {
     letter: Letter,
     /// Then an outsider wrote its subject, and perhaps its recipients.
     is_reply: bool,
+    /// Then an outsider wrote its subject, and the names of its files.
+    #[serde(default)]
+    forward: Option<Forward>,
 }
 
 impl Plan {
     async fn of(call: &Call<'_>, args: &LetterArgs, filed: Filed) -> ActionResult<Self> {
-        call.plan(Self::make(call.work, args, filed)).await
+        call.plan(Self::make(call, args, filed)).await
     }
 
-    async fn make(work: &Work, args: &LetterArgs, filed: Filed) -> ActionResult<Self> {
-        let original = match given(&args.reply_to) {
+    async fn make(call: &Call<'_>, args: &LetterArgs, filed: Filed) -> ActionResult<Self> {
+        let (work, to_all) = (call.work, args.reply_all == Some(true));
+        let (answered, forwarded) = (given(&args.reply_to), given(&args.forward));
+        let mistake = match (answered, forwarded) {
+            (Some(_), Some(_)) => Some("Give reply_to or forward, not both."),
+            (None, _) if to_all => Some("reply_all needs reply_to."),
+            (_, None) if args.body.is_none() => Some("The mail needs a body."),
+            _ => None,
+        };
+        if let Some(mistake) = mistake {
+            return Err(ActionError::refused(mistake));
+        }
+        let original = match answered.or(forwarded) {
             Some(id) => Some(fetch(work, id).await?),
             None => None,
         };
@@ -97,22 +114,31 @@ impl Plan {
             None => Vec::new(),
         };
         let is_wanted = |account: &Account| match (&original, from) {
+            (_, Some(from)) if answered.is_none() => {
+                account.address.eq_ignore_ascii_case(from.trim())
+            }
             (Some(_), _) => got_original.contains(&account.id),
-            (None, Some(from)) => account.address.eq_ignore_ascii_case(from.trim()),
-            (None, None) => true,
+            (None, _) => true,
         };
         let account = mailbox(work, filed, is_wanted).await?.account;
 
         let cc = args.cc.as_deref().unwrap_or_default();
+        let (own, body) = (&account.address, args.body.as_deref().unwrap_or_default());
         let letter = match &original {
-            Some(original) => {
-                Letter::reply(&original.email, &account.address, &args.to, cc, &args.body)
+            Some(it) if forwarded.is_some() => Letter::forward(&it.email, &args.to, cc, body),
+            Some(it) if to_all => {
+                Letter::reply_to_all(&it.email, own, &[&args.to[..], cc].concat(), body)
             }
-            None => Letter::new(&args.to, cc, &args.subject, &args.body),
+            Some(it) => Letter::reply(&it.email, own, &args.to, cc, body),
+            None => Letter::new(&args.to, cc, &args.subject, body),
+        };
+        let forward = match original.as_ref().filter(|_| forwarded.is_some()) {
+            Some(it) => Some(Forward::of(it, call.person().await?.zone)?),
+            None => None,
         };
         let refusal = |bad| match bad {
             // A refusal carries no mark, so it must not quote the original.
-            BadMail::Address(_) if original.is_some() => {
+            BadMail::Address(_) if answered.is_some() => {
                 ActionError::refused("One of the reply's recipients is not an email address.")
             }
             bad => ActionError::refused(format!("That mail is not valid: {bad}.")),
@@ -121,8 +147,13 @@ impl Plan {
             account: account.id,
             from: account.address.parse().map_err(refusal)?,
             letter: letter.map_err(refusal)?,
-            is_reply: original.is_some(),
+            is_reply: answered.is_some(),
+            forward,
         })
+    }
+
+    fn is_untrusted(&self) -> bool {
+        self.is_reply || self.forward.is_some()
     }
 
     fn summary(&self, lead: &str) -> Text {
@@ -132,30 +163,38 @@ impl Plan {
             cc => format!("\nCc: {}", listed(cc)),
         };
         let summary = format!(
-            "{lead} from {}\nTo: {}{cc}\nSubject: {}\n\n{}\n",
+            "{lead} from {}\nTo: {}{cc}\nSubject: {}{}\n\n{}\n",
             quote(self.from.as_str()),
             listed(letter.to()),
             quote(letter.subject()),
+            self.forward.as_ref().map(Forward::describe).unwrap_or_default(),
             quote(letter.body().trim_end()),
         );
-        Text::marked(summary, self.is_reply)
+        Text::marked(summary, self.is_untrusted())
     }
 }
 
 async fn hand_over(call: &mut Call<'_>, args: &LetterArgs, filed: Filed) -> ActionResult<Outcome> {
-    let Plan { account, from, letter, is_reply } = Plan::of(call, args, filed).await?;
+    let plan = Plan::of(call, args, filed).await?;
+    let untrusted = plan.is_untrusted();
+    let Plan { account, from, letter, forward, .. } = plan;
     let key = call.id();
     let mail =
         Outgoing { letter, from, key, date: call.work.services.clock.now(), files: Vec::new() };
     let mut taken = None;
     if call.intent()?.is_none() {
-        taken = attempt(call, account, &mail, filed).await?;
+        let mut whole = mail.clone();
+        let _turn = match &forward {
+            Some(forward) => forward.add_to(&mut whole, call.work).await?,
+            None => None,
+        };
+        taken = attempt(call, account, &whole, filed).await?;
     }
     if taken.is_none() && is_filed(call.work, account, &mail, filed).await? {
         taken = Some(SentCopy::Filed);
     }
     let mut scope = call.scope().await?;
-    let receipt = record(&mut scope, &mail.letter, filed, taken, is_reply).await?;
+    let receipt = record(&mut scope, &mail.letter, filed, taken, untrusted).await?;
     Ok(Outcome::receipt(receipt))
 }
 
@@ -219,7 +258,7 @@ async fn mailbox(
 }
 
 /// `taken` is `None` when the service never said whether it took the mail. `untrusted` is true
-/// for a reply, whose subject and recipients an outsider wrote.
+/// for a reply or a forward, whose subject an outsider wrote.
 pub async fn record(
     scope: &mut Scope<'_>,
     letter: &Letter,

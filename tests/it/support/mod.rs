@@ -6,6 +6,7 @@ pub mod browser;
 mod database;
 pub mod google;
 pub mod mail_servers;
+pub mod mailing_list;
 pub mod model;
 mod phone;
 mod process;

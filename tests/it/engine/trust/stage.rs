@@ -87,6 +87,11 @@ impl Stage {
         Self { desk, reminder, bobs_reminder, event }
     }
 
+    pub async fn restart_with(&mut self, settings: impl IntoIterator<Item = (String, String)>) {
+        self.desk.world.settings.extend(settings);
+        self.desk.world.restart().await;
+    }
+
     pub async fn effects(&self) -> Effects {
         let writes = [Method::POST, Method::PUT, Method::PATCH, Method::DELETE];
         let requests = writes.into_iter().flat_map(|method| self.server.requests(method, "/v"));

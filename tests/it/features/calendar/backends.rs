@@ -8,23 +8,30 @@ use textaide::connectors::{
     google::calendar::GoogleCalendar,
 };
 
+use super::answering::{
+    Inviting, a_declined_occurrence_leaves_the_list, an_answer_covers_the_series_or_one_occurrence,
+    only_a_standing_invitation_can_be_answered,
+};
 use super::fixtures::{Diary, all_day, days, lines, move_to, new_event, rename, timed};
 use crate::support::{google::FakeGoogle, radicale::Radicale};
 
 macro_rules! on_both {
-    ($($test:ident),* $(,)?) => {$(
+    ($($test:ident $(after $setup:ident)?),* $(,)?) => {$(
         mod $test {
             use super::*;
 
             #[tokio::test]
             async fn caldav() {
                 let server = Radicale::start().await;
+                $(server.$setup().await;)?
                 $test(Diary(Box::new(server.client()))).await;
             }
 
             #[tokio::test]
             async fn google() {
-                let session = FakeGoogle::start().await.session("ann@example.com");
+                let server = FakeGoogle::start().await;
+                $(server.$setup().await;)?
+                let session = server.session("ann@example.com");
                 $test(Diary(Box::new(GoogleCalendar::new(session)))).await;
             }
         }
@@ -40,6 +47,9 @@ on_both!(
     a_change_made_elsewhere_is_never_overwritten,
     text_zones_and_guests_come_back_as_given,
     the_untrusted_mark_stays_with_an_event,
+    an_answer_covers_the_series_or_one_occurrence after invite_weekly,
+    a_declined_occurrence_leaves_the_list after invite_weekly,
+    only_a_standing_invitation_can_be_answered after invite_weekly,
 );
 
 fn soccer() -> NewEvent {

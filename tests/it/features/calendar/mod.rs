@@ -2,6 +2,7 @@
 
 pub mod accounts;
 mod agent;
+pub mod answering;
 mod availability;
 mod backends;
 mod caldav;

@@ -145,8 +145,16 @@ async fn an_unclear_answer_is_not_tried_again(provider: Provider) {
 
 /// Approves a mail, kills the process once `is_moment`, and lets another finish the run.
 async fn killed(provider: &Provider, is_moment: impl Fn() -> bool) -> World {
+    killed_approving(provider, letter(), is_moment).await
+}
+
+pub async fn killed_approving(
+    provider: &Provider,
+    mail: Value,
+    is_moment: impl Fn() -> bool,
+) -> World {
     let world = provider.unstarted_world().await;
-    world.model.script(one_call("email-agent", "send_email", letter()));
+    world.model.script(one_call("email-agent", "send_email", mail));
     let process = world.spawn().await;
     let ann = world.ann().via(&process);
     let question = ann.ask("ask Jo to lunch").await;

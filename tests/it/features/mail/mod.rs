@@ -2,9 +2,12 @@
 
 mod agent_reading;
 mod agent_sending;
+mod attachments;
 mod costs;
+pub mod files;
 mod folders;
 mod follow_up;
+mod forwarding;
 mod google_session;
 mod hosts;
 mod invitations;
@@ -17,3 +20,5 @@ mod searching;
 mod secrets;
 mod sending;
 pub mod steps;
+mod tidying;
+mod unsubscribing;

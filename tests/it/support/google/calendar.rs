@@ -214,8 +214,14 @@ fn check_event(event: &Value) -> Result<(), Rejection> {
         && guests
             .map(|guest| guest["email"].as_str())
             .all(|email| email.is_some_and(|it| it.contains('@')))
+        && event["attendees"].as_array().into_iter().flatten().all(has_known_answer)
         && (event["recurrence"][0].is_null() || starts(event).is_some());
     valid.then_some(()).ok_or(INVALID)
+}
+
+fn has_known_answer(guest: &Value) -> bool {
+    let known = ["needsAction", "declined", "tentative", "accepted"];
+    guest["responseStatus"].as_str().is_none_or(|answer| known.contains(&answer))
 }
 
 fn check_write(uri: &Uri, parameters: &HashMap<String, String>) -> Result<(), Rejection> {

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 
 use axum::{
     Json, Router,
-    extract::{Path, Query, State},
+    body::Bytes,
+    extract::{DefaultBodyLimit, Path, Query, State},
     http::{HeaderMap, Uri},
     routing::{get, post},
 };
@@ -21,6 +22,11 @@ use super::{FakeGoogle, Rejection, check_parameters, gmail_search};
 /// Google may return fewer than were asked for. Doing so always makes every test page.
 const PAGE_SIZE: usize = 4;
 const READ: [&str; 2] = ["gmail.readonly", "gmail.modify"];
+const SEND: [&str; 3] = ["gmail.send", "gmail.compose", "gmail.modify"];
+const DRAFT: [&str; 2] = ["gmail.compose", "gmail.modify"];
+/// The system labels that may be applied by hand, less those that Textaide has no use for.
+const LABELS: [&str; 5] = ["INBOX", "SPAM", "TRASH", "UNREAD", "STARRED"];
+const MAX_UPLOAD: usize = 36_700_160;
 
 type Parameters = Query<HashMap<String, String>>;
 type Answer = Result<Json<Value>, Rejection>;
@@ -118,6 +124,11 @@ pub fn routes() -> Router<FakeGoogle> {
         .route("/gmail/v1/users/me/messages/send", post(send))
         .route("/gmail/v1/users/me/messages/{id}", get(message))
         .route("/gmail/v1/users/me/drafts", post(draft))
+        .route("/gmail/v1/users/me/messages/{id}/modify", post(modify))
+        .route(
+            "/upload/gmail/v1/users/me/{*path}",
+            post(upload).layer(DefaultBodyLimit::max(MAX_UPLOAD)),
+        )
 }
 
 async fn profile(State(google): State<FakeGoogle>, headers: HeaderMap, uri: Uri) -> Answer {
@@ -144,7 +155,7 @@ async fn list(
         gmail_search::parse(query.get("q").map_or("", String::as_str)).ok_or_else(invalid)?;
 
     let mut mails = google.mails(&account);
-    mails.retain(|mail| search.matches(mail));
+    mails.retain(|mail| search.matches(mail) && !mail.has("TRASH") && !mail.has("SPAM"));
     mails.sort_by_key(|mail| mail.received);
     let page = mails.iter().rev().skip(start).take(size.min(PAGE_SIZE));
     let page: Vec<Value> = page.map(Mail::reference).collect();
@@ -176,6 +187,7 @@ async fn message(
     body["snippet"] = json!(parsed.body_preview(100).unwrap_or_default());
     match query.get("format").map(String::as_str) {
         Some("raw") => body["raw"] = URL_SAFE.encode(&mail.raw).into(),
+        Some("minimal") => {}
         Some("metadata") => {
             let header = |(name, value): (&str, &str)| json!({"name": name, "value": value.trim()});
             let only = query.get("metadataHeaders");
@@ -195,7 +207,7 @@ async fn send(
     uri: Uri,
     Json(message): Json<Value>,
 ) -> Answer {
-    let account = google.authorize(&headers, &["gmail.send", "gmail.compose", "gmail.modify"])?;
+    let account = google.authorize(&headers, &SEND)?;
     check_parameters(&uri, &[])?;
     Ok(Json(google.file_own(&account, &message, "SENT")?.reference()))
 }
@@ -206,8 +218,51 @@ async fn draft(
     uri: Uri,
     Json(draft): Json<Value>,
 ) -> Answer {
-    let account = google.authorize(&headers, &["gmail.compose", "gmail.modify"])?;
+    let account = google.authorize(&headers, &DRAFT)?;
     check_parameters(&uri, &[])?;
     let mail = google.file_own(&account, &draft["message"], "DRAFT")?;
     Ok(Json(json!({"id": format!("r-{}", mail.id), "message": mail.reference()})))
+}
+
+async fn upload(
+    State(google): State<FakeGoogle>,
+    (Path(path), Query(query)): (Path<String>, Parameters),
+    (headers, uri): (HeaderMap, Uri),
+    raw: Bytes,
+) -> Answer {
+    let (scopes, label) = match path.as_str() {
+        "messages/send" => (&SEND[..], "SENT"),
+        "drafts" => (&DRAFT[..], "DRAFT"),
+        _ => return Err(Rejection(404, "notFound")),
+    };
+    let account = google.authorize(&headers, scopes)?;
+    check_parameters(&uri, &["uploadType"])?;
+    let is_mail =
+        headers.get("content-type").is_some_and(|it| it.as_bytes().starts_with(b"message/"));
+    if !is_mail || query.get("uploadType").is_none_or(|kind| kind != "media") {
+        return Err(Rejection(400, "badContent"));
+    }
+    Ok(Json(google.file_own(&account, &json!({"raw": URL_SAFE.encode(raw)}), label)?.reference()))
+}
+
+async fn modify(
+    State(google): State<FakeGoogle>,
+    Path(id): Path<String>,
+    (headers, uri): (HeaderMap, Uri),
+    Json(mut lists): Json<HashMap<String, Vec<String>>>,
+) -> Answer {
+    let account = google.authorize(&headers, &["gmail.modify"])?;
+    check_parameters(&uri, &[])?;
+    let [add, remove] =
+        ["addLabelIds", "removeLabelIds"].map(|it| lists.remove(it).unwrap_or_default());
+    let all = [&add[..], &remove].concat();
+    if !lists.is_empty() || all.is_empty() || !all.iter().all(|it| LABELS.contains(&it.as_str())) {
+        return Err(Rejection(400, "invalidArgument"));
+    }
+    let mut mails = google.mails.lock().unwrap();
+    let mail = mails.iter_mut().find(|mail| mail.id == id && mail.account == account);
+    let mail = mail.ok_or(Rejection(404, "notFound"))?;
+    mail.labels.retain(|label| !all.contains(label));
+    mail.labels.extend(add);
+    Ok(Json(mail.reference()))
 }

@@ -78,6 +78,12 @@ impl MailServers {
         Self::with(&flags, &[INBOX, SENT, DRAFTS, ARCHIVE]).await
     }
 
+    /// With only these IMAP capabilities announced.
+    pub async fn offering(capabilities: &str) -> Self {
+        let flags = include_str!("flagged_folders.conf").replace("@ARCHIVE@", r"\Archive");
+        Self::with(&format!("{flags}imap_capability = {capabilities}\n"), &[INBOX, ARCHIVE]).await
+    }
+
     /// With only an inbox, and no special use for any folder that is added.
     pub async fn without_flags() -> Self {
         Self::with("", &[INBOX]).await
@@ -225,7 +231,7 @@ impl Drop for MailServers {
     }
 }
 
-async fn make_certificate(dir: &Path) {
+pub async fn make_certificate(dir: &Path) {
     let arguments = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2 \
         -subj /CN=localhost -addext subjectAltName=DNS:localhost,IP:127.0.0.1 \
         -addext basicConstraints=critical,CA:FALSE -keyout key.pem -out cert.pem";

@@ -1,0 +1,77 @@
+//! What a forwarded mail brings along. A plan holds only the names of its files, and the files are
+//! fetched when it is sent.
+
+use chrono_tz::Tz;
+use serde::{Deserialize, Serialize};
+
+use super::finding::{Mail, Source, Turn};
+use crate::{
+    connectors::mail::{Correspondent, Outgoing},
+    engine::{
+        run::Work,
+        tool::{ActionError, ActionResult, quote},
+    },
+};
+
+const MOST_FILES: usize = 20;
+/// What the large mail services take.
+const MOST_MEGABYTES: usize = 25;
+
+#[derive(Serialize, Deserialize)]
+pub struct Forward {
+    email_id: String,
+    sender: String,
+    /// The lines that introduce its text.
+    heading: String,
+    files: Vec<String>,
+}
+
+impl Forward {
+    pub fn of(Mail { id, email }: &Mail, zone: Tz) -> ActionResult<Self> {
+        if email.attachments.len() > MOST_FILES {
+            return Err(refusal(&format!("it has more than {MOST_FILES} attachments")));
+        }
+        let to: Vec<_> = email.to.iter().map(Correspondent::to_string).collect();
+        let heading = format!(
+            "---------- Forwarded message ----------\nFrom: {}\nDate: {}\nSubject: {}\nTo: {}",
+            email.from,
+            email.sent.with_timezone(&zone).format("%a, %-d %b %Y %R %z"),
+            email.subject,
+            to.join(", "),
+        );
+        let (sender, files) = (email.from.to_string(), email.attachments.clone());
+        Ok(Self { email_id: id.to_string(), sender, heading, files })
+    }
+
+    /// For the approval. Each file has a line, so that no name can hide another.
+    pub fn describe(&self) -> String {
+        let files = self.files.iter().map(|name| format!("\nAttached: {}", quote(name)));
+        format!(
+            "\nForwards the whole mail from {}{}",
+            quote(&self.sender),
+            files.collect::<String>()
+        )
+    }
+
+    /// Adds the text and the files to `mail`. Keep the turn until the files are dropped.
+    pub async fn add_to(&self, mail: &mut Outgoing, work: &Work) -> ActionResult<Turn> {
+        let approved = self.files.clone();
+        let source = Source::fetch(work, &self.email_id).await?;
+        let (unpacked, turn) = source.unpack(|_| approved).await?;
+        if unpacked.names != self.files || unpacked.files.len() != self.files.len() {
+            return Err(refusal("its attachments are not the ones that were listed"));
+        }
+        let files: Option<Vec<_>> = unpacked.files.into_iter().collect();
+        let files = files.ok_or_else(|| refusal("one of its attachments is damaged"))?;
+        if files.iter().map(|file| file.bytes.len()).sum::<usize>() > MOST_MEGABYTES * 1_000_000 {
+            return Err(refusal(&format!("its attachments come to more than {MOST_MEGABYTES} MB")));
+        }
+        mail.letter = mail.letter.followed_by(&format!("{}\n\n{}", self.heading, unpacked.text));
+        mail.files = files;
+        Ok(turn)
+    }
+}
+
+fn refusal(why: &str) -> ActionError {
+    ActionError::refused(format!("I can't forward that mail: {why}. Use your mail app for it."))
+}
