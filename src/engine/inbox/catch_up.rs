@@ -6,8 +6,16 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 use chrono::{DateTime, SubsecRound, TimeDelta, Utc};
 use tokio::time::{sleep, timeout};
 
-use crate::{channels::{Inbound, MessageLog}, engine::services::Services};
-use super::{answered_elsewhere, arrivals::{self, Mark}, incoming::Arrival, receive::{self, receive}};
+use super::{
+    answered_elsewhere,
+    arrivals::{self, Mark},
+    incoming::Arrival,
+    receive::{self, receive},
+};
+use crate::{
+    channels::{Inbound, MessageLog},
+    engine::services::Services,
+};
 
 const EVERY: TimeDelta = TimeDelta::minutes(1);
 const AFTER_FAILURE: TimeDelta = TimeDelta::seconds(10);

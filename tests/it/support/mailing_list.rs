@@ -105,7 +105,7 @@ async fn publish(socket: UdpSocket, record: String) {
         let is_key = query[12..name_end].eq_ignore_ascii_case(KEY_NAME);
         let (code, answers) = if is_key { (0x80, 1) } else { (0x83, 0) };
         let header = [query[0], query[1], 0x81, code, 0, 1, 0, answers, 0, 0, 0, 0];
-        let mut reply = [&header, &query[12..name_end + 4]].concat();
+        let mut reply = [&header[..], &query[12..name_end + 4]].concat();
         if is_key {
             let length = u8::try_from(record.len()).unwrap();
             // The question's name, TXT, IN, a minute to live, and one string.
