@@ -79,7 +79,7 @@ impl Service {
         let client = reqwest::Client::builder().connect_timeout(Duration::from_secs(10)).build()?;
         let mut services = Services {
             address: listener.local_addr()?,
-            keyring: Keyring::new(vault, providers),
+            keyring: Keyring::new(vault, providers, pool.clone()),
             queue: Queue::new(pool.clone()),
             supervisor: Supervisor::default(),
             sending: Semaphore::new(SENDS_AT_ONCE),

@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Utc};
 use serde_json::Value;
+use uuid::Uuid;
 
 use crate::{
     base::{AccountId, PersonId},
@@ -27,6 +28,8 @@ pub struct Account {
     pub address: String,
     pub servers: Value,
     pub secret: Vec<u8>,
+    /// Outlasts a secret that the provider replaces, and changes when the person reconnects.
+    pub sign_in: Uuid,
     pub reads_mail: bool,
     pub sends_mail: bool,
     pub has_calendar: bool,
@@ -66,7 +69,7 @@ impl Account {
 pub async fn of_person(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Account>> {
     sqlx::query_as!(
         Account,
-        r#"select id, person_id as person, kind, address, servers, secret, reads_mail,
+        r#"select id, person_id as person, kind, address, servers, secret, sign_in, reads_mail,
                   sends_mail, has_calendar, needs_reconnect
            from accounts where person_id = $1 order by id"#,
         person.0
@@ -126,10 +129,10 @@ pub async fn save(
     // A renewed account keeps its id, which the ids of its mails and events hold.
     sqlx::query!(
         "insert into accounts (id, person_id, kind, address, servers, secret, reads_mail, sends_mail,
-                               has_calendar, connected_at)
+                               has_calendar, connected_at, sign_in)
          overriding system value
          values (coalesce($10, nextval(pg_get_serial_sequence('accounts', 'id'))),
-                 $1, $2, $3, $4, $5, $6, $7, $8, $9)",
+                 $1, $2, $3, $4, $5, $6, $7, $8, $9, $11)",
         account.person.0,
         account.kind,
         account.address,
@@ -140,6 +143,7 @@ pub async fn save(
         account.has_calendar,
         now,
         replaced.first().map(|old| old.id.0),
+        account.sign_in,
     )
     .execute(conn)
     .await?;
@@ -157,17 +161,30 @@ pub async fn sign_ins(conn: &mut Conn, id: AccountId) -> sqlx::Result<Vec<Accoun
     .await
 }
 
-/// False if that was known already, or if the account has had a new secret meanwhile.
+/// False if that was known already, or if the account has been reconnected meanwhile.
 pub async fn mark_turned_down(conn: &mut Conn, account: &Account) -> sqlx::Result<bool> {
     sqlx::query!(
         "update accounts set needs_reconnect = true
-         where id = $1 and secret = $2 and not needs_reconnect",
+         where id = $1 and sign_in = $2 and not needs_reconnect",
         account.id.0,
-        account.secret,
+        account.sign_in,
     )
     .execute(conn)
     .await
     .map(|done| done.rows_affected() == 1)
+}
+
+/// Does nothing if the account has been disconnected or reconnected meanwhile.
+pub async fn replace_secret(conn: &mut Conn, account: &Account, sealed: &[u8]) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update accounts set secret = $3 where id = $1 and sign_in = $2",
+        account.id.0,
+        account.sign_in,
+        sealed,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
 }
 
 pub async fn delete(conn: &mut Conn, id: AccountId) -> sqlx::Result<()> {

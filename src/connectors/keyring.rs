@@ -1,7 +1,8 @@
 //! Turns a sign-in into a stored account, and a stored account into its mailbox and calendars.
-//! Secrets are sealed and opened here and nowhere else.
+//! Secrets are sealed and opened only here and in [`Secret`].
 
-use secrecy::SecretString;
+use sqlx::PgPool;
+use uuid::Uuid;
 
 use super::{
     accounts::{Account, Purpose},
@@ -9,8 +10,10 @@ use super::{
     error::AccountError,
     google::GoogleAccounts,
     mail::Mailbox,
+    microsoft::MicrosoftAccounts,
     password::AppPasswords,
     provider::{AccountProvider, ConsentFlow, Credentials, Protocol},
+    secret::Secret,
     vault::Vault,
 };
 use crate::base::{AccountId, PersonId, config::Config};
@@ -20,6 +23,8 @@ pub type Providers = Vec<Box<dyn AccountProvider>>;
 pub struct Keyring {
     pub vault: Vault,
     providers: Providers,
+    /// Where a secret that its provider replaces is stored.
+    pool: PgPool,
 }
 
 /// The providers that the settings allow for.
@@ -28,12 +33,15 @@ pub fn configured_providers(config: &Config) -> anyhow::Result<Providers> {
     if let Some(settings) = &config.google {
         providers.push(Box::new(GoogleAccounts::new(settings)?));
     }
+    if let Some(settings) = &config.microsoft {
+        providers.push(Box::new(MicrosoftAccounts::new(settings)?));
+    }
     Ok(providers)
 }
 
 impl Keyring {
-    pub fn new(vault: Vault, providers: Providers) -> Self {
-        Self { vault, providers }
+    pub fn new(vault: Vault, providers: Providers, pool: PgPool) -> Self {
+        Self { vault, providers, pool }
     }
 
     /// Those that connect on their own page, each with its kind.
@@ -55,6 +63,7 @@ impl Keyring {
             address: address.to_lowercase(),
             servers,
             secret: self.vault.seal(person, &secret),
+            sign_in: Uuid::new_v4(),
             reads_mail: serves.contains(&Purpose::ReadMail),
             sends_mail: serves.contains(&Purpose::SendMail),
             has_calendar: serves.contains(&Purpose::Calendar),
@@ -91,12 +100,12 @@ impl Keyring {
         found.map(AsRef::as_ref).ok_or_else(unset)
     }
 
-    fn secret(&self, account: &Account) -> Result<SecretString, AccountError> {
+    fn secret(&self, account: &Account) -> Result<Secret, AccountError> {
         if account.needs_reconnect {
             return Err(AccountError::Reconnect);
         }
         // Not `Reconnect`, which is remembered: restoring the key must bring the account back.
-        self.vault.open(account.person, &account.secret).ok_or_else(|| {
+        Secret::open(account, &self.vault, &self.pool).ok_or_else(|| {
             AccountError::refused("this server's SECRET_KEY has changed; /connect adds it again")
         })
     }

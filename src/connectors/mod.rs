@@ -11,8 +11,11 @@ pub(crate) mod key_check;
 mod keyring;
 pub mod mail;
 pub mod mcp;
+pub mod microsoft;
+mod oauth;
 mod password;
 pub(crate) mod provider;
+mod secret;
 mod transport;
 mod vault;
 
@@ -24,5 +27,6 @@ pub(crate) use keyring::{Providers, configured_providers};
 pub use password::{MailServers, Servers};
 pub use provider::Credentials;
 pub(crate) use provider::{AccountProvider, ConsentFlow, Protocol};
+pub use secret::Secret;
 pub use transport::Intent;
 pub use vault::Vault;

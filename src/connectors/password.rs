@@ -16,6 +16,7 @@ use super::{
     imap::{ImapMailbox, Login, Server},
     mail::Mailbox,
     provider::{AccountProvider, Credentials, Protocol},
+    secret::Secret,
 };
 use crate::base::HostGuard;
 
@@ -82,31 +83,23 @@ impl AccountProvider for AppPasswords {
         KIND
     }
 
-    fn mailbox(
-        &self,
-        account: &Account,
-        secret: SecretString,
-    ) -> Result<Box<dyn Mailbox>, AccountError> {
-        Ok(Box::new(self.imap(account, secret)?))
+    fn mailbox(&self, account: &Account, secret: Secret) -> Result<Box<dyn Mailbox>, AccountError> {
+        Ok(Box::new(self.imap(account, secret.value)?))
     }
 
     fn calendar(
         &self,
         account: &Account,
-        secret: SecretString,
+        secret: Secret,
     ) -> Result<Box<dyn Calendar>, AccountError> {
         let Servers { username, caldav, .. } = Servers::of(account)?;
         let url = caldav.ok_or(AccountError::NotFound)?;
-        Ok(Box::new(CalDav::new(self.guard()?, url, &username, secret)))
+        Ok(Box::new(CalDav::new(self.guard()?, url, &username, secret.value)))
     }
 
-    async fn check(
-        &self,
-        account: &Account,
-        secret: SecretString,
-    ) -> Vec<(Protocol, AccountError)> {
-        let imap = async { self.imap(account, secret.clone())?.check_reading().await };
-        let smtp = async { self.imap(account, secret.clone())?.check_sending().await };
+    async fn check(&self, account: &Account, secret: Secret) -> Vec<(Protocol, AccountError)> {
+        let imap = async { self.imap(account, secret.value.clone())?.check_reading().await };
+        let smtp = async { self.imap(account, secret.value.clone())?.check_sending().await };
         let caldav = async {
             let found = !self.calendar(account, secret.clone())?.calendars().await?.is_empty();
             found.then_some(()).ok_or_else(|| AccountError::refused("it holds no calendar"))

@@ -10,6 +10,7 @@ use super::{
     calendar::Calendar,
     error::AccountError,
     mail::Mailbox,
+    secret::Secret,
 };
 
 /// Where to send the person, and what to keep until they come back.
@@ -24,17 +25,14 @@ pub trait AccountProvider: Send + Sync {
     /// What its accounts are stored as.
     fn kind(&self) -> &'static str;
 
-    /// The mailbox refreshes its own access for as long as `secret` works.
-    fn mailbox(
-        &self,
-        account: &Account,
-        secret: SecretString,
-    ) -> Result<Box<dyn Mailbox>, AccountError>;
+    /// The mailbox refreshes its own access for as long as `secret` works, and stores any secret
+    /// that takes its place.
+    fn mailbox(&self, account: &Account, secret: Secret) -> Result<Box<dyn Mailbox>, AccountError>;
 
     fn calendar(
         &self,
         account: &Account,
-        secret: SecretString,
+        secret: Secret,
     ) -> Result<Box<dyn Calendar>, AccountError>;
 
     /// How people connect, if it is on the provider's own page and not by a form of ours.
@@ -43,12 +41,12 @@ pub trait AccountProvider: Send + Sync {
     }
 
     /// Signs in to each server of a new account, and says which failed and how.
-    async fn check(&self, _: &Account, _secret: SecretString) -> Vec<(Protocol, AccountError)> {
+    async fn check(&self, _: &Account, _secret: Secret) -> Vec<(Protocol, AccountError)> {
         Vec::new()
     }
 
     /// Tells the provider that the secret is no longer wanted, where it can be told.
-    async fn revoke(&self, _secret: SecretString) -> Result<(), AccountError> {
+    async fn revoke(&self, _secret: Secret) -> Result<(), AccountError> {
         Ok(())
     }
 

@@ -109,7 +109,8 @@ impl Bench<'_> {
         settings: &[(&str, &str)],
     ) -> Result<()> {
         let config = Config::from_pairs(settings.iter().copied())?;
-        let keyring = Keyring::new(Vault::new(&Keys::load(&config)?.secret_key), Vec::new());
+        let keyring =
+            Keyring::new(Vault::new(&Keys::load(&config)?.secret_key), Vec::new(), pool.clone());
         let mut tx = pool.begin().await?;
         let (now, address) = (Utc::now(), "ann@example.com");
         let person = people::enrol(&mut tx, &number(person).parse()?, chrono_tz::UTC, now).await?;

@@ -21,7 +21,7 @@ pub(crate) use models::Endpoint;
 pub use models::{ModelName, ModelSettings, Provider, WireFormat};
 pub(crate) use prices::Price;
 pub(crate) use senders::AllowedSenders;
-pub use services::GoogleSettings;
+pub use services::OAuthSettings;
 pub(crate) use services::{TelegramSettings, TwilioSettings};
 pub use settings::Config;
 pub(crate) use settings::{LogFormat, Retention, machine_zone, pairs};

@@ -31,10 +31,10 @@ pub struct TelegramSettings {
 }
 
 #[derive(Debug, Clone)]
-pub struct GoogleSettings {
+pub struct OAuthSettings {
     pub client_id: String,
     pub client_secret: SecretString,
-    /// Replaces every Google host.
+    /// Replaces every host of the service.
     pub base_url: Option<Url>,
 }
 
@@ -76,19 +76,41 @@ impl TelegramSettings {
     }
 }
 
-impl GoogleSettings {
-    pub(super) fn read(source: &mut Source) -> Result<Option<Self>, ConfigError> {
-        let client_id = source.get("GOOGLE_CLIENT_ID", values::identifier)?;
-        let client_secret = source.get("GOOGLE_CLIENT_SECRET", values::token)?;
-        let base_url = source.get("GOOGLE_BASE_URL", values::http_url)?;
-        source.require("GOOGLE_CLIENT_ID", &["GOOGLE_CLIENT_SECRET"])?;
-        source.require("GOOGLE_CLIENT_SECRET", &["GOOGLE_CLIENT_ID"])?;
+impl OAuthSettings {
+    pub(super) fn google(source: &mut Source) -> Result<Option<Self>, ConfigError> {
+        let names = ["GOOGLE_CLIENT_ID", "GOOGLE_CLIENT_SECRET", "GOOGLE_BASE_URL"];
+        Self::read(source, names, values::token)
+    }
+
+    pub(super) fn microsoft(source: &mut Source) -> Result<Option<Self>, ConfigError> {
+        let names = ["MICROSOFT_CLIENT_ID", "MICROSOFT_CLIENT_SECRET", "MICROSOFT_BASE_URL"];
+        Self::read(source, names, secret_value)
+    }
+
+    fn read(
+        source: &mut Source,
+        [id, secret, url]: [&'static str; 3],
+        parse_secret: fn(&str) -> Parsed<SecretString>,
+    ) -> Result<Option<Self>, ConfigError> {
+        let client_id = source.get(id, values::identifier)?;
+        let client_secret = source.get(secret, parse_secret)?;
+        let base_url = source.get(url, values::http_url)?;
+        source.require(id, &[secret])?;
+        source.require(secret, &[id])?;
         Ok(client_id.zip(client_secret).map(|(client_id, client_secret)| Self {
             client_id,
             client_secret,
             base_url,
         }))
     }
+}
+
+/// Microsoft shows a secret's id beside its value, and later shows only the id.
+fn secret_value(text: &str) -> Parsed<SecretString> {
+    if uuid::Uuid::parse_str(text).is_ok() {
+        return Err("that is the Secret ID; write the secret's Value".into());
+    }
+    values::token(text)
 }
 
 fn account_sid(text: &str) -> Parsed<String> {

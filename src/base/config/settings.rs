@@ -17,7 +17,7 @@ use super::{
     models::ModelSettings,
     prices::Price,
     senders::AllowedSenders,
-    services::{GoogleSettings, TelegramSettings, TwilioSettings},
+    services::{OAuthSettings, TelegramSettings, TwilioSettings},
     source::{ConfigError, Source},
     values,
 };
@@ -53,7 +53,8 @@ pub struct Config {
 
     pub twilio: Option<TwilioSettings>,
     pub telegram: Option<TelegramSettings>,
-    pub google: Option<GoogleSettings>,
+    pub google: Option<OAuthSettings>,
+    pub microsoft: Option<OAuthSettings>,
 
     pub mcp_config: Option<PathBuf>,
     /// Not a setting: the `textaide` binary, through which MCP servers and PDF readers start.
@@ -137,7 +138,8 @@ impl Config {
                 .unwrap_or(Duration::from_secs(30)),
             twilio,
             telegram: TelegramSettings::read(source)?,
-            google: GoogleSettings::read(source)?,
+            google: OAuthSettings::google(source)?,
+            microsoft: OAuthSettings::microsoft(source)?,
             mcp_config: source.get("MCP_CONFIG", values::file)?,
             // Unlike the binary's path, this still works once an upgrade has replaced the file.
             executable: "/proc/self/exe".into(),

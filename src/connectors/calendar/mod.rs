@@ -1,4 +1,4 @@
-//! Calendars, on Google or any CalDAV server.
+//! Calendars, on Google, Outlook or any CalDAV server.
 //!
 //! A change is first planned, which writes nothing and gives a [`Revision`], and then applied.
 //! Applying a revision twice changes the calendar once, and never overwrites a change that was
@@ -27,6 +27,7 @@ pub(crate) use ical::{
     ending::end_recurrence,
     guest::Guest,
     stamp::{Form, Length, Stamp},
+    zones::named as zone_named,
 };
 pub(crate) use invitation::not_invited;
 pub use invitation::{Invitation, Rsvp};

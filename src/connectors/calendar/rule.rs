@@ -39,7 +39,7 @@ impl Rule {
     }
 
     /// The last moment that `UNTIL` admits, on the clock of `zone`. All-day series have no zone.
-    pub(super) fn until(&self, zone: Option<Tz>) -> Result<Option<NaiveDateTime>, BadRule> {
+    pub(crate) fn until(&self, zone: Option<Tz>) -> Result<Option<NaiveDateTime>, BadRule> {
         let Some(text) = self.part("UNTIL") else { return Ok(None) };
         let Stamp { local, form } = Stamp::parse(text, None).ok_or(BadRule)?;
         Ok(Some(match (form, zone) {

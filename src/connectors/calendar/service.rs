@@ -62,8 +62,9 @@ pub trait Calendar: Send + Sync {
         now: DateTime<Utc>,
     ) -> Result<Revision, AccountError>;
 
-    /// Returns the revision as the service stored it, which is the one to keep for undo. Fails
-    /// with `Conflict` if an event is in neither of the revision's two states.
+    /// Returns the revision as the service stored it, which is the one to keep for undo. Its `item`
+    /// is another if the service names new events itself. Fails with `Conflict` if an event is in
+    /// neither of the revision's two states.
     async fn apply(
         &self,
         revision: &Revision,

@@ -6,7 +6,7 @@ use base64::{
     engine::general_purpose::{URL_SAFE, URL_SAFE_NO_PAD},
 };
 use chrono::DateTime;
-use futures::{StreamExt, TryFutureExt, TryStreamExt, stream};
+use futures::{StreamExt, TryStreamExt, stream};
 use reqwest::Method;
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::{Value, json};
@@ -19,8 +19,8 @@ use super::{
 use crate::connectors::{
     error::AccountError,
     mail::{
-        CUT_SHORT, Email, Filed, MailChange, Mailbox, Outgoing, Place, Query, SentCopy, Stored,
-        Term, Test, Tidying, large,
+        CUT_SHORT, Email, Filed, MailChange, Mailbox, OWN_ID, Outgoing, Place, Query, SentCopy,
+        Stored, Term, Test, Tidying, large, skim_one_by_one,
     },
     transport::{MAX_BODY_BYTES, too_large},
 };
@@ -29,8 +29,6 @@ const MAX_PAGE_SIZE: usize = 500;
 /// Pages may come back empty, so their number is bounded as well as that of the results.
 const MAX_PAGES: usize = 50;
 const PARALLEL_READS: usize = 4;
-/// Gmail replaces a mail's Message-ID, so this header carries ours. A search cannot see it.
-const OWN_ID: &str = "X-Textaide-Id";
 /// How many of the latest mails to its recipient are checked for one that may have been filed.
 const MAX_CHECKED: usize = 25;
 
@@ -150,16 +148,16 @@ impl Gmail {
         mail: &Outgoing,
         wrap: fn(Value) -> Value,
     ) -> Result<(), AccountError> {
-        let own_id = format!("{OWN_ID}: {}\r\n", mail.message_id());
-        let mut raw = mail.to_rfc5322();
-        raw.splice(..0, own_id.into_bytes());
+        let raw = mail.to_rfc5322_with_own_id();
         let call = |api| self.0.call(Method::POST, api, path);
         // JSON can name a thread, but Google takes large mails only as uploads.
         let call = match mail.files.is_empty() {
             true => call(Api::Gmail).json(wrap(resource(mail, &raw))),
-            false => call(Api::GmailUpload).upload(raw, mail.upload_time()),
+            false => {
+                call(Api::GmailUpload).query("uploadType", "media").body("message/rfc822", raw)
+            }
         };
-        call.send::<IgnoredAny>().await.map(drop)
+        call.extra_time(mail.upload_time()).send::<IgnoredAny>().await.map(drop)
     }
 }
 
@@ -170,28 +168,7 @@ impl Mailbox for Gmail {
     }
 
     async fn skim(&self, ids: &[String]) -> Result<Vec<Email>, AccountError> {
-        let reads: Vec<_> = ids.iter().map(|id| self.read(id).map_ok(Email::skimmed)).collect();
-        let results: Vec<_> = stream::iter(reads).buffered(PARALLEL_READS).collect().await;
-        // A failure is one mail's own only if others could be read. It is dated like them.
-        let mut neighbour = results.iter().flatten().map(|email| email.stored.received).next();
-        let mut emails = Vec::new();
-        for (id, result) in ids.iter().zip(results) {
-            let email = match (result, neighbour) {
-                (Ok(email), _) => email,
-                (Err(AccountError::NotFound), _) => continue,
-                (Err(error @ AccountError::Reconnect), _) | (Err(error), None) => {
-                    return Err(error);
-                }
-                (Err(error), Some(received)) => {
-                    let stored = Stored { id: id.clone(), thread_id: None, received, unread: true };
-                    let is_delayed = error == AccountError::Unavailable;
-                    Email { is_delayed, ..Email::unreadable(stored) }
-                }
-            };
-            neighbour = Some(email.stored.received);
-            emails.push(email);
-        }
-        Ok(emails)
+        skim_one_by_one(ids, |id| self.read(id)).await
     }
 
     async fn read(&self, id: &str) -> Result<Email, AccountError> {

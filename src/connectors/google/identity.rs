@@ -15,7 +15,7 @@ type Reader = fn(&Value) -> Option<&str>;
 impl Google {
     /// Its answer also proves that the grant works.
     pub async fn address_of(&self, grant: &Grant) -> Result<EmailAddress, AccountError> {
-        let session = self.session(grant.refresh_token.clone());
+        let session = self.session(grant.refresh_token.clone().into());
         let profile = || session.get(Api::Gmail, &["profile"]);
         let calendars = session.get(Api::Calendar, &["users", "me", "calendarList"]);
         let events = session.get(Api::Calendar, &["calendars", "primary", "events"]);

@@ -1,12 +1,6 @@
 //! Google accounts, as the keyring sees them.
 
-use std::{
-    collections::HashMap,
-    time::{Duration, Instant},
-};
-
 use async_trait::async_trait;
-use parking_lot::Mutex;
 use secrecy::SecretString;
 use serde_json::Value;
 use url::Url;
@@ -15,36 +9,32 @@ use super::{
     calendar::GoogleCalendar, client::Google, gmail::Gmail, oauth::Permission, session::Session,
 };
 use crate::{
-    base::config::GoogleSettings,
+    base::config::OAuthSettings,
     connectors::{
         accounts::{Account, Purpose},
         calendar::Calendar,
         error::AccountError,
         mail::Mailbox,
+        oauth::Sessions,
         provider::{AccountProvider, Consent, ConsentFlow, Credentials},
+        secret::Secret,
     },
 };
 
 const KIND: &str = "google";
-/// As long as Google's access tokens last.
-const SESSION_LIFETIME: Duration = Duration::from_secs(3600);
 
 pub struct GoogleAccounts {
     google: Google,
-    /// By sealed secret, so that a reconnected account never gets its old session.
-    sessions: Mutex<HashMap<Vec<u8>, (Session, Instant)>>,
+    sessions: Sessions<Session>,
 }
 
 impl GoogleAccounts {
-    pub fn new(settings: &GoogleSettings) -> anyhow::Result<Self> {
-        Ok(Self { google: Google::new(settings)?, sessions: Mutex::default() })
+    pub fn new(settings: &OAuthSettings) -> anyhow::Result<Self> {
+        Ok(Self { google: Google::new(settings)?, sessions: Sessions::empty() })
     }
 
-    fn session(&self, account: &Account, refresh_token: SecretString) -> Session {
-        let mut sessions = self.sessions.lock();
-        sessions.retain(|_, (_, since)| since.elapsed() < SESSION_LIFETIME);
-        let fresh = || (self.google.session(refresh_token), Instant::now());
-        sessions.entry(account.secret.clone()).or_insert_with(fresh).0.clone()
+    fn session(&self, account: &Account, refresh_token: Secret) -> Session {
+        self.sessions.of(account, || self.google.session(refresh_token))
     }
 }
 
@@ -54,18 +44,14 @@ impl AccountProvider for GoogleAccounts {
         KIND
     }
 
-    fn mailbox(
-        &self,
-        account: &Account,
-        secret: SecretString,
-    ) -> Result<Box<dyn Mailbox>, AccountError> {
+    fn mailbox(&self, account: &Account, secret: Secret) -> Result<Box<dyn Mailbox>, AccountError> {
         Ok(Box::new(Gmail::new(self.session(account, secret))))
     }
 
     fn calendar(
         &self,
         account: &Account,
-        secret: SecretString,
+        secret: Secret,
     ) -> Result<Box<dyn Calendar>, AccountError> {
         Ok(Box::new(GoogleCalendar::new(self.session(account, secret))))
     }
@@ -74,8 +60,8 @@ impl AccountProvider for GoogleAccounts {
         Some(self)
     }
 
-    async fn revoke(&self, secret: SecretString) -> Result<(), AccountError> {
-        self.google.revoke(&secret).await
+    async fn revoke(&self, secret: Secret) -> Result<(), AccountError> {
+        self.google.revoke(&secret.value).await
     }
 }
 

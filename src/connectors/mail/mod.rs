@@ -1,4 +1,4 @@
-//! A person's mailbox, on Gmail's API or on IMAP and SMTP. Reading marks nothing, no mail is
+//! A person's mailbox, on Gmail, on Outlook or on IMAP and SMTP. Reading marks nothing, no mail is
 //! deleted for good, and nothing here sends a mail twice.
 
 mod alternatives;
@@ -12,6 +12,7 @@ mod list_headers;
 mod mime;
 mod outgoing;
 mod query;
+mod skimming;
 mod text;
 mod tidying;
 
@@ -25,9 +26,11 @@ pub(crate) use headers::Correspondent;
 pub(crate) use id::MailId;
 pub(crate) use invitation::Invitation;
 pub use list_headers::{ONE_CLICK, WayOut};
+pub(crate) use outgoing::OWN_ID;
 pub use outgoing::{BadMail, EmailAddress, File, Letter, Outgoing};
 pub use query::{BadQuery, Query};
 pub(crate) use query::{Place, Term, Test};
+pub(crate) use skimming::skim_one_by_one;
 pub(crate) use text::{CUT_SHORT, without_path};
 pub use tidying::{MailChange, MailEdit, Tidying};
 

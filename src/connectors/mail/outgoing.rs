@@ -11,6 +11,8 @@ use uuid::Uuid;
 use super::{email::Email, headers::Correspondent};
 use crate::base::{one_line, without_invisible};
 
+/// Carries our Message-ID where a service replaces it. A search cannot see it.
+pub const OWN_ID: &str = "X-Textaide-Id";
 const MAX_RECIPIENTS: usize = 20;
 const MAX_SUBJECT_CHARS: usize = 400;
 const MAX_BODY_CHARS: usize = 10_000;
@@ -280,6 +282,12 @@ impl Outgoing {
     pub fn upload_time(&self) -> Duration {
         let bytes: usize = self.files.iter().map(|file| file.bytes.len()).sum();
         Duration::from_secs((bytes / UPLOADED_A_SECOND) as u64)
+    }
+
+    pub(crate) fn to_rfc5322_with_own_id(&self) -> Vec<u8> {
+        let mut raw = self.to_rfc5322();
+        raw.splice(..0, format!("{OWN_ID}: {}\r\n", self.message_id()).into_bytes());
+        raw
     }
 
     pub fn to_rfc5322(&self) -> Vec<u8> {

@@ -29,7 +29,7 @@ async fn list_accounts(
 pub struct Account {
     pub id: i64,
     pub person_id: i64,
-    /// `google` or `password`.
+    /// `google`, `microsoft` or `password`.
     pub kind: String,
     pub address: String,
     pub reads_mail: bool,

@@ -25,8 +25,8 @@ impl Command for Connect {
     }
 
     fn is_meant_by(&self, sentence: &str) -> bool {
-        const ACCOUNTS: &str =
-            "gmail google icloud mail email inbox mailbox calendar calendars account accounts";
+        const ACCOUNTS: &str = "gmail google icloud outlook hotmail microsoft mail email inbox \
+                                mailbox calendar calendars account accounts";
         const AROUND: &str = "my our the a an another and to family work personal apple";
         sentence.strip_prefix("connect ").is_some_and(|rest| {
             rest.split(' ').any(|word| is_among(ACCOUNTS, word))

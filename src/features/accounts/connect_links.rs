@@ -64,7 +64,7 @@ pub async fn count_try(conn: &mut Conn, token: &str, most: i32) -> sqlx::Result<
     .map(|done| done.rows_affected() == 1)
 }
 
-/// Notes that the person has left for Google. An earlier `state` stops working.
+/// Notes that the person has left for a provider's page. An earlier `state` stops working.
 pub async fn begin_consent(
     conn: &mut Conn,
     token: &str,

@@ -26,7 +26,7 @@ pub fn feature() -> Feature {
         abilities: Abilities {
             commands: vec![&Connect, &Disconnect],
             tables: vec![
-                Table::of_person("accounts").withholding(&["secret"]),
+                Table::of_person("accounts").withholding(&["secret", "sign_in"]),
                 Table::of_person("connect_links")
                     .withholding(&["token", "state_token", "oauth_verifier"])
                     .only_talk(),

@@ -4,6 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{
+    ids::digest,
     reading::{self, Calendars},
     undo::EventChange,
     wording::Wording,
@@ -12,7 +13,7 @@ use crate::{
     base::{Effect, Text},
     connectors::{
         AccountError,
-        calendar::{Event, Span, Window, conflicts},
+        calendar::{Event, EventKey, Revision, Span, Window, conflicts},
     },
     engine::{
         reply::PartKind,
@@ -64,6 +65,7 @@ impl Plan {
         let calendar = reading::opened(&calendars, self.change.account)?;
         let tried_before = !call.is_first_try().await?;
         let now = work.services.clock.now();
+        let planned = digest_of(&self.change.revision);
         let mut kind = PartKind::Receipt;
         let (change, receipt) = match self.change.apply(&**calendar, tried_before, now).await {
             // Not a refusal, after which a model would try again and might make a second event.
@@ -79,16 +81,25 @@ impl Plan {
                 (calendar.checked(applied).await?, Text::join(lines, "\n"))
             }
         };
+        // Outlook names a new event itself, and later calls will know it by that name.
+        let stored = digest_of(&change.revision);
+        let renamed = |text: String| text.replace(&planned, &stored);
+        let target = self.target.map(|it| Target { key: renamed(it.key), ..it });
+        let mention = self.mention.map(|it| Mention { handle: renamed(it.handle), ..it });
         let receipt = change.record(&mut call.scope().await?, receipt).await?;
-        let mentions = Vec::from_iter(self.mention);
+        let mentions = Vec::from_iter(mention);
         let content = if kind == PartKind::Notice { IN_DOUBT.into() } else { String::new() };
-        Ok(Outcome { target: self.target, mentions, content, ..Outcome::default() }
-            .showing(kind, receipt))
+        Ok(Outcome { target, mentions, content, ..Outcome::default() }.showing(kind, receipt))
     }
 
     fn told(&self, lead: &str) -> Text {
         Text::join([Text::trusted(lead), self.details.clone()], " ")
     }
+}
+
+fn digest_of(revision: &Revision) -> String {
+    let (calendar, item) = (revision.calendar.clone(), revision.item.clone());
+    digest(&EventKey { calendar, item, occurrence: None })
 }
 
 /// What else is on at `span`, apart from the event that `is_itself`. Of a series only the one

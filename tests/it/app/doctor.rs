@@ -6,6 +6,7 @@ use super::shell::{Ended, Shell};
 use crate::support::{
     World,
     google::FakeGoogle,
+    microsoft::FakeMicrosoft,
     model::{API_KEY, FakeModel, ORGANISATION_KEY, Say, Wire},
     telegram::FakeTelegram,
     twilio::{AUTH_TOKEN, serve},
@@ -43,10 +44,12 @@ async fn a_whole_installation_passes() {
     fs::write(shell.path("mcp.json"), servers.to_string()).unwrap();
     let shell =
         shell.with(telegram.settings()).with(google.env()).with([("MCP_CONFIG", "mcp.json")]);
+    let shell = shell.with(FakeMicrosoft::start().await.env());
 
     let report = shell.run(&["doctor"]).await.succeeded();
 
-    let passed = ["database", "model", "twilio", "webhook", "telegram", "google", "mcp"];
+    let passed =
+        ["database", "model", "twilio", "webhook", "telegram", "google", "microsoft", "mcp"];
     assert_eq!(verdicts(&report, "ok"), passed, "{}", report.out);
     assert!(report.out.contains("called a tool") && report.out.contains("but unencrypted"));
     assert!(!report.out.contains(AUTH_TOKEN));
@@ -59,7 +62,7 @@ async fn each_failure_names_its_fix() {
     let (elsewhere, _server) = serve(axum::Router::new()).await;
     let servers = json!({"mcpServers": {"gone": {"command": "/nonexistent/server"}}});
     fs::write(shell.path("mcp.json"), servers.to_string()).unwrap();
-    let mut shell = shell.with(google.env());
+    let mut shell = shell.with(google.env()).with(FakeMicrosoft::start().await.env());
 
     let no_database = format!("{}_missing", world.database.url);
     for (name, value, failing, fix) in [
@@ -71,6 +74,7 @@ async fn each_failure_names_its_fix() {
         ("TWILIO_PHONE_NUMBER", "+15550109999", &["webhook"], "one of its numbers"),
         ("PUBLIC_URL", &elsewhere, &["webhook", "public url"], "setup --point-number"),
         ("GOOGLE_CLIENT_SECRET", "wrong", &["google"], "Copy GOOGLE_CLIENT_ID"),
+        ("MICROSOFT_CLIENT_ID", "wrong", &["microsoft"], "Copy MICROSOFT_CLIENT_ID"),
         ("MCP_CONFIG", "mcp.json", &["mcp"], "Correct its entry"),
     ] {
         let before = shell.env.insert(name.into(), value.into());

@@ -65,6 +65,10 @@ fn a_wrong_setting_is_refused_by_its_name() {
 fn half_a_credential_names_the_other_half() {
     assert!(refusal(&[("TWILIO_ACCOUNT_SID", "AC1")]).starts_with("TWILIO_AUTH_TOKEN is not set"));
     assert!(refusal(&[("GOOGLE_CLIENT_SECRET", "s")]).starts_with("GOOGLE_CLIENT_ID is not set"));
+    let half = refusal(&[("MICROSOFT_CLIENT_ID", "a")]);
+    assert!(half.starts_with("MICROSOFT_CLIENT_SECRET is not set"), "{half}");
+    let secrets_id = ("MICROSOFT_CLIENT_SECRET", "0d8f6c1e-52a7-4b39-9e14-7c3a5b2d9f60");
+    assert!(refusal(&[("MICROSOFT_CLIENT_ID", "a"), secrets_id]).contains("the Secret ID"));
     let whole = config(&[("TWILIO_ACCOUNT_SID", "AC1"), ("TWILIO_AUTH_TOKEN", "t")]);
     assert_eq!(whole.twilio.unwrap().phone_number, None);
 }

@@ -2,6 +2,7 @@ use std::fs;
 
 use super::shell::Shell;
 use crate::support::{
+    microsoft,
     model::{API_KEY, FakeModel, Say},
     telegram::{BOT_NAME, BOT_TOKEN, FakeTelegram},
     twilio::{ACCOUNT_SID, AUTH_TOKEN, FakeTwilio, NUMBER},
@@ -77,7 +78,8 @@ async fn what_fails_its_check_is_written_only_on_request() {
 
 #[tokio::test]
 async fn the_questions_lead_past_a_wrong_key_to_a_pointed_number() {
-    let vendors = vendors().await;
+    let (mut vendors, server) = (vendors().await, microsoft::FakeMicrosoft::start().await);
+    vendors.shell.env.insert("MICROSOFT_BASE_URL".into(), server.url.to_string());
     let mut setup = vendors.shell.start_on_terminal(&["setup"]);
     for (question, answer) in [
         ("Number", "1"),
@@ -94,6 +96,9 @@ async fn the_questions_lead_past_a_wrong_key_to_a_pointed_number() {
         ("The https address", PUBLIC_URL),
         ("The numbers that may text", "212-555-0101"),
         ("Send the texts of", "1"),
+        ("Which sign-in", "3"),
+        ("Its client ID", microsoft::CLIENT_ID),
+        ("Its client secret", microsoft::CLIENT_SECRET),
     ] {
         setup.answer(question, answer).await;
     }
@@ -104,6 +109,8 @@ async fn the_questions_lead_past_a_wrong_key_to_a_pointed_number() {
     let written = vendors.shell.read(".env");
     assert!(written.contains(API_KEY) && written.contains("212-555-0101"), "{written}");
     assert!(!written.contains("sk-wrong"), "{written}");
+    assert!(written.contains(microsoft::CLIENT_SECRET), "{written}");
+    assert!(screen.contains(&format!("{PUBLIC_URL}/auth/microsoft/callback")), "{screen}");
 }
 
 #[tokio::test]

@@ -13,6 +13,7 @@ use super::{
     World,
     google::FakeGoogle,
     mail_servers::{self, MailServers},
+    microsoft::FakeMicrosoft,
     radicale::{self, Radicale},
 };
 
@@ -40,6 +41,23 @@ impl World {
         self.connect(phone, credentials).await;
     }
 
+    /// A world that can reach `microsoft`.
+    pub async fn with_microsoft(microsoft: &FakeMicrosoft) -> Self {
+        let env = microsoft.env();
+        Self::with(&env.each_ref().map(|(name, value)| (*name, value.as_str()))).await
+    }
+
+    pub async fn connect_microsoft(&self, phone: &str, microsoft: &FakeMicrosoft, address: &str) {
+        let credentials = Credentials {
+            kind: "microsoft",
+            address: address.into(),
+            secret: microsoft.grant(address).into(),
+            servers: serde_json::Value::Null,
+            serves: vec![Purpose::ReadMail, Purpose::SendMail, Purpose::Calendar],
+        };
+        self.connect(phone, credentials).await;
+    }
+
     pub async fn connect_imap(&self, phone: &str, servers: &MailServers) {
         let mailbox = servers.mailbox();
         let mail = Some(connectors::MailServers { imap: mailbox.imap, smtp: mailbox.smtp });
@@ -60,8 +78,11 @@ impl World {
 
     async fn connect(&self, phone: &str, credentials: Credentials) {
         let config = Config::from_pairs(self.settings.clone()).unwrap();
-        let keyring =
-            Keyring::new(Vault::new(&Keys::load(&config).unwrap().secret_key), Vec::new());
+        let keyring = Keyring::new(
+            Vault::new(&Keys::load(&config).unwrap().secret_key),
+            Vec::new(),
+            self.pool().clone(),
+        );
         let (phone, now) = (phone.parse().unwrap(), self.clock.now());
         let mut tx = self.pool().begin().await.unwrap();
         let person =

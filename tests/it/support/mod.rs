@@ -6,6 +6,7 @@ pub mod browser;
 mod database;
 pub mod google;
 pub mod mail_servers;
+pub mod microsoft;
 pub mod model;
 mod phone;
 mod process;

@@ -1,20 +1,14 @@
-//! Google sign-in and what the operator has added: MCP servers, skills and agents.
+//! What the operator has added: MCP servers, skills and agents.
 
 use std::time::Duration;
 
 use futures::future::join_all;
-use url::Url;
 
 use super::finding::{Finding, Subject};
 use crate::{
     app::features::all_features,
     base::config::Config,
-    connectors::{
-        AccountError,
-        google::Google,
-        mcp::{Server, Servers, State},
-        provider,
-    },
+    connectors::mcp::{Server, Servers, State},
     engine::{
         agent,
         library::{Library, Loaded},
@@ -22,37 +16,11 @@ use crate::{
     features::skills::Skill,
 };
 
-const GOOGLE: Subject = Subject("google");
 const SKILLS: Subject = Subject("skills");
 const AGENTS: Subject = Subject("agents");
 const MCP: Subject = Subject("mcp");
 /// `npx` may have to download a server first.
 const MCP_PATIENCE: Duration = Duration::from_secs(60);
-
-pub async fn google(config: &Config) -> Vec<Finding> {
-    vec![try_google(config).await.unwrap_or_else(|error| {
-        GOOGLE.failed(
-            error,
-            "Copy GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET from Google Cloud's Credentials \
-             page, and check the network.",
-        )
-    })]
-}
-
-/// Google checks the client before the code, so a code that it calls invalid proves the client.
-async fn try_google(config: &Config) -> anyhow::Result<Finding> {
-    let Some(settings) = &config.google else {
-        return Ok(GOOGLE.off("GOOGLE_CLIENT_ID and GOOGLE_CLIENT_SECRET add Gmail and Calendar"));
-    };
-    let google = Google::new(settings)?;
-    let callback = Url::parse(&config.link(config.bind, &provider::callback_path("google")))?;
-    match google.exchange("no-code", &google.consent(&callback).verifier, &callback).await {
-        Ok(_) | Err(AccountError::Reconnect) => {
-            Ok(GOOGLE.passed(format!("the client works; its redirect URIs must list {callback}")))
-        }
-        Err(error) => Err(error.into()),
-    }
-}
 
 pub async fn mcp(config: &Config) -> Vec<Finding> {
     if config.mcp_config.is_none() {

@@ -7,6 +7,7 @@ mod extensions;
 mod finding;
 pub mod model;
 mod settings;
+pub mod sign_in;
 
 use std::{
     io::{self, Write},
@@ -30,7 +31,7 @@ pub async fn run() -> Result<()> {
         channels::webhook(&config, &http).boxed_local(),
         channels::telegram(&config, &http).boxed_local(),
         channels::public_url(&config, &http).boxed_local(),
-        extensions::google(&config).boxed_local(),
+        sign_in::check(&config).boxed_local(),
         extensions::mcp(&config).boxed_local(),
         async { extensions::files(&config) }.boxed_local(),
     ]);

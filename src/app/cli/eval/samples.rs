@@ -6,13 +6,12 @@ use anyhow::Result;
 use chrono::{DateTime, NaiveDateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 use parking_lot::Mutex;
-use secrecy::SecretString;
 use serde::Deserialize;
 
 use super::{calendar::SampleCalendar, mailbox::SampleMailbox};
 use crate::{
     connectors::{
-        Account, AccountError, AccountProvider,
+        Account, AccountError, AccountProvider, Secret,
         calendar::{Calendar, NewEvent, Span},
         mail::{Email, Mailbox, Stored},
     },
@@ -113,11 +112,11 @@ impl AccountProvider for SampleAccounts {
         "password"
     }
 
-    fn mailbox(&self, _: &Account, _: SecretString) -> Result<Box<dyn Mailbox>, AccountError> {
+    fn mailbox(&self, _: &Account, _: Secret) -> Result<Box<dyn Mailbox>, AccountError> {
         Ok(Box::new(self.0.lock().clone().ok_or(AccountError::NotFound)?.mailbox))
     }
 
-    fn calendar(&self, _: &Account, _: SecretString) -> Result<Box<dyn Calendar>, AccountError> {
+    fn calendar(&self, _: &Account, _: Secret) -> Result<Box<dyn Calendar>, AccountError> {
         Ok(Box::new(self.0.lock().clone().ok_or(AccountError::NotFound)?.calendar))
     }
 }

@@ -5,7 +5,7 @@ use std::{collections::HashMap, path::Path};
 use anyhow::Result;
 
 use crate::{
-    app::cli::doctor::{self, channels, model},
+    app::cli::doctor::{self, channels, model, sign_in},
     base::config::{self, Config, ConfigError, env_file},
 };
 
@@ -49,6 +49,9 @@ impl Draft {
         }
         if concerns(&["TELEGRAM"]) {
             failed += doctor::report(&channels::telegram(config, &http).await);
+        }
+        if concerns(&["GOOGLE", "MICROSOFT"]) {
+            failed += doctor::report(&sign_in::check(config).await);
         }
         Ok(failed == 0)
     }

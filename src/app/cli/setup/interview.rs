@@ -4,7 +4,10 @@ use anyhow::Result;
 use dialoguer::{Input, Password};
 
 use super::{draft::Draft, number::point};
-use crate::base::config::{AllowedSenders, Config, Provider};
+use crate::{
+    base::config::{AllowedSenders, Config, Provider},
+    connectors::provider::callback_path,
+};
 
 pub async fn hold() -> Result<()> {
     println!("Enter keeps what is shown in brackets. Secrets are not shown as you type.");
@@ -17,6 +20,10 @@ pub async fn hold() -> Result<()> {
             == 0
     {
         point(&config).await?;
+    }
+    // Without it, a provider has nowhere to send people back to.
+    if config.public_url.is_some() {
+        settle(ask_sign_in).await?;
     }
     println!("\nNext run `textaide serve`, and then `textaide doctor` to check it all.");
     Ok(())
@@ -95,6 +102,34 @@ fn ask_channel(draft: &mut Draft) -> Result<()> {
         }
         _ => Ok(()),
     }
+}
+
+fn ask_sign_in(draft: &mut Draft) -> Result<()> {
+    let google = ("Google", "GOOGLE_CLIENT_ID", "GOOGLE_CLIENT_SECRET");
+    let microsoft = ("Microsoft", "MICROSOFT_CLIENT_ID", "MICROSOFT_CLIENT_SECRET");
+    let options = [
+        "Leave it as it is: app passwords need no setup",
+        "Google",
+        "Microsoft: Outlook, Hotmail and Microsoft 365",
+        "Both",
+    ];
+    let chosen = match choose("Which sign-in for mail and calendars?", &options)? {
+        1 => vec![google],
+        2 => vec![microsoft],
+        3 => vec![google, microsoft],
+        _ => Vec::new(),
+    };
+    for (name, id, key) in chosen {
+        let site = draft.current("PUBLIC_URL").trim_end_matches('/');
+        println!(
+            "Register an app with {name}, as docs/operating/accounts.md describes. Its redirect \
+             URI is {site}/{}",
+            callback_path(&name.to_lowercase())
+        );
+        text(draft, id, "Its client ID", "")?;
+        secret(draft, key, "Its client secret")?;
+    }
+    Ok(())
 }
 
 /// Adds to those who may text, so that setting up a second channel shuts nobody out of the first.

@@ -8,6 +8,6 @@ pub mod ending;
 pub mod expand;
 pub mod guest;
 pub mod stamp;
-mod zones;
+pub mod zones;
 
 pub use stamp::{Form, Stamp};

@@ -131,7 +131,7 @@ impl Zones {
 }
 
 /// Knows Windows' names and vendors' prefixes as well as IANA's.
-fn named(id: &str) -> Option<Tz> {
+pub fn named(id: &str) -> Option<Tz> {
     match id.parse().ok()? {
         NamedZone::Tz(zone) => Some(zone),
         NamedZone::Fixed(_) | NamedZone::Floating => None,

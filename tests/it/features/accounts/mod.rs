@@ -1,4 +1,5 @@
 //! Connecting accounts.
 
 mod google;
+mod microsoft;
 mod password;

@@ -6,7 +6,7 @@ use serde_json::json;
 use textaide::{app::Service, base::config::Config, connectors::google::Permission};
 
 use crate::features::mail::{
-    provider::{Provider, Shelf, at, mail, on_both},
+    provider::{Provider, Shelf, at, mail, on_every_provider},
     reading::unclosed_formatting,
     steps::*,
 };
@@ -15,7 +15,7 @@ use crate::support::{World, google::Fault, mail_servers::ADDRESS, until};
 const SCHOOL: &str = "Ms Lee <lee@school.example>";
 const WATCHING: &str = "Watching for new mail that matches from:school";
 
-on_both!(
+on_every_provider!(
     each_new_match_is_texted_once_by_any_number_of_copies,
     a_crafted_mail_is_announced_and_so_is_later_mail
 );

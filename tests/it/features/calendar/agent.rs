@@ -1,33 +1,15 @@
-//! The calendar agent from a text to the calendar, each test on real Radicale and the Google fake.
+//! The calendar agent from a text to the calendar, each test on every kind of calendar.
 
 use serde_json::json;
 use textaide::connectors::calendar::{Extent, NewEvent};
 
 use super::{
-    desk::{CREATE, DELETE, Desk, LIST, UPDATE, assert_has},
+    desk::{CREATE, DELETE, Desk, LIST, UPDATE, assert_has, on_every_desk},
     fixtures::{all_day, new_event, rename, timed},
 };
 use crate::support::{at, scripts::one_call};
 
-macro_rules! on_both {
-    ($($test:ident),* $(,)?) => {$(
-        mod $test {
-            use super::*;
-
-            #[tokio::test]
-            async fn caldav() {
-                $test(Desk::caldav().await).await;
-            }
-
-            #[tokio::test]
-            async fn google() {
-                $test(Desk::google().await).await;
-            }
-        }
-    )*};
-}
-
-on_both!(
+on_every_desk!(
     an_all_day_event_is_listed_on_its_day_only,
     one_occurrence_moves_or_the_whole_series,
     another_zone_is_shown_on_both_clocks,

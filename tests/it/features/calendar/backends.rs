@@ -1,4 +1,4 @@
-//! What both back ends promise, each test run on real Radicale and on the Google fake.
+//! What every back end promises, each test run on real Radicale and on the fakes of Google and Graph.
 
 use chrono::Utc;
 use chrono_tz::{Europe::London, Pacific::Kiritimati};
@@ -6,12 +6,13 @@ use textaide::connectors::{
     AccountError,
     calendar::{Edit, Extent, NewEvent, Window},
     google::calendar::GoogleCalendar,
+    microsoft::OutlookCalendar,
 };
 
 use super::fixtures::{Diary, all_day, days, lines, move_to, new_event, rename, timed};
-use crate::support::{google::FakeGoogle, radicale::Radicale};
+use crate::support::{google::FakeGoogle, microsoft::FakeMicrosoft, radicale::Radicale};
 
-macro_rules! on_both {
+macro_rules! on_every_provider {
     ($($test:ident),* $(,)?) => {$(
         mod $test {
             use super::*;
@@ -27,11 +28,17 @@ macro_rules! on_both {
                 let session = FakeGoogle::start().await.session("ann@example.com");
                 $test(Diary(Box::new(GoogleCalendar::new(session)))).await;
             }
+
+            #[tokio::test]
+            async fn outlook() {
+                let graph = FakeMicrosoft::start().await.graph("ann@example.com");
+                $test(Diary(Box::new(OutlookCalendar::new(graph, "ann@example.com")))).await;
+            }
         }
     )*};
 }
 
-on_both!(
+on_every_provider!(
     a_revision_applied_twice_happens_once,
     an_all_day_event_is_on_its_day_only,
     one_occurrence_changes_and_the_series_does_not,

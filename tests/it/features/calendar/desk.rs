@@ -2,13 +2,14 @@
 
 use chrono::{DateTime, Utc};
 use serde_json::{Value, json};
-use textaide::connectors::google::calendar::GoogleCalendar;
+use textaide::connectors::{google::calendar::GoogleCalendar, microsoft::OutlookCalendar};
 
 use super::fixtures::Diary;
 use crate::support::{
     ANN, World,
     accounts::PRIVATE_HOSTS,
     google::FakeGoogle,
+    microsoft::FakeMicrosoft,
     model::{Say, Seen},
     radicale::Radicale,
     scripts::{approval_code, hands_to, one_call},
@@ -19,6 +20,31 @@ pub const CREATE: &str = "create_calendar_event";
 pub const LIST: &str = "list_calendar_events";
 pub const UPDATE: &str = "update_calendar_event";
 pub const DELETE: &str = "delete_calendar_event";
+
+/// Makes `name::caldav`, `name::google` and `name::outlook` from `async fn name(Desk)`.
+macro_rules! on_every_desk {
+    ($($test:ident),* $(,)?) => {$(
+        mod $test {
+            use $crate::features::calendar::desk::Desk;
+
+            #[tokio::test]
+            async fn caldav() {
+                super::$test(Desk::caldav().await).await;
+            }
+
+            #[tokio::test]
+            async fn google() {
+                super::$test(Desk::google().await).await;
+            }
+
+            #[tokio::test]
+            async fn outlook() {
+                super::$test(Desk::outlook().await).await;
+            }
+        }
+    )*};
+}
+pub(crate) use on_every_desk;
 
 pub struct Desk<Server> {
     pub world: World,
@@ -56,6 +82,16 @@ impl Desk<FakeGoogle> {
             "start": {"dateTime": "2027-03-10T15:00:00-05:00"},
             "end": {"dateTime": "2027-03-10T16:00:00-05:00"},
         }));
+    }
+}
+
+impl Desk<FakeMicrosoft> {
+    pub async fn outlook() -> Self {
+        let server = FakeMicrosoft::start().await;
+        let world = World::with_microsoft(&server).await;
+        world.connect_microsoft(ANN, &server, ADDRESS).await;
+        let diary = Diary(Box::new(OutlookCalendar::new(server.graph(ADDRESS), ADDRESS)));
+        Self { world, diary, server }
     }
 }
 

@@ -1,4 +1,4 @@
-//! Calendars: reading iCalendar, both back ends, the agent and the workflows.
+//! Calendars: reading iCalendar, each back end, the agent and the workflows.
 
 pub mod accounts;
 mod agent;
@@ -14,4 +14,5 @@ mod neighbours;
 mod new_repeat;
 mod occurrences;
 mod other_apps;
+mod outlook;
 mod wording;

@@ -11,7 +11,7 @@ use textaide::connectors::{
 };
 
 use super::{
-    desk::{ADDRESS, Desk, UPDATE, assert_has},
+    desk::{ADDRESS, Desk, UPDATE, assert_has, on_every_desk},
     fixtures::{Diary, all_day, at, document, move_to, new_event, rename, timed},
 };
 use crate::support::{
@@ -19,25 +19,7 @@ use crate::support::{
     radicale::Radicale,
 };
 
-macro_rules! on_both {
-    ($($test:ident),* $(,)?) => {$(
-        mod $test {
-            use super::*;
-
-            #[tokio::test]
-            async fn caldav() {
-                $test(Desk::caldav().await).await;
-            }
-
-            #[tokio::test]
-            async fn google() {
-                $test(Desk::google().await).await;
-            }
-        }
-    )*};
-}
-
-on_both!(
+on_every_desk!(
     the_past_stays_and_undo_brings_back_the_series,
     an_all_day_series_and_a_single_event_keep_their_past_too,
     a_change_made_elsewhere_leaves_neither_half,

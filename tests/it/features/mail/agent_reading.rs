@@ -4,7 +4,7 @@ use axum::http::Method;
 use serde_json::json;
 
 use super::{
-    provider::{Provider, Shelf, at, mail, on_both},
+    provider::{Provider, Shelf, at, mail, on_every_provider},
     steps::*,
 };
 use crate::support::{
@@ -14,7 +14,10 @@ use crate::support::{
     scripts::{hands_to, one_call},
 };
 
-on_both!(days_are_the_persons_own_and_reading_leaves_mail_unread, nobody_reads_anothers_mail);
+on_every_provider!(
+    days_are_the_persons_own_and_reading_leaves_mail_unread,
+    nobody_reads_anothers_mail
+);
 
 async fn days_are_the_persons_own_and_reading_leaves_mail_unread(provider: Provider) {
     let world = provider.world().await;
@@ -58,6 +61,9 @@ async fn nobody_reads_anothers_mail(provider: Provider) {
     let id = newest_id(&world).await;
     if let Provider::Google(google) = &provider {
         world.connect_google(BOB, google, "bob@example.com").await;
+    }
+    if let Provider::Microsoft(microsoft) = &provider {
+        world.connect_microsoft(BOB, microsoft, "bob@example.com").await;
     }
     world.model.take_requests();
     world.model.script(one_call("email-agent", "read_email", json!({"email_id": id})));

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use textaide::connectors::imap::Security;
 
 use super::{
-    provider::{Provider, Shelf, mail, on_both},
+    provider::{Provider, Shelf, mail, on_every_provider},
     steps::*,
 };
 use crate::support::{
@@ -19,7 +19,7 @@ use crate::support::{
 const SENT: &str = "Mail sent to jo@example.org: Lunch";
 const UNKNOWN: &str = "I can't tell whether this mail went to jo@example.org: Lunch";
 
-on_both!(
+on_every_provider!(
     what_is_approved_is_sent_once,
     what_is_sent_is_what_was_shown,
     a_reply_joins_its_thread,
@@ -138,6 +138,10 @@ async fn an_unclear_answer_is_not_tried_again(provider: Provider) {
             servers.hang_up_smtp();
             UNKNOWN
         }
+        Provider::Microsoft(microsoft) => {
+            microsoft.fail_next(Method::POST, "/sendMail", Fault::FailAfter);
+            SENT
+        }
     };
     assert!(approve(&world, &question).await.starts_with(expected));
     assert_eq!(provider.sent().len(), 1);
@@ -171,6 +175,10 @@ async fn killed_once_the_server_has_the_mail(provider: Provider) {
         Provider::Imap(servers) => {
             servers.stall_smtp();
             UNKNOWN
+        }
+        Provider::Microsoft(microsoft) => {
+            microsoft.fail_next(Method::POST, "/sendMail", Fault::HangAfter);
+            SENT
         }
     };
     let world = killed(&provider, || !provider.sent().is_empty()).await;

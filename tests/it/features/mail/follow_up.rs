@@ -5,7 +5,7 @@ use chrono::TimeDelta;
 use serde_json::{Value, json};
 
 use super::{
-    provider::{Provider, Shelf, at, on_both},
+    provider::{Provider, Shelf, at, on_every_provider},
     steps::*,
 };
 use crate::support::{
@@ -21,7 +21,7 @@ const DUE: &str =
                    from reminders order by id";
 const EXPECTED: [&str; 2] = ["Fri 30 Jan 09:00 the report", "Wed 28 Jan 09:00 the proposal"];
 
-on_both!(
+on_every_provider!(
     deadlines_become_reminders_in_eight_calls,
     a_mail_read_a_day_late_keeps_its_dates,
     a_hostile_mail_that_the_model_obeys_achieves_nothing,

@@ -8,6 +8,7 @@ mod follow_up;
 mod google_session;
 mod hosts;
 mod invitations;
+mod outlook;
 pub mod provider;
 pub mod reading;
 mod reminding;

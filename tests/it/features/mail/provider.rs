@@ -1,18 +1,20 @@
-//! One account's mail at either kind of provider, so that a test can hold both to one promise.
+//! One account's mail at any kind of provider, so that a test can hold them all to one promise.
 
 use chrono::{DateTime, Utc};
-use textaide::connectors::{google::Gmail, mail::Mailbox};
+use textaide::connectors::{google::Gmail, mail::Mailbox, microsoft::OutlookMail};
 
 use crate::support::{
     ANN, World,
     accounts::PRIVATE_HOSTS,
     google::FakeGoogle,
     mail_servers::{ADDRESS, ARCHIVE, DRAFTS, INBOX, MailServers, SENT},
+    microsoft::FakeMicrosoft,
 };
 
 pub enum Provider {
     Google(FakeGoogle),
     Imap(Box<MailServers>),
+    Microsoft(FakeMicrosoft),
 }
 
 #[derive(Clone, Copy)]
@@ -23,8 +25,8 @@ pub enum Shelf {
     Sent,
 }
 
-/// Makes `name::on_gmail` and `name::on_imap` from `async fn name(Provider)`.
-macro_rules! on_both {
+/// Makes `name::on_gmail`, `name::on_imap` and `name::on_outlook` from `async fn name(Provider)`.
+macro_rules! on_every_provider {
     ($($test:ident),* $(,)?) => {$(
         mod $test {
             use $crate::features::mail::provider::Provider;
@@ -38,10 +40,15 @@ macro_rules! on_both {
             async fn on_imap() {
                 super::$test(Provider::imap().await).await;
             }
+
+            #[tokio::test]
+            async fn on_outlook() {
+                super::$test(Provider::microsoft().await).await;
+            }
         }
     )*};
 }
-pub(crate) use on_both;
+pub(crate) use on_every_provider;
 
 pub fn at(instant: &str) -> DateTime<Utc> {
     instant.parse().unwrap()
@@ -64,10 +71,15 @@ impl Provider {
         Self::Imap(Box::new(MailServers::start().await))
     }
 
+    pub async fn microsoft() -> Self {
+        Self::Microsoft(FakeMicrosoft::start().await)
+    }
+
     pub fn mailbox(&self) -> Box<dyn Mailbox> {
         match self {
             Self::Google(google) => Box::new(Gmail::new(google.session(ADDRESS))),
             Self::Imap(servers) => Box::new(servers.mailbox()),
+            Self::Microsoft(microsoft) => Box::new(OutlookMail::new(microsoft.graph(ADDRESS))),
         }
     }
 
@@ -80,6 +92,11 @@ impl Provider {
                 world.connect_google(ANN, google, ADDRESS).await;
             }
             Self::Imap(servers) => world.connect_imap(ANN, servers).await,
+            Self::Microsoft(microsoft) => {
+                let settings = microsoft.env().map(|(name, value)| (name.to_owned(), value));
+                world.settings.extend(settings);
+                world.connect_microsoft(ANN, microsoft, ADDRESS).await;
+            }
         }
         world
     }
@@ -104,6 +121,14 @@ impl Provider {
                 drop(google.file_mail(ADDRESS, raw.as_bytes(), received, labels))
             }
             Self::Imap(servers) => servers.file(folder, raw.as_bytes(), received, flags),
+            Self::Microsoft(microsoft) => {
+                let folder = match shelf {
+                    Shelf::Unread | Shelf::Read => "inbox",
+                    Shelf::Archived => "archive",
+                    Shelf::Sent => "sentitems",
+                };
+                microsoft.file_mail(ADDRESS, folder, raw, received, flags.contains('S'));
+            }
         }
     }
 
@@ -112,6 +137,7 @@ impl Provider {
         match self {
             Self::Google(google) => labelled(google, "SENT"),
             Self::Imap(servers) => servers.submitted().into_iter().map(|mail| mail.raw).collect(),
+            Self::Microsoft(microsoft) => microsoft.raw_in(ADDRESS, "sentitems"),
         }
     }
 
@@ -119,6 +145,7 @@ impl Provider {
         match self {
             Self::Google(google) => labelled(google, "DRAFT"),
             Self::Imap(servers) => servers.filed(DRAFTS).into_iter().map(|(raw, _)| raw).collect(),
+            Self::Microsoft(microsoft) => microsoft.raw_in(ADDRESS, "drafts"),
         }
     }
 }

@@ -6,7 +6,7 @@ use textaide::connectors::{
     mail::{BadQuery, Mailbox, Query},
 };
 
-use super::provider::{Provider, Shelf, at, mail, on_both};
+use super::provider::{Provider, Shelf, at, mail, on_every_provider};
 use crate::support::{
     google::Fault,
     mail_servers::{ADDRESS, ARCHIVE, MailServers},
@@ -14,7 +14,7 @@ use crate::support::{
 
 const NOW: &str = "2027-03-08T15:00:00Z";
 
-on_both!(
+on_every_provider!(
     one_language_finds_the_same_mail,
     a_persons_text_stays_text,
     the_newest_come_first_across_pages,

@@ -7,7 +7,7 @@ use textaide::connectors::{
 use uuid::Uuid;
 
 use super::{
-    provider::{Provider, Shelf, at, on_both},
+    provider::{Provider, Shelf, at, on_every_provider},
     reading::read,
 };
 use crate::support::{
@@ -17,7 +17,7 @@ use crate::support::{
 
 const NOW: &str = "2027-03-08T15:00:00Z";
 
-on_both!(
+on_every_provider!(
     a_mail_arrives_as_written_and_can_be_looked_up,
     a_mail_is_told_from_others_with_the_same_words,
     a_reply_joins_its_thread,
@@ -137,6 +137,9 @@ async fn a_send_without_an_answer_is_not_repeated(provider: Provider) {
     match &provider {
         Provider::Google(google) => google.fail_next(Method::POST, "/send", Fault::FailAfter),
         Provider::Imap(servers) => servers.hang_up_smtp(),
+        Provider::Microsoft(microsoft) => {
+            microsoft.fail_next(Method::POST, "/send", Fault::FailAfter)
+        }
     }
     let outcome = provider.mailbox().send(&note_to(&["jo@work.example"])).await;
     assert_eq!((outcome, provider.sent().len()), (Err(AccountError::OutcomeUnknown), 1));

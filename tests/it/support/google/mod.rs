@@ -17,7 +17,7 @@ use axum::{
 };
 use serde_json::json;
 use textaide::{
-    base::config::GoogleSettings,
+    base::config::OAuthSettings,
     connectors::google::{Google, Permission, Session},
 };
 use tokio::net::TcpListener;
@@ -111,7 +111,7 @@ impl FakeGoogle {
 
     /// The product's client, pointed here.
     pub fn client(&self) -> Google {
-        Google::new(&GoogleSettings {
+        Google::new(&OAuthSettings {
             client_id: CLIENT_ID.into(),
             client_secret: CLIENT_SECRET.into(),
             base_url: Some(self.url.clone()),
