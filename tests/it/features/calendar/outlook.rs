@@ -13,6 +13,7 @@ use textaide::connectors::{
 use uuid::Uuid;
 
 use super::{
+    answering::Inviting,
     desk::{ADDRESS, CREATE, Desk, UPDATE, assert_has},
     fixtures::{Diary, days, document, expand, lines, move_to, new_event, rename, timed},
 };
@@ -52,12 +53,18 @@ fn guest(address: &str, role: &str) -> Value {
     json!({"emailAddress": {"address": address}, "type": role})
 }
 
-fn from_eve() -> Value {
+fn from_jo() -> Value {
     json!({
-        "isOrganizer": false, "organizer": {"emailAddress": {"address": "eve@example.net"}},
+        "isOrganizer": false, "organizer": {"emailAddress": {"address": "jo@example.org"}},
         "responseStatus": {"response": "notResponded"},
-        "attendees": [guest("Ann@Example.com", "required"), guest("jo@example.org", "optional")],
+        "attendees": [guest("Ann@Example.com", "required"), guest("al@example.org", "optional")],
     })
+}
+
+impl Inviting for FakeMicrosoft {
+    async fn invite_weekly(&self) {
+        put(self, from_jo());
+    }
 }
 
 fn notices(microsoft: &FakeMicrosoft) -> Vec<String> {
@@ -171,7 +178,7 @@ async fn what_outlook_cannot_do_is_refused_and_tells_nobody() {
     let crossing = diary.0.plan_update(&event, Extent::Occurrence, &late).await.unwrap();
     let one = diary.delete("2027-03-24", Extent::Occurrence).await.reversed();
     let (other, invited) = start().await;
-    put(&other, from_eve());
+    put(&other, from_jo());
     let invitation = invited.delete("2027-03-10", Extent::Series).await.reversed();
     notices(&microsoft);
 
@@ -188,9 +195,9 @@ async fn what_outlook_cannot_do_is_refused_and_tells_nobody() {
 #[tokio::test]
 async fn an_invitation_is_untrusted_and_is_answered_for_one_day_or_all() {
     let (microsoft, diary) = start().await;
-    put(&microsoft, from_eve());
+    put(&microsoft, from_jo());
     let event = diary.on("2027-03-17").await;
-    assert!(!event.own && event.guests == ["jo@example.org"], "{event:?}");
+    assert!(!event.own && event.guests == ["al@example.org"], "{event:?}");
     let standing = async |scope| diary.0.invitation(&event, scope).await.map(|it| it.answer);
 
     diary.0.answer(&event, Extent::Series, Rsvp::Accept, Utc::now()).await.unwrap();
@@ -201,7 +208,7 @@ async fn an_invitation_is_untrusted_and_is_answered_for_one_day_or_all() {
     diary.0.answer(&event, Extent::Occurrence, Rsvp::Decline, Utc::now()).await.unwrap();
     assert_eq!(standing(Extent::Occurrence).await, Err(AccountError::Gone));
     let told =
-        ["accept", "tentativelyAccept", "decline"].map(|it| format!("{it} to eve@example.net"));
+        ["accept", "tentativelyAccept", "decline"].map(|it| format!("{it} to jo@example.org"));
     assert_eq!((notices(&microsoft), diary.march().await.len()), (told.to_vec(), 2));
 }
 
