@@ -98,7 +98,7 @@ pub async fn fence(conn: &mut Conn, claims: &[Claim]) -> sqlx::Result<Vec<Claim>
         "select msg_id as job, read_ct as token from pgmq.q_jobs where msg_id = any($1) for update",
         &jobs,
     );
-    let mut current = current.persistent(false).fetch_all(conn).await?;
+    let mut current = current.fetch_all(conn).await?;
     current.retain(|claim| claims.contains(claim));
     Ok(current)
 }
