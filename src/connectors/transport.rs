@@ -1,6 +1,10 @@
 //! What HTTP failures mean for an account, and a limit on how much a server can make us read.
 
-use reqwest::{Response, StatusCode};
+use std::time::{Duration, Instant};
+
+use chrono::{DateTime, Utc};
+use parking_lot::Mutex;
+use reqwest::{Response, StatusCode, header::RETRY_AFTER};
 
 use super::error::AccountError;
 use crate::base::{BodyError, HostError, read_body};
@@ -10,6 +14,27 @@ pub const MAX_BODY_BYTES: usize = 48 << 20;
 
 pub fn too_large() -> AccountError {
     AccountError::refused("the service's answer is too large to read")
+}
+
+/// The wait that a service last asked for.
+#[derive(Default)]
+pub struct RetryAfter(Mutex<Option<(Instant, Duration)>>);
+
+impl RetryAfter {
+    /// Keeps and returns the wait that `response` asks for, in seconds or as a date.
+    pub fn note(&self, response: &Response) -> Option<Duration> {
+        let value = response.headers().get(RETRY_AFTER)?.to_str().ok()?;
+        let until =
+            || (DateTime::parse_from_rfc2822(value).ok()?.to_utc() - Utc::now()).to_std().ok();
+        let wait = value.parse().ok().map(Duration::from_secs).or_else(until)?;
+        *self.0.lock() = Some((Instant::now(), wait));
+        Some(wait)
+    }
+
+    pub fn left(&self) -> Option<Duration> {
+        let (since, wait) = (*self.0.lock())?;
+        wait.checked_sub(since.elapsed())
+    }
 }
 
 /// Whether a request changes anything, which decides what silence from the server means.

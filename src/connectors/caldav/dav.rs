@@ -11,7 +11,10 @@ use url::{Host, Url};
 use super::xml::{self, Element, not_caldav};
 use crate::{
     base::HostGuard,
-    connectors::{error::AccountError, transport::Intent},
+    connectors::{
+        error::AccountError,
+        transport::{Intent, RetryAfter},
+    },
 };
 
 const MAX_REDIRECTS: usize = 5;
@@ -26,6 +29,7 @@ pub struct Dav {
     pub start: Url,
     pub username: String,
     pub password: SecretString,
+    pub retry_after: RetryAfter,
 }
 
 pub struct Reply {
@@ -79,6 +83,7 @@ impl Dav {
             if status.is_success() {
                 return Ok((url, response));
             }
+            self.retry_after.note(&response);
             match header(&response, LOCATION).and_then(|next| url.join(&next).ok()) {
                 Some(next) if status.is_redirection() => url = next,
                 // WebDAV's 409 is not a taken id but a missing calendar or a clashing UID.

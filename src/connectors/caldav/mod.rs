@@ -5,6 +5,8 @@ mod dav;
 mod discovery;
 mod xml;
 
+use std::time::Duration;
+
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use reqwest::{
@@ -24,6 +26,7 @@ use crate::connectors::{
         NewEvent, Revision, Stamp, Window, identical, look_alike, not_the_organizer, unreadable,
     },
     error::AccountError,
+    transport::RetryAfter,
 };
 
 pub struct CalDav {
@@ -40,7 +43,13 @@ struct Stored {
 impl CalDav {
     /// `url` may be the server's, the account's or one calendar's.
     pub fn new(guard: HostGuard, url: Url, username: &str, password: SecretString) -> Self {
-        let dav = Dav { guard, start: url, username: username.to_owned(), password };
+        let dav = Dav {
+            guard,
+            start: url,
+            username: username.to_owned(),
+            password,
+            retry_after: RetryAfter::default(),
+        };
         Self { dav, discovered: OnceCell::new() }
     }
 
@@ -86,6 +95,10 @@ impl CalDav {
 
 #[async_trait]
 impl Calendar for CalDav {
+    fn retry_after(&self) -> Option<Duration> {
+        self.dav.retry_after.left()
+    }
+
     async fn calendars(&self) -> Result<&[CalendarInfo], AccountError> {
         Ok(&self.discovered().await?.calendars)
     }

@@ -44,6 +44,9 @@ pub struct Event {
     pub span: Span,
     pub location: String,
     pub notes: String,
+    /// The address of its video call, where the service keeps that apart from the notes.
+    #[serde(default)]
+    pub video_link: Option<String>,
     /// Mail addresses, without the person's own.
     pub guests: Vec<String>,
     /// Whether it takes up the person's time.

@@ -1,5 +1,7 @@
 //! What every calendar service can do.
 
+use std::time::Duration;
+
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
@@ -14,6 +16,11 @@ use crate::connectors::error::AccountError;
 /// The calendars of one account.
 #[async_trait]
 pub trait Calendar: Send + Sync {
+    /// How much longer the service has asked to be left alone, if it has.
+    fn retry_after(&self) -> Option<Duration> {
+        None
+    }
+
     /// The calendars that hold events, starting with the one where new events go. The first call
     /// asks the service, so it proves that the account works.
     async fn calendars(&self) -> Result<&[CalendarInfo], AccountError>;

@@ -1,5 +1,7 @@
 //! A mailbox on Gmail's API. Mail is fetched raw, so that it reads exactly as it would over IMAP.
 
+use std::time::Duration;
+
 use async_trait::async_trait;
 use base64::{
     Engine,
@@ -140,6 +142,10 @@ impl Gmail {
 
 #[async_trait]
 impl Mailbox for Gmail {
+    fn retry_after(&self) -> Option<Duration> {
+        self.0.retry_after.left()
+    }
+
     async fn search(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError> {
         self.list(&search_box(query), limit).await
     }

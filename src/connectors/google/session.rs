@@ -10,7 +10,7 @@ use std::{
 };
 
 use backon::ExponentialBuilder;
-use reqwest::{Method, StatusCode, header::RETRY_AFTER};
+use reqwest::{Method, StatusCode};
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -22,7 +22,7 @@ use crate::{
     base::count_values,
     connectors::{
         error::AccountError,
-        transport::{Intent, MAX_BODY_BYTES, too_large},
+        transport::{Intent, MAX_BODY_BYTES, RetryAfter, too_large},
     },
 };
 
@@ -50,6 +50,7 @@ pub struct Session {
     google: Google,
     refresh_token: Arc<SecretString>,
     access: Arc<Mutex<Access>>,
+    pub(super) retry_after: Arc<RetryAfter>,
 }
 
 enum Access {
@@ -64,6 +65,7 @@ impl Google {
             google: self.clone(),
             refresh_token: Arc::new(refresh_token),
             access: Arc::new(Mutex::new(Access::None)),
+            retry_after: Arc::default(),
         }
     }
 }
@@ -221,14 +223,13 @@ impl Call<'_> {
             },
         };
         let status = response.status();
-        let retry_after = response.headers().get(RETRY_AFTER);
-        let retry_after = retry_after.and_then(|value| value.to_str().ok()?.parse().ok());
+        let retry_after = self.session.retry_after.note(&response);
         let body = intent.body_within(response, self.max_bytes).await.map_err(Failure::Final)?;
         if status.is_success() {
             return Ok(body);
         }
         Err(match rejection(intent, status, &body) {
-            AccountError::Unavailable => Failure::TryLater(retry_after.map(Duration::from_secs)),
+            AccountError::Unavailable => Failure::TryLater(retry_after),
             failure => Failure::Final(failure),
         })
     }

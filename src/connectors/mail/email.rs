@@ -6,7 +6,7 @@ use mail_parser::Message;
 use sha2::{Digest, Sha256};
 
 use super::{
-    headers::{Correspondent, MAX_LISTED, contacts, line},
+    headers::{Correspondent, MAX_LISTED, contacts, is_automatic, is_bulk, line},
     mime::Part,
     text,
 };
@@ -37,6 +37,10 @@ pub struct Email {
     pub to: Vec<Correspondent>,
     pub cc: Vec<Correspondent>,
     pub subject: String,
+    /// Its headers say that it went to a list, as adverts and newsletters do.
+    pub is_bulk: bool,
+    /// Its headers say that a program wrote it.
+    pub is_automatic: bool,
     /// On the sender's clock. The time of arrival stands in for a date that cannot be right.
     pub sent: DateTime<FixedOffset>,
     pub text: String,
@@ -66,6 +70,8 @@ impl Email {
             to: contacts(message.to()),
             cc: contacts(message.cc()),
             subject: line(message.subject().unwrap_or_default()),
+            is_bulk: is_bulk(message),
+            is_automatic: is_automatic(message),
             sent: sent(message, stored.received),
             text: body.text,
             attachments: body.attachments,

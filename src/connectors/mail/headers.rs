@@ -1,6 +1,6 @@
 //! The values of a mail's headers, as short lines with nothing invisible in them.
 
-use mail_parser::Address;
+use mail_parser::{Address, Header, Message};
 
 use crate::base::{one_line, without_invisible};
 
@@ -31,6 +31,29 @@ pub fn contacts(address: Option<&Address<'_>>) -> Vec<Correspondent> {
         address: line(one.address().unwrap_or_default()),
     })
     .collect()
+}
+
+/// Whether it went to a mailing list or a list of customers (RFC 2369, RFC 2919).
+pub fn is_bulk(mail: &Message<'_>) -> bool {
+    ["list-id", "list-unsubscribe"].iter().any(|name| header(mail, name).is_some())
+        || says(mail, "precedence", &["bulk", "list", "junk"])
+}
+
+/// Whether a program wrote it, as with a note that someone is away (RFC 3834).
+pub fn is_automatic(mail: &Message<'_>) -> bool {
+    (header(mail, "auto-submitted").is_some() && !says(mail, "auto-submitted", &["no"]))
+        || header(mail, "x-autoreply").is_some()
+        || says(mail, "precedence", &["auto_reply", "bulk", "junk"])
+}
+
+fn header<'a>(mail: &'a Message<'a>, name: &str) -> Option<&'a Header<'a>> {
+    mail.headers().iter().find(|header| header.name().eq_ignore_ascii_case(name))
+}
+
+fn says(mail: &Message<'_>, name: &str, keywords: &[&str]) -> bool {
+    let value = header(mail, name).and_then(|header| header.value().as_text());
+    let first = value.and_then(|value| value.trim().split([' ', ';', '(']).next());
+    first.is_some_and(|first| keywords.iter().any(|keyword| first.eq_ignore_ascii_case(keyword)))
 }
 
 pub fn line(text: &str) -> String {

@@ -28,6 +28,14 @@ const OF_A_MAIL: &[(&str, usize)] = &[
     ("in-reply-to", 1_000),
     ("references", 8_000),
 ];
+/// Those by which a mail says that a program sent it.
+const OF_A_MAILER: &[(&str, usize)] = &[
+    ("list-id", 200),
+    ("list-unsubscribe", 200),
+    ("precedence", 100),
+    ("auto-submitted", 100),
+    ("x-autoreply", 100),
+];
 /// Decoding can triple a text, and reading it as HTML copies it twice more.
 const MAX_DECODED_BYTES: usize = 4 << 20;
 
@@ -39,7 +47,7 @@ pub(super) struct Part<'a> {
 
 impl<'a> Part<'a> {
     pub fn mail(raw: &'a [u8]) -> Self {
-        Self::parse(raw, &[OF_A_PART, OF_A_MAIL].concat())
+        Self::parse(raw, &[OF_A_PART, OF_A_MAIL, OF_A_MAILER].concat())
     }
 
     fn parse(raw: &'a [u8], wanted: &[(&str, usize)]) -> Self {

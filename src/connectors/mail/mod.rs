@@ -12,6 +12,8 @@ mod outgoing;
 mod query;
 mod text;
 
+use std::time::Duration;
+
 use async_trait::async_trait;
 
 use crate::connectors::error::AccountError;
@@ -26,6 +28,11 @@ pub(crate) use text::CUT_SHORT;
 
 #[async_trait]
 pub trait Mailbox: Send + Sync {
+    /// How much longer the service has asked to be left alone, if it has.
+    fn retry_after(&self) -> Option<Duration> {
+        None
+    }
+
     /// The ids of the newest matches, newest first.
     async fn search(&self, query: &Query, limit: usize) -> Result<Vec<String>, AccountError>;
 

@@ -15,7 +15,7 @@ mod notices;
 mod planner;
 mod situation;
 mod steps;
-mod structured;
+pub mod structured;
 mod summary;
 mod team;
 pub mod workflow;

@@ -1,20 +1,24 @@
-//! Starts and stops watches: stored searches that text the person about each new match.
+//! Starts and stops alerts and watches. Both can be undone.
 
 use async_trait::async_trait;
-use chrono::{DateTime, TimeDelta};
+use chrono::DateTime;
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
+use sqlx::types::Json;
 
-use super::store::{self, Watch, WatchId};
+use super::{
+    store,
+    watch::{MAIL_EVERY, Rule, Watch, WatchId, next_turn},
+    wording::line,
+};
 use crate::{
-    base::{Address, PersonId, Text, one_line},
+    base::{Address, PersonId, Text, one_line, without_nul},
     connectors::mail::Query,
     db::Conn,
-    engine::tool::{ActionError, ActionResult, Reversal, Scope, Undone, quote},
+    engine::tool::{ActionError, ActionResult, Reversal, Scope, Undone},
 };
 
-pub const INTERVAL: TimeDelta = TimeDelta::minutes(2);
-const MOST_WATCHES: usize = 10;
+const MOST_OF_A_KIND: usize = 10;
 
 /// Reads a search that can be watched.
 pub fn query(text: &str, now: DateTime<Tz>) -> ActionResult<Query> {
@@ -25,62 +29,62 @@ pub fn query(text: &str, now: DateTime<Tz>) -> ActionResult<Query> {
     Ok(query)
 }
 
-pub async fn start(scope: &mut Scope<'_>, search: &str, address: Address) -> ActionResult<Text> {
-    query(search, scope.now.with_timezone(&scope.person.zone))?;
+pub async fn start(
+    scope: &mut Scope<'_>,
+    rule: Rule,
+    query: &str,
+    address: Address,
+) -> ActionResult<Text> {
+    let (person, zone, now) = (scope.person.id, scope.person.zone, scope.now);
     let mut watch = Watch {
         id: WatchId(0),
-        person: scope.person.id,
+        person,
         thread: scope.thread,
         address,
-        query: one_line(search),
+        query: one_line(&without_nul(query)),
         untrusted: scope.untrusted,
-        since: scope.now,
+        since: now,
+        rule: Json(rule),
     };
-    let current = store::current(scope.conn, watch.person).await?;
-    if let Some(same) = current.iter().find(|it| it.query.eq_ignore_ascii_case(&watch.query)) {
-        return Ok(line("Already watching for", same));
+    let current = store::current(scope.conn, person).await?;
+    if let Some(same) = current.iter().find(|it| watch.repeats(it)) {
+        return Ok(line("Already", same, zone));
     }
-    if current.len() >= MOST_WATCHES {
+    let kind = kind_of(&watch);
+    if current.iter().filter(|it| kind_of(it) == kind).count() >= MOST_OF_A_KIND {
         return Err(ActionError::refused(format!(
-            "You can have at most {MOST_WATCHES} watches. Stop one first."
+            "You can have at most {MOST_OF_A_KIND} {kind}. Stop one first."
         )));
     }
-    watch.id = store::insert(scope.conn, &watch, scope.now + INTERVAL).await?;
+    let first_at = match &*watch.rule {
+        Rule::Mail | Rule::Important => next_turn(person, MAIL_EVERY, now),
+        Rule::Reply(_) | Rule::Event(_) => now,
+    };
+    watch.id = store::insert(scope.conn, &watch, first_at).await?;
     let reversal = WatchBefore { id: watch.id, stopped: true };
-    Ok(scope.record(line("Watching for", &watch), reversal).await?)
+    Ok(scope.record(line("", &watch, zone), reversal).await?)
+}
+
+fn kind_of(watch: &Watch) -> &'static str {
+    match *watch.rule {
+        Rule::Mail | Rule::Important => "watches",
+        Rule::Reply(_) => "awaited replies",
+        Rule::Event(_) => "event alerts",
+    }
 }
 
 pub async fn stop(scope: &mut Scope<'_>, id: WatchId) -> ActionResult<Text> {
     let watch = find(scope.conn, scope.person.id, id).await?;
     store::set_stopped(scope.conn, id, true, scope.now).await?;
-    let reversal = WatchBefore { id, stopped: false };
-    Ok(scope.record(line("Stopped watching for", &watch), reversal).await?)
+    let (receipt, reversal) =
+        (line("Stopped", &watch, scope.person.zone), WatchBefore { id, stopped: false });
+    Ok(scope.record(receipt, reversal).await?)
 }
 
 /// A watch of this person's that has not been stopped.
 pub async fn find(conn: &mut Conn, person: PersonId, id: WatchId) -> ActionResult<Watch> {
     let found = store::current(conn, person).await?.into_iter().find(|watch| watch.id == id);
-    found.ok_or_else(|| ActionError::refused("There is no such watch."))
-}
-
-/// `lead`, then what the watch looks for.
-pub fn line(lead: &str, watch: &Watch) -> Text {
-    Text::marked(format!("{lead} {}", describe(&watch.query)), watch.untrusted)
-}
-
-pub fn describe(query: &str) -> String {
-    match query.trim() {
-        "" => "any new mail".into(),
-        query => format!("new mail that matches {}", quote(query)),
-    }
-}
-
-pub fn numbered(all: &[Watch]) -> Text {
-    if all.is_empty() {
-        return Text::trusted("I am not watching for any mail.");
-    }
-    let lines = (1..).zip(all).map(|(number, watch)| line(&format!("{number}. For"), watch));
-    Text::join([Text::trusted("I am watching:")].into_iter().chain(lines), "\n")
+    found.ok_or_else(|| ActionError::refused("There is no such alert or watch."))
 }
 
 #[derive(Serialize, Deserialize)]

@@ -1,8 +1,8 @@
-//! `/watches`, which lists and stops them even when no model answers.
+//! `/alerts`, which lists and stops alerts and watches even when no model answers.
 
-use super::{actions, store};
+use super::{actions, store, wording};
 use crate::{
-    base::words,
+    base::{is_among, words},
     engine::{
         command::{About, Command},
         reply::Reply,
@@ -16,23 +16,32 @@ pub struct Watches;
 impl Command for Watches {
     fn about(&self) -> About {
         About {
-            name: "watches",
-            aliases: &["watching"],
+            name: "alerts",
+            aliases: &["watches", "watching"],
             arguments: "[stop N]",
-            summary: "mail that I watch for",
+            summary: "your alerts and watches",
         }
+    }
+
+    fn is_meant_by(&self, sentence: &str) -> bool {
+        const AROUND: &str = "list show me what which are do i have my all and";
+        let is_subject = |word| is_among("alerts watches", word);
+        let has = |word| is_among(sentence, word);
+        (has("my") || has("have"))
+            && sentence.split(' ').any(is_subject)
+            && sentence.split(' ').all(|word| is_subject(word) || is_among(AROUND, word))
     }
 
     async fn run(&self, _: &Work, scope: &mut Scope<'_>, arguments: &str) -> ActionResult<Reply> {
         let all = store::current(scope.conn, scope.person.id).await?;
         let named = match words(arguments).as_slice() {
-            [] => return Ok(actions::numbered(&all).into()),
+            [] => return Ok(wording::numbered(&all, scope.person.zone).into()),
             [verb, number] if verb == "stop" => {
                 number.parse::<usize>().ok().and_then(|number| all.get(number.checked_sub(1)?))
             }
             _ => None,
         };
-        let watch = named.ok_or_else(|| ActionError::refused("Name a watch by its number."))?;
+        let watch = named.ok_or_else(|| ActionError::refused("Name one by its number."))?;
         actions::stop(scope, watch.id).await.map(Reply::from)
     }
 }

@@ -1,25 +1,13 @@
 //! Watches, and the mail that they have already matched.
 
 use chrono::{DateTime, Utc};
+use sqlx::types::Json;
 
+use super::watch::{Rule, Watch, WatchId};
 use crate::{
-    base::{Address, PersonId, ThreadId, id},
+    base::{PersonId, ThreadId},
     db::Conn,
 };
-
-id!(WatchId, i64);
-
-pub struct Watch {
-    pub id: WatchId,
-    pub person: PersonId,
-    /// With `address`, where its texts go.
-    pub thread: ThreadId,
-    pub address: Address,
-    pub query: String,
-    pub untrusted: bool,
-    /// Mail that arrived before this is not news. It moves on as the watch catches up.
-    pub since: DateTime<Utc>,
-}
 
 pub async fn insert(
     conn: &mut Conn,
@@ -27,8 +15,8 @@ pub async fn insert(
     next_at: DateTime<Utc>,
 ) -> sqlx::Result<WatchId> {
     sqlx::query_scalar!(
-        r#"insert into watches (person_id, thread_id, address, query, untrusted, since, next_at)
-           values ($1, $2, $3, $4, $5, $6, $7) returning id as "id: WatchId""#,
+        r#"insert into watches (person_id, thread_id, address, query, untrusted, since, next_at, rule)
+           values ($1, $2, $3, $4, $5, $6, $7, $8) returning id as "id: WatchId""#,
         watch.person.0,
         watch.thread.0,
         watch.address.to_string(),
@@ -36,17 +24,21 @@ pub async fn insert(
         watch.untrusted,
         watch.since,
         next_at,
+        &watch.rule as _,
     )
     .fetch_one(conn)
     .await
 }
 
-/// Those that have not been stopped, oldest first.
+/// Those that have not been stopped, oldest first. One whose thread has been closed speaks in the
+/// main one.
 pub async fn current(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Watch>> {
     sqlx::query_as!(
         Watch,
-        r#"select id, person_id as person, thread_id as thread, address as "address: _", query,
-                  untrusted, since
+        r#"select id, person_id as person, address as "address: _", query, untrusted, since,
+                  rule as "rule: _",
+                  (select id from threads where person_id = watches.person_id and not closed
+                   order by id = watches.thread_id desc, number limit 1) as "thread!: _"
            from watches where person_id = $1 and not stopped order by id"#,
         person.0
     )
@@ -54,41 +46,71 @@ pub async fn current(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Watc
     .await
 }
 
-/// A watch that starts again passes over whatever came while it was stopped.
+pub async fn set_rule(conn: &mut Conn, id: WatchId, rule: &Rule) -> sqlx::Result<()> {
+    let query = sqlx::query!("update watches set rule = $2 where id = $1", id.0, Json(rule) as _);
+    query.execute(conn).await.map(drop)
+}
+
+/// A watch that starts again is due at once, and passes over the mail that came meanwhile.
 pub async fn set_stopped(
     conn: &mut Conn,
     id: WatchId,
     stopped: bool,
     now: DateTime<Utc>,
 ) -> sqlx::Result<()> {
-    sqlx::query!("update watches set stopped = $2, since = $3 where id = $1", id.0, stopped, now)
-        .execute(conn)
-        .await
-        .map(drop)
+    sqlx::query!(
+        "with unsent as (delete from event_alerts where watch_id = $1 and sent_at is null)
+         update watches set stopped = $2, since = $3, next_at = $3 where id = $1",
+        id.0,
+        stopped,
+        now,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
 }
 
-/// Takes due watches for this copy alone, by moving them on to `next_at`. One whose thread has
-/// been closed speaks in the main one.
+/// Takes all the due watches of up to `limit` people, on calendars or else on mail, for this copy
+/// alone, by moving them on to `next_at`.
 pub async fn claim_due(
     conn: &mut Conn,
+    on_calendars: bool,
     now: DateTime<Utc>,
     next_at: DateTime<Utc>,
     limit: i64,
-) -> sqlx::Result<Vec<Watch>> {
-    sqlx::query_as!(
-        Watch,
-        r#"update watches set next_at = $2
-           where id in (select id from watches where not stopped and next_at <= $1
-                        order by next_at limit $3 for update skip locked)
-           returning id, person_id as person, address as "address: _", query, untrusted, since,
-                     (select id from threads where person_id = watches.person_id and not closed
-                      order by id = watches.thread_id desc, number limit 1) as "thread!: _""#,
+) -> sqlx::Result<Vec<(PersonId, WatchId)>> {
+    sqlx::query!(
+        "update watches set next_at = $2
+         where id = any(array(
+             select id from watches
+             where not stopped and next_at <= $1 and (rule->>'kind' = 'event') = $4
+               and person_id = any(array(
+                   select person_id from watches
+                   where not stopped and next_at <= $1 and (rule->>'kind' = 'event') = $4
+                   order by next_at limit $3))
+             for update skip locked))
+         returning person_id, id",
         now,
         next_at,
         limit,
+        on_calendars,
     )
+    .map(|row| (PersonId(row.person_id), WatchId(row.id)))
     .fetch_all(conn)
     .await
+}
+
+pub async fn make_event_rules_due(conn: &mut Conn, now: DateTime<Utc>) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update watches set next_at = $1
+         where id in (select id from watches
+                      where not stopped and rule->>'kind' = 'event' and next_at > $1
+                      for update skip locked)",
+        now
+    )
+    .execute(conn)
+    .await
+    .map(drop)
 }
 
 /// Records a poll. `caught_up_to` is the time before which no match is left to announce.
@@ -96,12 +118,16 @@ pub async fn set_checked(
     conn: &mut Conn,
     id: WatchId,
     now: DateTime<Utc>,
+    next_at: DateTime<Utc>,
     caught_up_to: Option<DateTime<Utc>>,
 ) -> sqlx::Result<()> {
     sqlx::query!(
-        "update watches set checked_at = $2, since = greatest(since, $3) where id = $1",
+        "update watches
+         set checked_at = greatest(checked_at, $2), next_at = $3, since = greatest(since, $4)
+         where id = $1",
         id.0,
         now,
+        next_at,
         caught_up_to,
     )
     .execute(conn)
@@ -135,6 +161,39 @@ pub async fn seen(
         mail_ids,
     )
     .fetch_all(conn)
+    .await
+}
+
+/// Those of `fingerprints` that have been noted.
+pub async fn seen_fingerprints(
+    conn: &mut Conn,
+    person: PersonId,
+    fingerprints: &[String],
+) -> sqlx::Result<Vec<String>> {
+    sqlx::query_scalar!(
+        "select fingerprint from watched_mails where person_id = $1 and fingerprint = any($2)",
+        person.0,
+        fingerprints,
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// How many notes since then have an id that starts with `prefix`.
+pub async fn noted_since(
+    conn: &mut Conn,
+    person: PersonId,
+    prefix: &str,
+    since: DateTime<Utc>,
+) -> sqlx::Result<i64> {
+    sqlx::query_scalar!(
+        r#"select count(*) as "count!" from watched_mails
+           where person_id = $1 and starts_with(mail_id, $2) and seen_at > $3"#,
+        person.0,
+        prefix,
+        since,
+    )
+    .fetch_one(conn)
     .await
 }
 
@@ -184,7 +243,8 @@ pub async fn announced_since(
 pub async fn forget_old(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
     sqlx::query!(
         "delete from watched_mails where person_id = $1 and seen_at < (
-             select min(since) - interval '2 days' from watches where person_id = $1 and not stopped)",
+             select min(since) - interval '2 days' from watches
+             where person_id = $1 and not stopped and rule->>'kind' in ('mail', 'important'))",
         person.0,
     )
     .execute(conn)

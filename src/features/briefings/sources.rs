@@ -24,7 +24,9 @@ use crate::{
 };
 
 const MOST_LINES: usize = 15;
-const MAILS_READ: usize = 15;
+/// Enough that a day's adverts do not hide the people.
+const MAILS_READ: usize = 40;
+const MAILS_EXCERPTED: usize = 15;
 const MAILS_LISTED: usize = 5;
 /// These two in characters.
 const LONGEST_MAIL_LINE: usize = 100;
@@ -176,14 +178,16 @@ async fn mails(
     if let Some(section) = unconnected(work, Purpose::ReadMail, "mailbox").await? {
         return Ok(section);
     }
-    let found = recent_mail(work, search, since, MAILS_READ).await?;
+    let mut found = recent_mail(work, search, since, MAILS_READ).await?;
+    found.mails.sort_by_key(|mail| (mail.email.is_bulk, mail.email.is_automatic));
     let emails = || found.mails.iter().map(|mail| &mail.email);
     let heading = match found.more {
         true => format!("{lead}, the newest {MAILS_READ}"),
         false => lead.to_owned(),
     };
     let lines = emails().map(|email| Text::marked(format!("- {}", headline(email)), true));
-    let excerpts = found.mails.iter().map(|mail| excerpt(mail, work, LONGEST_EXCERPT));
+    let excerpts =
+        found.mails.iter().take(MAILS_EXCERPTED).map(|mail| excerpt(mail, work, LONGEST_EXCERPT));
     Ok(Section {
         caveat: missing_mail(&found),
         mentions: found

@@ -28,9 +28,9 @@ use crate::{
 };
 
 pub use create::Create;
-pub use reading::read;
+pub use reading::{find_any, read};
 pub use specialist::CALENDAR;
-pub use wording::Wording;
+pub use wording::{Wording, title};
 
 pub fn feature() -> Feature {
     Feature {

@@ -67,6 +67,11 @@ pub fn id_of(event: &Event) -> String {
 
 /// An event that the person may change.
 pub async fn find(calendars: &Calendars<'_>, id: &str, zone: Tz) -> ActionResult<Entry> {
+    let entry = Some(find_any(calendars, id, zone).await?).filter(|it| it.calendar.writable);
+    entry.ok_or_else(|| ActionError::refused("That event is in a calendar that is read-only."))
+}
+
+pub async fn find_any(calendars: &Calendars<'_>, id: &str, zone: Tz) -> ActionResult<Entry> {
     let unknown = || ActionError::refused("No event has that id. List the events again.");
     let id = id.trim();
     let day = id.split_once('-').filter(|(day, _)| day.len() == 8);
@@ -75,11 +80,8 @@ pub async fn find(calendars: &Calendars<'_>, id: &str, zone: Tz) -> ActionResult
     let window = Window::days(day.ok_or_else(unknown)? - Days::new(2), 5, zone);
     let reading = read(calendars, &window).await?;
     let caveat = reading.caveat();
-    match reading.agenda.entries.into_iter().find(|entry| id_of(&entry.event) == id) {
-        Some(entry) if entry.calendar.writable => Ok(entry),
-        Some(_) => Err(ActionError::refused("That event is in a calendar that is read-only.")),
-        None => Err(caveat.map_or_else(unknown, ActionError::Refused)),
-    }
+    let found = reading.agenda.entries.into_iter().find(|entry| id_of(&entry.event) == id);
+    found.ok_or_else(|| caveat.map_or_else(unknown, ActionError::Refused))
 }
 
 pub fn opened<'a, 'w>(

@@ -2,5 +2,9 @@
 
 use crate::engine::agent::Agent;
 
-pub static CALENDAR: Agent =
-    Agent::specialist("calendar-agent", "events and free time", include_str!("prompt.md"), 4096);
+pub static CALENDAR: Agent = Agent::specialist(
+    "calendar-agent",
+    "events, alerts before them, free time",
+    include_str!("prompt.md"),
+    4096,
+);

@@ -4,7 +4,7 @@ use crate::engine::agent::Agent;
 
 pub static EMAIL: Agent = Agent::specialist(
     "email-agent",
-    "searches, reads, drafts, sends and watches mail",
+    "searches, reads, drafts, sends and watches mail; lists and stops alerts",
     include_str!("prompt.md"),
     4096,
 );

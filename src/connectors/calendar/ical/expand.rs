@@ -136,11 +136,19 @@ impl<'a> Expansion<'a> {
             span,
             location: clipped(&source.text("LOCATION")),
             notes: clipped(&source.text("DESCRIPTION")),
+            video_link: video_link(source),
             guests: clipped_guests(guests.filter(|guest| !self.addresses.contains(guest))),
             busy: is_busy(source, &span),
             own,
         })
     }
+}
+
+/// From the property of RFC 7986, which may also hold a number to dial, or from Google's or Outlook's.
+fn video_link(event: &Component) -> Option<String> {
+    let names = ["CONFERENCE", "X-GOOGLE-CONFERENCE", "X-MICROSOFT-SKYPETEAMSMEETINGURL"];
+    let mut values = names.into_iter().flat_map(|name| event.all(name)).map(|line| line.text());
+    values.find(|value| value.starts_with("https://")).map(|link| clipped(&link))
 }
 
 /// Many apps leave a birthday or a half day at school as opaque as a meeting, so an all-day event

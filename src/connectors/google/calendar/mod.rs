@@ -3,7 +3,7 @@
 
 mod wire;
 
-use std::collections::HashMap;
+use std::{collections::HashMap, time::Duration};
 
 use async_trait::async_trait;
 use chrono::{DateTime, Utc};
@@ -200,6 +200,10 @@ impl GoogleCalendar {
 
 #[async_trait]
 impl Calendar for GoogleCalendar {
+    fn retry_after(&self) -> Option<Duration> {
+        self.session.retry_after.left()
+    }
+
     async fn calendars(&self) -> Result<&[CalendarInfo], AccountError> {
         Ok(&self.account().await?.calendars)
     }

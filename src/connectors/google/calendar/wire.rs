@@ -70,6 +70,8 @@ pub struct Resource {
     summary: String,
     location: String,
     description: String,
+    hangout_link: Option<String>,
+    conference_data: Value,
     start: Time,
     end: Time,
     recurrence: Vec<String>,
@@ -110,6 +112,12 @@ impl Resource {
         self.attendees.iter().filter(|guest| guest["self"] != true).map(address)
     }
 
+    fn video_link(&self) -> Option<&str> {
+        let mut ways_in = self.conference_data["entryPoints"].as_array().into_iter().flatten();
+        let video = ways_in.find(|way| way["entryPointType"] == "video");
+        video.and_then(|way| way["uri"].as_str()).or(self.hangout_link.as_deref())
+    }
+
     pub fn fields(&self) -> Fields {
         Fields {
             summary: self.summary.clone(),
@@ -139,6 +147,7 @@ impl Resource {
             span: span(&self.start, &self.end, home)?,
             location: clipped(&self.location),
             notes: clipped(&self.description),
+            video_link: self.video_link().map(clipped),
             guests: clipped_guests(self.guests()),
             // Other apps leave a birthday or a half day at school as opaque as a meeting.
             busy: self.transparency != "transparent"

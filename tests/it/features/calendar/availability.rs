@@ -15,6 +15,7 @@ fn event(title: &str, span: Span, busy: bool) -> Event {
         span,
         location,
         notes,
+        video_link: None,
         guests: Vec::new(),
         busy,
         own: true,

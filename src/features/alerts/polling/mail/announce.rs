@@ -4,16 +4,17 @@
 use chrono::{DateTime, TimeDelta, Utc};
 
 use crate::{
-    base::{MessageKind, PersonId, Text, clip, html, one_line},
+    base::{PersonId, Text, clip, html, one_line},
     connectors::{
-        Account, accounts,
+        Account,
         mail::{Email, MailId},
     },
     db::Conn,
-    engine::{Services, conversation::NewMessage, outbox, people::Locked, tool::quote},
-    features::{
-        accounts::{LINK_TERMS, issue_link, turned_down},
-        alerts::store::{self, Watch},
+    engine::{Services, tool::quote},
+    features::alerts::{
+        polling::texts::{begin, post},
+        store,
+        watch::Watch,
     },
 };
 
@@ -51,14 +52,15 @@ pub async fn mails(
             && store::note(&mut tx, watch.person, &id, &email.fingerprint(), true, now).await?
         {
             room -= 1;
-            post(&mut tx, services, watch, Text::marked(news(email), true)).await?;
+            post(&mut tx, services, watch, &services.harmless(Text::marked(news(email), true)))
+                .await?;
         }
     }
     Ok(tx.commit().await?)
 }
 
-/// Counts a failure to fetch this mail, each under a name of its own. False once patience is over.
-async fn note_miss(
+/// Counts a failure to fetch or to judge this mail, each under a name of its own. False once patience is over.
+pub async fn note_miss(
     conn: &mut Conn,
     person: PersonId,
     id: &str,
@@ -98,33 +100,12 @@ pub async fn summary(
         let words = format!(
             "That makes {MOST_A_DAY} in a day, so I sum up further mail every {} hours. \
              {}{count} more came, most recently:{lines}\nAsk me for any of it. \
-             /watches lists what I watch for.",
+             /alerts lists what I watch for.",
             SUMMARY_EVERY.num_hours(),
             if is_all { "" } else { "At least " },
         );
         store::set_summarised(&mut tx, watch.id, now).await?;
-        post(&mut tx, services, watch, Text::marked(words, true)).await?;
-    }
-    Ok(tx.commit().await?)
-}
-
-/// Locks the person. `None` if the watch was stopped while the mailbox was answering.
-async fn begin(services: &Services, watch: &Watch) -> sqlx::Result<Option<Locked>> {
-    let (mut tx, _) = services.lock(watch.person).await?;
-    let is_running =
-        store::current(&mut tx, watch.person).await?.iter().any(|it| it.id == watch.id);
-    Ok(is_running.then_some(tx))
-}
-
-/// Says, once, that an account has turned its secret down.
-pub async fn lockout(services: &Services, watch: &Watch, account: &Account) -> anyhow::Result<()> {
-    let (mut tx, _) = services.lock(watch.person).await?;
-    if accounts::mark_turned_down(&mut tx, account).await? {
-        let now = services.clock.now();
-        let path = issue_link(&mut tx, watch.person, watch.thread, &watch.address, now).await?;
-        let terms = Text::trusted(format!("{LINK_TERMS} Until then I can't watch its mail."));
-        let text = Text::join([turned_down(account, &services.link(&path)), terms], "\n");
-        post(&mut tx, services, watch, text).await?;
+        post(&mut tx, services, watch, &services.harmless(Text::marked(words, true))).await?;
     }
     Ok(tx.commit().await?)
 }
@@ -139,22 +120,4 @@ fn heading(email: &Email, longest: usize) -> String {
     let subject = if email.subject.is_empty() { "(no subject)" } else { &email.subject };
     let [from, subject] = [&email.from.to_string(), subject].map(|it| quote(&clip(it, longest)));
     format!("{from}: {subject}")
-}
-
-async fn post(
-    conn: &mut Locked,
-    services: &Services,
-    watch: &Watch,
-    text: Text,
-) -> sqlx::Result<()> {
-    let message = NewMessage {
-        person: watch.person,
-        thread: watch.thread,
-        run: None,
-        kind: MessageKind::Notice,
-        address: &watch.address,
-        text: &services.harmless(text),
-        sent_at: services.clock.now(),
-    };
-    outbox::post(conn, &message).await
 }

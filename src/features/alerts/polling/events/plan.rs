@@ -1,0 +1,132 @@
+//! Works out which alerts are to come, from the rules and a reading of the calendars.
+
+use std::collections::{HashMap, HashSet};
+
+use chrono::{DateTime, TimeDelta, Utc};
+use serde_json::{Value, json};
+use sha2::{Digest, Sha256};
+
+use super::{
+    store::{Alert, GRACE},
+    text,
+};
+use crate::{
+    base::{AccountId, Person, Text, words},
+    connectors::calendar::{Entry, Span},
+    engine::people::quiet,
+    features::{
+        alerts::watch::{EventRule, Watch},
+        calendar::Wording,
+    },
+};
+
+/// How far ahead alerts are planned, and so how long an outage of a calendar they outlast.
+pub const HORIZON: TimeDelta = TimeDelta::hours(12);
+/// Outsiders decide how many invitations there are, and how often one repeats or moves.
+pub const INVITATIONS_A_DAY: usize = 50;
+const OF_ONE_INVITATION_A_DAY: usize = 6;
+/// The rest are planned as these are sent.
+const MOST_PLANNED: usize = 100;
+
+#[derive(Default)]
+pub struct Reading {
+    pub entries: Vec<Entry>,
+    /// The accounts whose events may be missing for now.
+    pub unread: Vec<AccountId>,
+}
+
+/// The alerts that are yet to be sent, in order. `stored` is those planned or sent so far.
+pub fn unsent(
+    person: &Person,
+    watches: &[Watch],
+    reading: &Reading,
+    stored: &[Alert],
+    now: DateTime<Utc>,
+) -> Vec<Alert> {
+    let events: Vec<_> = reading.entries.iter().map(|it| digest(&json!(it.event.key))).collect();
+    let mut wanted = Vec::new();
+    for (watch, rule) in watches.iter().filter_map(|it| Some((it, it.event_rule()?))) {
+        let query = words(&watch.query);
+        let covered =
+            reading.entries.iter().zip(&events).filter(|(it, _)| covers(rule, &query, it));
+        wanted.extend(covered.filter_map(|(entry, event)| {
+            Some((alert(person, (watch, rule), (entry, event), now)?, Some(entry)))
+        }));
+    }
+    let is_unread = |it: &&Alert| {
+        it.sent_at.is_none() && reading.unread.contains(&it.account) && !events.contains(&it.event)
+    };
+    wanted.extend(stored.iter().filter(is_unread).map(|it| (it.clone(), None)));
+    wanted.retain(|(alert, _)| alert.starts_at + GRACE > now.max(alert.due_at));
+    wanted.sort_by(|(one, _), (other, _)| one.cmp(other));
+
+    let sent = || stored.iter().filter(|it| it.sent_at.is_some());
+    let mut taken: HashSet<_> = sent().map(Alert::identity).collect();
+    let mut counts = HashMap::<String, usize>::new();
+    invitations_today(stored, now).for_each(|it| *counts.entry(it.clone()).or_default() += 1);
+    let mut total: usize = counts.values().sum();
+    let mut is_allowed = |alert: &Alert| {
+        let Some(series) = &alert.invitation else { return taken.insert(alert.identity()) };
+        let count = counts.entry(series.clone()).or_default();
+        let has_room = total < INVITATIONS_A_DAY && *count < OF_ONE_INVITATION_A_DAY;
+        let is_allowed = has_room && taken.insert(alert.identity());
+        *count += usize::from(is_allowed);
+        total += usize::from(is_allowed);
+        is_allowed
+    };
+    let chosen = wanted.into_iter().filter(|(alert, _)| is_allowed(alert)).take(MOST_PLANNED);
+    let worded = chosen.map(|(alert, entry)| {
+        let Some(entry) = entry else { return alert };
+        let Text { body, untrusted } = text::body(&entry.event, Wording { zone: person.zone, now });
+        Alert { body: body.replace('\0', ""), untrusted, ..alert }
+    });
+    worded.collect()
+}
+
+/// The series of each alert for an invitation that was sent in the last 24 hours.
+pub fn invitations_today(stored: &[Alert], now: DateTime<Utc>) -> impl Iterator<Item = &String> {
+    let is_recent = move |it: &&Alert| it.sent_at.is_some_and(|at| now - at < TimeDelta::days(1));
+    stored.iter().filter(is_recent).filter_map(|it| it.invitation.as_ref())
+}
+
+fn covers(rule: &EventRule, query: &[String], Entry { event, calendar, .. }: &Entry) -> bool {
+    if let Some(key) = rule.key() {
+        return *key == event.key;
+    }
+    query.is_empty() || {
+        let texts = [&event.title, &event.location, &event.notes, &calendar.name];
+        let texts = texts.map(|text| text.to_lowercase().replace(['\'', '’'], ""));
+        query.iter().all(|word| texts.iter().any(|text| text.contains(word)))
+    }
+}
+
+/// Without its words. `None` for an event that lasts all day or is beyond the horizon.
+fn alert(
+    person: &Person,
+    (watch, rule): (&Watch, &EventRule),
+    (entry, event): (&Entry, &String),
+    now: DateTime<Utc>,
+) -> Option<Alert> {
+    let Span::Timed { start, .. } = entry.event.span else { return None };
+    let due_at = start - TimeDelta::minutes(rule.minutes_before.into());
+    let is_outsiders = !entry.event.own && rule.only.is_none();
+    // An outsider must not be able to wake someone.
+    let held_until = quiet::held_until(person, due_at.max(now)).filter(|_| is_outsiders);
+    (due_at <= now + HORIZON).then(|| Alert {
+        due_at: held_until.unwrap_or(due_at),
+        event: event.clone(),
+        starts_at: start,
+        minutes_before: rule.minutes_before,
+        watch: watch.id,
+        account: entry.account,
+        invitation: is_outsiders.then(|| digest(&json!(entry.event.key.item))),
+        body: String::new(),
+        untrusted: false,
+        sent_at: None,
+    })
+}
+
+/// Whoever sends an invitation chooses its id, which may be of any length.
+fn digest(key: &Value) -> String {
+    hex::encode(&Sha256::digest(key.to_string())[..16])
+}

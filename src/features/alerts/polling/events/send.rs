@@ -1,0 +1,75 @@
+//! Sends the alerts that are due.
+
+use std::{collections::HashSet, time::Duration};
+
+use chrono::{DateTime, TimeDelta, Utc};
+
+use super::{
+    plan::{INVITATIONS_A_DAY, invitations_today},
+    store::{self, GRACE},
+    text::heading,
+};
+use crate::{
+    base::{PersonId, Text},
+    engine::Services,
+    features::alerts::{polling::texts::post, store::current},
+};
+
+/// An alert waits between once and twice this long for a last reading of its calendar.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub async fn send_due(
+    services: &Services,
+    person: PersonId,
+    due_by: DateTime<Utc>,
+) -> sqlx::Result<()> {
+    let (mut tx, person) = services.lock(person).await?;
+    let now = services.clock.now();
+    let stored = store::of_person(&mut tx, person.id).await?;
+    let watches = current(&mut tx, person.id).await?;
+    let mut invitations = invitations_today(&stored, now).count();
+    let mut said = HashSet::new();
+    for alert in stored.iter().filter(|it| it.sent_at.is_none() && it.due_at <= due_by) {
+        invitations += usize::from(alert.invitation.is_some());
+        let Some(watch) = watches.iter().find(|it| it.id == alert.watch) else { continue };
+        // Two rules may be due together, and two calendars may hold one meeting.
+        if person.held || alert.starts_at + GRACE <= now || !said.insert(&alert.body) {
+            continue;
+        }
+        let mut body = format!("{}\n{}", heading(alert.starts_at, now), alert.body);
+        if alert.invitation.is_some() && invitations == INVITATIONS_A_DAY {
+            body += &format!(
+                "\nThat makes {INVITATIONS_A_DAY} alerts for invitations in 24 hours, which is the limit."
+            );
+        }
+        post(&mut tx, services, watch, &Text::marked(body, alert.untrusted)).await?;
+    }
+    store::mark_sent(&mut tx, person.id, due_by, now).await?;
+    tx.commit().await
+}
+
+/// Sends what a slow calendar or a backlog of polls holds up. Runs until the future is dropped.
+pub async fn keep_sending_overdue(services: &Services) {
+    loop {
+        let due_by = services.clock.now();
+        tokio::time::sleep(PATIENCE).await;
+        if let Err(error) = send_overdue(services, due_by).await {
+            tracing::warn!("cannot look for overdue alerts: {error}");
+        }
+    }
+}
+
+async fn send_overdue(services: &Services, due_by: DateTime<Utc>) -> sqlx::Result<()> {
+    let people = store::people_with_unsent(&mut *services.conn().await?, due_by).await?;
+    for person in people {
+        if let Err(error) = send_due(services, person, due_by).await {
+            tracing::warn!(%person, "cannot send an alert: {error}");
+        }
+    }
+    Ok(())
+}
+
+pub async fn forget_old(services: &Services) -> sqlx::Result<()> {
+    let start = services.clock.now() - TimeDelta::days(2);
+    store::delete_before(&mut *services.conn().await?, start).await
+}
