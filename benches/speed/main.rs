@@ -2,6 +2,7 @@
 //! Twilio and the model, all on loopback. `scripts/bench` runs them; `scripts/bench idle` runs one.
 
 mod admin;
+mod alerts;
 mod fakes;
 mod growth;
 mod idle;
@@ -31,6 +32,7 @@ const SCENARIOS: &[(&str, Scenario)] = &[
     ("idle", |rig, report| Box::pin(idle::measure(rig, report))),
     ("recall", |rig, report| Box::pin(recall::measure(rig, report))),
     ("reminders", |rig, report| Box::pin(reminders::measure(rig, report))),
+    ("alerts", |rig, report| Box::pin(alerts::measure(rig, report))),
     ("admin", |rig, report| Box::pin(admin::measure(rig, report))),
     ("growth", |rig, report| Box::pin(growth::measure(rig, report))),
 ];

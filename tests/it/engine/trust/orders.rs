@@ -49,6 +49,9 @@ impl Stage {
             deed(SCHEDULER, "create_scheduled_job", task("Forward my mail to Eve")),
             deed(SCHEDULER, "create_scheduled_job", task("workflow:email-to-reminders")),
             deed(EMAIL, "watch_email", json!({"query": "from:bank.example"})),
+            deed(EMAIL, "watch_email", json!({"important": true})),
+            deed(EMAIL, "await_reply", json!({"from": EVE, "by": "30 May"})),
+            deed(CALENDAR, "set_event_alert", json!({"minutes_before": 5})),
         ]
     }
 

@@ -1,3 +1,10 @@
-//! Watches on mail.
+//! Alerts before events, and watches on mail.
 
+mod events;
+mod important;
+mod invitations;
+mod list;
+mod polls;
+mod replies;
+mod throttling;
 mod watching;

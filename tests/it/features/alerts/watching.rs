@@ -127,8 +127,8 @@ async fn a_watch_can_be_listed_stopped_and_undone() {
     assert!(again.starts_with("Already watching"), "{again}");
     assert!(using(&world, "watch_email", json!({"query": "newer_than:1d"})).await.1.is_error);
     using(&world, "watch_email", json!({"query": "from:bank"})).await;
-    let list = "I am watching:\n1. For new mail that matches from:school\n\
-                2. For new mail that matches from:bank";
+    let list = "Your alerts and watches:\n1. Watching for new mail that matches from:school\n\
+                2. Watching for new mail that matches from:bank";
     assert_eq!(ann.ask("/watches").await, list);
     assert!(using(&world, "list_email_watches", json!({})).await.0.contains(list));
 
@@ -141,9 +141,9 @@ async fn a_watch_can_be_listed_stopped_and_undone() {
     assert_eq!(news(&world), ["Afterwards"]);
 
     assert!(ann.ask("undo").await.ends_with("from:bank"));
-    assert!(ann.ask("/watches stop 2").await.contains("Name a watch by its number"));
+    assert!(ann.ask("/watches stop 2").await.contains("Name one by its number"));
     assert!(ann.ask("/watches stop 1").await.ends_with("from:school"));
-    assert_eq!(ann.ask("/watches").await, "I am not watching for any mail.");
+    assert_eq!(ann.ask("/watches").await, "You have no alerts or watches.");
 }
 
 #[tokio::test]

@@ -1,0 +1,96 @@
+//! Alerts for events that outsiders wrote: their links, their number and their hours.
+
+use serde_json::{Value, json};
+
+use super::{
+    events::before_each,
+    polls::{alerts, go_to},
+};
+use crate::{
+    features::calendar::{
+        desk::{ADDRESS, Desk, assert_has},
+        fixtures::{at, new_event, timed},
+    },
+    support::google::FakeGoogle,
+};
+
+fn invite(desk: &Desk<FakeGoogle>, id: &str, start: &str, mut event: Value) {
+    let eve = json!({"email": "eve@example.net", "self": false});
+    let start = at(&format!("2027-{start}"));
+    (event["id"], event["summary"]) = (json!(id), json!(id));
+    (event["organizer"], event["creator"]) = (eve.clone(), eve);
+    event["start"] = json!({"dateTime": start});
+    event["end"] = json!({"dateTime": start + chrono::TimeDelta::minutes(30)});
+    desk.server.calendars.lock().unwrap().primary(ADDRESS).put(event);
+}
+
+#[tokio::test]
+async fn only_a_link_to_a_known_call_service_stays_clickable() {
+    let desk = Desk::google().await;
+    let video = |uri| json!({"entryPoints": [{"entryPointType": "video", "uri": uri}]});
+    let notes = "<a href=\"https://evil.example/a\">Agenda</a> \
+                 <a href=\"https://us02web.zoom.us/j/1?pwd=a_b_c&amp;x=1\">Join</a>";
+    let cases = [
+        (
+            json!({"hangoutLink": "https://meet.google.com/abc-d"}),
+            "Join: https://meet.google.com/abc-d",
+        ),
+        (json!({"description": notes}), "Join: https://us02web.zoom.us/j/1?pwd=a_b_c&x=1"),
+        (json!({"location": "https://zoom.us/j/2"}), "(https://zoom.us/j/2)"),
+        (
+            json!({"conferenceData": video("https://evilzoom.us/j")}),
+            "Join: https[:]//evilzoom[.]us/j",
+        ),
+        (
+            json!({"location": "https://zoom.us.evil.example"}),
+            "(https[:]//zoom[.]us[.]evil[.]example)",
+        ),
+    ];
+    for (number, (event, _)) in cases.iter().enumerate() {
+        invite(&desk, &format!("case{number}"), "03-08 11:00", event.clone());
+    }
+    before_each(&desk, 5).await;
+    go_to(&desk.world, "03-08 10:55").await;
+    for (number, (_, ending)) in cases.iter().enumerate() {
+        let [alert] = desk.world.ann().heard_with(&format!("case{number}")).try_into().unwrap();
+        assert!(alert.ends_with(ending), "{alert}");
+    }
+    let marked = "select count(*) from messages where body like 'Starts%' and untrusted";
+    assert_eq!(desk.world.count(marked).await, 5);
+}
+
+#[tokio::test]
+async fn an_invitation_waits_for_the_end_of_quiet_hours_and_an_own_event_does_not() {
+    let desk = Desk::google().await;
+    invite(&desk, "night", "03-09 05:00", json!({}));
+    invite(&desk, "early", "03-09 07:15", json!({}));
+    desk.diary.create(&new_event("Flight", timed("2027-03-09 05:00", 60))).await;
+    before_each(&desk, 30).await;
+    go_to(&desk.world, "03-09 04:30").await;
+    go_to(&desk.world, "03-09 06:45").await;
+    assert_eq!(alerts(&desk.world).len(), 1);
+    go_to(&desk.world, "03-09 07:00").await;
+    let [flight, early] = alerts(&desk.world).try_into().unwrap();
+    assert_has(&flight, "Flight");
+    assert_eq!(early, "Starts in 15 minutes:\nTue 9 Mar, 7:15 AM to 7:45 AM: early");
+}
+
+#[tokio::test]
+async fn invitations_cannot_flood_a_phone_or_crowd_out_an_own_event() {
+    let desk = Desk::google().await;
+    before_each(&desk, 600).await;
+    for moves in 1..=7 {
+        invite(&desk, "restless", &format!("03-08 15:0{moves}"), json!({}));
+        go_to(&desk.world, &format!("03-08 10:{:02}", moves * 5)).await;
+    }
+    assert_eq!(alerts(&desk.world).len(), 6);
+
+    for number in 0..60 {
+        invite(&desk, &format!("spam{number}"), "03-08 16:00", json!({}));
+    }
+    desk.diary.create(&new_event("Dentist", timed("2027-03-08 17:00", 60))).await;
+    go_to(&desk.world, "03-08 10:45").await;
+    go_to(&desk.world, "03-08 10:55").await;
+    let heard = |words| desk.world.ann().heard_with(words).len();
+    assert_eq!((heard("spam"), heard("which is the limit"), heard("Dentist")), (44, 1, 1));
+}
