@@ -7,6 +7,7 @@ mod keys;
 mod links;
 mod models;
 mod prices;
+mod proxies;
 mod senders;
 mod services;
 mod settings;

@@ -17,6 +17,7 @@ use super::{
     env_file,
     models::ModelSettings,
     prices::Price,
+    proxies::TrustedProxies,
     senders::AllowedSenders,
     services::{OAuthSettings, TelegramSettings, TwilioSettings},
     source::{ConfigError, Source},
@@ -35,6 +36,7 @@ pub struct Config {
     pub data_dir: PathBuf,
     pub bind: SocketAddr,
     pub public_url: Option<Url>,
+    pub trusted_proxies: TrustedProxies,
     /// Only what the operator set. `Keys` has the values in force.
     pub admin_token: Option<SecretString>,
     pub secret_key: Option<SecretString>,
@@ -121,6 +123,9 @@ impl Config {
             data_dir: source.get("DATA_DIR", values::own_directory)?.unwrap_or("data".into()),
             bind: source.get("BIND", values::socket)?.unwrap_or((Ipv4Addr::LOCALHOST, 8080).into()),
             public_url: source.get("PUBLIC_URL", values::http_url)?,
+            trusted_proxies: source
+                .get("TRUSTED_PROXIES", TrustedProxies::parse)?
+                .unwrap_or_default(),
             admin_token: source.get("ADMIN_TOKEN", values::token)?,
             secret_key: source.get("SECRET_KEY", |key| Ok(key.into()))?,
             log_format: source.get("LOG_FORMAT", LogFormat::parse)?.unwrap_or(LogFormat::Text),

@@ -1,6 +1,9 @@
 //! Lets in the admin token, or a console session made with it, and nothing else.
 
-use std::{net::SocketAddr, sync::Arc};
+use std::{
+    net::{IpAddr, SocketAddr},
+    sync::Arc,
+};
 
 use axum::{
     Router,
@@ -28,8 +31,8 @@ use crate::{
 };
 
 const LONGEST_REQUEST_ID: usize = 100;
-/// In characters. A token this long needs no lockout, which behind a proxy, where all clients share
-/// one address, would let a guesser keep the operator out.
+/// In characters. A token this long needs no lockout, which would let a guesser who shares the
+/// operator's address keep them out.
 const UNGUESSABLE: usize = 32;
 
 /// Clones share one count of failures.
@@ -55,7 +58,14 @@ impl Gate {
         routes.route_layer(middleware::from_fn_with_state(self.clone(), admit))
     }
 
-    async fn identify(&self, client: SocketAddr, headers: &HeaderMap) -> Result<Via, Denial> {
+    fn client(&self, peer: SocketAddr, headers: &HeaderMap) -> IpAddr {
+        // A proxy may add a line of its own below the client's.
+        let line = headers.get_all("x-forwarded-for").iter().next_back();
+        let forwarded_for = line.map(|it| it.as_bytes()).unwrap_or_default();
+        self.services.config.trusted_proxies.client(peer.ip(), forwarded_for)
+    }
+
+    async fn identify(&self, client: IpAddr, headers: &HeaderMap) -> Result<Via, Denial> {
         let Some(header) = headers.get(AUTHORIZATION) else {
             return match session::is_live(&self.services, headers).await {
                 Ok(true) => Ok(Via::Console),
@@ -71,11 +81,11 @@ impl Gate {
             return Ok(Via::Token);
         }
         let wrong = (!is_right).then(|| given.into());
-        match self.guesses.judge(client.ip(), wrong, self.services.clock.now()) {
+        match self.guesses.judge(client, wrong, self.services.clock.now()) {
             TokenCheck::Right => Ok(Via::Token),
             TokenCheck::TooMany => Err(Denial::TooMany),
             TokenCheck::Wrong => {
-                tracing::warn!(client = %client.ip(), "refused a wrong admin token");
+                tracing::warn!(%client, "refused a wrong admin token");
                 Err(Denial::Unknown)
             }
         }
@@ -89,14 +99,15 @@ fn bearer(header: &[u8]) -> Option<&[u8]> {
 
 async fn admit(
     State(gate): State<Gate>,
-    ConnectInfo(client): ConnectInfo<SocketAddr>,
+    ConnectInfo(peer): ConnectInfo<SocketAddr>,
     mut request: Request,
     next: Next,
 ) -> Result<Response, Denial> {
+    let client = gate.client(peer, request.headers());
     let via = gate.identify(client, request.headers()).await?;
     let request_id = request.headers().get(REQUEST_ID).and_then(|id| id.to_str().ok());
     let request_id = request_id.map(|id| clip(id, LONGEST_REQUEST_ID));
-    let operator = Operator { services: gate.services, via, client: client.ip(), request_id };
+    let operator = Operator { services: gate.services, via, client, request_id };
     request.extensions_mut().insert(operator);
     Ok(next.run(request).await)
 }

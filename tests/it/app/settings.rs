@@ -38,6 +38,8 @@ fn a_wrong_setting_is_refused_by_its_name() {
         ("DATABASE_URL", "mysql://db/textaide"),
         ("PUBLIC_URL", "bot.example.com"),
         ("PUBLIC_URL", "https://bot.example.com/?x=1"),
+        ("TRUSTED_PROXIES", "caddy"),
+        ("TRUSTED_PROXIES", "10.0.0.0/33"),
         ("ADMIN_TOKEN", "two words"),
         ("ALLOWED_SENDERS", "+15551230000, mum"),
         ("ALLOWED_SENDERS", "(555) 123-0000"),

@@ -42,7 +42,7 @@ pub struct AuditEntry {
     pub summary: String,
     /// `token` or `console`.
     pub via: String,
-    /// The IP address that connected.
+    /// The client's IP address, as a trusted proxy gives it if there is one.
     pub client: String,
     pub request_id: Option<String>,
     pub created_at: DateTime<Utc>,
