@@ -11,6 +11,8 @@ services:
       DATABASE_URL: postgres://textaide:${POSTGRES_PASSWORD:-textaide}@postgres/textaide
       DATA_DIR: /data
       BIND: 0.0.0.0:8080
+      # Docker picks its networks from these. Only this host and the containers here can connect.
+      TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
     ports:
       - 127.0.0.1:8080:8080
     volumes:
@@ -33,6 +35,32 @@ services:
       interval: 2s
       retries: 30
 
+  # HTTPS at PUBLIC_URL: docker compose --profile https up -d
+  caddy:
+    image: caddy:2
+    profiles: [https]
+    restart: unless-stopped
+    environment:
+      PUBLIC_URL: ${PUBLIC_URL:-}
+      TEXTAIDE_UPSTREAM: textaide:8080
+    # Caddy would take a slash at the end to mean that one path alone.
+    command:
+      - sh
+      - -c
+      - |
+        : "$${PUBLIC_URL:?set it in .env, such as https://aide.example.com}"
+        PUBLIC_URL=$${PUBLIC_URL%/} exec caddy run --config /etc/caddy/Caddyfile
+    # IPv4 alone, since Docker would give all IPv6 clients its gateway's address.
+    ports:
+      - 0.0.0.0:80:80
+      - 0.0.0.0:443:443
+    volumes:
+      - ./packaging/Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    depends_on:
+      - textaide
+
 volumes:
+  certificates:
   database:
   keys:

@@ -5,6 +5,7 @@ mod belongings;
 mod console;
 mod contract;
 mod held;
+mod https;
 mod lists;
 mod overview;
 mod people;

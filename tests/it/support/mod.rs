@@ -3,6 +3,7 @@
 pub mod accounts;
 mod books;
 pub mod browser;
+pub mod caddy;
 mod database;
 pub mod embeddings;
 pub mod google;

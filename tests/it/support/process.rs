@@ -24,7 +24,7 @@ pub struct Process {
 
 /// Below the ports that the system gives to other sockets, one of which could otherwise take it
 /// before the process listens.
-fn free_address() -> std::net::SocketAddr {
+pub(super) fn free_address() -> std::net::SocketAddr {
     static TRIED: AtomicU32 = AtomicU32::new(0);
     loop {
         let offset = std::process::id() % 100 * 100 + TRIED.fetch_add(1, Ordering::Relaxed);

@@ -51,6 +51,8 @@ impl Browser {
             "--disable-features=IsolateSandboxedIframes",
             "--disable-gpu",
             "--hide-scrollbars",
+            // Caddy's authority is made anew for each test.
+            "--ignore-certificate-errors",
             "--no-proxy-server",
             "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
         ];
