@@ -38,6 +38,11 @@ pub fn built_in() -> Abilities {
             Table::of_person("changes").only_talk(),
             Table::of_person("approvals").withholding(&["code"]).only_talk(),
             Table::of_person("model_calls").withholding(&["error"]).only_talk(),
+            Table::new(
+                "model_attempts",
+                "call_id in (select id from model_calls where person_id = $1)",
+            )
+            .only_talk(),
             Table::of_person("usage").only_talk(),
             Table::of_person("audit").withholding(&["client"]).only_talk(),
         ],

@@ -37,6 +37,7 @@ pub async fn prune(
 /// Messages go before the other records that quote them.
 pub async fn prune_all(services: &Services) -> sqlx::Result<()> {
     let Retention { messages, media, journals } = services.config.retention;
+    let shortest = journals.into_iter().chain(messages).min();
     let rules: [(_, _, DeleteBatch); _] = [
         ("media", media, |before, limit| {
             sqlx::query!(
@@ -55,7 +56,18 @@ pub async fn prune_all(services: &Services) -> sqlx::Result<()> {
                 limit
             )
         }),
-        ("provider errors", journals.into_iter().chain(messages).min(), |before, limit| {
+        ("model requests", shortest, |before, limit| {
+            sqlx::query!(
+                "delete from model_attempts where (call_id, position) in (
+                 select call_id, position from model_attempts order by call_id
+                 limit $2 for update skip locked)
+             and coalesce((select said_at < $1 from model_calls call join runs on runs.id = run_id
+                           where call.id = call_id), true)",
+                before,
+                limit
+            )
+        }),
+        ("provider errors", shortest, |before, limit| {
             sqlx::query!(
                 "update model_calls set error = null where id in (
                  select id from model_calls where error is not null

@@ -4,19 +4,25 @@ use backon::Retryable;
 use std::time::Duration;
 
 use backon::ExponentialBuilder;
+use bytes::Bytes;
 use chrono::{DateTime, Utc};
-use reqwest::{Method, RequestBuilder, StatusCode, header::HeaderMap};
+use reqwest::{
+    Method, RequestBuilder, StatusCode,
+    header::{CONTENT_TYPE, HeaderMap},
+};
 use serde_json::Value;
 use url::Url;
 
 use super::{
     anthropic::Anthropic,
+    attempts::{Noted, Shown},
     chat_completions::ChatCompletions,
+    conversation::Stop,
     error::ModelError,
-    failure::ModelFailure,
+    failure::{ModelFailure, without_own_key},
     responses::Responses,
     vendor::Vendor,
-    wire::{self, Wire},
+    wire::{self, Draft, Wire},
 };
 use crate::base::{
     BodyError,
@@ -32,6 +38,7 @@ const BACKOFF: ExponentialBuilder = ExponentialBuilder::new()
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(120);
 const DEFAULT_PATIENCE: Duration = Duration::from_secs(60);
 const MAX_ANSWER_BYTES: usize = 8 << 20;
+const JSON: &str = "application/json";
 
 #[derive(Clone)]
 pub(super) struct Endpoint {
@@ -82,6 +89,19 @@ impl Endpoint {
         }
     }
 
+    /// Asks a model for one turn. Gives its answer both as it came and decoded.
+    pub async fn chat(&self, body: &Bytes, shown: &Shown) -> Result<(Value, Draft), ModelFailure> {
+        let fill = |http: RequestBuilder| http.header(CONTENT_TYPE, JSON).body(body.clone());
+        let (answer, noted) =
+            self.noted_exchange(Method::POST, self.wire.chat_path(), &fill, Some(shown)).await?;
+        let decoded = self.wire.decode(&answer);
+        let draft = decoded.inspect_err(|error| noted.failed(error.to_string()))?.bounded();
+        if let Some(problem) = problem_of(draft.stop) {
+            noted.failed(problem.into());
+        }
+        Ok((answer, draft))
+    }
+
     /// Sends a request to `path`, which `fill` completes afresh for each attempt.
     pub async fn exchange(
         &self,
@@ -89,10 +109,28 @@ impl Endpoint {
         path: &str,
         fill: &(dyn Fn(RequestBuilder) -> RequestBuilder + Sync),
     ) -> Result<Value, ModelFailure> {
+        Ok(self.noted_exchange(method, path, fill, None).await?.0)
+    }
+
+    /// As [`Self::exchange`], and notes each attempt as `shown`. Also gives the last one's note.
+    pub async fn noted_exchange(
+        &self,
+        method: Method,
+        path: &str,
+        fill: &(dyn Fn(RequestBuilder) -> RequestBuilder + Sync),
+        shown: Option<&Shown>,
+    ) -> Result<(Value, Noted), ModelFailure> {
         let url = self.wire.url(&self.base_url, path);
-        let attempt = || {
+        let attempt = || async {
             let request = self.client.request(method.clone(), url.clone()).timeout(self.timeout);
-            self.send(fill(self.wire.authorize(request, &self.account)))
+            let noted = Noted::begin(shown);
+            match self.send(fill(self.wire.authorize(request, &self.account)), noted).await {
+                Ok(answer) => Ok((answer, noted)),
+                Err(failed) => {
+                    noted.failed(failed.failure.for_operator());
+                    Err(failed)
+                }
+            }
         };
         attempt
             .retry(BACKOFF)
@@ -108,27 +146,42 @@ impl Endpoint {
             .map_err(|failed| failed.failure)
     }
 
-    async fn send(&self, request: RequestBuilder) -> Result<Value, FailedAttempt> {
+    async fn send(&self, request: RequestBuilder, noted: Noted) -> Result<Value, FailedAttempt> {
         let response = request.send().await.map_err(ModelError::from)?;
         let (status, headers) = (response.status(), response.headers());
+        noted.status(status.as_u16());
         let advice = header(headers, "x-should-retry").and_then(|advice| advice.parse().ok());
         let retry_after = retry_after(headers);
         let body = read_body(response, MAX_ANSWER_BYTES).await.map_err(|error| match error {
             BodyError::TooLarge => ModelError::Malformed,
             BodyError::Interrupted(error) => error.into(),
         })?;
+        let key = self.account.api_key.as_ref();
         let (status, error) = if status.is_success() {
-            let answer = wire::parse_answer(&body)?;
-            match error_within(&answer) {
+            let answer = wire::parse_answer(&body);
+            match answer.as_ref().ok().and_then(error_within) {
                 Some(found) => found,
-                None => return Ok(answer),
+                None => {
+                    noted.answered(|| without_own_key(&body, key));
+                    return Ok(answer?);
+                }
             }
         } else {
             (status, String::from_utf8_lossy(&body).into_owned())
         };
-        let key = self.account.api_key.as_ref();
         let failed = FailedAttempt::from(ModelFailure::from_response(status, &error, key));
         Err(FailedAttempt { retry: advice.unwrap_or(failed.retry), retry_after, ..failed })
+    }
+}
+
+fn problem_of(stop: Stop) -> Option<&'static str> {
+    match stop {
+        Stop::Done | Stop::ToolUse | Stop::Paused => None,
+        Stop::Truncated => {
+            Some("the reply was cut off at the limit of its tokens or of the context")
+        }
+        Stop::Refused => Some("the model declined to answer"),
+        Stop::Invalid => Some("the model provider disowned the reply"),
     }
 }
 

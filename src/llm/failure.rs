@@ -3,7 +3,7 @@
 //! Providers quote prompts and keys in their messages. Keys are removed here. What is left may still
 //! be a person's words, so neither `Display` nor `Debug` shows it, and it cannot be logged by accident.
 
-use std::fmt;
+use std::{borrow::Cow, fmt};
 
 use reqwest::StatusCode;
 use secrecy::{ExposeSecret, SecretString};
@@ -75,6 +75,15 @@ fn message_in(body: &str) -> String {
     let places = [error, &error["message"], &error["detail"], &error["metadata"]["raw"]];
     let found: Vec<_> = places.into_iter().filter_map(Value::as_str).collect();
     if found.is_empty() { error.to_string() } else { found.join(": ") }
+}
+
+/// A response as text. A gateway may repeat our key even in one that is no error.
+pub(super) fn without_own_key<'a>(body: &'a [u8], key: Option<&SecretString>) -> Cow<'a, str> {
+    let (body, key) = (String::from_utf8_lossy(body), key.map_or("", |key| key.expose_secret()));
+    match key.len() >= SHORTEST_REAL_KEY && body.contains(key) {
+        true => body.replace(key, HIDDEN_KEY).into(),
+        false => body,
+    }
 }
 
 /// Hides our own key, and any word that looks like a key, whole or partly masked.

@@ -4,10 +4,10 @@
 use std::time::Duration;
 
 use chrono_tz::Tz;
-use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};
 
 use super::{
+    attempts::Shown,
     conversation::{Message, Request, Stop, Tier, Usage},
     endpoint::Endpoint,
     error::ModelError,
@@ -117,10 +117,8 @@ impl HostedSearch {
 
     /// Adds one answer to `found`. If the turn is paused, `body` becomes the request that continues it.
     async fn ask(&self, body: &mut Value, found: &mut SearchResults) -> Result<Stop, ModelFailure> {
-        let (wire, sent) = (self.endpoint.wire, body.clone());
-        let fill = |http: RequestBuilder| http.json(&sent);
-        let answer = self.endpoint.exchange(Method::POST, wire.chat_path(), &fill).await?;
-        let draft = wire.decode(&answer)?.bounded();
+        let shown = Shown { model: self.model.clone(), body: body.to_string().into() };
+        let (answer, draft) = self.endpoint.chat(&shown.body, &shown).await?;
         let (hits, searches) = match self.provider {
             Provider::Anthropic => anthropic_hits(&answer),
             Provider::OpenAi => openai_hits(&answer),

@@ -4,6 +4,7 @@
 //! are whole, or with a [`ModelFailure`] that is safe to log.
 
 mod anthropic;
+mod attempts;
 mod chat_completions;
 mod conversation;
 mod embedding;
@@ -22,6 +23,7 @@ mod vendor;
 mod visible;
 mod wire;
 
+pub(crate) use attempts::{Attempt, Attempts};
 pub(crate) use conversation::ToolCall;
 pub use conversation::{Media, Message, Reply, Request, Stop, Tier, ToolResult, ToolSpec, Usage};
 pub use embedding::{Embedder, EmbeddingError};

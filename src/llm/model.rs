@@ -4,10 +4,10 @@
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 use bytes::Bytes;
-use reqwest::{Method, RequestBuilder, header::CONTENT_TYPE};
 use serde_json::Value;
 
 use super::{
+    attempts::{Shown, mark_files},
     conversation::{Message, Reply, Request, Stop, Tier, Usage},
     endpoint::Endpoint,
     error::ModelError,
@@ -15,8 +15,6 @@ use super::{
     visible,
     wire::{Call, Draft},
 };
-
-const JSON: &str = "application/json";
 
 pub(super) struct Model {
     pub name: String,
@@ -69,14 +67,22 @@ impl Model {
     }
 
     async fn ask(&self, call: &Call<'_>) -> Result<Draft, ModelFailure> {
-        let Self { endpoint, .. } = self;
+        let (body, shown) = self.encode(call);
+        Ok(self.endpoint.chat(&body, &shown).await?.1)
+    }
+
+    /// Unless there are files, the body and what is shown of it are the same bytes.
+    fn encode(&self, call: &Call<'_>) -> (Bytes, Shown) {
         // As text it is far smaller, and it is held for as long as the model takes.
-        let body =
-            Bytes::from(endpoint.wire.encode(call).to_string().into_bytes().into_boxed_slice());
-        let fill = |http: RequestBuilder| http.header(CONTENT_TYPE, JSON).body(body.clone());
-        let path = endpoint.wire.chat_path();
-        let answer = endpoint.exchange(Method::POST, path, &fill).await?;
-        Ok(endpoint.wire.decode(&answer)?.bounded())
+        let bytes = |json: &Value| Bytes::from(json.to_string().into_bytes().into_boxed_slice());
+        let mut json = self.endpoint.wire.encode(call);
+        let body = bytes(&json);
+        let mut shown = Shown { model: self.name.clone(), body: body.clone() };
+        if call.with_media {
+            mark_files(&mut json);
+            shown.body = bytes(&json);
+        }
+        (body, shown)
     }
 
     fn finish(&self, draft: Draft, request: &Request) -> Reply {

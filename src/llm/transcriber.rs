@@ -6,8 +6,10 @@ use reqwest::{
     Method, RequestBuilder,
     multipart::{Form, Part},
 };
+use serde_json::json;
 
 use super::{
+    attempts::{Shown, file_marker},
     endpoint::Endpoint,
     error::ModelError,
     failure::ModelFailure,
@@ -47,7 +49,11 @@ impl Transcriber {
             let file = Part::bytes(bytes.to_vec()).file_name(format!("voice.{extension}"));
             http.multipart(Form::new().text("model", self.model.clone()).part("file", file))
         };
-        let answer = self.endpoint.exchange(Method::POST, "audio/transcriptions", &fill).await?;
+        let form = json!({"model": self.model, "file": file_marker(media_type, bytes.len())});
+        let shown = Shown { model: self.model.clone(), body: form.to_string().into() };
+        let path = "audio/transcriptions";
+        let (answer, _) =
+            self.endpoint.noted_exchange(Method::POST, path, &fill, Some(&shown)).await?;
         Ok(answer["text"].as_str().map(visible::prose).ok_or(ModelError::Malformed)?)
     }
 

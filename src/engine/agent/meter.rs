@@ -17,7 +17,7 @@ use crate::{
         services::Services,
     },
     llm::{
-        Embedder, HostedSearch, ModelError, ModelFailure, Reply, Request, SearchQuery,
+        Attempts, Embedder, HostedSearch, ModelError, ModelFailure, Reply, Request, SearchQuery,
         SearchResults, Usage,
     },
 };
@@ -160,8 +160,9 @@ pub async fn ask_once(
         Err(why) => return Ok(Err(why)),
     };
 
-    let started = Instant::now();
-    let answer = timeout_at(payer.deadline, Box::pin(models.complete(agent.tier, request))).await;
+    let (started, attempts) = (Instant::now(), Attempts::default());
+    let asking = attempts.watch(Box::pin(models.complete(agent.tier, request)));
+    let answer = timeout_at(payer.deadline, asking).await;
     let why = if answer.is_ok() { Unanswered::Unavailable } else { Unanswered::OutOfTime };
     let answer = answer.unwrap_or(Err(ModelError::TimedOut.into()));
     let bill = match &answer {
@@ -177,7 +178,7 @@ pub async fn ask_once(
             Bill::of_failure(&hold, error, budget::cost(&services.config, model, input))
         }
     };
-    record(services, &hold, path, bill, started.elapsed()).await?;
+    record(services, &hold, path, bill, attempts, started.elapsed()).await?;
     Ok(answer.map_err(|_| why))
 }
 
@@ -192,8 +193,9 @@ pub async fn transcribe(work: &Work, voice: &Download) -> anyhow::Result<Option<
     let hold = payer.hold("transcriber", &transcriber.model, cost);
     let Ok(_in_flight) = payer.admit(&hold).await? else { return Ok(None) };
 
-    let started = Instant::now();
-    let hearing = transcriber.transcribe(&voice.bytes, voice.content_type);
+    let (started, attempts) = (Instant::now(), Attempts::default());
+    let hearing =
+        attempts.watch(Box::pin(transcriber.transcribe(&voice.bytes, voice.content_type)));
     let heard =
         timeout_at(work.deadline, hearing).await.unwrap_or(Err(ModelError::TimedOut.into()));
     let bill = match &heard {
@@ -203,7 +205,8 @@ pub async fn transcribe(work: &Work, voice: &Download) -> anyhow::Result<Option<
             Bill::of_failure(&hold, error, cost)
         }
     };
-    record(services, &hold, &JournalPath::named("transcribe"), bill, started.elapsed()).await?;
+    let path = JournalPath::named("transcribe");
+    record(services, &hold, &path, bill, attempts, started.elapsed()).await?;
     Ok(heard.ok())
 }
 
@@ -226,7 +229,8 @@ pub async fn embed<T>(
         true => Bill { model, usage: Some(usage), cost, error: None },
         false => Bill { model, usage: None, cost: Money(0), error: None },
     };
-    record(payer.services, &hold, &JournalPath::named("embed"), bill, started.elapsed()).await?;
+    let path = JournalPath::named("embed");
+    record(payer.services, &hold, &path, bill, Attempts::default(), started.elapsed()).await?;
     Ok(embedded)
 }
 
@@ -245,9 +249,10 @@ pub async fn search(
         Err(why) => return Ok(Err(why)),
     };
 
-    let started = Instant::now();
+    let (started, attempts) = (Instant::now(), Attempts::default());
+    let searching = attempts.watch(Box::pin(searcher.search(query)));
     // The gate drops a call at the run's deadline, and this one must be recorded first.
-    let found = timeout_at(work.deadline - Duration::from_secs(1), searcher.search(query)).await;
+    let found = timeout_at(work.deadline - Duration::from_secs(1), searching).await;
     let found = found.unwrap_or(Err(SearchError::Model(ModelError::TimedOut.into())));
     let model = &hold.model;
     let bill = match &found {
@@ -266,7 +271,7 @@ pub async fn search(
             }
         }
     };
-    record(services, &hold, &path.child("search"), bill, started.elapsed()).await?;
+    record(services, &hold, &path.child("search"), bill, attempts, started.elapsed()).await?;
     Ok(Ok(found))
 }
 
@@ -275,6 +280,7 @@ async fn record(
     hold: &Hold,
     path: &JournalPath,
     Bill { model, usage, cost, error }: Bill<'_>,
+    attempts: Attempts,
     took: Duration,
 ) -> anyhow::Result<()> {
     let failed = usage.is_none();
@@ -288,8 +294,9 @@ async fn record(
         path: path.to_string(),
         answered_by: model.into(),
         failed,
-        // Errors are shown only on a run's page.
+        // These two are shown only on a run's page.
         error: error.filter(|_| hold.run.is_some()),
+        attempts: if hold.run.is_some() { attempts.finish() } else { Vec::new() },
         input_tokens: count(input),
         output_tokens: count(output),
         cache_read_tokens: count(cache_read),

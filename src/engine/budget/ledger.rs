@@ -113,27 +113,65 @@ pub async fn add_holds(conn: &mut Conn, holds: &[Entry<'_>], limit: Money) -> sq
     .await
 }
 
-/// Stores model calls together with their entries. The commit does not wait for the disk, since the
-/// one that stores the reply will.
+/// Stores model calls together with their attempts and their entries. The commit does not wait for
+/// the disk, since the one that stores the reply will.
 pub async fn add_calls(
     conn: &mut Conn,
     calls: &[&ModelCall],
     entries: &[Entry<'_>],
 ) -> sqlx::Result<()> {
+    let (mut places, mut positions, mut attempts) = (Vec::new(), Vec::new(), Vec::new());
+    for (place, call) in (1_i64..).zip(calls) {
+        for (position, attempt) in (0_i32..).zip(&call.attempts) {
+            places.push(place);
+            positions.push(position);
+            attempts.push(attempt);
+        }
+    }
+    let times: Vec<_> = attempts.iter().map(|it| it.milliseconds).collect();
+    let statuses: Vec<_> = attempts.iter().map(|it| it.status.map(i32::from)).collect();
+    let models: Vec<_> = attempts.iter().map(|it| it.model.as_str()).collect();
+    let problems: Vec<_> = attempts.iter().map(|it| it.problem.as_deref()).collect();
+    let requests: Vec<_> = attempts.iter().map(|it| it.request.as_str()).collect();
+    let responses: Vec<_> = attempts.iter().map(|it| it.response.as_deref()).collect();
     add_entries!(
         "with go as (select set_config('synchronous_commit', 'off', true)),
-         stored as (
-             insert into model_calls (person_id, run_id, agent, path, model, failed, input_tokens,
-                 output_tokens, cache_read_tokens, cache_write_tokens, cost, milliseconds,
-                 created_at, error)
-             select call.* from jsonb_to_recordset($2) as call(
+         call as (
+             select nextval('model_calls_id_seq') as id, call.*, attempts_dropped_through
+             from rows from (jsonb_to_recordset($2) as (
                  person bigint, run uuid, agent text, path text, answered_by text, failed boolean,
                  input_tokens integer, output_tokens integer, cache_read_tokens integer,
                  cache_write_tokens integer, cost bigint, milliseconds integer, at timestamptz,
-                 error text),
-             lateral (select from people where id = person for key share skip locked) payer)",
+                 error text)) with ordinality call,
+             lateral (select attempts_dropped_through from people where id = person
+                      for key share skip locked) payer),
+         stored as (
+             insert into model_calls (id, person_id, run_id, agent, path, model, failed,
+                 input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost,
+                 milliseconds, created_at, error)
+             overriding system value
+             select id, person, run, agent, path, answered_by, failed, input_tokens, output_tokens,
+                 cache_read_tokens, cache_write_tokens, cost, milliseconds, at, error
+             from call),
+         kept as (
+             insert into model_attempts (call_id, position, milliseconds, status, model, problem,
+                 request, response)
+             select id, position, took, status, model, problem, request, response
+             from unnest($3::bigint[], $4::integer[], $5::integer[], $6::integer[], $7::text[],
+                         $8::text[], $9::text[], $10::text[])
+                 as attempt(place, position, took, status, model, problem, request, response)
+             join call on ordinality = place
+             where coalesce(run > attempts_dropped_through, true))",
         Json(entries) as _,
         Json(calls) as _,
+        &places as _,
+        &positions as _,
+        &times as _,
+        &statuses as _,
+        &models as _,
+        &problems as _,
+        &requests as _,
+        &responses as _,
     )
     .fetch_one(conn)
     .await

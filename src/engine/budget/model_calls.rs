@@ -3,7 +3,10 @@
 use chrono::{DateTime, NaiveDate, Utc};
 use serde::Serialize;
 
-use crate::base::{Money, PersonId, RunId};
+use crate::{
+    base::{Money, PersonId, RunId},
+    llm::Attempt,
+};
 
 /// What a model call may cost, set aside while it is in flight.
 #[derive(Clone, Serialize)]
@@ -29,6 +32,9 @@ pub struct ModelCall {
     pub failed: bool,
     /// For the operator alone. It may quote the person.
     pub error: Option<String>,
+    /// Passed apart from the JSON, which Postgres would have to parse.
+    #[serde(skip)]
+    pub attempts: Vec<Attempt>,
     pub input_tokens: i32,
     pub output_tokens: i32,
     pub cache_read_tokens: i32,

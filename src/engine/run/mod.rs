@@ -1,5 +1,6 @@
 //! A run: one durable piece of work, with its journal. A resumed run replays the journal.
 
+pub(crate) mod attempts;
 mod cancel;
 pub(crate) mod entries;
 mod give_up;

@@ -229,4 +229,12 @@ async fn a_failed_call_shows_the_providers_words_as_text() {
     browser.click(".timeline [data-key=classify] summary").await;
 
     browser.sees(&format!("The provider said: {MARKUP}")).await;
+    browser.sees("HTTP 400").await;
+    let sent = browser.text("[data-key=classify] .attempts").await;
+    assert!(sent.contains("System") && sent.contains(ERRANDS), "{sent}");
+    browser.click("[data-key=classify] [data-key$='Exact request'] summary").await;
+    let exact = "return document.querySelector('.attempts details[open] pre').textContent";
+    assert_eq!(browser.run(exact).await, world.model.requests()[0].body.to_string());
+    assert_eq!(browser.run("return document.querySelectorAll('main img').length").await, 0);
+    browser.review("console-model-call").await;
 }

@@ -1,6 +1,7 @@
 //! The admin API and the console.
 
 mod access;
+mod attempts;
 mod belongings;
 mod console;
 mod contract;

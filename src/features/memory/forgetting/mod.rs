@@ -22,7 +22,7 @@ use crate::{
     engine::{
         BETWEEN_BATCHES, Services,
         conversation::threads,
-        run::Work,
+        run::{Work, attempts},
         tool::{ActionResult, Change, Reversal, Scope, Undone, changes},
     },
 };
@@ -65,7 +65,8 @@ async fn hide_exposure(conn: &mut Conn, fact: &Forgotten, also: Vec<RunId>) -> s
     let exposure = Exposure::of(conn, fact).await?;
     let summaries = exposure.summaries(conn, fact).await?;
     let hidden = store::hide(conn, fact.id, &[exposure.runs, also].concat()).await?;
-    threads::restart_summaries(conn, &hidden, &summaries).await
+    threads::restart_summaries(conn, &hidden, &summaries).await?;
+    attempts::drop_all(conn, fact.person).await
 }
 
 /// Deletes a forgotten fact and all that quotes it. False if it has been brought back, or if a run
@@ -96,6 +97,8 @@ async fn erase(services: &Services, fact: &Forgotten) -> sqlx::Result<bool> {
     let ids = own.map(|it| it.id).chain(quoting.filter_map(|it| it.key.parse().ok()));
     changes::blank(&mut tx, &ids.collect::<Vec<_>>(), phrase!(memory_erased_receipt)).await?;
     store::erase(&mut tx, fact.id, &exposure.runs, &records).await?;
+    // A run since the forgetting may have quoted it, as a question about undoing does.
+    attempts::drop_all(&mut tx, fact.person).await?;
     tx.commit().await?;
     Ok(true)
 }

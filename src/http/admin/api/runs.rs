@@ -22,6 +22,7 @@ use crate::{
         problem::{ApiResult, Problem},
         rows::{
             Run,
+            attempts::{self, CallAttempts},
             runs::{self, Filter},
             trace,
         },
@@ -31,7 +32,7 @@ use crate::{
 };
 
 pub fn all() -> Vec<Endpoint> {
-    endpoints![list_runs, get_run, submit_request, retry_run, cancel_run]
+    endpoints![list_runs, get_run, get_model_call, submit_request, retry_run, cancel_run]
 }
 
 /// List runs with their steps
@@ -50,6 +51,16 @@ async fn list_runs(
     responses((status = 200, description = "The run", body = Timeline)))]
 async fn get_run(Path(id): Path<Uuid>, Snapshot(mut tx): Snapshot) -> ApiResult<Json<Timeline>> {
     Ok(Json(timeline::of_run(&mut tx, id).await?))
+}
+
+/// Get what one of a run's model calls sent, what came back, and why it failed
+#[utoipa::path(get, path = "/runs/{id}/calls/{call}", tag = "Runs",
+    responses((status = 200, description = "Its requests", body = CallAttempts)))]
+async fn get_model_call(
+    Path((id, call)): Path<(Uuid, i64)>,
+    Snapshot(mut tx): Snapshot,
+) -> ApiResult<Json<CallAttempts>> {
+    Ok(Json(attempts::of_call(&mut tx, id, call).await?))
 }
 
 #[derive(Serialize, Deserialize, ToSchema)]

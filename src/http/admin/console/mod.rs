@@ -31,6 +31,8 @@ macro_rules! files {
 
 const FILES: &[(&str, &str)] = files![
     "api.js",
+    "attempts.js",
+    "bodies.js",
     "chart.js",
     "chat.js",
     "dialogs.js",
@@ -50,6 +52,7 @@ const FILES: &[(&str, &str)] = files![
     "screens/simulator.js",
     "screens/spending.js",
     "screens/system.js",
+    "styles/attempts.css",
     "styles/base.css",
     "styles/charts.css",
     "styles/chat.css",

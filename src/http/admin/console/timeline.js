@@ -1,5 +1,7 @@
 // A run on one time axis: a row for each step, model call and tool call. Each opens to its details.
 
+import { attemptsOf, verbatim } from "./attempts.js";
+import { indent } from "./bodies.js";
 import { ceiling, legend } from "./chart.js";
 import { h } from "./dom.js";
 import { between, count, duration, money, plural, sum, tokensIn } from "./format.js";
@@ -14,17 +16,12 @@ const KINDS = [
 ];
 const TICKS = [0, 0.25, 0.5, 0.75, 1];
 
-export const verbatim = (text) => text && h("pre", { dir: "auto" }, text);
+export { verbatim };
 
-function indented(text) {
-  try {
-    return verbatim(text && JSON.stringify(JSON.parse(text), null, 2));
-  } catch {
-    return verbatim(text);
-  }
-}
+const indented = (text) => verbatim(text && indent(text));
 
-function modelSpan(call) {
+function modelSpan(run, call) {
+  const [attempts, load] = attemptsOf(run, call);
   const cache = `${count(call.cache_read_tokens)} read from the cache, ${count(call.cache_write_tokens)} written`;
   return {
     ...call,
@@ -38,6 +35,8 @@ function modelSpan(call) {
       ["Error", call.failed && (verbatim(call.error) || "The details are no longer kept.")],
       ["Reply", indented(call.reply)],
     ),
+    attempts,
+    load,
   };
 }
 
@@ -75,7 +74,7 @@ const byStart = (one, other) => between(other.started_at, one.started_at);
 
 /** The steps keep the plan's order, since one that was skipped has no time of its own. */
 function spansOf(run) {
-  const calls = [...run.calls.map(modelSpan), ...run.tool_calls.map(toolSpan)].sort(byStart);
+  const calls = [...run.calls.map((call) => modelSpan(run, call)), ...run.tool_calls.map(toolSpan)].sort(byStart);
   const within = (step) => calls.filter((call) => call.path.startsWith(`step/${step.position}/`));
   const steps = run.steps.map((step) => stepSpan(step, within(step)));
   const replies = run.messages.filter((message) => message.kind !== "text").map(replySpan);
@@ -98,7 +97,7 @@ export function timeline(run) {
     const place = { left: `${at(span.started_at)}%`, width: `${at(until) - at(span.started_at)}%` };
     return h(
       `details.span.${style}`,
-      { "data-key": span.path ?? span.name },
+      { "data-key": span.path ?? span.name, ontoggle: span.load },
       h(
         "summary",
         h("span.label", h("b", span.name), span.marks, span.note && h("bdi.muted", span.note)),
@@ -107,6 +106,7 @@ export function timeline(run) {
         h("span.figure.cost", span.cost_usd > 0 && money(span.cost_usd)),
       ),
       span.details,
+      span.attempts,
     );
   };
   const rows = (span) => [row(span, span.children && "step"), span.children?.map((child) => row(child, "inner"))];

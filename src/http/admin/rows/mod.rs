@@ -4,6 +4,7 @@
 //! Every list resumes from a key instead of an offset, and must be read in a snapshot.
 
 pub mod approvals;
+pub mod attempts;
 pub mod audit;
 pub mod idempotency;
 pub mod messages;

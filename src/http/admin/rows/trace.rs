@@ -9,6 +9,8 @@ use crate::{db::Conn, engine::run::JournalPath};
 
 #[derive(Serialize, ToSchema)]
 pub struct Call {
+    /// `GET /runs/{id}/calls/{call}` gives what it sent and got back.
+    pub id: i64,
     /// Its place in the run, such as `classify` or `step/0/turn/1`.
     pub path: String,
     pub agent: String,
@@ -29,8 +31,9 @@ pub struct Call {
 pub async fn model_calls(conn: &mut Conn, run: Uuid) -> sqlx::Result<Vec<Call>> {
     sqlx::query_as!(
         Call,
-        r#"select path, agent, model, failed, error, input_tokens, output_tokens, cache_read_tokens,
-                  cache_write_tokens, cost / 1e6::float8 as "cost_usd!", created_at as finished_at,
+        r#"select id, path, agent, model, failed, error, input_tokens, output_tokens,
+                  cache_read_tokens, cache_write_tokens, cost / 1e6::float8 as "cost_usd!",
+                  created_at as finished_at,
                   created_at - milliseconds * interval '1 millisecond' as "started_at!"
            from model_calls where run_id = $1 order by id"#,
         run

@@ -254,5 +254,8 @@ async fn a_providers_error_that_quotes_a_fact_is_erased_with_it() {
     a_day_later(&mut world).await;
 
     assert_eq!(tables_with(&world, "keypad").await, [""; 0]);
-    assert_eq!(tables_with(&world, "quokka").await, ["public.model_calls"]);
+    assert_eq!(
+        tables_with(&world, "quokka").await,
+        ["public.model_attempts", "public.model_calls"]
+    );
 }

@@ -1,0 +1,24 @@
+//! The requests that runs have sent to models. They are stored as each call is settled.
+
+use crate::{base::PersonId, db::Conn};
+
+/// Deletes all of the person's, and keeps their runs so far from storing more. Any prompt may hold
+/// a fact, in any words, and a run under way goes on sending the context that it began with.
+///
+/// Settling takes no lock against this, so a call that is settled just before the commit may still
+/// leave its rows. They are never shown, and the next use of this function deletes them.
+pub async fn drop_all(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
+    sqlx::query!(
+        "with dropped as (
+             delete from model_attempts
+             where call_id = any(array(select id from model_calls where person_id = $1)))
+         update people
+         set attempts_dropped_through = (
+             select id from runs where person_id = $1 order by id desc limit 1)
+         where id = $1",
+        person.0
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
