@@ -92,7 +92,13 @@ pub fn mail(text: &str) {
 
 /// `text` is the inside of a calendar. Whatever it holds, the event beside it is listed.
 pub fn calendar(text: &str) {
-    let calendar = CalendarInfo { id: "c".into(), name: "C".into(), writable: true, owned: true };
+    let calendar = CalendarInfo {
+        id: "c".into(),
+        name: "C".into(),
+        writable: true,
+        owned: true,
+        borrowed: false,
+    };
     let window = Window::days("2027-03-01".parse().unwrap(), 31, SITUATIONS[0].1);
     let mut expansion = Expansion::new(&calendar, &[], &window);
     let neighbour = "BEGIN:VEVENT\nDTSTART:20270302\nEND:VEVENT";

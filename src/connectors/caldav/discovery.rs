@@ -52,7 +52,8 @@ pub async fn discover(dav: &Dav) -> Result<Discovered, AccountError> {
     let default = default.or(own_default);
     let mut calendars = Vec::new();
     for (mut calendar, owners) in listed? {
-        calendar.owned &= owners.iter().all(|owner| same_path(owner, &principal));
+        calendar.borrowed |= !owners.iter().all(|owner| same_path(owner, &principal));
+        calendar.owned &= !calendar.borrowed;
         calendars.push(calendar);
     }
     // New events go to the calendar whose address was given, or else to the server's default.
@@ -99,15 +100,17 @@ fn calendar(resource: Resource<'_>) -> Option<(CalendarInfo, Vec<Url>)> {
     }
     let writes = ["all", "write", "write-content"];
     let writable = resource.holds("current-user-privilege-set", &writes).unwrap_or(true);
+    let borrowed = !writable || resource.holds("resourcetype", &["shared", "subscribed"])?;
     // Others can write in a calendar that the person shares, too. iCloud marks it in its type, and
     // Nextcloud lists who it is shared with.
-    let is_shared = resource.holds("resourcetype", &["shared", "shared-owner", "subscribed"])?
+    let is_shared = resource.holds("resourcetype", &["shared-owner"])?
         || resource.holds("invite", &["user"]) == Some(true);
     let calendar = CalendarInfo {
         id: format!("{}/", resource.url()?.as_str().trim_end_matches('/')),
         name: clipped(&resource.text("displayname").unwrap_or_else(|| "Calendar".to_owned())),
         writable,
-        owned: writable && !is_shared,
+        owned: !borrowed && !is_shared,
+        borrowed,
     };
     Some((calendar, resource.links("owner")))
 }

@@ -24,6 +24,8 @@ pub struct CalendarInfo {
     pub writable: bool,
     /// The person's alone: not subscribed to, and not shared with them or by them.
     pub owned: bool,
+    /// Someone else's, which the person views or edits. One that they share with others is not.
+    pub borrowed: bool,
 }
 
 /// Where an occurrence is kept.
@@ -53,7 +55,7 @@ pub struct Event {
     pub busy: bool,
     /// Whether the person made it. The text of any other event is untrusted.
     pub own: bool,
-    /// Whether the person made it or agreed to come, whoever wrote its text.
+    /// Whether the service shows that the person made it or agreed to come, whoever wrote its text.
     #[serde(default)]
     pub chosen: bool,
 }

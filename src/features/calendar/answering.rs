@@ -5,6 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{
+    answers,
     change::{heading, scope},
     plan::Lead,
     reading::{find_invitation, opened},
@@ -74,7 +75,10 @@ impl Tool for Answer {
         // A declined event is in no list, so this is how the next text can name it.
         let wording = Wording { zone: call.person().await?.zone, now: call.said_at };
         let mentions = vec![wording.mention(event)];
-        let receipt = call.scope().await?.record_final(receipt).await?;
+        let mut writing = call.scope().await?;
+        answers::note(writing.conn, writing.person.id, (event, extent), args.answer, writing.now)
+            .await?;
+        let receipt = writing.record_final(receipt).await?;
         Ok(Outcome { mentions, ..Outcome::receipt(receipt) })
     }
 }

@@ -2,6 +2,7 @@
 //! wrote in an event only by asking for it, which marks its step.
 
 mod answering;
+mod answers;
 mod change;
 mod create;
 mod fields;
@@ -24,11 +25,12 @@ use self::{
     undo::EventChange,
 };
 use crate::{
-    engine::{Abilities, Toolset, tool::UndoHandler},
+    engine::{Abilities, Toolset, people::Table, tool::UndoHandler},
     features::Feature,
     http::Site,
 };
 
+pub use answers::mark_accepted;
 pub use create::Create;
 pub use reading::{find_any, read};
 pub use specialist::CALENDAR;
@@ -46,6 +48,7 @@ pub fn feature() -> Feature {
                     .with(Answer),
             ],
             undo: vec![UndoHandler::of::<EventChange>()],
+            tables: vec![Table::of_person("invitation_answers")],
             ..Abilities::default()
         },
         site: Site { live_pages: vec![&AgendaPage], ..Site::default() },

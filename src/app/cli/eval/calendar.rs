@@ -30,8 +30,13 @@ impl SampleCalendar {
             calendar::create(&item, event, Some(owner)).map(|document| (item, document.to_string()))
         };
         let documents = events.iter().enumerate().map(document).collect::<Result<_, _>>()?;
-        let info =
-            CalendarInfo { id: "sample".into(), name: "Home".into(), writable: true, owned: true };
+        let info = CalendarInfo {
+            id: "sample".into(),
+            name: "Home".into(),
+            writable: true,
+            owned: true,
+            borrowed: false,
+        };
         Ok(Self { info: [info], owner: [owner.into()], documents: Arc::new(Mutex::new(documents)) })
     }
 

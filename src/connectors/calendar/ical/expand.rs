@@ -58,9 +58,11 @@ impl<'a> Expansion<'a> {
         let zones = Zones::new(&document, self.window);
         // Only a document that came as a message has a method.
         let is_message = document.has("METHOD");
-        let may_be_own = self.calendar.owned && !is_message;
+        let may_be_chosen = !self.calendar.borrowed && !is_message;
         for parts in by_uid(&document) {
-            let own = may_be_own && parts.iter().all(|part| self.made_by_person(part));
+            let chosen = may_be_chosen && parts.iter().all(|part| self.made_by_person(part));
+            let own =
+                chosen && self.calendar.owned && !parts.iter().any(|part| part.has(UNTRUSTED));
             let title = parts.first().filter(|_| own).map(|part| clipped(&part.text("SUMMARY")));
             let title = title.filter(|title| !title.is_empty());
             let Some(series) = Series::new(&parts, &zones) else {
@@ -78,7 +80,7 @@ impl<'a> Expansion<'a> {
             if !is_whole {
                 self.collector.skip(Skipped { title, first_day: Some(series.first.local.date()) });
             }
-            self.collect(item, occurrences, own, is_message);
+            self.collect(item, occurrences, own, chosen);
         }
     }
 
@@ -91,15 +93,14 @@ impl<'a> Expansion<'a> {
         item: &str,
         all: impl Iterator<Item = Occurrence<'s>>,
         own: bool,
-        is_message: bool,
+        chosen: bool,
     ) {
         // However large a component is, it is read once for all of its occurrences.
         let mut read = HashMap::new();
         let mut place = 0;
         for Occurrence { source, slot, span } in all.filter(|it| self.window.overlaps(&it.span)) {
             let event = read.entry(ptr::from_ref(source));
-            let Some(event) =
-                event.or_insert_with(|| self.event(item, source, span, own, is_message))
+            let Some(event) = event.or_insert_with(|| self.event(item, source, span, own, chosen))
             else {
                 continue;
             };
@@ -115,25 +116,15 @@ impl<'a> Expansion<'a> {
 
     /// Anyone can write the person's address as the organiser's. But an invitation has to name
     /// them as a guest in order to reach them, so such an event is not their own. That goes for
-    /// one that they chair too, since a sender can write every line that an app writes.
+    /// one that they chair or have accepted too, since a sender can write every line that an app
+    /// writes.
     fn made_by_person(&self, event: &Component) -> bool {
         let is_person = |line: &Line| self.addresses.contains(&line.address());
         match event.line("ORGANIZER") {
-            _ if event.has(UNTRUSTED) || event.all("ATTENDEE").any(is_person) => false,
+            _ if event.all("ATTENDEE").any(is_person) => false,
             Some(_) => event.all("ORGANIZER").all(|line| is_person(line) && is_own_copy(line)),
             None => !event.has("ATTENDEE"),
         }
-    }
-
-    /// Nobody invited the person to it, or they organise it or have agreed to come.
-    fn is_chosen(&self, event: &Component) -> bool {
-        let is_person = |line: &Line| self.addresses.contains(&line.address());
-        let agrees = |me: &Line| matches!(me.parameter("PARTSTAT"), Some("ACCEPTED" | "TENTATIVE"));
-        let made = match event.line("ORGANIZER") {
-            Some(organizer) => is_person(organizer) && is_own_copy(organizer),
-            None => self.calendar.writable && !event.has("ATTENDEE"),
-        };
-        made || event.all("ATTENDEE").any(|guest| is_person(guest) && agrees(guest))
     }
 
     /// Cancelled, or declined by the person.
@@ -151,7 +142,7 @@ impl<'a> Expansion<'a> {
         source: &Component,
         span: Span,
         own: bool,
-        is_message: bool,
+        chosen: bool,
     ) -> Option<Event> {
         let guests = source.all("ATTENDEE").map(|guest| guest.address());
         let calendar = self.calendar.id.clone();
@@ -165,7 +156,7 @@ impl<'a> Expansion<'a> {
             guests: clipped_guests(guests.filter(|guest| !self.addresses.contains(guest))),
             busy: is_busy(source, &span),
             own,
-            chosen: own || (!is_message && self.is_chosen(source)),
+            chosen,
         })
     }
 }

@@ -61,7 +61,8 @@ impl GoogleCalendar {
             // The person may have granted events but not the list of calendars.
             Err(AccountError::NotGranted | AccountError::Refused(_)) => {
                 let (id, name) = ("primary".to_owned(), "Calendar".to_owned());
-                let primary = CalendarInfo { id, name, writable: true, owned: true };
+                let primary =
+                    CalendarInfo { id, name, writable: true, owned: true, borrowed: false };
                 return Ok(Account { calendars: vec![primary], address: None });
             }
             Err(error) => return Err(error),

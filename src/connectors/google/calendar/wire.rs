@@ -42,6 +42,7 @@ impl CalendarEntry {
             name: clipped(&self.summary_override.unwrap_or(self.summary)),
             writable: self.access_role == "owner" || self.access_role.starts_with("writer"),
             owned: self.access_role == "owner",
+            borrowed: self.access_role != "owner",
             id: self.id,
         }
     }

@@ -55,12 +55,14 @@ pub fn is_from_mail(notes: &str) -> bool {
 pub fn calendar_info(calendar: &Value) -> Option<CalendarInfo> {
     let writable = calendar["canEdit"] == true;
     let is_default = calendar["isDefaultCalendar"] == true;
+    // Only the person who made a calendar can share it.
+    let owned = is_default || (writable && calendar["canShare"] == true);
     Some(CalendarInfo {
         id: if is_default { DEFAULT } else { calendar["id"].as_str()? }.to_owned(),
         name: clipped(text(&calendar["name"])),
         writable,
-        // Only the person who made a calendar can share it.
-        owned: is_default || (writable && calendar["canShare"] == true),
+        owned,
+        borrowed: !owned,
     })
 }
 
@@ -225,8 +227,8 @@ impl Resource {
                 _ => span.zone().is_some(),
             },
             own: calendar.owned && self.is_organizer() && !self.is_marked() && !is_from_mail(notes),
-            // Graph does not say who made an event in a shared calendar.
-            chosen: calendar.writable
+            // In someone else's calendar, the organiser and the answer are its owner's.
+            chosen: calendar.owned
                 && !is_from_mail(notes)
                 && (self.is_organizer()
                     || matches!(

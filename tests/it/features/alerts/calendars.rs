@@ -31,15 +31,29 @@ fn put(desk: &Desk<FakeGoogle>, calendar: &str, role: &'static str, event: Value
 }
 
 #[tokio::test]
-async fn a_calendar_that_is_only_viewed_needs_a_rule_that_names_its_events() {
+async fn someone_else_s_calendar_needs_a_rule_that_names_its_events() {
     let desk = Desk::google().await;
     put(&desk, "colleague", "reader", event("a", "Review", "03-08 11:00"));
+    put(&desk, "boss", "writer", event("c", "Board", "03-08 11:00"));
     put(&desk, "club", "reader", event("b", "Soccer", "03-08 11:00"));
     desk.call(SET, json!({"minutes_before": 30, "query": "soccer"})).await;
     before_each(&desk, 30).await;
     go_to(&desk.world, "03-08 10:30").await;
     let [alert] = alerts(&desk.world).try_into().unwrap();
     assert_has(&alert, "Soccer");
+}
+
+#[tokio::test]
+async fn what_a_colleague_organises_in_an_outlook_calendar_that_one_may_edit_raises_no_alert() {
+    let desk = Desk::outlook().await;
+    desk.diary.create(&new_event("Board", timed("2027-03-08 11:00", 60))).await;
+    desk.server.with(ADDRESS, |account| account.calendar.is_delegated = true);
+    before_each(&desk, 30).await;
+    go_to(&desk.world, "03-08 10:30").await;
+    assert_eq!(alerts(&desk.world), [""; 0]);
+    desk.call(SET, json!({"minutes_before": 20, "query": "board"})).await;
+    go_to(&desk.world, "03-08 10:40").await;
+    assert_eq!(alerts(&desk.world).len(), 1);
 }
 
 #[tokio::test]

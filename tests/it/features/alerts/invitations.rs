@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     features::calendar::{
+        answering::ANSWER,
         desk::{ADDRESS, Desk, assert_has},
         fixtures::{at, days, document, new_event, timed},
     },
@@ -113,39 +114,72 @@ async fn what_the_person_accepted_or_made_does_not_wait_for_quiet_hours() {
 }
 
 #[test]
-fn a_caldav_event_is_chosen_if_the_person_organises_or_accepted_it() {
+fn a_caldav_event_is_chosen_only_if_no_sender_can_have_written_it() {
     let addresses = [ADDRESS.to_owned()];
-    let calendar = CalendarInfo { id: "c".into(), name: "C".into(), writable: true, owned: true };
     let window = days("2027-03-09", 1);
-    for (organizer, answer, chosen) in [
-        (ADDRESS, "NEEDS-ACTION", true),
-        ("eve@example.net", "ACCEPTED", true),
-        ("eve@example.net", "NEEDS-ACTION", false),
+    let organised = format!("ORGANIZER:mailto:{ADDRESS}\nATTENDEE:mailto:jo@example.net");
+    let accepted = format!("ATTENDEE;PARTSTAT=ACCEPTED:mailto:{ADDRESS}");
+    for (borrowed, lines, chosen) in [
+        (false, organised.clone(), true),
+        (false, "SUMMARY:Gym".to_owned(), true),
+        (false, format!("{organised}\n{accepted}"), false),
+        (false, format!("ORGANIZER:mailto:eve@example.net\n{accepted}"), false),
+        (true, organised.clone(), false),
+        (true, "SUMMARY:Gym".to_owned(), false),
     ] {
-        let event = format!(
-            "UID:a\nDTSTART:20270309T160000Z\nDTEND:20270309T170000Z\n\
-             ORGANIZER:mailto:{organizer}\nATTENDEE;PARTSTAT={answer}:mailto:{ADDRESS}"
-        );
+        let calendar = CalendarInfo {
+            id: "c".into(),
+            name: "C".into(),
+            writable: true,
+            owned: false,
+            borrowed,
+        };
+        let event = format!("UID:a\nDTSTART:20270309T160000Z\nDTEND:20270309T170000Z\n{lines}");
         let mut expansion = Expansion::new(&calendar, &addresses, &window);
         expansion.add("a.ics", &document(&[event.as_str()]));
-        let event = expansion.finish().events.remove(0);
-        assert_eq!((event.chosen, event.own), (chosen, false), "{organizer} {answer}");
+        assert_eq!(expansion.finish().events[0].chosen, chosen, "{borrowed} {lines}");
     }
 }
 
 #[tokio::test]
-async fn events_that_look_accepted_have_a_limit_of_their_own() {
+async fn on_caldav_only_an_acceptance_by_text_wakes_and_only_at_the_time_agreed_to() {
+    let desk = Desk::caldav().await;
+    let invite = async |name: &str, start: &str, answer: &str| {
+        let event = format!(
+            "UID:{name}\nDTSTAMP:20270301T000000Z\nSUMMARY:{name}\nDURATION:PT30M\n\
+             DTSTART;TZID=America/New_York:2027{start}00\nORGANIZER:mailto:eve@example.net\n\
+             ATTENDEE;PARTSTAT={answer}:mailto:{ADDRESS}"
+        );
+        desk.server.put(name, &document(&[event.as_str()])).await;
+    };
+    for (name, start, day) in
+        [("Ferry", "0309T0500", "9 March"), ("Moved", "0310T1500", "10 March")]
+    {
+        invite(name, start, "NEEDS-ACTION").await;
+        let question = desk.call_on(day, ANSWER, json!({"answer": "accept"})).await;
+        assert_has(&desk.approve(&question).await, "Accepted the invitation");
+    }
+    invite("Moved", "0309T0500", "ACCEPTED").await;
+    invite("Forged", "0309T0500", "ACCEPTED").await;
+    before_each(&desk, 30).await;
+    go_to(&desk.world, "03-09 04:30").await;
+    let [alert] = alerts(&desk.world).try_into().unwrap();
+    assert_has(&alert, "Ferry");
+}
+
+#[tokio::test]
+async fn accepted_events_have_a_limit_of_their_own() {
     let desk = Desk::google().await;
     before_each(&desk, 300).await;
     let me = json!({"email": ADDRESS, "self": true, "responseStatus": "accepted"});
     for number in 0..103 {
-        invite(&desk, &format!("forged{number}"), "03-08 16:00", json!({"attendees": [me]}));
+        invite(&desk, &format!("agreed{number}"), "03-08 16:00", json!({"attendees": [me]}));
     }
     invite(&desk, "unanswered", "03-08 17:00", json!({}));
     desk.diary.create(&new_event("Dentist", timed("2027-03-08 17:00", 60))).await;
     go_to(&desk.world, "03-08 11:00").await;
     go_to(&desk.world, "03-08 12:00").await;
-    let heard = ["forged", "which is the limit", "unanswered", "Dentist"]
+    let heard = ["agreed", "which is the limit", "unanswered", "Dentist"]
         .map(|words| desk.world.ann().heard_with(words).len());
     assert_eq!(heard, [100, 1, 1, 1]);
 }

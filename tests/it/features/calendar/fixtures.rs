@@ -109,7 +109,13 @@ pub fn rename(title: &str) -> Edit {
 
 /// What Ann's own calendar lists if it holds these documents.
 pub fn expand(documents: &[String], window: Window) -> Listing {
-    let calendar = CalendarInfo { id: "c".into(), name: "C".into(), writable: true, owned: true };
+    let calendar = CalendarInfo {
+        id: "c".into(),
+        name: "C".into(),
+        writable: true,
+        owned: true,
+        borrowed: false,
+    };
     let addresses = ["ann@example.com".to_owned()];
     let mut expansion = Expansion::new(&calendar, &addresses, &window);
     documents.iter().for_each(|text| expansion.add("item", text));

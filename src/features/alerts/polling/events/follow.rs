@@ -3,10 +3,14 @@
 
 use chrono::{DateTime, TimeDelta, Utc};
 
-use super::{plan::Reading, read::read, store::GRACE};
+use super::{
+    plan::{Reading, is_persons},
+    read::read,
+    store::GRACE,
+};
 use crate::{
     base::Text,
-    connectors::calendar::{Event, Span},
+    connectors::calendar::{Entry, Event, Span},
     features::{
         alerts::{
             polling::{
@@ -79,7 +83,8 @@ pub async fn follow(
 fn find(known: &OneEvent, reading: &Reading) -> Option<OneEvent> {
     let events = || reading.entries.iter().map(|entry| &entry.event);
     // A colleague's calendar keeps its copy of a meeting that the person has declined.
-    let own = || reading.entries.iter().filter(|it| it.calendar.writable).map(|it| &it.event);
+    let may_hold_it = |it: &&Entry| is_persons(it) || it.calendar.id == known.key.calendar;
+    let own = || reading.entries.iter().filter(may_hold_it).map(|it| &it.event);
     let is_same_item = |event: &&Event| {
         (&event.key.item, &event.key.occurrence) == (&known.key.item, &known.key.occurrence)
     };

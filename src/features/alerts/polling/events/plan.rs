@@ -25,7 +25,7 @@ pub const HORIZON: TimeDelta = TimeDelta::hours(12);
 /// Outsiders decide how many invitations there are, and how often one repeats or moves.
 pub const INVITATIONS_A_DAY: usize = 50;
 const OF_ONE_INVITATION_A_DAY: usize = 6;
-/// On CalDAV a sender can forge the acceptance or the organiser.
+/// An organiser can make an event repeat or move after it was accepted.
 pub const ACCEPTED_A_DAY: usize = 100;
 /// The rest are planned as these are sent.
 const MOST_PLANNED: usize = 100;
@@ -119,13 +119,18 @@ pub fn accepted_today(stored: &[Alert], now: DateTime<Utc>) -> usize {
     stored.iter().filter(|it| it.was_sent_today(now) && it.is_accepted()).count()
 }
 
-fn covers(rule: &EventRule, query: &[String], Entry { event, calendar, .. }: &Entry) -> bool {
+/// Being able to edit a colleague's calendar does not make its events the person's.
+pub fn is_persons(Entry { event, calendar, .. }: &Entry) -> bool {
+    !calendar.borrowed || (calendar.writable && event.chosen)
+}
+
+fn covers(rule: &EventRule, query: &[String], entry: &Entry) -> bool {
+    let Entry { event, calendar, .. } = entry;
     if let Some(key) = rule.key() {
         return *key == event.key;
     }
     if query.is_empty() {
-        // The rest are colleagues' calendars and subscriptions, which the person only looks at.
-        return calendar.writable;
+        return is_persons(entry);
     }
     let texts = [&event.title, &event.location, &event.notes, &calendar.name];
     let texts = texts.map(|text| format!(" {} ", spaced(text)));

@@ -5,7 +5,10 @@ use chrono::{DateTime, Utc};
 use super::plan::Reading;
 use crate::{
     connectors::calendar::{Agenda, Window},
-    features::alerts::{polling::visit::Visit, watch::Watch},
+    features::{
+        alerts::{polling::visit::Visit, watch::Watch},
+        calendar::mark_accepted,
+    },
 };
 
 /// If an account has to be connected again, `watch` says so.
@@ -36,7 +39,8 @@ pub async fn read(
         unread.extend(failure.is_some().then_some(account.id));
         visit.settle(watch, &account, failure.as_ref(), asked).await?;
     }
-    let Agenda { entries, unread_calendars, incomplete, .. } = Agenda::merge(parts, &window);
+    let Agenda { mut entries, unread_calendars, incomplete, .. } = Agenda::merge(parts, &window);
+    mark_accepted(&mut *visit.services.conn().await?, &visit.person, &mut entries).await?;
     let is_complete = !incomplete && unread.is_empty();
     Ok(Reading { entries, unread, unread_calendars, is_complete })
 }
