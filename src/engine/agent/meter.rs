@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// The agent under which searches are listed in the costs.
-const SEARCH: &str = "web-search";
+pub const SEARCH: &str = "web-search";
 
 /// Why an agent gave no usable answer. Its words are the end of a sentence to the person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]

@@ -37,6 +37,18 @@ pub async fn summed(
     first: NaiveDate,
     last: NaiveDate,
 ) -> sqlx::Result<Vec<Usage>> {
+    of_agent(conn, by, person, None, first, last).await
+}
+
+/// As [`summed`], for one agent or for all.
+pub async fn of_agent(
+    conn: &mut Conn,
+    by: By,
+    person: Option<PersonId>,
+    agent: Option<&str>,
+    first: NaiveDate,
+    last: NaiveDate,
+) -> sqlx::Result<Vec<Usage>> {
     sqlx::query_as!(
         Usage,
         r#"select case $1::int when 0 then day::text when 1 then person_id::text when 2 then agent
@@ -49,12 +61,13 @@ pub async fn summed(
                   sum(segments)::bigint as "segments!", sum(cost)::bigint as "cost!"
            from usage
            where person_id between coalesce($2::bigint, 0) and coalesce($2, 9223372036854775807)
-             and day between $3 and $4
+             and day between $3 and $4 and ($5::text is null or agent = $5)
            group by 1 order by 1"#,
         by as i32,
         person.map(|person| person.0),
         first,
         last,
+        agent,
     )
     .fetch_all(conn)
     .await

@@ -2,6 +2,7 @@
 //! and a model is called only to judge new mail for someone who asked for that.
 
 mod actions;
+mod admin;
 mod commands;
 mod polling;
 mod replies;
@@ -47,6 +48,6 @@ pub fn feature() -> Feature {
             chores: vec![("old event alerts", |it| Box::pin(events::forget_old(it)))],
             ..Abilities::default()
         },
-        site: Site::default(),
+        site: Site { admin: vec![admin::all], ..Site::default() },
     }
 }

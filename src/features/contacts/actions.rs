@@ -104,8 +104,12 @@ pub async fn add(
 
 pub async fn remove(scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
     let contact = find(scope.conn, scope.person.id, name).await?;
+    Ok(remove_found(scope, &contact).await?)
+}
+
+pub async fn remove_found(scope: &mut Scope<'_>, contact: &Contact) -> sqlx::Result<Text> {
     let receipt = phrase!(contact_removed, name = quote(&contact.name));
-    Ok(change(scope, &contact.name, Some(&contact), None, receipt).await?)
+    change(scope, &contact.name, Some(contact), None, receipt).await
 }
 
 async fn change(

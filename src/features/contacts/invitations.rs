@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// For this long an invitation can be accepted, and the same person cannot send another.
-const LIFETIME: TimeDelta = TimeDelta::days(30);
+pub const LIFETIME: TimeDelta = TimeDelta::days(30);
 /// That one person is sent in a day, by everyone together.
 const MOST_IN_A_DAY: i64 = 3;
 const LONGEST_NAME: usize = 20;

@@ -1,6 +1,7 @@
 //! People who have agreed to reach each other.
 
 mod actions;
+mod admin;
 mod commands;
 mod invitations;
 mod joining;
@@ -33,6 +34,6 @@ pub fn feature() -> Feature {
             undo: vec![UndoHandler::of::<ContactBefore>(), UndoHandler::of::<SentReminder>()],
             ..Abilities::default()
         },
-        site: Site::default(),
+        site: Site { admin: vec![admin::all], ..Site::default() },
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::wordings::{self, Wording, keys};
 use crate::{
-    base::{Effect, LanguageSetting, Locale, Person, Text, Words, phrases::languages},
+    base::{Address, Effect, LanguageSetting, Locale, Person, Text, Words, phrases::languages},
     engine::{
         command::{About, Command},
         people,
@@ -33,7 +33,7 @@ impl Command for Language {
     async fn run(&self, work: &Work, scope: &mut Scope<'_>, typed: &str) -> ActionResult<Reply> {
         match typed {
             "" => Ok(Text::trusted(Words::join([describe(scope.person), on_offer()], " ")).into()),
-            _ => choose(work, scope, read(typed)?).await.map(Reply::from),
+            _ => choose(scope, &work.run.address, read(typed)?).await.map(Reply::from),
         }
     }
 }
@@ -62,13 +62,13 @@ impl Tool for SetLanguage {
     async fn perform(&self, call: &mut Call<'_>, args: LanguageArgs) -> ActionResult<Outcome> {
         let choice = read(&args.language)?;
         let work = call.work;
-        let receipt = choose(work, &mut call.scope().await?, choice).await?;
+        let receipt = choose(&mut call.scope().await?, &work.run.address, choice).await?;
         Ok(Outcome::receipt(receipt).about("language", Fate::Changed))
     }
 }
 
 /// Reads a tag or a language's name, or "auto" as `None`.
-fn read(typed: &str) -> ActionResult<Option<Locale>> {
+pub fn read(typed: &str) -> ActionResult<Option<Locale>> {
     let wanted = keys(typed);
     let is_typed = |it: &Wording| matches!(it.list, "language" | "auto") && keys(it.text) == wanted;
     let tag = match wordings::all().find(is_typed) {
@@ -81,12 +81,17 @@ fn read(typed: &str) -> ActionResult<Option<Locale>> {
     LanguageSetting::spoken(tag).map(Some).ok_or_else(unknown)
 }
 
-async fn choose(work: &Work, scope: &mut Scope<'_>, choice: Option<Locale>) -> ActionResult<Text> {
+/// `address` is where they last wrote from.
+pub async fn choose(
+    scope: &mut Scope<'_>,
+    address: &Address,
+    choice: Option<Locale>,
+) -> ActionResult<Text> {
     let before = scope.person.language.clone();
     let setting = &mut scope.person.language;
     setting.is_fixed = choice.is_some();
     let code = choice.as_ref().map(Locale::language);
-    people::language::move_to(setting, code, &work.services.config, &work.run.address);
+    people::language::move_to(setting, code, &scope.services.config, address);
     if let Some(region) = choice.as_ref().and_then(Locale::region) {
         setting.region = Some(region.to_owned());
     }
@@ -112,7 +117,7 @@ fn name_with_tag(locale: &Locale) -> String {
 }
 
 /// What a language calls itself, which its speakers can read whatever the rest is in.
-fn own_name(language: &str) -> String {
+pub fn own_name(language: &str) -> String {
     let name = wordings::all().find(|it| it.language == language && it.list == "language");
     name.map_or(language, |it| it.text).to_owned()
 }

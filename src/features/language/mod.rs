@@ -1,5 +1,6 @@
 //! Which language a person is written to in, and the short replies that they may type in it.
 
+mod admin;
 mod choosing;
 mod following;
 mod short_replies;
@@ -30,7 +31,7 @@ pub fn feature() -> Feature {
             in_english: Some(short_replies::in_english),
             ..Abilities::default()
         },
-        site: Site::default(),
+        site: Site { admin: vec![admin::all], ..Site::default() },
     }
 }
 

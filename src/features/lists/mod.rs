@@ -2,6 +2,7 @@
 
 mod actions;
 mod admin;
+mod admin_members;
 mod items;
 mod membership;
 mod merging;
@@ -66,6 +67,10 @@ pub fn feature() -> Feature {
             before_erasure: vec![|conn, person| Box::pin(membership::leave_all(conn, person))],
             ..Abilities::default()
         },
-        site: Site { admin: vec![admin::all], live_pages: vec![&ListsPage], ..Site::default() },
+        site: Site {
+            admin: vec![admin::all, admin_members::all],
+            live_pages: vec![&ListsPage],
+            ..Site::default()
+        },
     }
 }

@@ -2,6 +2,7 @@
 //! history, and may open only addresses that no model has written.
 
 mod addresses;
+mod admin;
 mod clients;
 mod last_reply;
 mod reading;
@@ -37,6 +38,6 @@ pub fn feature() -> Feature {
             on_start: vec![|services| Box::pin(clients::keep(services))],
             ..Abilities::default()
         },
-        site: Site::default(),
+        site: Site { admin: vec![admin::all], ..Site::default() },
     }
 }

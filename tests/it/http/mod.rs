@@ -6,6 +6,7 @@ mod console;
 mod contract;
 mod held;
 mod lists;
+mod managing;
 mod overview;
 mod people;
 mod runs;

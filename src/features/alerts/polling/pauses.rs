@@ -54,15 +54,26 @@ pub async fn of_person(
     .await
 }
 
-pub async fn save(conn: &mut Conn, pause: &Pause, is_calendar: bool) -> sqlx::Result<()> {
+/// `failure` is the reason and its time, for the operator.
+pub async fn save(
+    conn: &mut Conn,
+    pause: &Pause,
+    is_calendar: bool,
+    failure: Option<(String, DateTime<Utc>)>,
+) -> sqlx::Result<()> {
+    let (reason, failed_at) = failure.unzip();
     sqlx::query!(
-        "insert into account_pauses (account_id, is_calendar, person_id, failures, until)
-         select id, $2, person_id, $3, $4 from accounts where id = $1
-         on conflict (account_id, is_calendar) do update set failures = $3, until = $4",
+        "insert into account_pauses (account_id, is_calendar, person_id, failures, until, reason,
+                                     failed_at)
+         select id, $2, person_id, $3, $4, $5, $6 from accounts where id = $1
+         on conflict (account_id, is_calendar) do update
+         set failures = $3, until = $4, reason = $5, failed_at = $6",
         pause.account.0,
         is_calendar,
         pause.failures,
         pause.until,
+        reason,
+        failed_at,
     )
     .execute(conn)
     .await

@@ -98,7 +98,9 @@ impl<'a> Visit<'a> {
                 asked,
                 self.services.clock.now(),
             );
-            pauses::save(&mut *self.services.conn().await?, &pause, self.is_calendar).await?;
+            let failure = error.map(|it| (it.to_string(), self.now));
+            pauses::save(&mut *self.services.conn().await?, &pause, self.is_calendar, failure)
+                .await?;
             self.pauses.push(pause);
         } else if earlier.is_some() {
             pauses::end(&mut *self.services.conn().await?, account.id, self.is_calendar).await?;

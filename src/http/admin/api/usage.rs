@@ -46,6 +46,8 @@ struct Filter {
     #[param(inline)]
     by: Grouping,
     person: Option<i64>,
+    /// Searches are listed under `web-search`.
+    agent: Option<String>,
     /// The first UTC day. Left out: 29 days before `to`.
     from: Option<NaiveDate>,
     /// The last UTC day. Left out: today.
@@ -93,7 +95,8 @@ async fn list_usage(
         let cost = if by == By::Day { Money(0) } else { Money::from_dollars(dollars) };
         (Reverse(cost), key.to_owned())
     };
-    let sums = usage::summed(&mut tx, by, filter.person.map(PersonId), first, last).await?;
+    let (person, agent) = (filter.person.map(PersonId), filter.agent.as_deref());
+    let sums = usage::of_agent(&mut tx, by, person, agent, first, last).await?;
     let mut rows =
         paging.pick(sums.into_iter().map(Usage::from), |it| order(it.cost_usd, &it.key))?;
     if by == By::Person {

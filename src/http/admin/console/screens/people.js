@@ -11,6 +11,7 @@ const COLUMNS = [
   ["Person", (row) => person({ person_id: row.id, person_name: nameOf(row) })],
   ["Addresses", (row) => row.addresses.map(({ address }) => address).join(", "), "wide.muted"],
   ["Zone", (row) => [row.zone, !row.zone_stated && h("span.muted", " (guessed)")]],
+  ["Language", (row) => row.language],
   ["State", standing],
   ["Spent today", (row) => money(row.spent_today_usd), "number"],
   ["Last text", (row) => ago(row.addresses[0]?.last_heard_at), "number.muted"],

@@ -6,6 +6,7 @@ import { ask, confirm, done, field, notify } from "../dialogs.js";
 import { go, h, link } from "../dom.js";
 import { ago, count, day, money, nameOf, plural, sum } from "../format.js";
 import { badge, button, card, empty, heading, pagedTable, stat, table, untrusted } from "../widgets.js";
+import { arrangements } from "./arrangements.js";
 import { REMINDER_COLUMNS, createReminder } from "./reminders.js";
 
 export const ADDRESS = {
@@ -141,6 +142,7 @@ export async function personScreen(id) {
     ),
     card("Reminders", button("New", () => createReminder(person), "small"), reminders),
     h("div.pair", addresses(person), belongings),
+    await arrangements(person.id),
     wholeData(person),
   ];
 }

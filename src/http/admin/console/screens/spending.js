@@ -6,6 +6,7 @@ import { h } from "../dom.js";
 import { compact, count, money, nameOf, plural, sum, tokensIn } from "../format.js";
 import { card, empty, everyone, heading, pagedTable, person, stat, tabs } from "../widgets.js";
 import { spendChart } from "./overview.js";
+import { searches } from "./searches.js";
 
 const GROUPS = { person: "By person", agent: "By agent", model: "By model" };
 
@@ -47,5 +48,6 @@ export async function spending({ query }) {
     ),
     card("By day", null, spendChart(daily)),
     card("Where it went", tabs("spending", query, "by", GROUPS), rows),
+    await searches(query),
   ];
 }
