@@ -8,6 +8,7 @@ mod contract;
 mod held;
 mod https;
 mod lists;
+mod managing;
 mod overview;
 mod people;
 mod runs;
