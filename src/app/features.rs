@@ -4,8 +4,9 @@
 use crate::{
     engine,
     features::{
-        Feature, access, accounts, alerts, briefings, calendar, contacts, help, language, lists,
-        mail, memory, overview, pages, photos, privacy, reminders, settings, skills, threads, web,
+        Feature, access, accounts, address_book, alerts, briefings, calendar, contacts, help,
+        language, lists, mail, memory, overview, pages, photos, privacy, reminders, settings,
+        skills, threads, web,
     },
     http::{Site, admin::api},
 };
@@ -24,6 +25,7 @@ const FEATURES: &[fn() -> Feature] = &[
     web::feature,
     settings::feature,
     language::feature,
+    address_book::feature,
     contacts::feature,
     threads::feature,
     skills::feature,

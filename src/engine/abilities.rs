@@ -31,7 +31,7 @@ pub type Upkeep = fn(&Services, PersonId, Lease) -> BoxFuture<'_, anyhow::Result
 pub type OnStart = fn(&mut Services) -> BoxFuture<'_, anyhow::Result<()>>;
 /// Runs when a person loses (true) or regains (false) permission to text.
 pub type OnHold = fn(&mut Locked, PersonId, bool) -> BoxFuture<'_, sqlx::Result<()>>;
-/// Runs just before a person is erased, to hand on what they share with others.
+/// Runs just before a person is erased or joined to another, to settle what they share with others.
 pub type BeforeErasure = fn(&mut Locked, PersonId) -> BoxFuture<'_, sqlx::Result<()>>;
 /// Adds to what models are told, given the request.
 pub type AddContext = for<'a> fn(&'a Work, &'a str) -> BoxFuture<'a, anyhow::Result<Additions>>;

@@ -24,7 +24,6 @@ pub fn built_in() -> Abilities {
         tables: vec![
             Table::of_itself("people").only_talk(),
             Table::of_person("addresses").only_talk(),
-            Table::of_person("contacts"),
             Table::of_person("relays").only_talk(),
             Table::of_person("link_codes").withholding(&["code"]).only_talk(),
             Table::of_person("threads").only_talk(),

@@ -3,6 +3,7 @@
 
 pub(crate) mod access;
 pub(crate) mod accounts;
+pub(crate) mod address_book;
 pub(crate) mod alerts;
 pub(crate) mod briefings;
 pub(crate) mod calendar;

@@ -63,25 +63,20 @@ pub async fn is_still_answering(conn: &mut Conn, run: RunId) -> sqlx::Result<boo
 /// Erases the person, and with them any work in hand.
 pub async fn erase(conn: &mut Locked, services: &Services, person: PersonId) -> sqlx::Result<()> {
     tracing::info!(%person, "erasing a person");
+    let today = services.clock.now().date_naive();
+    budget::close_account(conn, &services.config.budgets, person, today).await?;
+    delete(conn, services, person).await
+}
+
+/// Deletes what others hold of them, their jobs, and their row, which cascades to their data.
+pub(super) async fn delete(
+    conn: &mut Locked,
+    services: &Services,
+    person: PersonId,
+) -> sqlx::Result<()> {
     for hand_on in &services.abilities().before_erasure {
         hand_on(conn, person).await?;
     }
-    let today = services.clock.now().date_naive();
-    budget::close_account(conn, &services.config.budgets, person, today).await?;
-    delete(conn, person).await
-}
-
-/// Deletes their jobs, others' contacts for them, and their row, which cascades to their data.
-pub(super) async fn delete(conn: &mut Locked, person: PersonId) -> sqlx::Result<()> {
     jobs::delete_all(conn, person).await?;
-    sqlx::query!(
-        "with mentions as (delete from contacts where address in (
-             select unnest(array[address, 'whatsapp:' || address, replace(address, 'whatsapp:', '')])
-             from addresses where person_id = $1))
-         delete from people where id = $1",
-        person.0
-    )
-    .execute(&mut **conn)
-    .await
-    .map(drop)
+    sqlx::query!("delete from people where id = $1", person.0).execute(&mut **conn).await.map(drop)
 }

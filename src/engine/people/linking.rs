@@ -71,7 +71,7 @@ pub async fn redeem(services: &Services, typed: &str, from: &Address) -> sqlx::R
     }
     if let Some(earlier) = earlier {
         link_codes::hand_over(conn, earlier, person).await?;
-        erasure::delete(conn, earlier).await?;
+        erasure::delete(conn, services, earlier).await?;
     }
     addresses::link(conn, person, from).await?;
 

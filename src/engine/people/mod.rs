@@ -1,7 +1,6 @@
 //! People: their addresses, permission to text, row locks, export and erasure.
 
 pub(crate) mod addresses;
-pub(crate) mod contacts;
 pub mod erasure;
 mod export;
 pub(crate) mod held;
@@ -13,7 +12,6 @@ pub(crate) mod quiet;
 mod store;
 mod zone_guess;
 
-pub(crate) use contacts::Contact;
 pub(crate) use erasure::{erase_after_farewell, hand_back_grants};
 pub use export::Table;
 pub(crate) use export::export;

@@ -12,4 +12,3 @@ unlinking_own_address = Send that from an address that you are keeping.
 unlinking_unknown = That is not one of your addresses.
 unlinking_done = Unlinked { $address }.
 zone_guess = I guess you are on { $zone }. Text your city to change it.
-someone_unnamed = Someone

@@ -14,11 +14,12 @@ use crate::{
     engine::{
         budget,
         conversation::threads,
-        people::{self, Contact, addresses, contacts},
+        people::{self, addresses},
         relay::{self, Payer},
         tool::{ActionError, ActionResult, Reversal, Scope, Undone, bounded, quote},
     },
     features::{
+        address_book::{self, Contact},
         lists,
         reminders::{self, NewReminder, Reminder, ReminderId, ReminderKind, ReminderState},
     },
@@ -79,7 +80,7 @@ pub async fn add(
     if people::owner(scope.conn, address).await? == Some(person) {
         return Err(ActionError::refused(phrase!(contact_own_address)));
     }
-    let all = contacts::of(scope.conn, person).await?;
+    let all = address_book::of(scope.conn, person).await?;
     let before = all.iter().find(|contact| is_called(contact, &name));
     let name = before.map_or(name, |known| known.name.clone());
     let relation = relation.or(before.and_then(|known| known.relation.as_deref()));
@@ -90,7 +91,7 @@ pub async fn add(
     let after = Contact { name, relation: relation.map(str::to_owned), address: address.clone() };
     let receipt = change(scope, &after.name, before, Some(&after), receipt).await?;
     let is_agreed = match people::owner(scope.conn, address).await? {
-        Some(other) => contacts::agree(scope.conn, person, other).await?,
+        Some(other) => address_book::agree(scope.conn, person, other).await?,
         None => false,
     };
     let next = if is_agreed {
@@ -121,7 +122,7 @@ async fn change(
 ) -> sqlx::Result<Text> {
     let (relation, address) =
         (after.and_then(|it| it.relation.as_deref()), after.map(|it| &it.address));
-    contacts::set(scope.conn, scope.person.id, name, relation, address).await?;
+    address_book::set(scope.conn, scope.person.id, name, relation, address).await?;
     // Recorded first, so that undo has brought the contact back by the time it rejoins the lists.
     let left = lists::leave_unagreed(scope).await?;
     let ended = end_unagreed(scope.conn, scope.person.id).await?;
@@ -154,7 +155,7 @@ async fn end_unagreed(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<End
     let pair = |reminder: &Reminder| Some((reminder.sender?, reminder.person));
     let mut ended = Vec::new();
     for (sender, recipient) in between.iter().filter_map(pair).collect::<BTreeSet<_>>() {
-        if contacts::agree(conn, sender, recipient).await? {
+        if address_book::agree(conn, sender, recipient).await? {
             continue;
         }
         for reminder in between.iter().filter(|it| pair(it) == Some((sender, recipient))) {
@@ -175,7 +176,7 @@ pub async fn restore(
     address: Option<&Address>,
     ended: &[Ended],
 ) -> sqlx::Result<()> {
-    contacts::set(scope.conn, scope.person.id, name, relation, address).await?;
+    address_book::set(scope.conn, scope.person.id, name, relation, address).await?;
     for &Ended { person, id, was_paused } in ended {
         let Some(reminder) = reminders::find(scope.conn, person, id).await? else {
             continue;
@@ -192,7 +193,7 @@ pub async fn restore(
 
 async fn find(conn: &mut Conn, person: PersonId, name: &str) -> ActionResult<Contact> {
     let name = tidy(name)?;
-    let all = contacts::of(conn, person).await?;
+    let all = address_book::of(conn, person).await?;
     if let Some(contact) = called(&all, &name) {
         return Ok(contact.clone());
     }
@@ -219,7 +220,7 @@ pub async fn recipient(
     let senders = addresses::of(conn, sender).await?;
     let is_sender =
         |contact: &Contact| senders.iter().any(|it| contact.address.is_same_or_twin(&it.address));
-    let agreed = contacts::of(conn, id).await?.into_iter().find(is_sender);
+    let agreed = address_book::of(conn, id).await?.into_iter().find(is_sender);
     let agreed = agreed.filter(|_| !person.held).ok_or_else(not_agreed)?;
     let open = addresses::of(conn, id).await?.into_iter().find(|it| it.heard && !it.opted_out);
     let address = open.ok_or_else(|| ActionError::refused(phrase!(contact_opted_out)))?.address;

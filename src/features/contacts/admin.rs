@@ -10,7 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::{actions, invitations::LIFETIME};
 use crate::{
-    engine::people::contacts,
+    features::address_book,
     http::{
         Shared,
         admin::{
@@ -106,7 +106,7 @@ async fn remove_contact(
     Json(wanted): Json<ContactName>,
 ) -> ApiResult<Json<Done>> {
     let mut change = operator.change(id).await?;
-    let theirs = contacts::of(&mut change.tx, change.person.id).await?;
+    let theirs = address_book::of(&mut change.tx, change.person.id).await?;
     let contact = theirs.iter().find(|it| it.name == wanted.name).ok_or_else(Problem::not_found)?;
     let receipt = actions::remove_found(&mut change.scope(), contact).await?;
     change.commit("contact.remove", &receipt.body).await?;

@@ -5,11 +5,11 @@ use crate::{
     base::Text,
     engine::{
         command::{self, About, Command, typed_address},
-        people::contacts,
         reply::Reply,
         run::Work,
         tool::{ActionError, ActionResult, Scope, quote},
     },
+    features::address_book,
 };
 
 pub struct ManageContacts;
@@ -43,7 +43,7 @@ impl Command for ManageContacts {
         if !arguments.is_empty() {
             return Err(ActionError::refused(phrase!(contact_incomplete)));
         }
-        let all = contacts::of(scope.conn, scope.person.id).await?;
+        let all = address_book::of(scope.conn, scope.person.id).await?;
         let lines: Vec<_> =
             all.iter().map(|it| format!("{}: {}", quote(&it.name), it.address)).collect();
         let listed = if lines.is_empty() { phrase!(contact_none) } else { lines.join("\n").into() };

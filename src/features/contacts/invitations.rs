@@ -7,11 +7,11 @@ use crate::{
     base::{Address, Person, PersonId, ThreadId, config::AllowedSenders},
     db::Conn,
     engine::{
-        Services,
-        people::{self, contacts},
+        Services, people,
         relay::{self, Payer},
         tool::{Scope, quote},
     },
+    features::address_book,
 };
 
 /// For this long an invitation can be accepted, and the same person cannot send another.
@@ -105,7 +105,7 @@ pub async fn open(
     );
     let mut open = Vec::new();
     for invitation in all.fetch_all(&mut *conn).await? {
-        if !contacts::agree(conn, person, invitation.inviter).await? {
+        if !address_book::agree(conn, person, invitation.inviter).await? {
             open.push(invitation);
         }
     }

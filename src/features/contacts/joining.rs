@@ -12,10 +12,10 @@ use crate::{
     base::{Effect, Text},
     engine::{
         command::typed_address,
-        people::contacts,
         relay::{self, Payer},
         tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool, quote},
     },
+    features::address_book,
 };
 
 pub struct AddContact;
@@ -82,12 +82,14 @@ impl Tool for Accept {
         let (own, scope) = (&call.work.run.address, &mut call.scope().await?);
         let person = scope.person.id;
         // The inviter chose this name, so it must not take the place of a contact who has it.
-        let is_taken =
-            contacts::of(scope.conn, person).await?.iter().any(|it| actions::answers_to(it, &name));
+        let is_taken = address_book::of(scope.conn, person)
+            .await?
+            .iter()
+            .any(|it| actions::answers_to(it, &name));
         let name = args.name.unwrap_or_else(|| if is_taken { address.id().into() } else { name });
         let receipt = actions::add(scope, &name, None, &address, own).await?;
         invitations::close(scope.conn, person, inviter).await?;
-        let who = contacts::quoted_name_of(scope.conn, inviter, person).await?;
+        let who = address_book::quoted_name_of(scope.conn, inviter, person).await?;
         let news = phrase!(contact_agreed, who) + " " + phrase!(contact_what_now, name = who);
         relay::send(scope, inviter, &news, Payer::Recipient).await?;
         Ok(Outcome::receipt(receipt))

@@ -12,10 +12,12 @@ use crate::{
     base::{is_among, words},
     engine::{
         command::{Meaning, Sent, Shortcut, ShortcutAction, Words, asks_for_more, mentions_time},
-        people::contacts,
         run::Work,
     },
-    features::lists::{self, Named},
+    features::{
+        address_book,
+        lists::{self, Named},
+    },
 };
 
 const RELATIONS: &str = "partner|wife|husband|spouse|girlfriend|boyfriend|fiance|fiancee|mom|mum|\
@@ -192,7 +194,8 @@ impl Shortcut for ContactShortcut {
                 ShortcutAction::Call(&ShareList, json!({"list": list, "who": who}))
             }),
             Self::Tell(readings) => {
-                let all = contacts::of(&mut *work.services.conn().await?, work.run.person).await?;
+                let all =
+                    address_book::of(&mut *work.services.conn().await?, work.run.person).await?;
                 let known = readings.iter().find(|(who, _)| actions::called(&all, who).is_some());
                 known.map(|(who, text)| {
                     ShortcutAction::Call(&MessageContact, json!({"who": who, "text": text}))

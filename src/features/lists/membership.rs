@@ -14,10 +14,11 @@ use crate::{
     base::{PersonId, Text, Words},
     db::Conn,
     engine::{
-        people::{Locked, contacts},
+        people::Locked,
         relay::{self, Payer},
         tool::{ActionError, ActionResult, Reversal, Scope, Undone, quote},
     },
+    features::address_book,
 };
 
 pub async fn find(conn: &mut Conn, person: PersonId, said: &str) -> ActionResult<List> {
@@ -138,7 +139,7 @@ pub async fn leave_unagreed(scope: &mut Scope<'_>) -> sqlx::Result<Text> {
 /// Whether `person` and each other member are agreed contacts.
 pub async fn all_agree(conn: &mut Conn, list: ListId, person: PersonId) -> sqlx::Result<bool> {
     for member in store::members(conn, list).await? {
-        if member != person && !contacts::agree(conn, member, person).await? {
+        if member != person && !address_book::agree(conn, member, person).await? {
             return Ok(false);
         }
     }
@@ -167,7 +168,7 @@ async fn announce(
     let person = scope.person.id;
     let members = store::members(scope.conn, list).await?;
     for member in members.into_iter().filter(|member| *member != person) {
-        let who = contacts::quoted_name_of(scope.conn, member, person).await?;
+        let who = address_book::quoted_name_of(scope.conn, member, person).await?;
         let name = store::last_name(scope.conn, list, member).await?.unwrap_or_default();
         let news = event(who, quote(&name.body));
         relay::send(scope, member, &news, Payer::Sender).await?;

@@ -14,10 +14,10 @@ use super::{
 use crate::{
     base::{PersonId, Text},
     engine::{
-        people::contacts,
         relay::{self, Payer},
         tool::{ActionError, ActionResult, Reversal, Scope, Undone, quote},
     },
+    features::address_book,
 };
 
 /// Shares the list that `said` names, or a new one, with an agreed contact who is called `who`.
@@ -43,7 +43,7 @@ pub async fn share(
             others = list.others_as(quote)
         )));
     }
-    let sharer = contacts::quoted_name_of(scope.conn, guest, person).await?;
+    let sharer = address_book::quoted_name_of(scope.conn, guest, person).await?;
     let theirs = store::named(scope.conn, guest, &list.name).await?;
     if let Some(theirs) = &theirs
         && !list.is_shared()
@@ -62,7 +62,7 @@ pub async fn share(
     let name = if theirs.is_some() {
         let lists = store::lists(scope.conn, guest).await?;
         let taken: Vec<_> = lists.iter().map(|it| it.name.as_str()).collect();
-        let plain = contacts::name_of(scope.conn, guest, person).await?;
+        let plain = address_book::name_of(scope.conn, guest, person).await?;
         with_sharer(&list.name, plain.as_deref().unwrap_or(sharer.as_str()), &taken)
     } else {
         list.name.clone()
@@ -128,7 +128,7 @@ impl Reversal for Shared {
         items::move_to(scope.conn, &moved, own).await?;
         items::copy(scope.conn, &copied, own).await?;
 
-        let sharer = contacts::quoted_name_of(scope.conn, guest, person).await?;
+        let sharer = address_book::quoted_name_of(scope.conn, guest, person).await?;
         let news = phrase!(list_unshared_news, sharer, name = quote(&name.body));
         relay::send(scope, guest, &news, Payer::Sender).await?;
         Ok(Undone::AsBefore)

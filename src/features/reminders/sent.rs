@@ -10,10 +10,10 @@ use crate::{
     base::{Person, Text, Words},
     db::Conn,
     engine::{
-        people::contacts,
         relay::{self, Payer},
         tool::{ActionResult, Reversal, Scope, Undone, quote},
     },
+    features::address_book,
     when,
 };
 
@@ -39,7 +39,7 @@ pub async fn note_sent(scope: &mut Scope<'_>, id: ReminderId, text: &str) -> sql
 pub async fn report_done(scope: &mut Scope<'_>, fired: &Reminder) -> sqlx::Result<Text> {
     let (person, id) = (scope.person.id, fired.origin());
     let Some(sender) = fired.sender else { return Ok(Text::default()) };
-    if !contacts::agree(scope.conn, sender, person).await? {
+    if !address_book::agree(scope.conn, sender, person).await? {
         return Ok(Text::default());
     }
     let marked = sqlx::query_scalar!(
@@ -53,11 +53,11 @@ pub async fn report_done(scope: &mut Scope<'_>, fired: &Reminder) -> sqlx::Resul
     let Some(text) = marked.fetch_optional(&mut **scope.conn).await? else {
         return Ok(Text::default());
     };
-    let who = contacts::quoted_name_of(scope.conn, sender, person).await?;
+    let who = address_book::quoted_name_of(scope.conn, sender, person).await?;
     let news = phrase!(reminder_done_by_contact, name = who, text = quote(&text));
     // The recipient of this text set the reminder, and so pays for it.
     relay::send(scope, sender, news, Payer::Recipient).await?;
-    let name = contacts::quoted_name_of(scope.conn, person, sender).await?;
+    let name = address_book::quoted_name_of(scope.conn, person, sender).await?;
     let told = phrase!(reminder_sender_told, name);
     scope.record(Text::trusted(told), Reported(id)).await
 }

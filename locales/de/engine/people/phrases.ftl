@@ -12,4 +12,3 @@ unlinking_own_address = Schick das von einer Adresse, die du behältst.
 unlinking_unknown = Das ist keine deiner Adressen.
 unlinking_done = { $address } ist nicht mehr verknüpft.
 zone_guess = Ich nehme an, bei dir gilt { $zone }. Schick deine Stadt, um das zu ändern.
-someone_unnamed = Jemand

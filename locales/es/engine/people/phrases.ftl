@@ -12,4 +12,3 @@ unlinking_own_address = Manda eso desde un contacto que vayas a conservar.
 unlinking_unknown = Ese no es uno de tus contactos vinculados.
 unlinking_done = He desvinculado { $address }.
 zone_guess = Supongo que usas { $zone }. Dime tu ciudad para cambiarla.
-someone_unnamed = Alguien

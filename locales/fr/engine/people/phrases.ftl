@@ -12,4 +12,3 @@ unlinking_own_address = Envoie cela depuis une adresse que tu gardes.
 unlinking_unknown = Ce n'est pas une de tes adresses.
 unlinking_done = { $address } n'est plus lié.
 zone_guess = Je suppose que ton fuseau est: { $zone }. Envoie ta ville pour le changer.
-someone_unnamed = Quelqu'un

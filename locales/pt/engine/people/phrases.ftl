@@ -12,4 +12,3 @@ unlinking_own_address = Envie isso de um contato que vai ser mantido.
 unlinking_unknown = Esse contato não é um dos seus.
 unlinking_done = Desvinculei { $address }.
 zone_guess = Suponho que seu fuso seja: { $zone }. Envie sua cidade para mudar.
-someone_unnamed = Alguém

@@ -10,13 +10,13 @@ use super::{
 };
 use crate::{
     base::Text,
-    engine::{
-        people::contacts,
-        tool::{ActionResult, Change, Reversal, Scope, Undone},
-    },
-    features::reminders::{
-        store::{self, Reminder, ReminderState},
-        wording::{naming, timed},
+    engine::tool::{ActionResult, Change, Reversal, Scope, Undone},
+    features::{
+        address_book,
+        reminders::{
+            store::{self, Reminder, ReminderState},
+            wording::{naming, timed},
+        },
     },
 };
 
@@ -82,7 +82,7 @@ pub(super) fn removed(reminder: &Reminder, scope: &Scope<'_>) -> Text {
 /// Whether a contact set it, and the two no longer agree.
 async fn is_withdrawn(scope: &mut Scope<'_>, reminder: &Reminder) -> sqlx::Result<bool> {
     let Some(sender) = reminder.sender else { return Ok(false) };
-    Ok(!contacts::agree(scope.conn, sender, reminder.person).await?)
+    Ok(!address_book::agree(scope.conn, sender, reminder.person).await?)
 }
 
 /// The reminder live again, at the first of its times that is still ahead.

@@ -10,11 +10,14 @@ use crate::{
         budget::{self, Reached},
         conversation::NewMessage,
         outbox::{self, Terms},
-        people::{self, Locked, contacts},
+        people::{self, Locked},
     },
-    features::reminders::{
-        actions::{is_frequent, next_time},
-        store::{self, Reminder, ReminderState},
+    features::{
+        address_book,
+        reminders::{
+            actions::{is_frequent, next_time},
+            store::{self, Reminder, ReminderState},
+        },
     },
     when,
 };
@@ -51,7 +54,7 @@ async fn stopped(
     reminder: &Reminder,
 ) -> sqlx::Result<Option<ReminderState>> {
     if let Some(sender) = reminder.sender {
-        if !contacts::agree(conn, sender, person.id).await? {
+        if !address_book::agree(conn, sender, person.id).await? {
             return Ok(Some(ReminderState::Deleted));
         }
         if people::get(conn, sender).await?.held {

@@ -1,4 +1,4 @@
-//! The people whom a person has agreed to exchange reminders, messages and lists with.
+//! Each person's names for others.
 
 use crate::{
     base::{Address, PersonId, Words},
@@ -46,6 +46,17 @@ pub async fn set(
             sqlx::query!("delete from contacts where person_id = $1 and name = $2", person.0, name)
         }
     };
+    query.execute(conn).await.map(drop)
+}
+
+/// Takes the person out of everyone else's contacts.
+pub async fn remove_everywhere(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
+    let query = sqlx::query!(
+        "delete from contacts where address in (
+             select unnest(array[address, 'whatsapp:' || address, replace(address, 'whatsapp:', '')])
+             from addresses where person_id = $1)",
+        person.0
+    );
     query.execute(conn).await.map(drop)
 }
 

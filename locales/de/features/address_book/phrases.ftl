@@ -1,0 +1,1 @@
+someone_unnamed = Jemand
