@@ -9,6 +9,7 @@ use futures::future::BoxFuture;
 use super::{
     agent::Agent,
     command::{AnyCommand, Recognise, Sent, Shortcut, ShortcutAction, Words, typing, words},
+    outbox::Heading,
     people::{Locked, Table},
     plan::{Additions, Workflow, learning::Learn, workflow},
     reply::Shorten,
@@ -64,6 +65,8 @@ pub struct Abilities {
     pub withheld: Vec<(&'static str, ReadWithheld)>,
     /// The labels to offer under each message of a kind, on channels that have buttons.
     pub buttons: Vec<(MessageKind, Labels)>,
+    /// For each kind of message that opens with a heading, which the outbox rewrites if it is late.
+    pub headings: Vec<(MessageKind, Heading)>,
     /// Every table that holds people's data, for their export.
     pub tables: Vec<Table>,
     pub duties: Vec<(&'static str, Duty)>,
@@ -120,6 +123,7 @@ impl Abilities {
         self.answers.extend(more.answers);
         self.withheld.extend(more.withheld);
         self.buttons.extend(more.buttons);
+        self.headings.extend(more.headings);
         self.tables.extend(more.tables);
         self.duties.extend(more.duties);
         self.chores.extend(more.chores);

@@ -3,7 +3,7 @@
 
 pub mod delivery;
 mod fallback;
-pub mod late;
+mod late;
 mod link_tokens;
 mod parts;
 mod post;
@@ -16,7 +16,7 @@ mod tag;
 mod trace;
 
 pub use fallback::{send_again, window_warning};
-pub use late::{GRACE, task_heading};
+pub use late::{GRACE, Heading, task_heading};
 pub use parts::{
     Charge, Part, PartState, TextCost, inline_reply, is_awaited, mark_collected, uncollected,
 };

@@ -28,12 +28,12 @@ use crate::{
 /// Well past the 15 seconds for which a provider waits on a webhook and retries it.
 const FIRST_REVIEW_AFTER: TimeDelta = TimeDelta::seconds(30);
 
-/// What sets a reminder's text apart from other messages.
+/// What sets some messages apart from an ordinary reply.
 #[derive(Clone, Copy, Default)]
 pub struct Terms {
     /// Who pays, if not the recipient.
     pub payer: Option<PersonId>,
-    /// When it was due. It says so if it is sent late.
+    /// When it was due, unless it says so already. It will if it is sent late.
     pub due_at: Option<DateTime<Utc>>,
 }
 

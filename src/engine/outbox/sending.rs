@@ -135,7 +135,7 @@ async fn mark_if_late(
     let now = services.clock.now();
     let Some(due) = late::overdue(part, now) else { return Ok(None) };
     let (mut tx, person) = services.lock_for(lease, part.person).await?;
-    let body = late::marked(part, due, now, &person);
+    let body = late::marked(&services.abilities().headings, part, due, &person);
     let prices = budgets::text_prices(&mut tx).await?;
     let cost = budget::text_cost(prices, part.to.channel(), &body);
     parts::set_late_body(&mut tx, part.id, &body, cost).await?;

@@ -65,6 +65,7 @@ pub fn feature() -> Feature {
             })],
             on_hold: vec![|conn, person, held| Box::pin(store::set_held(conn, person, held))],
             buttons: vec![(MessageKind::Reminder, buttons::labels)],
+            headings: vec![(MessageKind::Reminder, wording::heading)],
             ..Abilities::default()
         },
         site: Site { admin: vec![admin::all], live_pages: vec![&RemindersPage], ..Site::default() },

@@ -1,3 +1,5 @@
+reminder_heading = Reminder:
+late_reminder_heading = Reminder (late, due { $due }):
 reminder_note_nags = until done
 reminder_note_paused = paused
 reminder_note_held = held

@@ -1,6 +1,6 @@
 //! How a reminder is put in words, the same in receipts, lists and pages.
 
-use chrono::TimeDelta;
+use chrono::{DateTime, TimeDelta, Utc};
 use chrono_tz::Tz;
 
 use super::store::{Reminder, ReminderState};
@@ -55,6 +55,14 @@ pub fn naming(lead: Words, reminder: &Reminder) -> Text {
 /// The receipt for setting it.
 pub fn as_new(reminder: &Reminder, zone: Tz) -> Text {
     timed(|time| phrase!(reminder_set, is_task = reminder.is_task(), time), reminder, zone)
+}
+
+/// What stands before its words. A late one says when it was due.
+pub fn heading(missed: Option<DateTime<Utc>>, zone: Tz) -> Words {
+    match missed {
+        Some(due) => phrase!(late_reminder_heading, due = when::show(due, zone)),
+        None => phrase!(reminder_heading),
+    }
 }
 
 /// The text that goes out when it is due.

@@ -1,3 +1,5 @@
+reminder_heading = Erinnerung:
+late_reminder_heading = Erinnerung (verspätet, fällig { $due }):
 reminder_note_nags = bis erledigt
 reminder_note_paused = pausiert
 reminder_note_held = zurückgehalten

@@ -1,3 +1,5 @@
+reminder_heading = Recordatorio:
+late_reminder_heading = Recordatorio (con retraso, era para { $due }):
 reminder_note_nags = hasta que esté hecho
 reminder_note_paused = en pausa
 reminder_note_held = en espera

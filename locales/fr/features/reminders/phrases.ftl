@@ -1,3 +1,5 @@
+reminder_heading = Rappel:
+late_reminder_heading = Rappel (en retard, prévu { $due }):
 reminder_note_nags = tant que ce n'est pas fait
 reminder_note_paused = en pause
 reminder_note_held = en attente

@@ -1,3 +1,5 @@
+reminder_heading = Lembrete:
+late_reminder_heading = Lembrete (atrasado, era para { $due }):
 reminder_note_nags = até ser feito
 reminder_note_paused = em pausa
 reminder_note_held = em espera

@@ -19,7 +19,7 @@ use crate::{
         actions::{MOST_NAGS, NAG_GAP, follow_up, is_one_of_its_times, next_time},
         store::{self, Reminder, ReminderKind},
         travel,
-        wording::fired,
+        wording::{fired, heading},
     },
 };
 
@@ -82,7 +82,8 @@ async fn say(
     reminder: &Reminder,
     now: DateTime<Utc>,
 ) -> sqlx::Result<()> {
-    let body = fired(outbox::late::reminder_heading(reminder.next_at, now, person.zone), reminder);
+    let (due, is_late) = (reminder.next_at, now - reminder.next_at > outbox::GRACE);
+    let body = fired(heading(is_late.then_some(due), person.zone), reminder);
     if let Some(earlier) = reminder.nags {
         plan_nag(conn, person, reminder, earlier + 1, now).await?;
     }
@@ -96,7 +97,7 @@ async fn say(
         sent_at: now,
     };
     let terms =
-        Terms { due_at: Some(reminder.next_at), ..Terms::paid_by(reminder.payer(), person.id) };
+        Terms { due_at: (!is_late).then_some(due), ..Terms::paid_by(reminder.payer(), person.id) };
     outbox::post_on(conn, &message, terms).await
 }
 
