@@ -111,7 +111,7 @@ async fn alerts(
 ) -> sqlx::Result<Vec<Alert>> {
     sqlx::query!(
         r#"select watches.id, watches.person_id, query, watches.untrusted, stopped, checked_at, zone,
-                  held, rule as "rule: Stored<Rule>", rule->>'kind' as "kind!",
+                  held, rule as "rule: Stored<Rule>", watches.kind,
                   polled.count > 0 as "has_account!",
                   coalesce(polled.failures, '[]') as "failures!: Stored<Vec<AccountFailure>>"
            from watches join people on people.id = watches.person_id, lateral (
@@ -121,10 +121,10 @@ async fn alerts(
                           order by accounts.id)
                       filter (where not stopped and (needs_reconnect or until is not null)) as failures
                from accounts left join account_pauses
-                 on account_id = accounts.id and is_calendar = (rule->>'kind' = 'event')
+                 on account_id = accounts.id and is_calendar = (watches.kind = 'event')
                 and not needs_reconnect
                where accounts.person_id = watches.person_id
-                 and case rule->>'kind' when 'event' then has_calendar else reads_mail end) polled
+                 and case watches.kind when 'event' then has_calendar else reads_mail end) polled
            where ($1::bigint is null or watches.person_id = $1) and stopped = $2
              and ($3::bigint is null or watches.id < $3)
            order by watches.id desc limit $4"#,

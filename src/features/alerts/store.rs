@@ -15,8 +15,9 @@ pub async fn insert(
     next_at: DateTime<Utc>,
 ) -> sqlx::Result<WatchId> {
     sqlx::query_scalar!(
-        r#"insert into watches (person_id, thread_id, address, query, untrusted, since, next_at, rule)
-           values ($1, $2, $3, $4, $5, $6, $7, $8) returning id as "id: WatchId""#,
+        r#"insert into watches
+               (person_id, thread_id, address, query, untrusted, since, next_at, rule, kind)
+           values ($1, $2, $3, $4, $5, $6, $7, $8, $9) returning id as "id: WatchId""#,
         watch.person.0,
         watch.thread.0,
         watch.address.to_string(),
@@ -25,6 +26,7 @@ pub async fn insert(
         watch.since,
         next_at,
         &watch.rule as _,
+        watch.rule.kind(),
     )
     .fetch_one(conn)
     .await
@@ -49,7 +51,12 @@ pub async fn current(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<Watc
 }
 
 pub async fn set_rule(conn: &mut Conn, id: WatchId, rule: &Rule) -> sqlx::Result<()> {
-    let query = sqlx::query!("update watches set rule = $2 where id = $1", id.0, Json(rule) as _);
+    let query = sqlx::query!(
+        "update watches set rule = $2, kind = $3 where id = $1",
+        id.0,
+        Json(rule) as _,
+        rule.kind(),
+    );
     query.execute(conn).await.map(drop)
 }
 
@@ -85,10 +92,10 @@ pub async fn claim_due(
         "update watches set next_at = $2
          where id = any(array(
              select id from watches
-             where not stopped and next_at <= $1 and (rule->>'kind' = 'event') = $4
+             where not stopped and next_at <= $1 and (kind = 'event') = $4
                and person_id = any(array(
                    select person_id from watches
-                   where not stopped and next_at <= $1 and (rule->>'kind' = 'event') = $4
+                   where not stopped and next_at <= $1 and (kind = 'event') = $4
                    order by next_at limit $3))
              for update skip locked))
          returning person_id, id",
@@ -106,7 +113,7 @@ pub async fn make_event_rules_due(conn: &mut Conn, now: DateTime<Utc>) -> sqlx::
     sqlx::query!(
         "update watches set next_at = $1
          where id in (select id from watches
-                      where not stopped and rule->>'kind' = 'event' and next_at > $1
+                      where not stopped and kind = 'event' and next_at > $1
                       for update skip locked)",
         now
     )
@@ -246,7 +253,7 @@ pub async fn forget_old(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
     sqlx::query!(
         "delete from watched_mails where person_id = $1 and seen_at < (
              select min(since) - interval '2 days' from watches
-             where person_id = $1 and not stopped and rule->>'kind' in ('mail', 'important'))",
+             where person_id = $1 and not stopped and kind in ('mail', 'important'))",
         person.0,
     )
     .execute(conn)

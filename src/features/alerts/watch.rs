@@ -44,6 +44,18 @@ pub enum Rule {
     Event(EventRule),
 }
 
+impl Rule {
+    /// For the column by which queries pick watches.
+    pub fn kind(&self) -> &'static str {
+        match self {
+            Self::Mail => "mail",
+            Self::Important => "important",
+            Self::Reply(_) => "reply",
+            Self::Event(_) => "event",
+        }
+    }
+}
+
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Awaited {
     pub by: DateTime<Utc>,

@@ -86,7 +86,7 @@ impl Exposure {
 
     /// The records other than messages that give the fact away.
     pub async fn records(&self, conn: &mut Conn, fact: &Forgotten) -> sqlx::Result<Vec<Record>> {
-        let (mut passages, mut records) = (store::passages(conn, fact), Vec::new());
+        let (mut passages, mut records) = (store::passages(conn, fact).await?, Vec::new());
         while let Some(passage) = passages.try_next().await? {
             let mut found = self.parts.in_text(&passage.text, passage.stems);
             let states_it = self.states_it(&found, passage.at);

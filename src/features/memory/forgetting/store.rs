@@ -4,7 +4,7 @@ use chrono::{DateTime, Utc};
 use futures::stream::BoxStream;
 
 use crate::{
-    base::{MessageKind, PersonId, RunId, ThreadId},
+    base::{MessageKind, PersonId, RunId, ThreadId, Words},
     db::Conn,
     features::memory::store::FactId,
 };
@@ -236,10 +236,25 @@ pub struct Passage {
 
 /// All that was written down beside the person's messages before the fact was forgotten, and the
 /// approvals that the runs which it hides have asked for since.
-pub fn passages<'c>(conn: &'c mut Conn, fact: &Forgotten) -> BoxStream<'c, sqlx::Result<Passage>> {
-    sqlx::query_as!(
+pub async fn passages<'c>(
+    conn: &'c mut Conn,
+    fact: &Forgotten,
+) -> sqlx::Result<BoxStream<'c, sqlx::Result<Passage>>> {
+    // The phrases beside a text may hold in full what the text has cut short.
+    let phrases = sqlx::query!(
+        r#"select 'change ' || id as "key!", words as "words!" from changes
+           where person_id = $1 and words is not null
+           union all
+           select 'approval ' || id, words from approvals where person_id = $1 and words is not null"#,
+        fact.person.0
+    )
+    .map(|row| (row.key, Words::english_within(&row.words).join(" ")));
+    let (keys, texts): (Vec<String>, Vec<String>) =
+        phrases.fetch_all(&mut *conn).await?.into_iter().unzip();
+    let passages = sqlx::query_as!(
         Passage,
         r#"with run as (select * from runs where person_id = $2 and state <> 'open'),
+           phrases (key, text) as (select * from unnest($3::text[], $4::text[])),
            passage (kind, key, text, at) as (
                select 'journal', id::text, value::text, said_at from run join journal on run_id = id
                union all
@@ -249,18 +264,11 @@ pub fn passages<'c>(conn: &'c mut Conn, fact: &Forgotten) -> BoxStream<'c, sqlx:
                select 'request', id::text, request, said_at from run
                where not exists(select from messages where run_id = run.id and kind = 'text')
                union all
-               -- The phrases beside a text may hold in full what the text has cut short.
                select 'change', id::text, concat_ws(' ', receipt, phrases.text), created_at
-               from changes, lateral (
-                   select string_agg(it #>> '{}', ' ') as text
-                   from jsonb_path_query(words, 'strict $.**.english') it) phrases
-               where person_id = $2
+               from changes left join phrases on key = 'change ' || id where person_id = $2
                union all
                select 'approval', id::text, concat_ws(' ', summary, arguments, phrases.text), said_at
-               from approvals, lateral (
-                   select string_agg(it #>> '{}', ' ') as text
-                   from jsonb_path_query(words, 'strict $.**.english') it) phrases
-               where person_id = $2
+               from approvals left join phrases on key = 'approval ' || id where person_id = $2
                union all
                select 'long_answer', id::text, concat_ws(' ', title, body), updated_at
                from pages where person_id = $2 and kind = 'answer')
@@ -274,8 +282,10 @@ pub fn passages<'c>(conn: &'c mut Conn, fact: &Forgotten) -> BoxStream<'c, sqlx:
            where fact.id = $1"#,
         fact.id.0,
         fact.person.0,
-    )
-    .fetch(conn)
+        &keys,
+        &texts,
+    );
+    Ok(passages.fetch(conn))
 }
 
 /// Deletes the fact, the exchanges of `runs` and `records`. A message takes its parts and its files
