@@ -8,7 +8,7 @@ use futures::future::BoxFuture;
 
 use super::{
     agent::Agent,
-    command::{AnyCommand, Recognise, Sent, Shortcut, ShortcutAction, Words, typing, words},
+    command::{AnyCommand, Recognise, Sent, Shortcut, ShortcutAction, Typed, typing, words},
     outbox::Heading,
     people::{Locked, Table},
     plan::{Additions, Workflow, learning::Learn, workflow},
@@ -199,7 +199,7 @@ impl Abilities {
             return None;
         }
         let split = words::split(text);
-        let words = Words::new(text, &split).without_courtesies();
+        let words = Typed::new(text, &split).without_courtesies();
         self.shortcuts.iter().find_map(|recognise| recognise(words, Sent { now, zone }))
     }
 

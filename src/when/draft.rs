@@ -10,7 +10,7 @@ use super::places::DateOrder;
 use super::recurrence::{Pick, Unit};
 use super::refusal::Reason;
 use super::span::Span;
-use super::time_of_day::{self, Clock, Occasion, Part, Stage, Time};
+use super::time_of_day::{self, Clock, DayPart, Occasion, Stage, Time};
 
 /// What an offset counts from.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -91,7 +91,7 @@ draft! {
         /// "03/04", until it is known which number is the month.
         numeric_date: (u32, u32),
         times: Vec<Time>,
-        part: Part,
+        part: DayPart,
         /// "early", until it is known of which part of the day.
         stage: Stage,
         zone: Tz,

@@ -11,14 +11,14 @@ use super::refusal::Reason;
 pub const DEFAULT: i64 = 9 * HOUR;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Part {
+pub enum DayPart {
     Morning,
     Afternoon,
     Evening,
     Night,
 }
 
-impl Part {
+impl DayPart {
     fn usual_hour(self) -> i64 {
         match self {
             Self::Morning => 9,
@@ -101,15 +101,17 @@ impl Clock {
         hour * HOUR + self.past
     }
 
-    fn during(self, part: Part) -> Result<i64, Reason> {
+    fn during(self, part: DayPart) -> Result<i64, Reason> {
         let hour = match (part, self.certain, self.hour) {
-            (Part::Morning, false, hour) => hour % 12,
-            (Part::Afternoon, false, hour) => hour % 12 + 12,
-            (Part::Evening, false, hour @ 4..) | (Part::Night, false, hour @ 5..) => hour + 12,
-            (Part::Night, false, hour @ ..=3) | (Part::Night, true, hour @ ..=5) => hour + 24,
-            (Part::Morning, true, hour @ ..=11)
-            | (Part::Afternoon, true, hour @ 12..)
-            | (Part::Evening | Part::Night, true, hour @ 16..) => hour,
+            (DayPart::Morning, false, hour) => hour % 12,
+            (DayPart::Afternoon, false, hour) => hour % 12 + 12,
+            (DayPart::Evening, false, hour @ 4..) | (DayPart::Night, false, hour @ 5..) => {
+                hour + 12
+            }
+            (DayPart::Night, false, hour @ ..=3) | (DayPart::Night, true, hour @ ..=5) => hour + 24,
+            (DayPart::Morning, true, hour @ ..=11)
+            | (DayPart::Afternoon, true, hour @ 12..)
+            | (DayPart::Evening | DayPart::Night, true, hour @ 16..) => hour,
             _ => return Err(Reason::Conflict),
         };
         Ok(self.at_hour(hour))
@@ -120,8 +122,8 @@ impl Clock {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Time {
     Clock(Clock),
-    Part(Part),
-    ClockIn(Clock, Part),
+    Part(DayPart),
+    ClockIn(Clock, DayPart),
     Occasion(Occasion),
 }
 
@@ -132,8 +134,8 @@ impl From<Clock> for Time {
 }
 
 /// The times that were said, with the part of the day applied. Empty if none were.
-pub fn clocks(times: Option<&[Time]>, part: Option<Part>) -> Result<Vec<Clock>, Reason> {
-    let of_part = |part: Part| Clock::exactly(part.usual_hour() * HOUR);
+pub fn clocks(times: Option<&[Time]>, part: Option<DayPart>) -> Result<Vec<Clock>, Reason> {
+    let of_part = |part: DayPart| Clock::exactly(part.usual_hour() * HOUR);
     let Some(times) = times else {
         return Ok(part.map(of_part).into_iter().collect());
     };

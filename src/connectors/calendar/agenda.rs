@@ -26,7 +26,7 @@ const MOST_A_DAY_IN_ORDER: usize = 2;
 const CALENDARS_AT_ONCE: usize = 6;
 
 #[derive(Debug, Clone)]
-pub struct Entry {
+pub struct AgendaEntry {
     pub account: AccountId,
     pub calendar: CalendarInfo,
     pub event: Event,
@@ -35,7 +35,7 @@ pub struct Entry {
 #[derive(Debug, Default)]
 pub struct Agenda {
     /// By start, and each day's all-day events first.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<AgendaEntry>,
     /// Whether any calendar at all could be read.
     pub is_read: bool,
     /// Whether events may be missing, through a failure or a limit.
@@ -74,7 +74,7 @@ impl Agenda {
         for (calendar, listing) in calendars.iter().zip(listings) {
             match listing {
                 Ok(Listing { events, incomplete, skipped }) => {
-                    let entry = |event| Entry { account, calendar: calendar.clone(), event };
+                    let entry = |event| AgendaEntry { account, calendar: calendar.clone(), event };
                     agenda.entries.extend(events.into_iter().map(entry));
                     agenda.incomplete |= incomplete;
                     agenda.skipped.extend(skipped);
@@ -102,12 +102,12 @@ impl Agenda {
         // Two accounts may share a calendar.
         let mut seen = HashSet::new();
         all.entries.retain(|entry| seen.insert(entry.event.key.clone()));
-        all.entries.sort_by_cached_key(|Entry { event, .. }| {
+        all.entries.sort_by_cached_key(|AgendaEntry { event, .. }| {
             (event.span.bounds(window.zone).0, event.span.zone().is_some(), event.title.clone())
         });
         // Lists are cut short, so an invitation that repeats all day long must not fill them.
         let mut counts = HashMap::new();
-        let crowding = all.entries.extract_if(.., |Entry { event, .. }| {
+        let crowding = all.entries.extract_if(.., |AgendaEntry { event, .. }| {
             let day = event.span.local_start().date();
             let count = counts.entry((event.key.item.clone(), day)).or_insert(0);
             *count += 1;

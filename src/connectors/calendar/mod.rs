@@ -15,7 +15,7 @@ mod rule;
 mod service;
 mod span;
 
-pub(crate) use agenda::{Agenda, Entry};
+pub(crate) use agenda::{Agenda, AgendaEntry};
 pub use availability::{conflicts, free_time};
 pub use event::{CalendarInfo, Edit, Event, EventKey, Extent, NewEvent, Revision};
 pub(crate) use event::{clipped, clipped_guests, not_the_organizer, unreadable};

@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::{
     headers::{Correspondent, MAX_LISTED, contacts, is_automatic, is_bulk, line},
-    mime::Part,
+    mime::MailPart,
     text,
 };
 use crate::base::html;
@@ -53,7 +53,7 @@ pub struct Email {
 
 impl Email {
     pub fn parse(stored: Stored, raw: &[u8]) -> Self {
-        let mail = Part::mail(raw);
+        let mail = MailPart::mail(raw);
         let (message, mut body) = (&mail.headers, text::body(&mail, &mut |_, _| {}));
         body.attachments.truncate(MAX_LISTED);
         let references = message.references().as_text_list();
@@ -113,7 +113,7 @@ impl Email {
 
 /// Reads only the headers.
 pub fn sender_of(raw: &[u8]) -> Correspondent {
-    sender(&Part::mail(raw).headers)
+    sender(&MailPart::mail(raw).headers)
 }
 
 fn sender(message: &Message<'_>) -> Correspondent {

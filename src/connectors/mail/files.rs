@@ -2,7 +2,7 @@
 
 use mail_parser::MimeHeaders;
 
-use super::{mime::Part, outgoing::File, text};
+use super::{mime::MailPart, outgoing::File, text};
 
 const UNKNOWN_TYPE: &str = "application/octet-stream";
 
@@ -18,7 +18,7 @@ impl Unpacked {
     /// This takes a while for a large mail, so call it off the async threads.
     pub fn of(raw: &[u8], mut is_wanted: impl FnMut(&str) -> bool) -> Self {
         let mut files = Vec::new();
-        let body = text::body(&Part::mail(raw), &mut |name, part| {
+        let body = text::body(&MailPart::mail(raw), &mut |name, part| {
             if is_wanted(name) {
                 files.push(file(name, part));
             }
@@ -27,7 +27,7 @@ impl Unpacked {
     }
 }
 
-pub(super) fn file(name: &str, part: &Part<'_>) -> Option<File> {
+pub(super) fn file(name: &str, part: &MailPart<'_>) -> Option<File> {
     let is_token = |text: &str| {
         (1..100).contains(&text.len())
             && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"+-._".contains(&byte))

@@ -44,12 +44,12 @@ const OF_A_MAILER: &[(&str, usize)] = &[
 const MAX_DECODED_BYTES: usize = 4 << 20;
 
 /// A whole mail, or one part of it.
-pub(super) struct Part<'a> {
+pub(super) struct MailPart<'a> {
     pub headers: Message<'static>,
     body: &'a [u8],
 }
 
-impl<'a> Part<'a> {
+impl<'a> MailPart<'a> {
     pub fn mail(raw: &'a [u8]) -> Self {
         Self::parse(raw, &[OF_A_PART, OF_A_MAIL, OF_A_MAILER].concat())
     }
@@ -84,7 +84,7 @@ impl<'a> Part<'a> {
     }
 
     /// The parts of a multipart, found in one pass. The last may have been cut off.
-    pub fn children(&self) -> impl Iterator<Item = Part<'a>> + use<'a> {
+    pub fn children(&self) -> impl Iterator<Item = MailPart<'a>> + use<'a> {
         let delimiter = format!("--{}", self.parameter("boundary").unwrap_or_default().trim_end());
         let mut rest = Some(self.body).filter(|_| delimiter != "--");
         let sections = std::iter::from_fn(move || {
@@ -105,7 +105,7 @@ impl<'a> Part<'a> {
             Some(section.strip_suffix(b"\r\n").or(section.strip_suffix(b"\n")).unwrap_or(section))
         });
         // What stands before the first delimiter is for readers that know no MIME.
-        sections.skip(1).map(|section| Part::parse(section, OF_A_PART))
+        sections.skip(1).map(|section| MailPart::parse(section, OF_A_PART))
     }
 
     /// Of its body, still encoded.

@@ -2,7 +2,7 @@
 
 use super::{
     files::file,
-    mime::Part,
+    mime::MailPart,
     outgoing::{File, as_html},
     text,
 };
@@ -21,7 +21,7 @@ pub struct Original {
 impl Original {
     /// `None` if something would be left out. Call it off the async threads.
     pub fn of(raw: &[u8]) -> Option<Self> {
-        let (mail, mut files) = (Part::mail(raw), Vec::new());
+        let (mail, mut files) = (MailPart::mail(raw), Vec::new());
         let body = text::body(&mail, &mut |name, part| files.push(file(name, part)));
         // This also bounds the depth of the walk below.
         if body.has_unseen_parts {
@@ -59,7 +59,7 @@ struct Walk {
 }
 
 impl Walk {
-    fn read(&mut self, part: &Part<'_>, is_first: bool) -> Option<Wording> {
+    fn read(&mut self, part: &MailPart<'_>, is_first: bool) -> Option<Wording> {
         match part.kind().unwrap_or(("text", "plain")) {
             ("multipart", subtype) => self.multipart(part, subtype),
             ("text", subtype @ ("plain" | "html")) if part.is_inline(is_first) => {
@@ -73,7 +73,7 @@ impl Walk {
         }
     }
 
-    fn multipart(&mut self, part: &Part<'_>, subtype: &str) -> Option<Wording> {
+    fn multipart(&mut self, part: &MailPart<'_>, subtype: &str) -> Option<Wording> {
         let mut all = Vec::new();
         for child in part.children() {
             let is_mail = subtype == "digest" && child.kind().is_none();
@@ -95,7 +95,7 @@ impl Walk {
         Some(Wording { text: texts.join("\n\n"), html })
     }
 
-    fn text(&mut self, part: &Part<'_>, is_html: bool) -> Option<Wording> {
+    fn text(&mut self, part: &MailPart<'_>, is_html: bool) -> Option<Wording> {
         self.text_bytes += part.size();
         let written = (self.text_bytes <= MAX_TEXT_BYTES).then(|| part.text())?;
         Some(match is_html {

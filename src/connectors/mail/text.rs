@@ -7,7 +7,7 @@ use super::{
     alternatives::{Contents, merged},
     headers::{contacts, line},
     invitation::Invitation,
-    mime::Part,
+    mime::MailPart,
 };
 use crate::base::{html, one_line, without_invisible};
 
@@ -32,9 +32,9 @@ pub struct Body {
 }
 
 /// Is shown each attachment, with its name.
-pub type Visitor<'a> = &'a mut dyn FnMut(&str, &Part<'_>);
+pub type Visitor<'a> = &'a mut dyn FnMut(&str, &MailPart<'_>);
 
-pub fn body(mail: &Part<'_>, visitor: Visitor<'_>) -> Body {
+pub fn body(mail: &MailPart<'_>, visitor: Visitor<'_>) -> Body {
     let mut reader = Reader { visitor: Some(visitor), ..Reader::default() };
     let text = reader.mail(mail, Place { is_first: true, ..Place::default() });
     let end = text.char_indices().nth(MAX_BODY_CHARS).map_or(text.len(), |(at, _)| at);
@@ -82,7 +82,7 @@ struct Reader<'a> {
 
 impl Reader<'_> {
     /// A mail's invitations come before its text, so that a preview shows them.
-    fn mail(&mut self, mail: &Part<'_>, place: Place) -> String {
+    fn mail(&mut self, mail: &MailPart<'_>, place: Place) -> String {
         let outer = std::mem::take(&mut self.invitations);
         let text = self.read(mail, place);
         let mut sections = Vec::new();
@@ -97,7 +97,7 @@ impl Reader<'_> {
         sections.join("\n\n")
     }
 
-    fn read(&mut self, part: &Part<'_>, place: Place) -> String {
+    fn read(&mut self, part: &MailPart<'_>, place: Place) -> String {
         let usual = if place.in_digest { ("message", "rfc822") } else { ("text", "plain") };
         let is_inline = part.is_inline(place.is_first);
         match part.kind().unwrap_or(usual) {
@@ -119,7 +119,7 @@ impl Reader<'_> {
         }
     }
 
-    fn multipart(&mut self, part: &Part<'_>, subtype: &str, place: Place) -> String {
+    fn multipart(&mut self, part: &MailPart<'_>, subtype: &str, place: Place) -> String {
         let (depth, in_digest) = (place.depth + 1, subtype == "digest");
         let mut texts = Vec::new();
         for child in part.children() {
@@ -147,7 +147,7 @@ impl Reader<'_> {
     }
 
     /// False if the part holds no event that can be read.
-    fn calendar(&mut self, part: &Part<'_>) -> bool {
+    fn calendar(&mut self, part: &MailPart<'_>) -> bool {
         if self.calendar_bytes + part.size() > MAX_CALENDAR_BYTES {
             self.is_cut_short = true;
             return false;
@@ -162,7 +162,7 @@ impl Reader<'_> {
         true
     }
 
-    fn attached_mail(&mut self, part: &Part<'_>, place: Place) -> String {
+    fn attached_mail(&mut self, part: &MailPart<'_>, place: Place) -> String {
         if place.forwards == MAX_FORWARD_DEPTH || self.forwarded == MAX_FORWARDED {
             self.is_cut_short = true;
             self.name_attachment(part, None, place);
@@ -171,7 +171,7 @@ impl Reader<'_> {
         self.forwarded += 1;
         self.is_cut_short |= part.is_too_large();
         let bytes = part.bytes();
-        let mail = Part::mail(&bytes);
+        let mail = MailPart::mail(&bytes);
         self.name_attachment(part, mail.headers.subject(), place);
         let from = contacts(mail.headers.from()).into_iter().next().unwrap_or_default();
         let subject = line(mail.headers.subject().unwrap_or_default());
@@ -180,7 +180,7 @@ impl Reader<'_> {
         format!("Attached mail from {from}: {subject}\n{}", self.mail(&mail, inside))
     }
 
-    fn text(&mut self, part: &Part<'_>, is_html: bool) -> String {
+    fn text(&mut self, part: &MailPart<'_>, is_html: bool) -> String {
         let room = MAX_TEXT_BYTES - self.text_bytes;
         let whole = part.text();
         // One more than there is room for, in order to see that there was more.
@@ -192,7 +192,7 @@ impl Reader<'_> {
     }
 
     /// Only the mail's own attachments are named, and not those of mails inside it.
-    fn name_attachment(&mut self, part: &Part<'_>, subject: Option<&str>, place: Place) {
+    fn name_attachment(&mut self, part: &MailPart<'_>, subject: Option<&str>, place: Place) {
         let unnamed = || match part.kind() {
             Some((kind, subtype)) => format!("unnamed {kind}/{subtype}"),
             None => "unnamed".to_owned(),

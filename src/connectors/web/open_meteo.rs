@@ -81,14 +81,14 @@ impl OpenMeteo {
     /// The places and postcodes that start with `name`.
     pub async fn places(&self, name: &str) -> Result<Vec<Place>, ApiError> {
         #[derive(Deserialize)]
-        struct Answer {
+        struct Matches {
             #[serde(default)]
             results: Vec<Place>,
         }
 
         let request = self.get("geocoding-api", "/v1/search");
         let request = request.query(&[("name", name), ("count", "50"), ("language", "en")]);
-        get_json(request, TIMEOUT).await.map(|answer: Answer| answer.results)
+        get_json(request, TIMEOUT).await.map(|answer: Matches| answer.results)
     }
 
     /// For `days` days of `zone`, starting today. With `fahrenheit`, wind is in mph and not km/h.

@@ -21,7 +21,7 @@ use tokio::time::{Instant, sleep};
 use super::{
     budgets::{self, Balance, Balances},
     days,
-    ledger::{self, Amounts, Entry},
+    ledger::{self, Amounts, LedgerLine},
     model_calls::{Hold, ModelCall},
     rules::{self, Account, Reached, Ruling},
 };
@@ -184,7 +184,7 @@ fn rule_in_turn(batch: &[&Holding], balances: &Balances) -> Vec<Option<Ruling>> 
 }
 
 impl Holding {
-    fn entry(&self) -> Entry<'_> {
+    fn entry(&self) -> LedgerLine<'_> {
         let (held, held_for_seconds) = (self.hold.estimate, Some(self.lasting.as_secs_f64()));
         entry(&self.hold, Amounts { held, held_for_seconds, ..Amounts::default() })
     }
@@ -202,7 +202,7 @@ impl Batched for ModelCall {
     }
 }
 
-fn settlement(call: &ModelCall) -> [Entry<'_>; 2] {
+fn settlement(call: &ModelCall) -> [LedgerLine<'_>; 2] {
     let released = Amounts { held: -call.hold.estimate, ..Amounts::default() };
     let used = Amounts {
         calls: 1,
@@ -214,9 +214,12 @@ fn settlement(call: &ModelCall) -> [Entry<'_>; 2] {
         cost: call.cost,
         ..Amounts::default()
     };
-    [entry(&call.hold, released), Entry { model: &call.answered_by, ..entry(&call.hold, used) }]
+    [
+        entry(&call.hold, released),
+        LedgerLine { model: &call.answered_by, ..entry(&call.hold, used) },
+    ]
 }
 
-fn entry(hold: &Hold, added: Amounts) -> Entry<'_> {
-    Entry { person: hold.person, day: hold.day, agent: &hold.agent, model: &hold.model, added }
+fn entry(hold: &Hold, added: Amounts) -> LedgerLine<'_> {
+    LedgerLine { person: hold.person, day: hold.day, agent: &hold.agent, model: &hold.model, added }
 }

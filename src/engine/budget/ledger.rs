@@ -13,7 +13,7 @@ use crate::{
 
 /// Whose use of what. Texts have an empty agent and model.
 #[derive(Serialize)]
-pub struct Entry<'a> {
+pub struct LedgerLine<'a> {
     pub person: PersonId,
     pub day: NaiveDate,
     pub agent: &'a str,
@@ -90,7 +90,7 @@ macro_rules! add_entries {
     };
 }
 
-pub async fn add(conn: &mut Conn, entries: &[Entry<'_>]) -> sqlx::Result<()> {
+pub async fn add(conn: &mut Conn, entries: &[LedgerLine<'_>]) -> sqlx::Result<()> {
     if !entries.is_empty() {
         add_entries!("with go as (select)", Json(entries) as _).fetch_one(conn).await?;
     }
@@ -99,7 +99,11 @@ pub async fn add(conn: &mut Conn, entries: &[Entry<'_>]) -> sqlx::Result<()> {
 
 /// Adds holds, unless the sum of all holds ever taken has reached `limit`. The commit does not wait
 /// for the disk.
-pub async fn add_holds(conn: &mut Conn, holds: &[Entry<'_>], limit: Money) -> sqlx::Result<bool> {
+pub async fn add_holds(
+    conn: &mut Conn,
+    holds: &[LedgerLine<'_>],
+    limit: Money,
+) -> sqlx::Result<bool> {
     let held: Money = holds.iter().map(|hold| hold.added.held).sum();
     add_entries!(
         "with go as (
@@ -118,7 +122,7 @@ pub async fn add_holds(conn: &mut Conn, holds: &[Entry<'_>], limit: Money) -> sq
 pub async fn add_calls(
     conn: &mut Conn,
     calls: &[&ModelCall],
-    entries: &[Entry<'_>],
+    entries: &[LedgerLine<'_>],
 ) -> sqlx::Result<()> {
     let (mut places, mut positions, mut attempts) = (Vec::new(), Vec::new(), Vec::new());
     for (place, call) in (1_i64..).zip(calls) {

@@ -1,6 +1,6 @@
 //! What a text costs. It is priced when it is stored, and charged once its provider has it.
 
-use super::ledger::{self, Amounts, Entry};
+use super::ledger::{self, Amounts, LedgerLine};
 use crate::{
     base::{Channel, Money, TextPrices},
     channels::{self, Billing},
@@ -25,7 +25,7 @@ pub async fn charge(conn: &mut Conn, charges: &[Charge]) -> sqlx::Result<()> {
     let entries: Vec<_> = paid
         .map(|&Charge { payer, day, segments, cost }| {
             let added = Amounts { segments, cost, ..Amounts::default() };
-            Entry { person: payer, day, agent: "", model: "", added }
+            LedgerLine { person: payer, day, agent: "", model: "", added }
         })
         .collect();
     ledger::add(conn, &entries).await

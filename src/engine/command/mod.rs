@@ -17,4 +17,4 @@ pub(crate) use shortcut::{Meaning, Recognise, Shortcut, ShortcutAction};
 pub(crate) use tags::{excerpt, names, numbered, tags};
 pub(crate) use time_words::{is_hour, mentions_time, opens_time, starts_time_word};
 pub(crate) use typing::{after, first_word, nearest_of, not_loaded, typed_address};
-pub(crate) use words::{Sent, Words, asks_for_more};
+pub(crate) use words::{Sent, Typed, asks_for_more};

@@ -5,14 +5,14 @@ use std::{any::Any, fmt::Debug};
 use async_trait::async_trait;
 use serde_json::Value;
 
-use super::words::{Sent, Words};
+use super::words::{Sent, Typed};
 use crate::{
     base,
     engine::{run::Work, tool::AnyTool},
 };
 
 /// Matches a text without seeing the conversation. Must be fast, as it runs on every text.
-pub type Recognise = fn(Words<'_>, Sent) -> Option<Box<dyn Shortcut>>;
+pub type Recognise = fn(Typed<'_>, Sent) -> Option<Box<dyn Shortcut>>;
 
 #[async_trait]
 pub trait Shortcut: Any + Debug + Send + Sync {

@@ -1,6 +1,6 @@
 //! Spots words that may belong to a time. It errs towards yes, which only costs a model call.
 
-use super::words::Words;
+use super::words::Typed;
 
 const WEEKDAYS: &str =
     "monday|tuesday|wednesday|thursday|friday|saturday|sunday|mon|tue|tues|weds|thu|thur|thurs|fri";
@@ -21,7 +21,7 @@ const OCCASIONS: &str = "first thing|lunchtime|dinnertime|before breakfast|after
 const AMBIGUOUS: &str = "jan|mar|may|jun|jul|sep|wed|sat|sun";
 
 /// Whether a time that follows the subject may begin here. "for 7pm" and "by Friday" may not.
-pub fn opens_time(words: Words) -> bool {
+pub fn opens_time(words: Typed) -> bool {
     let after_on = words
         .after("on|in")
         .is_some_and(|rest| !rest.starts_with(NEAR_DAYS) && !rest.starts_with(REPEATS));
@@ -40,11 +40,11 @@ pub fn opens_time(words: Words) -> bool {
         || starts_date(words)
 }
 
-pub fn mentions_time(words: Words) -> bool {
+pub fn mentions_time(words: Typed) -> bool {
     words.cuts().any(|(_, rest)| starts_time_word(rest))
 }
 
-pub fn starts_time_word(words: Words) -> bool {
+pub fn starts_time_word(words: Typed) -> bool {
     let lists = [WEEKDAYS, PLURAL_DAYS, NEAR_DAYS, REPEATS, MONTHS, OCCASIONS, OTHER_TIME_WORDS];
     let led_number = words.after("at|by|around|@|on|on the").and_then(|rest| rest.keys().next());
     let is_date = |key: &str| key.starts_with(|c: char| c.is_ascii_digit()) && key.contains('/');
@@ -57,8 +57,8 @@ pub fn starts_time_word(words: Words) -> bool {
 }
 
 /// "the 15th", "5 may", "jan 5", "sat 3pm".
-fn starts_date(words: Words) -> bool {
-    let is_number = |words: Words| words.text().starts_with(|c: char| c.is_ascii_digit());
+fn starts_date(words: Typed) -> bool {
+    let is_number = |words: Typed| words.text().starts_with(|c: char| c.is_ascii_digit());
     let second = words.cuts().nth(1).map(|(_, rest)| rest);
     let is_ordinal = words.skip("the").keys().next().is_some_and(|key| {
         let suffix = key.trim_start_matches(|c: char| c.is_ascii_digit());
@@ -79,7 +79,7 @@ fn is_misspelt_day(key: &str) -> bool {
 }
 
 /// "5pm", "5:30", "five pm", "twelve o'clock".
-fn starts_clock(words: Words) -> bool {
+fn starts_clock(words: Typed) -> bool {
     let mut keys = words.keys();
     let (first, second) = (keys.next().unwrap_or_default(), keys.next().unwrap_or_default());
     let digits = first.trim_start_matches('@');

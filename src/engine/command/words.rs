@@ -27,12 +27,12 @@ pub fn split(text: &str) -> Vec<Word> {
 
 /// A run of words. Patterns are phrases separated by `|`, of which the longest match counts.
 #[derive(Clone, Copy)]
-pub struct Words<'a> {
+pub struct Typed<'a> {
     whole: &'a str,
     words: &'a [Word],
 }
 
-impl<'a> Words<'a> {
+impl<'a> Typed<'a> {
     pub fn new(whole: &'a str, words: &'a [Word]) -> Self {
         Self { whole, words }
     }
@@ -134,7 +134,7 @@ pub struct Sent {
 }
 
 /// Whether a second sentence or a second request follows.
-pub fn asks_for_more(words: Words) -> bool {
+pub fn asks_for_more(words: Typed) -> bool {
     const REQUESTS: &str = "add|also|again|what|what's|show|list|set|delete|remove|cancel|remember|forget|can you|put|repeat|nag|keep";
     let sentences = words.text().match_indices(". ").any(|(at, _)| {
         let before =

@@ -17,7 +17,7 @@ use super::{
 use crate::{
     base::{self, Effect, RunKind, Text},
     engine::{
-        command::{Meaning, Sent, Shortcut, ShortcutAction, Words},
+        command::{Meaning, Sent, Shortcut, ShortcutAction, Typed},
         reply::PartKind,
         run::Work,
     },
@@ -132,7 +132,7 @@ async fn latest(call: &Call<'_>) -> ActionResult<Vec<Change>> {
     }
 }
 
-pub fn recognise(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
     let request = words.skip("oops|no|wait");
     let is_undo = request.is("take that back|revert that")
         || request.after("undo").is_some_and(|rest| {

@@ -15,13 +15,13 @@ use crate::{
     base::{AccountId, Effect, Text},
     connectors::{
         AccountError,
-        calendar::{Entry, Event, Rsvp},
+        calendar::{AgendaEntry, Event, Rsvp},
     },
     engine::tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool, quote},
     features::accounts::calendars,
 };
 
-pub struct Answer;
+pub struct AnswerInvitation;
 
 #[derive(Deserialize, JsonSchema)]
 pub struct AnswerArgs {
@@ -40,7 +40,7 @@ struct Plan {
     who: Text,
 }
 
-impl Tool for Answer {
+impl Tool for AnswerInvitation {
     const NAME: &str = "answer_invitation";
     const DESCRIPTION: &str = "Answer a listed invitation.";
     type Args = AnswerArgs;
@@ -87,7 +87,7 @@ impl AnswerArgs {
     async fn plan(&self, call: &Call<'_>) -> ActionResult<Plan> {
         let zone = call.person().await?.zone;
         let calendars = calendars(call.work).await?;
-        let Entry { account, event, .. } =
+        let AgendaEntry { account, event, .. } =
             find_invitation(&calendars, &self.event_id, zone).await?;
         let (calendar, extent) = (opened(&calendars, account)?, scope(self.series == Some(true)));
         let invitation = calendar.checked(calendar.invitation(&event, extent).await).await?;

@@ -5,7 +5,7 @@ use chrono_tz::Tz;
 
 use crate::{
     base::{Person, PersonId},
-    connectors::calendar::{Entry, Event, Extent, Rsvp, Span},
+    connectors::calendar::{AgendaEntry, Event, Extent, Rsvp, Span},
     db::Conn,
 };
 
@@ -58,7 +58,7 @@ pub async fn note(
 pub async fn mark_accepted(
     conn: &mut Conn,
     person: &Person,
-    entries: &mut [Entry],
+    entries: &mut [AgendaEntry],
 ) -> sqlx::Result<()> {
     let answers = sqlx::query_as!(
         Given,
@@ -68,7 +68,7 @@ pub async fn mark_accepted(
     )
     .fetch_all(conn)
     .await?;
-    for Entry { event, .. } in entries {
+    for AgendaEntry { event, .. } in entries {
         let last = answers.iter().find(|it| it.covers(event, person.zone));
         event.chosen |= last.is_some_and(|it| it.is_coming);
     }

@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     base::{Effect, Text, Words, one_line},
-    connectors::calendar::{Edit, Entry, Event, EventKey, Extent, Revision},
+    connectors::calendar::{AgendaEntry, Edit, Event, EventKey, Extent, Revision},
     engine::tool::{
         ActionError, ActionResult, Call, Fate, Outcome, Proposal, Target, Tool, first_fate,
     },
@@ -65,7 +65,7 @@ impl UpdateArgs {
     async fn plan(&self, call: &Call<'_>) -> ActionResult<Plan> {
         let zone = call.person().await?.zone;
         let calendars = calendars(call.work).await?;
-        let Entry { account, event, calendar: kept_in } =
+        let AgendaEntry { account, event, calendar: kept_in } =
             find(&calendars, &self.event_id, zone).await?;
         let timing = self.time.changed(&event.span, Said { at: call.said_at, zone })?;
         let repeat = timing.as_ref().and_then(|timing| timing.repeat.as_ref());
@@ -190,7 +190,7 @@ impl DeleteArgs {
     async fn plan(&self, call: &Call<'_>) -> ActionResult<Plan> {
         let zone = call.person().await?.zone;
         let calendars = calendars(call.work).await?;
-        let Entry { account, event, .. } = find(&calendars, &self.event_id, zone).await?;
+        let AgendaEntry { account, event, .. } = find(&calendars, &self.event_id, zone).await?;
         let (calendar, scope) = (opened(&calendars, account)?, scope(self.series == Some(true)));
         let revision = calendar.checked(calendar.plan_delete(&event, scope).await).await?;
         let wording = Wording { zone, now: call.said_at };

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     base::{Text, Trust, Words, clip, one_line, words},
-    connectors::calendar::{Agenda, Entry, Span, Window, free_time},
+    connectors::calendar::{Agenda, AgendaEntry, Span, Window, free_time},
     engine::{
         reply::{PartKind, Reply},
         tool::{ActionError, ActionResult, Call, Outcome, Tool, given},
@@ -95,7 +95,7 @@ impl ListArgs {
 
     fn events(&self, agenda: &Agenda, window: &Window, wording: Wording) -> Outcome {
         let wanted = words(self.query.as_deref().unwrap_or_default());
-        let matches = |Entry { event, calendar, .. }: &&Entry| {
+        let matches = |AgendaEntry { event, calendar, .. }: &&AgendaEntry| {
             let texts = [&event.title, &event.location, &event.notes, &calendar.name];
             // Thousands of events may have long notes, so these are not split into words.
             let texts =
@@ -116,7 +116,7 @@ impl ListArgs {
         let content = Text::join(lines.chain([more.clone()]), "\n");
         let day = only_day(window, wording);
         let heading = day.map(|day| Text::trusted(wording.day(day) + ":"));
-        let shown = found.iter().map(|Entry { event, .. }| match day {
+        let shown = found.iter().map(|AgendaEntry { event, .. }| match day {
             Some(day) => wording.event_on(day, event),
             None => wording.event(event),
         });
@@ -129,7 +129,11 @@ impl ListArgs {
     }
 }
 
-fn for_model(Entry { event, calendar, .. }: &Entry, reads: bool, wording: Wording) -> Text {
+fn for_model(
+    AgendaEntry { event, calendar, .. }: &AgendaEntry,
+    reads: bool,
+    wording: Wording,
+) -> Text {
     let mut facts = Vec::new();
     if event.own || reads {
         facts.push(brief(&event.title));

@@ -18,7 +18,7 @@ mod undo;
 mod wording;
 
 use self::{
-    answering::Answer,
+    answering::AnswerInvitation,
     change::{Delete, Update},
     list::List,
     page::AgendaPage,
@@ -45,7 +45,7 @@ pub fn feature() -> Feature {
                     .with(List)
                     .with(Update)
                     .with(Delete)
-                    .with(Answer),
+                    .with(AnswerInvitation),
             ],
             undo: vec![UndoHandler::of::<EventChange>()],
             tables: vec![Table::of_person("invitation_answers")],

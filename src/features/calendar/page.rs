@@ -44,10 +44,10 @@ struct View {
 struct Day {
     name: Words,
     date: Words,
-    entries: Vec<Entry>,
+    entries: Vec<AgendaLine>,
 }
 
-struct Entry {
+struct AgendaLine {
     /// `None` if it fills the day.
     at: Option<DateTime<Utc>>,
     time: Words,
@@ -117,7 +117,7 @@ fn cause(address: &str, error: &AccountError) -> Words {
     }
 }
 
-fn event_entry(event: &Event, day: &Window) -> Entry {
+fn event_entry(event: &Event, day: &Window) -> AgendaLine {
     let (at, until) = match event.span {
         Span::Timed { start, end, .. } if start >= day.from || end < day.to => {
             let time = clock(end, day.zone);
@@ -130,7 +130,7 @@ fn event_entry(event: &Event, day: &Window) -> Entry {
         }
         _ => (None, Words::default()),
     };
-    Entry {
+    AgendaLine {
         at,
         time: at.map_or_else(|| phrase!(calendar_page_all_day), |at| clock(at, day.zone)),
         title: match event.title.as_str() {
@@ -142,7 +142,7 @@ fn event_entry(event: &Event, day: &Window) -> Entry {
     }
 }
 
-fn reminder_entries(reminder: &Reminder, day: &Window) -> Vec<Entry> {
+fn reminder_entries(reminder: &Reminder, day: &Window) -> Vec<AgendaLine> {
     let after = |at: &DateTime<Utc>| reminder.schedule.next_after(*at, day.zone);
     let first = Some(reminder.next_at)
         .filter(|next| *next >= day.from)
@@ -154,7 +154,7 @@ fn reminder_entries(reminder: &Reminder, day: &Window) -> Vec<Entry> {
         due.truncate(1);
         detail = detail + ", " + reminder.schedule.in_words(day.zone);
     }
-    let entry = |at| Entry {
+    let entry = |at| AgendaLine {
         at: Some(at),
         time: clock(at, day.zone),
         title: Words::from(&reminder.text),

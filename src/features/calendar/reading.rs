@@ -9,7 +9,7 @@ use crate::{
     base::{AccountId, Words},
     connectors::{
         AccountError,
-        calendar::{Agenda, Calendar, Entry, Event, Window},
+        calendar::{Agenda, AgendaEntry, Calendar, Event, Window},
     },
     engine::tool::{ActionError, ActionResult},
     features::accounts::{Opened, Sources},
@@ -66,21 +66,25 @@ pub fn id_of(event: &Event) -> String {
 }
 
 /// An event that the person may change.
-pub async fn find(calendars: &Calendars<'_>, id: &str, zone: Tz) -> ActionResult<Entry> {
+pub async fn find(calendars: &Calendars<'_>, id: &str, zone: Tz) -> ActionResult<AgendaEntry> {
     writable(find_any(calendars, id, zone).await?)
 }
 
 /// As [`find`], and also if the person has declined it.
-pub async fn find_invitation(calendars: &Calendars<'_>, id: &str, zone: Tz) -> ActionResult<Entry> {
+pub async fn find_invitation(
+    calendars: &Calendars<'_>,
+    id: &str,
+    zone: Tz,
+) -> ActionResult<AgendaEntry> {
     writable(look_up(calendars, id, zone, true).await?)
 }
 
-fn writable(entry: Entry) -> ActionResult<Entry> {
+fn writable(entry: AgendaEntry) -> ActionResult<AgendaEntry> {
     let entry = Some(entry).filter(|it| it.calendar.writable);
     entry.ok_or_else(|| ActionError::refused(phrase!(calendar_read_only)))
 }
 
-pub async fn find_any(calendars: &Calendars<'_>, id: &str, zone: Tz) -> ActionResult<Entry> {
+pub async fn find_any(calendars: &Calendars<'_>, id: &str, zone: Tz) -> ActionResult<AgendaEntry> {
     look_up(calendars, id, zone, false).await
 }
 
@@ -89,7 +93,7 @@ async fn look_up(
     id: &str,
     zone: Tz,
     with_declined: bool,
-) -> ActionResult<Entry> {
+) -> ActionResult<AgendaEntry> {
     let unknown = || ActionError::refused(phrase!(calendar_unknown_id));
     let id = id.trim();
     let day = id.split_once('-').filter(|(day, _)| day.len() == 8);

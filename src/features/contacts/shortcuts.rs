@@ -11,7 +11,7 @@ use super::{
 use crate::{
     base::{is_among, words},
     engine::{
-        command::{Meaning, Sent, Shortcut, ShortcutAction, Words, asks_for_more, mentions_time},
+        command::{Meaning, Sent, Shortcut, ShortcutAction, Typed, asks_for_more, mentions_time},
         run::Work,
     },
     features::{
@@ -45,13 +45,13 @@ enum ContactShortcut {
     Tell(Vec<(String, String)>),
 }
 
-pub fn recognise(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
     let shortcut =
         agree(words).or_else(|| add(words)).or_else(|| share(words)).or_else(|| tell(words))?;
     Some(Box::new(shortcut))
 }
 
-fn add(words: Words) -> Option<ContactShortcut> {
+fn add(words: Typed) -> Option<ContactShortcut> {
     const AS_CONTACT: &str = "as a contact|as a new contact|as contact|to my contacts|to contacts";
     const BEFORE_NUMBER: &str = "at|on|number|phone|phone number|with number|with the number|\
         her number is|his number is|their number is";
@@ -62,7 +62,7 @@ fn add(words: Words) -> Option<ContactShortcut> {
         // "Add +1 212 555 0102 as my work number" is not about a person.
         (after.after("as my|as our").filter(|it| it.starts_with(RELATIONS))?, before)
     } else if after.is_empty() {
-        let is_role = |it: Words| {
+        let is_role = |it: Typed| {
             it.starts_with("as")
                 || it.typed().starts_with('(')
                 || it.after("my|our").is_some_and(|it| it.starts_with(RELATIONS))
@@ -92,7 +92,7 @@ fn add(words: Words) -> Option<ContactShortcut> {
 }
 
 /// The words before a phone number, the number, and any "as my partner" after it.
-fn around_number(words: Words<'_>) -> Option<(Words<'_>, Words<'_>, Words<'_>)> {
+fn around_number(words: Typed<'_>) -> Option<(Typed<'_>, Typed<'_>, Typed<'_>)> {
     words.cuts().find_map(|(before, rest)| {
         let (number, after) = rest.cuts().find(|(_, it)| it.is_empty() || it.starts_with("as"))?;
         let text = number.text();
@@ -103,13 +103,13 @@ fn around_number(words: Words<'_>) -> Option<(Words<'_>, Words<'_>, Words<'_>)> 
 }
 
 /// "partner", from "as my partner" or "(my partner)".
-fn relation_in(role: Words) -> Option<String> {
+fn relation_in(role: Typed) -> Option<String> {
     let mut said = words(role.text());
     let relation = said.pop().filter(|last| RELATIONS.split('|').any(|it| it == last.as_str()))?;
     said.iter().all(|word| is_among("as my our a new", word)).then_some(relation)
 }
 
-fn agree(words: Words) -> Option<ContactShortcut> {
+fn agree(words: Typed) -> Option<ContactShortcut> {
     if words.is_question() {
         return None;
     }
@@ -123,7 +123,7 @@ fn agree(words: Words) -> Option<ContactShortcut> {
     (from.len() <= 1).then(|| ContactShortcut::Agree { from: from.text().into(), name, is_bare })
 }
 
-fn share(words: Words) -> Option<ContactShortcut> {
+fn share(words: Typed) -> Option<ContactShortcut> {
     let rest = words.after("share").filter(|_| !asks_for_more(words))?;
     let (list, who) = rest.cuts().rev().find_map(|(list, it)| Some((list, it.after("with")?)))?;
     let who = who.without_ending("too|as well|now|for me");
@@ -134,7 +134,7 @@ fn share(words: Words) -> Option<ContactShortcut> {
 
 /// Only words that read right as they stand. "Tell Sam to call her" needs rewording, and "tell Sam
 /// at 5 that..." a reminder.
-fn tell(words: Words) -> Option<ContactShortcut> {
+fn tell(words: Typed) -> Option<ContactShortcut> {
     let rest = words.after("tell|text|message").filter(|it| !it.starts_with("me|us"))?;
     let readings = rest.cuts().skip(1).take(3).filter_map(|(who, said)| {
         let is_quoted = who.typed().ends_with(':');
@@ -153,7 +153,7 @@ fn tell(words: Words) -> Option<ContactShortcut> {
 }
 
 /// Whether a condition or a second request may follow the message. The contact must not get it.
-fn has_words_for_us(said: Words) -> bool {
+fn has_words_for_us(said: Typed) -> bool {
     const REQUESTS: &str = "tell|text|message|ask|email|send|share|move|reschedule|schedule|book|\
         check|mark|tick|clear|snooze|change|update|create|make|find|look up|don't say|don't tell";
     said.contains("if|unless|when|once")
@@ -164,7 +164,7 @@ fn has_words_for_us(said: Words) -> bool {
 }
 
 /// The "?" of "can you tell Sam I'm late?" and a closing "please" are addressed to us.
-fn without_asking(said: Words<'_>) -> &str {
+fn without_asking(said: Typed<'_>) -> &str {
     let all = said.typed_to_end();
     let tail = words(all.get(said.typed().len()..).unwrap_or_default()).join(" ");
     let asks_us = matches!(tail.as_str(), "please" | "pls" | "plz")

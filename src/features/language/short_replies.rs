@@ -45,7 +45,7 @@ impl Sense {
     }
 }
 
-struct Entry {
+struct ShortReply {
     keys: Vec<String>,
     language: &'static str,
     sense: Sense,
@@ -53,10 +53,10 @@ struct Entry {
 }
 
 /// In the order of their keys. English is left out, as the shortcuts read it themselves.
-static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(|| {
+static ENTRIES: LazyLock<Vec<ShortReply>> = LazyLock::new(|| {
     let foreign = wordings::all().filter(|it| it.language != "en");
     let entries = foreign.filter_map(|it| {
-        Some(Entry {
+        Some(ShortReply {
             sense: Sense::of(it.list)?,
             keys: keys(it.text),
             language: it.language,
@@ -109,8 +109,8 @@ fn may_name_an_hour(words: &[String], language: Option<&str>) -> bool {
 fn senses(words: &[String], language: Option<&str>) -> Option<Vec<Sense>> {
     // With a number, "reporter" is no longer English, so a button works in whichever language.
     let has_number = words.iter().any(|word| word.parse::<u16>().is_ok());
-    let is_theirs = |it: &Entry| language == Some(it.language);
-    let applies = |it: &&Entry| {
+    let is_theirs = |it: &ShortReply| language == Some(it.language);
+    let applies = |it: &&ShortReply| {
         !it.is_for_speakers || is_theirs(it) || (has_number && it.sense == Sense::Snooze)
     };
     let (mut rest, mut senses) = (words, Vec::new());

@@ -4,7 +4,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
     finding::fetch,
-    reading::{Entry, Listing, Read, Search},
+    reading::{Listing, Read, Search, ShownMail},
 };
 use crate::{
     engine::{
@@ -55,7 +55,7 @@ pub fn ids_read(work: &Work) -> Vec<String> {
     mails_read(work).into_iter().map(|mail| mail.email_id).collect()
 }
 
-fn mails_read(work: &Work) -> Vec<Entry> {
+fn mails_read(work: &Work) -> Vec<ShownMail> {
     let entries = work.journal.entries();
     entries
         .iter()

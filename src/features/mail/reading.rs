@@ -30,14 +30,14 @@ const MOST_NAMES: usize = 20;
 /// What both tools answer with.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Listing {
-    pub emails: Vec<Entry>,
+    pub emails: Vec<ShownMail>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     notes: Vec<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct Entry {
+pub(super) struct ShownMail {
     pub email_id: String,
     from: String,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -57,7 +57,7 @@ pub(super) struct Entry {
     next_offset: Option<usize>,
 }
 
-impl Entry {
+impl ShownMail {
     fn new(Mail { id, email }: Mail, zone: Tz, offset: usize, length: usize) -> Self {
         let names = |all: &[Correspondent]| {
             all.iter().take(MOST_NAMES).map(Correspondent::to_string).collect()
@@ -98,7 +98,7 @@ fn mention(id: &str, sent: DateTime<FixedOffset>, from: &str, subject: &str) -> 
 
 impl From<Listing> for Outcome {
     fn from(listing: Listing) -> Self {
-        let mentioned = |it: &Entry| mention(&it.email_id, it.sent, &it.from, &it.subject);
+        let mentioned = |it: &ShownMail| mention(&it.email_id, it.sent, &it.from, &it.subject);
         let mentions = listing.emails.iter().map(mentioned).collect();
         let mark = Trust::stored(!listing.emails.is_empty());
         Self { mentions, ..Self::read(json!(listing).to_string(), mark) }
@@ -146,7 +146,7 @@ impl Tool for Search {
         let found = search(call.work, &query, limit.min(MOST_RESULTS)).await?;
 
         let length = (SEARCH_TEXT / found.mails.len().max(1)).min(LONGEST_OPENING);
-        let emails = found.mails.into_iter().map(|mail| Entry::new(mail, zone, 0, length));
+        let emails = found.mails.into_iter().map(|mail| ShownMail::new(mail, zone, 0, length));
         let failures: Vec<_> =
             found.failures.iter().map(|failure| phrase!(mail_not_searched, failure)).collect();
         let shown = PartKind::Notice.saying(literal_words(Words::join(&failures, "\n")));
@@ -174,7 +174,7 @@ impl Tool for Read {
     async fn perform(&self, call: &mut Call<'_>, args: ReadArgs) -> ActionResult<Outcome> {
         let zone = call.person().await?.zone;
         let mail = fetch(call.work, &args.email_id).await?;
-        let entry = Entry::new(mail, zone, args.offset.unwrap_or(0), PAGE);
+        let entry = ShownMail::new(mail, zone, args.offset.unwrap_or(0), PAGE);
         Ok(Listing { emails: vec![entry], notes: Vec::new() }.into())
     }
 }

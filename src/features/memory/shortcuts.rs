@@ -5,14 +5,14 @@ use serde_json::json;
 
 use super::tools::{self, RememberFact, ShowFacts};
 use crate::engine::{
-    command::{self, Meaning, Sent, Shortcut, ShortcutAction, Words, time_words},
+    command::{self, Meaning, Sent, Shortcut, ShortcutAction, Typed, time_words},
     run::Work,
 };
 
 #[derive(Debug)]
 struct Remember(String);
 
-pub fn recognise(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
     let fact = words.after("remember that")?;
     // "remember that song we heard" is a question, and a correction must find the fact it replaces.
     let is_statement = fact.starts_with("i|i'm|i've|my|our|we|we're")
@@ -47,7 +47,7 @@ impl Shortcut for Remember {
 #[derive(Debug)]
 struct Recall(String);
 
-pub fn recognise_question(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise_question(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
     let subject = words
         .skip("tell me")
         .after("what do you know|what do you remember|what you know|what did i tell you|what did i say")?

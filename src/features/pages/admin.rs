@@ -22,11 +22,11 @@ pub fn all() -> Vec<Endpoint> {
 }
 
 /// List pages
-#[utoipa::path(get, path = "/pages", tag = "Pages", params(Filter, Paging),
+#[utoipa::path(get, path = "/pages", tag = "Pages", params(PageFilter, Paging),
     responses((status = 200, description = "Newest first", body = Page<PageLink>)))]
 async fn list_pages(
     State(services): State<Shared>,
-    Query(filter): Query<Filter>,
+    Query(filter): Query<PageFilter>,
     Query(paging): Query<Paging>,
     Snapshot(mut tx): Snapshot,
 ) -> Listed<PageLink> {
@@ -63,7 +63,7 @@ pub struct PageLink {
 
 #[derive(Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Filter {
+pub struct PageFilter {
     #[serde(skip)]
     id: Option<i64>,
     pub person: Option<i64>,
@@ -72,7 +72,7 @@ pub struct Filter {
 
 pub async fn list(
     conn: &mut Conn,
-    filter: &Filter,
+    filter: &PageFilter,
     window: Window<i64>,
     now: DateTime<Utc>,
 ) -> sqlx::Result<Vec<PageLink>> {
@@ -97,6 +97,6 @@ pub async fn list(
 }
 
 pub async fn get(conn: &mut Conn, id: i64, now: DateTime<Utc>) -> sqlx::Result<PageLink> {
-    let filter = Filter { id: Some(id), ..Filter::default() };
+    let filter = PageFilter { id: Some(id), ..PageFilter::default() };
     list(conn, &filter, Window::ONE, now).await?.pop().ok_or(sqlx::Error::RowNotFound)
 }

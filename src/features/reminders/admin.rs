@@ -11,7 +11,7 @@ use utoipa::ToSchema;
 
 use super::{
     actions::{self, Edit, NewReminder},
-    admin_rows::{self, Filter, Reminder},
+    admin_rows::{self, Reminder, ReminderFilter},
     store::ReminderKind,
 };
 use crate::{
@@ -36,10 +36,10 @@ pub fn all() -> Vec<Endpoint> {
 }
 
 /// List reminders
-#[utoipa::path(get, path = "/reminders", tag = "Reminders", params(Filter, Paging),
+#[utoipa::path(get, path = "/reminders", tag = "Reminders", params(ReminderFilter, Paging),
     responses((status = 200, description = "Soonest first", body = Page<Reminder>)))]
 async fn list_reminders(
-    Query(filter): Query<Filter>,
+    Query(filter): Query<ReminderFilter>,
     Query(paging): Query<Paging>,
     Snapshot(mut tx): Snapshot,
 ) -> Listed<Reminder> {

@@ -42,7 +42,7 @@ choices!(State: Live, Held, Paused, Done, Deleted);
 
 #[derive(Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Filter {
+pub struct ReminderFilter {
     #[serde(skip)]
     id: Option<i64>,
     pub person: Option<i64>,
@@ -53,7 +53,7 @@ pub struct Filter {
 
 pub async fn list(
     conn: &mut Conn,
-    filter: &Filter,
+    filter: &ReminderFilter,
     window: Window<(DateTime<Utc>, i64)>,
 ) -> sqlx::Result<Vec<Reminder>> {
     if let Some(state) = filter.state {
@@ -69,7 +69,7 @@ pub async fn list(
 
 async fn in_state(
     conn: &mut Conn,
-    filter: &Filter,
+    filter: &ReminderFilter,
     state: State,
     window: &Window<(DateTime<Utc>, i64)>,
 ) -> sqlx::Result<Vec<Reminder>> {
@@ -113,6 +113,6 @@ async fn in_state(
 
 /// A reminder in any state.
 pub async fn get(conn: &mut Conn, id: i64) -> sqlx::Result<Reminder> {
-    let filter = Filter { id: Some(id), ..Filter::default() };
+    let filter = ReminderFilter { id: Some(id), ..ReminderFilter::default() };
     in_state(conn, &filter, State::Live, &Window::ONE).await?.pop().ok_or(sqlx::Error::RowNotFound)
 }

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::tools::SetZone;
 use crate::{
     engine::{
-        command::{Meaning, Sent, Shortcut, ShortcutAction, Words},
+        command::{Meaning, Sent, Shortcut, ShortcutAction, Typed},
         conversation::{Question, focus},
         run::Work,
     },
@@ -56,11 +56,11 @@ async fn was_asked_for_city(work: &Work) -> sqlx::Result<bool> {
     Ok(said.is_some_and(|said| said.question == Some(Question::Zone)))
 }
 
-pub fn recognise(words: Words, sent: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, sent: Sent) -> Option<Box<dyn Shortcut>> {
     Some(Box::new(place(words, sent)?))
 }
 
-fn place(words: Words, sent: Sent) -> Option<PlaceShortcut> {
+fn place(words: Typed, sent: Sent) -> Option<PlaceShortcut> {
     if words.is_question() {
         return None;
     }

@@ -22,11 +22,11 @@ pub fn all() -> Vec<Endpoint> {
 }
 
 /// List skills
-#[utoipa::path(get, path = "/skills", tag = "Agents", params(Filter, Paging), responses(
+#[utoipa::path(get, path = "/skills", tag = "Agents", params(SkillFilter, Paging), responses(
     (status = 200, description = "The files by name, then people's own", body = Page<Skill>)))]
 async fn list_skills(
     State(services): State<Shared>,
-    Query(filter): Query<Filter>,
+    Query(filter): Query<SkillFilter>,
     Query(paging): Query<Paging>,
     Snapshot(mut tx): Snapshot,
 ) -> Listed<Skill> {
@@ -81,14 +81,14 @@ pub struct Skill {
 
 #[derive(Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Filter {
+pub struct SkillFilter {
     /// Only this person's own.
     pub person: Option<i64>,
 }
 
 pub async fn list(
     conn: &mut Conn,
-    filter: &Filter,
+    filter: &SkillFilter,
     window: Window<i64>,
 ) -> sqlx::Result<Vec<Skill>> {
     sqlx::query_as!(

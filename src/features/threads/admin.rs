@@ -18,10 +18,10 @@ pub fn all() -> Vec<Endpoint> {
 }
 
 /// List threads
-#[utoipa::path(get, path = "/threads", tag = "Conversations", params(Filter, Paging),
+#[utoipa::path(get, path = "/threads", tag = "Conversations", params(ThreadFilter, Paging),
     responses((status = 200, description = "The latest to have a message first", body = Page<Thread>)))]
 async fn list_threads(
-    Query(filter): Query<Filter>,
+    Query(filter): Query<ThreadFilter>,
     Query(paging): Query<Paging>,
     Snapshot(mut tx): Snapshot,
 ) -> Listed<Thread> {
@@ -65,7 +65,7 @@ impl Thread {
 
 #[derive(Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
-pub struct Filter {
+pub struct ThreadFilter {
     #[serde(skip)]
     id: Option<i64>,
     pub person: Option<i64>,
@@ -74,7 +74,7 @@ pub struct Filter {
 
 pub async fn list(
     conn: &mut Conn,
-    filter: &Filter,
+    filter: &ThreadFilter,
     window: Window<(i64, i64)>,
 ) -> sqlx::Result<Vec<Thread>> {
     let (after_message, after_id) = window.after.unzip();
@@ -115,6 +115,6 @@ pub async fn list(
 }
 
 pub async fn get(conn: &mut Conn, id: i64) -> sqlx::Result<Thread> {
-    let filter = Filter { id: Some(id), ..Filter::default() };
+    let filter = ThreadFilter { id: Some(id), ..ThreadFilter::default() };
     list(conn, &filter, Window::ONE).await?.pop().ok_or(sqlx::Error::RowNotFound)
 }

@@ -13,7 +13,7 @@ use super::{dates, occasions, spans};
 use crate::when::cron;
 use crate::when::draft::{Draft, NamedDay, TODAY};
 use crate::when::local::{DAY, HOUR, MINUTE};
-use crate::when::time_of_day::{Clock, Part, Time};
+use crate::when::time_of_day::{Clock, DayPart, Time};
 
 const LEAD: &str = "at|at about|at around|at exactly|at like|at approx|around|about|approx|by|for";
 
@@ -219,17 +219,17 @@ fn minutes_of_hours(input: &mut &str) -> Parsed<Vec<Clock>> {
     Ok(cron::grid(&list(input, 24)?, &minutes))
 }
 
-pub fn part(input: &mut &str) -> Parsed<Part> {
-    const PARTS: [(&str, Part); 4] = [
-        ("morning|morn", Part::Morning),
-        ("afternoon|arvo|aft", Part::Afternoon),
-        ("evening|eve", Part::Evening),
-        ("night|nite", Part::Night),
+pub fn part(input: &mut &str) -> Parsed<DayPart> {
+    const PARTS: [(&str, DayPart); 4] = [
+        ("morning|morn", DayPart::Morning),
+        ("afternoon|arvo|aft", DayPart::Afternoon),
+        ("evening|eve", DayPart::Evening),
+        ("night|nite", DayPart::Night),
     ];
     lookup(input, &PARTS)
 }
 
-fn led_part(input: &mut &str) -> Parsed<Part> {
+fn led_part(input: &mut &str) -> Parsed<DayPart> {
     skip(input, "in the|in|at|during the|on the|the");
     part(input)
 }
@@ -239,13 +239,13 @@ pub fn part_of_day(input: &mut &str) -> Parsed<Draft> {
     skip(input, "for|by|later");
     let (day, part) = match () {
         () if skip(input, "tonight|tonite|tnite|tonght|2nite|2night|tn") => {
-            (Some(TODAY), Part::Night)
+            (Some(TODAY), DayPart::Night)
         }
-        () if skip(input, "am|in the am") => (None, Part::Morning),
-        () if skip(input, "pm|in the pm") => (None, Part::Afternoon),
-        () if skip(input, "this am") => (Some(TODAY), Part::Morning),
-        () if skip(input, "this pm") => (Some(TODAY), Part::Afternoon),
-        () if skip(input, "last night") => (Some(NamedDay::Ago(1)), Part::Night),
+        () if skip(input, "am|in the am") => (None, DayPart::Morning),
+        () if skip(input, "pm|in the pm") => (None, DayPart::Afternoon),
+        () if skip(input, "this am") => (Some(TODAY), DayPart::Morning),
+        () if skip(input, "this pm") => (Some(TODAY), DayPart::Afternoon),
+        () if skip(input, "last night") => (Some(NamedDay::Ago(1)), DayPart::Night),
         () if skip(input, "this") => (Some(TODAY), part(input)?),
         () => (None, led_part(input)?),
     };

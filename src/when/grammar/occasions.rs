@@ -4,7 +4,7 @@ use super::words::{Parsed, lookup, require, skip};
 use crate::when::draft::Draft;
 use crate::when::local::{HOUR, MINUTE};
 use crate::when::refusal::Reason;
-use crate::when::time_of_day::{Occasion, Part, Stage, Time};
+use crate::when::time_of_day::{DayPart, Occasion, Stage, Time};
 
 /// The usual time, then the start and the end of a search. 1730 is half past five.
 const fn at(usual: i64, from: i64, until: i64) -> Occasion {
@@ -76,19 +76,19 @@ pub fn settle_stage(mut draft: Draft) -> Result<Draft, Reason> {
     let on_a_day = draft.day.is_some()
         || draft.dates.is_some()
         || (draft.weekdays.is_some() && !draft.weekend);
-    let part = draft.part.or((on_a_day && stage == Stage::Early).then_some(Part::Morning));
+    let part = draft.part.or((on_a_day && stage == Stage::Early).then_some(DayPart::Morning));
     let occasion = match (part.ok_or(VAGUE)?, stage) {
-        (Part::Morning, Stage::Early) => at(700, 0, 900),
-        (Part::Morning, Stage::Middle) => at(1000, 900, 1100),
-        (Part::Morning, Stage::Late) => at(1100, 1000, 1200),
-        (Part::Afternoon, Stage::Early) => at(1300, 1200, 1500),
-        (Part::Afternoon, Stage::Middle) => at(1500, 1400, 1600),
-        (Part::Afternoon, Stage::Late) => at(1600, 1500, 1800),
-        (Part::Evening, Stage::Early) => at(1700, 1700, 1900),
-        (Part::Evening, Stage::Middle) | (Part::Night, Stage::Early) => at(1900, 1800, 2100),
-        (Part::Evening, Stage::Late) => at(2100, 2000, 2400),
-        (Part::Night, Stage::Late) => at(2200, 2100, 2400),
-        (Part::Night, Stage::Middle) => return Err(VAGUE),
+        (DayPart::Morning, Stage::Early) => at(700, 0, 900),
+        (DayPart::Morning, Stage::Middle) => at(1000, 900, 1100),
+        (DayPart::Morning, Stage::Late) => at(1100, 1000, 1200),
+        (DayPart::Afternoon, Stage::Early) => at(1300, 1200, 1500),
+        (DayPart::Afternoon, Stage::Middle) => at(1500, 1400, 1600),
+        (DayPart::Afternoon, Stage::Late) => at(1600, 1500, 1800),
+        (DayPart::Evening, Stage::Early) => at(1700, 1700, 1900),
+        (DayPart::Evening, Stage::Middle) | (DayPart::Night, Stage::Early) => at(1900, 1800, 2100),
+        (DayPart::Evening, Stage::Late) => at(2100, 2000, 2400),
+        (DayPart::Night, Stage::Late) => at(2200, 2100, 2400),
+        (DayPart::Night, Stage::Middle) => return Err(VAGUE),
     };
     let times = draft.times.take().or(Some(vec![Time::Occasion(occasion)]));
     Ok(Draft { times, part, ..draft })

@@ -13,7 +13,7 @@ use super::{clock, dates, days, spans, zones};
 use crate::when::draft::{Draft, Origin};
 use crate::when::recurrence::{Pick, Unit};
 use crate::when::span::Span;
-use crate::when::time_of_day::Part;
+use crate::when::time_of_day::DayPart;
 
 const BEFORE: &str = "before|beforehand|prior to|prior|ahead of|in advance of|in advance";
 
@@ -111,7 +111,7 @@ fn neighbour(input: &mut &str) -> Parsed<Draft> {
     require(!(starts_with(input, "day") && ahead(input, days::clause)))?;
     let day = Span::of(1, Unit::Day);
     if skip(input, "eve of") {
-        return Ok(Draft { part: Some(Part::Evening), ..from_anchor(input, day.reversed())? });
+        return Ok(Draft { part: Some(DayPart::Evening), ..from_anchor(input, day.reversed())? });
     }
     let (span, part, counting) = if let Some(part) = attempt(input, clock::part) {
         (day, Some(part), None)

@@ -14,7 +14,7 @@ use crate::when::draft::Draft;
 use crate::when::local::{DAY, HOUR};
 use crate::when::recurrence::{MAX_INTERVAL, Pick, Unit};
 use crate::when::span::Span;
-use crate::when::time_of_day::{Clock, Part, Time};
+use crate::when::time_of_day::{Clock, DayPart, Time};
 
 const UNTIL: &str = "until|till|til|through|thru|ending|up to|up until";
 
@@ -110,7 +110,7 @@ fn alternate_days(input: &mut &str) -> Parsed<Draft> {
 }
 
 fn workdays(input: &mut &str) -> Parsed<Draft> {
-    let part = skip(input, "weeknight|week night").then_some(Part::Night);
+    let part = skip(input, "weeknight|week night").then_some(DayPart::Night);
     require(part.is_some() || skip(input, days::WORKDAY))?;
     Ok(Draft { weekdays: Some(Pick::weekdays(0..5)), part, ..Draft::default() })
 }
@@ -159,7 +159,7 @@ fn adverb(input: &mut &str) -> Parsed<Draft> {
         return with_step(HOUR);
     }
     if skip(input, "nightly") {
-        return Ok(Draft { part: Some(Part::Night), ..Draft::repeating() });
+        return Ok(Draft { part: Some(DayPart::Night), ..Draft::repeating() });
     }
     lookup(input, &PERIODS).and_then(|(count, unit)| with_period(count, unit))
 }
@@ -181,7 +181,7 @@ fn plural_days(input: &mut &str) -> Parsed<Draft> {
     skip(input, "on|for|from");
     if skip(input, "weeknights|week nights") {
         let weekdays = Some(Pick::weekdays(0..5));
-        return Ok(Draft { weekdays, part: Some(Part::Night), ..Draft::repeating() });
+        return Ok(Draft { weekdays, part: Some(DayPart::Night), ..Draft::repeating() });
     }
     let (days, plural) = day_set(input)?;
     require(plural)?;
@@ -230,11 +230,11 @@ fn day_group(input: &mut &str) -> Parsed<(BTreeSet<Pick>, bool)> {
 }
 
 fn plural_part(input: &mut &str) -> Parsed<Draft> {
-    const PARTS: [(&str, Part); 4] = [
-        ("mornings", Part::Morning),
-        ("afternoons", Part::Afternoon),
-        ("evenings", Part::Evening),
-        ("nights", Part::Night),
+    const PARTS: [(&str, DayPart); 4] = [
+        ("mornings", DayPart::Morning),
+        ("afternoons", DayPart::Afternoon),
+        ("evenings", DayPart::Evening),
+        ("nights", DayPart::Night),
     ];
     skip(input, "on|in the");
     Ok(Draft { part: Some(lookup(input, &PARTS)?), ..Draft::repeating() })

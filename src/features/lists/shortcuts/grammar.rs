@@ -5,7 +5,7 @@ use super::{
     phrases::{Named, QUOTES, is_personal, items, named},
 };
 use crate::{
-    engine::command::{Sent, Shortcut, Words, asks_for_more},
+    engine::command::{Sent, Shortcut, Typed, asks_for_more},
     features::lists::{items::ItemState, tools::Action},
 };
 
@@ -13,7 +13,7 @@ const WISHES: &str = "i want to|i need to|i'd like to|i would like to|let's|lets
 const ONTO: &str = "to|on|onto|on to|in|into";
 const OFF: &str = "from|off|off of|off from|out of|on|in";
 
-pub fn recognise(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
     if asks_for_more(words) || is_for_a_contact(words) {
         return None;
     }
@@ -27,7 +27,7 @@ pub fn recognise(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
 }
 
 /// "Tell Sam I updated the list" and "add Sam on +1 212 555 0102" only look like texts about a list.
-fn is_for_a_contact(words: Words) -> bool {
+fn is_for_a_contact(words: Typed) -> bool {
     let is_message = words.after("tell|text").is_some_and(|rest| {
         !rest.starts_with("me|us|what|the")
             && (rest.contains("i|i'm|i'll|i've|we|we're|we'll|we've") || rest.text().contains(':'))
@@ -42,7 +42,7 @@ fn is_for_a_contact(words: Words) -> bool {
 }
 
 /// The words before one of `joints`, and the list that is named after it.
-fn before_list<'a>(words: Words<'a>, joints: &str) -> Option<(Words<'a>, Named)> {
+fn before_list<'a>(words: Typed<'a>, joints: &str) -> Option<(Typed<'a>, Named)> {
     let readings = words.cuts().skip(1).filter_map(|(before, rest)| {
         let rest = rest.after(joints)?;
         Some((before, named(rest)?, rest.starts_with("my|our|the")))
@@ -51,7 +51,7 @@ fn before_list<'a>(words: Words<'a>, joints: &str) -> Option<(Words<'a>, Named)>
     Some((best.0, best.1))
 }
 
-fn add(words: Words) -> Option<ListShortcut> {
+fn add(words: Typed) -> Option<ListShortcut> {
     const VERBS: &str = "add|put|stick|throw|pop|include|append|write|write down|jot down|note";
     if let Some(rest) = words.after("i need|we need|i want") {
         let (wanted, list) = before_list(rest, "on|added to|put on")?;
@@ -60,7 +60,7 @@ fn add(words: Words) -> Option<ListShortcut> {
             && !words.is_question();
         return Some(ListShortcut::Add { list, items: items(wanted).filter(|_| is_plain)? });
     }
-    let list_first = |rest: Words, joint: &str| {
+    let list_first = |rest: Typed, joint: &str| {
         let (list, wanted) = rest
             .cuts()
             .find(|(list, _)| list.ends_with("list|groceries") || list.typed().ends_with(':'))?;
@@ -85,7 +85,7 @@ fn add(words: Words) -> Option<ListShortcut> {
     (!may_be_one).then_some(ListShortcut::Add { list, items })
 }
 
-fn show(words: Words) -> Option<ListShortcut> {
+fn show(words: Typed) -> Option<ListShortcut> {
     const VERBS: &str = "show|read|read out|read back|tell|give|send|text|open|open up|check|view|\
         see|display|list|pull up|bring up|look at|let me see|let me hear|can i see|can i have";
     let words = words.without_ending("now|right now|today|for today|so far|again|to me|out");
@@ -131,7 +131,7 @@ fn show(words: Words) -> Option<ListShortcut> {
 }
 
 /// "take milk off the list", "cross off eggs on groceries".
-fn mark_on_list(words: Words) -> Option<ListShortcut> {
+fn mark_on_list(words: Typed) -> Option<ListShortcut> {
     let (rest, state) = marking(words)?;
     let (wanted, list) = before_list(rest, OFF)?;
     let is_plain = !words.starts_with("take|check|mark") || words.contains("off|out|from|done");
@@ -140,7 +140,7 @@ fn mark_on_list(words: Words) -> Option<ListShortcut> {
 }
 
 /// "got the milk", "tick off eggs". The items themselves must say which list is meant.
-fn mark_anywhere(words: Words) -> Option<ListShortcut> {
+fn mark_anywhere(words: Typed) -> Option<ListShortcut> {
     let got = words.skip("i|we|i've|we've").skip("just|already").after("got|bought|picked up");
     let (rest, state) = got.map(|rest| (rest, ItemState::Ticked)).or_else(|| marking(words))?;
     let is_plain = match words.keys().next()? {
@@ -155,7 +155,7 @@ fn mark_anywhere(words: Words) -> Option<ListShortcut> {
     Some(ListShortcut::Mark { list: None, items, state })
 }
 
-fn marking(words: Words) -> Option<(Words, ItemState)> {
+fn marking(words: Typed) -> Option<(Typed, ItemState)> {
     const VERBS: [(&str, ItemState); 3] = [
         ("remove|delete|erase|take|drop|scratch|cancel|get rid of", ItemState::Removed),
         ("tick|check|cross|mark|strike", ItemState::Ticked),
@@ -164,8 +164,8 @@ fn marking(words: Words) -> Option<(Words, ItemState)> {
     VERBS.iter().find_map(|&(verbs, state)| Some((words.after(verbs)?.skip("off|out"), state)))
 }
 
-fn whole_list(words: Words) -> Option<ListShortcut> {
-    let change = |action, list: Words| {
+fn whole_list(words: Typed) -> Option<ListShortcut> {
+    let change = |action, list: Typed| {
         // "Delete groceries" may mean a reminder, and "clear the list" any list at all.
         let is_called_list = list.contains("list");
         let list = named(list).filter(|list| *list != Named::TheOne)?;

@@ -1,6 +1,6 @@
 //! The two things that a request about a list names: the list, and its items.
 
-use crate::engine::command::Words;
+use crate::engine::command::Typed;
 
 /// Names that mean a list even without that word.
 const WELL_KNOWN: &str = "groceries|todo|todos|to-do|to-dos|to do|to dos";
@@ -54,7 +54,7 @@ impl Named {
 }
 
 /// The list that all of `words` name.
-pub fn named(words: Words) -> Option<Named> {
+pub fn named(words: Typed) -> Option<Named> {
     let bare = words.skip("the|my|our").skip("shared");
     if bare.is("list") {
         return Some(Named::TheOne);
@@ -75,13 +75,13 @@ pub fn named(words: Words) -> Option<Named> {
 }
 
 /// Whether the list is plainly the person's own, and not "the bestseller list".
-pub fn is_personal(words: Words) -> bool {
+pub fn is_personal(words: Typed) -> bool {
     let name = words.skip("the").without_ending("list");
     words.starts_with("my|our") || name.is(WELL_KNOWN) || name.is("grocery|shopping|packing")
 }
 
 /// "milk, eggs and rye bread" as its items. `None` if they are vague, or could be parted otherwise.
-pub fn items(words: Words) -> Option<Vec<String>> {
+pub fn items(words: Typed) -> Option<Vec<String>> {
     let quoted = words.text().strip_prefix(QUOTES).and_then(|it| it.strip_suffix(QUOTES));
     if let Some(text) = quoted.filter(|it| !it.trim().is_empty() && !it.contains(QUOTES)) {
         return Some(vec![text.trim().to_owned()]);
@@ -103,7 +103,7 @@ pub fn items(words: Words) -> Option<Vec<String>> {
         pieces.push(piece);
         rest = after.skip("and|&|plus");
     }
-    let is_simple = |piece: &Words| {
+    let is_simple = |piece: &Typed| {
         piece.len() <= 4
             && !piece.starts_with(ERRANDS)
             && !piece.contains("to|on|from|for|with")
@@ -116,7 +116,7 @@ pub fn items(words: Words) -> Option<Vec<String>> {
         rest.after("&").is_some_and(|it| it.text().starts_with(char::is_uppercase))
     });
     // "1 and 3" and "number 2" point into a numbered answer.
-    let is_position = |piece: &Words| piece.skip("number|numbers").text().parse::<u8>().is_ok();
+    let is_position = |piece: &Typed| piece.skip("number|numbers").text().parse::<u8>().is_ok();
     if pieces.iter().any(is_position) {
         return None;
     }

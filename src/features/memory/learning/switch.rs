@@ -9,7 +9,7 @@ use crate::{
     base::{Effect, PersonId, Text},
     db::Conn,
     engine::{
-        command::{About, Command, Meaning, Sent, Shortcut, ShortcutAction, Words},
+        command::{About, Command, Meaning, Sent, Shortcut, ShortcutAction, Typed},
         reply::Reply,
         run::Work,
         tool::{ActionError, ActionResult, Call, Outcome, Proposal, Reversal, Scope, Tool, Undone},
@@ -103,7 +103,7 @@ impl Tool for SetLearning {
 #[derive(Debug)]
 struct Switch(bool);
 
-pub fn recognise(words: Words, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
     const OFF: &str = "stop learning|don't learn|dont learn|do not learn|turn off learning|\
                        turn learning off|switch off learning|disable learning|learning off";
     const ON: &str = "start learning|resume learning|turn on learning|turn learning on|\

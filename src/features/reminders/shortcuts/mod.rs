@@ -5,13 +5,13 @@ pub(crate) mod meaning;
 mod reminder;
 
 use crate::{
-    engine::command::{Sent, Shortcut, Words},
+    engine::command::{Sent, Shortcut, Typed},
     when::{self, Schedule, adjust},
 };
 
 pub use meaning::ReminderShortcut;
 
-pub fn recognise(words: Words, sent: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, sent: Sent) -> Option<Box<dyn Shortcut>> {
     let shortcut = done(words)
         .or_else(|| list(words))
         .or_else(|| snooze(words, sent))
@@ -22,14 +22,14 @@ pub fn recognise(words: Words, sent: Sent) -> Option<Box<dyn Shortcut>> {
     Some(Box::new(shortcut))
 }
 
-fn done(words: Words) -> Option<ReminderShortcut> {
+fn done(words: Typed) -> Option<ReminderShortcut> {
     let done = words.skip("yes|yep").skip("all|it's|its|that's|mark|mark it|mark as|mark it as");
     let done = done.without_ending("\u{2705}|\u{1f44d}|\u{2714}\u{fe0f}");
     let is_done = done.is("done|finished|did it|i did it|took it|i took it");
     (is_done && !words.is_question()).then_some(ReminderShortcut::Done)
 }
 
-fn list(words: Words) -> Option<ReminderShortcut> {
+fn list(words: Typed) -> Option<ReminderShortcut> {
     let rest = words
         .skip("show|show me|list|tell me|what are|what|which|do i have|are there")
         .skip("all|all of|any")
@@ -42,7 +42,7 @@ fn list(words: Words) -> Option<ReminderShortcut> {
     rest.is_empty().then_some(ReminderShortcut::List)
 }
 
-fn snooze(words: Words, sent: Sent) -> Option<ReminderShortcut> {
+fn snooze(words: Typed, sent: Sent) -> Option<ReminderShortcut> {
     let rest = words.after("snooze|snooze it|snooze that|remind me again")?;
     let phrase = match (rest.after("for"), rest.after("until|till|til|to")) {
         _ if rest.is_empty() && words.starts_with("snooze") => "in 10 minutes".to_owned(),
@@ -59,7 +59,7 @@ fn snooze(words: Words, sent: Sent) -> Option<ReminderShortcut> {
 }
 
 /// "delete 2", "pause reminder 1 and 3".
-fn numbered(words: Words) -> Option<ReminderShortcut> {
+fn numbered(words: Typed) -> Option<ReminderShortcut> {
     type Build = fn(Vec<usize>) -> ReminderShortcut;
     const VERBS: [(&str, Build); 4] = [
         ("delete|del|remove|cancel", ReminderShortcut::Delete),
@@ -72,7 +72,7 @@ fn numbered(words: Words) -> Option<ReminderShortcut> {
 }
 
 /// "keep 2 on home time", "leave 1 and 3 on New York time".
-fn keep(words: Words) -> Option<ReminderShortcut> {
+fn keep(words: Typed) -> Option<ReminderShortcut> {
     let rest = words.after("keep|leave").filter(|_| !words.is_question())?;
     let (numbers, clock) =
         rest.cuts().find_map(|(numbers, end)| Some((numbers, end.after("on|at|in")?)))?;
@@ -83,7 +83,7 @@ fn keep(words: Words) -> Option<ReminderShortcut> {
     Some(ReminderShortcut::Keep(positions(numbers)?, zone.to_owned()))
 }
 
-fn positions(rest: Words) -> Option<Vec<usize>> {
+fn positions(rest: Typed) -> Option<Vec<usize>> {
     let numbers =
         rest.skip("reminder|reminders").skip("number|no").keys().filter(|key| *key != "and");
     let positions: Option<Vec<usize>> = numbers
@@ -102,7 +102,7 @@ fn positions(rest: Words) -> Option<Vec<usize>> {
     Some(positions)
 }
 
-fn change(words: Words, sent: Sent) -> Option<ReminderShortcut> {
+fn change(words: Typed, sent: Sent) -> Option<ReminderShortcut> {
     const VERBS: &str = "make it|make that|move it|move that|change it|change that|push it|i meant";
     let corrected = words.skip("actually|no|sorry|oops|wait").skip("actually|wait");
     // "no, 4pm" needs no verb. "sorry, tomorrow" and "wait until 5" may be about anything.

@@ -6,7 +6,7 @@
 use super::meaning::ReminderShortcut;
 use crate::{
     engine::command::{
-        Sent, Words, asks_for_more, is_hour, mentions_time, opens_time, starts_time_word,
+        Sent, Typed, asks_for_more, is_hour, mentions_time, opens_time, starts_time_word,
     },
     when,
 };
@@ -37,9 +37,9 @@ enum Time {
 }
 
 /// A subject and its time.
-type Request<'a> = (Words<'a>, Time);
+type Request<'a> = (Typed<'a>, Time);
 
-pub fn recognise(words: Words, sent: Sent) -> Option<ReminderShortcut> {
+pub fn recognise(words: Typed, sent: Sent) -> Option<ReminderShortcut> {
     let persistent = words.without_ending("until done|until i do it|until it's done|till done");
     let (before, opening, rest) =
         persistent.cuts().find_map(|(before, rest)| Some((before, rest, opener(rest)?)))?;
@@ -67,7 +67,7 @@ pub fn recognise(words: Words, sent: Sent) -> Option<ReminderShortcut> {
     })
 }
 
-fn opener(words: Words<'_>) -> Option<Words<'_>> {
+fn opener(words: Typed<'_>) -> Option<Typed<'_>> {
     let verb = words
         .skip("please|pls")
         .skip("don't forget to|dont forget to|be sure to")
@@ -79,7 +79,7 @@ fn opener(words: Words<'_>) -> Option<Words<'_>> {
     })
 }
 
-fn read(time: Words, sent: Sent) -> Option<Time> {
+fn read(time: Typed, sent: Sent) -> Option<Time> {
     // In "make dinner" and "tomorrow lunch money" the meal is no time.
     let has_bare_meal = time.cuts().any(|(before, rest)| {
         rest.starts_with(MEALS)
@@ -115,21 +115,21 @@ fn is_number(key: &str) -> bool {
 }
 
 /// Whether the grammar finds a time at the end of a subject, in whatever spelling.
-fn ends_in_time(subject: Words, sent: Sent) -> bool {
+fn ends_in_time(subject: Typed, sent: Sent) -> bool {
     !subject.ends_with("for christmas|for xmas|for halloween")
         && subject.cuts().any(|(_, end)| read(end, sent).is_some())
 }
 
 /// "… at 5 to call mom". The longest time wins, so that "ten to six to leave" is 5:50.
-fn time_first(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
+fn time_first(words: Typed<'_>, sent: Sent) -> Option<Request<'_>> {
     words.cuts().rev().find_map(|(time, rest)| Some((subject_after_time(rest)?, read(time, sent)?)))
 }
 
-fn subject_after_time(words: Words<'_>) -> Option<Words<'_>> {
+fn subject_after_time(words: Typed<'_>) -> Option<Typed<'_>> {
     linked(words, LINKS).filter(|subject| has_no_second_time(*subject))
 }
 
-fn has_no_second_time(subject: Words) -> bool {
+fn has_no_second_time(subject: Typed) -> bool {
     // "the 5pm train" and "tomorrow's exam" describe a thing, so they cannot be a second time.
     let second_time = subject.cuts().any(|(before, rest)| {
         let describes = before.ends_with("the|my|a|our")
@@ -147,7 +147,7 @@ fn has_no_second_time(subject: Words) -> bool {
 }
 
 /// "… tomorrow to call mom at 5".
-fn day_first_hour_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
+fn day_first_hour_last(words: Typed<'_>, sent: Sent) -> Option<Request<'_>> {
     let (day, errand) = words.cuts().rev().find_map(|(day, rest)| {
         Some((day, linked(rest, "to")?)).filter(|_| read(day, sent).is_some())
     })?;
@@ -163,7 +163,7 @@ fn day_first_hour_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
 }
 
 /// "… every tues at 7pm bins" or "… dentist thurs 330", with no word to link the two.
-fn terse(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
+fn terse(words: Typed<'_>, sent: Sent) -> Option<Request<'_>> {
     let (time, subject) = match words.cuts().rev().find(|(time, _)| read(*time, sent).is_some()) {
         Some((time, rest)) => ends_clearly(time, rest, sent).then_some((time, rest))?,
         None => split_before_time(words, false, sent).map(|(subject, time)| (time, subject))?,
@@ -174,7 +174,7 @@ fn terse(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
 }
 
 /// Whether `time` is surely a time, and takes none of its words from the subject or leaves any there.
-fn ends_clearly(time: Words, subject: Words, sent: Sent) -> bool {
+fn ends_clearly(time: Typed, subject: Typed, sent: Sent) -> bool {
     let has_digit = |key: &str| key.contains(|c: char| c.is_ascii_digit());
     // "sun cream", "daily standup" and "Friday night lights" only look as if they began with a time.
     let ends_firmly = time.typed().ends_with([',', ':'])
@@ -196,7 +196,7 @@ fn ends_clearly(time: Words, subject: Words, sent: Sent) -> bool {
 }
 
 /// Whether words that nothing announces as a subject can only be one.
-fn is_bare_subject(subject: Words) -> bool {
+fn is_bare_subject(subject: Typed) -> bool {
     let first = subject.text().split(' ').next().unwrap_or_default();
     let may_be_zone = subject.contains("time|timezone|zone|ist")
         || (first.len() <= 4 && first.ends_with('T'))
@@ -212,7 +212,7 @@ fn is_bare_subject(subject: Words) -> bool {
 }
 
 /// "… to call mom at 5". Here the time might belong to the errand, so less is sure.
-fn time_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
+fn time_last(words: Typed<'_>, sent: Sent) -> Option<Request<'_>> {
     let is_clause = words.starts_with("that");
     let words = linked(words, LINKS).or_else(|| words.after("for"))?;
     let (subject, time) = split_before_time(words, is_clause, sent)?;
@@ -221,10 +221,10 @@ fn time_last(words: Words<'_>, sent: Sent) -> Option<Request<'_>> {
 
 /// A subject, and the time that follows it.
 fn split_before_time(
-    words: Words<'_>,
+    words: Typed<'_>,
     is_clause: bool,
     sent: Sent,
-) -> Option<(Words<'_>, Words<'_>)> {
+) -> Option<(Typed<'_>, Typed<'_>)> {
     let (subject, time) =
         words.cuts().find(|(_, time)| opens_time(*time) && read(*time, sent).is_some())?;
     // "leave a quarter past five pm". In "turn it on tomorrow" the one word changes nothing.
@@ -241,7 +241,7 @@ fn split_before_time(
 }
 
 /// "bake it at 350" and "pay Bob Friday 1200" end in amounts, but "dentist thurs 330" does not.
-fn may_be_measure(subject: Words, time: Words) -> bool {
+fn may_be_measure(subject: Typed, time: Typed) -> bool {
     let is_cooking = subject.contains("bake|oven|preheat|heat|roast|cook|grill");
     time.cuts().any(|(before, rest)| {
         let Some(key) = rest.keys().next().filter(|key| is_number(key)) else { return false };
@@ -258,7 +258,7 @@ fn may_be_measure(subject: Words, time: Words) -> bool {
 }
 
 /// Whether some of the time may have been left behind in the subject.
-fn holds_part_of_time(subject: Words) -> bool {
+fn holds_part_of_time(subject: Typed) -> bool {
     // "call mom on her birthday at 9" names a day that only the person knows.
     let has_occasion = subject.cuts().any(|(before, rest)| {
         before.len() >= 2 && rest.len() >= 2 && rest.starts_with("on|next|during")
@@ -282,7 +282,7 @@ fn holds_part_of_time(subject: Words) -> bool {
 }
 
 /// Whether the time may be that of the thing itself, so that a reminder then would come too late.
-fn time_is_the_errands(subject: Words, time: Words) -> bool {
+fn time_is_the_errands(subject: Typed, time: Typed) -> bool {
     // "keep the thermostat at 19"
     let is_level =
         time.after("at").is_some_and(|rest| rest.text().parse().is_ok_and(|n: u8| n > 12));
@@ -301,7 +301,7 @@ fn time_is_the_errands(subject: Words, time: Words) -> bool {
 
 /// "I have an appointment at noon" says when the appointment is. "I have to call at noon" is an
 /// errand.
-fn tells_of_event(subject: Words, is_clause: bool) -> bool {
+fn tells_of_event(subject: Typed, is_clause: bool) -> bool {
     let is_errand = subject
         .after("i|we")
         .is_some_and(|rest| rest.starts_with("need|have to|must|should|gotta|want to"));
@@ -309,14 +309,14 @@ fn tells_of_event(subject: Words, is_clause: bool) -> bool {
 }
 
 /// The subject after its linking word. "I need to …" and "call …" need none.
-fn linked<'a>(words: Words<'a>, links: &str) -> Option<Words<'a>> {
+fn linked<'a>(words: Typed<'a>, links: &str) -> Option<Typed<'a>> {
     let needs_none =
         words.starts_with("i need|i have|there is|there's") || words.starts_with(ERRANDS);
     words.after(links).or(needs_none.then_some(words))
 }
 
 /// Whether saying the subject back, by itself, is all that was wanted.
-fn stands_alone(subject: Words) -> bool {
+fn stands_alone(subject: Typed) -> bool {
     let refers_back = subject.skip("do|about").is("this|that|it|these|them|this one|that one");
     let wants_lookup = subject.starts_with("what|what's|whats|who|where|when|which|why|how|whether|any|all|everything")
         || subject.skip("my|the").is("calendar|schedule|agenda|meetings|events|appointments|emails|inbox|weather|news|tasks|list")

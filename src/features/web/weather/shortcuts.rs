@@ -11,7 +11,7 @@ use super::{
 use crate::{
     base::{is_among, words},
     engine::{
-        command::{Meaning, Sent, Shortcut, ShortcutAction, Words},
+        command::{Meaning, Sent, Shortcut, ShortcutAction, Typed},
         run::Work,
         tool::ActionError,
     },
@@ -58,7 +58,7 @@ impl Shortcut for WeatherShortcut {
     }
 }
 
-pub fn recognise(words: Words, sent: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, sent: Sent) -> Option<Box<dyn Shortcut>> {
     let words = words.skip("what's|whats|what is|how's|hows|how is").skip("the");
     let day = ["today", "tomorrow", "tonight"]
         .into_iter()
@@ -67,7 +67,7 @@ pub fn recognise(words: Words, sent: Sent) -> Option<Box<dyn Shortcut>> {
         .map_or(words, |(_, rest)| rest)
         .after("weather|weather forecast|forecast")?
         .skip("like");
-    let time = |words: Words| match day {
+    let time = |words: Typed| match day {
         Some((day, _)) => words.is_empty().then(|| day.to_owned()),
         None if words.is_empty() || words.is("now|right now") => Some(String::new()),
         None => {

@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     base::Text,
-    connectors::calendar::{Entry, Event, Span},
+    connectors::calendar::{AgendaEntry, Event, Span},
     features::{
         alerts::{
             polling::{
@@ -83,7 +83,7 @@ pub async fn follow(
 fn find(known: &OneEvent, reading: &Reading) -> Option<OneEvent> {
     let events = || reading.entries.iter().map(|entry| &entry.event);
     // A colleague's calendar keeps its copy of a meeting that the person has declined.
-    let may_hold_it = |it: &&Entry| is_persons(it) || it.calendar.id == known.key.calendar;
+    let may_hold_it = |it: &&AgendaEntry| is_persons(it) || it.calendar.id == known.key.calendar;
     let own = || reading.entries.iter().filter(may_hold_it).map(|it| &it.event);
     let is_same_item = |event: &&Event| {
         (&event.key.item, &event.key.occurrence) == (&known.key.item, &known.key.occurrence)

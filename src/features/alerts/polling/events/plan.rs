@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     base::{AccountId, Person, Text, is_unspaced_script, words},
-    connectors::calendar::{Entry, Span},
+    connectors::calendar::{AgendaEntry, Span},
     engine::people::quiet,
     features::{
         alerts::watch::{EventRule, Watch},
@@ -32,7 +32,7 @@ const MOST_PLANNED: usize = 100;
 
 #[derive(Default)]
 pub struct Reading {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<AgendaEntry>,
     /// The accounts whose events may be missing for now.
     pub unread: Vec<AccountId>,
     /// The same for single calendars of the other accounts.
@@ -120,12 +120,12 @@ pub fn accepted_today(stored: &[Alert], now: DateTime<Utc>) -> usize {
 }
 
 /// Being able to edit a colleague's calendar does not make its events the person's.
-pub fn is_persons(Entry { event, calendar, .. }: &Entry) -> bool {
+pub fn is_persons(AgendaEntry { event, calendar, .. }: &AgendaEntry) -> bool {
     !calendar.borrowed || (calendar.writable && event.chosen)
 }
 
-fn covers(rule: &EventRule, query: &[String], entry: &Entry) -> bool {
-    let Entry { event, calendar, .. } = entry;
+fn covers(rule: &EventRule, query: &[String], entry: &AgendaEntry) -> bool {
+    let AgendaEntry { event, calendar, .. } = entry;
     if let Some(key) = rule.key() {
         return *key == event.key;
     }
@@ -157,7 +157,7 @@ fn spaced(text: &str) -> String {
 fn alert(
     person: &Person,
     (watch, rule): (&Watch, &EventRule),
-    (entry, event): (&Entry, &String),
+    (entry, event): (&AgendaEntry, &String),
     now: DateTime<Utc>,
 ) -> Option<Alert> {
     let Span::Timed { start, .. } = entry.event.span else { return None };
