@@ -38,5 +38,5 @@ fn is_in(services: &Services, words: &str) -> bool {
 /// Whether `words` call `tool`, as JSON or as a function. Ordinary code names none of our tools.
 pub(super) fn spells_call(words: &str, tool: &str) -> bool {
     (words.contains('{') && words.contains(&format!("\"{tool}\"")))
-        || (tool.contains('_') && words.contains(&format!("{tool}(")))
+        || (words.contains('(') && tool.contains('_') && words.contains(&format!("{tool}(")))
 }

@@ -82,6 +82,8 @@ impl<'a> Words<'a> {
     }
 
     pub fn after(self, pattern: &str) -> Option<Self> {
+        // Every text is tried against hundreds of patterns, and most fail on the first word.
+        self.keys().next().filter(|first| pattern.contains(first))?;
         let matched = pattern.split('|').filter_map(|phrase| {
             let length = phrase.split(' ').count();
             self.keys().take(length).eq(phrase.split(' ')).then_some(length)

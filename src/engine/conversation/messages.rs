@@ -37,6 +37,15 @@ pub struct Row<'a> {
     pub provider_id: Option<&'a str>,
     /// What prompts show, if it was sent in another language or with other formats.
     pub english: Option<&'a str>,
+    #[serde(flatten)]
+    pub notes: Option<&'a Notes>,
+}
+
+impl<'a> Row<'a> {
+    /// A person's text.
+    pub fn received(message: NewMessage<'a>, provider_id: Option<&'a str>) -> Self {
+        Self { message, provider_id, english: None, notes: None }
+    }
 }
 
 /// Returns their ids, in order.
@@ -44,10 +53,14 @@ pub async fn insert(conn: &mut Conn, messages: &[Row<'_>]) -> sqlx::Result<Vec<M
     let mut ids = sqlx::query_scalar!(
         r#"insert into messages
                (person_id, thread_id, run_id, kind, address, provider_id, body, untrusted, sent_at,
-                redacted)
-           select * from jsonb_to_recordset($1) as message(
+                redacted, codes, question, agent, mentions)
+           select person, thread, run, kind, address, provider_id, coalesce(whole, body), untrusted,
+                  sent_at, coalesce(redacted, case when whole is null then english end),
+                  coalesce(codes, '{}'), question, agent, mentions
+           from jsonb_to_recordset($1) as message(
                person bigint, thread bigint, run uuid, kind text, address text, provider_id text,
-               body text, untrusted boolean, sent_at timestamptz, english text)
+               body text, untrusted boolean, sent_at timestamptz, english text, whole text,
+               redacted text, codes text[], question text, agent text, mentions text)
            returning id as "id: MessageId""#,
         Json(messages) as _,
     )
@@ -66,7 +79,7 @@ pub async fn move_to_run(conn: &mut Conn, from: RunId, to: RunId) -> sqlx::Resul
 }
 
 /// What is stored beside the text of a run's answer.
-#[derive(Clone, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Default, Serialize)]
 pub struct Notes {
     /// The whole of it, for the history, where only a part was sent.
     pub whole: Option<String>,
@@ -87,34 +100,6 @@ pub enum Question {
     Open,
     /// Whether the time zone that we guessed is right.
     Zone,
-}
-
-/// Stores the notes on each run's answer. Most answers have none, and cost no statement.
-pub async fn annotate(conn: &mut Conn, answers: &[(RunId, &Notes)]) -> sqlx::Result<()> {
-    let (runs, notes): (Vec<RunId>, Vec<&Notes>) =
-        answers.iter().filter(|(_, notes)| **notes != Notes::default()).copied().unzip();
-    if runs.is_empty() {
-        return Ok(());
-    }
-    let runs: Vec<_> = runs.iter().map(|run| run.0).collect();
-    sqlx::query!(
-        "update messages
-         set body = coalesce(whole, body), codes = note.codes,
-             redacted = case when whole is null then coalesce(note.redacted, messages.redacted)
-                             else note.redacted end,
-             question = note.question, agent = note.agent, mentions = note.mentions
-         from rows from (
-             unnest($1::uuid[]),
-             jsonb_to_recordset($2) as (whole text, redacted text, codes text[], question text,
-                                        agent text, mentions text)
-         ) note(run, whole, redacted, codes, question, agent, mentions)
-         where run_id = any(array(select unnest($1::uuid[]))) and run_id = run and kind = 'answer'",
-        &runs,
-        Json(notes) as _,
-    )
-    .execute(conn)
-    .await
-    .map(drop)
 }
 
 /// Makes prompts and searches see `redacted` in place of the text that started `run`.

@@ -144,10 +144,9 @@ pub(super) async fn open_runs(
     let runs: Vec<_> = openings.iter().map(|it| &it.subject.run).collect();
     let texts: Vec<_> = runs.iter().map(|run| Text::marked(&run.request, run.untrusted)).collect();
     let rows: Vec<_> = (openings.iter().zip(&runs).zip(&texts))
-        .map(|((opening, run), text)| Row {
-            message: NewMessage::of_run(run, MessageKind::Text, text, run.said_at),
-            provider_id: opening.provider_id,
-            english: None,
+        .map(|((opening, run), text)| {
+            let message = NewMessage::of_run(run, MessageKind::Text, text, run.said_at);
+            Row::received(message, opening.provider_id)
         })
         .collect();
     let messages = messages::insert(conn, &rows).await?;

@@ -39,7 +39,7 @@ pub async fn join(
     }
     let body = Text::marked(attachments::mark_pending(request), run.untrusted);
     let message = NewMessage::of_run(&run, MessageKind::Text, &body, run.said_at);
-    let row = Row { message, provider_id: Some(&inbound.provider_id), english: None };
+    let row = Row::received(message, Some(&inbound.provider_id));
     for message in messages::insert(conn, &[row]).await? {
         for file in &inbound.media {
             media::insert(conn, message, file, None, now).await?;

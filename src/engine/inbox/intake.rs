@@ -274,7 +274,7 @@ impl<'a, 'c> Intake<'a, 'c> {
             text: &Text::trusted(&inbound.body),
             sent_at: self.said_at,
         };
-        let row = Row { message, provider_id: Some(&inbound.provider_id), english: None };
+        let row = Row::received(message, Some(&inbound.provider_id));
         messages::insert(self.conn, &[row]).await.map(|_| NO_REPLY)
     }
 
@@ -309,7 +309,8 @@ impl<'a, 'c> Intake<'a, 'c> {
             text: &Text::trusted(notice),
             sent_at: self.now,
         };
-        let notice = Posting { message, inline: self.text.arrival == Arrival::Webhook };
+        let notice =
+            Posting { message, inline: self.text.arrival == Arrival::Webhook, notes: None };
         let inline = outbox::post_all(self.conn, &[notice]).await?;
         Ok(Disposition::Settled(inline.into_iter().flatten().collect()))
     }

@@ -45,7 +45,7 @@ impl Terms {
 
 /// Queues a message, to be sent once the transaction commits.
 pub async fn post(conn: &mut Locked, message: &NewMessage<'_>) -> sqlx::Result<()> {
-    post_all(conn, &[Posting { message: *message, inline: false }]).await.map(drop)
+    post_on(conn, message, Terms::default()).await
 }
 
 /// As [`post`], for a message that someone else pays for or that has a due time.
@@ -54,7 +54,9 @@ pub async fn post_on(
     message: &NewMessage<'_>,
     terms: Terms,
 ) -> sqlx::Result<()> {
-    post_all_on(conn, &[Posting { message: *message, inline: false }], terms).await.map(drop)
+    post_all_on(conn, &[Posting { message: *message, inline: false, notes: None }], terms)
+        .await
+        .map(drop)
 }
 
 /// Returns, for each message, the part for the webhook's response. Every other part is queued.
@@ -81,7 +83,7 @@ async fn post_all_on(
         texts.push(private_links::checked(conn, message.person, text).await?);
     }
     let rows: Vec<_> =
-        messages.iter().zip(&texts).map(|(message, text)| row(message, text)).collect();
+        postings.iter().zip(&texts).map(|(posting, text)| row(posting, text)).collect();
     let ids = messages::insert(conn, &rows).await?;
 
     let (mut parts, mut charges) = (Vec::new(), Vec::new());
@@ -114,10 +116,10 @@ fn localised<'a>(text: &'a Text, locale: Option<&Locale>) -> Cow<'a, Text> {
     }
 }
 
-fn row<'a>(message: &NewMessage<'a>, sent: &'a Text) -> Row<'a> {
+fn row<'a>(&Posting { message, notes, .. }: &Posting<'a>, sent: &'a Text) -> Row<'a> {
     let written = &message.text.body;
     let english = (!written.is_verbatim() && *written != sent.body).then_some(written.as_str());
-    Row { message: NewMessage { text: sent, ..*message }, provider_id: None, english }
+    Row { message: NewMessage { text: sent, ..message }, provider_id: None, english, notes }
 }
 
 /// Queues an inline part that did not reach the provider.

@@ -21,7 +21,7 @@ use crate::{
         queue::{self, Claim, LeaseLost, NewJob},
     },
     engine::{
-        conversation::{NewMessage, Notes, messages},
+        conversation::{NewMessage, Notes},
         jobs,
         outbox::{self, Part, Posting},
         people::Locked,
@@ -117,6 +117,7 @@ impl RunProgress {
             postings.extend(progress.says.as_ref().map(|it| Posting {
                 message: NewMessage::of_run(run, it.kind, &it.text, it.at),
                 inline: it.inline,
+                notes: Some(&it.notes),
             }));
             endings.extend(progress.ends.map(|state| Ending { run: run.id, state }));
         }
@@ -125,9 +126,6 @@ impl RunProgress {
         steps::change(conn, &changes).await?;
         jobs::enqueue(conn, &jobs).await?;
         let parts = outbox::post_all(conn, &postings).await?;
-        let said =
-            all.iter().filter_map(|Self(run, _, it)| Some((run.id, &it.says.as_ref()?.notes)));
-        messages::annotate(conn, &said.collect::<Vec<_>>()).await?;
         runs::end(conn, &endings).await?;
 
         let spoke: Vec<_> = all.iter().map(|it| it.2.says.is_some()).collect();
