@@ -87,9 +87,18 @@ impl Telegram {
 
     /// Waits for updates. Asking from `offset` makes Telegram forget all before it.
     pub async fn updates(&self, offset: Option<i64>) -> Result<Vec<Update>, SendError> {
+        self.poll(offset, LONG_POLL_SECONDS).await
+    }
+
+    /// The updates that are there now. Telegram keeps them.
+    pub async fn waiting(&self) -> Result<Vec<Update>, SendError> {
+        self.poll(None, 0).await
+    }
+
+    async fn poll(&self, offset: Option<i64>, seconds: u64) -> Result<Vec<Update>, SendError> {
         let request = json!({
             "offset": offset.unwrap_or_default(),
-            "timeout": LONG_POLL_SECONDS,
+            "timeout": seconds,
             "allowed_updates": UPDATE_KINDS,
         });
         self.call("getUpdates", request).await

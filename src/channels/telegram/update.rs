@@ -126,6 +126,13 @@ impl Update {
         (!inbound.body.is_empty() || !inbound.media.is_empty()).then_some(inbound)
     }
 
+    /// The sender's name and their username. Both are of their own choosing.
+    pub fn sender_names(&self) -> (String, Option<&str>) {
+        let from = self.message.get("from").unwrap_or(&self.callback_query["from"]);
+        let names = ["first_name", "last_name"].map(|part| from[part].as_str().unwrap_or_default());
+        (names.join(" ").trim().to_owned(), from["username"].as_str())
+    }
+
     pub(super) fn tap_id(&self) -> Option<&str> {
         self.callback_query.get("id")?.as_str()
     }

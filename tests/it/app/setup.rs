@@ -4,7 +4,7 @@ use super::shell::Shell;
 use crate::support::{
     microsoft,
     model::{API_KEY, FakeModel, Say},
-    telegram::{BOT_NAME, BOT_TOKEN, FakeTelegram},
+    telegram::{BOT_TOKEN, FakeTelegram},
     twilio::{ACCOUNT_SID, AUTH_TOKEN, FakeTwilio, NUMBER},
     web::FakeWeb,
 };
@@ -115,19 +115,6 @@ async fn the_questions_lead_past_a_wrong_key_to_a_pointed_number() {
 }
 
 #[tokio::test]
-async fn telegram_alone_takes_two_answers() {
-    let vendors = vendors().await;
-    let mut setup = vendors.shell.start_on_terminal(&["setup"]);
-    setup.answer("Which model?", "4").await;
-    setup.answer("Which channel?", "1").await;
-    setup.answer("@BotFather", BOT_TOKEN).await;
-    setup.answer("Who may text", "telegram:42").await;
-
-    assert!(setup.ended().await.succeeded().out.contains(BOT_NAME));
-    assert!(vendors.shell.read(".env").contains("ALLOWED_SENDERS=telegram:42"));
-}
-
-#[tokio::test]
 async fn a_second_channel_adds_to_those_who_may_text() {
     let vendors = vendors().await;
     fs::write(vendors.shell.path(".env"), "ALLOWED_SENDERS=+12125550101, telegram:42\n").unwrap();
@@ -135,7 +122,8 @@ async fn a_second_channel_adds_to_those_who_may_text() {
     setup.answer("Which model?", "4").await;
     setup.answer("Which channel?", "1").await;
     setup.answer("@BotFather", BOT_TOKEN).await;
-    setup.answer("Who may text", "42, 5125550199").await;
+    setup.answer("Who may text the bot?", "2").await;
+    setup.answer("as Telegram ids", "42, 5125550199").await;
 
     setup.ended().await.succeeded();
     let written = vendors.shell.read(".env");

@@ -29,6 +29,11 @@ impl Draft {
         self.changes.push((name, value.trim().into()));
     }
 
+    /// The settings that have been given a value.
+    pub fn names(&self) -> Vec<&'static str> {
+        self.changes.iter().map(|(name, _)| *name).collect()
+    }
+
     pub fn config(&self) -> Result<Config, ConfigError> {
         let current = self.current.iter().map(|(name, value)| (name.as_str(), value));
         Config::from_pairs(current.chain(self.changes.iter().map(|(name, value)| (*name, value))))
@@ -64,7 +69,7 @@ impl Draft {
             return Ok(());
         }
         env_file::update(Path::new(env_file::NAME), &self.changes)?;
-        let names: Vec<_> = self.changes.iter().map(|(name, _)| *name).collect();
+        let names = self.names();
         println!("Wrote {} to {}.", names.join(", "), env_file::NAME);
         for (name, value) in &self.changes {
             if std::env::var(name).is_ok_and(|exported| exported.trim() != value) {

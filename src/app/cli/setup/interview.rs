@@ -1,19 +1,26 @@
 //! The questions. Each topic is saved when it is done, so leaving early loses only that topic.
 
 use anyhow::Result;
-use dialoguer::{Input, Password};
 
-use super::{draft::Draft, number::point};
+use super::{
+    draft::Draft,
+    first_text::meet_operator,
+    number::point,
+    prompts::{allow, choose, line, secret, settle, text},
+};
 use crate::{
-    base::config::{AllowedSenders, Config, Provider},
+    base::config::{Config, Provider},
     connectors::provider::callback_path,
 };
 
 pub async fn hold() -> Result<()> {
     println!("Enter keeps what is shown in brackets. Secrets are not shown as you type.");
     settle(ask_model).await?;
-    settle(ask_channel).await?;
+    let written = settle(ask_channel).await?;
     let config = Config::load()?;
+    if written.contains(&"TELEGRAM_BOT_TOKEN") {
+        meet_operator(&config).await?;
+    }
     if let Some((twilio, url)) = config.twilio.as_ref().zip(config.public_url.as_ref())
         && let Some(phone) = &twilio.phone_number
         && choose(&format!("Send the texts of {phone} to {url}?"), &["Yes", "Leave it as it is"])?
@@ -27,27 +34,6 @@ pub async fn hold() -> Result<()> {
     }
     println!("\nNext run `textaide serve`, and then `textaide doctor` to check it all.");
     Ok(())
-}
-
-/// Asks until the answers pass their checks, or the operator keeps or drops them.
-async fn settle(ask: fn(&mut Draft) -> Result<()>) -> Result<()> {
-    loop {
-        let mut draft = Draft::open()?;
-        ask(&mut draft)?;
-        let options: &[_] = match draft.config() {
-            Ok(config) if draft.passes_checks(&config).await? => return draft.save(),
-            Ok(_) => &["Try again", "Skip this", "Save it anyway"],
-            Err(error) => {
-                println!("{error}");
-                &["Try again", "Skip this"]
-            }
-        };
-        match choose("That did not work.", options)? {
-            0 => {}
-            1 => return Ok(()),
-            _ => return draft.save(),
-        }
-    }
 }
 
 fn ask_model(draft: &mut Draft) -> Result<()> {
@@ -110,14 +96,7 @@ fn ask_channel(draft: &mut Draft) -> Result<()> {
         "Leave it as it is",
     ];
     match choose("Which channel?", &options)? {
-        0 => {
-            secret(draft, "TELEGRAM_BOT_TOKEN", "The token that @BotFather gave you for /newbot")?;
-            println!(
-                "If you do not know your id, skip this. Run `textaide serve` and write to the bot: \
-                 it will not answer yet, but the log shows the id."
-            );
-            allow(draft, "Who may text, as Telegram ids with commas between", "telegram:")
-        }
+        0 => secret(draft, "TELEGRAM_BOT_TOKEN", "The token that @BotFather gave you for /newbot"),
         1 => {
             println!("Upgrade the Twilio account first: a trial account cannot send answers.");
             text(draft, "TWILIO_ACCOUNT_SID", "Account SID", "")?;
@@ -156,65 +135,4 @@ fn ask_sign_in(draft: &mut Draft) -> Result<()> {
         secret(draft, key, "Its client secret")?;
     }
     Ok(())
-}
-
-/// Adds to those who may text, so that setting up a second channel shuts nobody out of the first.
-/// An entry that names no channel gets `prefix`: a bare Telegram id can look like a phone number.
-fn allow(draft: &mut Draft, prompt: &str, prefix: &str) -> Result<()> {
-    const NAME: &str = "ALLOWED_SENDERS";
-    let current = draft.current(NAME).to_owned();
-    if !current.is_empty() {
-        println!("Allowed already: {current}");
-    }
-    let typed = line(prompt, "")?;
-    if typed.is_empty() {
-        return Ok(());
-    }
-    if typed == "*" {
-        draft.set(NAME, typed);
-        return Ok(());
-    }
-    let mut all: Vec<_> =
-        AllowedSenders::entries(&current).filter(|it| *it != "*").map(String::from).collect();
-    for entry in AllowedSenders::entries(&typed) {
-        let entry = if entry.contains(':') { entry.into() } else { format!("{prefix}{entry}") };
-        if !all.contains(&entry) {
-            all.push(entry);
-        }
-    }
-    draft.set(NAME, all.join(","));
-    Ok(())
-}
-
-fn choose(question: &str, options: &[&str]) -> Result<usize> {
-    println!("\n{question}");
-    for (number, option) in (1..).zip(options) {
-        println!("  {number}. {option}");
-    }
-    let listed = |number: &usize| {
-        if (1..=options.len()).contains(number) { Ok(()) } else { Err("Type one of the numbers.") }
-    };
-    Ok(Input::new().with_prompt("Number").default(1).validate_with(listed).interact_text()? - 1)
-}
-
-fn text(draft: &mut Draft, name: &'static str, prompt: &str, example: &str) -> Result<()> {
-    let current = draft.current(name);
-    let answer = line(prompt, if current.is_empty() { example } else { current })?;
-    if !answer.is_empty() {
-        draft.set(name, answer);
-    }
-    Ok(())
-}
-
-fn secret(draft: &mut Draft, name: &'static str, prompt: &str) -> Result<()> {
-    let current = draft.current(name).to_owned();
-    let prompt = if current.is_empty() { prompt.into() } else { format!("{prompt} [as it is]") };
-    let typed = Password::new().with_prompt(prompt).allow_empty_password(true).interact()?;
-    draft.set(name, if typed.trim().is_empty() { current } else { typed });
-    Ok(())
-}
-
-fn line(prompt: &str, default: &str) -> Result<String> {
-    let input = Input::new().with_prompt(prompt).default(default.to_owned());
-    Ok(input.show_default(!default.is_empty()).interact_text()?.trim().into())
 }

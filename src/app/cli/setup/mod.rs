@@ -2,9 +2,11 @@
 //! unless the operator says otherwise, and the rest of `.env` is kept.
 
 mod draft;
+mod first_text;
 mod flags;
 mod interview;
 mod number;
+mod prompts;
 
 use std::io::{self, IsTerminal};
 
@@ -41,7 +43,15 @@ pub async fn run(Arguments { point_number, no_check, settings }: Arguments) -> R
         no_check || draft.passes_checks(&config).await?,
         "nothing was written; --no-check writes the settings anyway"
     );
+    let needs_sender = draft.names().contains(&"TELEGRAM_BOT_TOKEN")
+        && draft.current("ALLOWED_SENDERS").is_empty();
     draft.save()?;
+    if needs_sender {
+        println!(
+            "ALLOWED_SENDERS is empty. Add --allowed-senders telegram:ID, or run `textaide setup` \
+             with no flags, which takes your id from a message to the bot."
+        );
+    }
     if point_number {
         point(&config).await?;
     }
