@@ -2,6 +2,7 @@
 
 pub mod cli;
 pub mod features;
+mod listener;
 mod service;
 
 pub use features::all_features;

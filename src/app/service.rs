@@ -5,10 +5,14 @@ use std::{net::SocketAddr, sync::Arc, time::Duration};
 use anyhow::Context;
 use axum::serve::ListenerExt;
 use secrecy::ExposeSecret;
-use tokio::{net::TcpListener, sync::Semaphore, task::JoinSet, time::timeout};
+use tokio::{
+    sync::Semaphore,
+    task::JoinSet,
+    time::{sleep, timeout},
+};
 use tokio_util::{sync::CancellationToken, task::AbortOnDropHandle};
 
-use super::features::all_features;
+use super::{features::all_features, listener::listen};
 use crate::{
     base::{
         Clock, Supervisor,
@@ -29,6 +33,7 @@ use crate::{
 
 /// How long requests and jobs in hand get to finish. Unfinished jobs go back to the queue.
 const GRACE: Duration = Duration::from_secs(5);
+const DISK_CHECK_EVERY: Duration = Duration::from_secs(1);
 
 /// A running copy of Textaide.
 pub struct Service {
@@ -54,18 +59,35 @@ impl Service {
         clock: Clock,
         providers: Providers,
     ) -> anyhow::Result<Self> {
+        let mut cluster = None;
+        let started = Box::pin(Self::assemble(config, clock, providers, &mut cluster)).await;
+        if let Some(cluster) = cluster {
+            cluster.stop().await;
+        }
+        started.map_err(db::explained)
+    }
+
+    /// A failure leaves the private Postgres in `cluster`, so that the caller can wait for its end.
+    async fn assemble(
+        config: Config,
+        clock: Clock,
+        providers: Providers,
+        cluster: &mut Option<Cluster>,
+    ) -> anyhow::Result<Self> {
         let Feature { abilities, site } = all_features();
-        let listener = TcpListener::bind(config.bind)
-            .await
-            .with_context(|| format!("BIND: cannot listen on {}", config.bind))?;
+        let listener = listen(config.bind).await?;
         telemetry::start();
         let keys = Keys::load(&config)?;
         let library =
             Library::load(&config, |file, files| agent::check_file(&abilities, file, files))?;
         let mcp = Servers::configured(&config)?;
-        let (options, cluster) = match &config.database_url {
-            Some(url) => (url.expose_secret().parse().context("DATABASE_URL")?, None),
-            None => Cluster::start(&config.data_dir).await.map(|it| (it.options(), Some(it)))?,
+        let options = match &config.database_url {
+            Some(url) => url.expose_secret().parse()?,
+            None => {
+                let cluster = cluster.insert(Cluster::start(&config.data_dir).await?);
+                cluster.ensure_room()?;
+                cluster.options()
+            }
         };
         let pool = db::open(options).await?;
 
@@ -126,7 +148,7 @@ impl Service {
                 .collect(),
             stop_listening,
             services,
-            cluster,
+            cluster: cluster.take(),
             wrong_key,
         })
     }
@@ -142,6 +164,17 @@ impl Service {
 
     pub fn services(&self) -> &Arc<Services> {
         &self.services
+    }
+
+    /// Ends, with the reason, once the private Postgres has too little room to go on.
+    pub(crate) async fn disk_fills(&self) -> anyhow::Error {
+        let Some(cluster) = &self.cluster else { return std::future::pending().await };
+        loop {
+            sleep(DISK_CHECK_EVERY).await;
+            if let Err(full) = cluster.ensure_room() {
+                return full;
+            }
+        }
     }
 
     /// Stops taking work, lets what is in hand finish or hands it back, and closes the database.

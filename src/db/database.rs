@@ -17,6 +17,7 @@ const CONNECTIONS: u32 = 10;
 const SURELY_ALIVE: Duration = Duration::from_millis(100);
 /// How often a connection is used, on average, before its statements are planned again.
 const USES_OF_A_PLAN: u32 = 200;
+const CONNECT_LIMIT: Duration = Duration::from_secs(10);
 
 static MIGRATOR: Migrator = sqlx::migrate!();
 
@@ -30,7 +31,7 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
         .options([("random_page_cost", "1.1")])
         .disable_statement_logging();
     // Unlike the pool, a single connection reports why it failed.
-    let mut conn = options.connect().await.context("cannot connect to Postgres")?;
+    let mut conn = connect(&options).await?;
     check_usable(&mut conn).await?;
     let pool = PgPoolOptions::new()
         .max_connections(CONNECTIONS)
@@ -46,6 +47,16 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
     MIGRATOR.run(&mut conn).await.context("cannot migrate the database")?;
     conn.close().await?;
     Ok(pool)
+}
+
+pub async fn connect(options: &PgConnectOptions) -> anyhow::Result<Conn> {
+    let Ok(connected) = tokio::time::timeout(CONNECT_LIMIT, options.connect()).await else {
+        bail!(
+            "Postgres did not answer in time; check the host and port in DATABASE_URL, and any \
+             firewall between"
+        );
+    };
+    connected.context("cannot connect to Postgres")
 }
 
 /// Readies a connection that is taken from its pool.
@@ -73,7 +84,8 @@ pub async fn check_usable(conn: &mut Conn) -> anyhow::Result<()> {
     let major = conn.server_version_num().map_or(OLDEST_MAJOR, |version| version / 10_000);
     ensure!(
         major >= OLDEST_MAJOR,
-        "this is Postgres {major}; Textaide needs {OLDEST_MAJOR} or newer"
+        "this is Postgres {major}, and Textaide needs {OLDEST_MAJOR} or newer; upgrade that \
+         server, or point DATABASE_URL at another"
     );
     let migrated =
         sqlx::query_scalar!(r#"select to_regclass('_sqlx_migrations') is not null as "it!""#);

@@ -7,11 +7,13 @@ pub(crate) mod batch;
 pub mod cluster;
 mod codec;
 mod database;
+mod failure;
 pub mod queue;
 
 pub(crate) use batch::{Batched, Batches, IfLocked, by_place};
 pub use database::open;
-pub(crate) use database::{check_usable, ping};
+pub(crate) use database::{check_usable, connect, ping};
+pub(crate) use failure::explained;
 
 pub type Conn = sqlx::PgConnection;
 pub type Transaction = sqlx::Transaction<'static, sqlx::Postgres>;

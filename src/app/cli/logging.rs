@@ -8,15 +8,15 @@ use std::{
     sync::Arc,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use tracing_subscriber::{EnvFilter, fmt::writer::BoxMakeWriter};
 
-use crate::base::config::LogFormat;
+use crate::base::config::{LogFormat, unusable};
 
 /// Libraries log only warnings and errors, since lower levels may include people's data.
 const DEFAULT_FILTER: &str = "warn,textaide=info";
-/// This one would log passwords and mail.
-const NEVER: &str = "async_imap=off";
+/// These would log passwords and mail, and a misspelt `password=` in `DATABASE_URL`.
+const NEVER: &str = "async_imap=off,sqlx_postgres::options::parse=off";
 
 pub fn to_stderr(format: LogFormat) {
     let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
@@ -25,7 +25,7 @@ pub fn to_stderr(format: LogFormat) {
 
 pub fn to_file(format: LogFormat, path: &Path) -> Result<()> {
     let file = OpenOptions::new().create(true).append(true).mode(0o600).open(path);
-    let file = file.with_context(|| format!("cannot write {}; check DATA_DIR", path.display()))?;
+    let file = file.map_err(|error| unusable(path, &error))?;
     install(format, BoxMakeWriter::new(Arc::new(file)), false);
     Ok(())
 }

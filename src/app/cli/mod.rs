@@ -12,7 +12,11 @@ mod setup;
 mod signals;
 mod when;
 
-use std::{io, process::ExitCode, time::Duration};
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+    time::Duration,
+};
 
 use anyhow::Result;
 use clap::Parser;
@@ -58,7 +62,8 @@ pub fn main() -> ExitCode {
         // Whoever was reading, such as `head`, has all that they wanted.
         Err(error) if is_closed_output(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("textaide: {error:#}");
+            // Unlike `eprintln!`, this does not panic if it goes to a file on a full disk.
+            writeln!(io::stderr(), "textaide: {}", in_one_line(&error)).ok();
             ExitCode::FAILURE
         }
     }
@@ -87,6 +92,17 @@ fn run(command: Command) -> Result<()> {
     // A name lookup that hangs must not hold up the exit.
     runtime.shutdown_timeout(Duration::from_secs(1));
     outcome
+}
+
+/// The error and its causes, each once: many errors already quote their cause.
+fn in_one_line(error: &anyhow::Error) -> String {
+    let mut line = error.to_string();
+    for cause in error.chain().skip(1).map(|cause| cause.to_string()) {
+        if !line.ends_with(&cause) {
+            line = format!("{line}: {cause}");
+        }
+    }
+    line.replace(char::is_control, " ")
 }
 
 /// Only a bare error counts: one with context came from somewhere other than printing.

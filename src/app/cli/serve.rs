@@ -1,4 +1,5 @@
-//! `textaide serve`: runs until a signal, then stops gracefully. A second signal ends it at once.
+//! `textaide serve`: runs until a signal or a full disk, then stops gracefully.
+//! A further signal ends it at once.
 
 use anyhow::Result;
 use nix::sys::resource::{Resource, getrlimit, setrlimit};
@@ -24,9 +25,12 @@ pub async fn run() -> Result<()> {
     let service = signals.or_interrupted(Service::start(config, Clock::system())).await?;
     let url = local_url(service.address());
     tracing::info!("ready: open {url}/admin and sign in with {token}, or run `textaide chat`");
-    signals.next().await;
+    let outcome = tokio::select! {
+        () = signals.next() => Ok(()),
+        full = service.disk_fills() => Err(full),
+    };
     tracing::info!("stopping");
-    stop(service, &mut signals).await
+    outcome.and(stop(service, &mut signals).await)
 }
 
 pub async fn stop(service: Service, signals: &mut Signals) -> Result<()> {

@@ -2,17 +2,20 @@
 //! when two copies start together, and only its owner can read it.
 
 use std::{
-    fs::{DirBuilder, File},
+    fs::File,
     io::{self, Write},
-    os::unix::fs::DirBuilderExt,
     path::Path,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use secrecy::SecretString;
 use tempfile::NamedTempFile;
 
-use super::{settings::Config, text::read_text};
+use super::{
+    data_dir::{create_data_dir, unusable},
+    settings::Config,
+    text::read_text,
+};
 
 #[derive(Debug, Clone)]
 pub struct Keys {
@@ -46,24 +49,17 @@ impl Keys {
     }
 }
 
-/// Makes the directory if it is missing, for its owner alone.
-pub fn create_data_dir(data_dir: &Path) -> Result<()> {
-    let created = DirBuilder::new().recursive(true).mode(0o700).create(data_dir);
-    created.with_context(|| format!("cannot use {} as DATA_DIR", data_dir.display()))
-}
-
 fn stored(data_dir: &Path, file: &str) -> Result<SecretString> {
     let path = data_dir.join(file);
     if !path.exists() {
         create_data_dir(data_dir)?;
-        generate(data_dir, &path)
-            .with_context(|| format!("cannot write {}; check DATA_DIR", path.display()))?;
+        generate(data_dir, &path).map_err(|error| unusable(data_dir, &error))?;
     }
     read(&path)
 }
 
 fn read(path: &Path) -> Result<SecretString> {
-    let text = read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
+    let text = read_text(path).map_err(|error| unusable(path, &error))?;
     let key = text.trim();
     ensure!(!key.is_empty(), "{} is empty; restore it, or delete it for a new key", path.display());
     Ok(key.into())

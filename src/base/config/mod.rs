@@ -1,6 +1,7 @@
 //! Settings, parsed once. A `Config` holds only valid values, and an error names the bad setting.
 
 mod budgets;
+mod data_dir;
 mod embedding;
 pub mod env_file;
 mod keys;
@@ -16,9 +17,9 @@ mod values;
 mod web;
 
 pub(crate) use budgets::{BudgetSettings, DEFAULT_DAILY_BUDGET};
+pub(crate) use data_dir::{create_data_dir, disk_full, unusable};
 pub(crate) use embedding::{EmbeddingModel, HubSettings};
 pub use keys::Keys;
-pub(crate) use keys::create_data_dir;
 pub(crate) use links::{local_url, under};
 pub(crate) use models::Endpoint;
 pub use models::{ModelName, ModelSettings, Provider, WireFormat};

@@ -8,7 +8,7 @@ use super::values::Parsed;
 pub enum ConfigError {
     #[error("{name} is wrong: {problem}")]
     Wrong { name: &'static str, problem: String },
-    #[error("{name} is not set, and {needed_by} needs it")]
+    #[error("{name} is not set, and {needed_by} needs it; set both, or neither")]
     Missing { name: &'static str, needed_by: &'static str },
     #[error("{}, line {line}: {problem}", path.display())]
     Syntax { path: PathBuf, line: usize, problem: String },

@@ -1,7 +1,7 @@
 //! Finds an installation of Postgres. An existing cluster gets its own major version or none.
 
 use std::{
-    env, fs,
+    env, fs, io,
     path::{Path, PathBuf},
 };
 
@@ -9,6 +9,7 @@ use anyhow::{Context, Result};
 use tokio::process::Command;
 
 use super::account::Account;
+use crate::base::config::unusable;
 
 pub const OLDEST_MAJOR: u32 = 15;
 
@@ -32,17 +33,17 @@ impl Binaries {
     pub async fn for_cluster(cluster: &Path, account: Account) -> Result<Self> {
         let mut installed = installed(account).await;
         let version_file = cluster.join("PG_VERSION");
-        let unreadable = || format!("cannot read {}; check DATA_DIR", version_file.display());
-        if !version_file.try_exists().with_context(unreadable)? {
+        let unreadable = |error: io::Error| unusable(&version_file, &error);
+        if !version_file.try_exists().map_err(unreadable)? {
             let newest = installed.pop().filter(|newest| newest.major >= OLDEST_MAJOR);
             return newest.with_context(|| {
                 format!(
                     "Postgres {OLDEST_MAJOR} or newer is not installed; install its server \
-                     (scripts/run does that), or set DATABASE_URL"
+                     (on Debian, `apt install postgresql`), or set DATABASE_URL"
                 )
             });
         }
-        let version = fs::read_to_string(&version_file).with_context(unreadable)?;
+        let version = fs::read_to_string(&version_file).map_err(unreadable)?;
         let version = version.trim();
         let majors: Vec<_> = installed.iter().map(|found| found.major.to_string()).collect();
         installed.into_iter().find(|found| version.parse() == Ok(found.major)).with_context(|| {

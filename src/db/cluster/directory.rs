@@ -6,14 +6,14 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Error, Result, anyhow, ensure};
 use sqlx::{
     Connection, PgConnection,
     postgres::{PgConnectOptions, PgSslMode},
 };
 
-use super::{account::Account, binaries::Binaries};
-use crate::base::config::create_data_dir;
+use super::{account::Account, binaries::Binaries, space};
+use crate::base::config::{create_data_dir, disk_full, unusable};
 
 pub const CLUSTER: &str = "postgres";
 pub(super) const ROLE: &str = "textaide";
@@ -41,7 +41,7 @@ impl Directory {
         let account = Account::choose([&cluster, &data_dir])?;
         let binaries = Binaries::for_cluster(&cluster, account).await?;
         create_data_dir(&data_dir)?;
-        let handle = File::open(&data_dir).context("cannot open DATA_DIR")?;
+        let handle = File::open(&data_dir).map_err(|error| unusable(&data_dir, &error))?;
         // libpq reads a comma as the end of one host and the start of the next.
         let usable = |path: &str| path.len() <= LONGEST_SOCKET_DIR && !path.contains(',');
         let socket_dir = if cluster.to_str().is_some_and(usable) {
@@ -76,6 +76,16 @@ impl Directory {
 
     pub fn log(&self) -> PathBuf {
         self.data_dir.join("postgres.log")
+    }
+
+    /// Why Postgres failed at something. A full disk may have kept the reason out of its log.
+    pub fn failure(&self, what: &str) -> Error {
+        let log = fs::read(self.log()).unwrap_or_default();
+        let log = String::from_utf8_lossy(&log);
+        let is_full = log.contains("No space left on device")
+            || log.contains("quota exceeded")
+            || space::ensure_room(&self.data_dir, space::TO_RUN).is_err();
+        if is_full { disk_full(&self.data_dir) } else { anyhow!("{what}: {}", self.log_tail()) }
     }
 
     /// The end of Postgres's log, to explain a failure.

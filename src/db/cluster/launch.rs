@@ -12,6 +12,7 @@ use anyhow::{Context, Result};
 use tokio::process::{Child, ChildStdin};
 
 use super::{account::Account, directory::Directory};
+use crate::base::config::unusable;
 
 /// Standard input is a pipe that only this process writes to, so it ends when this process does.
 /// Standard output carries a handle on the cluster's directory, which moves to descriptor 3.
@@ -44,7 +45,7 @@ impl Launched {
             directory.account.take(path)?;
             File::create(directory.log())
         };
-        let log = prepare().with_context(|| format!("cannot write to {}", path.display()))?;
+        let log = prepare().map_err(|error| unusable(path, &error))?;
         // The account may lack access to a parent such as /root. The handle bypasses parents.
         let reachable = match directory.account {
             Account::Borrowed { .. } if cfg!(target_os = "linux") => Path::new("/proc/self/fd/3"),

@@ -10,6 +10,7 @@ mod directory;
 mod dump;
 mod launch;
 mod server;
+mod space;
 
 use std::{
     path::{Path, PathBuf},
@@ -68,6 +69,11 @@ impl Cluster {
 
     pub fn options(&self) -> PgConnectOptions {
         self.directory.options()
+    }
+
+    /// Fails if the disk is too full for Postgres to keep writing.
+    pub fn ensure_room(&self) -> Result<()> {
+        space::ensure_room(&self.directory.data_dir, space::TO_RUN)
     }
 
     /// Returns once the server has shut down, unless another process runs it.

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use nix::{
     sys::signal::{Signal, kill},
     unistd::Pid,
@@ -17,7 +17,9 @@ use tokio::{net::UnixStream, time};
 use super::{
     directory::{Directory, PORT, ROLE},
     launch::Launched,
+    space,
 };
+use crate::base::config::unusable;
 
 /// Relative to the cluster, which keeps the path short and the socket in a private directory.
 const SOCKET_DIR: &str = ".";
@@ -46,7 +48,9 @@ impl Server {
         let mut process =
             Launched::new(directory, "postgres", &arguments, &directory.cluster, handle)?;
         while !directory.accepts_connections().await {
-            ensure!(!process.has_exited()?, "Postgres did not start: {}", directory.log_tail());
+            if process.has_exited()? {
+                return Err(directory.failure("Postgres did not start"));
+            }
             time::sleep(POLL).await;
         }
         Ok(Some(Self { process, _data_dir_lock: data_dir_lock }))
@@ -67,21 +71,27 @@ impl Server {
 /// Builds the cluster under another name, so that an interruption cannot leave half of one.
 async fn create(directory: &Directory) -> Result<()> {
     let draft = directory.cluster.with_extension("new");
-    let unwritable = || format!("cannot write {}; check DATA_DIR", draft.display());
+    let unwritable = |error: io::Error| unusable(&directory.data_dir, &error);
     if draft.exists() {
         while try_lock(&draft).is_ok_and(|lock| lock.is_none()) {
             time::sleep(POLL).await;
         }
-        fs::remove_dir_all(&draft).with_context(unwritable)?;
+        fs::remove_dir_all(&draft).map_err(unwritable)?;
     }
-    fs::create_dir(&draft).with_context(unwritable)?;
-    let handle = try_lock(&draft)?.with_context(unwritable)?;
+    space::ensure_room(&directory.data_dir, space::TO_CREATE)?;
+    fs::create_dir(&draft).map_err(unwritable)?;
+    let handle = try_lock(&draft)?.context("another process is creating the database")?;
     // Searches need Unicode's letter cases, and byte order keeps indexes valid across upgrades.
     let ctype = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
     let arguments =
         ["--username", ROLE, "--auth=trust", "--encoding=UTF8", "--locale=C", "--lc-ctype", ctype];
     let status = Launched::new(directory, "initdb", &arguments, &draft, handle)?.wait().await?;
-    ensure!(status.success(), "cannot create the database: {}", directory.log_tail());
+    if !status.success() {
+        let failure = directory.failure("cannot create the database");
+        // What cannot be removed now is removed at the next start.
+        fs::remove_dir_all(&draft).ok();
+        return Err(failure);
+    }
     fs::rename(&draft, &directory.cluster)
         .and_then(|()| File::open(&directory.data_dir)?.sync_all())
         .with_context(|| {
@@ -96,7 +106,7 @@ async fn outlast_predecessor(directory: &Directory) -> Result<File> {
             // It may have gone already. Either way the next round finds out.
             let _ = kill(listener, Signal::SIGINT);
         } else if let Some(handle) = try_lock(&directory.cluster)? {
-            remove_stale_locks(directory).context("cannot remove Postgres's old lock files")?;
+            remove_stale_locks(directory).map_err(|error| unusable(&directory.cluster, &error))?;
             return Ok(handle);
         }
         time::sleep(POLL).await;
@@ -126,7 +136,7 @@ fn remove_stale_locks(directory: &Directory) -> io::Result<()> {
 }
 
 fn try_lock(path: &Path) -> Result<Option<File>> {
-    let handle = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+    let handle = File::open(path).map_err(|error| unusable(path, &error))?;
     match handle.try_lock() {
         Ok(()) => Ok(Some(handle)),
         Err(TryLockError::WouldBlock) => Ok(None),

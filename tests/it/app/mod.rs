@@ -1,11 +1,14 @@
 //! Running Textaide: settings, the command line, budgets, telemetry and people's data.
 
 mod backup;
+mod bad_starts;
 mod budgets;
 mod chat;
 mod doctor;
 mod env_file;
 mod eval;
+mod first_text;
+mod full_disk;
 mod keys;
 mod private_postgres;
 mod retention;

@@ -26,6 +26,8 @@ use crate::support::{few_certificates, until};
 
 pub struct Shell {
     pub env: BTreeMap<String, String>,
+    /// A command that is given the program and its arguments to run.
+    pub wrapper: Vec<String>,
     home: TempDir,
     program: PathBuf,
     user: Option<User>,
@@ -55,7 +57,7 @@ impl Shell {
         let env = [("BIND", "127.0.0.1:0"), ("DEFAULT_LANGUAGE", "en-001")];
         let env = env.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
         let program = env!("CARGO_BIN_EXE_textaide").into();
-        Self { env, home: TempDir::new().unwrap(), program, user: None }
+        Self { env, wrapper: Vec::new(), home: TempDir::new().unwrap(), program, user: None }
     }
 
     /// Not root, even where the tests are.
@@ -122,7 +124,9 @@ impl Shell {
     }
 
     fn command(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(&self.program);
+        let mut words = self.wrapper.iter().map(Path::new).chain([self.program.as_path()]);
+        let mut command = Command::new(words.next().unwrap());
+        command.args(words);
         command.args(arguments).current_dir(self.home.path()).env_clear();
         // Another user may be unable to read that file.
         command.envs(few_certificates().filter(|_| self.user.is_none()));
@@ -222,6 +226,13 @@ impl Ended {
     pub fn succeeded(self) -> Self {
         assert_eq!(self.code, Some(0), "{}{}", self.out, self.err);
         self
+    }
+
+    /// It failed, and printed nothing but one line, which names the cause and the fix.
+    #[track_caller]
+    pub fn stopped_with(self, cause: &str, fix: &str) -> Self {
+        assert!(self.out.is_empty() && self.err.lines().count() == 1, "{self:?}");
+        self.failed_with(cause).failed_with(fix)
     }
 
     #[track_caller]

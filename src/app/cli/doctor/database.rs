@@ -1,12 +1,9 @@
 //! Whether the database can be reached and used, and the key opens the accounts in it. Neither is
 //! created, and nothing is migrated.
 
-use std::time::Duration;
-
-use anyhow::{Context, Result};
+use anyhow::Result;
 use secrecy::ExposeSecret;
-use sqlx::{Connection, PgConnection, postgres::PgConnectOptions};
-use tokio::time::timeout;
+use sqlx::{PgConnection, postgres::PgConnectOptions};
 
 use super::finding::{Finding, Subject};
 use crate::{
@@ -17,7 +14,6 @@ use crate::{
 
 const DATABASE: Subject = Subject("database");
 const SECRET_KEY: Subject = Subject("secret key");
-const PATIENCE: Duration = Duration::from_secs(15);
 
 pub async fn check(config: &Config) -> Vec<Finding> {
     let (outcome, fix) = match &config.database_url {
@@ -28,7 +24,7 @@ pub async fn check(config: &Config) -> Vec<Finding> {
             (private(config).await, "Check DATA_DIR and Postgres's binaries, or set DATABASE_URL.")
         }
     };
-    outcome.unwrap_or_else(|error| vec![DATABASE.failed(error, fix)])
+    outcome.unwrap_or_else(|error| vec![DATABASE.failed(db::explained(error), fix)])
 }
 
 async fn external(config: &Config, url: &str) -> Result<Vec<Finding>> {
@@ -51,8 +47,7 @@ async fn private(config: &Config) -> Result<Vec<Finding>> {
 
 /// `state` is what to say of a database that works.
 async fn inspect(config: &Config, options: &PgConnectOptions, state: &str) -> Result<Vec<Finding>> {
-    let connecting = timeout(PATIENCE, PgConnection::connect_with(options));
-    let mut conn = connecting.await.context("Postgres did not answer")??;
+    let mut conn = db::connect(options).await?;
     db::check_usable(&mut conn).await?;
     let key = secret_key(config, &mut conn).await?;
     Ok([DATABASE.passed(state)].into_iter().chain(key).collect())
