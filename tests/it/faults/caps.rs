@@ -1,23 +1,22 @@
 //! People who spend up to their caps while the faults strike, and then a crowd that meets the
 //! shared cap. Calls are counted at the model, as its provider would bill them.
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering},
-    time::Duration,
-};
-
 use futures::future::join_all;
 use rand::{SeedableRng, rngs::StdRng};
-use tokio::time::{Instant, sleep};
 
-use super::{SETTLING, chaos::Copies, traffic::send};
+use super::{
+    chaos::Copies,
+    pace::{Pace, eventually},
+    prompts::Prompts,
+    traffic::send,
+};
 use crate::support::World;
 
 /// In every free-form text of theirs.
 pub const SPENDER: &str = "spender";
 pub const ANSWER: &str = "Paid for.";
 /// The fake model bills 20 tokens of output, so that a call costs [`CALL`].
-const PRICES: &str = "claude 0 500\nsms 0.001\n";
+const PRICES: &str = "claude 0 500\nsms 0.001\nbrave 0.005\n";
 /// In millionths of a dollar.
 const CALL: i64 = 10_000;
 const CALLS_TO_THE_CAP: usize = 5;
@@ -60,14 +59,7 @@ impl Spender {
     }
 
     /// Spreads their texts over the traffic, and ends with a reminder that must come at the cap too.
-    pub async fn spend(
-        &self,
-        world: &World,
-        copies: &Copies,
-        seed: u64,
-        accepted: &AtomicUsize,
-        total: usize,
-    ) {
+    pub async fn spend(&self, world: &World, copies: &Copies, seed: u64, pace: &Pace) {
         let mut random = StdRng::seed_from_u64(!seed ^ self.number as u64);
         let phone = world.phone(&self.address);
         for text in 0..TEXTS {
@@ -75,8 +67,7 @@ impl Spender {
             if phone.heard_with("is used up. Until").len() >= REFUSALS {
                 break;
             }
-            let is_due = async || accepted.load(Ordering::Relaxed) >= total * text / TEXTS;
-            eventually("more texts are accepted", is_due).await;
+            pace.reached(text, TEXTS).await;
             self.ask(world, copies, &format!("{} says {text}", self.name()), &mut random).await;
         }
         self.ask(world, copies, "remind me in 5 seconds to eat", &mut random).await;
@@ -98,7 +89,12 @@ impl Spender {
 }
 
 /// A crash of Postgres may lose the record of one call for each person, which is then made again.
-pub async fn assert_own_caps_held(world: &World, spenders: &[Spender], crashes: usize) {
+pub async fn assert_own_caps_held(
+    world: &World,
+    spenders: &[Spender],
+    prompts: &Prompts,
+    crashes: usize,
+) {
     let untold = format!(
         "select count(*) from people
          where (select sum(cost) from usage
@@ -118,13 +114,8 @@ pub async fn assert_own_caps_held(world: &World, spenders: &[Spender], crashes: 
     assert_eq!(world.unaccounted().await, 0, "the totals differ from the calls and texts");
 
     let days = world.count("select count(distinct day) from usage").await as usize;
-    let prompts: Vec<_> = world.model.requests().iter().map(|seen| seen.text()).collect();
-    let calls = |spender: &Spender| {
-        let name = spender.name();
-        prompts.iter().filter(|prompt| prompt.contains(&name)).count()
-    };
-    let calls: Vec<_> = spenders.iter().map(calls).collect();
-    println!("calls under caps that allow {CALLS_TO_THE_CAP}: {calls:?}");
+    prompts.collect(world);
+    let calls: Vec<_> = spenders.iter().map(|it| prompts.count_with(&it.name())).collect();
     assert!(calls.iter().all(|&made| made <= CALLS_TO_THE_CAP * days + crashes), "{calls:?}");
     assert!(calls.iter().any(|&made| made > 0), "nobody spent anything");
 }
@@ -155,15 +146,5 @@ pub async fn assert_shared_cap_holds(world: &mut World, seed: u64) {
         copies.replace(world, 0).await;
     });
     let calls = world.model.requests().len();
-    println!("calls by {CROWD} people under a shared cap that allows {CALLS_TO_THE_CAP}: {calls}");
-    assert!(calls <= CALLS_TO_THE_CAP);
-}
-
-/// Waits for as long as a lost reply may take.
-async fn eventually(what: &str, mut holds: impl AsyncFnMut() -> bool) {
-    let deadline = Instant::now() + SETTLING;
-    while !holds().await {
-        assert!(Instant::now() < deadline, "gave up waiting until {what}");
-        sleep(Duration::from_millis(200)).await;
-    }
+    assert!(calls <= CALLS_TO_THE_CAP, "{calls} calls under the shared cap");
 }

@@ -2,10 +2,11 @@
 
 use std::{
     collections::BTreeMap,
+    env, fs,
     path::Path,
     sync::{
         Arc, Mutex,
-        atomic::{AtomicBool, AtomicUsize, Ordering},
+        atomic::{AtomicBool, Ordering},
     },
     time::Duration,
 };
@@ -18,12 +19,14 @@ use nix::{
 use rand::{RngExt, SeedableRng, rngs::StdRng, seq::SliceRandom};
 use tokio::time::{sleep, timeout};
 
+use super::pace::Pace;
 use crate::support::{Process, World, until};
 
 const COPIES: usize = 3;
 /// Longer than a lease.
 const FREEZE: Duration = Duration::from_secs(13);
-const TEXTS_PER_ROUND: usize = 500;
+/// By how many faults the traffic may run ahead.
+const LEAD: usize = 4;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fault {
@@ -63,17 +66,24 @@ impl Trap {
     }
 }
 
+async fn spawn(world: &World) -> Process {
+    match env::var_os("FAULTS_BINARY") {
+        Some(binary) => world.spawn_from(&fs::canonicalize(binary).expect("FAULTS_BINARY")).await,
+        None => world.spawn().await,
+    }
+}
+
 pub struct Copies(Mutex<Vec<Process>>);
 
 impl Copies {
     pub async fn start(world: &World) -> Self {
-        Self(Mutex::new(join_all((0..COPIES).map(|_| world.spawn())).await))
+        Self(Mutex::new(join_all((0..COPIES).map(|_| spawn(world))).await))
     }
 
     /// Kills one copy, and starts another in its place.
     pub async fn replace(&self, world: &World, copy: usize) {
         self.0.lock().unwrap()[copy].signal(Signal::SIGKILL);
-        let successor = world.spawn().await;
+        let successor = spawn(world).await;
         self.0.lock().unwrap()[copy] = successor;
     }
 
@@ -90,18 +100,17 @@ pub async fn run(
     trap: &Trap,
     cluster: &Path,
     seed: u64,
-    accepted: &AtomicUsize,
-    total: usize,
+    pace: &Pace,
 ) -> BTreeMap<Fault, usize> {
     let mut random = StdRng::seed_from_u64(seed);
-    let mut faults = ROUND.repeat(total.div_ceil(TEXTS_PER_ROUND));
+    let mut faults = ROUND.repeat(pace.rounds());
     faults.shuffle(&mut random);
     // First, since it needs traffic that is still to come.
     faults.insert(0, Fault::KillAllAfterEffect);
     let mut struck = BTreeMap::new();
     for (position, &fault) in faults.iter().enumerate() {
-        let due = total * (position + 1) / (faults.len() + 1);
-        until("more texts are accepted", async || accepted.load(Ordering::Relaxed) >= due).await;
+        pace.allow(position + 1 + LEAD, faults.len() + 1);
+        pace.reached(position + 1, faults.len() + 1).await;
         let copy = random.random_range(0..COPIES);
         match fault {
             Fault::KillCopy => copies.replace(world, copy).await,
@@ -136,7 +145,7 @@ pub async fn run(
 async fn crash_postgres(world: &World, cluster: &Path) {
     let started = "select pg_postmaster_start_time()::text";
     let before = world.column(started).await;
-    let pid_file = std::fs::read_to_string(cluster.join("postmaster.pid")).unwrap();
+    let pid_file = fs::read_to_string(cluster.join("postmaster.pid")).unwrap();
     let pid = pid_file.lines().next().unwrap().parse().unwrap();
     kill(Pid::from_raw(pid), Signal::SIGQUIT).unwrap();
     until("Postgres is back", async || {

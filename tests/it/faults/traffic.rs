@@ -1,32 +1,58 @@
-//! The texts, and a model that answers them when it works. Each text bears a label, such as
-//! `p7n12` for person 7's text 12, which its answer and its reminder repeat.
+//! The texts. Each bears a label, such as `p7n12` for person 7's text 12, which its answer and
+//! whatever it stores repeat.
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering},
-    time::Duration,
-};
+use std::time::Duration;
 
 use rand::{RngExt, SeedableRng, rngs::StdRng};
-use serde_json::json;
 use tokio::time::{sleep, timeout};
 
-use super::{
-    caps::{ANSWER, SPENDER},
-    chaos::{Copies, Trap},
-};
-use crate::support::{
-    World,
-    model::{Role, Say, Seen},
-};
+use super::{chaos::Copies, pace::Pace};
+use crate::support::World;
 
 const MOST_DELIVERIES: usize = 200;
 const WEBHOOK_PATIENCE: Duration = Duration::from_secs(6);
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Kind {
+    Chat,
+    /// A reminder that a model sets.
+    Task,
+    Fact,
+    Web,
+    Reminder,
+    /// For a shared list.
+    Item,
+}
+
+impl Kind {
+    pub const ALL: [Self; 6] =
+        [Self::Chat, Self::Task, Self::Fact, Self::Web, Self::Reminder, Self::Item];
+
+    /// A person has one kind of work for a model, so that texts that are joined need one step.
+    pub fn work_of(person: usize) -> Self {
+        [Self::Task, Self::Fact, Self::Web][person % 3]
+    }
+
+    /// Such a text is never joined with others.
+    pub fn is_shortcut(self) -> bool {
+        matches!(self, Self::Reminder | Self::Item)
+    }
+
+    fn text(self, label: &str) -> String {
+        match self {
+            Self::Chat => format!("chat {label}"),
+            Self::Task => format!("task {label}"),
+            Self::Fact => format!("fact {label}"),
+            Self::Web => format!("web {label}"),
+            Self::Reminder => format!("remind me in 5 seconds to do {label}"),
+            Self::Item => format!("add {label} to groceries"),
+        }
+    }
+}
+
 pub struct Sent {
     pub label: String,
-    pub wants_reminder: bool,
-    /// Such a text is never joined with others.
-    pub is_shortcut: bool,
+    pub kind: Kind,
     /// Its webhook failed at least once, so its reply may have been lost and sent again later.
     pub was_cut_off: bool,
 }
@@ -43,6 +69,10 @@ pub fn labels(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
+pub fn owner(label: &str) -> &str {
+    label.split('n').next().unwrap()
+}
+
 /// Sends one person's texts in order, each until it is accepted and some again after that.
 pub async fn send_all(
     world: &World,
@@ -50,26 +80,29 @@ pub async fn send_all(
     person: usize,
     count: usize,
     seed: u64,
-    accepted: &AtomicUsize,
+    pace: &Pace,
 ) -> Vec<Sent> {
     let mut random = StdRng::seed_from_u64(seed << 32 | person as u64);
     let (from, mut sent) = (address(person), Vec::new());
     for number in 0..count {
-        // Pacing, so that the traffic outlasts the faults.
-        sleep(Duration::from_millis(random.random_range(0..(count as u64 * 400).min(16_000))))
-            .await;
+        pace.turn((number as f64 + random.random::<f64>()) / count as f64).await;
         let label = format!("p{person}n{number}");
-        let (body, wants_reminder) = match random.random_range(0..3) {
-            0 => (format!("chat {label}"), false),
-            1 => (format!("task {label}"), true),
-            _ => (format!("remind me in 5 seconds to do {label}"), true),
+        let kind = match random.random_range(0..8) {
+            0..2 => Kind::Chat,
+            2..5 => Kind::work_of(person),
+            5..7 => Kind::Reminder,
+            _ => Kind::Item,
         };
-        let was_cut_off = send(world, copies, &from, &body, &mut random).await;
-        accepted.fetch_add(1, Ordering::Relaxed);
-        let is_shortcut = body.starts_with("remind");
-        sent.push(Sent { label, wants_reminder, is_shortcut, was_cut_off });
+        let was_cut_off = send(world, copies, &from, &kind.text(&label), &mut random).await;
+        pace.count_text();
+        sent.push(Sent { label, kind, was_cut_off });
     }
     sent
+}
+
+/// Sends a text that is no part of the traffic.
+pub async fn tell(world: &World, copies: &Copies, person: usize, body: String) {
+    send(world, copies, &address(person), &body, &mut StdRng::seed_from_u64(person as u64)).await;
 }
 
 /// Delivers a text until it is accepted, and sometimes once more. True if a delivery failed.
@@ -97,42 +130,4 @@ pub async fn send(
         timeout(WEBHOOK_PATIENCE, phone.request("/webhook/sms", &fields).send()).await.ok();
     }
     failures > 0
-}
-
-pub fn unreliable_model(seed: u64, trap: Trap) -> impl FnMut(&Seen) -> Say + Send {
-    let mut random = StdRng::seed_from_u64(seed);
-    move |seen| match random.random_range(0..100) {
-        // Always answered, so that each such request is one call that a provider would bill.
-        _ if seen.mentions(SPENDER) => Say::chat(ANSWER),
-        0 => Say::hang(),
-        1 => Say::raw("{\"content\": ["),
-        2..5 => Say::status(529),
-        _ if !seen.tool_results().is_empty() && trap.catches() => Say::hang(),
-        _ => answer(seen),
-    }
-}
-
-fn answer(seen: &Seen) -> Say {
-    let text = seen.text();
-    let Some((_, request)) = text.split_once("New text:\n") else {
-        return Say::text("Small talk.");
-    };
-    let lines =
-        || request.lines().take_while(|line| line.starts_with("chat") || line.starts_with("task"));
-    let tasks: Vec<_> = lines().filter_map(|line| line.strip_prefix("task ")).collect();
-    let echo = format!("Seen {}", lines().flat_map(labels).collect::<Vec<_>>().join(" "));
-    match seen.role() {
-        Role::Classifier if tasks.is_empty() => Say::chat(&echo),
-        Role::Classifier => Say::work("On it."),
-        Role::Planner => {
-            Say::declared_plan(&[("scheduler-agent", "Do the tasks", !tasks.is_empty(), &[])])
-        }
-        _ if tasks.is_empty() || !seen.tool_results().is_empty() => Say::text(echo),
-        _ => Say::calls(tasks.iter().map(|label| {
-            (
-                "create_scheduled_job",
-                json!({"schedule": "in 5 seconds", "text": format!("do {label}")}),
-            )
-        })),
-    }
 }

@@ -1,8 +1,19 @@
 //! Checks each promise against what the phones got, what the model saw and what is stored.
 
-use std::collections::{HashMap, HashSet};
+use std::{
+    collections::{BTreeMap, HashMap, HashSet},
+    time::Duration,
+};
 
-use super::traffic::{Sent, address, labels};
+use tokio::time::{Instant, sleep};
+
+use super::{
+    alerts::Watcher,
+    memory,
+    pace::SETTLING,
+    prompts::Prompts,
+    traffic::{Kind, Sent, address, labels, owner},
+};
 use crate::support::World;
 
 #[derive(Debug, Default)]
@@ -10,12 +21,21 @@ pub struct Verdict {
     /// Jobs and one-off reminders that are still to come.
     unfinished: i64,
     unanswered: Vec<String>,
+    untold: Vec<String>,
+    unindexed: Vec<String>,
     repeated_effects: Vec<String>,
-    /// Receipts without a reminder, and reminders without a receipt.
+    /// Receipts for what is not stored, and what is stored without a receipt.
     false_receipts: Vec<String>,
     missed_reminders: Vec<String>,
     out_of_order: Vec<String>,
     crossed: Vec<String>,
+    pub tally: Tally,
+}
+
+#[derive(Debug, Default)]
+pub struct Tally {
+    answered: BTreeMap<Kind, usize>,
+    alerts: usize,
     // These break no promise, and are only reported.
     failure_notices: usize,
     doubled_texts: usize,
@@ -24,8 +44,9 @@ pub struct Verdict {
 
 impl Verdict {
     /// Whether waiting longer can no longer change it.
-    pub fn is_final(&self) -> bool {
-        self.unfinished == 0 && self.unanswered.is_empty()
+    fn is_final(&self) -> bool {
+        let awaited = [&self.unanswered, &self.untold, &self.unindexed];
+        self.unfinished == 0 && awaited.iter().all(|labels| labels.is_empty())
     }
 
     pub fn promises_hold(&self) -> bool {
@@ -36,23 +57,41 @@ impl Verdict {
             &self.out_of_order,
             &self.crossed,
         ];
-        self.is_final() && faults.iter().all(|labels| labels.is_empty())
+        let has_every_kind = Kind::ALL.iter().all(|kind| self.tally.answered.contains_key(kind));
+        self.is_final() && has_every_kind && faults.iter().all(|labels| labels.is_empty())
     }
 }
 
 fn is_notice(text: &str) -> bool {
-    text.contains("Sorry, ")
+    text.contains("Sorry, ") || text.contains("I couldn't search the web")
 }
 
 fn is_fired_reminder(text: &str) -> bool {
     text.starts_with("Reminder") && !text.starts_with("Reminder set")
 }
 
-fn owner(label: &str) -> &str {
-    label.split('n').next().unwrap()
+pub async fn once_final(
+    world: &World,
+    sent: &[Vec<Sent>],
+    watchers: &[Watcher],
+    prompts: &Prompts,
+) -> Verdict {
+    let deadline = Instant::now() + SETTLING;
+    loop {
+        let mut verdict = judge(world, sent).await;
+        for watcher in watchers {
+            judge_alerts(&mut verdict, world, watcher).await;
+        }
+        if verdict.is_final() || Instant::now() > deadline {
+            prompts.collect(world);
+            verdict.crossed.extend(prompts.leaks());
+            return verdict;
+        }
+        sleep(Duration::from_secs(1)).await;
+    }
 }
 
-pub async fn judge(world: &World, sent: &[Vec<Sent>]) -> Verdict {
+async fn judge(world: &World, sent: &[Vec<Sent>]) -> Verdict {
     let unfinished = "select (select count(*) from pgmq.q_jobs)
                            + (select count(*) from reminders where state = 'live'
                               and text <> 'tick')";
@@ -61,23 +100,42 @@ pub async fn judge(world: &World, sent: &[Vec<Sent>]) -> Verdict {
         return verdict;
     }
     let mut stored: HashMap<String, usize> = HashMap::new();
-    for text in world.column("select text from reminders").await {
+    let effects = "select text from reminders union all select text from facts
+                   union all select text from list_items";
+    for text in world.column(effects).await {
         *stored.entry(labels(&text).collect()).or_default() += 1;
     }
     for (person, sent) in sent.iter().enumerate() {
         judge_phone(&mut verdict, sent, &world.phone(&address(person)).heard(), &stored);
     }
-    // Reading every prompt is slow, and would hold up the answers that are still to come.
-    if !verdict.is_final() {
-        return verdict;
-    }
-    for prompt in world.model.requests().iter().map(|seen| seen.text()) {
-        let people: HashSet<_> = labels(&prompt).map(owner).collect();
-        if people.len() > 1 {
-            verdict.crossed.push(format!("a prompt with {people:?}"));
+    verdict.unindexed = memory::unindexed(world).await;
+    verdict
+}
+
+/// Each mail and event is in the outbox once, for its owner, and has reached their phone.
+async fn judge_alerts(verdict: &mut Verdict, world: &World, watcher: &Watcher) {
+    let (own, address) = (watcher.labels(), address(watcher.person));
+    let posted = format!("select body from outbox where address = '{address}'");
+    let posted = world.column(&posted).await.join(" ");
+    let heard = world.phone(&address).heard().join(" ");
+    let (posted, heard): (Vec<_>, Vec<_>) = (labels(&posted).collect(), labels(&heard).collect());
+    let strangers = posted.iter().filter(|label| owner(label) != owner(&own[0]));
+    verdict.crossed.extend(strangers.map(|label| label.to_string()));
+    let mut is_behind = false;
+    for label in own {
+        let times = posted.iter().filter(|it| **it == label).count();
+        is_behind |= times == 0;
+        if times > 1 {
+            verdict.repeated_effects.push(label);
+        } else if heard.contains(&label.as_str()) {
+            verdict.tally.alerts += 1;
+        } else {
+            verdict.untold.push(label);
         }
     }
-    verdict
+    if is_behind {
+        watcher.hurry(world).await;
+    }
 }
 
 fn judge_phone(
@@ -91,17 +149,17 @@ fn judge_phone(
         texts.iter().position(|text| labels(text).any(|found| found == label))
     };
     let mut notices = answers.iter().filter(|text| is_notice(text)).count();
-    verdict.failure_notices += notices;
-    verdict.texts_received += heard.len();
+    verdict.tally.failure_notices += notices;
+    verdict.tally.texts_received += heard.len();
     let labelled: Vec<_> = heard.iter().filter(|text| labels(text).next().is_some()).collect();
-    verdict.doubled_texts += labelled.len() - labelled.iter().collect::<HashSet<_>>().len();
+    verdict.tally.doubled_texts += labelled.len() - labelled.iter().collect::<HashSet<_>>().len();
     let strangers = heard.iter().flat_map(|text| labels(text));
     let strangers = strangers.filter(|label| owner(label) != owner(&sent[0].label));
     verdict.crossed.extend(strangers.map(str::to_owned));
 
     let (mut latest, mut latest_shortcut, mut in_failed_run) = (0, 0, false);
-    for Sent { label, wants_reminder, is_shortcut, was_cut_off } in sent {
-        let answer = find(&answers, label);
+    for Sent { label, kind, was_cut_off } in sent {
+        let (answer, is_shortcut) = (find(&answers, label), kind.is_shortcut());
         match answer {
             // Adjacent texts may have been one request, which one notice answers.
             None if in_failed_run && !is_shortcut => {}
@@ -109,24 +167,38 @@ fn judge_phone(
             None => verdict.unanswered.push(label.clone()),
             Some(_) if *was_cut_off => {}
             // A shortcut may overtake a slow run, but no other shortcut.
-            Some(position) if position < if *is_shortcut { latest_shortcut } else { latest } => {
+            Some(position) if position < if is_shortcut { latest_shortcut } else { latest } => {
                 verdict.out_of_order.push(format!("{:?}", &answers[position..=latest]));
             }
             Some(position) => {
                 latest = latest.max(position);
-                latest_shortcut = if *is_shortcut { position } else { latest_shortcut };
+                // An item might have needed a model, so one that is held up may be overtaken.
+                latest_shortcut = if *kind == Kind::Reminder { position } else { latest_shortcut };
             }
         }
         in_failed_run = answer.is_none() && !is_shortcut && !verdict.unanswered.contains(label);
 
-        let reminders = stored.get(label).copied().unwrap_or(0);
-        if reminders > 1 {
+        if answer.is_some() {
+            *verdict.tally.answered.entry(*kind).or_default() += 1;
+        }
+        let effects = stored.get(label).copied().unwrap_or(0);
+        let text = answer.map_or("", |position| answers[position].as_str());
+        // A fact or an item that is stored again leaves one row, and only its receipt tells.
+        if effects > 1 || text.contains("Already ") {
             verdict.repeated_effects.push(label.clone());
         }
-        if *wants_reminder && answer.is_some() != (reminders > 0) {
+        let has_receipt = match kind {
+            Kind::Chat | Kind::Web => false,
+            Kind::Task | Kind::Reminder => answer.is_some(),
+            Kind::Fact => answer.is_some() && text.contains("Remembered: "),
+            Kind::Item => text == format!("Added to groceries: {label}"),
+        };
+        let is_a_change = !matches!(kind, Kind::Chat | Kind::Web);
+        if has_receipt != (effects > 0) || is_a_change && has_receipt != answer.is_some() {
             verdict.false_receipts.push(label.clone());
         }
-        if reminders > 0 && find(&fired, label).is_none() {
+        let is_reminder = matches!(kind, Kind::Task | Kind::Reminder);
+        if is_reminder && effects > 0 && find(&fired, label).is_none() {
             verdict.missed_reminders.push(label.clone());
         }
     }

@@ -74,7 +74,7 @@ impl<'a> Phone<'a> {
     }
 
     pub async fn try_deliver(&self, fields: &Fields) -> reqwest::Result<String> {
-        let sent_before = self.world.twilio.sent().len();
+        let sent_before = self.world.twilio.sent_count();
         let response = self.request("/webhook/sms", fields).send().await?;
         let xml = response.error_for_status()?.text().await?;
         let twiml = roxmltree::Document::parse(&xml).unwrap();
@@ -83,7 +83,7 @@ impl<'a> Phone<'a> {
             twiml.descendants().filter(|node| node.is_text()).filter_map(|it| it.text()).collect();
         if !reply.is_empty() {
             self.world.twilio.log_reply(&self.address, &reply);
-            let sent_since = self.hears_on_arrival.then(|| self.world.twilio.sent().len());
+            let sent_since = self.hears_on_arrival.then(|| self.world.twilio.sent_count());
             let heard = (self.address.clone(), sent_since.unwrap_or(sent_before), reply.clone());
             self.world.replies.lock().unwrap().push(heard);
         }
@@ -105,15 +105,13 @@ impl<'a> Phone<'a> {
 
     /// Every text that this phone has got, in TwiML or by REST, in order.
     pub fn heard(&self) -> Vec<String> {
-        let replies = self.world.replies.lock().unwrap().clone();
-        let sent = self.world.twilio.sent().into_iter().enumerate();
-        let mut all: Vec<_> = replies
-            .into_iter()
-            .chain(sent.map(|(position, text)| (text.to, position, text.body)))
-            .filter(|(to, ..)| *to == self.address)
+        let replies = self.world.replies.lock().unwrap();
+        let mut all: Vec<_> = (replies.iter().filter(|(to, ..)| *to == self.address))
+            .map(|(_, position, body)| (*position, body.clone()))
+            .chain(self.world.twilio.sent_to(&self.address))
             .collect();
-        all.sort_by_key(|&(_, position, _)| position);
-        all.into_iter().map(|(.., body)| body).collect()
+        all.sort_by_key(|&(position, _)| position);
+        all.into_iter().map(|(_, body)| body).collect()
     }
 
     /// Those of [`Self::heard`] that hold these words.

@@ -14,6 +14,7 @@ use super::{NUMBER, SERVICE_SID, SentText, TEMPLATE_SID};
 pub struct Account {
     pub clock_offset: TimeDelta,
     pub is_trial: bool,
+    pub has_full_pages: bool,
     pub records: Vec<Record>,
     pub sent: Vec<SentText>,
     pub attempts: usize,

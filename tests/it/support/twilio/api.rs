@@ -22,6 +22,7 @@ use super::{
 
 /// Smaller than Twilio's pages, so that tests have to turn them.
 const MAX_PAGE: usize = 20;
+const FULL_PAGE: usize = 1000;
 
 type Parameters = HashMap<String, String>;
 
@@ -113,16 +114,19 @@ async fn list(State(account): State<Shared>, Query(mut query): Query<Parameters>
         return problem(503, 20503);
     }
     let number = |name| query.get(name).map(|value: &String| value.parse::<usize>().unwrap());
-    let size = number("PageSize").unwrap_or(50).min(MAX_PAGE);
+    let largest = if account.has_full_pages { FULL_PAGE } else { MAX_PAGE };
+    let size = number("PageSize").unwrap_or(50).min(largest);
     let end = number("PageToken").unwrap_or(account.records.len());
+    let [to, from, after] = ["To", "From", "DateSent>"].map(|name| query.get(name).cloned());
     let wanted = |record: &Record| {
-        let sent_on = (record.status != "queued").then(|| record.created.date_naive().to_string());
-        query.get("To").is_none_or(|to| *to == record.to)
-            && query.get("From").is_none_or(|from| *from == record.from)
-            && query.get("DateSent>").is_none_or(|day| sent_on.is_some_and(|sent| sent > *day))
+        let sent_on = || record.created.date_naive().to_string();
+        to.as_ref().is_none_or(|to| *to == record.to)
+            && from.as_ref().is_none_or(|from| *from == record.from)
+            && after.as_ref().is_none_or(|day| record.status != "queued" && sent_on() > *day)
     };
     let newest_first = account.records[..end].iter().enumerate().rev();
-    let mut matching: Vec<_> = newest_first.filter(|(_, record)| wanted(record)).collect();
+    let mut matching: Vec<_> =
+        newest_first.filter(|(_, record)| wanted(record)).take(size + 1).collect();
     let next = matching.get(size).map(|(index, _)| {
         query.insert("PageToken".into(), (index + 1).to_string());
         format!("{}?{}", path("/Messages.json"), serde_urlencoded::to_string(&query).unwrap())

@@ -111,6 +111,22 @@ impl FakeTwilio {
         self.account.lock().sent.clone()
     }
 
+    pub fn sent_count(&self) -> usize {
+        self.account.lock().sent.len()
+    }
+
+    /// The words of each text to `to`, with its place in [`Self::sent`].
+    pub fn sent_to(&self, to: &str) -> Vec<(usize, String)> {
+        let account = self.account.lock();
+        let theirs = account.sent.iter().enumerate().filter(|(_, text)| text.to == to);
+        theirs.map(|(position, text)| (position, text.body.clone())).collect()
+    }
+
+    /// Gives pages of the log their real size, for a test that fills it.
+    pub fn use_full_pages(&self) {
+        self.account.lock().has_full_pages = true;
+    }
+
     /// How many sends were tried, refused ones included.
     pub fn attempts(&self) -> usize {
         self.account.lock().attempts
