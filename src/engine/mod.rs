@@ -16,6 +16,7 @@ pub mod people;
 pub(crate) mod plan;
 pub(crate) mod relay;
 pub(crate) mod reply;
+pub(crate) mod restore;
 pub(crate) mod retention;
 pub mod run;
 pub mod services;

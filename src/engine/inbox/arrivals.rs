@@ -86,21 +86,6 @@ pub struct Mark {
     pub restored_at: Option<DateTime<Utc>>,
 }
 
-/// Sets [`Mark::restored_at`] if the database was loaded from a dump since the last call.
-pub async fn note_restore(conn: &mut Conn, now: DateTime<Utc>) -> sqlx::Result<bool> {
-    sqlx::query_scalar!(
-        r#"with restored as (
-               update restore_detector set written_by = pg_current_xact_id()
-               where xmin <> written_by::xid returning true),
-           marked as (
-               update catch_up_marks set restored_at = $1 where exists(select from restored))
-           select exists(select from restored) as "restored!""#,
-        now,
-    )
-    .fetch_one(conn)
-    .await
-}
-
 pub struct SentPart {
     pub provider_id: Option<String>,
     pub body: String,

@@ -14,7 +14,7 @@ use super::{
 };
 use crate::{
     channels::{Inbound, MessageLog},
-    engine::services::Services,
+    engine::{restore, services::Services},
 };
 
 const EVERY: TimeDelta = TimeDelta::minutes(1);
@@ -34,7 +34,7 @@ const CLOCK_SKEW: TimeDelta = TimeDelta::seconds(30);
 /// Accepts texts sent while the service was down. Call it before taking new texts, to keep them in
 /// order. If the provider is slow or fails, [`keep_catching_up`] gets them later.
 pub async fn begin(services: &Arc<Services>) -> sqlx::Result<()> {
-    if arrivals::note_restore(&mut *services.conn().await?, services.clock.now()).await? {
+    if restore::note(&mut *services.conn().await?, services.clock.now()).await? {
         tracing::warn!("the database was restored, so texts since its backup are not acted on");
     }
     let Some(log) = services.channels.log() else { return Ok(()) };

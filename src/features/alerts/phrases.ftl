@@ -65,6 +65,7 @@ alert_cannot_watch = Until then I can't watch it for you.
 alert_new_mail = New mail from { $heading }
 alert_no_subject = (no subject)
 alert_mail_limit = That makes { $most } in a day, so I sum up further mail every { $hours } hours.
+alert_mail_before_restore = I was restored from a backup, and may have told you of this mail already.
 alert_more_mail = { $count } more came, most recently:
 alert_at_least_more_mail = At least { $count } more came, most recently:
 alert_ask_for_mail = Ask me for any of it. /alerts lists what I watch for.

@@ -14,7 +14,7 @@ use super::shell::Shell;
 use crate::support::{ANN, World, google::FakeGoogle, scripts::one_call};
 
 /// Moves the world onto the private Postgres in `data_dir`, which runs while the result lives.
-async fn move_to(world: &mut World, data_dir: &Path) -> Cluster {
+pub async fn move_to(world: &mut World, data_dir: &Path) -> Cluster {
     world.stop().await;
     let cluster = Cluster::start(data_dir).await.unwrap();
     world.database.pool = PgPool::connect_lazy_with(cluster.options());

@@ -8,6 +8,7 @@ mod env_file;
 mod eval;
 mod keys;
 mod private_postgres;
+mod restored;
 mod retention;
 mod run_script;
 mod settings;

@@ -1,13 +1,19 @@
 //! What an earlier release stored opens whole in this one.
 
+use std::fs::{self, File};
+
 use chrono::TimeDelta;
+use flate2::{Compression, write::GzEncoder};
 use reqwest::Method;
 use serde_json::json;
+use sqlx::PgPool;
+use textaide::db::cluster::Cluster;
 
+use super::{backup::move_to, shell::Shell};
 use crate::{
     features::calendar::desk::{ADDRESS, assert_has},
     support::{
-        BOB, Database, World, at,
+        ADMIN_TOKEN, BOB, Database, World, at,
         google::FakeGoogle,
         model::{Role, Say, Seen},
         scripts::{call_then_done, hands_to, one_call},
@@ -17,23 +23,28 @@ use crate::{
 
 /// Approves a mail to Jo, which Ann was asked about.
 const WAITING_CODE: &str = "1540";
+const KEY_OF_11: &str = "the key of the stored release";
 const PACKING_PAGE: &str = "/p/TLYo6qGfifahwyMgDq1YYv";
 
 async fn upgraded_from(version: i64, rows: &'static str) -> World {
     let mut world = World::unstarted(&[]).await;
     world.database = Database::empty().await;
     world.settings.insert("DATABASE_URL".into(), world.database.url.clone());
-    pgmq::install::install_sql_from_embedded(world.pool()).await.unwrap();
-    sqlx::migrate!().run_to(version, world.pool()).await.unwrap();
+    load(world.pool(), version, rows).await;
+    world
+}
 
-    let mut tx = world.pool().begin().await.unwrap();
+async fn load(pool: &PgPool, version: i64, rows: &'static str) {
+    pgmq::install::install_sql_from_embedded(pool).await.unwrap();
+    sqlx::migrate!().run_to(version, pool).await.unwrap();
+
+    let mut tx = pool.begin().await.unwrap();
     let without_triggers = "set local session_replication_role = replica";
     let time_passes = "update pgmq.q_jobs set vt = now(); update outbox set review_at = null";
     for sql in [without_triggers, rows, time_passes] {
         sqlx::raw_sql(sql).execute(&mut *tx).await.unwrap();
     }
     tx.commit().await.unwrap();
-    world
 }
 
 #[tokio::test]
@@ -60,6 +71,16 @@ async fn a_run_that_schema_10_left_unfinished_ends_with_one_effect_and_true_book
 
 /// Starts on schema 11, where Ann has a bit of everything and eight others have unfinished runs.
 async fn upgraded_from_11() -> (World, FakeGoogle) {
+    let mut world = upgraded_from(11, include_str!("schema_11.sql")).await;
+    let google = surroundings_of_11(&mut world).await;
+    world.settings.insert("SECRET_KEY".into(), KEY_OF_11.into());
+    world.restart().await;
+    world.settle().await;
+    (world, google)
+}
+
+/// Sets the time, the model and Google as they were for schema 11's rows.
+async fn surroundings_of_11(world: &mut World) -> FakeGoogle {
     let google = FakeGoogle::start().await;
     google.honour(ADDRESS, "1//83d68670757f42439bcc6cefcffc367a");
     google.honour("kim@example.com", "1//39661d171a6a498ebb32caf74a5ca913");
@@ -70,15 +91,10 @@ async fn upgraded_from_11() -> (World, FakeGoogle) {
         "end": {"dateTime": "2027-03-10T17:00:00-05:00", "timeZone": "America/New_York"},
     }));
 
-    let mut world = upgraded_from(11, include_str!("schema_11.sql")).await;
-    let key = ("SECRET_KEY", "the key of the stored release".into());
-    let settings = google.env().into_iter().chain([key]);
-    world.settings.extend(settings.map(|(name, value)| (name.into(), value)));
+    world.settings.extend(google.env().map(|(name, value)| (name.to_owned(), value)));
     world.set_time(at("2027-03-08T15:06:00Z"));
     world.model.script(hands_to("scheduler-agent", finishes_what_was_begun));
-    world.restart().await;
-    world.settle().await;
-    (world, google)
+    google
 }
 
 fn finishes_what_was_begun(seen: &Seen) -> Say {
@@ -100,6 +116,52 @@ fn finishes_what_was_begun(seen: &Seen) -> Say {
 #[tokio::test]
 async fn each_run_that_schema_11_left_unfinished_ends_once_with_a_true_reply() {
     let (world, google) = upgraded_from_11().await;
+    assert_runs_of_11_ended_once(&world, &google).await;
+}
+
+/// Packs schema 11 as release 52bba27 did, without today's code for archives. The dump is made here,
+/// since a Postgres cannot load one from a later version.
+async fn back_up_11(shell: &Shell, file: &str) {
+    let cluster = Cluster::start(&shell.path("old")).await.unwrap();
+    let pool = PgPool::connect_lazy_with(cluster.options());
+    load(&pool, 11, include_str!("schema_11.sql")).await;
+    pool.close().await;
+    cluster.dump(File::create(shell.path("database.dump")).unwrap()).await.unwrap();
+    cluster.stop().await;
+    fs::write(shell.path("admin-token"), format!("{ADMIN_TOKEN}\n")).unwrap();
+    fs::write(shell.path("secret-key"), format!("{KEY_OF_11}\n")).unwrap();
+
+    let packed = GzEncoder::new(File::create(shell.path(file)).unwrap(), Compression::fast());
+    let mut archive = tar::Builder::new(packed);
+    for member in ["admin-token", "secret-key", "database.dump"] {
+        archive.append_path_with_name(shell.path(member), member).unwrap();
+    }
+    archive.into_inner().unwrap().finish().unwrap();
+}
+
+#[tokio::test]
+async fn a_backup_of_schema_11_restores_with_its_keys_accounts_and_unfinished_runs() {
+    let shell = Shell::new();
+    back_up_11(&shell, "old.tar.gz").await;
+    shell.run(&["restore", "old.tar.gz"]).await.succeeded();
+    assert_eq!(shell.read("data/admin-token").trim(), ADMIN_TOKEN);
+
+    let mut world = World::unstarted(&[]).await;
+    let google = surroundings_of_11(&mut world).await;
+    let cluster = move_to(&mut world, &shell.path("data")).await;
+    world.settle().await;
+
+    assert_eq!(world.count("select count(restored_at) from restore_detector").await, 1);
+    assert_runs_of_11_ended_once(&world, &google).await;
+    assert_has(&world.ann().ask("@agent0 /memory").await, "my locker is number 12");
+    // Only the archive's key opens the account that sends it.
+    world.ann().ask(&format!("OK {WAITING_CODE}")).await;
+    assert_eq!(google.mails(ADDRESS).len(), 1);
+    world.stop().await;
+    cluster.stop().await;
+}
+
+async fn assert_runs_of_11_ended_once(world: &World, google: &FakeGoogle) {
     let heard = |person: u8| world.phone(&format!("+121255501{person}")).heard();
 
     for (person, stopped, chores) in [
@@ -268,7 +330,7 @@ async fn what_was_forgotten_is_hidden_at_once_and_what_a_guess_replaced_is_never
     sqlx::raw_sql(FACTS_OF_11).execute(world.pool()).await.unwrap();
     let no_more_work = "delete from pgmq.q_jobs; delete from watches; update reminders set state = 'paused' where state = 'live'";
     sqlx::raw_sql(no_more_work).execute(world.pool()).await.unwrap();
-    world.settings.insert("SECRET_KEY".into(), "the key of the stored release".into());
+    world.settings.insert("SECRET_KEY".into(), KEY_OF_11.into());
     world.set_time(at("2027-04-08T15:00:00Z"));
     world.restart().await;
     world.model.say([Say::chat("Hello.")]);

@@ -1,12 +1,10 @@
 //! Texts whose webhook never arrived.
 
-use std::process::{Command, Stdio};
-
 use chrono::Utc;
 use textaide::{base::PersonId, engine::people::erasure};
 
 use super::*;
-use crate::support::{ANN, BOB, Database, NO_MODEL, at, scripts::one_call};
+use crate::support::{ANN, BOB, NO_MODEL, at, scripts::one_call};
 
 const TEXTS: &str = "select body from messages where kind = 'text' order by id";
 
@@ -206,17 +204,13 @@ async fn a_text_that_another_deployment_answered_is_left_to_it() {
 #[tokio::test]
 async fn a_loaded_dump_acts_on_no_text_again_and_tells_whoever_got_no_answer() {
     let mut world = acquainted(ANN, &[]).await;
-    let dump = world.directory.path().join("dump.sql");
-    let run =
-        |command: &mut Command| assert!(command.stdout(Stdio::null()).status().unwrap().success());
-    run(Command::new("pg_dump").arg(&world.database.url).arg("--file").arg(&dump));
+    let restored = world.database.loaded_from_dump().await;
     let_pass(&world, TimeDelta::minutes(5)).await;
     world.ann().ask("remind me tomorrow at 3pm to call Sam").await;
     world.stop().await;
     world.twilio.receive(BOB, "remind me tomorrow at 3pm to call Kim");
 
-    world.database = Database::empty().await;
-    run(Command::new("psql").args(["-X", &world.database.url, "--file"]).arg(&dump));
+    world.database = restored;
     world.settings.insert("DATABASE_URL".into(), world.database.url.clone());
     world.set_time(at("2027-03-08T16:00:00Z"));
     world.restart().await;

@@ -1,5 +1,7 @@
 //! A database of its own for each test, on the real Postgres at `TEST_DATABASE_URL`.
 
+use std::process::{Command, Stdio};
+
 use sha2::{Digest, Sha256};
 use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, postgres::PgPoolOptions};
 use textaide::db;
@@ -21,6 +23,17 @@ impl Database {
 
     pub async fn empty() -> Self {
         Self::copy_of("template0").await
+    }
+
+    /// Another database, loaded from a `pg_dump` of this one as it is now.
+    pub async fn loaded_from_dump(&self) -> Self {
+        let (loaded, dump) = (Self::empty().await, tempfile::NamedTempFile::new().unwrap());
+        for (program, url) in [(&["pg_dump"][..], &self.url), (&["psql", "-X"][..], &loaded.url)] {
+            let mut command = Command::new(program[0]);
+            command.args(&program[1..]).arg(url).arg("--file").arg(dump.path());
+            assert!(command.stdout(Stdio::null()).status().unwrap().success());
+        }
+        loaded
     }
 
     async fn copy_of(template: &str) -> Self {

@@ -65,6 +65,7 @@ alert_cannot_watch = Bis dahin kann ich das Konto nicht für dich beobachten.
 alert_new_mail = Neue Mail von { $heading }
 alert_no_subject = (kein Betreff)
 alert_mail_limit = Das sind { $most } an einem Tag, daher fasse ich weitere Mails alle { $hours } Stunden zusammen.
+alert_mail_before_restore = Ich wurde aus einer Sicherung wiederhergestellt und habe dir diese E-Mails vielleicht schon gemeldet.
 alert_more_mail = { $count ->
         [one] Eine weitere kam:
        *[other] { $count } weitere kamen, zuletzt:

@@ -65,6 +65,7 @@ alert_cannot_watch = Hasta entonces no puedo vigilar esa cuenta.
 alert_new_mail = Correo nuevo de { $heading }
 alert_no_subject = (sin asunto)
 alert_mail_limit = Ya van { $most } en 24 horas, por lo que resumiré el resto del correo cada { $hours } horas.
+alert_mail_before_restore = Me han restaurado desde una copia de seguridad, y puede que ya te haya avisado de este correo.
 alert_more_mail = { $count ->
         [one] Ha llegado otro:
        *[other] Han llegado otros { $count }. Lo último:

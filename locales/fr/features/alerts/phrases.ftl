@@ -65,6 +65,7 @@ alert_cannot_watch = D'ici là, je ne peux pas surveiller ce compte.
 alert_new_mail = Nouveau mail de { $heading }
 alert_no_subject = (sans objet)
 alert_mail_limit = Cela fait { $most } en un jour, donc je résume les mails suivants toutes les { $hours } heures.
+alert_mail_before_restore = J'ai été restauré depuis une sauvegarde, et il se peut que je t'aie déjà signalé ces e-mails.
 alert_more_mail = { $count ->
         [one] { $count } autre est arrivé:
        *[other] { $count } autres sont arrivés. Les derniers:

@@ -65,6 +65,7 @@ alert_cannot_watch = Enquanto isso, não consigo acompanhar essa conta.
 alert_new_mail = Novo e-mail de { $heading }
 alert_no_subject = (sem assunto)
 alert_mail_limit = Foram { $most } em um dia, por isso vou resumir os demais e-mails a cada { $hours } horas.
+alert_mail_before_restore = Fui restaurado de um backup, e talvez já tenha avisado sobre estes e-mails.
 alert_more_mail = { $count ->
         [one] Chegou mais { $count }:
        *[other] Chegaram mais { $count }. Por último:

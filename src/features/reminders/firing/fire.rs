@@ -4,7 +4,7 @@
 use chrono::{DateTime, Utc};
 use uuid::Uuid;
 
-use super::withhold;
+use super::{restored, withhold};
 use crate::{
     base::{MessageKind, Person, PersonId, Run, RunKind, Text, telemetry},
     db::{Conn, IfLocked},
@@ -35,7 +35,7 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
     }
 
     let ids: Vec<_> = people.iter().map(|person| person.id).collect();
-    let mut fired = Vec::new();
+    let (mut fired, mut in_doubt) = (Vec::new(), Vec::new());
     let due = store::due(&mut tx, &ids, now, MOST_IN_A_TRANSACTION).await?;
     let count = due.len();
     for reminder in due {
@@ -47,6 +47,11 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
         if withhold::withheld(&mut tx, services, person, &reminder, now).await? {
             continue;
         }
+        fired.push((reminder.id, following_time(&reminder, now, person)));
+        if restored::is_in_doubt(&mut tx, &reminder, now).await? {
+            in_doubt.push((person, reminder));
+            continue;
+        }
         match reminder.kind {
             ReminderKind::Say => say(&mut tx, services, person, &reminder, now).await?,
             ReminderKind::Prompt => {
@@ -56,8 +61,8 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
             }
         }
         telemetry::reminder_fired(now - reminder.next_at);
-        fired.push((reminder.id, following_time(&reminder, now, person)));
     }
+    restored::list(&mut tx, services, in_doubt, now).await?;
     store::mark_fired(&mut tx, &fired, now).await?;
     tx.commit().await?;
     Ok(count)

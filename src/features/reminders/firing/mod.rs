@@ -2,6 +2,7 @@
 //! time fires once however many copies are running.
 
 mod fire;
+mod restored;
 mod withhold;
 
 use std::time::Duration;

@@ -75,6 +75,11 @@ pub async fn note_miss(
     Ok(false)
 }
 
+/// Why mail is summed up once a day's texts are used up.
+pub fn at_the_limit() -> Words {
+    phrase!(alert_mail_limit, most = MOST_A_DAY, hours = SUMMARY_EVERY.num_hours())
+}
+
 /// One text for all of `ids`, which names the `newest` of them. `is_all` is false if the search
 /// may have left out still older ones.
 pub async fn summary(
@@ -83,6 +88,7 @@ pub async fn summary(
     account: &Account,
     (ids, is_all): (&[String], bool),
     newest: &[Email],
+    why: Words,
 ) -> anyhow::Result<()> {
     let Some(mut tx) = begin(services, watch).await? else { return Ok(()) };
     let now = services.clock.now();
@@ -97,12 +103,11 @@ pub async fn summary(
         }
     }
     if count > 0 {
-        let limit = phrase!(alert_mail_limit, most = MOST_A_DAY, hours = SUMMARY_EVERY.num_hours());
         let more = match is_all {
             true => phrase!(alert_more_mail, count),
             false => phrase!(alert_at_least_more_mail, count),
         };
-        lines.insert(0, limit + " " + more);
+        lines.insert(0, why + " " + more);
         lines.push(phrase!(alert_ask_for_mail));
         let words = Words::join(lines, "\n");
         store::set_summarised(&mut tx, watch.id, now).await?;

@@ -11,7 +11,7 @@ use crate::{
         Account, AccountError,
         mail::{MailId, Mailbox, Query},
     },
-    engine::Services,
+    engine::{Services, restore},
     features::alerts::{
         actions,
         polling::visit::Visit,
@@ -76,18 +76,50 @@ impl Poll<'_> {
             self.tell_important(account, mailbox, &unseen).await?;
             return Ok(self.unseen(account, &unseen).await?.is_empty());
         }
+        if self.sum_up_before_restore(account, mailbox).await? {
+            unseen = self.unseen(account, &unseen).await?;
+        }
         let room = self.room().await?;
-        if room > 0 {
+        if room > 0 && !unseen.is_empty() {
             let oldest: Vec<_> = unseen.iter().rev().take(room).cloned().collect();
             announce::mails(services, watch, account, &mailbox.skim(&oldest).await?).await?;
             unseen = self.unseen(account, &unseen).await?;
         }
         if !unseen.is_empty() && self.room().await? == 0 && self.may_summarise().await? {
             let newest = mailbox.skim(&unseen[..unseen.len().min(NAMED_IN_SUMMARY)]).await?;
-            announce::summary(services, watch, account, (&unseen, is_all), &newest).await?;
+            announce::summary(
+                services,
+                watch,
+                account,
+                (&unseen, is_all),
+                &newest,
+                announce::at_the_limit(),
+            )
+            .await?;
             return Ok(true);
         }
         Ok(unseen.is_empty())
+    }
+
+    /// Mail from between a backup and its restore may have had its texts, so it gets only one.
+    /// False if there is none.
+    async fn sum_up_before_restore(
+        &self,
+        account: &Account,
+        mailbox: &dyn Mailbox,
+    ) -> anyhow::Result<bool> {
+        let Self { services, watch, .. } = *self;
+        let restored_at = restore::last(&mut *services.conn().await?).await?;
+        let Some(at) = restored_at.filter(|at| *at > watch.since) else { return Ok(false) };
+        let matches = mailbox.search(&self.query.clone().before(at), MOST_MATCHES).await?;
+        let unseen = self.unseen(account, &matches).await?;
+        if unseen.is_empty() {
+            return Ok(false);
+        }
+        let newest = mailbox.skim(&unseen[..unseen.len().min(NAMED_IN_SUMMARY)]).await?;
+        let (is_all, why) = (matches.len() < MOST_MATCHES, phrase!(alert_mail_before_restore));
+        announce::summary(services, watch, account, (&unseen, is_all), &newest, why).await?;
+        Ok(true)
     }
 
     /// Has one batch judged, unless the person could not be told of it now.
@@ -113,8 +145,15 @@ impl Poll<'_> {
         kept.reverse();
         let ids: Vec<_> = kept.iter().map(|email| email.stored.id.clone()).collect();
         kept.truncate(NAMED_IN_SUMMARY);
-        announce::summary(services, watch, account, (&ids, oldest.len() == unseen.len()), &kept)
-            .await
+        announce::summary(
+            services,
+            watch,
+            account,
+            (&ids, oldest.len() == unseen.len()),
+            &kept,
+            announce::at_the_limit(),
+        )
+        .await
     }
 
     async fn room(&self) -> sqlx::Result<usize> {
