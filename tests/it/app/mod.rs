@@ -11,6 +11,7 @@ mod first_text;
 mod full_disk;
 mod keys;
 mod private_postgres;
+mod restored;
 mod retention;
 mod run_script;
 mod settings;
