@@ -5,6 +5,10 @@ RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/src/target \
     cargo build --release --locked && cp target/release/textaide /textaide
 
+# `--build-context binary=DIRECTORY` takes a ready binary from there, and compiles nothing.
+FROM scratch AS binary
+COPY --from=build /textaide /textaide
+
 FROM debian:bookworm-slim
 # With Postgres's binaries the image also runs alone, on its private database.
 RUN apt-get update \
@@ -13,7 +17,7 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/* /var/lib/postgresql/15 \
     && useradd --uid 10001 --home-dir /data --no-create-home textaide \
     && install -d -o textaide -g textaide -m 0700 /data
-COPY --from=build /textaide /usr/local/bin/textaide
+COPY --from=binary --chmod=755 /textaide /usr/local/bin/textaide
 USER 10001
 WORKDIR /data
 ENV DATA_DIR=/data BIND=0.0.0.0:8080

@@ -3,6 +3,7 @@
 
 mod backup;
 mod chat;
+mod completions;
 mod doctor;
 mod eval;
 mod logging;
@@ -10,12 +11,13 @@ mod probe;
 mod serve;
 mod setup;
 mod signals;
+mod systemd;
 mod when;
 
 use std::{io, process::ExitCode, time::Duration};
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use tokio::runtime::Runtime;
 
 use crate::connectors::{documents, mcp};
@@ -44,6 +46,8 @@ enum Command {
     Backup(backup::BackupArguments),
     /// Load a backup into a new DATA_DIR
     Restore(backup::RestoreArguments),
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
     /// Run an MCP server with no access to the service's secrets
     #[command(name = mcp::CONFINE, hide = true)]
     Confine(mcp::Confinement),
@@ -80,6 +84,7 @@ fn run(command: Command) -> Result<()> {
             Command::Eval(arguments) => eval::run(arguments).await,
             Command::Backup(arguments) => backup::backup(arguments).await,
             Command::Restore(arguments) => backup::restore(arguments).await,
+            Command::Completions(arguments) => completions::run(arguments, &Command::command()),
             Command::Confine(confinement) => confinement.exec(),
             Command::ReadPdf => unreachable!("it runs without a runtime"),
         }

@@ -24,6 +24,7 @@ pub async fn run() -> Result<()> {
     let service = signals.or_interrupted(Service::start(config, Clock::system())).await?;
     let url = local_url(service.address());
     tracing::info!("ready: open {url}/admin and sign in with {token}, or run `textaide chat`");
+    super::systemd::report_ready();
     signals.next().await;
     tracing::info!("stopping");
     stop(service, &mut signals).await

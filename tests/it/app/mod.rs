@@ -7,6 +7,7 @@ mod doctor;
 mod env_file;
 mod eval;
 mod keys;
+mod package;
 mod private_postgres;
 mod retention;
 mod run_script;
