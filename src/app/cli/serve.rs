@@ -25,6 +25,7 @@ pub async fn run() -> Result<()> {
     let service = signals.or_interrupted(Service::start(config, Clock::system())).await?;
     let url = local_url(service.address());
     tracing::info!("ready: open {url}/admin and sign in with {token}, or run `textaide chat`");
+    super::systemd::report_ready();
     let outcome = tokio::select! {
         () = signals.next() => Ok(()),
         full = service.disk_fills() => Err(full),

@@ -10,6 +10,7 @@ mod eval;
 mod first_text;
 mod full_disk;
 mod keys;
+mod package;
 mod private_postgres;
 mod restored;
 mod retention;
