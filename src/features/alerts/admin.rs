@@ -92,7 +92,7 @@ enum AlertState {
     Stopped,
 }
 
-#[derive(Serialize, Deserialize, ToSchema)]
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
 struct AccountFailure {
     account: String,
     /// It is not asked again until the person connects it again.

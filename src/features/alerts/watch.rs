@@ -33,7 +33,7 @@ pub struct Watch {
     pub rule: Json<Rule>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum Rule {
     /// Each new mail that matches.
@@ -44,7 +44,7 @@ pub enum Rule {
     Event(EventRule),
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Awaited {
     pub by: DateTime<Utc>,
     /// Earlier mail is no reply.
@@ -54,7 +54,7 @@ pub struct Awaited {
 }
 
 /// The mail that wants an answer. An outsider may have chosen its subject and its address.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct SentMail {
     pub to: String,
     pub subject: String,
@@ -62,14 +62,14 @@ pub struct SentMail {
     pub thread_id: Option<String>,
 }
 
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct EventRule {
     pub minutes_before: i32,
     pub only: Option<OneEvent>,
 }
 
 /// One occurrence, as it was last seen.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct OneEvent {
     pub key: EventKey,
     /// Ready to be shown.
