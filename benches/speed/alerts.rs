@@ -113,8 +113,10 @@ fn watches() -> String {
            insert into watched_mails (person_id, mail_id, fingerprint, seen_at, announced)
            select person_id, 'dropped ' || id || ':' || mail, mail, now(), false
            from accounts, unnest('{{{mails}}}'::text[]) mail;
-           insert into watches (person_id, thread_id, address, query, untrusted, since, next_at, rule)
-           select person_id, threads.id, address, '', false, now() - interval '1 day', now(), rule::jsonb
+           insert into watches
+               (person_id, thread_id, address, query, untrusted, since, next_at, rule, kind)
+           select person_id, threads.id, address, '', false, now() - interval '1 day', now(),
+                  rule::jsonb, rule::jsonb ->> 'kind'
            from threads join addresses using (person_id),
                 (values ('{{"kind": "important"}}'), ('{reply}'),
                         ('{{"kind": "event", "minutes_before": {MINUTES_BEFORE}}}')) rules (rule)"#

@@ -39,9 +39,10 @@ pub async fn watchers(
         tell(world, copies, watcher.person, "/quiet off".into()).await;
         world.connect_google(&address, google, &watcher.account()).await;
         let watches = format!(
-            r#"insert into watches (person_id, thread_id, address, query, untrusted, since, next_at, rule)
+            r#"insert into watches
+                   (person_id, thread_id, address, query, untrusted, since, next_at, rule, kind)
                select person_id, threads.id, address, query, false, now() - interval '1 minute',
-                      now(), rule::jsonb
+                      now(), rule::jsonb, rule::jsonb ->> 'kind'
                from addresses join threads using (person_id),
                     (values ('from:school', '{{"kind": "mail"}}'),
                             ('', '{{"kind": "event", "minutes_before": 1}}')) it (query, rule)
