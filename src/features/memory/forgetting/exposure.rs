@@ -10,7 +10,7 @@ use futures::TryStreamExt;
 
 use super::{
     parts::{Found, Parts, is_code, is_year_or_round},
-    store::{self, Forgotten, Record, RecordKind, Summary},
+    store::{self, Forgotten, Passage, Record, RecordKind, Summary},
 };
 use crate::{
     base::{MessageKind, RunId, ThreadId},
@@ -20,6 +20,8 @@ use crate::{
 /// A word that the person typed in this many unrelated exchanges is one of their everyday words.
 /// Hiding every answer that has it would lose much of their history, and protect nothing.
 const EVERYDAY: usize = 3;
+/// Few, since a journal holds every mail and page that its run read.
+const JOURNALS_AT_ONCE: usize = 20;
 
 pub struct Exposure {
     /// The exchanges that give it away.
@@ -86,19 +88,28 @@ impl Exposure {
 
     /// The records other than messages that give the fact away.
     pub async fn records(&self, conn: &mut Conn, fact: &Forgotten) -> sqlx::Result<Vec<Record>> {
-        let (mut passages, mut records) = (store::passages(conn, fact).await?, Vec::new());
+        let mut records = Vec::new();
+        let runs = store::journaled_runs(conn, fact).await?;
+        for runs in runs.chunks(JOURNALS_AT_ONCE) {
+            let entries = store::journal_passages(conn, fact, runs).await?;
+            records.extend(entries.into_iter().filter_map(|entry| self.record_if_telling(entry)));
+        }
+        let mut passages = store::passages(conn, fact).await?;
         while let Some(passage) = passages.try_next().await? {
-            let mut found = self.parts.in_text(&passage.text, passage.stems);
-            let states_it = self.states_it(&found, passage.at);
-            // A year alone is no reason to delete a record that the person can still open.
-            found.retain(|part| passage.kind == RecordKind::Journal || !is_year_or_round(part));
-            // Code writes a receipt, and its change may be about something else that is kept.
-            let is_by_model = passage.kind != RecordKind::Change;
-            if states_it || (is_by_model && self.repeats_it(&found, passage.at)) {
-                records.push(Record { kind: passage.kind, key: passage.key });
-            }
+            records.extend(self.record_if_telling(passage));
         }
         Ok(records)
+    }
+
+    fn record_if_telling(&self, passage: Passage) -> Option<Record> {
+        let mut found = self.parts.in_text(&passage.text, passage.stems);
+        let states_it = self.states_it(&found, passage.at);
+        // A year alone is no reason to delete a record that the person can still open.
+        found.retain(|part| passage.kind == RecordKind::Journal || !is_year_or_round(part));
+        // Code writes a receipt, and its change may be about something else that is kept.
+        let is_by_model = passage.kind != RecordKind::Change;
+        let is_telling = states_it || (is_by_model && self.repeats_it(&found, passage.at));
+        is_telling.then_some(Record { kind: passage.kind, key: passage.key })
     }
 
     /// The threads whose summaries hold a telling part. Its source may be a message that is gone.

@@ -2,6 +2,7 @@
 //! later it is erased from the database.
 
 mod exposure;
+mod json_text;
 pub(super) mod marks;
 mod parts;
 mod store;

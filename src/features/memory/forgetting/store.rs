@@ -3,6 +3,7 @@
 use chrono::{DateTime, Utc};
 use futures::stream::BoxStream;
 
+use super::json_text::json_text;
 use crate::{
     base::{MessageKind, PersonId, RunId, ThreadId, Words},
     db::Conn,
@@ -234,41 +235,86 @@ pub struct Passage {
     pub at: DateTime<Utc>,
 }
 
-/// All that was written down beside the person's messages before the fact was forgotten, and the
-/// approvals that the runs which it hides have asked for since.
+/// The runs that were asked for before the fact was forgotten, have ended, and still have a journal.
+pub async fn journaled_runs(conn: &mut Conn, fact: &Forgotten) -> sqlx::Result<Vec<RunId>> {
+    sqlx::query_scalar!(
+        r#"select id as "id: RunId" from runs
+           where person_id = $2 and state <> 'open'
+             and said_at <= (select forgotten_at from facts where facts.id = $1)
+             and exists(select from journal where run_id = runs.id)"#,
+        fact.id.0,
+        fact.person.0,
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// One passage for each journal entry of `runs`.
+pub async fn journal_passages(
+    conn: &mut Conn,
+    fact: &Forgotten,
+    runs: &[RunId],
+) -> sqlx::Result<Vec<Passage>> {
+    let entries = sqlx::query!(
+        r#"select run_id::text as "run!", value::text as "value!" from journal
+           where run_id = any($1::uuid[])"#,
+        runs as _,
+    )
+    .map(|row| (row.run, json_text(&row.value)));
+    let (keys, texts): (Vec<String>, Vec<String>) =
+        entries.fetch_all(&mut *conn).await?.into_iter().unzip();
+    sqlx::query_as!(
+        Passage,
+        r#"select 'journal' as "kind!: _", key as "key!", entry.text as "text!", said_at as "at!",
+                  shared_stems(to_tsvector('english', unquoted(entry.text)), fact.words) as "stems!"
+           from unnest($2::text[], $3::text[]) entry (key, text)
+           join runs on runs.id = key::uuid
+           join facts fact on fact.id = $1"#,
+        fact.id.0,
+        &keys,
+        &texts,
+    )
+    .fetch_all(conn)
+    .await
+}
+
+/// All else that was written down beside the person's messages before the fact was forgotten, and
+/// the approvals that the runs which it hides have asked for since.
 pub async fn passages<'c>(
     conn: &'c mut Conn,
     fact: &Forgotten,
 ) -> sqlx::Result<BoxStream<'c, sqlx::Result<Passage>>> {
     // The phrases beside a text may hold in full what the text has cut short.
-    let phrases = sqlx::query!(
-        r#"select 'change ' || id as "key!", words as "words!" from changes
-           where person_id = $1 and words is not null
+    let decoded = sqlx::query!(
+        r#"select 'change ' || id as "key!", words as "words?", null::text as "arguments?"
+           from changes where person_id = $1 and words is not null
            union all
-           select 'approval ' || id, words from approvals where person_id = $1 and words is not null"#,
+           select 'approval ' || id, words, arguments::text from approvals where person_id = $1"#,
         fact.person.0
     )
-    .map(|row| (row.key, Words::english_within(&row.words).join(" ")));
+    .map(|row| {
+        let phrases = row.words.as_ref().map(Words::english_within).unwrap_or_default().join(" ");
+        let arguments = row.arguments.as_deref().map(json_text).unwrap_or_default();
+        (row.key, format!("{arguments}\n{phrases}"))
+    });
     let (keys, texts): (Vec<String>, Vec<String>) =
-        phrases.fetch_all(&mut *conn).await?.into_iter().unzip();
+        decoded.fetch_all(&mut *conn).await?.into_iter().unzip();
     let passages = sqlx::query_as!(
         Passage,
         r#"with run as (select * from runs where person_id = $2 and state <> 'open'),
-           phrases (key, text) as (select * from unnest($3::text[], $4::text[])),
+           decoded (key, text) as (select * from unnest($3::text[], $4::text[])),
            passage (kind, key, text, at) as (
-               select 'journal', id::text, value::text, said_at from run join journal on run_id = id
-               union all
                select 'steps', id::text, concat_ws(' ', task, result), said_at
                from run join steps on run_id = id
                union all
                select 'request', id::text, request, said_at from run
                where not exists(select from messages where run_id = run.id and kind = 'text')
                union all
-               select 'change', id::text, concat_ws(' ', receipt, phrases.text), created_at
-               from changes left join phrases on key = 'change ' || id where person_id = $2
+               select 'change', id::text, concat_ws(' ', receipt, decoded.text), created_at
+               from changes left join decoded on key = 'change ' || id where person_id = $2
                union all
-               select 'approval', id::text, concat_ws(' ', summary, arguments, phrases.text), said_at
-               from approvals left join phrases on key = 'approval ' || id where person_id = $2
+               select 'approval', id::text, concat_ws(' ', summary, decoded.text), said_at
+               from approvals left join decoded on key = 'approval ' || id where person_id = $2
                union all
                select 'long_answer', id::text, concat_ws(' ', title, body), updated_at
                from pages where person_id = $2 and kind = 'answer')

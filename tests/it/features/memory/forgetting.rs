@@ -91,6 +91,20 @@ async fn an_answer_that_is_under_way_when_its_fact_is_forgotten_reaches_no_promp
 }
 
 #[tokio::test]
+async fn a_journal_is_erased_even_if_json_escapes_touch_the_words_of_the_fact() {
+    let mut world = World::start().await;
+    // Before the fact is told, so that only the tool's arguments hold its words.
+    recall(&world, "notes\tzebra\tquilt").await;
+    let entries = "select count(*) from journal where value::text ~ 'zebra'";
+    assert!(world.count(entries).await > 0);
+    remember(&world, "do note: zebra quilt", "zebra quilt").await;
+    forget(&world, 1).await;
+
+    a_day_later(&mut world).await;
+    assert_eq!(world.count(entries).await, 0);
+}
+
+#[tokio::test]
 async fn after_a_day_no_table_holds_a_forgotten_or_replaced_fact_and_all_else_stays() {
     // With a letter in it, no id or time can hold the code by chance.
     let (fact, secrets) = (GATE_CODE.replace("7391", "7391x"), "7391x|keypad|Fiat");
