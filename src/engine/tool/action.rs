@@ -3,7 +3,6 @@
 use crate::{
     base::{ToWords, Words, without_nul},
     channels,
-    connectors::mail::BadQuery,
     when::Refusal,
 };
 
@@ -39,12 +38,6 @@ impl From<sqlx::Error> for ActionError {
 impl From<Refusal> for ActionError {
     fn from(refusal: Refusal) -> Self {
         Self::Refused(refusal.to_words())
-    }
-}
-
-impl From<BadQuery> for ActionError {
-    fn from(bad: BadQuery) -> Self {
-        Self::Refused(bad.to_string().into())
     }
 }
 

@@ -22,7 +22,7 @@ const MOST_OF_A_KIND: usize = 10;
 
 /// Reads a search that can be watched.
 pub fn query(text: &str, now: DateTime<Tz>) -> ActionResult<Query> {
-    let query = Query::parse(text, now)?;
+    let query = Query::parse(text, now).map_err(|bad| ActionError::refused(bad.to_string()))?;
     if query.has_dates() {
         return Err(ActionError::refused("A watch covers all mail from now on. Leave dates out."));
     }

@@ -14,7 +14,7 @@ use crate::{
     connectors::mail::{Correspondent, Query},
     engine::{
         reply::PartKind,
-        tool::{ActionResult, Call, Mention, Outcome, Tool, given},
+        tool::{ActionError, ActionResult, Call, Mention, Outcome, Tool, given},
     },
     when,
 };
@@ -126,7 +126,8 @@ impl SearchArgs {
             None if ["today", "yesterday"].contains(&words) => ("", Some(words)),
             when => (words, when),
         };
-        let query = Query::parse(words, now)?;
+        let query =
+            Query::parse(words, now).map_err(|bad| ActionError::refused(bad.to_string()))?;
         let Some(when) = when else { return Ok(query) };
         let range = when::past_range(when, now.to_utc(), now.timezone())?;
         Ok(query.after(range.start).before(range.end))
