@@ -58,16 +58,8 @@ pub enum Unit {
 }
 
 impl Formatted {
-    pub fn moment(at: DateTime<Utc>, zone: Tz) -> Self {
-        Self::Moment(at.with_timezone(&zone).naive_local())
-    }
-
     pub fn moment_with_year(at: DateTime<Utc>, zone: Tz) -> Self {
         Self::MomentWithYear(at.with_timezone(&zone).naive_local())
-    }
-
-    pub fn decimal(number: f64, places: u8) -> Self {
-        Self::Decimal { digits: (number * 10_f64.powi(places.into())).round() as i64, places }
     }
 
     /// Of a hundred.
@@ -85,10 +77,6 @@ impl Formatted {
     pub fn speed(speed: f64, is_mph: bool) -> Self {
         let unit = if is_mph { Unit::MilesPerHour } else { Unit::KilometresPerHour };
         Self::Measure(speed.round_ties_even() as i64, unit)
-    }
-
-    pub fn precipitation(millimetres: f64) -> Self {
-        Self::Measure(millimetres.round() as i64, Unit::Millimetres)
     }
 
     pub fn in_locale(&self, locale: &Locale) -> String {

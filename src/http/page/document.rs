@@ -47,11 +47,6 @@ pub struct Document {
 }
 
 impl Document {
-    /// A page in English, for a reader who is not known.
-    pub fn new(title: impl Into<Words>, body: &impl Template) -> askama::Result<Self> {
-        Self::in_locale(&Locale::default(), title, body)
-    }
-
     /// `body` is what goes inside `<body>`.
     pub fn in_locale(
         locale: &Locale,

@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, Month, NaiveDateTime, TimeDelta, Weekday};
 use textaide::{
-    base::{Formatted, Locale, Money},
+    base::{Formatted, Locale, Money, Unit},
     channels::segments,
 };
 
@@ -37,14 +37,14 @@ fn whole_names() -> Vec<Formatted> {
 fn numbers() -> Vec<Formatted> {
     vec![
         Formatted::Whole(1_234_567),
-        Formatted::decimal(-123_456.5, 2),
+        Formatted::Decimal { digits: -12_345_650, places: 2 },
         Formatted::Dollars(Money(1_500_000)),
         Formatted::percent(80.0),
         Formatted::temperature(-0.4, false),
         Formatted::temperature(41.0, true),
         Formatted::speed(32.2, false),
         Formatted::speed(20.0, true),
-        Formatted::precipitation(3.0),
+        Formatted::Measure(3, Unit::Millimetres),
     ]
 }
 
@@ -103,7 +103,7 @@ fn models_and_locales_without_data_get_plain_english() {
 
 #[test]
 fn a_moment_follows_the_language_and_the_region() {
-    let moment = [Formatted::moment("2027-03-08T16:00:00Z".parse().unwrap(), chrono_tz::CET)];
+    let moment = [Formatted::Moment(monday())];
     for (tag, expected) in [
         ("en-US", "Mon, Mar 8, 5:00 PM"),
         ("en-GB", "Mon 8 Mar, 17:00"),
@@ -173,6 +173,5 @@ fn no_date_or_number_makes_an_sms_dearer_in_any_shipped_locale() {
 #[test]
 fn extreme_values_are_written_without_a_panic() {
     assert_eq!(written(&[Formatted::Whole(i64::MIN)], "de"), "-9.223.372.036.854.775.808");
-    assert_eq!(written(&[Formatted::decimal(f64::NAN, 1)], "de"), "0,0");
     assert!(written(&dates(NaiveDateTime::MAX), "de").contains("31. Dez."));
 }

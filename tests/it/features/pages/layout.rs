@@ -3,7 +3,7 @@
 use askama::Template;
 use axum::{Router, routing::get};
 use serde_json::json;
-use textaide::http::page::Document;
+use textaide::{base::Locale, http::page::Document};
 
 use crate::support::browser::{Browser, Screen, Theme};
 
@@ -13,8 +13,11 @@ struct Body;
 
 #[tokio::test]
 async fn a_trusted_page_follows_the_theme_and_runs_only_its_own_script() {
-    let page =
-        async || Document::new("A <b>", &Body).unwrap().script("document.body.append('ran')");
+    let page = async || {
+        Document::in_locale(&Locale::default(), "A <b>", &Body)
+            .unwrap()
+            .script("document.body.append('ran')")
+    };
     let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
     let url = format!("http://{}/", listener.local_addr().unwrap());
     tokio::spawn(axum::serve(listener, Router::new().route("/", get(page))).into_future());
