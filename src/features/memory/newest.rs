@@ -34,9 +34,7 @@ impl Batched for Newest {
                    with ordinality asked,
                lateral (
                    select id, text, untrusted, created_at, standing from facts
-                   where person_id = person and (thread_id is null or thread_id = thread)
-                     and not forgotten
-                   order by id desc limit most) fact
+                   where thread_knows(person, thread, facts) order by id desc limit most) fact
                order by id desc"#,
             Json(batch) as _,
         )

@@ -47,8 +47,8 @@ pub async fn insert(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<FactId>
 /// Whether the thread that would hold `fact` knows it already, word for word.
 pub async fn is_known(conn: &mut Conn, fact: &NewFact<'_>) -> sqlx::Result<bool> {
     sqlx::query_scalar!(
-        r#"select exists(select from facts where person_id = $1 and text = $3 and not forgotten
-                         and (thread_id is null or thread_id = $2)) as "known!""#,
+        r#"select exists(select from facts where thread_knows($1, $2, facts) and text = $3)
+                  as "known!""#,
         fact.person.0,
         fact.thread.map(|thread| thread.0),
         fact.text,
@@ -95,8 +95,7 @@ pub async fn find(
     sqlx::query_as!(
         Fact,
         "select id, text, untrusted, created_at, standing from facts
-         where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
-           and id = $3",
+         where thread_knows($1, $2, facts) and id = $3",
         person.0,
         thread.0,
         id.0,
@@ -115,8 +114,7 @@ pub async fn newest(
     sqlx::query_as!(
         Fact,
         "select id, text, untrusted, created_at, standing from facts
-         where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
-         order by id desc limit $3",
+         where thread_knows($1, $2, facts) order by id desc limit $3",
         person.0,
         thread.0,
         limit,
@@ -140,8 +138,7 @@ pub async fn standing(
            from (select id, text, untrusted, created_at, standing, rank,
                         row_number() over (partition by rank order by id desc) - 1 as place
                  from facts, standing_rank(text, (select name from people where id = $1)) rank
-                 where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
-                   and standing and not untrusted) ranked
+                 where thread_knows($1, $2, facts) and standing and not untrusted) ranked
            where rank in (1, 3) or (rank = 2 and place = 0)
            order by place * rank, rank limit $3"#,
         person.0,
@@ -162,8 +159,7 @@ pub async fn town_beside(
     sqlx::query_as!(
         Fact,
         "select id, text, untrusted, created_at, standing from facts
-         where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
-           and standing and standing_rank($3) = 2
+         where thread_knows($1, $2, facts) and standing and standing_rank($3) = 2
            and standing_rank(text, (select name from people where id = $1)) = 2
          order by id desc limit 1",
         person.0,
@@ -186,8 +182,7 @@ pub async fn with_stop_words(
     sqlx::query_as!(
         Fact,
         "select id, text, untrusted, created_at, standing from facts
-         where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
-           and (select length(folded_words($3)) = 0)
+         where thread_knows($1, $2, facts) and (select length(folded_words($3)) = 0)
            and to_tsvector('simple', text) @@ plainto_tsquery('simple', $3)
          order by id desc limit $4",
         person.0,
@@ -209,9 +204,7 @@ pub async fn among(
     sqlx::query_as!(
         Fact,
         "select id, text, untrusted, created_at, standing from facts
-         where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
-           and id = any($3)
-         order by array_position($3, id)",
+         where thread_knows($1, $2, facts) and id = any($3) order by array_position($3, id)",
         person.0,
         thread.0,
         ids,
@@ -231,7 +224,7 @@ pub async fn with_all_words(
     sqlx::query_as!(
         Fact,
         "select id, text, untrusted, created_at, standing from facts
-         where person_id = $1 and (thread_id is null or thread_id = $2) and not forgotten
+         where thread_knows($1, $2, facts)
            and tsvector_to_array(coalesce(folded, words))
                @> (select nullif(tsvector_to_array(folded_words($3)), '{}'))
          order by id desc limit $4",

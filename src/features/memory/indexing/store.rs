@@ -30,9 +30,7 @@ pub async fn state(conn: &mut Conn, person: PersonId, model: &str) -> sqlx::Resu
         r#"select exists(
                       select from threads where person_id = $1 and (
                           select count(*) > $3 or sum(octet_length(text) + $4) > $5
-                          from (select text from facts
-                                where person_id = $1 and not forgotten
-                                  and (thread_id is null or thread_id = threads.id)
+                          from (select text from facts where thread_knows($1, threads.id, facts)
                                 order by id desc limit $3::bigint + 1) known)
                   ) as "has_many_facts!",
                   exists(select from vector_blocks where person_id = $1 and model = $2)

@@ -40,9 +40,8 @@ pub async fn pool(conn: &mut Conn, shelf: Shelf, terms: &[Term]) -> sqlx::Result
             r#"select array_agg(id) as ids,
                       array_agg(array_to_string(tsvector_to_array(coalesce(folded, words)), ' ')) as stems,
                       (select count(*) from (
-                           select from facts
-                           where person_id = $1 and (thread_id is null or thread_id = $2)
-                             and not forgotten order by id desc limit $3) it) as "newest!"
+                           select from facts where thread_knows($1, $2, facts)
+                           order by id desc limit $3) it) as "newest!"
                from facts where id = any(array(
                    select candidate_facts($1, $2, $3, $4::text::tsquery, $5::text[]::tsquery[])))"#,
             shelf.person.0,
