@@ -1,8 +1,10 @@
-//! The addresses at which the service is reached.
+//! The addresses at which the service is reached, and at which it reaches others.
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 
-use super::settings::Config;
+use url::Url;
+
+use super::{services::OAuthSettings, settings::Config};
 
 impl Config {
     /// Where people reach `path`, which has no leading slash, on a service at `address`.
@@ -26,4 +28,11 @@ pub fn local_url(mut address: SocketAddr) -> String {
 /// `path` after `base`, whether or not that ends in a slash or has a path of its own.
 pub fn under(base: &str, path: &str) -> String {
     format!("{}{path}", base.trim_end_matches('/'))
+}
+
+impl OAuthSettings {
+    /// `path` at one of the provider's hosts, or at what replaces them.
+    pub fn url(&self, host: &str, path: &str) -> Result<Url, url::ParseError> {
+        Url::parse(&under(self.base_url.as_ref().map_or(host, Url::as_str), path))
+    }
 }

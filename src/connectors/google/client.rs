@@ -7,7 +7,7 @@ use serde::Deserialize;
 use url::Url;
 
 use crate::{
-    base::config::{OAuthSettings, under},
+    base::config::OAuthSettings,
     connectors::{
         error::AccountError,
         oauth::{Client, Service},
@@ -40,18 +40,15 @@ pub(super) struct Hosts {
 
 impl Google {
     pub fn new(settings: &OAuthSettings) -> anyhow::Result<Self> {
-        let base_url = settings.base_url.as_ref();
-        let at = |host: &str, path: &str| {
-            Url::parse(&under(base_url.map_or(host, |base| base.as_str()), path))
-        };
         let hosts = Hosts {
-            revoke: at("https://oauth2.googleapis.com", "/revoke")?,
-            gmail: at("https://gmail.googleapis.com", "/gmail/v1/users/me")?,
-            gmail_upload: at("https://gmail.googleapis.com", "/upload/gmail/v1/users/me")?,
-            calendar: at("https://www.googleapis.com", "/calendar/v3")?,
+            revoke: settings.url("https://oauth2.googleapis.com", "/revoke")?,
+            gmail: settings.url("https://gmail.googleapis.com", "/gmail/v1/users/me")?,
+            gmail_upload: settings
+                .url("https://gmail.googleapis.com", "/upload/gmail/v1/users/me")?,
+            calendar: settings.url("https://www.googleapis.com", "/calendar/v3")?,
         };
-        let consent = at("https://accounts.google.com", "/o/oauth2/auth")?;
-        let token = at("https://oauth2.googleapis.com", "/token")?;
+        let consent = settings.url("https://accounts.google.com", "/o/oauth2/auth")?;
+        let token = settings.url("https://oauth2.googleapis.com", "/token")?;
         Ok(Self { client: Client::new(&SERVICE, settings, consent, token), hosts: Arc::new(hosts) })
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use url::Url;
 
 use crate::{
-    base::config::{OAuthSettings, under},
+    base::config::OAuthSettings,
     connectors::{
         error::AccountError,
         oauth::{Call, Client, Service, Session},
@@ -61,17 +61,14 @@ pub struct Named {
 
 impl Microsoft {
     pub fn new(settings: &OAuthSettings) -> anyhow::Result<Self> {
-        let base_url = settings.base_url.as_ref();
-        let at = |host: &str, path: &str| {
-            Url::parse(&under(base_url.map_or(host, |base| base.as_str()), path))
-        };
         // `common` admits both personal and work accounts.
         let login = |step: &str| {
-            at("https://login.microsoftonline.com", &format!("/common/oauth2/v2.0/{step}"))
+            settings
+                .url("https://login.microsoftonline.com", &format!("/common/oauth2/v2.0/{step}"))
         };
         Ok(Self {
             client: Client::new(&SERVICE, settings, login("authorize")?, login("token")?),
-            me: at("https://graph.microsoft.com", "/v1.0/me")?,
+            me: settings.url("https://graph.microsoft.com", "/v1.0/me")?,
         })
     }
 
