@@ -75,7 +75,7 @@ async fn another_program_on_the_port_is_not_shown_the_token() {
         let shown = headers.contains_key("authorization");
         axum::Json(serde_json::json!({"items": [{"text": format!("token: {shown}")}], "next": 0}))
     });
-    let (url, _server) = crate::support::twilio::serve(routes).await;
+    let (url, _server) = crate::support::serve(routes).await;
     let world = World::unstarted(&[("BIND", &url[7..])]).await;
     let shell = Shell::new().with(world.settings.clone());
 

@@ -8,8 +8,9 @@ use crate::support::{
     google::FakeGoogle,
     microsoft::FakeMicrosoft,
     model::{API_KEY, FakeModel, ORGANISATION_KEY, Say, Wire},
+    serve,
     telegram::FakeTelegram,
-    twilio::{AUTH_TOKEN, serve},
+    twilio::AUTH_TOKEN,
     web::{BRAVE_KEY, FakeWeb},
 };
 

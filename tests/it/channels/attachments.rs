@@ -6,7 +6,7 @@ use crate::support::{
     google::FakeGoogle,
     model::{API_KEY, Gate, Role, Seen},
     scripts::one_call,
-    twilio::serve,
+    serve,
 };
 
 const PDF: &[u8] = b"%PDF-1.7 a timetable";

@@ -10,7 +10,7 @@ use textaide::{
 };
 use tokio::net::TcpListener;
 
-use crate::support::{twilio::serve, web::FakeWeb};
+use crate::support::{serve, web::FakeWeb};
 
 const HTML: (&str, &str) = ("content-type", "text/html");
 

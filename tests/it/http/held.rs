@@ -3,19 +3,13 @@
 use chrono::TimeDelta;
 
 use super::*;
-use crate::support::{ANN, BOB, scripts::one_call};
+use crate::support::{ANN, BOB, scripts::schedule_cheering};
 
 /// Ann has a one-off reminder and a daily task, both due at 11.
 async fn scheduled() -> World {
     let world = World::start().await;
     world.ann().ask("remind me at 11 to leave").await;
-    let task = json!({"schedule": "daily at 11", "prompt": "cheer me up"});
-    world.model.script(one_call("scheduler-agent", "create_scheduled_job", task));
-    world.ann().ask("cheer me up daily").await;
-    world.model.script(|seen| match seen.role() {
-        Role::Planner => Say::plan(&[]),
-        _ => Say::text("Chin up."),
-    });
+    schedule_cheering(&world, "daily at 11").await;
     world.model.take_requests();
     world
 }

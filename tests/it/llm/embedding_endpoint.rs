@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::support::{
     embeddings::{FakeEmbeddings, embedder, similarity},
-    twilio::serve,
+    serve,
 };
 
 #[tokio::test]

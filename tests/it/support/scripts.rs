@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::model::{Role, Say, Seen};
+use super::{
+    World,
+    model::{Role, Say, Seen},
+};
 
 /// The classifier names `specialist` for a text that asks for no change.
 pub fn consults(
@@ -41,6 +44,17 @@ pub fn one_call(
 /// A specialist's turn: the call if it has made none yet, and otherwise "Done."
 pub fn call_then_done(seen: &Seen, tool: &str, arguments: Value) -> Say {
     if seen.tool_results().is_empty() { Say::call(tool, arguments) } else { Say::text("Done.") }
+}
+
+/// Ann sets a task with this schedule. Whenever it runs, the model answers "Chin up."
+pub async fn schedule_cheering(world: &World, schedule: &str) {
+    let task = json!({"schedule": schedule, "prompt": "cheer me up"});
+    world.model.script(one_call("scheduler-agent", "create_scheduled_job", task));
+    world.ann().ask(&format!("cheer me up {schedule}")).await;
+    world.model.script(|seen| match seen.role() {
+        Role::Planner => Say::plan(&[]),
+        _ => Say::text("Chin up."),
+    });
 }
 
 /// The code in "Reply OK 4821 or NO 4821", in any language.

@@ -22,7 +22,7 @@ use crate::{
         },
         mail::steps::using,
     },
-    support::{google::Fault, until},
+    support::{google::Fault, serve_to_the_end, until},
 };
 
 #[tokio::test]
@@ -117,12 +117,10 @@ async fn an_alert_does_not_wait_for_a_calendar_that_hangs() {
 async fn a_caldav_server_s_wait_is_read_as_seconds_or_as_a_date() {
     let date = (chrono::Utc::now() + chrono::TimeDelta::seconds(900)).format("%a, %d %b %Y %T GMT");
     for wait in ["900".to_owned(), date.to_string()] {
-        let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}/", listener.local_addr().unwrap()).parse().unwrap();
         let busy = move || {
             std::future::ready((StatusCode::TOO_MANY_REQUESTS, [("retry-after", wait.clone())]))
         };
-        tokio::spawn(axum::serve(listener, Router::new().fallback(busy)).into_future());
+        let url = serve_to_the_end(Router::new().fallback(busy)).await;
         let calendar = CalDav::new(HostGuard::new(true).unwrap(), url, "ann", "secret".into());
         assert_eq!(calendar.calendars().await, Err(AccountError::Unavailable));
         assert!((800..=900).contains(&calendar.retry_after().unwrap().as_secs()));

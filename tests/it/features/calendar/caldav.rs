@@ -12,10 +12,12 @@ use textaide::connectors::{
     caldav::CalDav,
     calendar::{Calendar, Extent},
 };
-use tokio::net::TcpListener;
 
 use super::fixtures::{Diary, document, move_to, rename, timed};
-use crate::support::radicale::{PASSWORD, Radicale, USER};
+use crate::support::{
+    radicale::{PASSWORD, Radicale, USER},
+    serve_to_the_end,
+};
 
 async fn names(
     url: &str,
@@ -28,10 +30,7 @@ async fn names(
 }
 
 async fn serve(app: Router) -> u16 {
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let port = listener.local_addr().unwrap().port();
-    tokio::spawn(async move { axum::serve(listener, app).await });
-    port
+    serve_to_the_end(app).await.port().unwrap()
 }
 
 #[tokio::test]

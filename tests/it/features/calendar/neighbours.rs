@@ -7,13 +7,12 @@ use textaide::connectors::{
     caldav::CalDav,
     calendar::{Calendar, Listing},
 };
-use tokio::net::TcpListener;
 
 use super::{
     desk::{Desk, LIST, assert_has},
     fixtures::{days, document},
 };
-use crate::support::radicale::Radicale;
+use crate::support::{radicale::Radicale, serve_to_the_end};
 
 const PILLS: &str = "UID:pills\nSUMMARY:Pills\nDTSTART:20270101T230000Z\nRRULE:FREQ=DAILY";
 
@@ -85,9 +84,7 @@ async fn beside_daily_pills(invitation: &str, copies: usize) -> Listing {
         let responses = if method == "REPORT" { events.as_str() } else { calendar };
         format!("<multistatus>{responses}</multistatus>")
     };
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}/", listener.local_addr().unwrap()).parse().unwrap();
-    tokio::spawn(axum::serve(listener, Router::new().fallback(answer)).into_future());
+    let url = serve_to_the_end(Router::new().fallback(answer)).await;
 
     let client = CalDav::new(HostGuard::new(true).unwrap(), url, "ann", "password".into());
     let calendar = &client.calendars().await.unwrap()[0];

@@ -9,7 +9,7 @@ use textaide::{
     connectors::{AccountError, Intent, imap::Security},
 };
 
-use crate::support::mail_servers::MailServers;
+use crate::support::{mail_servers::MailServers, serve_to_the_end};
 
 #[track_caller]
 fn assert_refused<T>(result: Result<T, impl Into<AccountError>>, words: &str) {
@@ -53,10 +53,8 @@ async fn a_private_host_is_never_connected_to_however_it_is_spelt() {
 
 #[tokio::test]
 async fn a_redirect_comes_back_to_be_checked_instead_of_being_followed() {
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}/", listener.local_addr().unwrap()).parse().unwrap();
     let app = Router::new().route("/", get(async || Redirect::temporary("/elsewhere")));
-    tokio::spawn(async { axum::serve(listener, app).await });
+    let url = serve_to_the_end(app).await;
 
     let request = HostGuard::new(true).unwrap().request(Method::GET, url).unwrap();
     assert_eq!(request.send().await.unwrap().status(), 307);

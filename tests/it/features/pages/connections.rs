@@ -5,13 +5,12 @@ use std::net::{TcpListener, UdpSocket};
 
 use axum::{Router, http::header::CONTENT_SECURITY_POLICY, response::Html, routing::get};
 use serde_json::json;
-use tokio_util::task::AbortOnDropHandle;
 
 use super::{enter_frame, leave_frame, publish};
 use crate::support::{
     World,
     browser::{Browser, Screen},
-    until,
+    serve, until,
 };
 
 /// Where a page would connect early, and where it would ask for its WebRTC address.
@@ -48,13 +47,6 @@ impl Listeners {
     fn got_packet(&self) -> bool {
         self.stun.recv(&mut [0; 1500]).is_ok()
     }
-}
-
-async fn serve(router: Router) -> (String, AbortOnDropHandle<()>) {
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    let task = tokio::spawn(async { axum::serve(listener, router).await.unwrap() });
-    (url, AbortOnDropHandle::new(task))
 }
 
 #[tokio::test]

@@ -5,7 +5,10 @@ use axum::{Router, routing::get};
 use serde_json::json;
 use textaide::http::page::Document;
 
-use crate::support::browser::{Browser, Screen, Theme};
+use crate::support::{
+    browser::{Browser, Screen, Theme},
+    serve,
+};
 
 #[derive(Template)]
 #[template(ext = "html", source = "<h1>Hello</h1><script>document.title = 'stray'</script>")]
@@ -15,9 +18,7 @@ struct Body;
 async fn a_trusted_page_follows_the_theme_and_runs_only_its_own_script() {
     let page =
         async || Document::new("A <b>", &Body).unwrap().script("document.body.append('ran')");
-    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}/", listener.local_addr().unwrap());
-    tokio::spawn(axum::serve(listener, Router::new().route("/", get(page))).into_future());
+    let (url, _server) = serve(Router::new().route("/", get(page))).await;
 
     let browser = Browser::start(Screen::Phone).await;
     browser.open(&url).await;

@@ -8,7 +8,7 @@ use super::*;
 use crate::support::{
     at,
     model::{Gate, Role, Say},
-    scripts::{call_then_done, hands_to, one_call},
+    scripts::{call_then_done, hands_to, one_call, schedule_cheering},
     until,
 };
 
@@ -112,13 +112,7 @@ async fn what_fell_due_during_downtime_goes_once_and_says_that_it_is_late() {
 #[tokio::test]
 async fn a_prompt_that_fell_due_during_downtime_says_that_it_is_late() {
     let mut world = World::start().await;
-    let task = json!({"schedule": "daily at 11", "prompt": "cheer me up"});
-    world.model.script(one_call("scheduler-agent", "create_scheduled_job", task));
-    world.ann().ask("cheer me up daily").await;
-    world.model.script(|seen| match seen.role() {
-        Role::Planner => Say::plan(&[]),
-        _ => Say::text("Chin up."),
-    });
+    schedule_cheering(&world, "daily at 11").await;
     world.stop().await;
     world.set_time(new_york("2027-03-09 12:00"));
     world.restart().await;

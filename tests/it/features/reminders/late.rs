@@ -1,13 +1,7 @@
 //! Lateness is judged when a text leaves, not when it is written.
 
-use serde_json::json;
-
 use super::*;
-use crate::support::{
-    model::{Role, Say},
-    scripts::one_call,
-    until,
-};
+use crate::support::{scripts::schedule_cheering, until};
 
 /// Goes to 11:00, where Twilio answers 503, and lets it recover `minutes` later.
 async fn outage_at_eleven(world: &World, minutes: i64) {
@@ -38,13 +32,7 @@ async fn a_reminder_that_twilio_held_up_says_that_it_is_late() {
 #[tokio::test]
 async fn so_does_the_answer_of_a_task() {
     let world = World::start().await;
-    let task = json!({"schedule": "at 11", "prompt": "cheer me up"});
-    world.model.script(one_call("scheduler-agent", "create_scheduled_job", task));
-    world.ann().ask("cheer me up at 11").await;
-    world.model.script(|seen| match seen.role() {
-        Role::Planner => Say::plan(&[]),
-        _ => Say::text("Chin up."),
-    });
+    schedule_cheering(&world, "at 11").await;
     outage_at_eleven(&world, 3).await;
     assert_eq!(world.ann().heard_with("Chin"), ["Task (late, due Mon 8 Mar, 11:00 AM):\nChin up."]);
 }

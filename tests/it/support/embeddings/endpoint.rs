@@ -17,7 +17,7 @@ use serde_json::{Value, json};
 use tokio_util::task::AbortOnDropHandle;
 
 use super::Settings;
-use crate::support::twilio::serve;
+use crate::support::serve;
 
 const API_KEY: &str = "sk-fake-embeddings-key";
 const DIMENSIONS: usize = 256;

@@ -23,7 +23,7 @@ use tempfile::TempDir;
 use tokio_util::task::AbortOnDropHandle;
 
 use super::{Settings, real_model_folder, snapshot};
-use crate::support::twilio::serve;
+use crate::support::serve;
 
 const MODEL: &str = "acme/sentences";
 const TOKEN: &str = "hf_fake";

@@ -9,10 +9,8 @@ use std::sync::{Arc, Mutex};
 
 use axum::{
     Json, Router,
-    body::{Body, to_bytes},
-    extract::{Request, State},
     http::{Method, StatusCode, Uri},
-    middleware::{self, Next},
+    middleware,
     response::{IntoResponse, Response},
 };
 use serde_json::json;
@@ -22,6 +20,9 @@ use textaide::{
 };
 use tokio::net::TcpListener;
 use url::Url;
+
+pub use super::traffic::Fault;
+use super::traffic::{Seen, ServiceError, Traffic, record_and_disturb};
 
 pub const CLIENT_ID: &str = "textaide.apps.googleusercontent.example";
 pub const CLIENT_SECRET: &str = "fake-client-secret";
@@ -35,34 +36,7 @@ pub struct FakeGoogle {
     pub calendars: Arc<Mutex<calendar::Calendars>>,
     mails: Arc<Mutex<Vec<gmail::Mail>>>,
     grants: Arc<Mutex<oauth::Grants>>,
-    traffic: Arc<Mutex<Traffic>>,
-}
-
-#[derive(Default)]
-struct Traffic {
-    seen: Vec<Seen>,
-    faults: Vec<(Method, String, Fault)>,
-}
-
-#[derive(Debug, Clone)]
-pub struct Seen {
-    pub method: Method,
-    pub uri: Uri,
-    pub body: String,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum Fault {
-    /// Answers with this status and reason, having done nothing.
-    Reject(u16, &'static str),
-    /// Answers 429 with a `Retry-After` of this many seconds, having done nothing.
-    RetryAfter(u32),
-    /// Does what was asked, then answers 500.
-    FailAfter,
-    /// Does nothing and never answers.
-    Hang,
-    /// Does what was asked and never answers.
-    HangAfter,
+    traffic: Traffic,
 }
 
 /// An error in Google's format: a status and its `reason`.
@@ -79,6 +53,15 @@ impl IntoResponse for Rejection {
     }
 }
 
+impl ServiceError for Rejection {
+    const THROTTLED: Self = Self(429, "rateLimitExceeded");
+    const FAILED: Self = Self(500, "backendError");
+
+    fn new(status: u16, reason: &'static str) -> Self {
+        Self(status, reason)
+    }
+}
+
 impl FakeGoogle {
     pub async fn start() -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
@@ -87,14 +70,17 @@ impl FakeGoogle {
             calendars: Arc::default(),
             mails: Arc::default(),
             grants: Arc::default(),
-            traffic: Arc::default(),
+            traffic: Traffic::default(),
         };
         let app = Router::new()
             .merge(oauth::routes())
             .merge(gmail::routes())
             .merge(calendar::routes())
             .fallback(async || Rejection(404, "notFound"))
-            .layer(middleware::from_fn_with_state(google.clone(), record_and_disturb))
+            .layer(middleware::from_fn_with_state(
+                google.traffic.clone(),
+                record_and_disturb::<Rejection>,
+            ))
             .with_state(google.clone());
         tokio::spawn(async move { axum::serve(listener, app).await });
         google
@@ -124,16 +110,12 @@ impl FakeGoogle {
         self.client().session(self.grant(account, &Permission::ALL).into())
     }
 
-    /// Disturbs the next request with this method whose path contains `path`. Faults queue up.
     pub fn fail_next(&self, method: Method, path: &str, fault: Fault) {
-        self.traffic.lock().unwrap().faults.push((method, path.to_owned(), fault));
+        self.traffic.fail_next(method, path, fault);
     }
 
-    /// Every request so far with this method whose path contains `path`.
     pub fn requests(&self, method: Method, path: &str) -> Vec<Seen> {
-        let traffic = self.traffic.lock().unwrap();
-        let matches = |seen: &&Seen| seen.method == method && seen.uri.path().contains(path);
-        traffic.seen.iter().filter(matches).cloned().collect()
+        self.traffic.requests(method, path)
     }
 }
 
@@ -145,44 +127,5 @@ pub fn check_parameters(uri: &Uri, known: &[&str]) -> Result<(), Rejection> {
         Ok(())
     } else {
         Err(Rejection(400, "invalidParameter"))
-    }
-}
-
-async fn record_and_disturb(
-    State(google): State<FakeGoogle>,
-    request: Request,
-    next: Next,
-) -> Response {
-    let (parts, body) = request.into_parts();
-    let body = to_bytes(body, usize::MAX).await.unwrap_or_default();
-    let fault = {
-        let mut traffic = google.traffic.lock().unwrap();
-        traffic.seen.push(Seen {
-            method: parts.method.clone(),
-            uri: parts.uri.clone(),
-            body: String::from_utf8_lossy(&body).into_owned(),
-        });
-        let due = traffic.faults.iter().position(|(method, path, _)| {
-            *method == parts.method && parts.uri.path().contains(path)
-        });
-        due.map(|index| traffic.faults.remove(index).2)
-    };
-    let serve = next.run(Request::from_parts(parts, Body::from(body)));
-    match fault {
-        None => serve.await,
-        Some(Fault::Reject(status, reason)) => Rejection(status, reason).into_response(),
-        Some(Fault::RetryAfter(seconds)) => {
-            let header = [("retry-after", seconds.to_string())];
-            (header, Rejection(429, "rateLimitExceeded")).into_response()
-        }
-        Some(Fault::Hang) => std::future::pending().await,
-        Some(Fault::FailAfter) => {
-            serve.await;
-            Rejection(500, "backendError").into_response()
-        }
-        Some(Fault::HangAfter) => {
-            serve.await;
-            std::future::pending().await
-        }
     }
 }

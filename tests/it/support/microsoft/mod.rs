@@ -14,10 +14,10 @@ use std::{
 };
 
 use axum::{
-    body::{Body, to_bytes},
+    body::to_bytes,
     extract::{Request, State},
     http::Method,
-    middleware::{self, Next},
+    middleware,
     response::{IntoResponse, Response},
 };
 use serde_json::json;
@@ -30,7 +30,7 @@ use url::Url;
 
 pub use self::oauth::{CLIENT_ID, CLIENT_SECRET, SCOPES};
 use self::request::{Answer, Call, Rejection, UNKNOWN_PATH};
-use super::google::{Fault, Seen};
+use super::traffic::{Fault, Seen, ServiceError, Traffic, record_and_disturb, throttled};
 
 const MAX_REQUEST_BYTES: usize = 4 << 20;
 
@@ -39,8 +39,9 @@ pub struct FakeMicrosoft {
     pub url: Url,
     accounts: Arc<Mutex<HashMap<String, Account>>>,
     grants: Arc<Mutex<oauth::Grants>>,
-    traffic: Arc<Mutex<Traffic>>,
+    traffic: Traffic,
     turns: Arc<Semaphore>,
+    crowded_out: Arc<Mutex<usize>>,
 }
 
 #[derive(Default)]
@@ -51,11 +52,13 @@ pub struct Account {
     pub has_no_mailbox: bool,
 }
 
-#[derive(Default)]
-struct Traffic {
-    seen: Vec<Seen>,
-    faults: Vec<(Method, String, Fault)>,
-    crowded_out: usize,
+impl ServiceError for Rejection {
+    const THROTTLED: Self = Self(429, "ApplicationThrottled");
+    const FAILED: Self = Self(504, "UnknownError");
+
+    fn new(status: u16, reason: &'static str) -> Self {
+        Self(status, reason)
+    }
 }
 
 impl FakeMicrosoft {
@@ -65,12 +68,16 @@ impl FakeMicrosoft {
             url: format!("http://{}", listener.local_addr().unwrap()).parse().unwrap(),
             accounts: Arc::default(),
             grants: Arc::default(),
-            traffic: Arc::default(),
+            traffic: Traffic::default(),
             turns: Arc::new(Semaphore::new(4)),
+            crowded_out: Arc::default(),
         };
         let app = oauth::routes()
             .fallback(graph)
-            .layer(middleware::from_fn_with_state(microsoft.clone(), record_and_disturb))
+            .layer(middleware::from_fn_with_state(
+                microsoft.traffic.clone(),
+                record_and_disturb::<Rejection>,
+            ))
             .with_state(microsoft.clone());
         tokio::spawn(async move { axum::serve(listener, app).await });
         microsoft
@@ -100,21 +107,17 @@ impl FakeMicrosoft {
         act(self.accounts.lock().unwrap().entry(account.to_owned()).or_default())
     }
 
-    /// Disturbs the next request with this method whose path contains `path`. Faults queue up.
     pub fn fail_next(&self, method: Method, path: &str, fault: Fault) {
-        self.traffic.lock().unwrap().faults.push((method, path.to_owned(), fault));
+        self.traffic.fail_next(method, path, fault);
     }
 
-    /// Every request so far with this method whose path contains `path`.
     pub fn requests(&self, method: Method, path: &str) -> Vec<Seen> {
-        let traffic = self.traffic.lock().unwrap();
-        let matches = |seen: &&Seen| seen.method == method && seen.uri.path().contains(path);
-        traffic.seen.iter().filter(matches).cloned().collect()
+        self.traffic.requests(method, path)
     }
 
     /// How many requests came while four were under way.
     pub fn crowded_out(&self) -> usize {
-        self.traffic.lock().unwrap().crowded_out
+        *self.crowded_out.lock().unwrap()
     }
 
     fn answer(&self, call: &Call) -> Answer {
@@ -145,8 +148,8 @@ impl FakeMicrosoft {
 
 async fn graph(State(microsoft): State<FakeMicrosoft>, request: Request) -> Response {
     let Ok(_turn) = microsoft.turns.try_acquire() else {
-        microsoft.traffic.lock().unwrap().crowded_out += 1;
-        return throttled(1);
+        *microsoft.crowded_out.lock().unwrap() += 1;
+        return throttled::<Rejection>(1);
     };
     let (parts, body) = request.into_parts();
     let Ok(body) = to_bytes(body, MAX_REQUEST_BYTES).await else {
@@ -160,41 +163,4 @@ async fn graph(State(microsoft): State<FakeMicrosoft>, request: Request) -> Resp
         tokio::task::yield_now().await;
     }
     microsoft.answer(&Call::new(&microsoft.url, parts, body)).into_response()
-}
-
-fn throttled(seconds: u32) -> Response {
-    ([("retry-after", seconds.to_string())], Rejection(429, "ApplicationThrottled")).into_response()
-}
-
-async fn record_and_disturb(
-    State(microsoft): State<FakeMicrosoft>,
-    request: Request,
-    next: Next,
-) -> Response {
-    let (parts, body) = request.into_parts();
-    let body = to_bytes(body, usize::MAX).await.unwrap_or_default();
-    let fault = {
-        let mut traffic = microsoft.traffic.lock().unwrap();
-        let (method, uri) = (parts.method.clone(), parts.uri.clone());
-        traffic.seen.push(Seen { method, uri, body: String::from_utf8_lossy(&body).into_owned() });
-        let due = traffic.faults.iter().position(|(method, path, _)| {
-            *method == parts.method && parts.uri.path().contains(path)
-        });
-        due.map(|index| traffic.faults.remove(index).2)
-    };
-    let serve = next.run(Request::from_parts(parts, Body::from(body)));
-    match fault {
-        None => serve.await,
-        Some(Fault::Reject(status, code)) => Rejection(status, code).into_response(),
-        Some(Fault::RetryAfter(seconds)) => throttled(seconds),
-        Some(Fault::Hang) => std::future::pending().await,
-        Some(Fault::FailAfter) => {
-            serve.await;
-            Rejection(504, "UnknownError").into_response()
-        }
-        Some(Fault::HangAfter) => {
-            serve.await;
-            std::future::pending().await
-        }
-    }
 }

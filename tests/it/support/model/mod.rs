@@ -39,7 +39,7 @@ pub use say::{Gate, Say};
 use search::HostedSearch;
 pub use seen::{Role, Seen, SeenResult, Wire};
 use serde_json::json;
-use tokio::{net::TcpListener, sync::watch};
+use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
 
 pub const API_KEY: &str = "sk-fake-model-key";
@@ -93,10 +93,8 @@ impl FakeModel {
             .merge(api)
             .layer(DefaultBodyLimit::max(32_000_000))
             .with_state(shared.clone());
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap());
-        let server = tokio::spawn(async { axum::serve(listener, app).await.unwrap() });
-        Self { url, shared, _server: AbortOnDropHandle::new(server) }
+        let (url, server) = super::serve(app).await;
+        Self { url, shared, _server: server }
     }
 
     /// Serves as `ANTHROPIC_BASE_URL` and as `OPENAI_BASE_URL`.

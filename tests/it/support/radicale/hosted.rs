@@ -13,10 +13,10 @@ use axum::{
     response::{IntoResponse, Response},
 };
 use textaide::base::HostGuard;
-use tokio::net::TcpListener;
 use url::Url;
 
 use super::{HOME, Radicale, USER};
+use crate::support::serve_to_the_end;
 
 /// The ids of two more calendars. iCloud names all but the first by a UUID.
 pub const FAMILY: &str = "0A6F3C1E-5B7D-4E21-9C48-2D90B7E1F356";
@@ -45,10 +45,7 @@ impl Radicale {
         server.add_calendar(FAMILY, "Family", "VEVENT").await;
         server.add_calendar(WORK, "Work", "VEVENT").await;
         let front = Arc::new(Front { radicale: server.url.clone(), host, default });
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        server.url = format!("http://{}/", listener.local_addr().unwrap()).parse().unwrap();
-        let app = Router::new().fallback(answer).with_state(front);
-        tokio::spawn(axum::serve(listener, app).into_future());
+        server.url = serve_to_the_end(Router::new().fallback(answer).with_state(front)).await;
         server
     }
 
@@ -71,10 +68,7 @@ impl Radicale {
                 std::future::pending::<Response>().await
             }
         };
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        self.url = format!("http://{}/", listener.local_addr().unwrap()).parse().unwrap();
-        let app: Router = Router::new().fallback(stall);
-        tokio::spawn(axum::serve(listener, app).into_future());
+        self.url = serve_to_the_end(Router::new().fallback(stall)).await;
         writes
     }
 }

@@ -12,7 +12,7 @@ use serde_json::{Value, json};
 use tokio::sync::Notify;
 use tokio_util::task::AbortOnDropHandle;
 
-use super::twilio::serve;
+use super::serve;
 
 pub const BOT_TOKEN: &str = "123456:abcdefghijklmnopqrstuvwxyz_0123456";
 pub const BOT_NAME: &str = "textaide_test_bot";

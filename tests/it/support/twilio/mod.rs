@@ -10,12 +10,13 @@ use std::{
 };
 
 use account::{Account, Fault, Record};
-use axum::Router;
 use base64::{Engine, engine::general_purpose::STANDARD};
 use chrono::{DateTime, Utc};
 use hmac::{Hmac, KeyInit, Mac};
-use tokio::{net::TcpListener, sync::Semaphore};
+use tokio::sync::Semaphore;
 use tokio_util::task::AbortOnDropHandle;
+
+use super::serve;
 
 pub const ACCOUNT_SID: &str = "AC00000000000000000000000000000001";
 pub const AUTH_TOKEN: &str = "0123456789abcdef0123456789abcdef";
@@ -229,14 +230,6 @@ impl FakeTwilio {
     pub fn sms_url(&self) -> Option<String> {
         self.account.lock().sms_url.clone()
     }
-}
-
-/// Serves `routes` on a free loopback port until the handle is dropped.
-pub async fn serve(routes: Router) -> (String, AbortOnDropHandle<()>) {
-    let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-    let url = format!("http://{}", listener.local_addr().unwrap());
-    let server = tokio::spawn(async { axum::serve(listener, routes).await.unwrap() });
-    (url, AbortOnDropHandle::new(server))
 }
 
 /// The `X-Twilio-Signature` that Twilio would send with these fields.

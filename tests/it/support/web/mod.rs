@@ -18,7 +18,7 @@ use serde_json::{Value, json};
 use tokio_util::task::AbortOnDropHandle;
 
 pub use self::pdf::{pdf, pdf_with};
-use super::twilio::serve;
+use super::serve;
 
 pub const BRAVE_KEY: &str = "BSA-fake-key";
 
