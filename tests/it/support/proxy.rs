@@ -13,9 +13,9 @@ use axum::{
     http::Method,
     response::Response,
 };
-use tokio::{net::TcpListener, task::JoinHandle};
+use tokio_util::task::AbortOnDropHandle;
 
-use super::{World, until};
+use super::{World, serve, until};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Line {
@@ -38,17 +38,15 @@ struct Shared {
 pub struct Proxy {
     url: String,
     shared: Arc<Shared>,
-    server: JoinHandle<io::Result<()>>,
+    _server: AbortOnDropHandle<()>,
 }
 
 impl Proxy {
     pub async fn before(world: &World) -> Self {
         let line = Mutex::new((Line::Good, 0));
         let shared = Arc::new(Shared { service: world.url(""), http: world.http.clone(), line });
-        let listener = TcpListener::bind("127.0.0.1:0").await.unwrap();
-        let url = format!("http://{}", listener.local_addr().unwrap());
-        let router = Router::new().fallback(pass_on).with_state(shared.clone());
-        Self { url, shared, server: tokio::spawn(axum::serve(listener, router).into_future()) }
+        let (url, server) = serve(Router::new().fallback(pass_on).with_state(shared.clone())).await;
+        Self { url, shared, _server: server }
     }
 
     pub fn url(&self, path: &str) -> String {
@@ -62,12 +60,6 @@ impl Proxy {
     /// Waits until this many changes have met the line as it now is.
     pub async fn has_met(&self, count: usize) {
         until("the browser has tried", async || self.shared.line.lock().unwrap().1 >= count).await;
-    }
-}
-
-impl Drop for Proxy {
-    fn drop(&mut self) {
-        self.server.abort();
     }
 }
 

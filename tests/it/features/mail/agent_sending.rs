@@ -129,20 +129,8 @@ async fn a_draft_is_saved_and_not_sent(provider: Provider) {
 async fn an_unclear_answer_is_not_tried_again(provider: Provider) {
     let world = provider.world().await;
     let (question, _) = using(&world, "send_email", letter()).await;
-    let expected = match &provider {
-        Provider::Google(google) => {
-            google.fail_next(Method::POST, "/messages/send", Fault::FailAfter);
-            SENT
-        }
-        Provider::Imap(servers) => {
-            servers.hang_up_smtp();
-            UNKNOWN
-        }
-        Provider::Microsoft(microsoft) => {
-            microsoft.fail_next(Method::POST, "/sendMail", Fault::FailAfter);
-            SENT
-        }
-    };
+    provider.disturb_send(Fault::FailAfter);
+    let expected = if matches!(provider, Provider::Imap(_)) { UNKNOWN } else { SENT };
     assert!(approve(&world, &question).await.starts_with(expected));
     assert_eq!(provider.sent().len(), 1);
 }
@@ -175,20 +163,8 @@ pub async fn killed_approving(
 }
 
 async fn killed_once_the_server_has_the_mail(provider: Provider) {
-    let expected = match &provider {
-        Provider::Google(google) => {
-            google.fail_next(Method::POST, "/messages/send", Fault::HangAfter);
-            SENT
-        }
-        Provider::Imap(servers) => {
-            servers.stall_smtp();
-            UNKNOWN
-        }
-        Provider::Microsoft(microsoft) => {
-            microsoft.fail_next(Method::POST, "/sendMail", Fault::HangAfter);
-            SENT
-        }
-    };
+    provider.disturb_send(Fault::HangAfter);
+    let expected = if matches!(provider, Provider::Imap(_)) { UNKNOWN } else { SENT };
     let world = killed(&provider, || !provider.sent().is_empty()).await;
     assert_eq!(world.ann().heard_with(expected).len(), 1, "{:?}", world.ann().heard());
     assert_eq!(provider.sent().len(), 1);

@@ -119,11 +119,7 @@ async fn a_forward_is_not_sent_again_after_a_crash(provider: Provider) {
         &mail_with("Trip", &[("map.png", BINARY, PNG)]),
     );
     let id = provider.mailbox().search(&Default::default(), 1).await.unwrap().remove(0);
-    match &provider {
-        Provider::Google(it) => it.fail_next(Method::POST, "/messages/send", Fault::HangAfter),
-        Provider::Imap(servers) => servers.stall_smtp(),
-        Provider::Microsoft(it) => it.fail_next(Method::POST, "/sendMail", Fault::HangAfter),
-    }
+    provider.disturb_send(Fault::HangAfter);
     let forward = json!({"forward": id, "to": ["al@example.org"]});
     let world = killed_approving(&provider, forward, || !provider.sent().is_empty()).await;
     let told = world.ann().heard_with("to al@example.org: Fwd: Trip");

@@ -1,12 +1,13 @@
 //! One account's mail at any kind of provider, so that a test can hold them all to one promise.
 
+use axum::http::Method;
 use chrono::{DateTime, Utc};
 use textaide::connectors::{google::Gmail, mail::Mailbox, microsoft::OutlookMail};
 
 use crate::support::{
     ANN, World,
     accounts::PRIVATE_HOSTS,
-    google::FakeGoogle,
+    google::{FakeGoogle, Fault},
     mail_servers::{ADDRESS, ARCHIVE, DRAFTS, INBOX, MailServers, SENT},
     microsoft::FakeMicrosoft,
 };
@@ -73,6 +74,17 @@ impl Provider {
 
     pub async fn microsoft() -> Self {
         Self::Microsoft(FakeMicrosoft::start().await)
+    }
+
+    /// The server takes the next mail, and then fails or hangs.
+    pub fn disturb_send(&self, fault: Fault) {
+        match (self, fault) {
+            (Self::Google(google), _) => google.fail_next(Method::POST, "/send", fault),
+            (Self::Microsoft(microsoft), _) => microsoft.fail_next(Method::POST, "/send", fault),
+            (Self::Imap(servers), Fault::FailAfter) => servers.hang_up_smtp(),
+            (Self::Imap(servers), Fault::HangAfter) => servers.stall_smtp(),
+            (Self::Imap(_), _) => panic!("the SMTP server has no {fault:?}"),
+        }
     }
 
     pub fn mailbox(&self) -> Box<dyn Mailbox> {

@@ -1,5 +1,4 @@
 use mail_parser::MessageParser;
-use reqwest::Method;
 use textaide::connectors::{
     AccountError,
     mail::{BadMail, EmailAddress, Filed, Letter, Mailbox, Outgoing, Query},
@@ -134,13 +133,7 @@ async fn a_draft_is_stored_and_not_sent(provider: Provider) {
 }
 
 async fn a_send_without_an_answer_is_not_repeated(provider: Provider) {
-    match &provider {
-        Provider::Google(google) => google.fail_next(Method::POST, "/send", Fault::FailAfter),
-        Provider::Imap(servers) => servers.hang_up_smtp(),
-        Provider::Microsoft(microsoft) => {
-            microsoft.fail_next(Method::POST, "/send", Fault::FailAfter)
-        }
-    }
+    provider.disturb_send(Fault::FailAfter);
     let outcome = provider.mailbox().send(&note_to(&["jo@work.example"])).await;
     assert_eq!((outcome, provider.sent().len()), (Err(AccountError::OutcomeUnknown), 1));
 }
