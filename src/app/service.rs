@@ -52,7 +52,7 @@ impl Service {
     pub(crate) async fn start_with(
         config: Config,
         clock: Clock,
-        providers: Providers,
+        mut providers: Providers,
     ) -> anyhow::Result<Self> {
         let Feature { abilities, site } = all_features();
         let listener = TcpListener::bind(config.bind)
@@ -63,6 +63,7 @@ impl Service {
         let library =
             Library::load(&config, |file, files| agent::check_file(&abilities, file, files))?;
         let mcp = Servers::configured(&config)?;
+        providers.push(mcp.accounts(config.allow_private_hosts));
         let (options, cluster) = match &config.database_url {
             Some(url) => (url.expose_secret().parse().context("DATABASE_URL")?, None),
             None => Cluster::start(&config.data_dir).await.map(|it| (it.options(), Some(it)))?,

@@ -16,6 +16,8 @@ pub enum Purpose {
     ReadMail,
     SendMail,
     Calendar,
+    /// Those of an MCP server.
+    Tools,
 }
 
 #[derive(Clone)]
@@ -24,7 +26,7 @@ pub struct Account {
     pub person: PersonId,
     /// That of its provider.
     pub kind: String,
-    /// The mail address by which the person knows it.
+    /// The mail address, or the name of the MCP server, by which the person knows it.
     pub address: String,
     pub servers: Value,
     pub secret: Vec<u8>,
@@ -43,6 +45,7 @@ impl Account {
             Purpose::ReadMail => self.reads_mail,
             Purpose::SendMail => self.sends_mail,
             Purpose::Calendar => self.has_calendar,
+            Purpose::Tools => !(self.reads_mail || self.sends_mail || self.has_calendar),
         }
     }
 
@@ -178,6 +181,38 @@ pub async fn mark_turned_down(conn: &mut Conn, account: &Account) -> sqlx::Resul
 pub async fn replace_secret(conn: &mut Conn, account: &Account, sealed: &[u8]) -> sqlx::Result<()> {
     sqlx::query!(
         "update accounts set secret = $3 where id = $1 and sign_in = $2",
+        account.id.0,
+        account.sign_in,
+        sealed,
+    )
+    .execute(conn)
+    .await
+    .map(drop)
+}
+
+/// Takes the sole right to exchange the account's secret, for longer than an exchange can last.
+/// False if another has that right, or if the secret is no longer the stored one.
+pub async fn begin_renewal(conn: &mut Conn, account: &Account) -> sqlx::Result<bool> {
+    sqlx::query!(
+        "update accounts set renewing_until = now() + interval '45 seconds'
+         where id = $1 and secret = $2 and (renewing_until is null or renewing_until < now())",
+        account.id.0,
+        account.secret,
+    )
+    .execute(conn)
+    .await
+    .map(|done| done.rows_affected() == 1)
+}
+
+/// Gives that right up, and stores the new secret if there is one.
+pub async fn end_renewal(
+    conn: &mut Conn,
+    account: &Account,
+    sealed: Option<&[u8]>,
+) -> sqlx::Result<()> {
+    sqlx::query!(
+        "update accounts set secret = coalesce($3, secret), renewing_until = null
+         where id = $1 and sign_in = $2",
         account.id.0,
         account.sign_in,
         sealed,

@@ -44,13 +44,13 @@ impl Keyring {
         Self { vault, providers, pool }
     }
 
-    /// Those that connect on their own page, each with its kind.
-    pub fn consent_flows(&self) -> impl Iterator<Item = (&'static str, &dyn ConsentFlow)> {
-        self.providers.iter().filter_map(|it| Some((it.kind(), it.consent_flow()?)))
+    /// The ways to connect on a provider's own page, each with its key.
+    pub fn consent_flows(&self) -> Vec<(&str, &dyn ConsentFlow)> {
+        self.providers.iter().flat_map(|it| it.consent_flows()).collect()
     }
 
-    pub fn consent_flow(&self, kind: &str) -> Option<&dyn ConsentFlow> {
-        self.provider(kind).ok()?.consent_flow()
+    pub fn consent_flow(&self, key: &str) -> Option<&dyn ConsentFlow> {
+        self.consent_flows().into_iter().find(|(its, _)| *its == key).map(|(_, flow)| flow)
     }
 
     /// An account that is ready to be stored.
@@ -90,6 +90,11 @@ impl Keyring {
         self.provider(&account.kind)?.revoke(self.secret(account)?).await
     }
 
+    /// Whether revoking it may end other sign-ins that have the same address.
+    pub fn may_revoke_others(&self, account: &Account) -> bool {
+        self.provider(&account.kind).is_ok_and(|it| it.address_names_holder())
+    }
+
     pub fn parting_advice(&self, account: &Account) -> Words {
         self.provider(&account.kind).map(AccountProvider::parting_advice).unwrap_or_default()
     }
@@ -100,7 +105,7 @@ impl Keyring {
         found.map(AsRef::as_ref).ok_or_else(unset)
     }
 
-    fn secret(&self, account: &Account) -> Result<Secret, AccountError> {
+    pub(super) fn secret(&self, account: &Account) -> Result<Secret, AccountError> {
         if account.needs_reconnect {
             return Err(AccountError::Reconnect);
         }

@@ -18,6 +18,7 @@ use crate::base::Words;
 pub struct Consent {
     pub url: Url,
     pub state: String,
+    /// The PKCE verifier, with anything else that the flow needs to finish. It is kept sealed.
     pub verifier: SecretString,
 }
 
@@ -36,9 +37,10 @@ pub trait AccountProvider: Send + Sync {
         secret: Secret,
     ) -> Result<Box<dyn Calendar>, AccountError>;
 
-    /// How people connect, if it is on the provider's own page and not by a form of ours.
-    fn consent_flow(&self) -> Option<&dyn ConsentFlow> {
-        None
+    /// How people connect, if it is on the provider's own page and not by a form of ours. Each
+    /// way comes with the key that names it in addresses.
+    fn consent_flows(&self) -> Vec<(&str, &dyn ConsentFlow)> {
+        Vec::new()
     }
 
     /// Signs in to each server of a new account, and says which failed and how.
@@ -51,6 +53,12 @@ pub trait AccountProvider: Send + Sync {
         Ok(())
     }
 
+    /// Whether two sign-ins with one address are to the same account, so that revoking one may
+    /// end the other.
+    fn address_names_holder(&self) -> bool {
+        true
+    }
+
     /// What is left for a person to do once they have disconnected.
     fn parting_advice(&self) -> Words {
         Words::default()
@@ -61,12 +69,22 @@ pub trait AccountProvider: Send + Sync {
 #[async_trait]
 pub trait ConsentFlow: Send + Sync {
     /// Such as "Google".
-    fn name(&self) -> &'static str;
+    fn name(&self) -> &str;
 
     /// Such as "Gmail and Google Calendar".
     fn services(&self) -> Words;
 
-    fn consent(&self, callback: &Url) -> Consent;
+    /// Whether the connect page lists it.
+    fn is_offered(&self) -> bool {
+        true
+    }
+
+    async fn consent(&self, callback: &Url) -> Result<Consent, AccountError>;
+
+    /// Judges the `iss` that came back with the code, before the code is sent anywhere.
+    fn check_issuer(&self, _verifier: &SecretString, _: Option<&str>) -> Result<(), AccountError> {
+        Ok(())
+    }
 
     async fn complete(
         &self,
@@ -76,9 +94,9 @@ pub trait ConsentFlow: Send + Sync {
     ) -> Result<Credentials, AccountError>;
 }
 
-/// The path that a provider of this kind sends people back to, with no leading slash.
-pub fn callback_path(kind: &str) -> String {
-    format!("auth/{kind}/callback")
+/// The path that the flow with this key sends people back to, with no leading slash.
+pub fn callback_path(key: &str) -> String {
+    format!("auth/{key}/callback")
 }
 
 /// A sign-in, before it is sealed and stored.

@@ -1,12 +1,21 @@
 //! An account's opened secret, and the way to store the next one that its provider hands out.
 
+use std::time::Duration;
+
+use backon::{ExponentialBuilder, Retryable};
+use futures::future::BoxFuture;
 use secrecy::SecretString;
 use sqlx::PgPool;
 
 use super::{
     accounts::{self, Account},
+    error::AccountError,
     vault::Vault,
 };
+
+const LOOK_EVERY: Duration = Duration::from_millis(100);
+
+type Renewed = Result<SecretString, AccountError>;
 
 #[derive(Clone)]
 pub struct Secret {
@@ -43,6 +52,48 @@ impl Secret {
         if let Err(error) = store.await {
             tracing::warn!(account = %account.id, "cannot store a new token: {error}");
         }
+    }
+
+    /// For a secret that can be exchanged only once. Of all who hold this one, in any copy, one
+    /// runs its `exchange` and stores the result, and the others get what it stored.
+    pub(super) async fn renew(&self, exchange: BoxFuture<'static, Renewed>) -> Renewed {
+        let home = self.home.clone().ok_or(AccountError::Reconnect)?;
+        // In a task of its own, or a run that is cancelled would lose the only valid secret.
+        let renewal = tokio::spawn(home.renew(exchange)).await;
+        renewal.map_err(|_| AccountError::Unavailable)?.unwrap_or_else(|error| {
+            tracing::warn!("cannot renew a token: {error}");
+            Err(AccountError::Unavailable)
+        })
+    }
+}
+
+impl Home {
+    async fn renew(self, exchange: BoxFuture<'static, Renewed>) -> sqlx::Result<Renewed> {
+        let Self { account, vault, pool } = &self;
+        loop {
+            let mut conn = pool.acquire().await?;
+            if accounts::begin_renewal(&mut conn, account).await? {
+                break;
+            }
+            let all = accounts::of_person(&mut conn, account.person).await?;
+            drop(conn);
+            let Some(stored) = all.into_iter().find(|it| it.sign_in == account.sign_in) else {
+                return Ok(Err(AccountError::Unavailable));
+            };
+            if stored.secret != account.secret {
+                let next = vault.open(account.person, &stored.secret);
+                return Ok(next.ok_or(AccountError::Unavailable));
+            }
+            tokio::time::sleep(LOOK_EVERY).await;
+        }
+        let renewed = exchange.await;
+        let sealed = renewed.as_ref().ok().map(|next| vault.seal(account.person, next));
+        (|| self.end_renewal(sealed.as_deref())).retry(ExponentialBuilder::new()).await?;
+        Ok(renewed)
+    }
+
+    async fn end_renewal(&self, sealed: Option<&[u8]>) -> sqlx::Result<()> {
+        accounts::end_renewal(&mut *self.pool.acquire().await?, &self.account, sealed).await
     }
 }
 

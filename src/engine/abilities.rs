@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     base::{self, MessageKind, Person, PersonId, Text, is_among},
+    connectors::Account,
     db::queue::Lease,
 };
 
@@ -47,6 +48,10 @@ pub type Dialogue = for<'a> fn(&'a mut Scope<'_>, &'a str) -> BoxFuture<'a, anyh
 pub type InEnglish = fn(&Person, &str) -> Option<String>;
 /// Is given the tag of the language that the classifier found in a request, and that request.
 pub type OnLanguage = for<'a> fn(&'a Work, &'a str, &'a str) -> BoxFuture<'a, anyhow::Result<()>>;
+/// Adds a link to the run's answer, for the MCP server of this name. It is given the person's
+/// account there, if they have one that no longer works.
+pub type AskToSignIn =
+    for<'a> fn(&'a Work, &'a str, Option<&'a Account>) -> BoxFuture<'a, anyhow::Result<()>>;
 /// The labels of a row of buttons, in the person's language.
 pub type Labels = fn(&Person) -> Vec<String>;
 
@@ -77,6 +82,7 @@ pub struct Abilities {
     pub on_language: Option<OnLanguage>,
     pub long_answers: Option<Shorten>,
     pub learn: Option<Learn>,
+    pub ask_to_sign_in: Option<AskToSignIn>,
 }
 
 /// Tools, and the specialist that is given them. Several features may give tools to one specialist.
@@ -132,6 +138,7 @@ impl Abilities {
         self.on_language = self.on_language.or(more.on_language);
         self.long_answers = self.long_answers.or(more.long_answers);
         self.learn = self.learn.or(more.learn);
+        self.ask_to_sign_in = self.ask_to_sign_in.or(more.ask_to_sign_in);
     }
 
     /// The built-in specialists, each once.

@@ -56,8 +56,8 @@ impl AccountProvider for GoogleAccounts {
         Ok(Box::new(GoogleCalendar::new(self.session(account, secret))))
     }
 
-    fn consent_flow(&self) -> Option<&dyn ConsentFlow> {
-        Some(self)
+    fn consent_flows(&self) -> Vec<(&str, &dyn ConsentFlow)> {
+        vec![(KIND, self as &dyn ConsentFlow)]
     }
 
     async fn revoke(&self, secret: Secret) -> Result<(), AccountError> {
@@ -67,7 +67,7 @@ impl AccountProvider for GoogleAccounts {
 
 #[async_trait]
 impl ConsentFlow for GoogleAccounts {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "Google"
     }
 
@@ -75,8 +75,8 @@ impl ConsentFlow for GoogleAccounts {
         phrase!(google_services)
     }
 
-    fn consent(&self, callback: &Url) -> Consent {
-        self.google.consent(callback)
+    async fn consent(&self, callback: &Url) -> Result<Consent, AccountError> {
+        Ok(self.google.consent(callback))
     }
 
     async fn complete(

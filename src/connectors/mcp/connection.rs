@@ -1,10 +1,14 @@
-//! Opens a session with a server, in whichever revision of the protocol it speaks.
+//! A session with a server, in whichever revision of the protocol it speaks.
 
-use std::{process::Stdio, sync::Arc};
+use std::{process::Stdio, sync::Arc, time::Duration};
 
 use rmcp::{
-    ClientCacheConfig, ClientHandler, ClientLifecycleMode, ClientServiceExt, RoleClient,
-    model::{ClientCapabilities, ClientConfig, Implementation, ProtocolVersion},
+    ClientCacheConfig, ClientHandler, ClientLifecycleMode, ClientServiceExt, Peer, RoleClient,
+    ServiceError,
+    model::{
+        CallToolRequestParams, ClientCapabilities, ClientConfig, Implementation, ProtocolVersion,
+        Tool,
+    },
     service::{NotificationContext, RunningService},
     transport::{
         StreamableHttpClientTransport, TokioChildProcess,
@@ -15,9 +19,15 @@ use tokio::{
     io::AsyncReadExt,
     process::{ChildStderr, Command},
     sync::Notify,
+    time::timeout,
 };
 
-use super::{error::Fault, sandbox::Sandbox, settings::Transport};
+use super::{error::Fault, sandbox::Sandbox, settings::Transport, tool::Output};
+
+const CALL_TIMEOUT: Duration = Duration::from_secs(60);
+/// For connecting and for listing tools. `npx` may download a server first, and a simple server
+/// answers nothing while it is busy with a call.
+pub(super) const PATIENCE: Duration = Duration::from_secs(120);
 
 pub(super) type Session = RunningService<RoleClient, Client>;
 
@@ -60,6 +70,22 @@ pub(super) async fn open(
                 .await
         }
         opened => opened,
+    }
+}
+
+pub(super) async fn list(peer: Peer<RoleClient>) -> Result<Vec<Tool>, Fault> {
+    Ok(timeout(PATIENCE, peer.list_all_tools()).await.map_err(|_| Fault::TimedOut)??)
+}
+
+pub(super) async fn call(
+    peer: Peer<RoleClient>,
+    params: CallToolRequestParams,
+) -> Result<Output, Fault> {
+    match timeout(CALL_TIMEOUT, peer.call_tool(params)).await {
+        Ok(Ok(result)) => Ok(result.into()),
+        Ok(Err(ServiceError::McpError(error))) => Ok(Output::new(&error.message, true)),
+        Ok(Err(error)) => Err(error.into()),
+        Err(_) => Err(Fault::TimedOut),
     }
 }
 

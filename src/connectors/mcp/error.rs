@@ -9,7 +9,10 @@ use rmcp::{
     transport::{DynamicTransportError, streamable_http_client::StreamableHttpError},
 };
 
-use crate::base::{ToWords, Words};
+use crate::{
+    base::{ToWords, Words},
+    connectors::error::AccountError,
+};
 
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[error("{}", self.to_words())]
@@ -19,7 +22,9 @@ pub enum Fault {
     NoSandbox,
     Closed,
     Unreachable,
-    Unauthorized,
+    /// HTTP 401, with its `WWW-Authenticate`, which is never shown.
+    Unauthorized(String),
+    Forbidden,
     Http(u16),
     Refused(i32),
     TimedOut,
@@ -34,7 +39,7 @@ impl ToWords for Fault {
             Self::NoSandbox => phrase!(mcp_fault_no_sandbox),
             Self::Closed => phrase!(mcp_fault_closed),
             Self::Unreachable => phrase!(mcp_fault_unreachable),
-            Self::Unauthorized => phrase!(mcp_fault_unauthorized),
+            Self::Unauthorized(_) | Self::Forbidden => phrase!(mcp_fault_unauthorized),
             Self::Http(status) => phrase!(mcp_fault_http, status),
             Self::Refused(code) => phrase!(mcp_fault_refused, code),
             Self::TimedOut => phrase!(mcp_fault_timed_out),
@@ -50,6 +55,9 @@ pub enum CallError {
     NotConnected,
     #[error("the call may or may not have taken effect: {0}")]
     OutcomeUnknown(Fault),
+    /// The server took nothing, for want of a sign-in that allows it.
+    #[error(transparent)]
+    Account(#[from] AccountError),
 }
 
 impl From<ClientInitializeError> for Fault {
@@ -78,12 +86,19 @@ impl From<ServiceError> for Fault {
 
 impl From<DynamicTransportError> for Fault {
     fn from(error: DynamicTransportError) -> Self {
-        use StreamableHttpError::{AuthRequired, Client, HttpStatus, InsufficientScope};
+        use StreamableHttpError::{
+            AuthRequired, Client, HttpStatus, InsufficientScope, UnexpectedServerResponse,
+        };
         match error.error.downcast_ref::<StreamableHttpError<reqwest::Error>>() {
             None => Self::Closed,
             Some(Client(_)) => Self::Unreachable,
-            Some(AuthRequired(_) | InsufficientScope(_)) => Self::Unauthorized,
-            Some(HttpStatus(http)) if matches!(http.status, 401 | 403) => Self::Unauthorized,
+            Some(AuthRequired(it)) => Self::Unauthorized(it.www_authenticate_header.clone()),
+            Some(InsufficientScope(_)) => Self::Forbidden,
+            // Without a challenge, rmcp gives these two statuses only in words.
+            Some(UnexpectedServerResponse(it)) if it.starts_with("HTTP 401") => {
+                Self::Unauthorized(String::new())
+            }
+            Some(UnexpectedServerResponse(it)) if it.starts_with("HTTP 403") => Self::Forbidden,
             Some(HttpStatus(http)) => Self::Http(http.status),
             Some(_) => Self::Unintelligible,
         }

@@ -7,3 +7,7 @@ mcp_fault_http = it answered HTTP { $status }
 mcp_fault_refused = it answered with error { $code }
 mcp_fault_timed_out = it did not answer in time
 mcp_fault_unintelligible = its answer was not MCP that Textaide understands
+mcp_services = its tools
+mcp_sign_in_unusable = it offers no OAuth sign-in that Textaide can use
+mcp_sign_in_unregistered = Textaide could not register with it, so the operator may have to
+mcp_sign_in_issuer = the answer did not come from the service that was asked

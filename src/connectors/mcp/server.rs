@@ -7,10 +7,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rmcp::{
-    Peer, RoleClient, ServiceError,
-    model::{CallToolRequestParams, JsonObject},
-};
+use rmcp::{Peer, RoleClient, model::JsonObject};
 use tokio::{
     sync::{Notify, watch},
     time::{sleep, timeout},
@@ -18,17 +15,15 @@ use tokio::{
 use tokio_util::{sync::CancellationToken, task::TaskTracker};
 
 use super::{
-    connection,
+    connection::{self, PATIENCE},
     error::{CallError, Fault},
     sandbox::Sandbox,
     settings::{Entry, Settings},
-    tool::{Output, RemoteTool},
+    sign_in::SignIn,
+    tool::{self, Output, RemoteTool},
 };
+use crate::connectors::error::AccountError;
 
-const CALL_TIMEOUT: Duration = Duration::from_secs(60);
-/// For connecting and for listing tools. `npx` may download a server first, and a simple server
-/// answers nothing while it is busy with a call.
-const PATIENCE: Duration = Duration::from_secs(120);
 const STARTING_GRACE: Duration = Duration::from_secs(20);
 const CHECK_EVERY: Duration = Duration::from_secs(60);
 const FIRST_RETRY: Duration = Duration::from_secs(1);
@@ -38,6 +33,8 @@ pub struct Server {
     pub name: String,
     /// The operator's words, never the server's.
     pub description: Option<String>,
+    /// How people sign in, should the server ask for it.
+    pub sign_in: Option<Arc<SignIn>>,
     sandbox: Sandbox,
     status: watch::Sender<Status>,
     check_now: Arc<Notify>,
@@ -48,6 +45,8 @@ pub enum State {
     #[default]
     Connecting,
     Connected,
+    /// It serves only those who have signed in, so it has no tools that everyone shares.
+    NeedsSignIn,
     Retrying,
     Misconfigured,
 }
@@ -57,6 +56,7 @@ impl fmt::Display for State {
         f.write_str(match self {
             Self::Connecting => "connecting",
             Self::Connected => "connected",
+            Self::NeedsSignIn => "sign-in",
             Self::Retrying => "retrying",
             Self::Misconfigured => "misconfigured",
         })
@@ -77,12 +77,17 @@ impl Server {
     pub(super) fn start(
         entry: Entry,
         sandbox: Sandbox,
+        allow_private_hosts: bool,
         tasks: &TaskTracker,
         stop: CancellationToken,
     ) -> Arc<Self> {
+        let settings = entry.settings.as_ref().ok();
+        let sign_in =
+            settings.and_then(|it| SignIn::of(&entry.name, it, &sandbox, allow_private_hosts));
         let server = Arc::new(Self {
             name: entry.name,
-            description: entry.settings.as_ref().ok().and_then(|it| it.description.clone()),
+            description: settings.and_then(|it| it.description.clone()),
+            sign_in: sign_in.map(Arc::new),
             sandbox,
             status: watch::Sender::default(),
             check_now: Arc::default(),
@@ -109,17 +114,22 @@ impl Server {
         self.wait_for(STARTING_GRACE, |status| status.state != State::Connecting).await
     }
 
+    /// False if no tool of its could have this alias, whoever lists them.
+    pub fn could_offer(&self, alias: &str) -> bool {
+        tool::could_be_of(&self.name, alias)
+    }
+
     /// Sends the call once and never again, whatever becomes of it.
     pub async fn call(&self, tool: &RemoteTool, input: JsonObject) -> Result<Output, CallError> {
         let peer = self.status().peer.ok_or(CallError::NotConnected)?;
-        let params =
-            CallToolRequestParams::new(tool.name.clone()).with_arguments(tool.arguments(input));
-        let fault = match timeout(CALL_TIMEOUT, peer.call_tool(params)).await {
-            Ok(Ok(result)) => return Ok(result.into()),
-            Ok(Err(ServiceError::McpError(error))) => return Ok(Output::new(&error.message, true)),
-            Ok(Err(error)) => error.into(),
-            Err(_) => Fault::TimedOut,
+        let fault = match connection::call(peer, tool.request(input)).await {
+            Ok(output) => return Ok(output),
+            Err(fault) => fault,
         };
+        // Some servers list their tools to anyone, and ask for a sign-in only now.
+        if self.is_challenge(&fault) {
+            return Err(AccountError::Reconnect.into());
+        }
         self.status.send_modify(|status| status.last_error = Some(Fault::clone(&fault)));
         self.check_now.notify_one();
         Err(CallError::OutcomeUnknown(fault))
@@ -130,7 +140,12 @@ impl Server {
         loop {
             let started = Instant::now();
             let Some(fault) = self.run_session(&settings, &stop).await else { return };
-            self.fail(State::Retrying, fault);
+            if self.is_challenge(&fault) {
+                self.status.send_replace(Status { state: State::NeedsSignIn, ..Status::default() });
+                wait = LAST_RETRY;
+            } else {
+                self.fail(State::Retrying, fault);
+            }
             // Only a session that lasted earns a quick retry, or a crash loop would spin.
             if started.elapsed() > LAST_RETRY {
                 wait = FIRST_RETRY;
@@ -165,10 +180,9 @@ impl Server {
     /// Keeps the list of tools current until the server fails to give it.
     async fn follow_tools(&self, peer: &Peer<RoleClient>, settings: &Settings) -> Fault {
         loop {
-            let listed = match timeout(PATIENCE, peer.list_all_tools()).await {
-                Ok(Ok(listed)) => listed,
-                Ok(Err(error)) => return error.into(),
-                Err(_) => return Fault::TimedOut,
+            let listed = match connection::list(peer.clone()).await {
+                Ok(listed) => listed,
+                Err(fault) => return fault,
             };
             let tools = RemoteTool::from_listing(&self.name, listed, &settings.exempt).into();
             self.status.send_modify(|status| {
@@ -178,6 +192,15 @@ impl Server {
             });
             let _ = timeout(CHECK_EVERY, self.check_now.notified()).await;
         }
+    }
+
+    /// Whether `fault` asks for a sign-in, which is then offered to people.
+    fn is_challenge(&self, fault: &Fault) -> bool {
+        let (Some(sign_in), Fault::Unauthorized(challenge)) = (&self.sign_in, fault) else {
+            return false;
+        };
+        sign_in.note_challenge(challenge);
+        true
     }
 
     fn fail(&self, state: State, fault: Fault) {

@@ -25,6 +25,15 @@ pub(super) struct Settings {
     pub transport: Transport,
     pub description: Option<String>,
     pub exempt: Exempt,
+    pub oauth: OAuth,
+}
+
+/// What the operator has settled about signing in. The rest is asked of the server.
+#[derive(Clone)]
+pub(super) struct OAuth {
+    pub client_id: Option<String>,
+    pub client_secret: Option<String>,
+    pub scopes: Option<Vec<String>>,
 }
 
 pub(super) enum Transport {
@@ -41,7 +50,7 @@ pub(super) struct Program {
 }
 
 /// The tools that may run without a person's approval.
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(untagged)]
 pub(super) enum Exempt {
     All(bool),
@@ -121,7 +130,27 @@ impl Fields<'_> {
             transport,
             description: self.get(&["description"])?,
             exempt: self.get(&["autoApprove", "alwaysAllow"])?.unwrap_or(Exempt::All(false)),
+            oauth: self.oauth()?,
         })
+    }
+
+    fn oauth(&self) -> Result<OAuth, String> {
+        let entry: Value = self.get(&["oauth", "auth"])?.unwrap_or_default();
+        let fields = Fields { entry: &entry, variables: self.variables };
+        let text = |names: &[&str]| -> Result<Option<String>, String> {
+            let value = fields.get::<Value>(names)?.map(|it| self.expand_value(&it)).transpose()?;
+            Ok(value.filter(|it| !it.is_empty()))
+        };
+        let scopes: Option<Vec<String>> = match fields.get::<String>(&["scopes", "scope"]) {
+            Ok(line) => line.map(|it| it.split_whitespace().map(str::to_owned).collect()),
+            Err(_) => fields.get(&["scopes", "scope"])?,
+        };
+        let client_id = text(&["clientId", "client_id", "CLIENT_ID"])?;
+        let client_secret = text(&["clientSecret", "client_secret", "CLIENT_SECRET"])?;
+        if client_id.is_none() && client_secret.is_some() {
+            return Err("its clientSecret needs a clientId".into());
+        }
+        Ok(OAuth { client_id, client_secret, scopes })
     }
 
     fn stdio(&self, command: &str) -> Result<Transport, String> {

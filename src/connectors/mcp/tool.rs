@@ -1,6 +1,8 @@
 //! A server's tools and their output, reshaped into what model providers accept.
 
-use rmcp::model::{CallToolResult, ContentBlock, JsonObject, ResourceContents, Tool};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResult, ContentBlock, JsonObject, ResourceContents, Tool,
+};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -40,6 +42,10 @@ impl RemoteTool {
         self.parameters.restore(written)
     }
 
+    pub(super) fn request(&self, written: JsonObject) -> CallToolRequestParams {
+        CallToolRequestParams::new(self.name.clone()).with_arguments(self.arguments(written))
+    }
+
     pub(super) fn from_listing(server: &str, mut listed: Vec<Tool>, exempt: &Exempt) -> Vec<Self> {
         // A fixed order keeps the provider's prompt cache warm.
         listed.sort_by(|one, other| one.name.cmp(&other.name));
@@ -65,7 +71,7 @@ impl RemoteTool {
 /// `server__tool`. Where that has to be altered or is ambiguous, a digest keeps it distinct.
 fn alias(server: &str, tool: &str) -> String {
     let exact = format!("{server}__{tool}");
-    let mut alias = exact.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_");
+    let mut alias = plain(&exact);
     let is_ambiguous = server.contains("__") || server.ends_with('_');
     if alias != exact || alias.len() > MAX_ALIAS || is_ambiguous {
         let digest = hex::encode(&Sha256::digest(format!("{server}\0{tool}"))[..4]);
@@ -73,6 +79,17 @@ fn alias(server: &str, tool: &str) -> String {
         alias = format!("{alias}_{digest}");
     }
     alias
+}
+
+/// Whether `alias` begins as the aliases of this server's tools do.
+pub(super) fn could_be_of(server: &str, alias: &str) -> bool {
+    // What is left of an alias that was cut to make room for its digest.
+    const KEPT: usize = MAX_ALIAS - 9;
+    alias.starts_with(&format!("{:.KEPT$}", plain(server) + "__"))
+}
+
+pub(super) fn plain(name: &str) -> String {
+    name.replace(|c: char| !c.is_ascii_alphanumeric() && c != '-', "_")
 }
 
 /// Providers want an object at the top, with no alternatives. Those are merged into one set of

@@ -63,8 +63,8 @@ impl AccountProvider for MicrosoftAccounts {
         Ok(Box::new(OutlookCalendar::new(self.open(account, secret).graph, &account.address)))
     }
 
-    fn consent_flow(&self) -> Option<&dyn ConsentFlow> {
-        Some(self)
+    fn consent_flows(&self) -> Vec<(&str, &dyn ConsentFlow)> {
+        vec![(KIND, self as &dyn ConsentFlow)]
     }
 
     /// Microsoft has no way for an app to give one grant back.
@@ -75,7 +75,7 @@ impl AccountProvider for MicrosoftAccounts {
 
 #[async_trait]
 impl ConsentFlow for MicrosoftAccounts {
-    fn name(&self) -> &'static str {
+    fn name(&self) -> &str {
         "Microsoft"
     }
 
@@ -83,10 +83,10 @@ impl ConsentFlow for MicrosoftAccounts {
         phrase!(outlook_services)
     }
 
-    fn consent(&self, callback: &Url) -> Consent {
+    async fn consent(&self, callback: &Url) -> Result<Consent, AccountError> {
         let scopes = [&["offline_access", "User.Read"][..], &NEEDS.map(|(_, it)| it)].concat();
         // Otherwise Microsoft takes whichever account the browser is signed in to.
-        self.microsoft.client.consent(callback, &scopes, &[("prompt", "select_account")])
+        Ok(self.microsoft.client.consent(callback, &scopes, &[("prompt", "select_account")]))
     }
 
     async fn complete(

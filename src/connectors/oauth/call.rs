@@ -10,10 +10,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use url::Url;
 
-use super::{
-    client::{REQUEST_TIMEOUT, Service},
-    session::Session,
-};
+use super::{client::Service, route::REQUEST_TIMEOUT, session::Session};
 use crate::{
     base::count_values,
     connectors::{

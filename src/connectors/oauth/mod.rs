@@ -2,10 +2,14 @@
 
 mod call;
 mod client;
+mod flow;
 mod patience;
+mod route;
 mod session;
 
 pub use call::Call;
 pub(crate) use client::{Client, Service};
+pub(crate) use flow::{Flow, Registration, Tokens};
 pub use patience::patient_until;
+pub(crate) use route::Route;
 pub(crate) use session::{Session, Sessions};

@@ -12,7 +12,10 @@ use secrecy::SecretString;
 use tokio::sync::{Mutex as AsyncMutex, Semaphore, SemaphorePermit};
 use uuid::Uuid;
 
-use super::client::{Client, Scopes, Tokens};
+use super::{
+    client::Client,
+    flow::{Scopes, Tokens},
+};
 use crate::connectors::{
     accounts::Account, error::AccountError, secret::Secret, transport::RetryAfter,
 };
@@ -77,7 +80,7 @@ impl Session {
             }
             Access::Held { .. } | Access::None => {}
         }
-        let refreshed = self.client.refresh(&grant.refresh_token.value).await;
+        let refreshed = self.client.flow.refresh(&grant.refresh_token.value).await;
         if matches!(refreshed, Err(AccountError::Reconnect)) {
             grant.access = Access::Revoked;
         }

@@ -30,6 +30,8 @@ pub enum StepOutcome {
     Unchanged,
     Failed(Unanswered),
     Skipped,
+    /// It cannot begin until the person signs in, and they are sent a link for that.
+    Invited,
 }
 
 impl Intent {

@@ -12,7 +12,7 @@ use crate::{
         abilities::Abilities,
         library::{self, AgentFile, Mode},
         services::Services,
-        tool::{AnyTool, remote},
+        tool::AnyTool,
     },
     llm::Tier,
 };
@@ -95,11 +95,12 @@ impl<'a> Specialist<'a> {
         }
     }
 
-    pub async fn tools(&self, abilities: &Abilities) -> Vec<Arc<dyn AnyTool>> {
+    /// Those that are the same for everyone, which a server's need not be.
+    pub fn tools(&self, abilities: &Abilities) -> Vec<Arc<dyn AnyTool>> {
         match self {
             Self::BuiltIn(agent) => abilities.tools_of(agent),
             Self::File(file) => file.tools.iter().filter_map(|it| abilities.tool(it)).collect(),
-            Self::Server(server) => remote::tools(server).await,
+            Self::Server(_) => Vec::new(),
         }
     }
 

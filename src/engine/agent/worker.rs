@@ -39,7 +39,7 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub async fn specialist(
+    pub fn specialist(
         work: &Work,
         specialist: Specialist<'_>,
         trust: &Trust,
@@ -51,7 +51,7 @@ impl Worker {
             prompt: specialist.prompt(),
             tier,
             max_tokens,
-            tools: specialist.tools(work.services.abilities()).await,
+            tools: specialist.tools(work.services.abilities()),
             mode: work.mode,
             deadline: work.deadline,
             trust: specialist.trust(),
@@ -65,7 +65,7 @@ impl Worker {
 
     /// A primary agent that does a step itself, with the tools of the specialists that both it and
     /// the run's own agent may use. No tool reaches another agent, so there can be no cycle.
-    pub async fn primary(work: &Work, primary: &AgentFile, trust: &Trust, intent: Intent) -> Self {
+    pub fn primary(work: &Work, primary: &AgentFile, trust: &Trust, intent: Intent) -> Self {
         let mut worker = Self {
             name: primary.name.clone(),
             prompt: format!("{DELEGATE}{}", voice(primary)),
@@ -86,7 +86,7 @@ impl Worker {
         for specialist in specialists.iter().filter(|it| it.serves(&work.agent) && !marks(it)) {
             worker.prompt += &format!("\n{}\n", specialist.guidance());
             worker.max_tokens = worker.max_tokens.max(specialist.limits().1);
-            for tool in specialist.tools(work.services.abilities()).await {
+            for tool in specialist.tools(work.services.abilities()) {
                 if worker.tools.iter().all(|other| other.name() != tool.name()) {
                     worker.tools.push(tool);
                 }

@@ -38,7 +38,8 @@ pub async fn hand_back_grants(services: &Services, person: PersonId) -> sqlx::Re
     let connected = accounts::of_person(&mut *services.conn().await?, person).await?;
     for account in connected {
         // The provider would end the other person's grant too.
-        let is_shared = accounts::is_shared(&mut *services.conn().await?, &account).await?;
+        let is_shared = services.keyring.may_revoke_others(&account)
+            && accounts::is_shared(&mut *services.conn().await?, &account).await?;
         if !is_shared && let Err(error) = services.keyring.revoke(&account).await {
             tracing::warn!(%person, "cannot hand back a grant: {error}");
         }

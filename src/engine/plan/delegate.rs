@@ -36,7 +36,7 @@ pub async fn run(
     let (why, trust) = match work.journal.get(&failed)? {
         Some(failure) => failure,
         None => {
-            let mut worker = Worker::primary(work, delegate, trust, intent).await;
+            let mut worker = Worker::primary(work, delegate, trust, intent);
             // The other half of the time is kept for taking over.
             worker.deadline -= work.deadline.saturating_duration_since(Instant::now()) / 2;
             let ending = agent::converse(work, path, worker, task.clone()).await?;
@@ -61,7 +61,7 @@ async fn take_over(
     trust: &Trust,
     intent: Intent,
 ) -> anyhow::Result<Ending> {
-    let mut worker = Worker::primary(work, &work.agent, trust, intent).await;
+    let mut worker = Worker::primary(work, &work.agent, trust, intent);
     let mut done = tool::records(&work.journal.entries(), Some(&path.turns()))?;
     done.retain(|call| matches!(call.status, CallStatus::Changed | CallStatus::Asked));
     if !done.is_empty() {

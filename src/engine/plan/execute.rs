@@ -18,7 +18,10 @@ use crate::{
     engine::{
         agent::{self, Ending, Intent, Specialist, StepOutcome, Unanswered, Worker},
         run::{JournalPath, Progress, StepChange, StepState, Work},
-        tool::{self, CallStatus, Record},
+        tool::{
+            self, CallStatus, Record,
+            remote::{self, Offer},
+        },
     },
 };
 
@@ -209,11 +212,15 @@ impl Task<'_> {
         specialist: Specialist<'_>,
         trust: Trust,
     ) -> anyhow::Result<Ending> {
-        let mut worker =
-            Box::pin(Worker::specialist(self.work, specialist, &trust, self.intent)).await;
-        if specialist.is_server() && worker.tools.is_empty() {
-            let outcome = StepOutcome::Failed(Unanswered::Offline);
-            return Ok(Ending { outcome, trust, ends_on_refusal: false });
+        let mut worker = Worker::specialist(self.work, specialist, &trust, self.intent);
+        if let Specialist::Server(server) = specialist {
+            let offer = Box::pin(remote::tools(self.work, server)).await?;
+            let ending = |outcome| Ending { outcome, trust: trust.clone(), ends_on_refusal: false };
+            worker.tools = match offer {
+                Offer::Ready(tools) => tools,
+                Offer::Invited => return Ok(ending(StepOutcome::Invited)),
+                Offer::Unavailable => return Ok(ending(StepOutcome::Failed(Unanswered::Offline))),
+            };
         }
         if specialist.is_on_web() && self.builds_on_private(self.step) {
             worker.learn_private();

@@ -75,7 +75,7 @@ impl<'a> Ended<'a> {
                 StepOutcome::Question(words) => {
                     !asks_anything(words) && intent.is_unmet(self.work, calls)
                 }
-                StepOutcome::Silent => false,
+                StepOutcome::Silent | StepOutcome::Invited => false,
                 StepOutcome::Unchanged => true,
                 StepOutcome::Said(_) => result.ends_on_refusal,
                 StepOutcome::Cannot(_) => {
@@ -87,7 +87,9 @@ impl<'a> Ended<'a> {
                 StepOutcome::Skipped => intent != Intent::NoChange && !asks && !self.has_failed(),
             }
         };
-        let has_link = self.results.iter().any(|it| agent::is_left_to_person(self.work, &it.calls));
+        let has_link = self.results.iter().any(|it| {
+            it.outcome == StepOutcome::Invited || agent::is_left_to_person(self.work, &it.calls)
+        });
         self.intents().zip(self.results).any(is_undone)
             || (self.has_overlooked_change() && !asks && !has_link)
     }

@@ -7,14 +7,14 @@ use super::{
     call::Call,
     gate::{self, Invocation},
     record::CallStatus,
-    remote,
+    remote::{self, Offer},
 };
 use crate::{
     base::{Text, Trust, Words},
     engine::{
         conversation::messages,
         reply::{PartKind, Reply},
-        run::{JournalPath, Work},
+        run::{INVITATION, JournalPath, Work},
     },
 };
 
@@ -50,15 +50,16 @@ pub async fn settle(work: &Work) -> anyhow::Result<Reply> {
 }
 
 async fn carry_out(work: &Work, path: &JournalPath, approval: &Approval) -> anyhow::Result<Reply> {
-    let tool = match work.services.abilities().tool(&approval.tool) {
-        None => remote::find(&work.services.mcp, &approval.tool).await,
-        built_in => built_in,
+    let is_untried = work.journal.entries().iter().all(|entry| entry.path == INVITATION);
+    let offer = match work.services.abilities().tool(&approval.tool) {
+        Some(built_in) => Offer::Ready(built_in),
+        None => Box::pin(remote::find(work, &approval.tool)).await?,
     };
-    let Some(tool) = tool else {
-        return Ok(PartKind::Notice.saying(match work.journal.entries().is_empty() {
-            true => phrase!(approval_tool_gone),
-            false => phrase!(approval_server_gone),
-        }));
+    let tool = match offer {
+        Offer::Ready(tool) => tool,
+        _ if !is_untried => return Ok(PartKind::Notice.saying(phrase!(approval_server_gone))),
+        Offer::Invited => return Ok(Reply::default()),
+        Offer::Unavailable => return Ok(PartKind::Notice.saying(phrase!(approval_tool_gone))),
     };
     let trust = Trust::stored(approval.untrusted);
     let mut call = Call::new(work, path, &trust);

@@ -15,6 +15,7 @@ mod permits;
 mod policy;
 mod record;
 pub(crate) mod remote;
+mod remote_line;
 mod reversal;
 mod scope;
 pub(crate) mod undo;

@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use async_trait::async_trait;
-use futures::{StreamExt, stream::FuturesUnordered};
 use serde_json::{Map, Value};
 
 use super::{
@@ -11,11 +10,15 @@ use super::{
     call::Call,
     definition::{AnyTool, Proposal},
     outcome::Outcome,
+    remote_line::{Line, invite},
 };
 use crate::{
     base::{Effect, RunKind, Text, Trust, Words, clip},
-    connectors::mcp::{CallError, Output, RemoteTool, Server, Servers},
-    engine::reply::{PartKind, Reply},
+    connectors::mcp::{CallError, Output, RemoteTool, Server},
+    engine::{
+        reply::{PartKind, Reply},
+        run::Work,
+    },
     llm::ToolSpec,
 };
 
@@ -26,25 +29,59 @@ const LONGEST_SHOWN: usize = 1200;
 
 struct Remote {
     server: Arc<Server>,
+    line: Arc<Line>,
     tool: RemoteTool,
 }
 
-/// None while the server is down.
-pub async fn tools(server: &Arc<Server>) -> Vec<Arc<dyn AnyTool>> {
-    let remote = |tool: &RemoteTool| -> Arc<dyn AnyTool> {
-        Arc::new(Remote { server: server.clone(), tool: tool.clone() })
-    };
-    server.settled().await.tools.iter().map(remote).collect()
+/// What a person gets who asks for a server's tools.
+pub enum Offer<T> {
+    Ready(T),
+    /// They have to sign in first, and the run's answer has a link for that.
+    Invited,
+    Unavailable,
 }
 
-pub async fn find(servers: &Servers, name: &str) -> Option<Arc<dyn AnyTool>> {
-    let mut listings: FuturesUnordered<_> = servers.all().iter().map(tools).collect();
-    while let Some(listing) = listings.next().await {
-        if let Some(tool) = listing.into_iter().find(|tool| tool.name() == name) {
-            return Some(tool);
+/// The tools that the server offers to the run's person.
+pub async fn tools(
+    work: &Work,
+    server: &Arc<Server>,
+) -> anyhow::Result<Offer<Vec<Arc<dyn AnyTool>>>> {
+    match listing(work, server).await? {
+        Some(tools) if tools.is_empty() => Ok(Offer::Unavailable),
+        Some(tools) => Ok(Offer::Ready(tools)),
+        None => invite(work, server).await.map(|()| Offer::Invited),
+    }
+}
+
+pub async fn find(work: &Work, name: &str) -> anyhow::Result<Offer<Arc<dyn AnyTool>>> {
+    let mut locked = None;
+    for server in work.services.mcp.all() {
+        if !server.could_offer(name) {
+            continue;
+        }
+        let Some(tools) = listing(work, server).await? else {
+            locked = Some(server);
+            continue;
+        };
+        if let Some(tool) = tools.into_iter().find(|tool| tool.name() == name) {
+            return Ok(Offer::Ready(tool));
         }
     }
-    None
+    match locked {
+        Some(server) => invite(work, server).await.map(|()| Offer::Invited),
+        None => Ok(Offer::Unavailable),
+    }
+}
+
+async fn listing(
+    work: &Work,
+    server: &Arc<Server>,
+) -> anyhow::Result<Option<Vec<Arc<dyn AnyTool>>>> {
+    let Some(line) = Line::open(work, server).await?.map(Arc::new) else { return Ok(None) };
+    let remote = |tool: &RemoteTool| -> Arc<dyn AnyTool> {
+        Arc::new(Remote { server: server.clone(), line: line.clone(), tool: tool.clone() })
+    };
+    Ok(Some(line.tools.iter().map(remote).collect()))
 }
 
 #[async_trait]
@@ -88,7 +125,8 @@ impl AnyTool for Remote {
         if !self.tool.is_read_only && !call.is_first_try().await? {
             return Ok(self.in_doubt(phrase!(remote_interrupted)));
         }
-        match self.server.call(&self.tool, input).await {
+        let result = self.line.call(call.work, &self.tool, input).await?;
+        match result {
             Ok(output) => {
                 call.work.note_new_links(&output.text, &args.to_string()).await?;
                 self.outcome(call, output).await
@@ -96,6 +134,7 @@ impl AnyTool for Remote {
             Err(CallError::OutcomeUnknown(fault)) if !self.tool.is_read_only => {
                 Ok(self.in_doubt(Words::from(&fault)))
             }
+            Err(CallError::Account(error)) => Err(ActionError::refused(Words::from(&error))),
             Err(CallError::OutcomeUnknown(_) | CallError::NotConnected) => {
                 Err(ActionError::refused(phrase!(
                     remote_not_answering,

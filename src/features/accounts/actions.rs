@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     base::{Address, MessageKind, PersonId, Run, Text, ThreadId, Words, fresh_token},
-    connectors::{Account, accounts},
+    connectors::{Account, Purpose, accounts},
     db::Conn,
     engine::{
         self,
@@ -91,7 +91,8 @@ pub fn uses(account: &Account) -> Words {
         (false, false) => None,
     };
     let calendar = account.has_calendar.then(|| phrase!(account_use_calendar));
-    Words::list(mail.into_iter().chain(calendar))
+    let tools = account.serves(Purpose::Tools).then(|| phrase!(account_use_tools));
+    Words::list(mail.into_iter().chain(calendar).chain(tools))
 }
 
 pub fn describe(account: &Account) -> Words {

@@ -1,4 +1,4 @@
-//! Mail and calendar accounts. Only the person can connect one.
+//! Mail, calendar and MCP accounts. Only the person can connect one.
 
 use axum::extract::Query;
 use chrono::{DateTime, Utc};
@@ -29,8 +29,9 @@ async fn list_accounts(
 pub struct Account {
     pub id: i64,
     pub person_id: i64,
-    /// `google`, `microsoft` or `password`.
+    /// `google`, `microsoft`, `password` or `mcp`.
     pub kind: String,
+    /// For `mcp`, the name of the server.
     pub address: String,
     pub reads_mail: bool,
     pub sends_mail: bool,

@@ -69,7 +69,9 @@ impl Command for Disconnect {
         for (_, account) in named {
             receipts.push(actions::disconnect(scope, account).await?);
             // A provider may end every grant for an account at once, and so the others' too.
-            if !accounts::has_other_sign_in(scope.conn, account).await? {
+            if !work.services.keyring.may_revoke_others(account)
+                || !accounts::has_other_sign_in(scope.conn, account).await?
+            {
                 revoke_aside(work, account.clone());
             }
         }

@@ -7,6 +7,9 @@ use crate::{
     db::Conn,
 };
 
+/// So that a link cannot serve to guess passwords, probe hosts or register clients without end.
+const MOST_TRIES: i32 = 10;
+
 pub struct Link {
     pub token: String,
     pub person: PersonId,
@@ -52,12 +55,12 @@ pub async fn find_open(
     .await
 }
 
-/// Counts one more password checked through a link. False if it has had `most`, or is gone.
-pub async fn count_try(conn: &mut Conn, token: &str, most: i32) -> sqlx::Result<bool> {
+/// Counts one more try at signing in through a link. False if it has had its last, or is gone.
+pub async fn count_try(conn: &mut Conn, token: &str) -> sqlx::Result<bool> {
     sqlx::query!(
         "update connect_links set tries = tries + 1 where token = $1 and tries < $2",
         token,
-        most
+        MOST_TRIES
     )
     .execute(conn)
     .await

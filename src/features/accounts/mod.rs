@@ -1,4 +1,4 @@
-//! Connecting mailboxes and calendars, and opening them for a run.
+//! Connecting mailboxes, calendars and MCP servers, and opening them for a run.
 
 mod actions;
 mod admin;
@@ -26,12 +26,15 @@ pub fn feature() -> Feature {
         abilities: Abilities {
             commands: vec![&Connect, &Disconnect],
             tables: vec![
-                Table::of_person("accounts").withholding(&["secret", "sign_in"]),
+                Table::of_person("accounts").withholding(&["secret", "sign_in", "renewing_until"]),
                 Table::of_person("connect_links")
                     .withholding(&["token", "state_token", "oauth_verifier"])
                     .only_talk(),
                 Table::of_thread("waiting_requests").only_talk(),
             ],
+            ask_to_sign_in: Some(|work, server, earlier| {
+                Box::pin(sources::ask_to_sign_in(work, server, earlier))
+            }),
             ..Abilities::default()
         },
         site: Site { routes: vec![connect::routes], admin: vec![admin::all], ..Site::default() },

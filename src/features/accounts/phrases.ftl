@@ -26,3 +26,5 @@ connect_to_carry_on = { $lack } Connect it here and I'll carry on: { $link }
 connect_first = Connect your mail and calendar here: { $link }
 connect_another = Add or renew an account here: { $link }
 connect_link_terms = The link works once, for an hour.
+account_use_tools = tools
+connect_lacks_server = I can't use { $server } for you yet.

@@ -42,6 +42,20 @@ pub async fn calendars(work: &Work) -> ActionResult<Sources<'_, dyn Calendar>> {
     sources(work, Purpose::Calendar, Keyring::calendar).await
 }
 
+/// Invites the person to connect an MCP server, or to renew the `earlier` account there.
+pub async fn ask_to_sign_in(
+    work: &Work,
+    server: &str,
+    earlier: Option<&Account>,
+) -> anyhow::Result<()> {
+    let lack = phrase!(connect_lacks_server, server = quote(server));
+    let words = |link: &str| match earlier {
+        Some(account) => turned_down(account, link),
+        None => Text::trusted(phrase!(connect_to_carry_on, lack, link)),
+    };
+    invite(work, Purpose::Tools, &server.to_lowercase(), words).await
+}
+
 impl<T: ?Sized> Opened<'_, T> {
     /// Turns the service's failure into a refusal that names the account. One that needs
     /// connecting again is remembered, and is not called again until then.
@@ -75,9 +89,10 @@ async fn sources<T: ?Sized>(
             Purpose::ReadMail => phrase!(connect_lacks_reading),
             Purpose::SendMail => phrase!(connect_lacks_sending),
             Purpose::Calendar => phrase!(connect_lacks_calendar),
+            Purpose::Tools => phrase!(account_none_for_that),
         };
         let words = |link: &str| Text::trusted(phrase!(connect_to_carry_on, lack, link));
-        invite(work, purpose, words).await?;
+        invite(work, purpose, "", words).await?;
         return Err(ActionError::refused(phrase!(account_none_for_that)));
     }
     let mut sources = Sources { open: Vec::new(), failures: Vec::new() };
@@ -103,25 +118,26 @@ async fn failure(
     if error == AccountError::NotGranted {
         let address = quote(&account.address);
         let words = |link: &str| Text::trusted(phrase!(account_not_permitted, address, link));
-        invite(work, purpose, words).await?;
+        invite(work, purpose, "", words).await?;
         return Ok(reason);
     }
     if error != AccountError::Reconnect {
         return Ok(reason);
     }
     accounts::mark_turned_down(&mut *work.services.conn().await?, account).await?;
-    invite(work, purpose, |link| turned_down(account, link)).await?;
+    invite(work, purpose, "", |link| turned_down(account, link)).await?;
     Ok(reason)
 }
 
 async fn invite(
     work: &Work,
     purpose: Purpose,
+    server: &str,
     words: impl FnOnce(&str) -> Text,
 ) -> anyhow::Result<()> {
     let (run, services) = (&work.run, &work.services);
     let (mut tx, _) = work.begin().await?;
-    if !waiting_requests::put(&mut tx, run, purpose).await? {
+    if !waiting_requests::put(&mut tx, run, purpose, server).await? {
         return Ok(tx.commit().await?);
     }
     let now = services.clock.now();

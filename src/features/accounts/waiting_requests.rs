@@ -13,18 +13,20 @@ use crate::{
     },
 };
 
-/// Takes the place of the thread's earlier request for the same purpose. False if this run has
-/// asked for an account before.
-pub async fn put(conn: &mut Conn, run: &Run, purpose: Purpose) -> sqlx::Result<bool> {
+/// Takes the place of the thread's earlier request for the same purpose and MCP `server`, which
+/// is empty for mail and calendars. False if this run has asked for an account before.
+pub async fn put(conn: &mut Conn, run: &Run, purpose: Purpose, server: &str) -> sqlx::Result<bool> {
     sqlx::query_scalar!(
         r#"with put as (
-               insert into waiting_requests (thread_id, purpose, run_id) values ($1, $2, $3)
-               on conflict (thread_id, purpose) do update set run_id = $3)
+               insert into waiting_requests (thread_id, purpose, run_id, server)
+               values ($1, $2, $3, $5)
+               on conflict (thread_id, purpose, server) do update set run_id = $3)
            select not exists(select from journal where run_id = $3 and path = $4) as "first!""#,
         run.thread.0,
         purpose as Purpose,
         run.id.0,
         INVITATION.to_string(),
+        server,
     )
     .fetch_one(conn)
     .await
@@ -43,7 +45,8 @@ pub async fn take(
                    select run_id from waiting_requests
                    where thread_id in (select id from threads where person_id = $1 and not closed)
                      and case purpose when 'read_mail' then $2::boolean
-                                      when 'send_mail' then $3::boolean else $4::boolean end)
+                                      when 'send_mail' then $3::boolean
+                                      when 'calendar' then $4::boolean else server = $6 end)
                returning run_id)
            select id, person_id as person, thread_id as thread, address as "address: _",
                   kind as "kind: _", request, agent, untrusted, said_at, quotes as "quotes: _"
@@ -55,6 +58,7 @@ pub async fn take(
         account.sends_mail,
         account.has_calendar,
         since,
+        account.address,
     )
     .fetch_all(conn)
     .await

@@ -153,6 +153,9 @@ fn state(server: &Server) -> Text {
     let state = match status.state {
         State::Connecting => phrase!(mcp_connecting),
         State::Connected => phrase!(mcp_connected),
+        State::NeedsSignIn => {
+            return Text::trusted(phrase!(mcp_needs_sign_in, name = quote(&server.name)));
+        }
         State::Retrying => phrase!(mcp_retrying),
         State::Misconfigured => phrase!(mcp_misconfigured),
     };

@@ -81,3 +81,4 @@ status_requests = @agent{ $number } has { $count ->
 status_nothing_running = Nothing is running.
 status_has_more = /status has more.
 own_address = Your address is { $address }
+mcp_needs_sign_in = { $name }: each person signs in with /connect

@@ -24,7 +24,7 @@ fn start_from(bytes: &[u8]) -> anyhow::Result<Servers> {
         mcp_config: directory.path().join("mcp.json"),
     };
     fs::write(&sandbox.mcp_config, bytes).unwrap();
-    Servers::start(&sandbox, &HashMap::from([("TOKEN".into(), TOKEN.into())]))
+    Servers::start(&sandbox, &HashMap::from([("TOKEN".into(), TOKEN.into())]), false)
 }
 
 fn start(entries: Value) -> Servers {
@@ -164,7 +164,8 @@ async fn each_bad_entry_says_what_is_wrong_without_its_secrets_and_the_rest_work
         "silent": {"command": "sleep", "args": ["600"]},
         "off": {"command": "sh", "disabled": true},
         "missing": {"command": "/no/such/program"},
-        "locked": {"url": format!("{}?key=hunter2", http.url())},
+        "locked": {"url": format!("{}?key=hunter2", http.url()), "headers": {"Authorization": "hunter2"}},
+        "nameless": {"url": http.url(), "oauth": {"clientSecret": "hunter2"}},
         "empty": {},
         "mistyped": {"command": "sh", "env": "KEY=hunter2"},
         "unset": {"command": "sh", "args": ["${NOPE}"]},
@@ -181,6 +182,7 @@ async fn each_bad_entry_says_what_is_wrong_without_its_secrets_and_the_rest_work
     let expected = [
         "missing: its command could not be started (entity not found)",
         "locked: it refused the credentials",
+        "nameless: its clientSecret needs a clientId",
         "empty: it needs either a command or a url",
         "mistyped: env has the wrong type",
         "unset: NOPE is not set",

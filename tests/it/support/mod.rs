@@ -8,6 +8,7 @@ pub mod embeddings;
 pub mod google;
 pub mod mail_servers;
 pub mod mailing_list;
+pub mod mcp_oauth;
 pub mod microsoft;
 pub mod model;
 mod phone;

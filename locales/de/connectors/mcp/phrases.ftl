@@ -7,3 +7,7 @@ mcp_fault_http = er hat mit HTTP { $status } geantwortet
 mcp_fault_refused = er hat mit Fehler { $code } geantwortet
 mcp_fault_timed_out = er hat nicht rechtzeitig geantwortet
 mcp_fault_unintelligible = seine Antwort war kein MCP, das Textaide versteht
+mcp_services = die Werkzeuge dieses Dienstes
+mcp_sign_in_unusable = der Dienst bietet keine OAuth-Anmeldung, die Textaide nutzen kann
+mcp_sign_in_unregistered = Textaide konnte sich dort nicht registrieren; das muss wohl tun, wer den Server betreibt
+mcp_sign_in_issuer = die Antwort kam nicht vom angefragten Dienst

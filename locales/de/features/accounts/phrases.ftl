@@ -26,3 +26,5 @@ connect_to_carry_on = { $lack } Verbinde dein Konto hier, dann mache ich weiter:
 connect_first = Verbinde hier Mail und Kalender: { $link }
 connect_another = Hier kannst du ein Konto hinzufügen oder erneuern: { $link }
 connect_link_terms = Der Link gilt einmal, eine Stunde lang.
+account_use_tools = Werkzeuge
+connect_lacks_server = Ich kann { $server } noch nicht für dich nutzen.

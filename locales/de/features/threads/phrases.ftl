@@ -81,3 +81,4 @@ status_requests = @agent{ $number } hat noch { $count ->
 status_nothing_running = Es läuft nichts.
 status_has_more = Mehr unter /status.
 own_address = Deine Adresse ist { $address }
+mcp_needs_sign_in = { $name }: jede Person meldet sich mit /connect an

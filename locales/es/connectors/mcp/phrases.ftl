@@ -7,3 +7,7 @@ mcp_fault_http = ha respondido HTTP { $status }
 mcp_fault_refused = ha respondido con el error { $code }
 mcp_fault_timed_out = no ha respondido a tiempo
 mcp_fault_unintelligible = su respuesta no era MCP que Textaide entienda
+mcp_services = sus herramientas
+mcp_sign_in_unusable = no ofrece un acceso OAuth que Textaide pueda usar
+mcp_sign_in_unregistered = Textaide no pudo registrarse; puede que deba hacerlo quien administra el servidor
+mcp_sign_in_issuer = la respuesta no vino del servicio consultado

@@ -26,3 +26,5 @@ connect_to_carry_on = { $lack } Conecta tu cuenta en este enlace y sigo: { $link
 connect_first = Conecta tu correo y tu calendario en este enlace: { $link }
 connect_another = Añade o renueva una cuenta en este enlace: { $link }
 connect_link_terms = El enlace sirve una vez, durante una hora.
+account_use_tools = herramientas
+connect_lacks_server = Por ahora no puedo usar { $server } por ti.

@@ -81,3 +81,4 @@ status_requests = @agent{ $number } tiene { $count ->
 status_nothing_running = No hay nada en curso.
 status_has_more = /status da los detalles.
 own_address = Escribes desde { $address }
+mcp_needs_sign_in = { $name }: cada persona conecta su cuenta con /connect

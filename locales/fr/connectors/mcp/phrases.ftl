@@ -7,3 +7,7 @@ mcp_fault_http = il a répondu HTTP { $status }
 mcp_fault_refused = il a répondu par l'erreur { $code }
 mcp_fault_timed_out = il n'a pas répondu à temps
 mcp_fault_unintelligible = sa réponse n'était pas du MCP que Textaide comprend
+mcp_services = ses outils
+mcp_sign_in_unusable = il ne propose aucune connexion OAuth que Textaide puisse utiliser
+mcp_sign_in_unregistered = Textaide n'a pas pu s'y inscrire; la personne qui gère le serveur devra sans doute le faire
+mcp_sign_in_issuer = la réponse ne vient pas du service interrogé

@@ -26,3 +26,5 @@ connect_to_carry_on = { $lack } Connecte ton compte ici et je continue: { $link 
 connect_first = Connecte ton mail et ton agenda ici: { $link }
 connect_another = Ajoute ou renouvelle un compte ici: { $link }
 connect_link_terms = Le lien fonctionne une fois, pendant une heure.
+account_use_tools = outils
+connect_lacks_server = Je ne peux pas encore utiliser { $server } pour toi.

@@ -81,3 +81,4 @@ status_requests = @agent{ $number } a { $count ->
 status_nothing_running = Rien n'est en cours.
 status_has_more = /status en dit plus.
 own_address = Ton adresse est { $address }
+mcp_needs_sign_in = { $name }: chaque personne connecte son compte avec /connect

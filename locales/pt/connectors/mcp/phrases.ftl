@@ -7,3 +7,7 @@ mcp_fault_http = ele respondeu HTTP { $status }
 mcp_fault_refused = ele respondeu com o erro { $code }
 mcp_fault_timed_out = ele não respondeu a tempo
 mcp_fault_unintelligible = a resposta dele não era MCP que o Textaide entenda
+mcp_services = as ferramentas desse serviço
+mcp_sign_in_unusable = ele não oferece um login OAuth que o Textaide possa usar
+mcp_sign_in_unregistered = o Textaide não conseguiu se registrar; talvez quem administra o servidor precise fazer isso
+mcp_sign_in_issuer = a resposta não veio do serviço consultado

@@ -26,3 +26,5 @@ connect_to_carry_on = { $lack } Conecte sua conta aqui e eu continuo: { $link }
 connect_first = Conecte seu e-mail e sua agenda aqui: { $link }
 connect_another = Adicione ou renove uma conta aqui: { $link }
 connect_link_terms = O link funciona uma vez, por uma hora.
+account_use_tools = ferramentas
+connect_lacks_server = Ainda não posso usar { $server } por você.

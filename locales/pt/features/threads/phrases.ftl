@@ -81,3 +81,4 @@ status_requests = @agent{ $number } tem { $count ->
 status_nothing_running = Nada em andamento.
 status_has_more = /status tem mais.
 own_address = Seu contato é { $address }
+mcp_needs_sign_in = { $name }: cada pessoa conecta sua conta com /connect

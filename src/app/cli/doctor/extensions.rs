@@ -8,7 +8,10 @@ use super::finding::{Finding, Subject};
 use crate::{
     app::features::all_features,
     base::config::Config,
-    connectors::mcp::{Server, Servers, State},
+    connectors::{
+        mcp::{Server, Servers, State},
+        provider::callback_path,
+    },
     engine::{
         agent,
         library::{Library, Loaded},
@@ -30,16 +33,29 @@ pub async fn mcp(config: &Config) -> Vec<Finding> {
         Ok(servers) => servers,
         Err(error) => return vec![MCP.failed(error, "Correct the file that MCP_CONFIG names.")],
     };
-    let findings = join_all(servers.all().iter().map(|server| mcp_server(server))).await;
+    let findings = join_all(servers.all().iter().map(|server| mcp_server(config, server))).await;
     servers.shutdown().await;
     findings
 }
 
-async fn mcp_server(server: &Server) -> Finding {
+async fn mcp_server(config: &Config, server: &Server) -> Finding {
     let name = &server.name;
     let status = server.wait_for(MCP_PATIENCE, |status| status.state != State::Connecting).await;
     if status.state == State::Connected {
         return MCP.passed(format!("{name} offers {} tools", status.tools.len()));
+    }
+    if let (State::NeedsSignIn, Some(sign_in)) = (status.state, &server.sign_in) {
+        let callback = config.link(config.bind, &callback_path(&sign_in.key));
+        return match sign_in.check().await {
+            Ok(()) => MCP.passed(format!("{name} lets each person sign in, through {callback}")),
+            Err(error) => MCP.failed(
+                format!("{name} asks for a sign-in, but {error}"),
+                format!(
+                    "Give its entry an Authorization header, or an oauth client whose redirect \
+                     URI is {callback}. A private address needs ALLOW_PRIVATE_HOSTS=true."
+                ),
+            ),
+        };
     }
     let fault = status.last_error.map_or("it did not answer".into(), |fault| fault.to_string());
     MCP.failed(format!("{name}: {fault}"), "Correct its entry in MCP_CONFIG, or start the server.")

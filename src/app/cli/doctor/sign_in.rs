@@ -50,10 +50,11 @@ pub async fn check(config: &Config) -> Vec<Finding> {
 /// Returns the redirect URI, or `None` if this kind is not set up.
 async fn try_client(config: &Config, kind: &str) -> anyhow::Result<Option<Url>> {
     let providers = configured_providers(config)?;
-    let found = providers.iter().find(|provider| provider.kind() == kind);
-    let Some(flow) = found.and_then(|provider| provider.consent_flow()) else { return Ok(None) };
+    let found = providers.iter().flat_map(|it| it.consent_flows()).find(|(key, _)| *key == kind);
+    let Some((_, flow)) = found else { return Ok(None) };
     let callback = Url::parse(&config.link(config.bind, &provider::callback_path(kind)))?;
-    match flow.complete("no-code", &flow.consent(&callback).verifier, &callback).await {
+    let consent = flow.consent(&callback).await?;
+    match flow.complete("no-code", &consent.verifier, &callback).await {
         Ok(_) | Err(AccountError::Reconnect) => Ok(Some(callback)),
         Err(error) => Err(error.into()),
     }

@@ -92,7 +92,8 @@ impl Entry {
         if preset.caldav.is_some() && needs.contains(&Purpose::Calendar) {
             entry.calendar = true;
             // Mail servers that the person would have to look up are not asked for unless needed.
-            entry.mail = !preset.imap.is_empty() || needs.iter().any(|it| *it != Purpose::Calendar);
+            let is_mail = |it: &Purpose| matches!(it, Purpose::ReadMail | Purpose::SendMail);
+            entry.mail = !preset.imap.is_empty() || needs.iter().any(is_mail);
         }
         entry
     }

@@ -20,9 +20,6 @@ use crate::{
     http::Shared,
 };
 
-/// So that a link cannot serve to guess passwords or to probe hosts.
-const MOST_TRIES: i32 = 10;
-
 pub async fn submit(
     State(services): State<Shared>,
     Path(token): Path<String>,
@@ -45,7 +42,7 @@ pub async fn submit(
         Ok(sign_in) => sign_in,
         Err(fault) => return again(&[fault]),
     };
-    if !connect_links::count_try(&mut *services.conn().await?, &token, MOST_TRIES).await? {
+    if !connect_links::count_try(&mut *services.conn().await?, &token).await? {
         return Err(Problem::Closed);
     }
     let keyring = &services.keyring;

@@ -53,9 +53,11 @@ struct Ending {
 
 pub async fn choice(services: &Services, link: &Link, locale: &Locale) -> Page {
     let last_four = |phone: &str| phone.get(phone.len().saturating_sub(4)..).map(str::to_owned);
+    let mut flows = services.keyring.consent_flows();
+    flows.retain(|(_, flow)| flow.is_offered());
     let choice = Choice {
         ending: link.address.phone().and_then(last_four),
-        flows: services.keyring.consent_flows().collect(),
+        flows,
         presets: &PRESETS,
         accounts: accounts::of_person(&mut *services.conn().await?, link.person).await?,
     };

@@ -52,7 +52,8 @@ async fn list_agents(
 struct McpServer {
     name: String,
     description: Option<String>,
-    /// `connecting`, `connected`, `retrying` or `misconfigured`.
+    /// `connecting`, `connected`, `retrying`, `misconfigured`, or `sign-in` if each person
+    /// connects their own account.
     state: String,
     /// Empty unless connected.
     tools: Vec<String>,

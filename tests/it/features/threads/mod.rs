@@ -6,6 +6,7 @@ mod commands;
 mod delegation;
 mod mcp;
 mod mcp_sandbox;
+mod mcp_sign_in;
 mod routing;
 
 pub use std::fs;

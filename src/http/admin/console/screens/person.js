@@ -80,7 +80,7 @@ const BELONGINGS = [
   ]],
   ["Accounts", "accounts", [
     ["Account", (account) => words(account.address, account, account.needs_reconnect && badge("reconnect", "Needs reconnecting")), "wide"],
-    ["For", (account) => [account.reads_mail && "mail", account.has_calendar && "calendar"].filter(Boolean).join(", "), "number.muted"],
+    ["For", (account) => [account.reads_mail && "mail", account.has_calendar && "calendar", account.kind === "mcp" && "tools"].filter(Boolean).join(", "), "number.muted"],
   ]],
   ["Pages", "pages", [
     ["Page", (page) => words(page.title, page, !page.open && badge("closed")), "wide"],
