@@ -5,7 +5,7 @@ use reqwest::Method;
 use secrecy::{ExposeSecret, SecretString};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::json;
-use url::form_urlencoded::byte_serialize;
+use url::{Url, form_urlencoded::byte_serialize};
 
 use super::discovery::Authority;
 use crate::connectors::{
@@ -25,8 +25,8 @@ pub(super) struct Bound<T> {
     pub held: T,
 }
 
-/// Holds the PKCE verifier.
-pub(super) type Pending = Bound<String>;
+/// Holds the PKCE verifier, and the redirect URI that the exchange has to repeat.
+pub(super) type Pending = Bound<(String, Url)>;
 pub(super) type Grant = Bound<Held>;
 
 #[derive(Serialize, Deserialize)]
@@ -71,13 +71,14 @@ impl Grant {
         for token in [self.held.refresh.as_deref(), Some(self.held.access.as_str())] {
             let Some(token) = token else { continue };
             let mut request = route.request(Method::POST, url.clone())?;
-            let mut form = vec![("token", token), ("client_id", client.client_id.as_str())];
+            let mut form = vec![("token", token)];
+            let id = ("client_id", client.client_id.as_str());
             match client.client_secret.as_deref() {
-                Some(secret) if client.posts_secret => form.push(("client_secret", secret)),
+                Some(secret) if client.posts_secret => form.extend([id, ("client_secret", secret)]),
                 Some(secret) => {
                     request = request.basic_auth(encoded(&client.client_id), Some(encoded(secret)));
                 }
-                None => {}
+                None => form.push(id),
             }
             let sent = request.form(&form).send().await;
             let status = sent.map_err(|error| Intent::Change.failed(&error))?.status();

@@ -103,8 +103,8 @@ impl SignIn {
         let token = SecretString::from(grant.held.refresh.clone().ok_or(AccountError::Reconnect)?);
         let flow = self.flow(&grant.authority)?;
         let tokens = flow.refresh(&token).await.map_err(|error| match error {
-            // The server has forgotten the registration, and a new sign-in makes another.
-            AccountError::Refused(_) if !grant.authority.is_operators_client => {
+            // Its client was forgotten or replaced, and a new sign-in gets another.
+            AccountError::Refused(_) if !self.lists_client_of(&grant.authority) => {
                 AccountError::Reconnect
             }
             other => other,
@@ -116,11 +116,15 @@ impl SignIn {
     /// With the operator's secret, if the client is still the one in their file.
     pub(super) fn registration(&self, authority: &Authority) -> Registration {
         let mut client = authority.registration.clone();
-        if authority.is_operators_client && self.oauth.client_id.as_ref() == Some(&client.client_id)
-        {
+        if self.lists_client_of(authority) {
             client.client_secret.clone_from(&self.oauth.client_secret);
         }
         client
+    }
+
+    fn lists_client_of(&self, authority: &Authority) -> bool {
+        let client_id = &authority.registration.client_id;
+        authority.is_operators_client && self.oauth.client_id.as_ref() == Some(client_id)
     }
 
     fn flow(&self, authority: &Authority) -> Result<Flow, AccountError> {
@@ -162,13 +166,14 @@ impl ConsentFlow for SignIn {
         let authority = discovery.register(callback).await?;
         let scopes: Vec<&str> = scopes.iter().map(String::as_str).collect();
         let consent = self.flow(&authority)?.consent(callback, &scopes, &[]);
-        let held = consent.verifier.expose_secret().to_owned();
+        let held = (consent.verifier.expose_secret().to_owned(), callback.clone());
         let pending = Pending { server: digest(self.url.as_str()), authority, held };
         Ok(Consent { verifier: pending.to_secret(), ..consent })
     }
 
     fn check_issuer(&self, kept: &SecretString, named: Option<&str>) -> Result<(), AccountError> {
-        let Authority { issuer, names_issuer, .. } = self.read::<String>(kept)?.authority;
+        let pending: Pending = self.read(kept)?;
+        let Authority { issuer, names_issuer, .. } = pending.authority;
         let is_right = if named.is_some() { named == issuer.as_deref() } else { !names_issuer };
         is_right.then_some(()).ok_or_else(|| AccountError::refused(phrase!(mcp_sign_in_issuer)))
     }
@@ -177,11 +182,12 @@ impl ConsentFlow for SignIn {
         &self,
         code: &str,
         kept: &SecretString,
-        callback: &Url,
+        _: &Url,
     ) -> Result<Credentials, AccountError> {
-        let Pending { server, authority, held } = self.read::<String>(kept)?;
-        let (flow, verifier) = (self.flow(&authority)?, SecretString::from(held));
-        let tokens = flow.exchange(code, &verifier, callback).await?;
+        let pending: Pending = self.read(kept)?;
+        let Pending { server, authority, held: (verifier, callback) } = pending;
+        let (flow, verifier) = (self.flow(&authority)?, SecretString::from(verifier));
+        let tokens = flow.exchange(code, &verifier, &callback).await?;
         Ok(Credentials {
             kind: KIND,
             address: self.name.clone(),

@@ -55,6 +55,7 @@ impl StepResult {
             | StepOutcome::Cannot(words) => words,
             StepOutcome::Silent => "Nothing to report.",
             StepOutcome::Unchanged => "This step changed nothing.",
+            StepOutcome::Invited => "This step waits for the person to sign in. They have a link.",
             StepOutcome::Failed(_) | StepOutcome::Skipped => {
                 "This step failed. Its result is unknown."
             }

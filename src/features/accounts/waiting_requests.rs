@@ -93,6 +93,16 @@ pub async fn purposes(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Vec<Pur
     .await
 }
 
+/// The MCP servers that the thread's requests wait for.
+pub async fn servers(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<Vec<String>> {
+    sqlx::query_scalar!(
+        "select server from waiting_requests where thread_id = $1 and purpose = 'tools'",
+        thread.0
+    )
+    .fetch_all(conn)
+    .await
+}
+
 pub async fn drop_in(conn: &mut Conn, thread: ThreadId) -> sqlx::Result<()> {
     let query = sqlx::query!("delete from waiting_requests where thread_id = $1", thread.0);
     query.execute(conn).await.map(drop)

@@ -52,15 +52,20 @@ pub struct Records {
     origin: String,
     /// Who is signed in to the browser.
     pub user: String,
+    pub is_down: bool,
+    /// Whether a valid token is answered with 403.
+    pub lacks_scope: bool,
     /// Named in the metadata in place of the real one.
     pub token_endpoint: Option<String>,
-    /// The secret and the redirect URI of each client.
-    pub clients: HashMap<String, (String, String)>,
+    /// The secret, unless it is a public one, and the redirect URI of each client.
+    pub clients: HashMap<String, (Option<String>, String)>,
     /// The user and the authorization request behind each code.
     codes: HashMap<String, (String, Fields)>,
     /// The user behind each token.
     pub access: HashMap<String, String>,
     pub refresh: HashMap<String, String>,
+    /// The client that each token was given to.
+    holders: HashMap<String, String>,
     /// Each refresh that was asked for, granted or not.
     pub refreshes: usize,
     /// The scope of each authorization request.
@@ -109,12 +114,17 @@ impl Records {
         &self.origin
     }
 
-    /// The client that has proved itself with a Basic header.
-    fn client(&self, headers: &HeaderMap) -> Option<String> {
-        let basic = headers.get("authorization")?.to_str().ok()?.strip_prefix("Basic ")?;
+    /// A public client names itself in the form, and any other only in a Basic header.
+    fn client(&self, headers: &HeaderMap, form: &Fields) -> Option<String> {
+        let Some(header) = headers.get("authorization") else {
+            let id = form.get("client_id")?;
+            return self.clients.get(id)?.0.is_none().then(|| id.clone());
+        };
+        let basic = header.to_str().ok()?.strip_prefix("Basic ")?;
         let pair = String::from_utf8(STANDARD.decode(basic).ok()?).ok()?;
         let (id, secret) = pair.split_once(':')?;
-        (self.clients.get(id)?.0 == secret).then(|| id.to_owned())
+        let is_right = self.clients.get(id)?.0.as_deref() == Some(secret);
+        (is_right && !form.contains_key("client_id")).then(|| id.to_owned())
     }
 
     /// Uses up a code, and returns its user if all that came with it is right.
@@ -145,6 +155,13 @@ async fn guard(State(records): State<Shared>, mut request: Request, next: Next) 
     let (user, challenge) = {
         let mut records = records.lock().unwrap();
         records.bearers.extend(bearer.clone());
+        if records.is_down {
+            return StatusCode::SERVICE_UNAVAILABLE.into_response();
+        }
+        if records.lacks_scope && bearer.is_some() {
+            let challenge = r#"Bearer error="insufficient_scope", scope="boards""#;
+            return (StatusCode::FORBIDDEN, [("www-authenticate", challenge)]).into_response();
+        }
         let token = bearer.as_deref().and_then(|it| it.strip_prefix("Bearer "));
         let challenge = format!("Bearer resource_metadata=\"{}/about\"", records.origin);
         (token.and_then(|token| records.access.get(token).cloned()), challenge)
@@ -183,7 +200,11 @@ async fn server_metadata(State(records): State<Shared>) -> Json<Value> {
 async fn register(State(records): State<Shared>, Json(client): Json<Value>) -> Response {
     let uris = &client["redirect_uris"];
     let Some(redirect) = uris[0].as_str() else { return refuse("invalid_redirect_uri") };
-    let (id, secret) = (uuid::Uuid::new_v4().simple().to_string(), fresh());
+    if client["grant_types"] != json!(["authorization_code", "refresh_token"]) {
+        return refuse("invalid_client_metadata");
+    }
+    let id = uuid::Uuid::new_v4().simple().to_string();
+    let secret = (client["token_endpoint_auth_method"] != "none").then(fresh);
     let answer = json!({"client_id": id, "client_secret": secret, "redirect_uris": uris});
     records.lock().unwrap().clients.insert(id, (secret, redirect.to_owned()));
     (StatusCode::CREATED, Json(answer)).into_response()
@@ -196,6 +217,7 @@ async fn authorize(State(records): State<Shared>, Query(asked): Query<Fields>) -
     let is_right = client.is_some_and(|(_, registered)| registered == redirect)
         && field(&asked, "response_type") == "code"
         && field(&asked, "code_challenge_method") == "S256"
+        && field(&asked, "code_challenge").len() == 43
         && field(&asked, "resource") == records.resource();
     if !is_right {
         return refuse("invalid_request");
@@ -215,7 +237,7 @@ async fn token(
     Form(form): Form<Fields>,
 ) -> Response {
     let mut records = records.lock().unwrap();
-    let Some(client) = records.client(&headers) else { return refuse("invalid_client") };
+    let Some(client) = records.client(&headers, &form) else { return refuse("invalid_client") };
     if field(&form, "resource") != records.resource() {
         return refuse("invalid_target");
     }
@@ -223,12 +245,14 @@ async fn token(
         "authorization_code" => records.redeem(&client, &form),
         "refresh_token" => {
             records.refreshes += 1;
-            records.refresh.remove(field(&form, "refresh_token"))
+            let token = field(&form, "refresh_token");
+            records.refresh.remove(token).filter(|_| records.holders[token] == client)
         }
         _ => return refuse("unsupported_grant_type"),
     };
     let Some(user) = user else { return refuse("invalid_grant") };
     let (access, refresh) = (fresh(), fresh());
+    records.holders.extend([(access.clone(), client.clone()), (refresh.clone(), client)]);
     records.access.insert(access.clone(), user.clone());
     records.refresh.insert(refresh.clone(), user);
     let tokens = json!({
@@ -246,7 +270,8 @@ async fn revoke(
     Form(form): Form<Fields>,
 ) -> Response {
     let mut records = records.lock().unwrap();
-    if records.client(&headers).is_none() {
+    let client = records.client(&headers, &form);
+    if client.is_none() || records.holders.get(field(&form, "token")) != client.as_ref() {
         return refuse("invalid_client");
     }
     records.access.remove(field(&form, "token"));

@@ -15,7 +15,7 @@ use crate::{
     base::{LanguageSetting, Locale, Words},
     connectors::{Account, ConsentFlow, accounts, imap::Security},
     engine::Services,
-    features::accounts::{actions::uses, connect_links::Link},
+    features::accounts::{actions::uses, connect_links::Link, waiting_requests},
     http::page::Document,
 };
 
@@ -53,8 +53,10 @@ struct Ending {
 
 pub async fn choice(services: &Services, link: &Link, locale: &Locale) -> Page {
     let last_four = |phone: &str| phone.get(phone.len().saturating_sub(4)..).map(str::to_owned);
+    let awaited = waiting_requests::servers(&mut *services.conn().await?, link.thread).await?;
     let mut flows = services.keyring.consent_flows();
-    flows.retain(|(_, flow)| flow.is_offered());
+    // The server may have asked another copy for the sign-in, or this one before it restarted.
+    flows.retain(|(_, flow)| flow.is_offered() || awaited.contains(&flow.name().to_lowercase()));
     let choice = Choice {
         ending: link.address.phone().and_then(last_four),
         flows,

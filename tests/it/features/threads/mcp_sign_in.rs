@@ -187,7 +187,8 @@ async fn the_operators_client_is_used_calls_still_need_approval_and_the_log_has_
     fs::write(&file, servers.to_string()).unwrap();
     world.settings.insert("MCP_CONFIG".into(), file.to_str().unwrap().into());
     let process = world.spawn().await;
-    hosted.records().clients.insert("ours".into(), (secret, format!("{}{CALLBACK}", process.url)));
+    let client = (Some(secret), format!("{}{CALLBACK}", process.url));
+    hosted.records().clients.insert("ours".into(), client);
     world.model.script(planned_call("mcp-tasks", "tasks__list", json!({})));
 
     let ann = world.ann().via(&process);
@@ -203,5 +204,43 @@ async fn the_operators_client_is_used_calls_still_need_approval_and_the_log_has_
     let answer = ann.ask(&format!("OK {}", approval_code(&question))).await;
     assert_holds(&answer, &["Called list on tasks.", "Tasks of ann"]);
     assert_eq!(hosted.records().refreshes, 1);
+
+    ann.ask("/disconnect tasks").await;
+    until("her token is revoked", async || hosted.records().access.is_empty()).await;
+    assert!(hosted.records().refresh.is_empty());
     assert!(!process.log().contains(SECRET_MARK));
+}
+
+#[tokio::test]
+async fn a_person_whose_client_the_operator_has_replaced_is_asked_to_reconnect() {
+    let (hosted, mut world) = start().await;
+    list_server(&mut world, json!({"url": hosted.url, "oauth": {"clientId": "old"}})).await;
+    hosted.records().clients.insert("old".into(), (None, world.url(CALLBACK)));
+    sign_in(&world, &hosted, &new_link(&world).await, "ann").await;
+
+    list_server(&mut world, json!({"url": hosted.url, "oauth": {"clientId": "new"}})).await;
+    hosted.records().clients.clear();
+    hosted.records().access.clear();
+    assert_holds(&world.ann().ask(ASK).await, &["tasks no longer lets me in."]);
+}
+
+#[tokio::test]
+async fn a_forbidden_request_leaves_the_sign_in_alone() {
+    let (hosted, world) = start().await;
+    sign_in(&world, &hosted, &new_link(&world).await, "ann").await;
+    hosted.records().lacks_scope = true;
+    assert!(!world.ann().ask(ASK).await.contains("/connect/"));
+    hosted.records().lacks_scope = false;
+    world.ann().ask(ASK).await;
+    assert_eq!(hosted.records().calls, ["ann"]);
+    assert_eq!(hosted.records().refreshes, 0);
+}
+
+#[tokio::test]
+async fn a_link_offers_its_server_in_a_copy_that_was_never_asked_for_a_sign_in() {
+    let (hosted, mut world) = start().await;
+    let link: Url = link_in(&world.ann().ask(ASK).await).parse().unwrap();
+    hosted.records().is_down = true;
+    world.restart().await;
+    assert_holds(&page(world.http.get(world.url(link.path()))).await.1, &["Continue with tasks"]);
 }
