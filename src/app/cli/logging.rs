@@ -16,7 +16,8 @@ use crate::base::config::{LogFormat, unusable};
 /// Libraries log only warnings and errors, since lower levels may include people's data.
 const DEFAULT_FILTER: &str = "warn,textaide=info";
 /// These would log passwords and mail, and a misspelt `password=` in `DATABASE_URL`.
-const NEVER: &str = "async_imap=off,sqlx_postgres::options::parse=off";
+/// rmcp would log an MCP server's URL, and an error at each check of one that asks for a sign-in.
+const NEVER: &str = "async_imap=off,sqlx_postgres::options::parse=off,rmcp::transport::worker=off";
 
 pub fn to_stderr(format: LogFormat) {
     let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();

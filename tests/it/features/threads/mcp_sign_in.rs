@@ -209,6 +209,7 @@ async fn the_operators_client_is_used_calls_still_need_approval_and_the_log_has_
     until("her token is revoked", async || hosted.records().access.is_empty()).await;
     assert!(hosted.records().refresh.is_empty());
     assert!(!process.log().contains(SECRET_MARK));
+    assert!(!process.log().contains("worker quit"), "a request to sign in is no error");
 }
 
 #[tokio::test]
