@@ -71,7 +71,7 @@ impl Service {
     async fn assemble(
         config: Config,
         clock: Clock,
-        providers: Providers,
+        mut providers: Providers,
         cluster: &mut Option<Cluster>,
     ) -> anyhow::Result<Self> {
         let Feature { abilities, site } = all_features();
@@ -81,6 +81,7 @@ impl Service {
         let library =
             Library::load(&config, |file, files| agent::check_file(&abilities, file, files))?;
         let mcp = Servers::configured(&config)?;
+        providers.push(mcp.accounts(config.allow_private_hosts));
         let options = match &config.database_url {
             Some(url) => url.expose_secret().parse()?,
             None => {

@@ -10,6 +10,7 @@ pub mod google;
 mod loopback;
 pub mod mail_servers;
 pub mod mailing_list;
+pub mod mcp_oauth;
 pub mod microsoft;
 pub mod model;
 mod phone;
