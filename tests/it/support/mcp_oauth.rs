@@ -33,7 +33,7 @@ use sha2::{Digest, Sha256};
 use tokio_util::task::AbortOnDropHandle;
 use url::Url;
 
-use super::twilio::serve;
+use super::serve;
 
 /// Every token and client secret begins with this.
 pub const SECRET_MARK: &str = "s3cr3t";
