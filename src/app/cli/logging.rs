@@ -15,8 +15,8 @@ use crate::base::config::{LogFormat, unusable};
 
 /// Libraries log only warnings and errors, since lower levels may include people's data.
 const DEFAULT_FILTER: &str = "warn,textaide=info";
-/// These would log passwords and mail, and a misspelt `password=` in `DATABASE_URL`.
-const NEVER: &str = "async_imap=off,sqlx_postgres::options::parse=off";
+/// This would log passwords and mail.
+const NEVER: &str = "async_imap=off";
 
 pub fn to_stderr(format: LogFormat) {
     let colour = io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();

@@ -37,12 +37,30 @@ pub fn identifier(text: &str) -> Parsed<String> {
 }
 
 pub fn postgres_url(text: &str) -> Parsed<SecretString> {
-    match Url::parse(text) {
-        Ok(url) if matches!(url.scheme(), "postgres" | "postgresql") => Ok(text.into()),
-        _ => Err("write postgres://USER:PASSWORD@HOST/DATABASE, \
-                  with any / ? # or @ in the password percent-encoded"
-            .into()),
-    }
+    const FORM: &str = "write postgres://USER:PASSWORD@HOST/DATABASE, \
+                        with any / ? # or @ in the password percent-encoded";
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "postgres" | "postgresql"));
+    let url = url.ok_or(FORM)?;
+    let Some((name, value)) = url.query_pairs().find(|(name, _)| !is_postgres_parameter(name))
+    else {
+        return Ok(text.into());
+    };
+    // Anything else may be the rest of a password that has a stray ? or &.
+    let is_word = name.chars().all(|it| it.is_ascii_alphabetic() || matches!(it, '_' | '-'));
+    Err(if is_word && !value.is_empty() && !value.contains('@') {
+        format!("the parameter \"{name}\" is unknown; correct or remove it")
+    } else {
+        format!("what follows its ? is not a list of known parameters; {FORM}")
+    })
+}
+
+/// Those that sqlx reads. It passes over any other, so a misspelt `sslmode` would not require TLS.
+fn is_postgres_parameter(name: &str) -> bool {
+    const KNOWN: &str = "sslmode ssl-mode sslrootcert ssl-root-cert ssl-ca sslcert ssl-cert sslkey \
+                         ssl-key host hostaddr port dbname user password application_name options \
+                         statement-cache-capacity";
+    KNOWN.split(' ').any(|known| known == name)
+        || (name.starts_with("options[") && name.ends_with(']'))
 }
 
 pub fn http_url(text: &str) -> Parsed<Url> {

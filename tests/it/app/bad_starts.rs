@@ -59,7 +59,10 @@ async fn a_postgres_that_cannot_be_used_stops_the_service_with_one_line() {
     let old = &[(b'R', "\0\0\0\0"), (b'S', "server_version\x0014.9\0"), (b'Z', "I")];
 
     for (url, cause, fix) in [
-        (format!("{closed}?pasword=hunter2"), "no Postgres is listening", "start that server"),
+        (format!("{closed}?options[a]=b&ssl-mode=require"), "no Postgres is", "start that server"),
+        (format!("{closed}?pasword=hunter2"), "\"pasword\" is unknown", "correct or remove it"),
+        (format!("{closed}?user=me&sslmod=require"), "\"sslmod\" is unknown", "or remove it"),
+        (format!("{closed}?password=a&hunter2"), "known parameters", "percent-encoded"),
         (format!("{closed}?sslmode=maybe"), "DATABASE_URL is wrong", "\"maybe\""),
         ("postgres://me:hunter2@db.invalid/x".into(), "cannot be found", "correct its name"),
         (missing.to_string(), "\"never_created\" does not exist", "createdb"),
