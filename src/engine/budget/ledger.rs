@@ -137,14 +137,13 @@ pub async fn add_calls(
     add_entries!(
         "with go as (select set_config('synchronous_commit', 'off', true)),
          call as (
-             select nextval('model_calls_id_seq') as id, call.*, attempts_dropped_through
+             select nextval('model_calls_id_seq') as id, call.*
              from rows from (jsonb_to_recordset($2) as (
                  person bigint, run uuid, agent text, path text, answered_by text, failed boolean,
                  input_tokens integer, output_tokens integer, cache_read_tokens integer,
                  cache_write_tokens integer, cost bigint, milliseconds integer, at timestamptz,
                  error text)) with ordinality call,
-             lateral (select attempts_dropped_through from people where id = person
-                      for key share skip locked) payer),
+             lateral (select from people where id = person for key share skip locked) payer),
          stored as (
              insert into model_calls (id, person_id, run_id, agent, path, model, failed,
                  input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost,
@@ -161,7 +160,7 @@ pub async fn add_calls(
                          $8::text[], $9::text[], $10::text[])
                  as attempt(place, position, took, status, model, problem, request, response)
              join call on ordinality = place
-             where coalesce(run > attempts_dropped_through, true))",
+             where keeps_attempts(person, run))",
         Json(entries) as _,
         Json(calls) as _,
         &places as _,

@@ -4,10 +4,14 @@ use crate::{base::PersonId, db::Conn};
 
 /// Deletes all of the person's, and keeps their runs so far from storing more. Any prompt may hold
 /// a fact, in any words, and a run under way goes on sending the context that it began with.
-///
-/// Settling takes no lock against this, so a call that is settled just before the commit may still
-/// leave its rows. They are never shown, and the next use of this function deletes them.
 pub async fn drop_all(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
+    // Waits for calls that are being stored. The SQL function `keeps_attempts` turns later ones away.
+    sqlx::query!(
+        "select from pg_advisory_xact_lock(hashtextextended('model_attempts', $1))",
+        person.0
+    )
+    .execute(&mut *conn)
+    .await?;
     sqlx::query!(
         "with dropped as (
              delete from model_attempts

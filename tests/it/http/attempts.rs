@@ -149,3 +149,36 @@ async fn forgetting_drops_the_persons_requests_even_one_in_flight_and_the_rest_a
     api.ok("DELETE /people/3", Value::Null).await;
     assert_eq!(holding(&world, "numbat").await, 0);
 }
+
+#[tokio::test]
+async fn a_call_that_settles_just_before_a_forgetting_commits_is_charged_but_not_kept() {
+    let world = World::start().await;
+    let (api, ann, gate) = (Api(&world), world.ann(), Gate::new());
+    ann.ask("remember that I own a quokka").await;
+    let pause = "create function pause() returns trigger language plpgsql
+                 as $$ begin perform pg_advisory_xact_lock(7); return null; end $$;
+                 create trigger pause after update of attempts_dropped_through on people
+                 for each row execute function pause()";
+    sqlx::raw_sql(pause).execute(world.pool()).await.unwrap();
+    let mut hold = world.pool().begin().await.unwrap();
+    sqlx::raw_sql("select pg_advisory_xact_lock(7)").execute(&mut *hold).await.unwrap();
+
+    world.model.say([Say::chat("Your quokka is well.").after(&gate)]);
+    let forget = async {
+        gate.reached_by(1).await;
+        api.ok(&format!("DELETE /memory/{}", api.first("/memory").await), Value::Null).await;
+    };
+    let settle = async {
+        let paused = "select count(*) from pg_stat_activity
+                      where datname = current_database() and wait_event = 'advisory'";
+        until("the forgetting is paused", async || world.count(paused).await == 1).await;
+        let calls = "select count(*) from model_calls";
+        let before = world.count(calls).await;
+        gate.open();
+        until("the call is charged", async || world.count(calls).await > before).await;
+        hold.rollback().await.unwrap();
+    };
+    tokio::join!(ann.ask("how is my pet?"), forget, settle);
+
+    assert_eq!(holding(&world, "quokka").await, 0);
+}
