@@ -8,3 +8,6 @@ begin
     end if;
     return coalesce(run > (select attempts_dropped_through from people where id = person), true);
 end $$;
+
+-- The `next_at` to which quiet hours moved a reminder that came due between a backup and its restore.
+alter table reminders add in_doubt_at timestamptz;

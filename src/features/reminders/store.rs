@@ -181,6 +181,23 @@ pub async fn mark_fired(
     .map(drop)
 }
 
+/// Notes that the reminder's present time stands for one at which it may have been sent already.
+pub async fn set_in_doubt(conn: &mut Conn, id: ReminderId) -> sqlx::Result<()> {
+    sqlx::query!("update reminders set in_doubt_at = next_at where id = $1", id.0)
+        .execute(conn)
+        .await
+        .map(drop)
+}
+
+pub async fn is_in_doubt(conn: &mut Conn, id: ReminderId) -> sqlx::Result<bool> {
+    sqlx::query_scalar!(
+        r#"select coalesce(in_doubt_at = next_at, false) as "it!" from reminders where id = $1"#,
+        id.0
+    )
+    .fetch_one(conn)
+    .await
+}
+
 /// One of the person's reminders, in any state.
 pub async fn find(
     conn: &mut Conn,

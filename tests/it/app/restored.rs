@@ -84,3 +84,26 @@ async fn what_came_due_since_a_backup_is_listed_once_and_a_text_that_left_is_not
     until("the new mail is told", async || world.ann().heard_with("New mail").len() == 1).await;
     assert_eq!(world.ann().heard_with("Reminder (late, due Tue 9 Mar").len(), 2);
 }
+
+#[tokio::test]
+async fn a_reminder_that_waits_for_the_morning_after_a_restore_is_still_only_listed() {
+    let mut world = World::start().await;
+    world.ann().ask("remind me every day at 1pm to stretch").await;
+    world.stop().await;
+    sqlx::raw_sql("update reminders set self_timed = false").execute(world.pool()).await.unwrap();
+    world.database = world.database.loaded_from_dump().await;
+    world.settings.insert("DATABASE_URL".into(), world.database.url.clone());
+    world.set_time(at("2027-03-09T04:00:00Z"));
+    world.restart().await;
+    let held = "select count(*) from reminders where next_at = '2027-03-09T12:00:00Z'";
+    until("it waits for the morning", async || world.count(held).await == 1).await;
+
+    world.set_time(at("2027-03-09T12:00:00Z"));
+    until("it is listed", async || world.ann().heard_with("from a backup").len() == 1).await;
+    assert_has(&world.ann().heard_with("from a backup")[0], "stretch");
+    world.set_time(at("2027-03-09T18:00:00Z"));
+    until("its next time is sent as usual", async || {
+        world.ann().heard_with("Reminder: stretch").len() == 1
+    })
+    .await;
+}

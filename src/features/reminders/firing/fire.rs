@@ -40,15 +40,20 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
     let count = due.len();
     for reminder in due {
         let Some(person) = people.iter().find(|it| it.id == reminder.person) else { continue };
+        let is_in_doubt = restored::is_in_doubt(&mut tx, &reminder, now).await?;
         if let Some(next_at) = held_until(person, &reminder, now) {
-            store::save(&mut tx, &Reminder { next_at, ..reminder }).await?;
+            let held = Reminder { next_at, ..reminder };
+            store::save(&mut tx, &held).await?;
+            if is_in_doubt {
+                store::set_in_doubt(&mut tx, held.id).await?;
+            }
             continue;
         }
         if withhold::withheld(&mut tx, services, person, &reminder, now).await? {
             continue;
         }
         fired.push((reminder.id, following_time(&reminder, now, person)));
-        if restored::is_in_doubt(&mut tx, &reminder, now).await? {
+        if is_in_doubt {
             in_doubt.push((person, reminder));
             continue;
         }

@@ -13,7 +13,10 @@ use crate::{
         people::Locked,
         restore,
     },
-    features::reminders::{store::Reminder, wording::naming},
+    features::reminders::{
+        store::{self, Reminder},
+        wording::naming,
+    },
     when,
 };
 
@@ -23,8 +26,12 @@ pub async fn is_in_doubt(
     now: DateTime<Utc>,
 ) -> sqlx::Result<bool> {
     let was_late = |at: DateTime<Utc>| at - reminder.next_at > GRACE;
-    // One that is on time costs no query.
-    Ok(was_late(now) && restore::last(conn).await?.is_some_and(was_late))
+    // One that is on time costs no query, unless quiet hours may have moved it.
+    if was_late(now) && restore::last(conn).await?.is_some_and(was_late) {
+        return Ok(true);
+    }
+    let may_have_moved = !reminder.self_timed || reminder.nags > Some(0);
+    Ok(may_have_moved && store::is_in_doubt(conn, reminder.id).await?)
 }
 
 /// Sends one text for all of `reminders` that have the same thread, address and payer.

@@ -168,3 +168,24 @@ async fn a_briefing_puts_people_before_adverts(provider: Provider) {
     let briefing = world.ann().ask("morning briefing").await;
     assert_has(&briefing, "Unread mail:\n- Jo: Dinner?\n- Shop: Sale 1\n");
 }
+
+#[tokio::test]
+async fn important_mail_from_before_a_restore_is_summed_up_and_later_mail_is_not() {
+    let provider = Provider::google().await;
+    let mut world = watching(&provider).await;
+    world.stop().await;
+    world.database = world.database.loaded_from_dump().await;
+    world.settings.insert("DATABASE_URL".into(), world.database.url.clone());
+    for subject in ["urgent: trip", "urgent: fees", "Hello"] {
+        arrives(&provider, &world, &mail(JO, subject, "x"));
+    }
+    world.set_time(world.clock.now() + TimeDelta::hours(1));
+    world.restart().await;
+    after(&world, 3).await;
+    arrives(&provider, &world, &mail(JO, "urgent: boots", "x"));
+    after(&world, 3).await;
+
+    let [summary] = world.ann().heard_with("from a backup").try_into().unwrap();
+    assert_has(&summary, "2 more came");
+    assert_eq!(news(&world), ["urgent: boots"]);
+}

@@ -80,6 +80,11 @@ pub fn at_the_limit() -> Words {
     phrase!(alert_mail_limit, most = MOST_A_DAY, hours = SUMMARY_EVERY.num_hours())
 }
 
+/// Why mail from between a backup and its restore is summed up.
+pub fn restored() -> Words {
+    phrase!(alert_mail_before_restore)
+}
+
 /// One text for all of `ids`, which names the `newest` of them. `is_all` is false if the search
 /// may have left out still older ones.
 pub async fn summary(

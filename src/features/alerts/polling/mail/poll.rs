@@ -72,11 +72,16 @@ impl Poll<'_> {
             return Ok(true);
         }
         store::forget_old(&mut *services.conn().await?, watch.person).await?;
+        let in_doubt = self.before_restore(account, mailbox).await?;
         if *watch.rule == Rule::Important {
-            self.tell_important(account, mailbox, &unseen).await?;
+            let first = in_doubt.as_ref().map_or(&unseen, |(ids, _)| ids);
+            self.tell_important(account, mailbox, first, in_doubt.is_some()).await?;
             return Ok(self.unseen(account, &unseen).await?.is_empty());
         }
-        if self.sum_up_before_restore(account, mailbox).await? {
+        if let Some((ids, is_all)) = in_doubt {
+            let newest = mailbox.skim(&ids[..ids.len().min(NAMED_IN_SUMMARY)]).await?;
+            let why = announce::restored();
+            announce::summary(services, watch, account, (&ids, is_all), &newest, why).await?;
             unseen = self.unseen(account, &unseen).await?;
         }
         let room = self.room().await?;
@@ -101,25 +106,18 @@ impl Poll<'_> {
         Ok(unseen.is_empty())
     }
 
-    /// Mail from between a backup and its restore may have had its texts, so it gets only one.
-    /// False if there is none.
-    async fn sum_up_before_restore(
+    /// The unseen mail from between a backup and its restore, which may have had its texts and so
+    /// is summed up. The flag is false if the search may have left some out.
+    async fn before_restore(
         &self,
         account: &Account,
         mailbox: &dyn Mailbox,
-    ) -> anyhow::Result<bool> {
-        let Self { services, watch, .. } = *self;
-        let restored_at = restore::last(&mut *services.conn().await?).await?;
-        let Some(at) = restored_at.filter(|at| *at > watch.since) else { return Ok(false) };
+    ) -> anyhow::Result<Option<(Vec<String>, bool)>> {
+        let restored_at = restore::last(&mut *self.services.conn().await?).await?;
+        let Some(at) = restored_at.filter(|at| *at > self.watch.since) else { return Ok(None) };
         let matches = mailbox.search(&self.query.clone().before(at), MOST_MATCHES).await?;
         let unseen = self.unseen(account, &matches).await?;
-        if unseen.is_empty() {
-            return Ok(false);
-        }
-        let newest = mailbox.skim(&unseen[..unseen.len().min(NAMED_IN_SUMMARY)]).await?;
-        let (is_all, why) = (matches.len() < MOST_MATCHES, phrase!(alert_mail_before_restore));
-        announce::summary(services, watch, account, (&unseen, is_all), &newest, why).await?;
-        Ok(true)
+        Ok((!unseen.is_empty()).then_some((unseen, matches.len() < MOST_MATCHES)))
     }
 
     /// Has one batch judged, unless the person could not be told of it now.
@@ -128,6 +126,7 @@ impl Poll<'_> {
         account: &Account,
         mailbox: &dyn Mailbox,
         unseen: &[String],
+        is_in_doubt: bool,
     ) -> anyhow::Result<()> {
         let Self { services, watch, .. } = *self;
         let has_room = self.room().await? > 0;
@@ -139,21 +138,15 @@ impl Poll<'_> {
         let importance::Sorted { mut kept, must_rest } =
             importance::sort(services, watch, account, batch).await?;
         self.must_rest |= must_rest;
-        if has_room {
+        if has_room && !is_in_doubt {
             return announce::mails(services, watch, account, &kept).await;
         }
         kept.reverse();
         let ids: Vec<_> = kept.iter().map(|email| email.stored.id.clone()).collect();
         kept.truncate(NAMED_IN_SUMMARY);
-        announce::summary(
-            services,
-            watch,
-            account,
-            (&ids, oldest.len() == unseen.len()),
-            &kept,
-            announce::at_the_limit(),
-        )
-        .await
+        let why = if is_in_doubt { announce::restored() } else { announce::at_the_limit() };
+        let is_all = oldest.len() == unseen.len();
+        announce::summary(services, watch, account, (&ids, is_all), &kept, why).await
     }
 
     async fn room(&self) -> sqlx::Result<usize> {
