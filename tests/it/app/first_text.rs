@@ -76,3 +76,38 @@ async fn a_webhook_and_another_poller_are_explained_and_ctrl_c_keeps_the_token()
     let flags = shell.run(&["setup", "--telegram-bot-token", BOT_TOKEN]).await.succeeded();
     assert!(flags.out.contains("--allowed-senders telegram:ID"), "{flags:?}");
 }
+
+#[tokio::test]
+async fn the_package_stops_its_service_while_setup_listens_and_then_the_reminder_is_set() {
+    let (telegram, database) = (FakeTelegram::start().await, Database::migrated().await);
+    let address = telegram.settings().into_iter().filter(|(name, _)| name.ends_with("_URL"));
+    let wrapper = concat!(env!("CARGO_MANIFEST_DIR"), "/packaging/textaide");
+    let mut shell = Shell::new().with(address).with([("WRAPPER", wrapper)]);
+    shell.wrapper = ["sh", "-c", include_str!("wrapped.sh"), "sh"].map(String::from).into();
+    // As an earlier setup leaves it, if Ctrl-C ended its wait.
+    fs::write(shell.path(".env"), format!("TELEGRAM_BOT_TOKEN={BOT_TOKEN}\n")).unwrap();
+    fs::write(shell.path("running"), "").unwrap();
+
+    let mut setup = shell.start_on_terminal(&["setup"]);
+    setup.answer("Which model?", "4").await;
+    setup.answer("Which channel?", "1").await;
+    setup.answer("@BotFather", "").await;
+    setup.answer(MENU, "1").await;
+    setup.expect("Waiting for it").await;
+    assert!(!shell.path("running").exists());
+    telegram.receive(42, "remind me in 10 minutes to stretch");
+    setup.answer("Is that you?", "2").await;
+    let screen = setup.ended().await.succeeded().out;
+    assert!(
+        screen.contains("sudo textaide chat") && !screen.contains("textaide serve"),
+        "{screen}"
+    );
+    assert!(shell.read("running").contains("telegram:42"));
+
+    shell.wrapper.clear();
+    let shell = shell.with([("DATABASE_URL", database.url.as_str())]);
+    let _service = shell.start(&["serve"]);
+    until("the first text is answered", async || !telegram.bot().sent.is_empty()).await;
+    let set = sqlx::query_scalar::<_, String>("select text from reminders");
+    assert_eq!(set.fetch_all(&database.pool).await.unwrap(), ["stretch"]);
+}

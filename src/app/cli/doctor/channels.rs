@@ -109,7 +109,7 @@ pub async fn public_url(config: &Config, http: &reqwest::Client) -> Vec<Finding>
         PUBLIC_URL.failed(
             format!("Textaide does not answer at {url}"),
             format!(
-                "Run `textaide serve`, and have your proxy or tunnel forward that address to {} \
+                "Start the service, and have your proxy or tunnel forward that address to {} \
                  with no redirect or sign-in.",
                 config.bind
             ),

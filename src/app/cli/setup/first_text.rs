@@ -67,7 +67,7 @@ async fn listen(telegram: &Telegram, allowed: &AllowedSenders) -> Result<()> {
     loop {
         ensure!(
             seen.len() < PAGE,
-            "Too many messages are waiting to see yours. Run `textaide serve` and write to the \
+            "Too many messages are waiting to see yours. Start the service and write to the \
              bot: the log shows your id."
         );
         let late = "No message from you came in five minutes.";

@@ -32,7 +32,10 @@ pub async fn hold() -> Result<()> {
     if config.public_url.is_some() {
         settle(ask_sign_in).await?;
     }
-    println!("\nNext run `textaide serve`, and then `textaide doctor` to check it all.");
+    // The package's wrapper starts the service itself, and then says what comes next.
+    if std::env::var_os("TEXTAIDE_PACKAGED").is_none() {
+        println!("\nNext run `textaide serve`, and then `textaide doctor` to check it all.");
+    }
     Ok(())
 }
 
