@@ -107,7 +107,8 @@ async fn the_package_stops_its_service_while_setup_listens_and_then_the_reminder
     shell.wrapper.clear();
     let shell = shell.with([("DATABASE_URL", database.url.as_str())]);
     let _service = shell.start(&["serve"]);
-    until("the first text is answered", async || !telegram.bot().sent.is_empty()).await;
+    let confirms = || telegram.bot().sent.iter().any(|answer| answer.text.contains("stretch"));
+    until("the reminder is confirmed", async || confirms()).await;
     let set = sqlx::query_scalar::<_, String>("select text from reminders");
     assert_eq!(set.fetch_all(&database.pool).await.unwrap(), ["stretch"]);
 }
