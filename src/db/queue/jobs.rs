@@ -1,8 +1,8 @@
 //! The PGMQ queue, changed only through PGMQ's own functions. A job's `read_ct` is its fencing
 //! token: whoever holds an older one has lost the job.
 //!
-//! The queue can grow from empty to thousands of jobs in a second. So the statements that read its
-//! table are not `persistent`, and are planned each time for its size then.
+//! The queue can grow from empty to thousands of jobs in a second, and a plan that was made for an
+//! empty queue reads all of it. So no statement may read the table once for each job.
 
 use std::time::Duration;
 
@@ -85,7 +85,6 @@ async fn busy_groups(conn: &mut Conn, jobs: &[NewJob]) -> sqlx::Result<Vec<Strin
            where headers ->> 'x-pgmq-group' = any($1)"#,
         &groups
     )
-    .persistent(false)
     .fetch_all(conn)
     .await
 }
@@ -98,7 +97,6 @@ pub async fn is_queued(conn: &mut Conn, job: &NewJob) -> sqlx::Result<bool> {
         job.group,
         job.job,
     )
-    .persistent(false)
     .fetch_one(conn)
     .await
 }
@@ -114,7 +112,7 @@ pub async fn fence(conn: &mut Conn, claims: &[Claim]) -> sqlx::Result<Vec<Claim>
         &jobs,
         &tokens,
     );
-    let numbers = holding.persistent(false).fetch_all(conn).await?;
+    let numbers = holding.fetch_all(conn).await?;
     Ok(numbers.into_iter().map(|number| claims[number as usize - 1]).collect())
 }
 
@@ -164,18 +162,18 @@ pub async fn hide(conn: &mut Conn, claims: &[Claim], time: Duration) -> sqlx::Re
     .map(drop)
 }
 
-/// Removes jobs, which fences their holders, and wakes the dispatchers if others waited behind them.
+/// Removes jobs, which fences their holders, and wakes the dispatchers if others remain in their groups.
 pub async fn delete(conn: &mut Conn, jobs: &[JobId]) -> sqlx::Result<()> {
     sqlx::query_scalar!(
         "select (select count(*) from pgmq.delete('jobs', $1::bigint[]))
-              + (select count(pg_notify($2, '')) from pgmq.q_jobs gone
-                 where msg_id = any($1) and exists(
-                     select from pgmq.q_jobs where msg_id > gone.msg_id
-                       and headers ->> 'x-pgmq-group' = gone.headers ->> 'x-pgmq-group'))",
+              + (select count(pg_notify($2, '')) where exists(
+                     select from pgmq.q_jobs
+                     where msg_id <> all($1) and headers ->> 'x-pgmq-group' = any(array(
+                         select headers ->> 'x-pgmq-group' from pgmq.q_jobs
+                         where msg_id = any($1)))))",
         jobs as _,
         WAKE,
     )
-    .persistent(false)
     .fetch_one(conn)
     .await
     .map(drop)

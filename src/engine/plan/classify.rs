@@ -1,6 +1,8 @@
 //! One fast call decides whether a text is small talk or needs work. When in doubt it is work,
 //! since that mistake only costs extra calls.
 
+use std::sync::LazyLock;
+
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -86,12 +88,12 @@ pub async fn classify(
     let allowed = work.services.config.classifier_deadline;
     let workflows = workflow::names(&work.services.abilities().workflows);
     let staff = format!("{}Or, to run now: {workflows}\n", team.roster());
-    let schema = schema(!briefing.choices.is_empty());
-    let taken = sent_bytes(CLASSIFIER.prompt) + sent_bytes(&staff) + schema.to_string().len();
-    let room = REQUEST_BYTES.saturating_sub(ENVELOPE_BYTES + taken);
+    let Form { schema, bytes } =
+        if briefing.choices.is_empty() { &*WITHOUT_SKILLS } else { &*WITH_SKILLS };
+    let room = REQUEST_BYTES.saturating_sub(bytes + sent_bytes(&staff));
     let mut request = CLASSIFIER.request(briefing.prompt_within(room));
     request.system += &staff;
-    request.schema = Some(schema);
+    request.schema = Some(schema.clone());
     request.hedge_after = Some(allowed / 2);
     let payer = Payer { deadline: work.deadline.min(since + allowed), ..work.into() };
     let reply =
@@ -194,6 +196,23 @@ fn is_specialist(team: &Team<'_>, name: &str) -> bool {
 
 fn is_on_web(team: &Team<'_>, name: &str) -> bool {
     matches!(team.member(name), Some(Member::Specialist(it)) if it.is_on_web())
+}
+
+/// What is the same in every request.
+struct Form {
+    schema: Value,
+    /// With the prompt and the envelope.
+    bytes: usize,
+}
+
+static WITH_SKILLS: LazyLock<Form> = LazyLock::new(|| Form::of(schema(true)));
+static WITHOUT_SKILLS: LazyLock<Form> = LazyLock::new(|| Form::of(schema(false)));
+
+impl Form {
+    fn of(schema: Value) -> Self {
+        let bytes = ENVELOPE_BYTES + sent_bytes(CLASSIFIER.prompt) + schema.to_string().len();
+        Self { schema, bytes }
+    }
 }
 
 fn schema(has_skills: bool) -> Value {
