@@ -17,14 +17,14 @@ const ROUNDS: usize = 20;
 
 /// Each list, with filters that match much, little, only the oldest rows, and nothing.
 const LISTS: &str = "
-    people people?q=1999 people?blocked=true threads threads?person=1
+    people people?q=1999 people?blocked=true people?capped=true threads threads?person=1
     messages messages?person=1 messages?person=2000 messages?thread=1 messages?thread=2000
     messages?through=500 messages?kind=answer messages?kind=notice messages?person=1&kind=notice
     messages?run=00000000-0000-0000-0000-00000000002a
     messages?delivery=failed messages?delivery=pending messages?delivery=failed&person=2000
     messages?q=dentist messages?q=invoice messages?q=zeppelin messages?q=submarine
     messages?q=dentist+piano messages?q=piano&person=1 messages?q=dentist&person=1
-    messages?q=dentist&person=7
+    messages?q=dentist&person=7 messages?q=are+you+there messages?q=(212)+555-0101
     runs runs?person=1 runs?person=2000 runs?thread=1 runs?thread=2000 runs?state=failed
     runs?state=open runs?state=cancelled runs?kind=scheduled runs?person=1&state=failed
     reminders reminders?person=1 reminders?state=done reminders?state=paused

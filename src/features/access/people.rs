@@ -40,7 +40,7 @@ async fn list_people(
     Query(paging): Query<Paging>,
     Snapshot(mut tx): Snapshot,
 ) -> Listed<Person> {
-    let rows = people::list(&mut tx, &filter, paging.window()?, services.clock.now()).await?;
+    let rows = people::list(&mut tx, &filter, paging.window()?, &services).await?;
     Ok(paging.page(rows, |person| person.id))
 }
 
@@ -52,7 +52,7 @@ async fn get_person(
     Path(id): Path<i64>,
     Snapshot(mut tx): Snapshot,
 ) -> ApiResult<Json<Person>> {
-    Ok(Json(people::get(&mut tx, id.into(), services.clock.now()).await?))
+    Ok(Json(people::get(&mut tx, id.into(), &services).await?))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -86,7 +86,11 @@ async fn invite_person(
     engine::people::language::start_invited(&mut tx, &services.config, id, &address, None).await?;
 
     let mut change = operator.change_in(tx, id).await?;
-    let patch = PersonPatch { name: invitation.name, zone: invitation.zone, ..Default::default() };
+    let patch = PersonPatch {
+        name: invitation.name.map(Some),
+        zone: invitation.zone,
+        ..Default::default()
+    };
     if !is_new && patch.would_rename_or_move(&change.person) {
         let whose = actions::whose(&address, &change.person);
         return Err(Problem::conflict(format!("{whose} To change their name or zone, edit them.")));
@@ -102,7 +106,10 @@ async fn invite_person(
 #[derive(Default, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 struct PersonPatch {
-    name: Option<String>,
+    /// Null or empty: they have no name.
+    #[serde(default, deserialize_with = "present")]
+    #[schema(value_type = Option<String>)]
+    name: Option<Option<String>>,
     /// An IANA name or a city.
     zone: Option<String>,
     /// A blocked person's texts are ignored, and their reminders are held.
@@ -124,14 +131,20 @@ fn present<'de, T: Deserialize<'de>, D: Deserializer<'de>>(from: D) -> Result<Op
 
 impl PersonPatch {
     fn would_rename_or_move(&self, person: &base::Person) -> bool {
-        self.name.as_deref().is_some_and(|name| Some(one_line(name)) != person.name)
+        self.name.as_ref().is_some_and(|name| name.as_deref().map(one_line) != person.name)
             || self.zone.as_deref().is_some_and(|zone| when::find_zone(zone) != Some(person.zone))
     }
 
     async fn apply(self, scope: &mut Scope<'_>) -> ApiResult<Text> {
         let mut receipts = Vec::new();
         if let Some(name) = self.name {
-            receipts.push(settings::set_name(scope, &name).await?);
+            receipts.push(match name.filter(|name| !name.trim().is_empty()) {
+                Some(name) => settings::set_name(scope, &name).await?,
+                None => {
+                    settings::write_name(scope, None, false).await?;
+                    Text::trusted("Name removed.")
+                }
+            });
         }
         if let Some(zone) = self.zone {
             let unknown = || Problem::invalid("That is no zone or city that Textaide knows.");
@@ -170,8 +183,7 @@ pub(super) async fn commit(
     action: &str,
     summary: Text,
 ) -> ApiResult<Json<Person>> {
-    let now = change.operator.services.clock.now();
-    let person = people::get(&mut change.tx, change.person.id, now).await?;
+    let person = people::get(&mut change.tx, change.person.id, &change.operator.services).await?;
     if !summary.body.is_empty() {
         change.commit(action, &summary.body).await?;
     }

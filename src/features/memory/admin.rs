@@ -15,7 +15,8 @@ use super::actions;
 use crate::{
     db::Conn,
     http::admin::{
-        ApiResult, Done, Endpoint, Listed, Operator, Page, Paging, Snapshot, Window, endpoints,
+        ApiResult, Done, Endpoint, Listed, Operator, Page, Paging, Scan, Snapshot, Window,
+        endpoints,
     },
 };
 
@@ -96,12 +97,14 @@ pub async fn facts(
     filter: &FactFilter,
     window: Window<i64>,
 ) -> sqlx::Result<Vec<Fact>> {
+    let patterns = Scan::of(conn, filter.q.as_deref()).await?.map(|scan| scan.patterns);
     sqlx::query_as!(
         Fact,
         "select id, person_id, thread_id, run_id, text, untrusted, created_at from facts
          where not forgotten and ($1::bigint is null or id = $1)
            and ($2::bigint is null or person_id = $2)
-           and ($3::text is null or words @@ plainto_tsquery('english', $3))
+           and case when $6::text[] is not null then text ~* all($6)
+                    else $3::text is null or words @@ plainto_tsquery('english', $3) end
            and ($4::bigint is null or id < $4)
          order by id desc limit $5",
         filter.id,
@@ -109,6 +112,7 @@ pub async fn facts(
         filter.q,
         window.after,
         window.limit,
+        patterns.as_deref(),
     )
     .fetch_all(conn)
     .await

@@ -11,9 +11,12 @@ use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
 use super::store::{self, Count, Present};
-use crate::http::{
-    Shared,
-    admin::{ApiResult, Endpoint, Snapshot, endpoints},
+use crate::{
+    engine::budget,
+    http::{
+        Shared,
+        admin::{ApiResult, Endpoint, Snapshot, endpoints},
+    },
 };
 
 const SPENDING_SPAN: Days = Days::new(29);
@@ -50,6 +53,10 @@ struct Overview {
     spending: Vec<DaySpent>,
     /// `TOTAL_DAILY_BUDGET_USD`.
     daily_cap_usd: f64,
+    /// Whether that is used up. What people spend beyond their own caps does not count toward it.
+    cap_reached: bool,
+    /// When the day's spending next starts from 0.
+    cap_renews_at: DateTime<Utc>,
     now: Present,
 }
 
@@ -97,6 +104,9 @@ async fn get_overview(
         periods: (0..periods).map(period).collect(),
         spending: spending.map(|(day, cost)| DaySpent { day, cost_usd: cost.dollars() }).collect(),
         daily_cap_usd: services.config.budgets.total_daily.dollars(),
+        cap_reached: budget::is_shared_cap_reached(&mut tx, &services.config.budgets, today)
+            .await?,
+        cap_renews_at: budget::renewal(now),
         now: store::present(&mut tx).await?,
     }))
 }

@@ -43,7 +43,8 @@ pub struct Count {
     pub count: i64,
 }
 
-/// Everything from `since` on, in periods of `hours`.
+/// Everything from `since` on, in periods of `hours`. A failed run joins the totals only as its row
+/// is deleted.
 pub async fn counts(conn: &mut Conn, since: DateTime<Utc>, hours: i32) -> sqlx::Result<Vec<Count>> {
     let mark =
         sqlx::query_scalar!("select through from activity_mark").fetch_one(&mut *conn).await?;
@@ -53,6 +54,8 @@ pub async fn counts(conn: &mut Conn, since: DateTime<Utc>, hours: i32) -> sqlx::
                   measure as "measure!", band as "band!", sum(count)::bigint as "count!"
            from (select * from activity
                  union all select * from activity_between($3, 9223372036854775807)
+                 union all select coalesce(finished_at, created_at), 'failed', 0, 1 from runs
+                           where state = 'failed'
                  union all select created_at, 'lost', 0, 1 from final_parts where state = 'failed') it
            where hour >= $1 group by 1, 2, 3"#,
         since,

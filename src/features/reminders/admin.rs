@@ -156,12 +156,13 @@ async fn resume_reminder(operator: Operator, Path(id): Path<i64>) -> ApiResult<J
 
 /// Fire a reminder now
 ///
-/// Its schedule stays as it is.
+/// Its schedule stays as it is. One whose address has opted out gets 409.
 #[utoipa::path(post, path = "/reminders/{id}/run", tag = "Reminders",
     responses((status = 200, description = "The reminder", body = Reminder)))]
 async fn run_reminder(operator: Operator, Path(id): Path<i64>) -> ApiResult<Json<Reminder>> {
     let mut change = change_of(&operator, id).await?;
-    change.ensure_not_blocked()?;
+    let address = admin_rows::get(&mut change.tx, id).await?.address;
+    change.ensure_reachable(&address.parse()?).await?;
     let receipt = actions::run_now(&mut change.scope(), id.into()).await?;
     commit(change, "reminder.run", id, receipt).await
 }

@@ -18,6 +18,8 @@ pub struct Reminder {
     pub person_name: Option<String>,
     pub thread_id: i64,
     pub address: String,
+    /// Whether that address has opted out, so that nothing will arrive.
+    pub opted_out: bool,
     /// `say` sends the text, and `prompt` runs it as a request.
     pub kind: String,
     pub text: String,
@@ -29,6 +31,7 @@ pub struct Reminder {
     /// `live`, `held`, `paused`, `done` or `deleted`. It is held while its person, or the contact
     /// who set it, is blocked or not allowed to text.
     pub state: String,
+    /// It fires then only if it is `live`.
     pub next_at: DateTime<Utc>,
     pub untrusted: bool,
     /// The contact who set it.
@@ -77,7 +80,9 @@ async fn in_state(
     sqlx::query!(
         r#"select it.id, person_id, name, thread_id, address, kind, text, zone, state, next_at,
                   schedule as "schedule: Json<Schedule>", untrusted, sender_id, version,
-                  it.created_at
+                  it.created_at,
+                  exists(select from addresses known where known.address = it.address
+                         and opted_out_at is not null) as "opted_out!"
            from reminders it join people on people.id = person_id
            where (it.id = $1 or $1 is null and state = $3) and ($2::bigint is null or person_id = $2)
              and ($4::timestamptz is null or (next_at, it.id) > ($4, $5))
@@ -95,6 +100,7 @@ async fn in_state(
         person_name: row.name,
         thread_id: row.thread_id,
         address: row.address,
+        opted_out: row.opted_out,
         kind: row.kind,
         text: row.text,
         schedule: row.schedule.describe(row.zone.parse().unwrap_or_default()),

@@ -121,6 +121,18 @@ impl Change<'_> {
         }
     }
 
+    /// Refuses to queue what is known not to arrive.
+    pub async fn ensure_reachable(&mut self, to: &Address) -> ApiResult<()> {
+        self.ensure_not_blocked()?;
+        let theirs = addresses::of(&mut self.tx, self.person.id).await?;
+        match theirs.iter().any(|it| it.address == *to && it.opted_out) {
+            true => Err(Problem::conflict(format!(
+                "{to} has opted out, so nothing can be sent there. Only they can opt in again."
+            ))),
+            false => Ok(()),
+        }
+    }
+
     pub async fn commit(self, action: &str, summary: &str) -> ApiResult<()> {
         self.operator.commit(self.tx, Some(self.person.id), action, summary).await
     }

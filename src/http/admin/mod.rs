@@ -12,8 +12,10 @@ mod idempotency;
 mod openapi;
 mod paging;
 mod problem;
+mod rejection;
 mod router;
 pub mod rows;
+mod search;
 mod session;
 mod snapshot;
 mod timeline;
@@ -28,6 +30,7 @@ pub use idempotency::Idempotency;
 pub use paging::{Listed, Page, Paging, Window};
 pub use problem::{ApiResult, Problem};
 pub use router::routes;
+pub use search::Scan;
 pub use snapshot::Snapshot;
 
 const API_ROOT: &str = "/admin/api";

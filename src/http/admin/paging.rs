@@ -9,8 +9,8 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::problem::{ApiResult, Problem};
 
-const USUAL_LIMIT: u16 = 50;
-const HIGHEST_LIMIT: u16 = 200;
+const USUAL_LIMIT: usize = 50;
+const HIGHEST_LIMIT: usize = 200;
 
 pub type Listed<T> = ApiResult<Json<Page<T>>>;
 
@@ -28,7 +28,7 @@ pub struct Paging {
     /// The `next` of the page before.
     cursor: Option<String>,
     #[param(minimum = 1, maximum = 200, default = 50)]
-    limit: Option<u16>,
+    limit: Option<i64>,
 }
 
 impl Paging {
@@ -43,7 +43,7 @@ impl Paging {
         let after = self.cursor.as_deref().map(|cursor| {
             key(cursor).ok_or_else(|| bad("`cursor` is not one that this list gave.".into()))
         });
-        Ok(Window { after: after.transpose()?, limit: i64::from(self.limit()) + 1 })
+        Ok(Window { after: after.transpose()?, limit: self.limit() as i64 + 1 })
     }
 
     /// [`Self::window`] applied to a list that is in memory.
@@ -56,22 +56,32 @@ impl Paging {
         let follows = |row: &T| after.as_ref().is_none_or(|after| key(row) > *after);
         let mut rows: Vec<_> = all.into_iter().filter(follows).collect();
         rows.sort_by_cached_key(&key);
-        rows.truncate(usize::from(self.limit()) + 1);
+        rows.truncate(self.limit() + 1);
         Ok(rows)
     }
 
     /// The page that `rows`, read through [`Self::window`], make.
     pub fn page<T, K: Serialize>(&self, mut rows: Vec<T>, key: impl Fn(&T) -> K) -> Json<Page<T>> {
-        let has_more = rows.len() > self.limit().into();
-        rows.truncate(self.limit().into());
-        let cursor = |last| BASE64_URL_SAFE_NO_PAD.encode(json!(key(last)).to_string());
-        let next = rows.last().filter(|_| has_more).map(cursor);
+        let has_more = rows.len() > self.limit();
+        rows.truncate(self.limit());
+        let next = rows.last().filter(|_| has_more).map(|last| cursor(key(last)));
         Json(Page { items: rows, next })
     }
 
-    fn limit(&self) -> u16 {
-        self.limit.unwrap_or(USUAL_LIMIT)
+    fn limit(&self) -> usize {
+        self.limit.map_or(USUAL_LIMIT, |limit| limit.try_into().unwrap_or_default())
     }
+}
+
+impl<T> Page<T> {
+    /// For a search that `stopped` at a key before it had filled the page.
+    pub fn continued(self, stopped: Option<impl Serialize>) -> Self {
+        Self { next: self.next.or(stopped.map(cursor)), ..self }
+    }
+}
+
+fn cursor(key: impl Serialize) -> String {
+    BASE64_URL_SAFE_NO_PAD.encode(json!(key).to_string())
 }
 
 /// Up to `limit` rows that follow the key `after`.

@@ -12,11 +12,12 @@ use axum::{
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{base::BadAddress, engine::tool::ActionError, when::Refusal};
+use super::rejection;
+use crate::{base::BadAddress, engine::tool::ActionError, http::BODY_LIMIT, when::Refusal};
 
 pub const MEDIA_TYPE: &str = "application/problem+json";
-/// In bytes. A rejection may quote the request.
-const LONGEST_REJECTION: usize = 2048;
+/// In bytes. A rejection may quote the request, with escapes.
+const LONGEST_REJECTION: usize = 8 * BODY_LIMIT;
 
 pub type ApiResult<T> = Result<T, Problem>;
 
@@ -113,12 +114,12 @@ pub async fn from_rejection(response: Response) -> Response {
     }
     let (mut head, body) = response.into_parts();
     let reason = to_bytes(body, LONGEST_REJECTION).await.unwrap_or_default();
-    let detail = match status {
-        _ if !reason.is_empty() => String::from_utf8_lossy(&reason).into_owned(),
+    let reason = rejection::in_plain_words(&String::from_utf8_lossy(&reason));
+    let detail = reason.unwrap_or_else(|| match status {
         StatusCode::NOT_FOUND => "There is no such route.".into(),
         StatusCode::METHOD_NOT_ALLOWED => "This route does not take that method.".into(),
         _ => "The request could not be read.".into(),
-    };
+    });
     head.headers.remove(CONTENT_TYPE);
     head.headers.remove(CONTENT_LENGTH);
     (head.headers, Problem::new(status, detail)).into_response()

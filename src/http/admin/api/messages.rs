@@ -26,7 +26,9 @@ use crate::{
         rows::{
             Message,
             messages::{self, Filter},
+            scan,
         },
+        search::Scan,
         snapshot::Snapshot,
     },
 };
@@ -43,7 +45,12 @@ async fn list_messages(
     Query(paging): Query<Paging>,
     Snapshot(mut tx): Snapshot,
 ) -> Listed<Message> {
-    Ok(paging.page(messages::list(&mut tx, &filter, paging.window()?).await?, |message| message.id))
+    let window = paging.window()?;
+    let (rows, stopped) = match Scan::of(&mut tx, filter.q.as_deref()).await? {
+        Some(wanted) => scan::matches(&mut tx, &filter, &wanted, window).await?,
+        None => (messages::list(&mut tx, &filter, window).await?, None),
+    };
+    Ok(Json(paging.page(rows, |message| message.id).0.continued(stopped)))
 }
 
 /// Get a message, and whether it arrived
@@ -83,8 +90,8 @@ async fn send_message(
     if let Some(reply) = once.replay(&mut change).await? {
         return Ok(reply);
     }
-    change.ensure_not_blocked()?;
     let address = change.address(outgoing.address.as_deref()).await?;
+    change.ensure_reachable(&address).await?;
     let body = quote(&bounded("text", &outgoing.text, LONGEST_TEXT)?);
     let message = NewMessage {
         person: change.person.id,
@@ -97,7 +104,7 @@ async fn send_message(
     };
     outbox::post(&mut change.tx, &message).await?;
     let sent = messages::newest(&mut change.tx, change.person.id).await?;
-    once.commit(change, &format!("Sent message {} to {address}.", sent.id), sent).await
+    once.commit(change, &format!("Queued message {} to {address}.", sent.id), sent).await
 }
 
 /// Send the lost parts of a message again
@@ -109,15 +116,17 @@ async fn resend_message(
 ) -> ApiResult<(StatusCode, Json<Message>)> {
     let person = messages::get(&mut *operator.services.conn().await?, id).await?.person_id;
     let mut change = operator.change(person).await?;
-    change.ensure_not_blocked()?;
     let lost = messages::lost_parts(&mut change.tx, id).await?;
     if lost.is_empty() {
         return Err(Problem::conflict("No part of this message was lost."));
     }
     for part in lost {
+        if let Some(failed) = outbox::delivery::find(&mut change.tx, part).await? {
+            change.ensure_reachable(&failed.to).await?;
+        }
         outbox::send_again(&mut change.tx, part).await?;
     }
     let message = messages::get(&mut change.tx, id).await?;
-    change.commit("message.resend", &format!("Sent message {id} again.")).await?;
+    change.commit("message.resend", &format!("Queued message {id} again.")).await?;
     Ok((StatusCode::ACCEPTED, Json(message)))
 }

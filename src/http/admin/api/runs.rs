@@ -78,8 +78,8 @@ async fn submit_request(
     if let Some(reply) = once.replay(&mut change).await? {
         return Ok(reply);
     }
-    change.ensure_not_blocked()?;
     let address = change.address(request.address.as_deref()).await?;
+    change.ensure_reachable(&address).await?;
     let text = bounded("text", &request.text, LONGEST_TEXT)?;
     let id = inbox::submit(&mut change.scope(), address, &text).await?;
     let run = runs::get(&mut change.tx, id.0).await?;
@@ -105,11 +105,11 @@ async fn retry_run(
     Query(retrying): Query<Retrying>,
 ) -> ApiResult<(StatusCode, Json<Run>)> {
     let mut change = change_of(&operator, id).await?;
-    change.ensure_not_blocked()?;
     let retry = runs::mark_retried(&mut change.tx, id, Uuid::now_v7().into()).await?;
     let retry = retry.ok_or_else(|| {
         Problem::conflict("Only a run that failed or was cancelled can be retried, and only once.")
     })?;
+    change.ensure_reachable(&retry.address).await?;
     if retry.kind == RunKind::Approval {
         return Err(Problem::conflict("An approval works once. The person must ask again."));
     }

@@ -13,7 +13,7 @@ use crate::http::admin::{
 };
 
 pub fn all() -> Vec<Endpoint> {
-    endpoints![sign_in, sign_out]
+    endpoints![sign_in, check_session, sign_out]
 }
 
 /// Sign in to the console
@@ -29,6 +29,13 @@ async fn sign_in(operator: Operator, headers: HeaderMap) -> ApiResult<impl IntoR
     let cookie = session::open(&operator.services, &mut tx, &headers).await?;
     operator.commit(tx, None, "session.open", "Signed in to the console.").await?;
     Ok((StatusCode::NO_CONTENT, [(SET_COOKIE, cookie)]))
+}
+
+/// Check that the service answers, and that the session still holds
+#[utoipa::path(get, path = "/session", tag = "Service",
+    responses((status = 204, description = "It does")))]
+async fn check_session() -> StatusCode {
+    StatusCode::NO_CONTENT
 }
 
 /// Sign out of the console

@@ -3,26 +3,43 @@
 export const ROOT = new URL("../api/", import.meta.url);
 /** The session cookie counts only together with this header, which no other site can send. */
 export const CONSOLE_HEADER = { "Textaide-Console": "1" };
+const PATIENCE_MILLISECONDS = 60_000;
+
+/** A session is shared by all tabs, so each tells the others when it ends. */
+const tabs = new BroadcastChannel("textaide");
+const signedOut = () => dispatchEvent(new Event("signed-out"));
+tabs.onmessage = signedOut;
+
+function unanswered(method) {
+  const doubt = method === "GET" ? "" : " This may or may not have been done.";
+  return Object.assign(new Error(`Textaide is not answering.${doubt}`), { isOutage: true });
+}
 
 async function call(method, path, { query = {}, body, headers, signal, withStatus } = {}) {
   const url = new URL(path, ROOT);
   for (const [name, value] of Object.entries(query)) {
     if (value != null && value !== "") url.searchParams.set(name, value);
   }
+  const lost = (error) => {
+    throw signal?.aborted && error.name !== "TimeoutError" ? error : unanswered(method);
+  };
   const response = await fetch(url, {
     method,
-    signal,
+    signal: signal ?? AbortSignal.timeout(PATIENCE_MILLISECONDS),
     body: JSON.stringify(body),
     headers: { ...CONSOLE_HEADER, "Content-Type": "application/json", ...headers },
-  }).catch((error) => {
-    throw signal?.aborted ? error : new Error("Textaide is not answering.");
-  });
-  if (response.ok && withStatus) return [response.status, await response.json()];
-  if (response.ok) return response.status === 204 ? null : response.json();
-  if (response.status === 401) dispatchEvent(new Event("signed-out"));
-  const problem = await response.json().catch(() => ({}));
-  const error = new Error(problem.detail ?? `The service answered ${response.status}.`);
-  throw Object.assign(error, { status: response.status });
+  }).catch(lost);
+  const { ok, status } = response;
+  if (ok) {
+    const reply = status === 204 ? null : await response.json().catch(lost);
+    return withStatus ? [status, reply] : reply;
+  }
+  if (status === 401) signedOut();
+  const { detail } = await response.json().catch(() => ({}));
+  // Textaide always gives a reason, so this is a proxy that cannot reach it.
+  if (!detail && status >= 500) throw unanswered(method);
+  const words = status === 401 ? "Your session ended before this was done. Try again." : detail;
+  throw Object.assign(new Error(words ?? `The service answered ${status}.`), { status, isOutage: status === 503 });
 }
 
 export const api = {
@@ -34,6 +51,12 @@ export const api = {
   delete: (path) => call("DELETE", path),
 };
 
+export async function signOut() {
+  await api.delete("session");
+  tabs.postMessage("signed-out");
+  signedOut();
+}
+
 /** `crypto.randomUUID` is missing on plain HTTP. */
 export const newId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
@@ -42,12 +65,27 @@ export const once = () => ({ "Idempotency-Key": newId() });
 
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
-/** Calls `look` now and then while the tab is in view, until it gives false or `signal` aborts. */
+/** Why each watch that is failing last failed. */
+const troubles = new Map();
+
+function report(look, error) {
+  if (error && error.status !== 401) troubles.set(look, error.message);
+  else troubles.delete(look);
+  dispatchEvent(new CustomEvent("trouble", { detail: [...troubles.values()][0] }));
+}
+
+/**
+ * Calls `look` now and then while the tab is in view, until it gives false or `signal` aborts.
+ * A failed look leaves what is on screen, which is marked as out of date until one succeeds.
+ */
 export async function watch(signal, milliseconds, look) {
+  signal.addEventListener("abort", () => report(look));
   for (;;) {
     await pause(milliseconds);
     if (signal.aborted) return;
-    // A failed look leaves what is on screen, and the next one tries again.
-    if (!document.hidden && (await look().catch(() => {})) === false) return;
+    if (document.hidden) continue;
+    const { more, error } = await look().then((more) => ({ more }), (error) => ({ error }));
+    report(look, !signal.aborted && error);
+    if (more === false) return;
   }
 }

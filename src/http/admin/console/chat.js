@@ -1,8 +1,8 @@
 // Messages as bubbles. Each of ours says whether it arrived, and leads to why it was said.
 
-import { api, once } from "./api.js";
-import { ask, done, field } from "./dialogs.js";
-import { h, link } from "./dom.js";
+import { api, once, pause } from "./api.js";
+import { ask, done, field, notify } from "./dialogs.js";
+import { h, link, refresh } from "./dom.js";
 import { capital, clock, day, nameOf } from "./format.js";
 import { badge, button, untrusted } from "./widgets.js";
 
@@ -14,14 +14,35 @@ const FATES = {
   delivered: ["Delivered", "The provider reported delivery"],
   failed: ["Not delivered", "Every try failed"],
 };
+const [LOOKS, LOOK_MILLISECONDS] = [10, 1000];
 
 export function fate({ delivery }) {
   const [words, title] = FATES[delivery] ?? [];
   return words && Object.assign(badge(delivery, words), { title });
 }
 
+/** Why a message was not delivered: what stopped its last try. */
+export const whyLost = (message) => message.delivery === "failed" && message.parts.findLast((part) => part.error)?.error;
+
+/** Says that a message is queued and, if it fails within moments, that too. */
+function queued(words, { id }) {
+  done(words);
+  const follow = async () => {
+    for (let looks = 0; looks < LOOKS; looks++) {
+      await pause(LOOK_MILLISECONDS);
+      const message = await api.get(`messages/${id}`);
+      if (["waiting", "sending"].includes(message.delivery)) continue;
+      if (message.delivery !== "failed") return;
+      notify(`Not delivered. ${whyLost(message)}`, "bad");
+      return refresh();
+    }
+  };
+  // The conversation shows its fate in any case.
+  follow().catch(() => {});
+}
+
 export const resend = (id) =>
-  button("Send again", () => api.post(`messages/${id}/resend`).then(() => done("Queued again.")), "small");
+  button("Send again", async () => queued("Queued again.", await api.post(`messages/${id}/resend`)), "small");
 
 /** Why each part failed, and what was tried in its place. */
 function troubles(message) {
@@ -65,11 +86,11 @@ export function transcript(messages) {
 
 export function writeTo(person) {
   const key = once();
-  const options = person.addresses.map(({ address }) => [address, address]);
+  const options = person.addresses.map(({ address, opted_out_at }) => [address, opted_out_at ? `${address} (opted out)` : address]);
   const fields = [
     field("To", "address", { options }),
     field("Text", "text", { rows: 4, required: true, autofocus: true, hint: "Sent word for word, with no model." }),
   ];
-  const send = (values) => api.post(`people/${person.id}/messages`, values, key).then(() => done("Queued."));
+  const send = (values) => api.post(`people/${person.id}/messages`, values, key).then((message) => queued("Queued.", message));
   ask(`Text ${nameOf(person)}`, fields, "Send", send);
 }

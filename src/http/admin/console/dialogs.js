@@ -16,7 +16,8 @@ export async function attempt(action) {
   try {
     await action();
   } catch (error) {
-    notify(error.message, "bad");
+    // The sign-in form has taken the screen's place.
+    if (error.status !== 401) notify(error.message, "bad");
   }
 }
 
@@ -34,6 +35,12 @@ export function field(label, name, { hint, options, ...attributes } = {}) {
   return h("label.field", h("span", label), control, hint && h("small", hint));
 }
 
+/** The API names a field as `rate_limit`, and the operator knows it by its label. */
+function byLabels(words, form) {
+  const labelOf = (name) => form.elements.namedItem(name)?.labels?.[0]?.firstChild.textContent;
+  return words.replace(/`(\w+)`/g, (whole, name) => (labelOf(name) ? `“${labelOf(name)}”` : whole));
+}
+
 /** Hands the values to `submit`. A refusal is shown in the form, which keeps what was typed. */
 export function form(children, submit, ...buttons) {
   const refusal = h("p.refusal", { role: "alert" });
@@ -42,7 +49,7 @@ export function form(children, submit, ...buttons) {
     const pressed = event.submitter ?? {};
     pressed.disabled = true;
     await submit(Object.fromEntries(new FormData(event.target))).catch((error) => {
-      refusal.textContent = error.message;
+      refusal.textContent = byLabels(error.message, event.target);
     });
     pressed.disabled = false;
   };

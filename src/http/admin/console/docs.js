@@ -13,4 +13,6 @@ function show(spec) {
   });
 }
 
-api.get("openapi.json").then(show, () => location.replace("../admin#/docs"));
+const leave = () => location.replace("../admin#/docs");
+addEventListener("signed-out", leave);
+api.get("openapi.json").then(show, leave);

@@ -46,6 +46,9 @@ export function ago(time) {
   return h("time", { datetime: time, title: new Date(time).toLocaleString() }, words);
 }
 
+/** When a daily cap of `dollars` has room again. */
+export const renewal = (dollars, time) => (dollars > 0 ? `renews ${moment(time)}` : "until the cap is raised");
+
 /** What to call the person of a message, run, thread or reminder. */
 export const who = (row) => row.person_name ?? row.address;
 export const nameOf = (person) => person.name ?? person.addresses[0]?.address ?? `Person ${person.id}`;

@@ -1,8 +1,10 @@
 // The frame, signing in, and the choice of a screen by the address after `#`.
 
-import { api } from "./api.js";
+import { api, signOut, watch } from "./api.js";
+import { holdClicks } from "./clicks.js";
 import { field, form } from "./dialogs.js";
 import { fill, h, icon, link } from "./dom.js";
+import { restoreDrafts, shelveDrafts } from "./drafts.js";
 import { conversations } from "./screens/conversations.js";
 import { overview } from "./screens/overview.js";
 import { people } from "./screens/people.js";
@@ -25,9 +27,11 @@ const SCREENS = {
   simulator: ["Simulator", "phone", simulator],
 };
 const DOCS = "admin/docs";
+const [CHECK_MILLISECONDS, ANSWER_MILLISECONDS] = [3000, 8000];
 
 const frame = h("div");
-document.body.append(frame);
+const banner = h("p.banner", { role: "alert" });
+document.body.append(banner, frame);
 /** Aborted when its screen is left. */
 let visit = new AbortController();
 
@@ -36,10 +40,10 @@ const brand = () => h("div.brand", h("img", { src: "admin/assets/icon.svg", alt:
 function sidebar(current) {
   const item = ([name, [title, picture]]) =>
     h("a", { href: link(name), "aria-current": name === current && "page" }, icon(picture), h("span", title));
-  const signOut = button([icon("out"), h("span", "Sign out")], () => api.delete("session").then(showSignIn), "sign-out");
+  const leave = button([icon("out"), h("span", "Sign out")], signOut, "sign-out");
   const screens = Object.entries(SCREENS).map(item);
   const docs = h("a.docs", { href: DOCS }, icon("code"), h("span", "API docs"));
-  return h("aside.sidebar", brand(), h("nav", { "aria-label": "Screens" }, screens, docs, signOut));
+  return h("aside.sidebar", brand(), h("nav", { "aria-label": "Screens" }, screens, docs, leave));
 }
 
 async function show() {
@@ -53,9 +57,15 @@ async function show() {
   const id = rest?.match(/^[\w-]+$/)?.[0];
   const query = Object.fromEntries(new URLSearchParams(search));
 
-  const content = await screen({ id, query, signal }).catch((error) =>
-    card(null, null, empty(picture, "This could not be shown", error.message)),
-  );
+  let failure;
+  watch(signal, CHECK_MILLISECONDS, async () => {
+    await api.get("session", {}, AbortSignal.timeout(ANSWER_MILLISECONDS));
+    if (failure?.isOutage && !signal.aborted) show();
+  });
+  const content = await screen({ id, query, signal }).catch((error) => {
+    failure = error;
+    return card(null, null, empty(picture, "This could not be shown", error.message));
+  });
   if (signal.aborted) return;
   if (wanted === "docs") return location.replace(DOCS);
   document.title = `${title} · Textaide`;
@@ -70,19 +80,26 @@ function showSignIn() {
       throw error.status === 401 ? new Error("That is not the admin token.") : error;
     });
     await show();
+    if (!frame.querySelector(".sign-in")) restoreDrafts(frame);
   };
   const hint = ["It is ", h("code", "ADMIN_TOKEN"), ", or else the file ", h("code", "admin-token"), " in the data directory."];
   const token = field("Admin token", "token", { type: "password", required: true, autocomplete: "current-password", hint });
   document.title = "Sign in · Textaide";
-  document.querySelector("dialog")?.close();
-  fill(frame, h("main.sign-in", brand(), card(null, null, form(token, signIn, h("button.primary", "Sign in")))));
+  const ended = frame.hasChildNodes() && h("p.muted", "You are signed out. Sign in to go on where you left off.");
+  shelveDrafts(frame);
+  document.querySelector(".toast")?.remove();
+  fill(frame, h("main.sign-in", brand(), ended, card(null, null, form(token, signIn, h("button.primary", "Sign in")))));
   frame.querySelector("input").focus();
 }
 
 addEventListener("hashchange", () => {
   document.querySelector("dialog")?.close();
-  show().then(() => scrollTo(0, 0));
+  holdClicks(show()).then(() => scrollTo(0, 0));
 });
-addEventListener("refresh", show);
+addEventListener("refresh", () => holdClicks(show()));
+addEventListener("trouble", ({ detail }) => {
+  const words = detail ? `${detail} What you see may be out of date.` : "";
+  if (banner.textContent !== words) banner.textContent = words;
+});
 addEventListener("signed-out", showSignIn);
 show();

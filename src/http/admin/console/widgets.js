@@ -8,7 +8,7 @@ import { capital, who } from "./format.js";
 const TONES = {
   good: ["done", "delivered", "live", "connected", "approved", "changed", "active"],
   busy: ["open", "running", "sending", "connecting", "held"],
-  warn: ["paused", "waiting", "asked", "retrying", "untrusted", "opted out", "reconnect"],
+  warn: ["paused", "waiting", "asked", "retrying", "untrusted", "opted out", "reconnect", "capped"],
   bad: ["failed", "refused", "blocked", "misconfigured", "broken"],
 };
 
@@ -83,15 +83,25 @@ export function table(columns, rows, nothing) {
   return h("div.scroll", h("table", h("thead", head), h("tbody", rows.map(line))));
 }
 
+/** How many rows of each list on this screen were asked for, so that a change does not fold it up. */
+const depths = new Map();
+addEventListener("hashchange", () => depths.clear());
+
 /** The list at `path` as `draw` shows it, with a button for as long as there is more. */
 export async function paged(path, query, draw) {
-  const [box, rows] = [h("div.paged"), []];
-  const more = async (cursor) => {
-    const { items, next } = await api.get(path, { ...query, cursor });
-    rows.push(...items);
-    fill(box, draw(rows), next && h("div.more", button("Show more", () => more(next))));
+  const [box, rows, key, screen] = [h("div.paged"), [], link(path, query), location.hash];
+  let next;
+  // A search reads only so far at a time, and its page may be empty though there is more.
+  const readTo = async (least) => {
+    do {
+      const page = await api.get(path, { ...query, cursor: next });
+      rows.push(...page.items);
+      next = page.next;
+    } while (next && rows.length < least && location.hash === screen);
+    fill(box, draw(rows), next && h("div.more", button("Show more", more)));
   };
-  await more();
+  const more = () => readTo(depths.set(key, rows.length + 1).get(key));
+  await readTo(depths.get(key) ?? 1);
   return box;
 }
 

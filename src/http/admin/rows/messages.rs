@@ -63,6 +63,15 @@ pub struct Part {
 choices!(Kind: Text, Acknowledgement, Answer, Reminder, Notice);
 choices!(Trouble: Pending, Failed);
 
+impl Trouble {
+    pub fn states(self) -> &'static [&'static str] {
+        match self {
+            Self::Pending => &["waiting", "sending"],
+            Self::Failed => &["failed"],
+        }
+    }
+}
+
 #[derive(Default, Deserialize, IntoParams)]
 #[into_params(parameter_in = Query)]
 pub struct Filter {
@@ -74,10 +83,18 @@ pub struct Filter {
     /// Only messages with a part that is still to be sent, or that failed and was not replaced.
     #[param(inline)]
     pub delivery: Option<Trouble>,
-    /// Words that the message must all hold.
+    /// Words that the message must all hold, or a phone number in its address or its words. A search
+    /// for a number, or for common words alone, may give a short or empty page that has a `next`.
     pub q: Option<String>,
     /// Begin at the message with this id, instead of at the newest.
     pub through: Option<i64>,
+}
+
+impl Filter {
+    /// The id below which the page lies.
+    pub fn start(&self, window: &Window<i64>) -> Option<i64> {
+        window.after.or(self.through.map(|id| id.saturating_add(1)))
+    }
 }
 
 pub async fn list(
@@ -85,8 +102,7 @@ pub async fn list(
     filter: &Filter,
     window: Window<i64>,
 ) -> sqlx::Result<Vec<Message>> {
-    let start = filter.through.map(|id| id.saturating_add(1));
-    let window = Window { after: window.after.or(start), ..window };
+    let window = Window { after: filter.start(&window), ..window };
     let ids = match filter.delivery {
         Some(trouble) => in_trouble(conn, trouble, filter, window).await?,
         None => matching(conn, filter, window).await?,
@@ -137,10 +153,6 @@ async fn in_trouble(
     filter: &Filter,
     window: Window<i64>,
 ) -> sqlx::Result<Vec<i64>> {
-    let states: &[&str] = match trouble {
-        Trouble::Pending => &["waiting", "sending"],
-        Trouble::Failed => &["failed"],
-    };
     sqlx::query_scalar!(
         r#"select distinct message_id as "id!" from final_parts
            join messages on messages.id = message_id
@@ -158,13 +170,13 @@ async fn in_trouble(
         filter.q,
         window.after,
         window.limit,
-        states as _,
+        trouble.states() as _,
     )
     .fetch_all(conn)
     .await
 }
 
-async fn load(conn: &mut Conn, ids: &[i64]) -> sqlx::Result<Vec<Message>> {
+pub async fn load(conn: &mut Conn, ids: &[i64]) -> sqlx::Result<Vec<Message>> {
     sqlx::query_as!(
         Message,
         r#"select message.id, person_id, thread_id, run_id, kind, address, untrusted, sent_at,

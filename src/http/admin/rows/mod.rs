@@ -10,6 +10,7 @@ pub mod messages;
 pub mod people;
 pub mod queue;
 pub mod runs;
+pub mod scan;
 pub mod sessions;
 pub mod trace;
 

@@ -5,7 +5,12 @@ use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 use utoipa::{IntoParams, ToSchema};
 
-use crate::{base::PersonId, db::Conn, http::admin::paging::Window};
+use crate::{
+    base::{Money, PersonId},
+    db::Conn,
+    engine::{Services, budget},
+    http::admin::{paging::Window, search},
+};
 
 #[derive(Serialize, ToSchema)]
 pub struct Person {
@@ -25,6 +30,13 @@ pub struct Person {
     pub daily_budget_usd: Option<f64>,
     /// In this UTC day.
     pub spent_today_usd: f64,
+    /// Their `daily_budget_usd`, or else the default.
+    pub daily_cap_usd: f64,
+    /// The cap that stops their model calls: `person` for their own, `total` for the one that
+    /// everyone shares. Null while there is room under both.
+    pub cap_reached: Option<String>,
+    /// When the day's spending next starts from 0.
+    pub cap_renews_at: DateTime<Utc>,
     /// The one last heard from comes first.
     #[schema(value_type = Vec<PersonAddress>)]
     pub addresses: Json<Vec<PersonAddress>>,
@@ -47,45 +59,65 @@ pub struct PersonAddress {
 pub struct Filter {
     #[serde(skip)]
     id: Option<i64>,
-    /// Part of a name or of an address.
+    /// Part of a name or of an address. A phone number may be written in any usual way.
     pub q: Option<String>,
     pub blocked: Option<bool>,
+    /// Whether they have used up their own daily cap.
+    pub capped: Option<bool>,
 }
 
 pub async fn list(
     conn: &mut Conn,
     filter: &Filter,
     window: Window<i64>,
-    now: DateTime<Utc>,
+    services: &Services,
 ) -> sqlx::Result<Vec<Person>> {
+    let (settings, now) = (&services.config.budgets, services.clock.now());
+    let Money(usual_cap) = settings.daily;
+    let are_all_capped = budget::is_shared_cap_reached(conn, settings, now.date_naive()).await?;
+    let typed = filter.q.as_deref().map(str::trim);
+    // As in the budget's rules, money that is held for a call that never ended counts as spent.
     sqlx::query_as!(
         Person,
         r#"select id, name, zone, zone_stated, language, blocked, held, rate_limit, created_at,
                   daily_budget / 1e6::float8 as daily_budget_usd,
-                  (select coalesce(sum(cost), 0) / 1e6::float8 from usage
-                   where person_id = people.id and day = $6) as "spent_today_usd!",
+                  spent / 1e6::float8 as "spent_today_usd!", cap / 1e6::float8 as "daily_cap_usd!",
+                  case when spent + stranded >= cap then 'person' when $9::bool then 'total' end
+                      as cap_reached,
+                  $10::timestamptz as "cap_renews_at!",
                   (select coalesce(jsonb_agg(it order by last_heard_at desc nulls last, address), '[]')
                    from addresses it where person_id = people.id) as "addresses!: _"
-           from people
+           from people, lateral (
+               select coalesce(daily_budget, $8::bigint) as cap, coalesce(sum(cost), 0) as spent,
+                      case when max(held_until) > now() then 0 else greatest(sum(usage.held), 0) end
+                          as stranded
+               from usage where person_id = people.id and day = $6) today
            where ($1::bigint is null or id = $1) and ($2::bool is null or blocked = $2)
              and ($3::text is null or strpos(lower(name), lower($3)) > 0
-                  or id in (select person_id from addresses where strpos(address, lower($3)) > 0))
+                  or id in (select person_id from addresses
+                            where strpos(address, lower($3)) > 0 or strpos(address, $7::text) > 0))
+             and ($11::bool is null or $11 = (spent + stranded >= cap))
              and ($4::bigint is null or id < $4)
            order by id desc limit $5"#,
         filter.id,
         filter.blocked,
-        filter.q,
+        typed,
         window.after,
         window.limit,
         now.date_naive(),
+        typed.and_then(search::digits),
+        usual_cap,
+        are_all_capped,
+        budget::renewal(now),
+        filter.capped,
     )
     .fetch_all(conn)
     .await
 }
 
-pub async fn get(conn: &mut Conn, id: PersonId, now: DateTime<Utc>) -> sqlx::Result<Person> {
+pub async fn get(conn: &mut Conn, id: PersonId, services: &Services) -> sqlx::Result<Person> {
     let filter = Filter { id: Some(id.0), ..Filter::default() };
-    list(conn, &filter, Window::ONE, now).await?.pop().ok_or(sqlx::Error::RowNotFound)
+    list(conn, &filter, Window::ONE, services).await?.pop().ok_or(sqlx::Error::RowNotFound)
 }
 
 /// What to call each of `ids`: their name, or else an address.

@@ -1,7 +1,7 @@
 // Threads, or the messages that a search found, beside one conversation.
 
 import { api, watch } from "../api.js";
-import { fate, transcript, writeTo } from "../chat.js";
+import { fate, transcript, whyLost, writeTo } from "../chat.js";
 import { fill, h, link } from "../dom.js";
 import { ago, who } from "../format.js";
 import { avatar, badge, button, empty, everyone, heading, paged, search, tabs } from "../widgets.js";
@@ -9,12 +9,12 @@ import { avatar, badge, button, empty, everyone, heading, paged, search, tabs } 
 const DELIVERY = { "": "All", failed: "Not delivered", pending: "Pending" };
 const REFRESH_MILLISECONDS = 3000;
 
-function entry(row, { href, isCurrent, time, words, mark }) {
+function entry(row, { href, isCurrent, time, words, mark, trouble }) {
   return h(
     "a.entry",
     { href, "aria-current": isCurrent && "true" },
     avatar(who(row), row.person_id),
-    h("div", h("div.line", h("b", h("bdi", who(row))), mark, h("small", time && ago(time))), h("p", { dir: "auto" }, words)),
+    h("div", h("div.line", h("b", h("bdi", who(row))), mark, h("small", time && ago(time))), h("p", { dir: "auto" }, words), trouble && h("div.trouble.bad", trouble)),
   );
 }
 
@@ -38,7 +38,8 @@ function messageList({ q, delivery, person, message: chosen }) {
       isCurrent: String(message.id) === chosen,
       time: message.sent_at,
       words: message.body,
-      mark: delivery && fate(message),
+      mark: (delivery || whyLost(message)) && fate(message),
+      trouble: whyLost(message),
     });
   const nothing = empty("search", "No message matches");
   return paged("messages", { q, delivery, person }, (rows) => (rows.length > 0 ? rows.map(item) : nothing));
@@ -88,7 +89,7 @@ export async function conversations({ id, query, signal }) {
     query.q || query.delivery ? messageList(query) : threadList(id, query),
     id ? conversation(id, message, signal) : choose,
   ]);
-  const tools = [search("conversations", filters, "Search messages"), tabs("conversations", filters, "delivery", DELIVERY)];
+  const tools = [search("conversations", filters, "Words or a phone number"), tabs("conversations", filters, "delivery", DELIVERY)];
   return [
     heading("Conversations", null, everyone("conversations", query), tools),
     h(`div.card.split.${id ? "chosen" : ""}`, h("div.entries", list), h("section.conversation", open)),

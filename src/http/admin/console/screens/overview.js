@@ -3,8 +3,9 @@
 import { api, watch } from "../api.js";
 import { chart, legend } from "../chart.js";
 import { fill, h, link } from "../dom.js";
-import { clock, compact, count, date, duration, moment, money, plural, sum } from "../format.js";
+import { clock, compact, count, date, duration, moment, money, plural, renewal, sum } from "../format.js";
 import { card, heading, stat, table, tabs } from "../widgets.js";
+import { PEOPLE_COLUMNS } from "./people.js";
 import { DEAD_JOB_COLUMNS } from "./system.js";
 
 const RANGES = { day: "24 hours", week: "7 days", month: "30 days" };
@@ -21,7 +22,12 @@ export function spendChart(spending) {
   return chart({ rows: spending, series: spent, tick: named, title: named, show: money, least: 0.2, nothing: "Nothing spent" });
 }
 
-function figures({ total, spending, daily_cap_usd }) {
+/** How today stands against the cap that everyone shares. */
+export const sharedCap = ({ daily_cap_usd, cap_reached, cap_renews_at }) =>
+  `of a ${money(daily_cap_usd)} daily cap${cap_reached ? `: reached, ${renewal(daily_cap_usd, cap_renews_at)}` : ""}`;
+
+function figures(data) {
+  const { total, spending } = data;
   const failures = total.failed_runs + total.lost_texts;
   const today = spending.at(-1).cost_usd;
   const failed = `${plural(total.failed_runs, "run")} failed, ${plural(total.lost_texts, "text")} lost`;
@@ -31,10 +37,7 @@ function figures({ total, spending, daily_cap_usd }) {
     stat("Texts received", count(total.received), `${count(total.sent)} sent`, { href: link("conversations") }),
     stat("Median answer", duration(total.p50_ms), slowest, { href: link("runs") }),
     stat("Failures", count(failures), failed, { href: link("system"), tone: failures > 0 ? "bad" : "" }),
-    stat("Spent today", money(today), `of a ${money(daily_cap_usd)} daily cap`, {
-      href: link("spending"),
-      tone: today >= daily_cap_usd ? "bad" : "",
-    }),
+    stat("Spent today", money(today), sharedCap(data), { href: link("spending"), tone: data.cap_reached ? "bad" : "" }),
   );
 }
 
@@ -64,7 +67,11 @@ export async function overview({ query, signal }) {
   const range = query.range ?? "day";
   const box = h("div.stack");
   const draw = async () => {
-    const [data, dead] = await Promise.all([api.get("overview", { range }), api.get("queue/dead", { limit: 5 })]);
+    const [data, dead, capped] = await Promise.all([
+      api.get("overview", { range }),
+      api.get("queue/dead", { limit: 5 }),
+      api.get("people", { capped: true, limit: 5 }),
+    ]);
     const { people, live_reminders, open_runs, queued_jobs } = data.now;
     const present = [
       people === 1 ? "1 person" : `${count(people)} people`,
@@ -72,14 +79,15 @@ export async function overview({ query, signal }) {
       plural(open_runs, "open run"),
       plural(queued_jobs, "queued job"),
     ];
-    const all = h("a", { href: link("system") }, "See all");
+    const all = (path, query) => h("a", { href: link(path, query) }, "See all");
     fill(
       box,
       heading("Overview", present.join(" · "), tabs("overview", query, "range", RANGES)),
       people === 0 && welcome(),
       figures(data),
+      capped.items.length > 0 && card("At their daily cap", all("people", { capped: true }), table(PEOPLE_COLUMNS, capped.items)),
       charts(data, range),
-      dead.items.length > 0 && card("Needs attention", all, table(DEAD_JOB_COLUMNS, dead.items)),
+      dead.items.length > 0 && card("Needs attention", all("system"), table(DEAD_JOB_COLUMNS, dead.items)),
     );
   };
   await draw();

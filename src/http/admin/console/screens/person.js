@@ -4,7 +4,7 @@ import { api } from "../api.js";
 import { writeTo } from "../chat.js";
 import { ask, confirm, done, field, notify } from "../dialogs.js";
 import { go, h, link } from "../dom.js";
-import { ago, count, day, money, nameOf, plural, sum } from "../format.js";
+import { ago, count, day, money, nameOf, plural, renewal, sum } from "../format.js";
 import { badge, button, card, empty, heading, pagedTable, stat, table, untrusted } from "../widgets.js";
 import { REMINDER_COLUMNS, createReminder } from "./reminders.js";
 
@@ -14,10 +14,17 @@ export const ADDRESS = {
   hint: "A number with its country code, whatsapp:+… or telegram:ID.",
 };
 
-export function standing({ blocked, held, addresses }) {
-  if (blocked) return badge("blocked");
-  if (held) return badge("held");
-  return badge(addresses.every((address) => address.opted_out_at) ? "opted out" : "active");
+function capped({ cap_reached, daily_cap_usd, cap_renews_at }) {
+  const isOwn = cap_reached === "person";
+  const words = isOwn ? `Capped at ${money(daily_cap_usd)}` : "Shared cap reached";
+  return h("span.capped", badge("capped", words), h("small", renewal(isOwn ? daily_cap_usd : Infinity, cap_renews_at)));
+}
+
+export function standing(person) {
+  if (person.blocked) return badge("blocked");
+  if (person.held) return badge("held");
+  if (person.addresses.every((address) => address.opted_out_at)) return badge("opted out");
+  return person.cap_reached ? capped(person) : badge("active");
 }
 
 function edit(person) {
@@ -25,12 +32,12 @@ function edit(person) {
   const fields = [
     field("Name", "name", { value: person.name }),
     field("Time zone", "zone", { value: person.zone, required: true }),
-    field("Daily budget, in dollars", "budget", { ...byDefault, value: person.daily_budget_usd, min: 0, step: "any" }),
-    field("Texts a minute", "rate", { ...byDefault, value: person.rate_limit, min: 1 }),
+    field("Daily budget, in dollars", "daily_budget_usd", { ...byDefault, value: person.daily_budget_usd, min: 0, step: "any" }),
+    field("Texts a minute", "rate_limit", { ...byDefault, value: person.rate_limit, min: 1 }),
   ];
-  ask(`Edit ${nameOf(person)}`, fields, "Save", async ({ name, zone, budget, rate }) => {
+  ask(`Edit ${nameOf(person)}`, fields, "Save", async ({ name, zone, daily_budget_usd: budget, rate_limit: rate }) => {
     const number = (typed) => (typed === "" ? null : Number(typed));
-    const wanted = { name: name || person.name, zone, daily_budget_usd: number(budget), rate_limit: number(rate) };
+    const wanted = { name: name.trim() || null, zone, daily_budget_usd: number(budget), rate_limit: number(rate) };
     const changed = Object.entries(wanted).filter(([key, value]) => value !== person[key]);
     await api.patch(`people/${person.id}`, Object.fromEntries(changed));
     done("Saved.");
@@ -109,21 +116,26 @@ function wholeData(person) {
       notify("Erased.");
       go(link("people"));
     });
-  const block = () => api.patch(path, { blocked: !person.blocked }).then(() => done(person.blocked ? "Unblocked." : "Blocked."));
+  const block = async () => {
+    const { blocked, held } = await api.patch(path, { blocked: !person.blocked });
+    done(blocked ? "Blocked." : held ? "Unblocked, but they may not text until they are invited." : "Unblocked.");
+  };
   const tools = [button("Export", download), button(person.blocked ? "Unblock" : "Block", block, "block"), button("Erase", erase, "danger")];
   const about = h("p.muted", "Blocking ignores their texts and keeps their data. Erasing cannot be undone.");
   return h("section.card.welcome", h("div", h("strong", "Their data"), about), h("div.tools", tools));
 }
 
 export async function personScreen(id) {
-  const [person, usage, reminders, ...belongings] = await Promise.all([
+  const columns = REMINDER_COLUMNS.filter(([title]) => title !== "Person");
+  const [person, usage, reminders, paused, ...belongings] = await Promise.all([
     api.get(`people/${id}`),
     api.get("usage", { person: id }),
-    pagedTable("reminders", { person: id, limit: 10 }, REMINDER_COLUMNS.filter(([title]) => title !== "Person"), empty(null, "No live reminders")),
+    pagedTable("reminders", { person: id, limit: 10 }, columns, empty(null, "No live reminders")),
+    pagedTable("reminders", { person: id, state: "paused", limit: 10 }, columns),
     ...BELONGINGS.map((kind) => belonging(id, kind)),
   ]);
   const total = (name) => sum(usage.items, (row) => row[name]);
-  const budget = person.daily_budget_usd == null ? "of the default daily budget" : `of their ${money(person.daily_budget_usd)} a day`;
+  const budget = `of ${person.daily_budget_usd == null ? "the default" : "their"} ${money(person.daily_cap_usd)} a day`;
   const tools = [
     h("a.button", { href: link("conversations", { person: id }) }, "Conversations"),
     h("a.button", { href: link("runs", { person: id }) }, "Runs"),
@@ -134,12 +146,13 @@ export async function personScreen(id) {
     heading(h("bdi", nameOf(person)), h("span.meta", standing(person), `${person.zone} · since ${day(person.created_at)}`), tools),
     h(
       "div.stats",
-      stat("Spent today", money(person.spent_today_usd), budget),
+      stat("Spent today", money(person.spent_today_usd), budget, { tone: person.cap_reached === "person" ? "bad" : "" }),
       stat("Spent in 30 days", money(total("cost_usd")), "models and SMS", { href: link("spending", { person: id }) }),
       stat("Model calls", count(total("calls")), `and ${plural(total("sms_segments"), "SMS segment")}`),
       stat("Rate limit", person.rate_limit ?? "Default", "texts a minute"),
     ),
     card("Reminders", button("New", () => createReminder(person), "small"), reminders),
+    paused.hasChildNodes() && card("Paused reminders", null, paused),
     h("div.pair", addresses(person), belongings),
     wholeData(person),
   ];

@@ -10,6 +10,8 @@ import { badge, button, card, empty, everyone, heading, pagedTable, person, stat
 
 const STATES = { "": "All", open: "Open", done: "Done", failed: "Failed", cancelled: "Cancelled" };
 const REFRESH_MILLISECONDS = 1000;
+/** In characters. The heading may cut a longer request short. */
+const SHORT_REQUEST = 50;
 
 export const took = (run) => duration(run.finished_at && between(run.created_at, run.finished_at));
 
@@ -82,6 +84,7 @@ function details(run) {
       card("Messages", null, h("div.transcript", run.messages.map((message) => bubble(message, { why: false })))),
       h(
         "div.stack",
+        run.request.length > SHORT_REQUEST && card("Request", null, h("p.padded.whole", { dir: "auto" }, run.request)),
         run.receipts.length > 0 && card("Receipts", null, h("ul.receipts", run.receipts.map(receipt))),
         card("What the agents were told", null, h("div.padded", context)),
       ),

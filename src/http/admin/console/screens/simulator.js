@@ -42,8 +42,12 @@ class Handset {
   }
 
   async open() {
-    const { items } = await api.get("people", { q: this.address, limit: 200 });
-    this.person = items.find(({ addresses }) => addresses.some(({ address }) => address === this.address))?.id;
+    let cursor;
+    do {
+      const { items, next } = await api.get("people", { q: this.address, limit: 200, cursor });
+      this.person = items.find(({ addresses }) => addresses.some(({ address }) => address === this.address))?.id;
+      cursor = next;
+    } while (cursor && !this.person);
     await this.draw();
   }
 

@@ -5,7 +5,7 @@ import { meter } from "../chart.js";
 import { h } from "../dom.js";
 import { compact, count, money, nameOf, plural, sum, tokensIn } from "../format.js";
 import { card, empty, everyone, heading, pagedTable, person, stat, tabs } from "../widgets.js";
-import { spendChart } from "./overview.js";
+import { sharedCap, spendChart } from "./overview.js";
 
 const GROUPS = { person: "By person", agent: "By agent", model: "By model" };
 
@@ -40,7 +40,7 @@ export async function spending({ query }) {
     heading(title, "The last 30 UTC days, at the prices in the price table.", everyone("spending", query)),
     h(
       "div.stats",
-      stat("Today", money(daily.at(-1).cost_usd), owner ? "so far" : `of a ${money(overview.daily_cap_usd)} daily cap`),
+      stat("Today", money(daily.at(-1).cost_usd), owner ? `of ${money(owner.daily_cap_usd)} a day` : sharedCap(overview)),
       stat("30 days", money(month), `${money(month / daily.length)} a day`),
       stat("Model calls", count(total("calls")), plural(total("failed_calls"), "failure")),
       stat("SMS segments", count(total("sms_segments")), "sent"),

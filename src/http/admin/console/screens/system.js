@@ -6,11 +6,11 @@ import { ago, capital, plural } from "../format.js";
 import { badge, card, empty, heading, pagedTable, person, tabs } from "../widgets.js";
 import { retryButton } from "./runs.js";
 
-const twoLines = (first, second) => [h("div.clip", first), h("small.clip", { title: second }, second)];
+const twoLines = (first, second) => [h("div", first), h("small", second)];
 
 function deadJob(job) {
   const href = job.message_id ? link(`conversations/${job.thread_id}`, { message: job.message_id }) : link(`runs/${job.run_id}`);
-  return twoLines(h("a.plain", { href }, h("bdi", job.text)), job.reason);
+  return twoLines(h("a.plain", { href }, h("bdi", job.text)), job.reason ?? "Its person was not told. Open the run to see how far it got.");
 }
 
 export const DEAD_JOB_COLUMNS = [
@@ -49,7 +49,7 @@ const VIEWS = {
   ], ["system", "No MCP servers", "List them in the file that MCP_CONFIG names."]],
   audit: ["Audit log", "audit", [
     ["Action", (entry) => h("code", entry.action)],
-    ["Summary", (entry) => h("bdi", { title: entry.summary }, entry.summary), "wide"],
+    ["Summary", (entry) => h("bdi", entry.summary), "wide"],
     ["Person", owner],
     ["From", (entry) => `${entry.via}, ${entry.client}`, "muted"],
     ["When", (entry) => ago(entry.created_at), "number.muted"],
