@@ -3,6 +3,7 @@
 
 mod backup;
 mod chat;
+mod completions;
 mod doctor;
 mod eval;
 mod logging;
@@ -10,12 +11,17 @@ mod probe;
 mod serve;
 mod setup;
 mod signals;
+mod systemd;
 mod when;
 
-use std::{io, process::ExitCode, time::Duration};
+use std::{
+    io::{self, Write},
+    process::ExitCode,
+    time::Duration,
+};
 
 use anyhow::Result;
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use tokio::runtime::Runtime;
 
 use crate::connectors::{documents, mcp};
@@ -44,6 +50,8 @@ enum Command {
     Backup(backup::BackupArguments),
     /// Load a backup into a new DATA_DIR
     Restore(backup::RestoreArguments),
+    /// Print a completion script for a shell
+    Completions(completions::Arguments),
     /// Run an MCP server with no access to the service's secrets
     #[command(name = mcp::CONFINE, hide = true)]
     Confine(mcp::Confinement),
@@ -58,7 +66,8 @@ pub fn main() -> ExitCode {
         // Whoever was reading, such as `head`, has all that they wanted.
         Err(error) if is_closed_output(&error) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("textaide: {error:#}");
+            // Unlike `eprintln!`, this does not panic if it goes to a file on a full disk.
+            writeln!(io::stderr(), "textaide: {}", in_one_line(&error)).ok();
             ExitCode::FAILURE
         }
     }
@@ -80,6 +89,7 @@ fn run(command: Command) -> Result<()> {
             Command::Eval(arguments) => eval::run(arguments).await,
             Command::Backup(arguments) => backup::backup(arguments).await,
             Command::Restore(arguments) => backup::restore(arguments).await,
+            Command::Completions(arguments) => completions::run(arguments, &Command::command()),
             Command::Confine(confinement) => confinement.exec(),
             Command::ReadPdf => unreachable!("it runs without a runtime"),
         }
@@ -87,6 +97,17 @@ fn run(command: Command) -> Result<()> {
     // A name lookup that hangs must not hold up the exit.
     runtime.shutdown_timeout(Duration::from_secs(1));
     outcome
+}
+
+/// The error and its causes, each once: many errors already quote their cause.
+fn in_one_line(error: &anyhow::Error) -> String {
+    let mut line = error.to_string();
+    for cause in error.chain().skip(1).map(|cause| cause.to_string()) {
+        if !line.ends_with(&cause) {
+            line = format!("{line}: {cause}");
+        }
+    }
+    line.replace(char::is_control, " ")
 }
 
 /// Only a bare error counts: one with context came from somewhere other than printing.

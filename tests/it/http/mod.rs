@@ -1,11 +1,14 @@
 //! The admin API and the console.
 
 mod access;
+mod attempts;
 mod belongings;
 mod console;
 mod contract;
 mod held;
+mod https;
 mod lists;
+mod managing;
 mod overview;
 mod people;
 mod runs;
