@@ -140,10 +140,7 @@ impl PersonPatch {
         if let Some(name) = self.name {
             receipts.push(match name.filter(|name| !name.trim().is_empty()) {
                 Some(name) => settings::set_name(scope, &name).await?,
-                None => {
-                    settings::write_name(scope, None, false).await?;
-                    Text::trusted("Name removed.")
-                }
+                None => settings::remove_name(scope).await?,
             });
         }
         if let Some(zone) = self.zone {

@@ -74,6 +74,8 @@ struct Alert {
     description: String,
     untrusted: bool,
     state: AlertState,
+    /// Whether the address that it texts has opted out, so that nothing will arrive.
+    opted_out: bool,
     /// Its last turn, whether or not the accounts answered.
     checked_at: Option<DateTime<Utc>>,
     /// The accounts that it reads and that did not answer when they were last asked.
@@ -113,6 +115,8 @@ async fn alerts(
         r#"select watches.id, watches.person_id, query, watches.untrusted, stopped, checked_at, zone,
                   held, rule as "rule: Stored<Rule>", rule->>'kind' as "kind!",
                   polled.count > 0 as "has_account!",
+                  exists(select from addresses known where known.address = watches.address
+                         and opted_out_at is not null) as "opted_out!",
                   coalesce(polled.failures, '[]') as "failures!: Stored<Vec<AccountFailure>>"
            from watches join people on people.id = watches.person_id, lateral (
                select count(*), jsonb_agg(jsonb_build_object(
@@ -150,6 +154,7 @@ async fn alerts(
             description: words.body.into(),
             untrusted: words.untrusted || row.untrusted,
             state,
+            opted_out: row.opted_out,
             checked_at: row.checked_at,
             failures: row.failures.0,
         }

@@ -15,7 +15,7 @@ use super::{
     store::ReminderKind,
 };
 use crate::{
-    base::Text,
+    base::{Address, Text},
     http::admin::{
         ApiResult, Change, Endpoint, Idempotency, Listed, Operator, Page, Paging, Problem,
         Snapshot, endpoints,
@@ -161,8 +161,8 @@ async fn resume_reminder(operator: Operator, Path(id): Path<i64>) -> ApiResult<J
     responses((status = 200, description = "The reminder", body = Reminder)))]
 async fn run_reminder(operator: Operator, Path(id): Path<i64>) -> ApiResult<Json<Reminder>> {
     let mut change = change_of(&operator, id).await?;
-    let address = admin_rows::get(&mut change.tx, id).await?.address;
-    change.ensure_reachable(&address.parse()?).await?;
+    let address: Address = admin_rows::get(&mut change.tx, id).await?.address.parse()?;
+    change.ensure_reachable(&address).await?;
     let receipt = actions::run_now(&mut change.scope(), id.into()).await?;
     commit(change, "reminder.run", id, receipt).await
 }

@@ -28,7 +28,7 @@ use crate::{
     http::Site,
 };
 
-pub(crate) use name::{set_name, write_name};
+pub(crate) use name::{remove_name, set_name};
 pub use shortcuts::PlaceShortcut;
 pub(crate) use specialist::CONFIG;
 pub(crate) use zones::set;

@@ -16,9 +16,21 @@ const LONGEST_NAME: usize = 80;
 pub async fn set_name(scope: &mut Scope<'_>, name: &str) -> ActionResult<Text> {
     let name = bounded(phrase!(settings_field_name), &one_line(name), LONGEST_NAME)?;
     let receipt = Text::trusted(phrase!(settings_name_set, name = quote(&name)));
+    replace_name(scope, Some(name), receipt).await
+}
+
+pub async fn remove_name(scope: &mut Scope<'_>) -> ActionResult<Text> {
+    replace_name(scope, None, Text::trusted(phrase!(settings_name_removed))).await
+}
+
+async fn replace_name(
+    scope: &mut Scope<'_>,
+    name: Option<String>,
+    receipt: Text,
+) -> ActionResult<Text> {
     let (before, was_untrusted) = (scope.person.name.clone(), scope.person.name_untrusted);
-    let untrusted = scope.untrusted;
-    write_name(scope, Some(name), untrusted).await?;
+    let untrusted = scope.untrusted && name.is_some();
+    write_name(scope, name, untrusted).await?;
     Ok(match before {
         Some(before) if was_untrusted => scope.record(receipt, UntrustedNameBefore(before)).await?,
         before => scope.record(receipt, NameBefore(before)).await?,

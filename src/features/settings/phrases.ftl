@@ -9,6 +9,7 @@ settings_addresses = Your addresses:
 settings_field_name = name
 settings_propose_name = Set your name to { $name }
 settings_name_set = Name set to { $name }.
+settings_name_removed = Name removed.
 
 settings_propose_quiet = Set your quiet hours to { $hours }
 settings_quiet_hours = Quiet hours are { $from } to { $until }. Reminders that you time yourself still come.

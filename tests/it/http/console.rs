@@ -12,7 +12,7 @@ const SCREENS: [&str; 8] =
     ["overview", "conversations", "runs", "reminders", "people", "spending", "system", "simulator"];
 const MARKUP: &str = "<img src=x onerror=\"document.title='ran'\"><b>bold</b>";
 
-async fn signed_in(world: &World, screen: Screen) -> Browser {
+pub(super) async fn signed_in(world: &World, screen: Screen) -> Browser {
     let browser = Browser::start(screen).await;
     browser.open(&world.url("/admin")).await;
     browser.fill("[name=token]", ADMIN_TOKEN).await;
@@ -22,7 +22,7 @@ async fn signed_in(world: &World, screen: Screen) -> Browser {
 }
 
 /// Waits for the screen to be drawn afresh, even if it is the one already shown.
-async fn go(browser: &Browser, screen: &str) {
+pub(super) async fn go(browser: &Browser, screen: &str) {
     browser.run("document.querySelector('main').classList.add('left')").await;
     browser.click(&format!(".sidebar a[href='#/{screen}']")).await;
     browser.find(&format!("main.{screen}:not(.left)")).await;
@@ -36,7 +36,7 @@ async fn review_all(browser: &Browser, state: &str) {
     }
 }
 
-async fn submit(browser: &Browser, fields: &[(&str, &str)]) {
+pub(super) async fn submit(browser: &Browser, fields: &[(&str, &str)]) {
     for (name, value) in fields {
         browser.fill(&format!("dialog [name={name}]"), value).await;
     }

@@ -39,7 +39,7 @@ async fn search(world: &World) {
 
 #[tokio::test]
 async fn an_alert_shows_why_it_fails_and_is_stopped_once() {
-    let desk = Desk::google().await;
+    let mut desk = Desk::google().await;
     let (world, api) = (&desk.world, Api(&desk.world));
     desk.call("set_event_alert", json!({"minutes_before": 30})).await;
     using(world, "watch_email", json!({"query": "from:jo"})).await;
@@ -53,6 +53,9 @@ async fn an_alert_shows_why_it_fails_and_is_stopped_once() {
     assert_eq!(watch["failures"][0]["account"], ADDRESS);
     assert_has(watch["failures"][0]["reason"].as_str().unwrap(), "not answering");
     assert_eq!(api.each(&format!("/alerts?cursor={next}"), "kind").await, ["event"]);
+    // The connector counts the wait in real time, which moving the test's clock does not end.
+    desk.world.restart().await;
+    let (world, api) = (&desk.world, Api(&desk.world));
     after(world, 25).await;
     assert_eq!(api.each("/alerts", "state").await, ["live", "live"]);
 
@@ -63,6 +66,9 @@ async fn an_alert_shows_why_it_fails_and_is_stopped_once() {
     assert_eq!(api.each("/alerts?stopped=true", "kind").await, ["mail"]);
     assert!(!world.ann().ask("/alerts").await.contains("from:jo"));
     assert_eq!(api.each("/audit", "action").await, ["alert.stop"]);
+    assert_eq!(api.each("/alerts", "opted_out").await, [false]);
+    world.ann().text("STOP").await;
+    assert_eq!(api.each("/alerts", "opted_out").await, [true]);
     api.ok("PATCH /people/1", json!({"blocked": true})).await;
     assert_eq!(api.each("/alerts", "state").await, ["held"]);
 }

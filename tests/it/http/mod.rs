@@ -5,14 +5,17 @@ mod attempts;
 mod belongings;
 mod console;
 mod contract;
+mod finding;
 mod held;
 mod https;
 mod lists;
 mod managing;
+mod mishaps;
 mod overview;
 mod people;
 mod runs;
 mod sending;
+mod standing;
 
 use reqwest::{Method, RequestBuilder};
 use serde_json::{Value, json};

@@ -9,6 +9,7 @@ settings_addresses = Deine Adressen:
 settings_field_name = Name
 settings_propose_name = Deinen Namen auf { $name } setzen
 settings_name_set = Name festgelegt: { $name }.
+settings_name_removed = Name entfernt.
 
 settings_propose_quiet = Deine Ruhezeit auf { $hours } setzen
 settings_quiet_hours = Ruhezeit ist von { $from } bis { $until }. Erinnerungen, deren Zeit du selbst wählst, kommen trotzdem.

@@ -9,6 +9,7 @@ settings_addresses = Tus contactos vinculados:
 settings_field_name = nombre
 settings_propose_name = Cambiar tu nombre a { $name }
 settings_name_set = Nombre guardado: { $name }.
+settings_name_removed = Nombre eliminado.
 
 settings_propose_quiet = Cambiar tus horas de silencio a { $hours }
 settings_quiet_hours = Horas de silencio: de { $from } a { $until }. Los recordatorios cuya hora eliges siguen llegando.

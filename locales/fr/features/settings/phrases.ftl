@@ -9,6 +9,7 @@ settings_addresses = Tes adresses:
 settings_field_name = nom
 settings_propose_name = Changer ton nom en { $name }
 settings_name_set = Nom enregistré: { $name }.
+settings_name_removed = Nom supprimé.
 
 settings_propose_quiet = Régler tes heures calmes sur { $hours }
 settings_quiet_hours = Heures calmes: de { $from } à { $until }. Les rappels dont tu choisis l'heure arrivent toujours.

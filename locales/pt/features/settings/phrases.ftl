@@ -9,6 +9,7 @@ settings_addresses = Seus contatos vinculados:
 settings_field_name = nome
 settings_propose_name = Mudar seu nome para { $name }
 settings_name_set = Nome definido: { $name }.
+settings_name_removed = Nome removido.
 
 settings_propose_quiet = Mudar suas horas de descanso para { $hours }
 settings_quiet_hours = Horas de descanso: de { $from } a { $until }. Os lembretes com hora de sua escolha continuam chegando.

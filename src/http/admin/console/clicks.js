@@ -23,7 +23,7 @@ function judge(event) {
 }
 
 addEventListener("click", judge, { capture: true });
-addEventListener("input", () => (last = null), { capture: true });
+for (const edit of ["input", "change"]) addEventListener(edit, () => (last = null), { capture: true });
 
 /** Keeps the last click's place dead until just after `drawing`, however slow the service is. */
 export async function holdClicks(drawing) {

@@ -36,7 +36,7 @@ const stop = ({ id, description }) =>
 
 const ALERT_COLUMNS = [
   ["What", (alert) => prose(h("bdi", alert.description), " ", untrusted(alert), alert.failures.map(failure)), "wide"],
-  ["State", (alert) => badge(...STATES[alert.state])],
+  ["State", (alert) => [badge(...STATES[alert.state]), " ", alert.opted_out && badge("opted out")]],
   ["Checked", (alert) => ago(alert.checked_at), "number.muted"],
   ["", (alert) => alert.state !== "stopped" && stop(alert), "number"],
 ];
@@ -65,7 +65,7 @@ async function showItems({ person_id, list }) {
 
 function endShare(list) {
   const options = list.members.map((member) => [member.person_id, member.person_name]);
-  const leaver = field("Who leaves the list", "leaver", { options, hint: "They keep a copy. The others get a text that they have left." });
+  const leaver = field("Who leaves the list", "leaver", { options, hint: "They keep a copy. The others who can be texted are told." });
   ask("End a share", leaver, "End share", async (values) => {
     await api.delete(`named-lists/${list.id}/members/${values.leaver}`);
     done("They have left the list, and keep a copy.");
