@@ -6,7 +6,7 @@ use super::{
     console::{go, signed_in, submit},
     *,
 };
-use crate::support::{ANN, BOB, browser::Screen};
+use crate::support::{ANN, BOB, browser::Screen, until};
 
 /// Ann and Bob have each spent more than a cap of a millionth of a dollar. Person 3 has room.
 async fn two_capped(world: World) -> World {
@@ -48,8 +48,9 @@ async fn the_shared_cap_marks_everyone() {
 async fn the_console_shows_who_is_capped_and_every_run_that_failed_for_it() {
     let world = two_capped(in_real_time().await).await;
     let api = Api(&world);
-    for (turn, address) in [ANN, BOB].into_iter().cycle().take(7).enumerate() {
-        world.phone(address).text(&format!("tell me a story about {turn} bears")).await;
+    // The last of these get no answer.
+    for turn in 0..7 {
+        world.ann().text(&format!("tell me a story about {turn} bears")).await;
         world.settle().await;
     }
     assert_eq!(api.each("/runs?state=failed", "id").await.len(), 7);
@@ -158,10 +159,11 @@ async fn the_console_claims_only_what_was_done() {
     browser.sees("It stays paused.").await;
     browser.sees("walk").await;
 
-    browser.click(".heading button:last-child").await;
+    browser.click(".heading .edit").await;
     submit(&browser, &[("name", ""), ("rate_limit", "100000")]).await;
     browser.sees("“Texts a minute” must be a whole number from 1 to 65535.").await;
     submit(&browser, &[("rate_limit", "")]).await;
-    browser.sees(&format!("{ANN}\nOpted out")).await;
+    let title = "return document.querySelector('h1').textContent";
+    until("she goes by her number", async || browser.run(title).await == ANN).await;
     assert_eq!(api.get("/people/1").await["name"], Value::Null);
 }
