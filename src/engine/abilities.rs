@@ -8,7 +8,8 @@ use futures::future::BoxFuture;
 
 use super::{
     agent::Agent,
-    command::{AnyCommand, Recognise, Sent, Shortcut, ShortcutAction, Words, typing, words},
+    command::{AnyCommand, Recognise, Sent, Shortcut, ShortcutAction, Typed, typing, words},
+    outbox::Heading,
     people::{Locked, Table},
     plan::{Additions, Workflow, learning::Learn, workflow},
     reply::Shorten,
@@ -18,6 +19,7 @@ use super::{
 };
 use crate::{
     base::{self, MessageKind, Person, PersonId, Text, is_among},
+    connectors::Account,
     db::queue::Lease,
 };
 
@@ -31,7 +33,7 @@ pub type Upkeep = fn(&Services, PersonId, Lease) -> BoxFuture<'_, anyhow::Result
 pub type OnStart = fn(&mut Services) -> BoxFuture<'_, anyhow::Result<()>>;
 /// Runs when a person loses (true) or regains (false) permission to text.
 pub type OnHold = fn(&mut Locked, PersonId, bool) -> BoxFuture<'_, sqlx::Result<()>>;
-/// Runs just before a person is erased, to hand on what they share with others.
+/// Runs just before a person is erased or joined to another, to settle what they share with others.
 pub type BeforeErasure = fn(&mut Locked, PersonId) -> BoxFuture<'_, sqlx::Result<()>>;
 /// Adds to what models are told, given the request.
 pub type AddContext = for<'a> fn(&'a Work, &'a str) -> BoxFuture<'a, anyhow::Result<Additions>>;
@@ -47,6 +49,10 @@ pub type Dialogue = for<'a> fn(&'a mut Scope<'_>, &'a str) -> BoxFuture<'a, anyh
 pub type InEnglish = fn(&Person, &str) -> Option<String>;
 /// Is given the tag of the language that the classifier found in a request, and that request.
 pub type OnLanguage = for<'a> fn(&'a Work, &'a str, &'a str) -> BoxFuture<'a, anyhow::Result<()>>;
+/// Adds a link to the run's answer, for the MCP server of this name. It is given the person's
+/// account there, if they have one that no longer works.
+pub type AskToSignIn =
+    for<'a> fn(&'a Work, &'a str, Option<&'a Account>) -> BoxFuture<'a, anyhow::Result<()>>;
 /// The labels of a row of buttons, in the person's language.
 pub type Labels = fn(&Person) -> Vec<String>;
 
@@ -64,6 +70,8 @@ pub struct Abilities {
     pub withheld: Vec<(&'static str, ReadWithheld)>,
     /// The labels to offer under each message of a kind, on channels that have buttons.
     pub buttons: Vec<(MessageKind, Labels)>,
+    /// For each kind of message that opens with a heading, which the outbox rewrites if it is late.
+    pub headings: Vec<(MessageKind, Heading)>,
     /// Every table that holds people's data, for their export.
     pub tables: Vec<Table>,
     pub duties: Vec<(&'static str, Duty)>,
@@ -77,6 +85,7 @@ pub struct Abilities {
     pub on_language: Option<OnLanguage>,
     pub long_answers: Option<Shorten>,
     pub learn: Option<Learn>,
+    pub ask_to_sign_in: Option<AskToSignIn>,
 }
 
 /// Tools, and the specialist that is given them. Several features may give tools to one specialist.
@@ -120,6 +129,7 @@ impl Abilities {
         self.answers.extend(more.answers);
         self.withheld.extend(more.withheld);
         self.buttons.extend(more.buttons);
+        self.headings.extend(more.headings);
         self.tables.extend(more.tables);
         self.duties.extend(more.duties);
         self.chores.extend(more.chores);
@@ -132,6 +142,7 @@ impl Abilities {
         self.on_language = self.on_language.or(more.on_language);
         self.long_answers = self.long_answers.or(more.long_answers);
         self.learn = self.learn.or(more.learn);
+        self.ask_to_sign_in = self.ask_to_sign_in.or(more.ask_to_sign_in);
     }
 
     /// The built-in specialists, each once.
@@ -195,7 +206,7 @@ impl Abilities {
             return None;
         }
         let split = words::split(text);
-        let words = Words::new(text, &split).without_courtesies();
+        let words = Typed::new(text, &split).without_courtesies();
         self.shortcuts.iter().find_map(|recognise| recognise(words, Sent { now, zone }))
     }
 

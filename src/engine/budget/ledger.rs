@@ -13,7 +13,7 @@ use crate::{
 
 /// Whose use of what. Texts have an empty agent and model.
 #[derive(Serialize)]
-pub struct Entry<'a> {
+pub struct LedgerLine<'a> {
     pub person: PersonId,
     pub day: NaiveDate,
     pub agent: &'a str,
@@ -90,7 +90,7 @@ macro_rules! add_entries {
     };
 }
 
-pub async fn add(conn: &mut Conn, entries: &[Entry<'_>]) -> sqlx::Result<()> {
+pub async fn add(conn: &mut Conn, entries: &[LedgerLine<'_>]) -> sqlx::Result<()> {
     if !entries.is_empty() {
         add_entries!("with go as (select)", Json(entries) as _).fetch_one(conn).await?;
     }
@@ -99,7 +99,11 @@ pub async fn add(conn: &mut Conn, entries: &[Entry<'_>]) -> sqlx::Result<()> {
 
 /// Adds holds, unless the sum of all holds ever taken has reached `limit`. The commit does not wait
 /// for the disk.
-pub async fn add_holds(conn: &mut Conn, holds: &[Entry<'_>], limit: Money) -> sqlx::Result<bool> {
+pub async fn add_holds(
+    conn: &mut Conn,
+    holds: &[LedgerLine<'_>],
+    limit: Money,
+) -> sqlx::Result<bool> {
     let held: Money = holds.iter().map(|hold| hold.added.held).sum();
     add_entries!(
         "with go as (
@@ -118,7 +122,7 @@ pub async fn add_holds(conn: &mut Conn, holds: &[Entry<'_>], limit: Money) -> sq
 pub async fn add_calls(
     conn: &mut Conn,
     calls: &[&ModelCall],
-    entries: &[Entry<'_>],
+    entries: &[LedgerLine<'_>],
 ) -> sqlx::Result<()> {
     let (mut places, mut positions, mut attempts) = (Vec::new(), Vec::new(), Vec::new());
     for (place, call) in (1_i64..).zip(calls) {
@@ -137,14 +141,13 @@ pub async fn add_calls(
     add_entries!(
         "with go as (select set_config('synchronous_commit', 'off', true)),
          call as (
-             select nextval('model_calls_id_seq') as id, call.*, attempts_dropped_through
+             select nextval('model_calls_id_seq') as id, call.*
              from rows from (jsonb_to_recordset($2) as (
                  person bigint, run uuid, agent text, path text, answered_by text, failed boolean,
                  input_tokens integer, output_tokens integer, cache_read_tokens integer,
                  cache_write_tokens integer, cost bigint, milliseconds integer, at timestamptz,
                  error text)) with ordinality call,
-             lateral (select attempts_dropped_through from people where id = person
-                      for key share skip locked) payer),
+             lateral (select from people where id = person for key share skip locked) payer),
          stored as (
              insert into model_calls (id, person_id, run_id, agent, path, model, failed,
                  input_tokens, output_tokens, cache_read_tokens, cache_write_tokens, cost,
@@ -161,7 +164,7 @@ pub async fn add_calls(
                          $8::text[], $9::text[], $10::text[])
                  as attempt(place, position, took, status, model, problem, request, response)
              join call on ordinality = place
-             where coalesce(run > attempts_dropped_through, true))",
+             where keeps_attempts(person, run))",
         Json(entries) as _,
         Json(calls) as _,
         &places as _,

@@ -19,7 +19,7 @@ use crate::{
         actions::{MOST_NAGS, NAG_GAP, follow_up, is_one_of_its_times, next_time},
         store::{self, Reminder, ReminderKind},
         travel,
-        wording::fired,
+        wording::{fired, heading},
     },
 };
 
@@ -40,15 +40,20 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
     let count = due.len();
     for reminder in due {
         let Some(person) = people.iter().find(|it| it.id == reminder.person) else { continue };
+        let is_in_doubt = restored::is_in_doubt(&mut tx, &reminder, now).await?;
         if let Some(next_at) = held_until(person, &reminder, now) {
-            store::save(&mut tx, &Reminder { next_at, ..reminder }).await?;
+            let held = Reminder { next_at, ..reminder };
+            store::save(&mut tx, &held).await?;
+            if is_in_doubt {
+                store::set_in_doubt(&mut tx, held.id).await?;
+            }
             continue;
         }
         if withhold::withheld(&mut tx, services, person, &reminder, now).await? {
             continue;
         }
         fired.push((reminder.id, following_time(&reminder, now, person)));
-        if restored::is_in_doubt(&mut tx, &reminder, now).await? {
+        if is_in_doubt {
             in_doubt.push((person, reminder));
             continue;
         }
@@ -87,7 +92,8 @@ async fn say(
     reminder: &Reminder,
     now: DateTime<Utc>,
 ) -> sqlx::Result<()> {
-    let body = fired(outbox::late::reminder_heading(reminder.next_at, now, person.zone), reminder);
+    let (due, is_late) = (reminder.next_at, now - reminder.next_at > outbox::GRACE);
+    let body = fired(heading(is_late.then_some(due), person.zone), reminder);
     if let Some(earlier) = reminder.nags {
         plan_nag(conn, person, reminder, earlier + 1, now).await?;
     }
@@ -101,7 +107,7 @@ async fn say(
         sent_at: now,
     };
     let terms =
-        Terms { due_at: Some(reminder.next_at), ..Terms::paid_by(reminder.payer(), person.id) };
+        Terms { due_at: (!is_late).then_some(due), ..Terms::paid_by(reminder.payer(), person.id) };
     outbox::post_on(conn, &message, terms).await
 }
 
