@@ -55,6 +55,10 @@ pub enum Job {
     Upkeep {
         person: PersonId,
     },
+    /// Deletes the person's stored model requests, which may quote someone who was erased.
+    DropRequests {
+        person: PersonId,
+    },
 }
 
 impl Job {
@@ -70,6 +74,7 @@ impl Job {
         | Self::Erase { person, .. }
         | Self::Relay { person, .. }
         | Self::Upkeep { person }
+        | Self::DropRequests { person }
         | Self::Overtake { person, .. }) = self;
         person
     }
@@ -81,7 +86,7 @@ impl Job {
             // A run tries to end itself sooner, with what it got done.
             Self::Run { .. } | Self::Erase { .. } | Self::Upkeep { .. } => 8,
             // About a quarter of an hour.
-            Self::Deliver { .. } | Self::Relay { .. } => 36,
+            Self::Deliver { .. } | Self::Relay { .. } | Self::DropRequests { .. } => 36,
         }
     }
 }

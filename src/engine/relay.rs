@@ -30,7 +30,10 @@ pub async fn send(
 ) -> sqlx::Result<()> {
     let (sender, body): (_, Words) = (scope.person.id, body.into());
     let relay = sqlx::query_scalar!(
-        "insert into relays (person_id, sender_id, sender_pays, body, words)
+        "with noted as (
+             update people set relayed_to = relayed_to || $1::bigint
+             where id = $2 and $1 <> all(relayed_to))
+         insert into relays (person_id, sender_id, sender_pays, body, words)
          values ($1, $2, $3, $4, $5) returning id",
         to.0,
         sender.0,

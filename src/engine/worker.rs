@@ -41,6 +41,9 @@ async fn work_on(services: Arc<Services>, job: Value, lease: Lease) -> anyhow::R
         Job::Summarise { person, thread } => {
             Box::pin(plan::summarise(&services, person, thread, lease))
         }
+        Job::DropRequests { person } => {
+            Box::pin(run::attempts::drop_queued(&services, person, lease))
+        }
         Job::Upkeep { person } => match services.abilities().upkeep {
             Some(upkeep) => upkeep(&services, person, lease),
             None => return Ok(services.discard(&lease).await?),

@@ -10,7 +10,7 @@ use crate::{
     base::{PersonId, RunId},
     connectors::accounts,
     db::{Conn, queue::Lease},
-    engine::{budget, jobs, services::Services},
+    engine::{budget, jobs, run::attempts, services::Services},
 };
 
 const LONGEST_FAREWELL: Duration = Duration::from_secs(20);
@@ -78,6 +78,15 @@ pub(super) async fn delete(
     for hand_on in &services.abilities().before_erasure {
         hand_on(conn, person).await?;
     }
+    let in_touch = sqlx::query_scalar!(
+        r#"select other.id as "id!: PersonId" from people erased join people other
+             on other.id = any(erased.relayed_to) or erased.id = any(other.relayed_to)
+           where erased.id = $1"#,
+        person.0
+    )
+    .fetch_all(&mut **conn)
+    .await?;
+    attempts::queue_drop(conn, &in_touch).await?;
     jobs::delete_all(conn, person).await?;
     sqlx::query!("delete from people where id = $1", person.0).execute(&mut **conn).await.map(drop)
 }

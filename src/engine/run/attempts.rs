@@ -1,6 +1,35 @@
 //! The requests that runs have sent to models. They are stored as each call is settled.
 
-use crate::{base::PersonId, db::Conn};
+use crate::{
+    base::PersonId,
+    db::{Conn, IfLocked, queue::Lease},
+    engine::{
+        jobs::{self, Job},
+        people::Locked,
+        services::Services,
+    },
+};
+
+/// Has a job delete the requests of each of `others`, so that the caller need not lock them.
+pub async fn queue_drop(conn: &mut Locked, others: &[PersonId]) -> sqlx::Result<()> {
+    for &person in others {
+        let job = Job::DropRequests { person }.behind(format!("requests:{person}"));
+        jobs::enqueue(conn, &[job]).await?;
+    }
+    Ok(())
+}
+
+/// Needs no fence: it does no harm twice, or for someone who has been erased too.
+pub async fn drop_queued(
+    services: &Services,
+    person: PersonId,
+    lease: Lease,
+) -> anyhow::Result<()> {
+    let (mut tx, _) = Locked::people(&services.pool, &[person], IfLocked::Wait).await?;
+    drop_all(&mut tx, person).await?;
+    lease.finish(&mut tx).await?;
+    Ok(tx.commit().await?)
+}
 
 /// Deletes all of the person's, and keeps their runs so far from storing more. Any prompt may hold
 /// a fact, in any words, and a run under way goes on sending the context that it began with.

@@ -23,7 +23,14 @@ const NOT_SENT: &str = "Textaide kept failing while sending it. The service's lo
 pub async fn give_up(services: &Services, job: Job, lease: Lease) -> anyhow::Result<()> {
     tracing::error!(?job, "gave up a job after {} attempts", job.most_attempts());
     // Nobody needs telling: the next text retries a summary or upkeep, and a shortcut is still queued.
-    if matches!(job, Job::Summarise { .. } | Job::Upkeep { .. } | Job::Overtake { .. }) {
+    // Retention deletes requests in the end.
+    if matches!(
+        job,
+        Job::Summarise { .. }
+            | Job::Upkeep { .. }
+            | Job::Overtake { .. }
+            | Job::DropRequests { .. }
+    ) {
         return Ok(services.discard(&lease).await?);
     }
     let (mut tx, _) = services.lock_for(&lease, job.person()).await?;
@@ -42,7 +49,10 @@ pub async fn give_up(services: &Services, job: Job, lease: Lease) -> anyhow::Res
         Job::Relay { relay, .. } => {
             sqlx::query!("delete from relays where id = $1", relay).execute(&mut *tx).await?;
         }
-        Job::Summarise { .. } | Job::Upkeep { .. } | Job::Overtake { .. } => {}
+        Job::Summarise { .. }
+        | Job::Upkeep { .. }
+        | Job::Overtake { .. }
+        | Job::DropRequests { .. } => {}
     }
     lease.finish(&mut tx).await?;
     Ok(tx.commit().await?)

@@ -4,6 +4,7 @@ use crate::{
     base::{Address, PersonId, Words},
     channels,
     db::Conn,
+    engine::{people::Locked, run::attempts},
 };
 
 #[derive(Clone)]
@@ -49,15 +50,17 @@ pub async fn set(
     query.execute(conn).await.map(drop)
 }
 
-/// Takes the person out of everyone else's contacts.
-pub async fn remove_everywhere(conn: &mut Conn, person: PersonId) -> sqlx::Result<()> {
-    let query = sqlx::query!(
-        "delete from contacts where address in (
+/// Takes the person out of everyone else's contacts, and out of their stored model requests.
+pub async fn remove_everywhere(conn: &mut Locked, person: PersonId) -> sqlx::Result<()> {
+    let query = sqlx::query_scalar!(
+        r#"delete from contacts where address in (
              select unnest(array[address, 'whatsapp:' || address, replace(address, 'whatsapp:', '')])
-             from addresses where person_id = $1)",
+             from addresses where person_id = $1)
+           returning person_id as "id!: PersonId""#,
         person.0
     );
-    query.execute(conn).await.map(drop)
+    let others = query.fetch_all(&mut **conn).await?;
+    attempts::queue_drop(conn, &others).await
 }
 
 /// Whether each of the two has named an address of the other's, on SMS or WhatsApp alike.

@@ -16,6 +16,7 @@ use crate::{
     engine::{
         people::Locked,
         relay::{self, Payer},
+        run::attempts,
         tool::{ActionError, ActionResult, Reversal, Scope, Undone, quote},
     },
     features::address_book,
@@ -146,9 +147,12 @@ pub async fn all_agree(conn: &mut Conn, list: ListId, person: PersonId) -> sqlx:
     Ok(true)
 }
 
-/// Before an erasure: the lists that the person shares stay with the others.
+/// Before an erasure: the lists that the person shares stay with the others, whose stored model
+/// requests go.
 pub async fn leave_all(conn: &mut Locked, person: PersonId) -> sqlx::Result<()> {
     store::lock(conn, &[person]).await?;
+    let readers = store::readers_of(conn, person).await?;
+    attempts::queue_drop(conn, &readers).await?;
     for list in store::lists(conn, person).await? {
         store::part(conn, list.id, person).await?;
     }

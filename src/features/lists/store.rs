@@ -174,6 +174,19 @@ pub async fn members(conn: &mut Conn, list: ListId) -> sqlx::Result<Vec<PersonId
     .await
 }
 
+/// Everyone else who is or was on a list that the person was on, or that has an item of theirs.
+pub async fn readers_of(conn: &mut Conn, person: PersonId) -> sqlx::Result<Vec<PersonId>> {
+    sqlx::query_scalar!(
+        r#"select distinct person_id as "id!: PersonId" from list_members
+           where person_id <> $1 and list_id in (
+               select list_id from list_members where person_id = $1
+               union select list_id from list_items where person_id = $1)"#,
+        person.0
+    )
+    .fetch_all(conn)
+    .await
+}
+
 /// What a present or former member called the list. `None` if the list is gone.
 pub async fn last_name(
     conn: &mut Conn,

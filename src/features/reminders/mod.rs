@@ -64,6 +64,7 @@ pub fn feature() -> Feature {
                 Box::pin(async move { firing::keep_firing(&it).await })
             })],
             on_hold: vec![|conn, person, held| Box::pin(store::set_held(conn, person, held))],
+            before_erasure: vec![|conn, person| Box::pin(sent::drop_quotes(conn, person))],
             buttons: vec![(MessageKind::Reminder, buttons::labels)],
             headings: vec![(MessageKind::Reminder, wording::heading)],
             ..Abilities::default()

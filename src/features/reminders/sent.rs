@@ -7,10 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use super::store::{Reminder, ReminderId};
 use crate::{
-    base::{Person, Text, Words},
+    base::{Person, PersonId, Text, Words},
     db::Conn,
     engine::{
+        people::Locked,
         relay::{self, Payer},
+        run::attempts,
         tool::{ActionResult, Reversal, Scope, Undone, quote},
     },
     features::address_book,
@@ -20,6 +22,17 @@ use crate::{
 /// For this long after its last text, the sender still sees a reminder.
 const SHOWN_FOR: TimeDelta = TimeDelta::days(7);
 const MOST_SHOWN: i64 = 10;
+
+/// Before an erasure: the model requests of those whom `sender` has reminded may quote them.
+pub async fn drop_quotes(conn: &mut Locked, sender: PersonId) -> sqlx::Result<()> {
+    let reminded = sqlx::query_scalar!(
+        r#"select distinct person_id as "id!: PersonId" from reminders where sender_id = $1"#,
+        sender.0
+    )
+    .fetch_all(&mut **conn)
+    .await?;
+    attempts::queue_drop(conn, &reminded).await
+}
 
 /// Notes that the scope's person has set reminder `id` for a contact.
 pub async fn note_sent(scope: &mut Scope<'_>, id: ReminderId, text: &str) -> sqlx::Result<()> {

@@ -245,6 +245,34 @@ async fn an_export_has_the_shared_list_and_an_erasure_leaves_it_to_the_other() {
 }
 
 #[tokio::test]
+async fn an_erasure_drops_the_model_requests_of_a_contact_or_a_former_one_and_no_strangers() {
+    for has_parted in [false, true] {
+        let world = couple(World::start().await).await;
+        let (dana, sam) = (world.ann(), world.phone(BOB));
+        let holding = async |word: &str| {
+            let rows = format!("select count(*) from model_attempts where request ~ '{word}'");
+            world.count(&rows).await
+        };
+        world.model.say([Say::chat("Hello.")]);
+        world.phone("+12125550103").ask("a numbat says hi").await;
+        dana.ask("add wombat food to groceries").await;
+        dana.ask("share groceries with Sam").await;
+        world.model.script(one_call("memory-agent", "show_list", json!({})));
+        sam.ask("did Dana want wombat food?").await;
+        if has_parted {
+            dana.ask("/contact remove Sam").await;
+            sam.ask("/contact remove Dana").await;
+        }
+        assert!(holding("wombat").await > 0);
+
+        let question = dana.ask("/erase").await;
+        dana.ask(&format!("OK {}", approval_code(&question))).await;
+        world.settle().await;
+        assert_eq!((holding("wombat").await, holding("numbat").await), (0, 1));
+    }
+}
+
+#[tokio::test]
 async fn nothing_else_of_one_person_reaches_the_others_prompts() {
     let world = couple(World::start().await).await;
     let (dana, sam) = (world.ann(), world.phone(BOB));
