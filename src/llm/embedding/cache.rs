@@ -131,6 +131,16 @@ impl Hash {
     }
 }
 
+/// Tells apart the models that one folder has held. Reads all their files, so it blocks.
+pub(super) fn fingerprint(folder: &Path) -> String {
+    let mut all = Sha256::new();
+    for name in REQUIRED_FILES.into_iter().chain(OPTIONAL_FILES) {
+        let hash = File::open(folder.join(name)).and_then(|file| digest(Sha256::new(), file));
+        all.update(format!("{name} {}\n", hash.unwrap_or_default()));
+    }
+    hex::encode(&all.finalize()[..8])
+}
+
 fn digest(mut hasher: impl Digest, mut file: File) -> io::Result<String> {
     let mut buffer = vec![0; 64 << 10];
     loop {

@@ -9,7 +9,7 @@ use parking_lot::Mutex;
 use textaide_encoder::Encoder;
 use tokio::{spawn, sync::Mutex as Turn, task::spawn_blocking};
 
-use super::{error::EmbeddingError, hub::Hub, rest::Rest, runner::Runner};
+use super::{cache, error::EmbeddingError, hub::Hub, rest::Rest, runner::Runner};
 
 type Loaded = Result<Arc<Runner>, EmbeddingError>;
 
@@ -22,13 +22,13 @@ pub(super) struct Local {
 }
 
 enum Origin {
-    Folder(PathBuf),
+    Folder { folder: PathBuf, fingerprint: String },
     Hub(Box<Hub>),
 }
 
 impl Local {
-    pub fn from_folder(folder: &Path) -> Arc<Self> {
-        Self::new(Origin::Folder(folder.into()))
+    pub fn from_folder(folder: &Path, fingerprint: String) -> Arc<Self> {
+        Self::new(Origin::Folder { folder: folder.into(), fingerprint })
     }
 
     pub fn from_hub(hub: Hub) -> Arc<Self> {
@@ -112,7 +112,12 @@ impl Local {
 impl Origin {
     fn read(&self) -> Result<Encoder, EmbeddingError> {
         let encoder = match self {
-            Self::Folder(folder) => {
+            Self::Folder { folder, fingerprint } => {
+                if cache::fingerprint(folder) != *fingerprint {
+                    return Err(EmbeddingError::unusable(
+                        "its files have changed; restart Textaide",
+                    ));
+                }
                 Encoder::load(folder, &folder.file_name().unwrap_or_default().to_string_lossy())
             }
             Self::Hub(hub) => Encoder::load(&hub.checked_folder()?, hub.model()),

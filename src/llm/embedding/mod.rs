@@ -34,17 +34,22 @@ enum Backend {
 }
 
 impl Embedder {
-    /// `None` when `EMBEDDING_MODEL` is `off`.
+    /// `None` when `EMBEDDING_MODEL` is `off`. A folder's files are read here, to name its model.
     pub fn new(config: &Config, client: reqwest::Client) -> Option<Self> {
         let model = config.embedding_model.as_ref()?;
+        let mut stored_as = model.to_string();
         let backend = match model {
             EmbeddingModel::Hub(name) => Backend::Local(Local::from_hub(Hub::new(name, config))),
-            EmbeddingModel::Folder(folder) => Backend::Local(Local::from_folder(folder)),
+            EmbeddingModel::Folder(folder) => {
+                let fingerprint = cache::fingerprint(folder);
+                stored_as = format!("{stored_as}@{fingerprint}");
+                Backend::Local(Local::from_folder(folder, fingerprint))
+            }
             EmbeddingModel::OpenAi(name) => {
                 Backend::Remote(Box::new(Remote::new(name, &config.models, client)?))
             }
         };
-        Some(Self { name: model.to_string(), backend })
+        Some(Self { name: stored_as, backend })
     }
 
     /// Vectors can be compared only if they were made under the same name.

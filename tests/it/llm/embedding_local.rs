@@ -154,3 +154,21 @@ fn off_gives_no_embedder_and_a_folder_has_one_name() {
     let folder = tiny_model();
     assert_eq!(in_folder(&folder.path().join("./")).name(), in_folder(folder.path()).name());
 }
+
+#[tokio::test]
+async fn another_model_in_the_same_folder_has_another_name() {
+    let folder = tiny_model();
+    let path = folder.path().join("model.safetensors");
+    let before = in_folder(folder.path());
+    let mut weights = fs::read(&path).unwrap();
+    fs::write(&path, &weights).unwrap();
+    assert_eq!(in_folder(folder.path()).name(), before.name());
+
+    *weights.last_chunk_mut().unwrap() = 0.123_f32.to_le_bytes();
+    fs::write(&path, weights).unwrap();
+    let after = in_folder(folder.path());
+    assert_ne!(after.name(), before.name());
+    document(&after, "pipes").await;
+    let error = before.embed_documents(&["pipes"]).await.unwrap_err().to_string();
+    assert!(error.contains("its files have changed"), "{error}");
+}
