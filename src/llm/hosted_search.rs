@@ -71,7 +71,7 @@ impl HostedSearch {
     /// Uses the first configured model that can search, or else the small model of a vendor whose
     /// key is set. `None` if there is neither.
     pub fn new(settings: &ModelSettings, client: reqwest::Client) -> Option<Self> {
-        let at_vendor = |it| settings.endpoint(it).is_some_and(|it| it.base_url.is_none());
+        let at_vendor = |it| settings.is_at_vendor(it);
         let defaults = Provider::ALL
             .into_iter()
             .filter(|it| at_vendor(*it))

@@ -196,7 +196,7 @@ fn main_name(settings: &ModelSettings) -> Option<ModelName> {
 /// The vendor's small model, unless the main one is served elsewhere, where that may not exist.
 fn fast_name(settings: &ModelSettings, main: &ModelName) -> ModelName {
     let vendor = Vendor::of(main.provider);
-    let at_vendor = settings.endpoint(main.provider).is_some_and(|found| found.base_url.is_none());
+    let at_vendor = settings.is_at_vendor(main.provider);
     match &settings.fast {
         Some(fast) => fast.clone(),
         None if at_vendor || (settings.main.is_none() && main.name == vendor.main_model) => {

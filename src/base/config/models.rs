@@ -67,15 +67,23 @@ impl ModelSettings {
         }
     }
 
+    /// False if a base URL names another server. A regional host, such as eu.api.openai.com, is the
+    /// vendor's own too.
+    pub fn is_at_vendor(&self, provider: Provider) -> bool {
+        let own = match provider {
+            Provider::Anthropic => ".api.anthropic.com",
+            Provider::OpenAi => ".api.openai.com",
+        };
+        let host = self.endpoint(provider).and_then(|it| it.base_url.as_ref()?.host_str());
+        host.is_none_or(|host| format!(".{host}").ends_with(own))
+    }
+
     /// Other servers support the Responses API only in part, so they get chat completions.
     pub fn format(&self, provider: Provider) -> WireFormat {
-        let host = self.openai.as_ref().and_then(|openai| openai.base_url.as_ref()?.host_str());
-        // A regional host, such as eu.api.openai.com, is OpenAI's own too.
-        let is_openai = host.is_none_or(|host| format!(".{host}").ends_with(".api.openai.com"));
         match (provider, self.openai_format) {
             (Provider::Anthropic, _) => WireFormat::Messages,
             (Provider::OpenAi, Some(chosen)) => chosen,
-            (Provider::OpenAi, None) if is_openai => WireFormat::Responses,
+            (Provider::OpenAi, None) if self.is_at_vendor(provider) => WireFormat::Responses,
             (Provider::OpenAi, None) => WireFormat::ChatCompletions,
         }
     }

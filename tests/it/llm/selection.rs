@@ -34,6 +34,24 @@ fn one_key_is_enough_and_a_local_model_serves_both_tiers() {
     }
 }
 
+#[test]
+fn a_base_url_that_is_the_vendors_own_keeps_its_fast_model() {
+    for (setting, url, model, fast) in [
+        ("ANTHROPIC_BASE_URL", "https://api.anthropic.com/", "anthropic/big", "claude-haiku-5-5"),
+        ("OPENAI_BASE_URL", "https://api.openai.com/v1", "openai/big", "gpt-6-luna"),
+        ("OPENAI_BASE_URL", "https://eu.api.openai.com/v1/", "openai/big", "gpt-6-luna"),
+        ("OPENAI_BASE_URL", "https://api.openai.com.example/v1", "openai/big", "big"),
+    ] {
+        let settings = [
+            ("ANTHROPIC_API_KEY", "key"),
+            ("OPENAI_API_KEY", "key"),
+            (setting, url),
+            ("MODEL", model),
+        ];
+        assert_eq!(chosen(&settings), Some(format!("big {fast}")), "{url}");
+    }
+}
+
 #[tokio::test]
 async fn a_lifecycle_lookup_finds_retirements_and_wrong_keys_without_a_model_call() {
     let fake = FakeModel::start().await;
