@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, anyhow, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use jsonc_parser::{ParseOptions, errors::ParseErrorKind};
 use reqwest::header::{HeaderName, HeaderValue};
 use serde::Deserialize;
@@ -83,7 +83,15 @@ pub(super) fn read(path: &Path, variables: &Variables) -> anyhow::Result<Vec<Ent
         name: name.replace(char::is_control, " "),
         settings: Fields { entry: &entry, variables }.settings(),
     });
-    Ok(entries.collect())
+    let entries: Vec<_> = entries.collect();
+    // A person's account at a server is stored under its name in lower case.
+    let mut names = HashMap::new();
+    for Entry { name, .. } in &entries {
+        if let Some(twin) = names.insert(name.to_lowercase(), name) {
+            bail!("the servers {twin:?} and {name:?} need names that differ in more than case");
+        }
+    }
+    Ok(entries)
 }
 
 /// Editors such as VS Code let people leave comments and trailing commas in this file.

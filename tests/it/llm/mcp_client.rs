@@ -206,6 +206,7 @@ async fn the_file_loads_however_it_was_saved_and_a_broken_one_is_refused() {
         ("{\n\"token\": \"hunter2\\ud800\"}", "line 2"),
         ("```json\n{}\n```", "remove the ``` lines"),
         ("[]", "no mcpServers"),
+        (r#"{"mcpServers": {"Tasks": {}, "tasks": {}}}"#, r#""Tasks" and "tasks" need names"#),
     ] {
         let error = start_from(text.as_bytes()).err().unwrap();
         let error = format!("{error:#}");
