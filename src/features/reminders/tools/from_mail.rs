@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     base::{RunKind, Text, Words, words},
     connectors::mail::MailId,
-    engine::tool::{ActionResult, Call},
+    engine::tool::{ActionError, ActionResult, Call},
     features::{
         mail,
         reminders::{followed_up_mails, store, wording::timed},
@@ -30,6 +30,10 @@ pub async fn sources(call: &Call<'_>, email_id: Option<&str>) -> ActionResult<Ve
         return Ok(email_id.map(own_id).into_iter().collect());
     }
     let mut ids = followed_up_mails::claimed(&mut *call.conn().await?, &call.work.run).await?;
+    // After a failure the workflow takes up again each mail that is not known to have a reminder.
+    if ids.len() > 1 {
+        return Err(ActionError::refused("Give the email_id of the mail that this is from."));
+    }
     ids.extend(mail::ids_read(call.work).iter().map(|id| own_id(id)));
     ids.sort_unstable();
     ids.dedup();

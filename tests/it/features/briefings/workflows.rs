@@ -252,6 +252,25 @@ async fn after_a_run_that_failed_halfway_only_mail_without_a_reminder_is_read_ag
 }
 
 #[tokio::test]
+async fn a_reminder_that_names_none_of_the_mails_is_refused_so_a_failure_cannot_double_it() {
+    let desk = Desk::google().await;
+    desk.receive("Slip", "Sign the slip by Friday.");
+    desk.receive("Fees", "Pay the fees by Saturday.");
+    desk.world.model.script(|seen| match seen.tool_results().len() {
+        0 => Say::call(SCHEDULE, json!({"schedule": "Thursday", "text": "The slip"})),
+        _ => Say::status(400),
+    });
+    desk.world.ann().ask("email to reminders").await;
+    let mut results = desk.world.model.take_requests().pop().unwrap().tool_results();
+    assert_has(&results.remove(0).content, "Give the email_id");
+
+    desk.world.model.script(follows_up);
+    desk.world.ann().ask("email to reminders").await;
+    let texts = desk.world.column("select text from reminders order by text").await;
+    assert_eq!(texts, ["Pay the fees", "Sign the slip"]);
+}
+
+#[tokio::test]
 async fn mail_that_names_no_day_gets_one_reminder_for_tomorrow_though_its_run_fails() {
     let desk = Desk::google().await;
     desk.receive("Slip", "Please sign the slip.");
