@@ -44,3 +44,17 @@ fn it_builds_aside_and_hands_over_arguments_input_and_exit_code() {
     assert_eq!(out, "[when][in 5 minutes]", "{err}");
     assert_eq!(err, "compiling .env.example .sqlx scripts\n");
 }
+
+#[test]
+fn only_commands_that_use_postgres_install_it() {
+    let home = TempDir::new().unwrap();
+    fs::write(home.path().join("stand-in"), CARGO).unwrap();
+    let prepare = r#"install stand-in cargo && mkdir clone && cp -r "$SOURCE/scripts" clone &&
+                     echo 'need_postgres() { echo installing >&2; }' >>clone/scripts/lib.sh"#;
+    assert_eq!(sh(home.path(), prepare).0, Some(0));
+
+    for (command, installs) in [("completions bash", false), ("when now", false), ("serve", true)] {
+        let (code, _, err) = sh(home.path(), &format!("DATABASE_URL= clone/scripts/run {command}"));
+        assert_eq!((code, err.contains("installing")), (Some(7), installs), "{command}: {err}");
+    }
+}
