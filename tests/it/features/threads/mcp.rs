@@ -277,3 +277,27 @@ async fn a_tool_with_a_parameter_that_anthropic_refuses_works_and_is_approved_by
         assert_holds(&answer, &[&format!("Saved {arguments}")]);
     }
 }
+
+#[tokio::test]
+async fn even_the_most_detailed_logs_hold_no_arguments_or_results() {
+    let notes = HttpServer::start(Protocol::Current).await;
+    let mut world = World::unstarted(&[("RUST_LOG", "trace")]).await;
+    let file = world.directory.path().join("mcp.json");
+    fs::write(&file, json!({"mcpServers": {"notes": notes.entry()}}).to_string()).unwrap();
+    world.settings.insert("MCP_CONFIG".into(), file.to_str().unwrap().into());
+    let mut process = world.spawn().await;
+    let ann = world.ann().via(&process);
+    until("it connects", async || ann.ask("/mcp").await.contains("notes: connected")).await;
+    world.model.script(planned_call("mcp-notes", "notes__notes_add", json!({"text": "quokka"})));
+    let question = ann.ask("jot it down").await;
+    let answer = ann.ask(&format!("OK {}", approval_code(&question))).await;
+    assert_holds(&answer, &["Saved {", "quokka"]);
+    process.signal(nix::sys::signal::Signal::SIGTERM);
+    assert!(process.exits_cleanly().await);
+
+    let log = process.log();
+    assert!(log.contains("DEBUG"));
+    for private in ["quokka", "Saved {"] {
+        assert_eq!(log.lines().find(|line| line.contains(private)), None, "{private}");
+    }
+}
