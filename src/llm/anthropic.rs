@@ -14,7 +14,7 @@ use super::{
     conversation::{Message, Reply, Request, Stop, Tier, ToolCall, ToolResult, Usage},
     error::ModelError,
     schema::{self, Optional},
-    wire::{self, Call, Draft, PDF, Part, Wire, or_placeholder, string, tokens},
+    wire::{self, Call, ContentPart, Draft, PDF, Wire, or_placeholder, string, tokens},
 };
 use crate::base::config::Endpoint;
 
@@ -183,10 +183,10 @@ impl CallIds {
     }
 }
 
-fn user_block(part: Part) -> Value {
+fn user_block(part: ContentPart) -> Value {
     match part {
-        Part::Text(text) => json!({"type": "text", "text": text}),
-        Part::File { media_type, base64 } => json!({
+        ContentPart::Text(text) => json!({"type": "text", "text": text}),
+        ContentPart::File { media_type, base64 } => json!({
             "type": if media_type == PDF { "document" } else { "image" },
             "source": {"type": "base64", "media_type": media_type, "data": base64},
         }),

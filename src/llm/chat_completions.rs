@@ -7,7 +7,7 @@ use super::{
     error::ModelError,
     openai::{self, Dialect},
     schema::{self, Optional},
-    wire::{self, Call, Draft, PDF, Part, Wire, or_placeholder, string, tokens},
+    wire::{self, Call, ContentPart, Draft, PDF, Wire, or_placeholder, string, tokens},
 };
 
 /// Where servers put a model's reasoning. Some refuse a tool result unless it comes back.
@@ -126,10 +126,10 @@ fn messages(call: &Call<'_>) -> Vec<Value> {
 }
 
 /// A plain string where that will do, since not every server takes a list of parts.
-fn user_content(parts: Vec<Part>) -> Value {
+fn user_content(parts: Vec<ContentPart>) -> Value {
     let texts = parts.iter().map(|part| match part {
-        Part::Text(text) => Some(text.as_str()),
-        Part::File { .. } => None,
+        ContentPart::Text(text) => Some(text.as_str()),
+        ContentPart::File { .. } => None,
     });
     match texts.collect::<Option<Vec<_>>>() {
         Some(texts) => json!(texts.join("\n")),
@@ -137,10 +137,10 @@ fn user_content(parts: Vec<Part>) -> Value {
     }
 }
 
-fn user_part(part: Part) -> Value {
+fn user_part(part: ContentPart) -> Value {
     match part {
-        Part::Text(text) => json!({"type": "text", "text": text}),
-        Part::File { media_type, base64 } => {
+        ContentPart::Text(text) => json!({"type": "text", "text": text}),
+        ContentPart::File { media_type, base64 } => {
             let url = format!("data:{media_type};base64,{base64}");
             if media_type == PDF {
                 json!({"type": "file", "file": {"filename": "attachment.pdf", "file_data": url}})

@@ -12,7 +12,7 @@ use super::{
     error::ModelError,
     openai::{self, Dialect},
     schema::{self, Optional},
-    wire::{Call, Draft, PDF, Part, Wire, or_placeholder, tokens},
+    wire::{Call, ContentPart, Draft, PDF, Wire, or_placeholder, tokens},
 };
 
 /// The API refuses a lower limit.
@@ -143,10 +143,10 @@ fn input(call: &Call<'_>) -> Vec<Value> {
     items
 }
 
-fn user_part(part: Part) -> Value {
+fn user_part(part: ContentPart) -> Value {
     match part {
-        Part::Text(text) => json!({"type": "input_text", "text": text}),
-        Part::File { media_type, base64 } => {
+        ContentPart::Text(text) => json!({"type": "input_text", "text": text}),
+        ContentPart::File { media_type, base64 } => {
             let url = format!("data:{media_type};base64,{base64}");
             if media_type == PDF {
                 json!({"type": "input_file", "filename": "attachment.pdf", "file_data": url})

@@ -90,7 +90,7 @@ pub(super) fn parse_answer(body: &[u8]) -> Result<Value, ModelError> {
     is_modest.then(|| serde_json::from_slice(body).ok()).flatten().ok_or(ModelError::Malformed)
 }
 
-pub(super) enum Part {
+pub(super) enum ContentPart {
     Text(String),
     File { media_type: &'static str, base64: String },
 }
@@ -117,20 +117,22 @@ impl Call<'_> {
     }
 
     /// A person's turn: never empty, and with attachments first, where models read them best.
-    pub fn user_parts(&self, text: &str, media: &[Media]) -> Vec<Part> {
+    pub fn user_parts(&self, text: &str, media: &[Media]) -> Vec<ContentPart> {
         let mut parts: Vec<_> = media.iter().map(|media| self.attachment(media)).collect();
         if parts.is_empty() || !text.trim().is_empty() {
-            parts.push(Part::Text(or_placeholder(text).to_owned()));
+            parts.push(ContentPart::Text(or_placeholder(text).to_owned()));
         }
         parts
     }
 
-    fn attachment(&self, media: &Media) -> Part {
+    fn attachment(&self, media: &Media) -> ContentPart {
         match media.readable_type().filter(|_| self.with_media) {
             Some(media_type) => {
-                Part::File { media_type, base64: BASE64_STANDARD.encode(&media.bytes) }
+                ContentPart::File { media_type, base64: BASE64_STANDARD.encode(&media.bytes) }
             }
-            None => Part::Text("[An attachment is here that you cannot read. Say so.]".to_owned()),
+            None => ContentPart::Text(
+                "[An attachment is here that you cannot read. Say so.]".to_owned(),
+            ),
         }
     }
 }

@@ -18,7 +18,7 @@ use super::{
     connection::{self, PATIENCE},
     error::{CallError, Fault},
     sandbox::Sandbox,
-    settings::{Entry, Settings},
+    settings::{ConfiguredServer, Settings},
     sign_in::SignIn,
     tool::{self, Output, RemoteTool},
 };
@@ -75,7 +75,7 @@ pub struct Status {
 
 impl Server {
     pub(super) fn start(
-        entry: Entry,
+        entry: ConfiguredServer,
         sandbox: Sandbox,
         allow_private_hosts: bool,
         tasks: &TaskTracker,

@@ -16,7 +16,7 @@ use crate::base::config;
 
 pub type Variables = HashMap<String, String>;
 
-pub(super) struct Entry {
+pub(super) struct ConfiguredServer {
     pub name: String,
     pub settings: Result<Settings, String>,
 }
@@ -72,14 +72,14 @@ struct File {
     servers: Map<String, Value>,
 }
 
-pub(super) fn read(path: &Path, variables: &Variables) -> anyhow::Result<Vec<Entry>> {
+pub(super) fn read(path: &Path, variables: &Variables) -> anyhow::Result<Vec<ConfiguredServer>> {
     let text =
         config::read_text(path).with_context(|| format!("cannot read {}", path.display()))?;
     let json = parse(&text).with_context(|| format!("{} is not JSON", path.display()))?;
     let file = File::deserialize(json).ok();
     let file = file.with_context(|| format!("{} has no mcpServers object", path.display()))?;
     let enabled = file.servers.into_iter().filter(|(_, entry)| entry["disabled"] != true);
-    let entries = enabled.map(|(name, entry)| Entry {
+    let entries = enabled.map(|(name, entry)| ConfiguredServer {
         name: name.replace(char::is_control, " "),
         settings: Fields { entry: &entry, variables }.settings(),
     });

@@ -17,7 +17,7 @@ use crate::{
     engine::{
         conversation::{NewMessage, Row, media, messages, threads},
         jobs::{self, Start},
-        outbox::Part,
+        outbox::InlinePart,
         people::{Locked, linking},
         run::Subject,
     },
@@ -27,7 +27,7 @@ pub enum Accepted {
     /// It has a run, whose job the caller holds unless it must wait its turn.
     Opened(Box<Subject>, Option<Claim>),
     /// There is nothing for the caller to do but return this reply, which is often empty.
-    Settled(Vec<Part>),
+    Settled(Vec<InlinePart>),
 }
 
 /// Commits a text, unless its sender may not text.
@@ -117,12 +117,12 @@ pub(super) async fn accept(conn: &mut Locked, texts: Vec<Admitted<'_>>) -> Resul
         });
     }
     senders::note(conn, &heard).await?;
-    let mut opened = open_runs(conn, openings).await?.into_iter();
+    let mut opened = store_openings(conn, openings).await?.into_iter();
     let outcome = |reply: Option<_>| reply.map(Accepted::Settled).or_else(|| opened.next());
     Ok(replies.into_iter().filter_map(outcome).collect())
 }
 
-pub(super) async fn open_runs(
+pub(super) async fn store_openings(
     conn: &mut Locked,
     openings: Vec<Opening<'_>>,
 ) -> sqlx::Result<Vec<Accepted>> {

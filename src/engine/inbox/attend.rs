@@ -17,7 +17,7 @@ use crate::{
         command::{self, shortcuts},
         conversation::{Notes, threads},
         jobs::Job,
-        outbox::Part,
+        outbox::InlinePart,
         people::{self, Locked},
         plan::{self, Answer, Assignment, Classified, gather, learning},
         reply::{LongAnswer, PartKind, Reply, notes, welcome},
@@ -256,7 +256,7 @@ impl Runner {
         Progress { says, ends: Some(state), ..Progress::default() }
     }
 
-    async fn ended(&mut self, state: RunState, part: Option<Part>) -> anyhow::Result<()> {
+    async fn ended(&mut self, state: RunState, part: Option<InlinePart>) -> anyhow::Result<()> {
         tracing::info!(?state, "run ended");
         telemetry::run_ended(&self.work.run, state);
         match self.webhook.hand_over(part) {

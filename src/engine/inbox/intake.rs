@@ -24,7 +24,7 @@ use crate::{
     engine::{
         command::{self, Meaning},
         conversation::{NewMessage, Row, messages, threads},
-        outbox::{self, Part, Posting},
+        outbox::{self, InlinePart, Posting},
         people::{Locked, addresses, language},
         run::Subject,
         services::Services,
@@ -39,7 +39,7 @@ const LONGEST_EXCERPT: usize = 30;
 pub enum Disposition<'a> {
     Opens(Opening<'a>),
     /// All that it needs has been written, and this is the reply.
-    Settled(Vec<Part>),
+    Settled(Vec<InlinePart>),
 }
 
 /// A run that has yet to be stored, and its text.

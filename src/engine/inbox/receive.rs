@@ -20,7 +20,7 @@ use super::{
 use crate::{
     base::{Address, RunKind, Words},
     channels::{Inbound, Inbox},
-    engine::{outbox::Part, services::Services},
+    engine::{outbox::InlinePart, services::Services},
 };
 
 /// Longer than this, and the database is taken to be down.
@@ -33,7 +33,7 @@ pub async fn receive(
     services: &Arc<Services>,
     inbound: &Inbound,
     arrival: Arrival,
-) -> anyhow::Result<Vec<Part>> {
+) -> anyhow::Result<Vec<InlinePart>> {
     let (webhook, listener) = WebhookReply::open(arrival, services.config.classifier_deadline);
     let incoming = Incoming { services: services.clone(), inbound: inbound.clone(), arrival };
     let accepting = timeout(ACCEPT_WITHIN, accept::store(incoming));

@@ -38,6 +38,6 @@ pub async fn submit(scope: &mut Scope<'_>, address: Address, text: &str) -> anyh
     let (at, wait) = (scope.now, Duration::ZERO);
     let opening =
         Opening { subject, services, provider_id: None, attached: &[], album: None, at, wait };
-    accept::open_runs(scope.conn, vec![opening]).await?;
+    accept::store_openings(scope.conn, vec![opening]).await?;
     Ok(id)
 }

@@ -13,7 +13,7 @@ use crate::{
     base::{MessageKind, Text},
     engine::{
         conversation::Notes,
-        outbox::{self, Part},
+        outbox::{self, InlinePart},
         run::{Statement, Work},
     },
 };
@@ -25,7 +25,7 @@ const GRACE: Duration = Duration::from_millis(800);
 
 #[derive(Default)]
 pub struct WebhookReply {
-    reply: Option<oneshot::Sender<Vec<Part>>>,
+    reply: Option<oneshot::Sender<Vec<InlinePart>>>,
     /// When the webhook began to wait.
     pub opened_at: Option<Instant>,
     /// Work that has not ended by then is acknowledged instead.
@@ -33,7 +33,7 @@ pub struct WebhookReply {
 }
 
 pub struct Listener {
-    reply: oneshot::Receiver<Vec<Part>>,
+    reply: oneshot::Receiver<Vec<InlinePart>>,
     until: Instant,
 }
 
@@ -62,13 +62,13 @@ impl WebhookReply {
 
     /// Ends the webhook's wait, once what was said is committed. Returns the part if the webhook
     /// has gone meanwhile.
-    pub fn hand_over(&mut self, part: Option<Part>) -> Option<Part> {
+    pub fn hand_over(&mut self, part: Option<InlinePart>) -> Option<InlinePart> {
         self.reply.take()?.send(Vec::from_iter(part)).err()?.pop()
     }
 }
 
 /// Queues a part that missed its webhook.
-pub async fn send_late(work: &Work, part: Part) -> sqlx::Result<()> {
+pub async fn send_late(work: &Work, part: InlinePart) -> sqlx::Result<()> {
     let (mut tx, _) = work.services.lock(work.run.person).await?;
     outbox::resend(&mut tx, work.run.person, &work.run.address, part.id).await?;
     tx.commit().await
@@ -76,7 +76,7 @@ pub async fn send_late(work: &Work, part: Part) -> sqlx::Result<()> {
 
 impl Listener {
     /// Empty if nothing was said in time.
-    pub async fn reply(mut self) -> Vec<Part> {
+    pub async fn reply(mut self) -> Vec<InlinePart> {
         if let Ok(reply) = timeout_at(self.until, &mut self.reply).await {
             return reply.unwrap_or_default();
         }

@@ -18,7 +18,7 @@ mod trace;
 pub use fallback::{send_again, window_warning};
 pub use late::{GRACE, Heading, task_heading};
 pub use parts::{
-    Charge, Part, PartState, TextCost, inline_reply, is_awaited, mark_collected, uncollected,
+    Charge, InlinePart, PartState, TextCost, inline_reply, is_awaited, mark_collected, uncollected,
 };
 pub use post::{Terms, post, post_all, post_on, resend};
 pub use posting::Posting;

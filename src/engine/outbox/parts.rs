@@ -24,8 +24,9 @@ pub enum PartState {
     Failed,
 }
 
+/// A part that its caller hands over itself, as in a webhook's response.
 #[derive(Debug, Clone)]
-pub struct Part {
+pub struct InlinePart {
     pub id: PartId,
     pub body: String,
 }
@@ -192,9 +193,9 @@ pub async fn inline_reply(
     conn: &mut Conn,
     person: PersonId,
     provider_id: &str,
-) -> sqlx::Result<Vec<Part>> {
+) -> sqlx::Result<Vec<InlinePart>> {
     sqlx::query_as!(
-        Part,
+        InlinePart,
         "select part.id, part.body from messages text
          join messages reply on reply.run_id = text.run_id
          join outbox part on part.message_id = reply.id
@@ -221,9 +222,9 @@ pub async fn mark_collected(conn: &mut Conn, to: &Address, through: PartId) -> s
 }
 
 /// What waits at a local address for a client to collect it.
-pub async fn uncollected(conn: &mut Conn, to: &Address) -> sqlx::Result<Vec<Part>> {
+pub async fn uncollected(conn: &mut Conn, to: &Address) -> sqlx::Result<Vec<InlinePart>> {
     sqlx::query_as!(
-        Part,
+        InlinePart,
         "select id, body from outbox
          where address = $1 and address like 'local:%' and state = 'sent' order by id limit 100",
         to.to_string(),

@@ -6,7 +6,7 @@ use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
     delivery, late,
-    parts::{self, Charge, NewPart, Part, PartState, Routing, TextCost},
+    parts::{self, Charge, InlinePart, NewPart, PartState, Routing, TextCost},
     posting::Posting,
     private_links, tag,
 };
@@ -63,7 +63,7 @@ pub async fn post_on(
 pub async fn post_all(
     conn: &mut Locked,
     postings: &[Posting<'_>],
-) -> sqlx::Result<Vec<Option<Part>>> {
+) -> sqlx::Result<Vec<Option<InlinePart>>> {
     post_all_on(conn, postings, Terms::default()).await
 }
 
@@ -71,7 +71,7 @@ async fn post_all_on(
     conn: &mut Locked,
     postings: &[Posting<'_>],
     terms: Terms,
-) -> sqlx::Result<Vec<Option<Part>>> {
+) -> sqlx::Result<Vec<Option<InlinePart>>> {
     if postings.is_empty() {
         return Ok(Vec::new());
     }
@@ -104,7 +104,7 @@ async fn post_all_on(
         let (part, &id) =
             parts.find(|(part, _)| part.message == *message && part.state == PartState::Inline)?;
         telemetry::delivery(part.to.channel(), "inline");
-        Some(Part { id, body: part.body.clone() })
+        Some(InlinePart { id, body: part.body.clone() })
     };
     Ok(ids.iter().map(inline).collect())
 }

@@ -7,7 +7,7 @@ use super::path::JournalPath;
 use crate::{base::RunId, db::Conn};
 
 #[derive(Debug, Clone, Serialize)]
-pub struct Entry {
+pub struct JournalEntry {
     pub path: JournalPath,
     /// JSON.
     pub value: String,
@@ -17,13 +17,13 @@ pub struct Entry {
     pub untrusted: bool,
 }
 
-pub async fn insert(conn: &mut Conn, entries: &[(RunId, &Entry)]) -> sqlx::Result<()> {
+pub async fn insert(conn: &mut Conn, entries: &[(RunId, &JournalEntry)]) -> sqlx::Result<()> {
     #[derive(Serialize)]
     struct Row<'a> {
         run: RunId,
         by_shortcut: bool,
         #[serde(flatten)]
-        entry: &'a Entry,
+        entry: &'a JournalEntry,
     }
     let rows = entries.iter().map(|&(run, entry)| Row {
         run,
@@ -47,9 +47,9 @@ pub async fn insert(conn: &mut Conn, entries: &[(RunId, &Entry)]) -> sqlx::Resul
 }
 
 /// A run's entries in the order written.
-pub async fn of_run(conn: &mut Conn, run: RunId) -> sqlx::Result<Vec<Entry>> {
+pub async fn of_run(conn: &mut Conn, run: RunId) -> sqlx::Result<Vec<JournalEntry>> {
     sqlx::query_as!(
-        Entry,
+        JournalEntry,
         r#"select path, value::text as "value!", tool, effect, untrusted
            from journal where run_id = $1 order by position"#,
         run.0

@@ -6,7 +6,7 @@ use parking_lot::{Mutex, MutexGuard};
 use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
-    entries::{self, Entry},
+    entries::{self, JournalEntry},
     path::JournalPath,
 };
 use crate::{base::RunId, engine::people::Locked};
@@ -14,11 +14,11 @@ use crate::{base::RunId, engine::people::Locked};
 pub struct Journal {
     run: RunId,
     /// Committed entries, and buffered ones that will be committed before we act on them.
-    entries: Mutex<Vec<Entry>>,
+    entries: Mutex<Vec<JournalEntry>>,
 }
 
 impl Journal {
-    pub fn new(run: RunId, entries: Vec<Entry>) -> Self {
+    pub fn new(run: RunId, entries: Vec<JournalEntry>) -> Self {
         Self { run, entries: Mutex::new(entries) }
     }
 
@@ -36,7 +36,7 @@ impl Journal {
         self.commit_entry(tx, entry(path, value)?).await
     }
 
-    pub async fn commit_entry(&self, mut tx: Locked, entry: Entry) -> anyhow::Result<()> {
+    pub async fn commit_entry(&self, mut tx: Locked, entry: JournalEntry) -> anyhow::Result<()> {
         entries::insert(&mut tx, &[(self.run, &entry)]).await?;
         tx.commit().await?;
         self.entries().push(entry);
@@ -51,17 +51,17 @@ impl Journal {
         Ok(())
     }
 
-    pub fn entries(&self) -> MutexGuard<'_, Vec<Entry>> {
+    pub fn entries(&self) -> MutexGuard<'_, Vec<JournalEntry>> {
         self.entries.lock()
     }
 }
 
-pub fn entry(path: &JournalPath, value: &impl Serialize) -> anyhow::Result<Entry> {
+pub fn entry(path: &JournalPath, value: &impl Serialize) -> anyhow::Result<JournalEntry> {
     let value = serde_json::to_string(value)?;
-    Ok(Entry { path: path.clone(), value, tool: None, effect: None, untrusted: false })
+    Ok(JournalEntry { path: path.clone(), value, tool: None, effect: None, untrusted: false })
 }
 
-pub fn read<T: DeserializeOwned>(entry: &Entry) -> anyhow::Result<T> {
+pub fn read<T: DeserializeOwned>(entry: &JournalEntry) -> anyhow::Result<T> {
     // Serde's own message could quote the entry, which is not for logs.
     serde_json::from_str(&entry.value)
         .ok()

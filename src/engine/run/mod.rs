@@ -15,7 +15,7 @@ pub(crate) mod steps;
 mod work;
 
 pub(crate) use cancel::cancel;
-pub(crate) use entries::{Entry, of_run};
+pub(crate) use entries::{JournalEntry, of_run};
 pub(crate) use give_up::give_up;
 pub(crate) use invitation::{INVITATION, has_invited, with_invitation};
 pub(crate) use late::Lateness;

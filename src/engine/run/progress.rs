@@ -8,7 +8,7 @@ use serde::Serialize;
 use sqlx::PgPool;
 
 use super::{
-    entries::{self, Entry},
+    entries::{self, JournalEntry},
     journal,
     path::JournalPath,
     runs::{self, Ending},
@@ -23,14 +23,14 @@ use crate::{
     engine::{
         conversation::{NewMessage, Notes},
         jobs,
-        outbox::{self, Part, Posting},
+        outbox::{self, InlinePart, Posting},
         people::Locked,
     },
 };
 
 #[derive(Clone, Default)]
 pub struct Progress {
-    pub entries: Vec<Entry>,
+    pub entries: Vec<JournalEntry>,
     pub plan: Vec<NewStep>,
     pub steps: Vec<StepChange>,
     pub jobs: Vec<NewJob>,
@@ -83,7 +83,7 @@ pub struct RunProgress(pub Run, pub Claim, pub Progress);
 #[async_trait]
 impl Batched for RunProgress {
     /// The part for the webhook's response.
-    type Outcome = Result<Option<Part>, LeaseLost>;
+    type Outcome = Result<Option<InlinePart>, LeaseLost>;
 
     async fn run(
         pool: &PgPool,
@@ -106,7 +106,7 @@ impl Batched for RunProgress {
 }
 
 impl RunProgress {
-    pub async fn write(conn: &mut Locked, all: &[&Self]) -> Result<Vec<Option<Part>>> {
+    pub async fn write(conn: &mut Locked, all: &[&Self]) -> Result<Vec<Option<InlinePart>>> {
         let (mut entries, mut plans, mut changes, mut jobs, mut postings, mut endings) =
             (Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for Self(run, _, progress) in all {

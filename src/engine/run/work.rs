@@ -7,7 +7,7 @@ use parking_lot::Mutex;
 use tokio::{sync::OwnedMutexGuard, time::Instant};
 
 use super::{
-    entries::Entry,
+    entries::JournalEntry,
     journal::Journal,
     progress::{Progress, RunProgress},
 };
@@ -17,7 +17,7 @@ use crate::{
     engine::{
         budget::RunHolds,
         library::AgentFile,
-        outbox::Part,
+        outbox::InlinePart,
         people::Locked,
         services::Services,
         tool::{Mode, Record, Scope, Tally, records},
@@ -58,7 +58,7 @@ impl Work {
         services: Arc<Services>,
         Subject { run, person, thread }: Subject,
         lease: Lease,
-        journal: Vec<Entry>,
+        journal: Vec<JournalEntry>,
     ) -> anyhow::Result<Self> {
         let agent = services.library.selected(run.agent.as_ref().unwrap_or(&thread.agent));
         Ok(Self {
@@ -100,7 +100,7 @@ impl Work {
 
     /// Commits buffered progress, and returns any part for the webhook's response. If it is dropped
     /// mid-commit, the next save may fail on a duplicate key, and the run is then resumed.
-    pub async fn save(&self) -> anyhow::Result<Option<Part>> {
+    pub async fn save(&self) -> anyhow::Result<Option<InlinePart>> {
         let mut noted = self.noted.lock().await;
         if noted.is_empty() {
             return Ok(None);
@@ -111,7 +111,7 @@ impl Work {
     }
 
     /// Commits `progress` without the buffer, which a step may be saving meanwhile.
-    pub async fn commit(&self, progress: Progress) -> anyhow::Result<Option<Part>> {
+    pub async fn commit(&self, progress: Progress) -> anyhow::Result<Option<InlinePart>> {
         let progress = RunProgress(self.run.clone(), self.lease.claim, progress);
         Ok(self.services.batches.submit(progress).await??)
     }
@@ -121,7 +121,7 @@ impl Work {
         &self,
         conn: &mut Locked,
         progress: Progress,
-    ) -> anyhow::Result<Option<Part>> {
+    ) -> anyhow::Result<Option<InlinePart>> {
         let progress = RunProgress(self.run.clone(), self.lease.claim, progress);
         Ok(RunProgress::write(conn, &[&progress]).await?.pop().flatten())
     }

@@ -21,7 +21,7 @@ use crate::{
     connectors::patient_until,
     engine::{
         reply::PartKind,
-        run::{Entry, journal},
+        run::{JournalEntry, journal},
     },
 };
 
@@ -109,7 +109,7 @@ async fn pass(
         Err(ActionError::Failed(error)) => return Err(error),
     };
     let record = Record { status, outcome, used, fingerprint, refusal };
-    let entry = Entry {
+    let entry = JournalEntry {
         tool: Some(invocation.tool.name().into()),
         effect: effect.map(|effect| effect.name().into()),
         untrusted: call.trust.join(&record.outcome.mark).is_untrusted(),

@@ -12,7 +12,7 @@ use crate::{
     base::{Text, Words},
     engine::{
         reply::{PartKind, Reply},
-        run::{Entry, JournalPath, journal},
+        run::{JournalEntry, JournalPath, journal},
     },
 };
 
@@ -78,7 +78,10 @@ impl Record {
 }
 
 /// The tool calls journalled `within` a path, or all of them, in the order made.
-pub fn records(journal: &[Entry], within: Option<&JournalPath>) -> anyhow::Result<Vec<Record>> {
+pub fn records(
+    journal: &[JournalEntry],
+    within: Option<&JournalPath>,
+) -> anyhow::Result<Vec<Record>> {
     journal
         .iter()
         .filter(|entry| entry.tool.is_some() && within.is_none_or(|it| entry.path.is_within(it)))

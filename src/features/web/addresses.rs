@@ -11,7 +11,7 @@ use crate::{
     channels::links_in,
     db::Conn,
     engine::{
-        run::{Entry, Work},
+        run::{JournalEntry, Work},
         tool::{self, ActionError, ActionResult, Call, Record},
     },
 };
@@ -84,8 +84,9 @@ pub fn was_found(call: &Call<'_>, url: &Url) -> anyhow::Result<bool> {
 /// call that failed reached its server all the same.
 pub fn others_in_step(call: &Call<'_>, tool: &str, source: &str) -> usize {
     let Some(step) = call.path.turns_around() else { return 0 };
-    let is_one = |it: &&Entry| it.tool.as_deref() == Some(tool) && it.path.is_within(&step);
-    let source_of = |it: &Entry| serde_json::from_str::<Record>(&it.value).ok()?.outcome.source;
+    let is_one = |it: &&JournalEntry| it.tool.as_deref() == Some(tool) && it.path.is_within(&step);
+    let source_of =
+        |it: &JournalEntry| serde_json::from_str::<Record>(&it.value).ok()?.outcome.source;
     let sources: Vec<_> =
         call.work.journal.entries().iter().filter(is_one).map(source_of).collect();
     if sources.len() >= MOST_FETCHES {

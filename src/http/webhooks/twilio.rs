@@ -14,7 +14,7 @@ use crate::{
     channels::twilio::{self, BadForm},
     engine::{
         inbox::{self, Arrival},
-        outbox::{self, Part},
+        outbox::{self, InlinePart},
     },
     http::Shared,
 };
@@ -52,7 +52,7 @@ pub async fn status(
     }
 }
 
-fn respond(services: &Shared, reply: Vec<Part>) -> Response {
+fn respond(services: &Shared, reply: Vec<InlinePart>) -> Response {
     let callback = |part| services.channels.twilio.as_ref()?.callback(part);
     let messages: Vec<_> = reply.into_iter().map(|part| (part.body, callback(part.id))).collect();
     ([(CONTENT_TYPE, "text/xml; charset=utf-8")], twilio::twiml(&messages)).into_response()

@@ -20,7 +20,7 @@ const LONGEST_FIELD: usize = 500;
 /// All of it but the password goes back into the form if something is wrong.
 #[derive(Default, Deserialize)]
 #[serde(default)]
-pub struct Entry {
+pub struct FormValues {
     pub address: String,
     password: String,
     /// Empty if it is the address.
@@ -68,7 +68,7 @@ impl Fault {
     }
 }
 
-impl From<&Preset> for Entry {
+impl From<&Preset> for FormValues {
     fn from(preset: &Preset) -> Self {
         let (smtp_host, smtp_port, smtp_security) = preset.smtp;
         Self {
@@ -85,7 +85,7 @@ impl From<&Preset> for Entry {
     }
 }
 
-impl Entry {
+impl FormValues {
     /// The preset's form, with what the person's waiting requests need ticked.
     pub fn suiting(preset: &Preset, needs: &[Purpose]) -> Self {
         let mut entry = Self::from(preset);

@@ -18,7 +18,7 @@ use axum::{
 };
 
 use self::{
-    form::Entry,
+    form::FormValues,
     presets::{Pick, Preset},
     view::Problem,
     visit::Visit,
@@ -47,7 +47,7 @@ async fn show(
         (Some(preset), _) => {
             let needs =
                 waiting_requests::purposes(&mut *services.conn().await?, visit.link.thread).await?;
-            let entry = Entry::suiting(preset, &needs);
+            let entry = FormValues::suiting(preset, &needs);
             view::form(visit.services, &visit.locale, preset, &entry, &[], StatusCode::OK)
         }
         (None, Some(flow)) => consent::leave(&visit, &pick.with, flow).await,

@@ -8,7 +8,7 @@ use axum::{
 };
 
 use super::{
-    form::{Entry, Fault, SignIn},
+    form::{Fault, FormValues, SignIn},
     presets::{OTHER, Pick, Preset},
     view::{self, Problem},
     visit::Visit,
@@ -24,7 +24,7 @@ pub async fn submit(
     State(services): State<Shared>,
     Path(token): Path<String>,
     Query(pick): Query<Pick>,
-    Form(entry): Form<Entry>,
+    Form(entry): Form<FormValues>,
 ) -> Result<Response, Problem> {
     let visit = Visit::open(&services, &token).await?;
     let preset = Preset::named(&pick.with).unwrap_or(&OTHER);
@@ -53,7 +53,7 @@ pub async fn submit(
     }
 }
 
-fn faults(entry: &Entry, failures: Vec<(Protocol, AccountError)>) -> Vec<Fault> {
+fn faults(entry: &FormValues, failures: Vec<(Protocol, AccountError)>) -> Vec<Fault> {
     let (turned_down, others): (Vec<_>, Vec<_>) =
         failures.into_iter().partition(|(_, error)| *error == AccountError::Reconnect);
     let names = turned_down.iter().map(|&(protocol, _)| name(protocol));

@@ -8,7 +8,7 @@ use axum::{
 };
 
 use super::{
-    form::{Entry, Fault},
+    form::{Fault, FormValues},
     presets::{PRESETS, Preset},
 };
 use crate::{
@@ -35,7 +35,7 @@ struct Choice<'a> {
 #[template(path = "features/accounts/connect/form.html")]
 struct Form<'a> {
     preset: &'a Preset,
-    entry: &'a Entry,
+    entry: &'a FormValues,
     faults: &'a [Fault],
     unfolded: bool,
     securities: &'a [(Security, &'a str, Words)],
@@ -70,7 +70,7 @@ pub fn form(
     services: &Services,
     locale: &Locale,
     preset: &Preset,
-    entry: &Entry,
+    entry: &FormValues,
     faults: &[Fault],
     status: StatusCode,
 ) -> Page {

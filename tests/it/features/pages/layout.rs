@@ -16,8 +16,11 @@ struct Body;
 
 #[tokio::test]
 async fn a_trusted_page_follows_the_theme_and_runs_only_its_own_script() {
-    let page =
-        async || Document::in_locale(&Locale::default(), "A <b>", &Body).unwrap().script("document.body.append('ran')");
+    let page = async || {
+        Document::in_locale(&Locale::default(), "A <b>", &Body)
+            .unwrap()
+            .script("document.body.append('ran')")
+    };
     let (url, _server) = serve(Router::new().route("/", get(page))).await;
 
     let browser = Browser::start(Screen::Phone).await;
