@@ -26,7 +26,6 @@ UNITS = {
     "fahrenheit": "temperature-fahrenheit",
     "kilometres_per_hour": "speed-kilometer-per-hour",
     "miles_per_hour": "speed-mile-per-hour",
-    "millimetres": "length-millimeter",
 }
 # One character outside GSM-7 more than doubles the price of an SMS.
 TYPOGRAPHY = str.maketrans("\u00a0\u202f\u2009\u2019", "   '", "°\u200e\u200f\u061c")

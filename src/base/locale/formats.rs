@@ -42,7 +42,6 @@ pub(super) struct Formats {
     pub fahrenheit: String,
     pub kilometres_per_hour: String,
     pub miles_per_hour: String,
-    pub millimetres: String,
 }
 
 impl Formats {

@@ -38,8 +38,6 @@ pub enum Formatted {
     Month(Month),
     /// "1234". Not for years, codes or ids, as a locale groups the digits.
     Whole(i64),
-    /// "1234.5" for 12345 with one place.
-    Decimal { digits: i64, places: u8 },
     /// "$1.50"
     Dollars(Money),
     /// "80%", "41F", "20 mph"
@@ -54,7 +52,6 @@ pub enum Unit {
     Fahrenheit,
     KilometresPerHour,
     MilesPerHour,
-    Millimetres,
 }
 
 impl Formatted {
@@ -99,10 +96,6 @@ impl Formatted {
             Self::ShortWeekday(day) => formats.short_weekdays[day as usize].clone(),
             Self::Month(month) => formats.months[month as usize].clone(),
             Self::Whole(number) => formats.number("#", &number.to_string()),
-            Self::Decimal { digits, places } => {
-                let number = digits as f64 / 10_f64.powi(places.into());
-                formats.number("#", &format!("{number:.*}", usize::from(places)))
-            }
             Self::Dollars(money) => {
                 formats.number(&formats.dollars, money.to_string().trim_start_matches('$'))
             }
@@ -113,7 +106,6 @@ impl Formatted {
                     Unit::Fahrenheit => &formats.fahrenheit,
                     Unit::KilometresPerHour => &formats.kilometres_per_hour,
                     Unit::MilesPerHour => &formats.miles_per_hour,
-                    Unit::Millimetres => &formats.millimetres,
                 };
                 formats.number(pattern, &number.to_string())
             }

@@ -2,7 +2,7 @@
 
 use chrono::{Datelike, Month, NaiveDateTime, TimeDelta, Weekday};
 use textaide::{
-    base::{Formatted, Locale, Money, Unit},
+    base::{Formatted, Locale, Money},
     channels::segments,
 };
 
@@ -37,14 +37,13 @@ fn whole_names() -> Vec<Formatted> {
 fn numbers() -> Vec<Formatted> {
     vec![
         Formatted::Whole(1_234_567),
-        Formatted::Decimal { digits: -12_345_650, places: 2 },
+        Formatted::Whole(-123_456),
         Formatted::Dollars(Money(1_500_000)),
         Formatted::percent(80.0),
         Formatted::temperature(-0.4, false),
         Formatted::temperature(41.0, true),
         Formatted::speed(32.2, false),
         Formatted::speed(20.0, true),
-        Formatted::Measure(3, Unit::Millimetres),
     ]
 }
 
@@ -92,7 +91,7 @@ fn models_and_locales_without_data_get_plain_english() {
     let values = [dates(monday()), whole_names(), numbers()].concat();
     let plain = "Mon 8 Mar, 5:00 PM | Mon 8 Mar 2027, 5:00 PM | Mon 8 Mar | Mon 8 Mar 2027 | \
         8 Mar 2027 | 5:00 PM | 5:00:30 PM | Mon | 8 March | Saturday | March | 1234567 | \
-        -123456.50 | $1.50 | 80% | 0C | 41F | 32 km/h | 20 mph | 3 mm";
+        -123456 | $1.50 | 80% | 0C | 41F | 32 km/h | 20 mph";
     assert_eq!(values.iter().map(Formatted::to_string).collect::<Vec<_>>().join(" | "), plain);
     for tag in ["en", "en-001", "en-XA", "en-BR", "ja-JP"] {
         assert_eq!(written(&values, tag), plain, "{tag}");
@@ -143,16 +142,17 @@ fn every_kind_of_date_follows_the_locale() {
 #[test]
 fn numbers_and_units_follow_the_locale() {
     for (tag, expected) in [
-        ("en-US", "1,234,567 | -123,456.50 | $1.50 | 80% | 0C | 41F | 32 km/h | 20 mph"),
-        ("en-IN", "12,34,567 | -1,23,456.50 | $1.50 | 80% | 0C | 41F | 32 kph | 20 mph"),
-        ("es-MX", "1,234,567 | -123,456.50 | USD 1.50 | 80% | 0 C | 41 F | 32 km/h | 20 mi/h"),
-        ("pt", "1.234.567 | -123.456,50 | US$ 1,50 | 80% | 0 C | 41 F | 32 km/h | 20 mph"),
-        ("fr", "1 234 567 | -123 456,50 | 1,50 $US | 80 % | 0 C | 41 F | 32 km/h | 20 mi/h"),
-        ("de", "1.234.567 | -123.456,50 | 1,50 $ | 80 % | 0 C | 41 F | 32 km/h | 20 mi/h"),
-        ("de-CH", "1'234'567 | -123'456.50 | $ 1.50 | 80% | 0 C | 41 F | 32 km/h | 20 mi/h"),
+        ("en-US", "1,234,567 | -123,456 | $1.50 | 80% | 0C | 41F | 32 km/h | 20 mph"),
+        ("en-IN", "12,34,567 | -1,23,456 | $1.50 | 80% | 0C | 41F | 32 kph | 20 mph"),
+        ("es-MX", "1,234,567 | -123,456 | USD 1.50 | 80% | 0 C | 41 F | 32 km/h | 20 mi/h"),
+        ("pt", "1.234.567 | -123.456 | US$ 1,50 | 80% | 0 C | 41 F | 32 km/h | 20 mph"),
+        ("fr", "1 234 567 | -123 456 | 1,50 $US | 80 % | 0 C | 41 F | 32 km/h | 20 mi/h"),
+        ("de", "1.234.567 | -123.456 | 1,50 $ | 80 % | 0 C | 41 F | 32 km/h | 20 mi/h"),
+        ("de-CH", "1'234'567 | -123'456 | $ 1.50 | 80% | 0 C | 41 F | 32 km/h | 20 mi/h"),
     ] {
-        assert_eq!(written(&numbers(), tag), format!("{expected} | 3 mm"), "{tag}");
+        assert_eq!(written(&numbers(), tag), expected, "{tag}");
     }
+    assert_eq!(written(&[Formatted::Dollars(Money(123_456_500_000))], "de"), "123.456,50 $");
 }
 
 #[test]
