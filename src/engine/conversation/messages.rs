@@ -91,6 +91,9 @@ pub struct Notes {
     pub agent: Option<String>,
     /// The ids of what it showed, one a line.
     pub mentions: Option<String>,
+    /// Whether it says that it is late, so that the outbox does not say so again.
+    #[serde(skip)]
+    pub says_late: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, sqlx::Type)]

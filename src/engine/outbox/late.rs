@@ -21,11 +21,6 @@ pub fn task_heading(due: DateTime<Utc>, zone: Tz) -> Words {
     phrase!(late_task_heading, due = when::show(due, zone))
 }
 
-/// Whether a task's answer, in English, was late already when it was written.
-pub(super) fn is_marked(answer: &str) -> bool {
-    answer.starts_with("Task (late, due ")
-}
-
 /// When a part was due, if it has become late in the outbox.
 pub(super) fn overdue(part: &Delivery, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
     // The time that a task spent at work does not make it late.

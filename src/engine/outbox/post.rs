@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
-    delivery, late,
+    delivery,
     parts::{self, Charge, InlinePart, NewPart, PartState, Routing, TextCost},
     posting::Posting,
     private_links, tag,
@@ -142,7 +142,7 @@ fn parts_of<'a>(
     routing: &Routing,
     terms: Terms,
 ) -> Vec<NewPart<'a>> {
-    let NewMessage { person, kind, address, text, sent_at, .. } = posting.message;
+    let NewMessage { person, kind, address, sent_at, .. } = posting.message;
     let tag = routing.tag.map(tag::of).unwrap_or_default();
     let bodies = tag::lead(&tag, channels::render(sent, address.channel()));
     let part = |body| NewPart {
@@ -150,7 +150,8 @@ fn parts_of<'a>(
         ..waiting_part(person, id, address, body, routing.prices)
     };
     let mut parts: Vec<_> = bodies.into_iter().map(part).collect();
-    if let Some(first) = parts.first_mut().filter(|_| !late::is_marked(&text.body)) {
+    let says_late = posting.notes.is_some_and(|notes| notes.says_late);
+    if let Some(first) = parts.first_mut().filter(|_| !says_late) {
         first.due_at =
             terms.due_at.or(routing.scheduled_at.filter(|_| kind == MessageKind::Answer));
     }

@@ -25,5 +25,6 @@ pub fn of(Answer { reply, agent, mentions, .. }: &Answer) -> Notes {
         },
         agent: agent.clone(),
         mentions: (!mentions.is_empty()).then(|| lines.collect::<Vec<_>>().join("\n")),
+        says_late: reply.has(&PartKind::Lateness),
     }
 }

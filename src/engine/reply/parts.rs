@@ -24,7 +24,9 @@ pub struct ReplyPart {
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum PartKind {
-    /// What frames the rest: that a task is late, or what a voice note said.
+    /// Says when a late task was due.
+    Lateness,
+    /// What frames the rest, such as what a voice note said.
     Opening,
     /// A model's words, or a command's.
     Answer,
@@ -172,7 +174,7 @@ impl ReplyPart {
 
     fn place(&self) -> u8 {
         match self.kind {
-            PartKind::Opening => 0,
+            PartKind::Lateness | PartKind::Opening => 0,
             PartKind::Answer if self.closing_question().is_some() => 5,
             PartKind::Answer | PartKind::Receipt | PartKind::List | PartKind::Link => 1,
             PartKind::Notice => 2,

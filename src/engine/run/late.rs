@@ -41,7 +41,7 @@ impl Lateness {
     /// A run with nothing to say stays silent.
     pub fn mark(self, answer: Answer) -> Answer {
         match self.0.filter(|_| !answer.reply.is_empty()) {
-            Some(line) => answer.with(PartKind::Opening, Text::trusted(line)),
+            Some(line) => answer.with(PartKind::Lateness, Text::trusted(line)),
             None => answer,
         }
     }

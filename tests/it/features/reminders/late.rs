@@ -38,6 +38,14 @@ async fn so_does_the_answer_of_a_task() {
 }
 
 #[tokio::test]
+async fn a_task_that_starts_late_and_is_then_held_up_says_so_once() {
+    let world = World::start().await;
+    schedule_cheering(&world, "at 10:30am").await;
+    outage_at_eleven(&world, 3).await;
+    assert_eq!(world.ann().heard_with("Chin"), ["Task (late, due Mon 8 Mar, 10:30 AM):\nChin up."]);
+}
+
+#[tokio::test]
 async fn one_that_twilio_had_after_all_is_not_sent_again_as_late() {
     let world = World::with(&[("TWILIO_CATCH_UP", "off")]).await;
     world.ann().text("remind me at 11 to leave").await;
