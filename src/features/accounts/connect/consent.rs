@@ -9,13 +9,13 @@ use axum::{
 use serde::Deserialize;
 use url::Url;
 
-use super::{view::Problem, visit::Visit};
+use super::visit::Visit;
 use crate::{
     base::without_nul,
     connectors::{AccountError, ConsentFlow, provider},
     engine::Services,
     features::accounts::connect_links,
-    http::Shared,
+    http::{Shared, page::Problem},
 };
 
 pub async fn leave(

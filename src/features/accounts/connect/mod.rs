@@ -20,13 +20,15 @@ use axum::{
 use self::{
     form::FormValues,
     presets::{Pick, Preset},
-    view::Problem,
     visit::Visit,
 };
 use crate::{
     connectors::provider,
     features::accounts::waiting_requests,
-    http::{Shared, page::PRIVATE_HEADERS},
+    http::{
+        Shared,
+        page::{PRIVATE_HEADERS, Problem},
+    },
 };
 
 pub fn routes() -> Router<Shared> {

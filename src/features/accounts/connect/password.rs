@@ -10,14 +10,14 @@ use axum::{
 use super::{
     form::{Fault, FormValues, SignIn},
     presets::{OTHER, Pick, Preset},
-    view::{self, Problem},
+    view,
     visit::Visit,
 };
 use crate::{
     base::Words,
     connectors::{AccountError, Protocol},
     features::accounts::connect_links,
-    http::Shared,
+    http::{Shared, page::Problem},
 };
 
 pub async fn submit(

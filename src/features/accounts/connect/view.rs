@@ -2,8 +2,7 @@
 
 use askama::Template;
 use axum::{
-    Extension,
-    http::{HeaderMap, StatusCode, header::ACCEPT_LANGUAGE},
+    http::{HeaderMap, StatusCode},
     response::{IntoResponse, Response},
 };
 
@@ -12,11 +11,11 @@ use super::{
     presets::{PRESETS, Preset},
 };
 use crate::{
-    base::{LanguageSetting, Locale, Words},
+    base::{Locale, Words},
     connectors::{Account, ConsentFlow, accounts, imap::Security},
     engine::Services,
     features::accounts::{actions::uses, connect_links::Link, waiting_requests},
-    http::page::Document,
+    http::page::{Document, Problem, Unexplained, browser_locale},
 };
 
 type Page = Result<Response, Problem>;
@@ -103,29 +102,23 @@ pub fn setback(locale: &Locale, retry: String, words: Words) -> Page {
         .respond(locale, StatusCode::UNPROCESSABLE_ENTITY)
 }
 
-/// Gives a [`Problem`] its page. That is in the browser's language, so that it says nothing of
-/// whose link this was.
+/// Gives a [`Problem`] its page.
 pub async fn explain(request: HeaderMap, response: Response) -> Response {
-    if response.extensions().get::<Unexplained>().is_none() {
-        return response;
-    }
-    let status = response.status();
-    let [title, words, next] = match status {
-        StatusCode::NOT_FOUND => [
+    let Some(&mark) = response.extensions().get::<Unexplained>() else { return response };
+    let [title, words, next] = match mark {
+        Unexplained::Closed => [
             phrase!(connect_page_closed),
             phrase!(connect_page_closed_why),
             phrase!(connect_page_closed_next),
         ],
-        _ => [
+        Unexplained::Failed => [
             phrase!(connect_page_failed),
             phrase!(connect_page_failed_why),
             phrase!(connect_page_failed_next),
         ],
     };
-    let accepted = request.get(ACCEPT_LANGUAGE).and_then(|it| it.to_str().ok()).unwrap_or_default();
-    let locale = accepted.split(',').find_map(|it| LanguageSetting::spoken(it.split(';').next()?));
     Ending { connected: false, title, words, next, retry: None }
-        .respond(&locale.unwrap_or_default(), status)
+        .respond(&browser_locale(&request), response.status())
         .unwrap_or(response)
 }
 
@@ -137,33 +130,4 @@ impl Ending {
 
 fn document(locale: &Locale, title: &Words, body: &impl Template) -> askama::Result<Document> {
     Ok(Document::in_locale(locale, title, body)?.style(include_str!("connect.css")))
-}
-
-pub enum Problem {
-    /// The same for a link that expired, was used or never was.
-    Closed,
-    Failed(anyhow::Error),
-}
-
-impl<E: Into<anyhow::Error>> From<E> for Problem {
-    fn from(error: E) -> Self {
-        Self::Failed(error.into())
-    }
-}
-
-/// Marks a response for [`explain`].
-#[derive(Clone)]
-struct Unexplained;
-
-impl IntoResponse for Problem {
-    fn into_response(self) -> Response {
-        let status = match self {
-            Self::Closed => StatusCode::NOT_FOUND,
-            Self::Failed(error) => {
-                tracing::error!("the connect page failed: {error:#}");
-                StatusCode::INTERNAL_SERVER_ERROR
-            }
-        };
-        (status, Extension(Unexplained)).into_response()
-    }
 }

@@ -2,7 +2,7 @@
 
 use axum::response::Response;
 
-use super::view::{self, Problem};
+use super::view;
 use crate::{
     base::{Locale, Words, could_be_token},
     connectors::Account,
@@ -14,6 +14,7 @@ use crate::{
         actions,
         connect_links::{self, Link},
     },
+    http::page::Problem,
 };
 
 pub struct Visit<'a> {

@@ -1,14 +1,13 @@
 //! Turns a token into its one page and its one person, or into the page that says it is closed.
 
 use axum::{
-    Extension,
-    http::{HeaderMap, StatusCode, header},
+    http::HeaderMap,
     response::{IntoResponse, Response},
 };
 use chrono::{DateTime, Utc};
 
 use crate::{
-    base::{Person, link_token, locale::Locale, phrases::languages},
+    base::{Person, link_token},
     db::Conn,
     engine::{
         Services,
@@ -20,7 +19,7 @@ use crate::{
         message::Message,
         store::{self, Page},
     },
-    http::page::{Feedback, PageVisit},
+    http::page::{Feedback, PageVisit, Problem, Unexplained, browser_locale},
 };
 
 pub struct Opened {
@@ -83,37 +82,12 @@ impl Opened {
     }
 }
 
-pub enum Problem {
-    Closed,
-    Failed(anyhow::Error),
-}
-
-impl<E: Into<anyhow::Error>> From<E> for Problem {
-    fn from(error: E) -> Self {
-        Self::Failed(error.into())
-    }
-}
-
-impl IntoResponse for Problem {
-    fn into_response(self) -> Response {
-        let (status, message) = match self {
-            Self::Closed => (StatusCode::NOT_FOUND, Message::Closed),
-            Self::Failed(error) => {
-                tracing::error!("could not serve a page: {error:#}");
-                (StatusCode::INTERNAL_SERVER_ERROR, Message::Failed)
-            }
-        };
-        (status, Extension(message)).into_response()
-    }
-}
-
-/// Writes the page for a [`Problem`]. It is in the browser's language, as the owner's would tell a
-/// stranger that the link once was real.
+/// Gives a [`Problem`] its page.
 pub async fn explain(request: HeaderMap, response: Response) -> Response {
-    let Some(&message) = response.extensions().get::<Message>() else { return response };
-    let accepted = request.get(header::ACCEPT_LANGUAGE).and_then(|it| it.to_str().ok());
-    let tags = accepted.unwrap_or_default().split(',').filter_map(|it| it.split(';').next());
-    let is_spoken = |locale: &Locale| languages().any(|it| it == locale.language());
-    let locale = tags.filter_map(Locale::parse).find(is_spoken).unwrap_or_default();
-    (response.status(), message.document(&locale).map_err(drop)).into_response()
+    let message = match response.extensions().get::<Unexplained>() {
+        Some(Unexplained::Closed) => Message::Closed,
+        Some(Unexplained::Failed) => Message::Failed,
+        None => return response,
+    };
+    (response.status(), message.document(&browser_locale(&request)).map_err(drop)).into_response()
 }

@@ -14,7 +14,7 @@ use axum::{
 };
 use serde::Deserialize;
 
-use self::link::{Opened, Problem};
+use self::link::Opened;
 use super::{
     answer,
     generated::Sandbox,
@@ -25,7 +25,7 @@ use crate::{
     engine::{Services, tool::ActionError},
     http::{
         BODY_LIMIT, Shared,
-        page::{Feedback, PRIVATE_HEADERS, Rejection, Submission},
+        page::{Feedback, PRIVATE_HEADERS, Problem, Rejection, Submission},
     },
 };
 

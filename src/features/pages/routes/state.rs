@@ -11,7 +11,7 @@ use axum::{
 use serde::{Deserialize, Serialize, de::IgnoredAny};
 use uuid::Uuid;
 
-use super::link::{Opened, Problem};
+use super::link::Opened;
 use crate::{
     base::locale::Formatted,
     features::pages::{
@@ -19,7 +19,7 @@ use crate::{
         generated::LARGEST_STATE,
         store::{self, GENERATED, Page},
     },
-    http::Shared,
+    http::{Shared, page::Problem},
 };
 
 #[derive(Serialize)]
