@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use chrono::{DateTime, TimeDelta, Utc};
 
 use super::{
-    delivery, late,
-    parts::{self, Charge, NewPart, Part, PartState, Routing, TextCost},
+    delivery,
+    parts::{self, Charge, InlinePart, NewPart, PartState, Routing, TextCost},
     posting::Posting,
     private_links, tag,
 };
@@ -63,7 +63,7 @@ pub async fn post_on(
 pub async fn post_all(
     conn: &mut Locked,
     postings: &[Posting<'_>],
-) -> sqlx::Result<Vec<Option<Part>>> {
+) -> sqlx::Result<Vec<Option<InlinePart>>> {
     post_all_on(conn, postings, Terms::default()).await
 }
 
@@ -71,7 +71,7 @@ async fn post_all_on(
     conn: &mut Locked,
     postings: &[Posting<'_>],
     terms: Terms,
-) -> sqlx::Result<Vec<Option<Part>>> {
+) -> sqlx::Result<Vec<Option<InlinePart>>> {
     if postings.is_empty() {
         return Ok(Vec::new());
     }
@@ -104,7 +104,7 @@ async fn post_all_on(
         let (part, &id) =
             parts.find(|(part, _)| part.message == *message && part.state == PartState::Inline)?;
         telemetry::delivery(part.to.channel(), "inline");
-        Some(Part { id, body: part.body.clone() })
+        Some(InlinePart { id, body: part.body.clone() })
     };
     Ok(ids.iter().map(inline).collect())
 }
@@ -142,7 +142,7 @@ fn parts_of<'a>(
     routing: &Routing,
     terms: Terms,
 ) -> Vec<NewPart<'a>> {
-    let NewMessage { person, kind, address, text, sent_at, .. } = posting.message;
+    let NewMessage { person, kind, address, sent_at, .. } = posting.message;
     let tag = routing.tag.map(tag::of).unwrap_or_default();
     let bodies = tag::lead(&tag, channels::render(sent, address.channel()));
     let part = |body| NewPart {
@@ -150,7 +150,8 @@ fn parts_of<'a>(
         ..waiting_part(person, id, address, body, routing.prices)
     };
     let mut parts: Vec<_> = bodies.into_iter().map(part).collect();
-    if let Some(first) = parts.first_mut().filter(|_| !late::is_marked(&text.body)) {
+    let says_late = posting.notes.is_some_and(|notes| notes.says_late);
+    if let Some(first) = parts.first_mut().filter(|_| !says_late) {
         first.due_at =
             terms.due_at.or(routing.scheduled_at.filter(|_| kind == MessageKind::Answer));
     }

@@ -18,15 +18,17 @@ use axum::{
 };
 
 use self::{
-    form::Entry,
+    form::FormValues,
     presets::{Pick, Preset},
-    view::Problem,
     visit::Visit,
 };
 use crate::{
     connectors::provider,
     features::accounts::waiting_requests,
-    http::{Shared, page::PRIVATE_HEADERS},
+    http::{
+        Shared,
+        page::{PRIVATE_HEADERS, Problem},
+    },
 };
 
 pub fn routes() -> Router<Shared> {
@@ -47,7 +49,7 @@ async fn show(
         (Some(preset), _) => {
             let needs =
                 waiting_requests::purposes(&mut *services.conn().await?, visit.link.thread).await?;
-            let entry = Entry::suiting(preset, &needs);
+            let entry = FormValues::suiting(preset, &needs);
             view::form(visit.services, &visit.locale, preset, &entry, &[], StatusCode::OK)
         }
         (None, Some(flow)) => consent::leave(&visit, &pick.with, flow).await,
