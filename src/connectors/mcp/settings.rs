@@ -86,7 +86,7 @@ pub(super) fn read(path: &Path, variables: &Variables) -> anyhow::Result<Vec<Con
     let entries: Vec<_> = entries.collect();
     // A person's account at a server is stored under its name in lower case.
     let mut names = HashMap::new();
-    for Entry { name, .. } in &entries {
+    for ConfiguredServer { name, .. } in &entries {
         if let Some(twin) = names.insert(name.to_lowercase(), name) {
             bail!("the servers {twin:?} and {name:?} need names that differ in more than case");
         }
