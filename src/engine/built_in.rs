@@ -41,6 +41,7 @@ pub fn built_in() -> Abilities {
                 "model_attempts",
                 "call_id in (select id from model_calls where person_id = $1)",
             )
+            .withholding(&["problem"])
             .only_talk(),
             Table::of_person("usage").only_talk(),
             Table::of_person("audit").withholding(&["client"]).only_talk(),

@@ -87,6 +87,9 @@ async fn each_retry_and_the_fallback_say_what_went_wrong() {
     assert!(kept.contains("bytes left out]") && kept.len() < 263_000);
     assert_eq!(shown[2]["model"], "claude-haiku-4-5");
     assert_eq!(shown[2]["problem"], Value::Null);
+    let export = api.get("/people/1/export").await;
+    assert_eq!(each(&export["model_attempts"], "model").len(), 3);
+    assert!(!export.to_string().contains("Overloaded"), "a provider's message is the operator's");
 
     world.model.say([Say::truncated()]);
     world.ann().ask("and then?").await;
