@@ -6,7 +6,7 @@ import { fill, h } from "./dom.js";
 import { capital, duration, plural } from "./format.js";
 import { facts } from "./widgets.js";
 
-const FORGOTTEN = "The request is gone. When a fact is forgotten or replaced, all of that person's requests are deleted.";
+const FORGOTTEN = "The request is gone. A person's requests are all deleted when a fact of theirs is forgotten or replaced, or when someone they may quote is erased.";
 const NOT_KEPT = "No request is kept. It is past its retention, older than this version, or a search that used no model.";
 
 export const verbatim = (text) => text && h("pre", { dir: "auto" }, text);

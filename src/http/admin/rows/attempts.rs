@@ -11,7 +11,8 @@ pub struct CallAttempts {
     /// Oldest first. Empty once they are forgotten or past their retention, and for a search that
     /// used no model.
     attempts: Vec<CallAttempt>,
-    /// Whether they were dropped because a fact of the person's was forgotten or replaced.
+    /// Whether they were dropped because a fact of the person's was forgotten or replaced, or
+    /// because someone they may quote was erased.
     forgotten: bool,
 }
 
