@@ -24,6 +24,11 @@ pub async fn note(conn: &mut Conn, now: DateTime<Utc>) -> sqlx::Result<bool> {
     .await
 }
 
+/// Makes the next start [`note`] a restore. The dump of an earlier release may bear no sign of one.
+pub async fn announce(conn: &mut Conn) -> sqlx::Result<()> {
+    sqlx::query!("update restore_detector set written_by = '0'").execute(conn).await.map(drop)
+}
+
 /// When the service last found that it had been restored.
 pub async fn last(conn: &mut Conn) -> sqlx::Result<Option<DateTime<Utc>>> {
     sqlx::query_scalar!("select restored_at from restore_detector").fetch_one(conn).await

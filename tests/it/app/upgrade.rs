@@ -121,10 +121,10 @@ async fn each_run_that_schema_11_left_unfinished_ends_once_with_a_true_reply() {
 
 /// Packs schema 11 as release 52bba27 did, without today's code for archives. The dump is made here,
 /// since a Postgres cannot load one from a later version.
-async fn back_up_11(shell: &Shell, file: &str) {
+async fn back_up_11(shell: &Shell, file: &str, rows: &'static str) {
     let cluster = Cluster::start(&shell.path("old")).await.unwrap();
     let pool = PgPool::connect_lazy_with(cluster.options());
-    load(&pool, 11, include_str!("schema_11.sql")).await;
+    load(&pool, 11, rows).await;
     pool.close().await;
     cluster.dump(File::create(shell.path("database.dump")).unwrap()).await.unwrap();
     cluster.stop().await;
@@ -142,7 +142,7 @@ async fn back_up_11(shell: &Shell, file: &str) {
 #[tokio::test]
 async fn a_backup_of_schema_11_restores_with_its_keys_accounts_and_unfinished_runs() {
     let shell = Shell::new();
-    back_up_11(&shell, "old.tar.gz").await;
+    back_up_11(&shell, "old.tar.gz", include_str!("schema_11.sql")).await;
     shell.run(&["restore", "old.tar.gz"]).await.succeeded();
     assert_eq!(shell.read("data/admin-token").trim(), ADMIN_TOKEN);
 
@@ -157,6 +157,24 @@ async fn a_backup_of_schema_11_restores_with_its_keys_accounts_and_unfinished_ru
     // Only the archive's key opens the account that sends it.
     world.ann().ask(&format!("OK {WAITING_CODE}")).await;
     assert_eq!(google.mails(ADDRESS).len(), 1);
+    world.stop().await;
+    cluster.stop().await;
+}
+
+#[tokio::test]
+async fn a_backup_of_schema_11_is_known_for_a_restore_even_if_it_never_used_twilio() {
+    const ROWS: &str = concat!(
+        include_str!("schema_11.sql"),
+        "delete from pgmq.q_jobs; delete from public.catch_up_marks"
+    );
+    let shell = Shell::new();
+    back_up_11(&shell, "old.tar.gz", ROWS).await;
+    shell.run(&["restore", "old.tar.gz"]).await.succeeded();
+
+    let mut world = World::unstarted(&[]).await;
+    world.set_time(at("2027-03-08T15:06:00Z"));
+    let cluster = move_to(&mut world, &shell.path("data")).await;
+    assert_eq!(world.count("select count(restored_at) from restore_detector").await, 1);
     world.stop().await;
     cluster.stop().await;
 }

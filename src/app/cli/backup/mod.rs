@@ -20,6 +20,7 @@ use crate::{
     base::config::{Config, Keys, create_data_dir, read_text},
     connectors::{Vault, accounts},
     db::{self, cluster::Cluster},
+    engine,
 };
 
 #[derive(clap::Args)]
@@ -141,8 +142,10 @@ async fn load(draft: &Path) -> Result<()> {
         cluster.load(File::open(draft.join(archive::DUMP))?).await.with_context(|| {
             format!("Postgres {major} cannot load the backup; if a newer one made it, install that")
         })?;
-        let mut connection = PgConnection::connect_with(&cluster.options()).await?;
-        db::check_usable(&mut connection).await
+        let pool = Box::pin(db::open(cluster.options())).await?;
+        engine::restore::announce(&mut *pool.acquire().await?).await?;
+        pool.close().await;
+        anyhow::Ok(())
     };
     let loaded = loading.await;
     cluster.stop().await;
