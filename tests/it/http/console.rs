@@ -238,3 +238,21 @@ async fn a_failed_call_shows_the_providers_words_as_text() {
     assert_eq!(browser.run("return document.querySelectorAll('main img').length").await, 0);
     browser.review("console-model-call").await;
 }
+
+#[tokio::test]
+async fn a_call_keeps_its_digits_and_fills_the_width_of_a_phone() {
+    let world = in_real_time().await;
+    let arguments = json!({"query": "parcel", "id": 9_007_199_254_740_993_u64});
+    world.model.script(one_call("memory-agent", "recall_facts", arguments));
+    world.ann().ask("where is my parcel?").await;
+    let browser = signed_in(&world, Screen::Phone).await;
+
+    let run = Api(&world).first("/runs").await;
+    browser.run(&format!("location.hash = '#/runs/{run}'")).await;
+    browser.click("[data-key='step/0/turn/0'] summary").await;
+
+    browser.sees("\"id\": 9007199254740993").await;
+    let share = "return document.querySelector('.attempts pre').offsetWidth
+        / document.querySelector('.timeline').offsetWidth";
+    assert!(browser.run(share).await.as_f64().unwrap() > 0.8);
+}

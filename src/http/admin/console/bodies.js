@@ -3,9 +3,12 @@
 const list = (value) => [value ?? []].flat();
 const json = (value) => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
 
+/** A long id would otherwise be shown rounded. */
+const keepDigits = (_, value, context) => (typeof value === "number" && JSON.rawJSON ? JSON.rawJSON(context.source) : value);
+
 function parsed(text) {
   try {
-    const value = JSON.parse(text);
+    const value = JSON.parse(text, keepDigits);
     return typeof value === "object" ? value : null;
   } catch {
     return null;
