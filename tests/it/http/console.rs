@@ -256,3 +256,16 @@ async fn a_call_keeps_its_digits_and_fills_the_width_of_a_phone() {
         / document.querySelector('.timeline').offsetWidth";
     assert!(browser.run(share).await.as_f64().unwrap() > 0.8);
 }
+
+#[tokio::test]
+async fn a_call_that_was_cut_off_is_marked_in_the_timeline() {
+    let world = in_real_time().await;
+    world.model.script(|_| Say::truncated());
+    world.ann().ask(ERRANDS).await;
+    let browser = signed_in(&world, Screen::Desktop).await;
+
+    let run = Api(&world).first("/runs").await;
+    browser.run(&format!("location.hash = '#/runs/{run}'")).await;
+
+    assert_eq!(browser.text("[data-key=classify] summary .badge").await, "Incomplete");
+}

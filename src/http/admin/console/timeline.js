@@ -28,7 +28,7 @@ function modelSpan(run, call) {
     name: STAGES[call.path.split("/")[0]] ?? call.agent,
     note: call.model,
     colour: call.failed ? "red" : "violet",
-    marks: call.failed && badge("failed"),
+    marks: call.failed ? badge("failed") : call.incomplete && badge("incomplete"),
     details: facts(
       ["Model", call.model],
       ["Tokens", `${count(tokensIn(call))} in (${cache}), ${count(call.output_tokens)} out`],
@@ -65,7 +65,7 @@ function stepSpan(step, children) {
     colour: step.state === "failed" ? "red" : "teal",
     marks: [step.state !== "done" && badge(step.state), after && badge("", `after ${after}`), untrusted(step)],
     cost_usd: sum(children, (child) => child.cost_usd ?? 0),
-    children: children.map((child) => (child.model ? { ...child, name: "Model" } : child)),
+    children: children.map((child) => (child.model ? { ...child, name: child.agent === "web-search" ? "Search" : "Model" } : child)),
     details: facts(["Task", verbatim(step.task)], ["Result", verbatim(step.result)]),
   };
 }

@@ -8,7 +8,7 @@ import { capital, who } from "./format.js";
 const TONES = {
   good: ["done", "delivered", "live", "connected", "approved", "changed", "active"],
   busy: ["open", "running", "sending", "connecting", "held"],
-  warn: ["paused", "waiting", "asked", "retrying", "untrusted", "opted out", "reconnect", "capped"],
+  warn: ["paused", "waiting", "asked", "retrying", "untrusted", "opted out", "reconnect", "capped", "incomplete"],
   bad: ["failed", "refused", "blocked", "misconfigured", "broken"],
 };
 

@@ -18,6 +18,9 @@ pub struct Call {
     pub failed: bool,
     /// Why it failed, with the provider's own message. Kept no longer than the run's journal.
     pub error: Option<String>,
+    /// Whether it answered, but with a refusal or a reply that was cut off. Known for as long as
+    /// its requests are kept.
+    pub incomplete: bool,
     /// Those read from the cache and written to it excluded.
     pub input_tokens: i32,
     pub output_tokens: i32,
@@ -33,6 +36,8 @@ pub async fn model_calls(conn: &mut Conn, run: Uuid) -> sqlx::Result<Vec<Call>> 
         Call,
         r#"select id, path, agent, model, failed, error, input_tokens, output_tokens,
                   cache_read_tokens, cache_write_tokens, cost / 1e6::float8 as "cost_usd!",
+                  not failed and (select problem from model_attempts where call_id = model_calls.id
+                                  order by position desc limit 1) is not null as "incomplete!",
                   created_at as finished_at,
                   created_at - milliseconds * interval '1 millisecond' as "started_at!"
            from model_calls where run_id = $1 order by id"#,
