@@ -167,3 +167,19 @@ async fn the_console_claims_only_what_was_done() {
     until("she goes by her number", async || browser.run(title).await == ANN).await;
     assert_eq!(api.get("/people/1").await["name"], Value::Null);
 }
+
+#[tokio::test]
+async fn run_now_says_when_the_reminder_was_not_delivered() {
+    let world = in_real_time().await;
+    let api = Api(&world);
+    api.ok("POST /people", json!({"address": ANN})).await;
+    let reminder = json!({"person_id": 1, "text": "stretch", "schedule": "in 2 days"});
+    api.ok("POST /reminders", reminder).await;
+    world.twilio.refuse_next(400, 21610, "Attempt to send to unsubscribed recipient");
+    let browser = signed_in(&world, Screen::Desktop).await;
+    browser.open(&world.url("/admin#/reminders")).await;
+
+    browser.click("td .run").await;
+
+    browser.sees("Not delivered. The person has opted out.").await;
+}

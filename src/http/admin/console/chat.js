@@ -24,22 +24,24 @@ export function fate({ delivery }) {
 /** Why a message was not delivered: what stopped its last try. */
 export const whyLost = (message) => message.delivery === "failed" && message.parts.findLast((part) => part.error)?.error;
 
-/** Says that a message is queued and, if it fails within moments, that too. */
-function queued(words, { id }) {
+/** Says that a message is queued and, if it fails within moments, that too. `find` gives it once it exists. */
+export function follow(words, find) {
   done(words);
-  const follow = async () => {
+  const look = async () => {
     for (let looks = 0; looks < LOOKS; looks++) {
       await pause(LOOK_MILLISECONDS);
-      const message = await api.get(`messages/${id}`);
-      if (["waiting", "sending"].includes(message.delivery)) continue;
+      const message = await find();
+      if (!message || ["waiting", "sending"].includes(message.delivery)) continue;
       if (message.delivery !== "failed") return;
       notify(`Not delivered. ${whyLost(message)}`, "bad");
       return refresh();
     }
   };
   // The conversation shows its fate in any case.
-  follow().catch(() => {});
+  look().catch(() => {});
 }
+
+const queued = (words, { id }) => follow(words, () => api.get(`messages/${id}`));
 
 export const resend = (id) =>
   button("Send again", async () => queued("Queued again.", await api.post(`messages/${id}/resend`)), "small");

@@ -1,6 +1,7 @@
 // Everyone's reminders, with their times on each person's own clock.
 
 import { api, once } from "../api.js";
+import { follow } from "../chat.js";
 import { ask, confirm, done, field } from "../dialogs.js";
 import { h } from "../dom.js";
 import { ago, capital, moment, nameOf } from "../format.js";
@@ -48,13 +49,23 @@ function edit({ id, text, schedule, version }) {
   });
 }
 
+/** The scheduler writes the text a moment later, so it is known by being newer than the last. */
+async function runNow({ id, person_id, kind }) {
+  const newest = async () => (await api.get("messages", { person: person_id, kind: "reminder", limit: 1 })).items[0];
+  const before = await newest();
+  await api.post(`reminders/${id}/run`);
+  const words = "Queued to run now.";
+  if (kind === "prompt") return done(words);
+  follow(words, () => newest().then((message) => message?.id !== before?.id && message));
+}
+
 function actions(reminder) {
   if (!["live", "held", "paused"].includes(reminder.state)) return null;
   const path = `reminders/${reminder.id}`;
   const act = (words, verb, outcome) => button(words, () => api.post(`${path}/${verb}`).then((now) => done(outcome(now))), `quiet.${verb}`);
   const remove = () => confirm("Delete this reminder?", reminder.text, "Delete", () => api.delete(path).then(() => done("Deleted.")));
   return [
-    reminder.state !== "held" && act("Run now", "run", () => "Queued to run now."),
+    reminder.state !== "held" && button("Run now", () => runNow(reminder), "quiet.run"),
     reminder.state === "paused" ? act("Resume", "resume", (now) => outlook(now, "Resumed. Next due")) : act("Pause", "pause", () => "Paused."),
     button("Edit", () => edit(reminder), "quiet.edit"),
     button("Delete", remove, "quiet.danger"),
