@@ -1,5 +1,10 @@
 //! What the operator types into a search, where the text index cannot find it.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+use unicode_normalization::UnicodeNormalization;
+
 use crate::db::Conn;
 
 /// With fewer digits it is more likely an amount or a code than a phone number.
@@ -7,6 +12,12 @@ const SHORTEST_NUMBER: usize = 7;
 /// A number's last digits are the same with and without its country code.
 const NATIONAL_DIGITS: usize = 9;
 const CHANNELS: [&str; 3] = ["sms:", "tel:", "whatsapp:"];
+
+/// What the index holds only inside a longer word: a host name, or a script without spaces.
+static FRAGMENT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\w\.[a-zA-Z]{2}|[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}]")
+        .expect("a valid pattern")
+});
 
 /// The digits that an address holds, if `typed` is all or part of a phone number.
 pub fn digits(typed: &str) -> Option<String> {
@@ -19,6 +30,13 @@ pub fn digits(typed: &str) -> Option<String> {
         false => digits,
     };
     (!digits.is_empty() && !number.contains(char::is_alphabetic)).then_some(digits)
+}
+
+/// Regular expressions that a name must all match, once its accents are taken off.
+pub fn name_patterns(typed: &str) -> Vec<String> {
+    let is_accent = |c: &char| ('\u{300}'..='\u{36f}').contains(c);
+    let plain: String = typed.nfd().filter(|c| !is_accent(c)).collect();
+    plain.split_whitespace().map(literal).collect()
 }
 
 /// A search that must read the rows themselves.
@@ -39,6 +57,10 @@ impl Scan {
             let pattern = national.map(String::from).collect::<Vec<_>>().join("[^[:alnum:]]{0,3}");
             return Ok(Some(Self { patterns: vec![pattern], number: Some(number) }));
         }
+        if FRAGMENT.is_match(typed) {
+            let patterns = typed.split_whitespace().map(literal).collect();
+            return Ok(Some(Self { patterns, number: None }));
+        }
         let is_indexed = sqlx::query_scalar!(
             r#"select length(to_tsvector('english', $1::text)) > 0 as "is_indexed!""#,
             typed
@@ -48,12 +70,17 @@ impl Scan {
     }
 }
 
-/// Each whole word or, with no words, each run of signs. `***=` makes the rest literal.
+/// Each whole word or, with no words, each run of signs.
 fn patterns(typed: &str) -> Vec<String> {
     let words = typed.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
     let mut patterns: Vec<_> = words.map(|word| format!(r"\m{word}\M")).collect();
     if patterns.is_empty() {
-        patterns.extend(typed.split_whitespace().map(|signs| format!("***={signs}")));
+        patterns.extend(typed.split_whitespace().map(literal));
     }
     patterns
+}
+
+/// To Postgres, `***=` makes the rest of a regular expression literal.
+fn literal(text: &str) -> String {
+    format!("***={text}")
 }

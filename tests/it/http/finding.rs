@@ -100,3 +100,21 @@ async fn a_reminder_can_be_set_for_the_oldest_of_many_people() {
     browser.sees("Set for").await;
     assert_eq!(api.each("/reminders", "person_id").await, [1]);
 }
+
+#[tokio::test]
+async fn a_host_a_chinese_word_and_a_name_without_its_accents_are_found() {
+    let world = World::start().await;
+    let (api, text) = (Api(&world), "jo@school.example wrote 我想吃饺子");
+    world.model.script(two_steps);
+    world.ann().ask(text).await;
+    for q in ["school.example", "饺子", "wrote+饺子"] {
+        assert_eq!(api.each(&format!("/messages?kind=text&q={q}"), "body").await, [text], "{q}");
+    }
+    assert!(api.each("/messages?q=school.test", "body").await.is_empty());
+
+    api.ok("PATCH /people/1", json!({"name": "José Müller"})).await;
+    for q in ["jose", "Müller", "muller+jos"] {
+        assert_eq!(api.each(&format!("/people?q={q}"), "id").await, [1], "{q}");
+    }
+    assert!(api.each("/people?q=jose+smith", "id").await.is_empty());
+}

@@ -59,7 +59,8 @@ pub struct PersonAddress {
 pub struct Filter {
     #[serde(skip)]
     id: Option<i64>,
-    /// Part of a name or of an address. A phone number may be written in any usual way.
+    /// Parts of a name, with or without accents, or part of an address. A phone number may be written
+    /// in any usual way.
     pub q: Option<String>,
     pub blocked: Option<bool>,
     /// Whether they have used up their own daily cap.
@@ -76,6 +77,7 @@ pub async fn list(
     let Money(usual_cap) = settings.daily;
     let are_all_capped = budget::is_shared_cap_reached(conn, settings, now.date_naive()).await?;
     let typed = filter.q.as_deref().map(str::trim);
+    let name_patterns = search::name_patterns(typed.unwrap_or_default());
     // As in the budget's rules, money that is held for a call that never ended counts as spent.
     sqlx::query_as!(
         Person,
@@ -93,7 +95,9 @@ pub async fn list(
                           as stranded
                from usage where person_id = people.id and day = $6) today
            where ($1::bigint is null or id = $1) and ($2::bool is null or blocked = $2)
-             and ($3::text is null or strpos(lower(name), lower($3)) > 0
+             and ($3::text is null
+                  or regexp_replace(normalize(name, nfd), '[\u0300-\u036f]', '', 'g')
+                      ~* all($12::text[])
                   or id in (select person_id from addresses
                             where strpos(address, lower($3)) > 0 or strpos(address, $7::text) > 0))
              and ($11::bool is null or $11 = (spent + stranded >= cap))
@@ -110,6 +114,7 @@ pub async fn list(
         are_all_capped,
         budget::renewal(now),
         filter.capped,
+        name_patterns.as_slice(),
     )
     .fetch_all(conn)
     .await
