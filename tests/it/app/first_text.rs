@@ -15,7 +15,9 @@ const MENU: &str = "Who may text the bot?";
 /// Runs setup as far as the choice to write to the bot.
 async fn offer_to_write(telegram: &FakeTelegram, settings: &str) -> (Shell, Running) {
     let address = telegram.settings().into_iter().filter(|(name, _)| name.ends_with("_URL"));
-    let shell = Shell::new().with(address);
+    let mut shell = Shell::new().with(address);
+    // Tests that are started in the background would pass on that Ctrl-C is ignored.
+    shell.wrapper = ["env", "--default-signal=INT"].map(String::from).into();
     fs::write(shell.path(".env"), settings).unwrap();
     let mut setup = shell.start_on_terminal(&["setup"]);
     setup.answer("Which model?", "4").await;
