@@ -39,8 +39,7 @@ impl Locked {
         if_locked: IfLocked,
     ) -> sqlx::Result<(Self, Vec<Person>)> {
         let mut tx = pool.begin().await?;
-        let ids = store::owners(&mut tx, addresses).await?;
-        let people = store::lock_rows(&mut tx, &ids, if_locked).await?;
+        let people = store::lock_owners(&mut tx, addresses, if_locked).await?;
         Ok((Self(tx), people))
     }
 

@@ -93,14 +93,31 @@ pub(super) async fn lock_rows(
     rows?.into_iter().map(Person::try_from).collect()
 }
 
-/// Whoever has one of exactly these addresses.
-pub(super) async fn owners(conn: &mut Conn, addresses: &[String]) -> sqlx::Result<Vec<PersonId>> {
-    sqlx::query_scalar!(
-        r#"select person_id as "id: PersonId" from addresses where address = any($1)"#,
-        addresses
-    )
-    .fetch_all(conn)
-    .await
+/// The same for whoever has one of exactly these addresses.
+pub(super) async fn lock_owners(
+    conn: &mut Conn,
+    addresses: &[String],
+    if_locked: IfLocked,
+) -> sqlx::Result<Vec<Person>> {
+    let rows = match if_locked {
+        IfLocked::Wait => {
+            let owners = select!(
+                "where id = any(array(select person_id from addresses where address = any($1)))
+                 order by id for no key update",
+                addresses
+            );
+            owners.fetch_all(conn).await
+        }
+        IfLocked::Skip => {
+            let owners = select!(
+                "where id = any(array(select person_id from addresses where address = any($1)))
+                 for no key update skip locked",
+                addresses
+            );
+            owners.fetch_all(conn).await
+        }
+    };
+    rows?.into_iter().map(Person::try_from).collect()
 }
 
 /// Whose address this is. SMS and WhatsApp on one number belong to one person.
