@@ -134,8 +134,8 @@ async fn copies_share_each_refresh_and_a_revoked_grant_is_tried_once() {
 
     hosted.records().access.clear();
     hosted.records().refresh.clear();
-    let notice = here.ask(ASK).await;
-    assert!(notice.starts_with("tasks no longer lets me in."), "{notice}");
+    let notice = here.ask(&first).await;
+    assert!(notice.starts_with("[@agent0] tasks no longer lets me in."), "{notice}");
     let link = link_in(&here.ask(ASK).await);
     assert_eq!(hosted.records().refreshes, 3);
     sign_in(&world, &hosted, &link, "ann").await;
