@@ -60,7 +60,10 @@ pub fn run(Arguments { phrase, zone, now, count, text }: Arguments) -> Result<()
         phrase = when;
     }
     let schedule = when::parse(&phrase, now, zone)?;
-    eprintln!("{} ({zone})", schedule.describe(zone));
+    match schedule.named_zone() {
+        Some(named) if named != zone => eprintln!("{}", schedule.describe(zone)),
+        _ => eprintln!("{} ({zone})", schedule.describe(zone)),
+    }
     let next = |after: &DateTime<Utc>| schedule.next_after(*after, zone);
     for time in iter::successors(next(&now), next).take(count as usize) {
         let local = time.with_timezone(&zone).to_rfc3339_opts(SecondsFormat::Secs, true);

@@ -119,6 +119,8 @@ async fn when_prints_instants_and_exits_1_on_a_refusal() {
     let ended = shell.run(&arguments).await.succeeded();
     assert_eq!(ended.out, "2027-03-12T17:00:00-05:00\n2027-03-19T17:00:00-04:00\n");
     assert!(ended.err.contains("Fri"), "{ended:?}");
+    let abroad = shell.run(&[&["when", "6pm Paris time"], &monday[..]].concat()).await.succeeded();
+    assert_eq!(abroad.err, "Mon 8 Mar 2027 at 6:00 PM (Paris time)\n");
 
     let refused = shell.run(&["when", "whenever pigs fly"]).await;
     assert_eq!((refused.code, refused.out.as_str()), (Some(1), ""));
