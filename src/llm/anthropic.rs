@@ -52,8 +52,9 @@ impl Wire for Anthropic {
     }
 
     fn encode(&self, call: &Call<'_>) -> Value {
-        let mut body =
-            json!({"model": call.model, "max_tokens": call.max_tokens, "messages": messages(call)});
+        let mut body = json!({"model": call.model, "max_tokens": call.max_tokens});
+        // Assigned, since `json!` would copy them.
+        body["messages"] = messages(call).into();
         let cache = json!({"type": "ephemeral"});
         // Other makers' servers speak this format too, and llama.cpp drops the schema unannounced.
         let is_claude = call.model.starts_with("claude-");
@@ -70,8 +71,9 @@ impl Wire for Anthropic {
             body["cache_control"] = cache;
         }
         if let Some(schema) = call.schema {
-            let schema = schema::strict(schema, Optional::Allowed);
-            body["output_config"]["format"] = json!({"type": "json_schema", "schema": schema});
+            let format = &mut body["output_config"]["format"];
+            format["type"] = "json_schema".into();
+            format["schema"] = schema::strict(schema, Optional::Allowed);
         }
         if self.thinks(call.model) {
             body["output_config"]["effort"] = json!(match call.tier {
@@ -152,7 +154,10 @@ fn messages(call: &Call<'_>) -> Vec<Value> {
             _ => turns.push((role, blocks)),
         }
     }
-    turns.into_iter().map(|(role, content)| json!({"role": role, "content": content})).collect()
+    let turn = |(role, content)| {
+        Value::from_iter([("role", json!(role)), ("content", Value::Array(content))])
+    };
+    turns.into_iter().map(turn).collect()
 }
 
 /// Thinking is bound to the tools that were on offer. The oldest blocks may be left out but none

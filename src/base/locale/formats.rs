@@ -2,7 +2,10 @@
 
 use std::sync::LazyLock;
 
-use chrono::{Datelike, NaiveDateTime, Timelike};
+use chrono::{
+    Datelike, NaiveDateTime, Timelike,
+    format::{Fixed, Item, StrftimeItems},
+};
 use serde::Deserialize;
 
 use super::tag::Locale;
@@ -61,12 +64,16 @@ impl Formats {
 
     pub fn fill(&self, pattern: &str, local: NaiveDateTime) -> String {
         let (weekday, month) = (local.weekday() as usize, local.month0() as usize);
-        let named = pattern
-            .replace("%a", &self.short_weekdays[weekday])
-            .replace("%b", &self.short_months[month])
-            .replace("%B", &self.months[month])
-            .replace("%p", &self.halves_of_day[usize::from(local.hour12().0)]);
-        local.format(&named).to_string()
+        let items = StrftimeItems::new(pattern).map(|item| match item {
+            Item::Fixed(Fixed::ShortWeekdayName) => Item::Literal(&self.short_weekdays[weekday]),
+            Item::Fixed(Fixed::ShortMonthName) => Item::Literal(&self.short_months[month]),
+            Item::Fixed(Fixed::LongMonthName) => Item::Literal(&self.months[month]),
+            Item::Fixed(Fixed::UpperAmPm) => {
+                Item::Literal(&self.halves_of_day[usize::from(local.hour12().0)])
+            }
+            other => other,
+        });
+        local.format_with_items(items).to_string()
     }
 
     /// `number` is as Rust writes it: "-1234.5".

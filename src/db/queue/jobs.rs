@@ -104,11 +104,13 @@ pub async fn is_queued(conn: &mut Conn, job: &NewJob) -> sqlx::Result<bool> {
 /// The claims that still hold, which they then do until the transaction ends.
 pub async fn fence(conn: &mut Conn, claims: &[Claim]) -> sqlx::Result<Vec<Claim>> {
     let (jobs, tokens) = columns(claims);
+    // The subqueries hide the arrays' length, or Postgres would plan this again for each call.
     let holding = sqlx::query_scalar!(
         r#"select number as "number!"
-           from unnest($1::bigint[], $2::int[]) with ordinality claim(job, token, number)
+           from unnest((select $1::bigint[]), (select $2::int[]))
+               with ordinality claim(job, token, number)
            join pgmq.q_jobs on (msg_id, read_ct) = (job, token)
-           where msg_id = any($1) for update of q_jobs"#,
+           where msg_id = any((select $1)::bigint[]) for update of q_jobs"#,
         &jobs,
         &tokens,
     );

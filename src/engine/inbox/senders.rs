@@ -70,8 +70,8 @@ pub async fn states(
                   repeats as "repeats?", quick_turns as "quick_turns?", loop_stopped_at,
                   theirs.body as "last_text?", theirs.sent_at as "last_text_at?",
                   ours.sent_at as "last_said_at?", (ours.id > theirs.id) is true as "was_followed!",
-                  case when repeats > 1 or quick_turns > 0 then (select true from journal
-                           where run_id = theirs.run_id and tool is not null limit 1)
+                  case when repeats > 1 or quick_turns > 0 then (select count(tool) > 0
+                           from journal where run_id = theirs.run_id)
                   end is true as "led_to_work!"
            from rows from (jsonb_to_recordset($1) as ("from" text, provider_id text))
                with ordinality sent

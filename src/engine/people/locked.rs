@@ -17,8 +17,8 @@ pub struct Locked(Transaction);
 impl Locked {
     /// Locks one person, and returns them as they now are.
     pub async fn person(mut tx: Transaction, id: PersonId) -> sqlx::Result<(Self, Person)> {
-        let person = store::lock_rows(&mut tx, &[id], IfLocked::Wait).await?.pop();
-        Ok((Self(tx), person.ok_or(sqlx::Error::RowNotFound)?))
+        let person = store::lock(&mut tx, id).await?;
+        Ok((Self(tx), person))
     }
 
     /// Locks several, and returns those that it has locked.

@@ -75,6 +75,10 @@ pub async fn get(conn: &mut Conn, id: PersonId) -> sqlx::Result<Person> {
     select!("where id = $1", id.0).fetch_one(conn).await?.try_into()
 }
 
+pub(super) async fn lock(conn: &mut Conn, id: PersonId) -> sqlx::Result<Person> {
+    select!("where id = $1 for no key update", id.0).fetch_one(conn).await?.try_into()
+}
+
 /// In the order of their ids, so that two transactions that wait cannot deadlock.
 pub(super) async fn lock_rows(
     conn: &mut Conn,

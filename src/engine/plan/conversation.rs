@@ -58,7 +58,7 @@ impl Conversation {
 
 /// Empty if there are no lines.
 pub fn section(title: &str, lines: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    let lines: String = lines.into_iter().map(|line| format!("{}\n", line.as_ref())).collect();
+    let lines = lines.into_iter().fold(String::new(), |all, line| all + line.as_ref() + "\n");
     if lines.is_empty() { lines } else { format!("\n{title}:\n{lines}") }
 }
 

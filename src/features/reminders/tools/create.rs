@@ -1,6 +1,7 @@
 //! Sets a reminder, whether a model or a shortcut asks.
 
 use chrono::TimeDelta;
+use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -56,9 +57,9 @@ impl CreateArgs {
         self.nag.unwrap_or(false)
     }
 
-    async fn schedule(&self, call: &Call<'_>) -> ActionResult<Schedule> {
+    async fn schedule(&self, call: &Call<'_>, zone: Tz) -> ActionResult<Schedule> {
         let said_at = mail::counting_from(call, given(&self.email_id), &self.schedule).await?;
-        Ok(when::parse(&self.schedule, said_at, call.person().await?.zone)?)
+        Ok(when::parse(&self.schedule, said_at, zone)?)
     }
 
     /// Worked out once, so that the call does what the policy judged.
@@ -68,7 +69,8 @@ impl CreateArgs {
             if sources.is_empty() {
                 return Ok(Novelty::New);
             }
-            from_mail::novelty(call, &sources, self.action()?.1, &self.schedule(call).await?).await
+            let schedule = self.schedule(call, call.person().await?.zone).await?;
+            from_mail::novelty(call, &sources, self.action()?.1, &schedule).await
         })
         .await
     }
@@ -89,7 +91,8 @@ impl Tool for Create {
         if run.kind == RunKind::Scheduled && !may_add {
             return Err(already_scheduled());
         }
-        let (zone, schedule) = (call.person().await?.zone, args.schedule(call).await?);
+        let zone = call.person().await?.zone;
+        let schedule = args.schedule(call, zone).await?;
         let novelty = args.novelty(call).await?;
         let is_modest = !args.nags()
             && schedule.shortest_gap().is_none_or(|gap| gap >= TimeDelta::days(1))
