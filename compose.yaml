@@ -12,7 +12,7 @@ services:
       DATA_DIR: /data
       BIND: 0.0.0.0:8080
       # Docker picks its networks from these. Only this host and the containers here can connect.
-      TRUSTED_PROXIES: 10.0.0.0/8,172.16.0.0/12,192.168.0.0/16
+      TRUSTED_PROXIES: ${TRUSTED_PROXIES:-10.0.0.0/8,172.16.0.0/12,192.168.0.0/16}
     ports:
       - 127.0.0.1:8080:8080
     volumes:

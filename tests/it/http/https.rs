@@ -113,6 +113,8 @@ fn only_a_trusted_proxy_names_the_client_and_only_by_its_last_entry() {
     let compose: Value = serde_norway::from_str(&compose).unwrap();
     let docker =
         compose["services"]["textaide"]["environment"]["TRUSTED_PROXIES"].as_str().unwrap();
+    // The operator's own setting comes first.
+    let docker = docker.strip_prefix("${TRUSTED_PROXIES:-").unwrap().strip_suffix('}').unwrap();
     for (trusted, peer, header, client) in [
         ("", "127.0.0.1", "192.0.2.1, 192.0.2.2", "192.0.2.2"),
         ("", "::1", "2001:db8::1", "2001:db8::1"),
