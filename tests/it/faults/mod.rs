@@ -97,7 +97,8 @@ async fn run(seed: u64) -> String {
         .await;
 
     let verdict = verdict::once_final(&world, &sent, &watchers, &prompts).await;
-    assert!(verdict.promises_hold(), "seed {seed}: {verdict:#?}");
+    let evidence = verdict::evidence(&world, &verdict).await;
+    assert!(verdict.promises_hold(), "seed {seed}: {verdict:#?}{evidence}");
     web::assert_searches_charged(&world, &sent).await;
     lists::assert_seen_by_members_only(&world, &copies, people).await;
     let crashes = faults.get(&chaos::Fault::CrashPostgres).copied().unwrap_or(0);

@@ -62,6 +62,25 @@ impl Verdict {
     }
 }
 
+/// The whole conversation of each person who lacks an answer, since the database goes with the test.
+pub async fn evidence(world: &World, verdict: &Verdict) -> String {
+    let people: HashSet<_> = verdict.unanswered.iter().map(|label| owner(label)).collect();
+    let mut evidence = String::new();
+    for person in people {
+        let address = address(person[1..].parse().unwrap());
+        let stored = format!(
+            "select format('%s %s %L, run %s %s, outbox %s', sent_at, message.kind, message.body,
+                           run_id, run.state, part.state)
+             from messages message left join runs run on run.id = run_id
+             left join outbox part on message_id = message.id
+             where message.address = '{address}' order by message.id"
+        );
+        let (stored, heard) = (world.column(&stored).await, world.phone(&address).heard());
+        evidence += &format!("\n{person} has stored {stored:#?}\nand heard {heard:#?}");
+    }
+    evidence
+}
+
 fn is_notice(text: &str) -> bool {
     text.contains("Sorry, ") || text.contains("I couldn't search the web")
 }
@@ -105,8 +124,13 @@ async fn judge(world: &World, sent: &[Vec<Sent>]) -> Verdict {
     for text in world.column(effects).await {
         *stored.entry(labels(&text).collect()).or_default() += 1;
     }
+    let texts =
+        "select run_id || ' ' || body from messages where kind = 'text' and run_id is not null";
+    let texts = world.column(texts).await;
+    let runs = texts.iter().filter_map(|text| labels(text).next().zip(text.split(' ').next()));
+    let runs = runs.collect();
     for (person, sent) in sent.iter().enumerate() {
-        judge_phone(&mut verdict, sent, &world.phone(&address(person)).heard(), &stored);
+        judge_phone(&mut verdict, sent, &world.phone(&address(person)).heard(), &stored, &runs);
     }
     verdict.unindexed = memory::unindexed(world).await;
     verdict
@@ -143,6 +167,7 @@ fn judge_phone(
     sent: &[Sent],
     heard: &[String],
     stored: &HashMap<String, usize>,
+    runs: &HashMap<&str, &str>,
 ) {
     let (fired, answers): (Vec<_>, Vec<_>) = heard.iter().partition(|it| is_fired_reminder(it));
     let find = |texts: &[&String], label: &str| {
@@ -157,14 +182,19 @@ fn judge_phone(
     let strangers = strangers.filter(|label| owner(label) != owner(&sent[0].label));
     verdict.crossed.extend(strangers.map(str::to_owned));
 
-    let (mut latest, mut latest_shortcut, mut in_failed_run) = (0, 0, false);
+    let (mut latest, mut latest_shortcut, mut failed_runs) = (0, 0, HashSet::new());
     for Sent { label, kind, was_cut_off } in sent {
         let (answer, is_shortcut) = (find(&answers, label), kind.is_shortcut());
         match answer {
-            // Adjacent texts may have been one request, which one notice answers.
-            None if in_failed_run && !is_shortcut => {}
-            None if notices > 0 => notices -= 1,
-            None => verdict.unanswered.push(label.clone()),
+            None => match runs.get(label.as_str()) {
+                // Texts that were joined into one request share its notice.
+                Some(run) if failed_runs.contains(run) => {}
+                Some(run) if notices > 0 => {
+                    notices -= 1;
+                    failed_runs.insert(run);
+                }
+                _ => verdict.unanswered.push(label.clone()),
+            },
             Some(_) if *was_cut_off => {}
             // A shortcut may overtake a slow run, but no other shortcut.
             Some(position) if position < if is_shortcut { latest_shortcut } else { latest } => {
@@ -176,7 +206,6 @@ fn judge_phone(
                 latest_shortcut = if *kind == Kind::Reminder { position } else { latest_shortcut };
             }
         }
-        in_failed_run = answer.is_none() && !is_shortcut && !verdict.unanswered.contains(label);
 
         if answer.is_some() {
             *verdict.tally.answered.entry(*kind).or_default() += 1;
