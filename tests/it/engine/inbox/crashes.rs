@@ -97,7 +97,9 @@ async fn a_copy_frozen_past_its_lease_writes_nothing_when_it_wakes() {
     world.settle().await;
 
     frozen.signal(Signal::SIGCONT);
-    until("the woken copy stops", async || frozen.log().contains("taken over")).await;
+    // If it froze in the middle of a write, that write times out before it can learn of the other.
+    let stops = ["taken over", "job failed"];
+    until("the woken copy stops", async || stops.iter().any(|it| frozen.log().contains(it))).await;
     assert_one_effect_and_one_answer(&world, &other).await;
 }
 
