@@ -384,6 +384,27 @@ async fn a_dump_of_schema_11_is_known_for_a_restore_and_an_upgrade_in_place_is_n
 }
 
 #[tokio::test]
+async fn a_dump_of_schema_11_without_twilio_is_known_for_a_restore_unless_it_has_run_since() {
+    const DUMP: &str = concat!(
+        include_str!("schema_11.sql"),
+        "delete from catch_up_marks; update _sqlx_migrations set success = true"
+    );
+    for has_run in [false, true] {
+        let mut world = upgraded_from(11, DUMP).await;
+        if has_run {
+            let sending = "do $$ begin for _ in 1..200 loop
+                               update outbox set attempts = attempts; commit;
+                           end loop; end $$";
+            sqlx::raw_sql(sending).execute(world.pool()).await.unwrap();
+        }
+        world.set_time(at("2027-03-08T15:06:00Z"));
+        world.restart().await;
+        let restores = world.count("select count(restored_at) from restore_detector").await;
+        assert_eq!(restores, i64::from(!has_run));
+    }
+}
+
+#[tokio::test]
 async fn the_lists_of_schema_11_keep_their_owners_items_and_undo_once_shared() {
     let (world, _google) = upgraded_from_11().await;
     let (ann, bob) = (world.ann(), world.phone(BOB));
