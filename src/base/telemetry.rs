@@ -1,4 +1,4 @@
-//! Every metric, for Prometheus. No label holds a person, an address or anything that was said.
+//! The engine's metrics, for Prometheus. No label holds a person, an address or anything that was said.
 
 use std::{sync::LazyLock, time::Duration};
 
@@ -16,7 +16,6 @@ use super::{
 
 const WEBHOOK_SECONDS: &str = "textaide_webhook_seconds";
 const RUN_SECONDS: &str = "textaide_run_seconds";
-const REMINDER_LATENESS: &str = "textaide_reminder_lateness_seconds";
 const DELIVERIES: &str = "textaide_deliveries_total";
 const MODEL_CALLS: &str = "textaide_model_calls_total";
 const MODEL_ERRORS: &str = "textaide_model_errors_total";
@@ -39,7 +38,6 @@ static REGISTRY: LazyLock<PrometheusHandle> = LazyLock::new(|| {
     set_global_recorder(recorder).ok();
     describe_histogram!(WEBHOOK_SECONDS, "Time to answer a webhook.");
     describe_histogram!(RUN_SECONDS, "Time from a run's start to its answer, waiting included.");
-    describe_histogram!(REMINDER_LATENESS, "Time from when a reminder was due until it fired.");
     describe_counter!(DELIVERIES, "What became of outgoing texts.");
     describe_counter!(MODEL_CALLS, "Model calls, failed ones included.");
     describe_counter!(MODEL_ERRORS, "Model calls that gave no reply.");
@@ -83,10 +81,6 @@ pub fn run_ended(run: &Run, state: RunState) {
     let opened = run.id.0.get_timestamp().map(std::time::SystemTime::from);
     let took = opened.and_then(|opened| opened.elapsed().ok()).unwrap_or_default();
     histogram!(RUN_SECONDS, "kind" => name(&run.kind), "state" => name(&state)).record(took);
-}
-
-pub fn reminder_fired(late_by: chrono::TimeDelta) {
-    histogram!(REMINDER_LATENESS).record(late_by.as_seconds_f64());
 }
 
 pub fn delivery(channel: Channel, outcome: &'static str) {

@@ -9,16 +9,16 @@ use futures::future::BoxFuture;
 use super::{
     agent::Agent,
     command::{AnyCommand, Recognise, Sent, Shortcut, ShortcutAction, Typed, typing, words},
-    outbox::Heading,
+    conversation::TimedMessage,
     people::{Locked, Table},
-    plan::{Additions, Workflow, learning::Learn, workflow},
+    plan::{Additions, Observation, Workflow, learning::Learn, workflow},
     reply::Shorten,
     run::Work,
     services::Services,
     tool::{AnyTool, ReadWithheld, Scope, UndoHandler},
 };
 use crate::{
-    base::{self, MessageKind, Person, PersonId, Text, is_among},
+    base::{self, Person, PersonId, Text, is_among},
     connectors::Account,
     db::queue::Lease,
 };
@@ -47,14 +47,10 @@ pub type Dialogue = for<'a> fn(&'a mut Scope<'_>, &'a str) -> BoxFuture<'a, anyh
 /// The English wording of a short reply that the person wrote in another language. It must be fast,
 /// as it runs on every text.
 pub type InEnglish = fn(&Person, &str) -> Option<String>;
-/// Is given the tag of the language that the classifier found in a request, and that request.
-pub type OnLanguage = for<'a> fn(&'a Work, &'a str, &'a str) -> BoxFuture<'a, anyhow::Result<()>>;
 /// Adds a link to the run's answer, for the MCP server of this name. It is given the person's
 /// account there, if they have one that no longer works.
 pub type AskToSignIn =
     for<'a> fn(&'a Work, &'a str, Option<&'a Account>) -> BoxFuture<'a, anyhow::Result<()>>;
-/// The labels of a row of buttons, in the person's language.
-pub type Labels = fn(&Person) -> Vec<String>;
 
 #[derive(Default)]
 pub struct Abilities {
@@ -68,10 +64,8 @@ pub struct Abilities {
     pub answers: Vec<TakeAnswer>,
     /// By the kind that a stub names.
     pub withheld: Vec<(&'static str, ReadWithheld)>,
-    /// The labels to offer under each message of a kind, on channels that have buttons.
-    pub buttons: Vec<(MessageKind, Labels)>,
-    /// For each kind of message that opens with a heading, which the outbox rewrites if it is late.
-    pub headings: Vec<(MessageKind, Heading)>,
+    pub observations: Vec<Observation>,
+    pub timed_messages: Vec<TimedMessage>,
     /// Every table that holds people's data, for their export.
     pub tables: Vec<Table>,
     pub duties: Vec<(&'static str, Duty)>,
@@ -82,7 +76,6 @@ pub struct Abilities {
     pub upkeep: Option<Upkeep>,
     pub dialogue: Option<Dialogue>,
     pub in_english: Option<InEnglish>,
-    pub on_language: Option<OnLanguage>,
     pub long_answers: Option<Shorten>,
     pub learn: Option<Learn>,
     pub ask_to_sign_in: Option<AskToSignIn>,
@@ -128,8 +121,8 @@ impl Abilities {
         self.web_context.extend(more.web_context);
         self.answers.extend(more.answers);
         self.withheld.extend(more.withheld);
-        self.buttons.extend(more.buttons);
-        self.headings.extend(more.headings);
+        self.observations.extend(more.observations);
+        self.timed_messages.extend(more.timed_messages);
         self.tables.extend(more.tables);
         self.duties.extend(more.duties);
         self.chores.extend(more.chores);
@@ -139,7 +132,6 @@ impl Abilities {
         self.upkeep = self.upkeep.or(more.upkeep);
         self.dialogue = self.dialogue.or(more.dialogue);
         self.in_english = self.in_english.or(more.in_english);
-        self.on_language = self.on_language.or(more.on_language);
         self.long_answers = self.long_answers.or(more.long_answers);
         self.learn = self.learn.or(more.learn);
         self.ask_to_sign_in = self.ask_to_sign_in.or(more.ask_to_sign_in);

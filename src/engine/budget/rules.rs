@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::budgets::Balance;
 use crate::base::{
-    Cap, Money, ToWords, Words,
+    Cap, Money,
     config::{BudgetSettings, DEFAULT_DAILY_BUDGET},
 };
 
@@ -67,7 +67,7 @@ pub fn overspent(spent: Money, cap: Money) -> Money {
     (spent - cap).max(Money(0))
 }
 
-/// What the texts of one repeating reminder cost.
+/// What one repeating text costs.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Repeat {
     pub busiest_day: Money,
@@ -78,28 +78,17 @@ pub struct Repeat {
     pub is_untrusted: bool,
 }
 
-/// Why a repeating reminder is refused, in words for the person who would pay.
-#[derive(Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{}", self.to_words())]
+/// Why a repeating text is refused.
+#[derive(Debug, PartialEq, Eq)]
 pub enum TooExpensive {
     Alone { cost: Money, cap: Money },
     Together { cost: Money, cap: Money },
     FromOutside { cost: Money, cap: Money },
 }
 
-impl ToWords for TooExpensive {
-    fn to_words(&self) -> Words {
-        match self {
-            Self::Alone { cost, cap } => phrase!(too_expensive_alone, cost, cap),
-            Self::Together { cost, cap } => phrase!(too_expensive_together, cost, cap),
-            Self::FromOutside { cost, cap } => phrase!(too_expensive_from_outside, cost, cap),
-        }
-    }
-}
-
 /// Whether someone who pays for `others` may also pay for `new`.
 pub fn rule_on_repeat(new: Repeat, others: &[Repeat], cap: Money) -> Result<(), TooExpensive> {
-    // A cap of 0 turns models off, which must not rule out a daily reminder.
+    // A cap of 0 turns models off, which must not rule out a daily text.
     let cap = if cap == Money(0) && !new.is_frequent { DEFAULT_DAILY_BUDGET } else { cap };
     if new.busiest_day == Money(0) {
         return Ok(());

@@ -6,6 +6,7 @@ pub mod history;
 pub(crate) mod media;
 pub(crate) mod messages;
 pub(crate) mod threads;
+mod timed;
 pub(crate) mod wording;
 
 pub(crate) use background::Recent;
@@ -13,4 +14,5 @@ pub(crate) use history::{Past, Span};
 pub(crate) use media::{File, Pending};
 pub(crate) use messages::{NewMessage, Notes, Question, Row};
 pub(crate) use threads::{LastWord, MOST_OPEN};
+pub(crate) use timed::TimedMessage;
 pub(crate) use wording::{STUB_OPENING, message_line, stub};

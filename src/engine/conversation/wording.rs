@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use chrono_tz::Tz;
 
-use super::history::Past;
+use super::{history::Past, timed::TimedMessage};
 use crate::{
     base::{MessageKind, Person, clip, without_tokens},
     when,
@@ -15,11 +15,10 @@ pub const STUB_OPENING: &str = "[withheld ";
 const LONGEST_EXCERPT: usize = 400;
 
 /// A past message as a model may see it. It stays on one line, so it cannot pass for several.
-pub fn message_line(message: &Past, zone: Tz) -> String {
+pub fn message_line(message: &Past, zone: Tz, timed: &[TimedMessage]) -> String {
     let speaker = match message.kind {
         MessageKind::Text => "Person",
-        MessageKind::Reminder => "Reminder sent",
-        _ => "You",
+        kind => TimedMessage::of(timed, kind).map_or("You", |it| it.speaker),
     };
     let text = match message.untrusted {
         true => stub("message", message.id),

@@ -7,14 +7,13 @@ use chrono_tz::Tz;
 use super::{delivery::Delivery, tag};
 use crate::{
     base::{MessageKind, Person, Words},
-    channels, when,
+    channels,
+    engine::conversation::TimedMessage,
+    when,
 };
 
 /// Anything later than this is late.
 pub const GRACE: TimeDelta = TimeDelta::minutes(2);
-
-/// What stands before a message's words. It is given the due time if the message is late.
-pub type Heading = fn(Option<DateTime<Utc>>, Tz) -> Words;
 
 /// The line that opens the answer of a late task.
 pub fn task_heading(due: DateTime<Utc>, zone: Tz) -> Words {
@@ -22,15 +21,19 @@ pub fn task_heading(due: DateTime<Utc>, zone: Tz) -> Words {
 }
 
 /// When a part was due, if it has become late in the outbox.
-pub(super) fn overdue(part: &Delivery, now: DateTime<Utc>) -> Option<DateTime<Utc>> {
+pub(super) fn overdue(
+    timed: Option<&TimedMessage>,
+    part: &Delivery,
+    now: DateTime<Utc>,
+) -> Option<DateTime<Utc>> {
     // The time that a task spent at work does not make it late.
-    let ready_at = |due| if part.kind == MessageKind::Reminder { due } else { part.written_at };
+    let ready_at = |due| if timed.is_some() { due } else { part.written_at };
     part.due_at.filter(|&due| now - ready_at(due) > GRACE)
 }
 
 /// The body of a part that is [`overdue`]. The channels' limits leave room for the note.
 pub(super) fn marked(
-    headings: &[(MessageKind, Heading)],
+    timed: Option<&TimedMessage>,
     part: &Delivery,
     due: DateTime<Utc>,
     person: &Person,
@@ -39,7 +42,7 @@ pub(super) fn marked(
         channels::render(&words.in_locale(&person.locale()), part.to.channel()).concat()
     };
     let (tag, words) = tag::split(&part.body);
-    if let Some((_, heading)) = headings.iter().find(|(kind, _)| *kind == part.kind) {
+    if let Some(TimedMessage { heading, .. }) = timed {
         // Their language may have changed since, and then the old heading stays.
         let words = words.strip_prefix(&sent(heading(None, person.zone))).unwrap_or(words);
         let late = sent(heading(Some(due), person.zone));

@@ -16,7 +16,7 @@ mod tag;
 mod trace;
 
 pub use fallback::{send_again, window_warning};
-pub use late::{GRACE, Heading, task_heading};
+pub use late::{GRACE, task_heading};
 pub use parts::{
     Charge, InlinePart, PartState, TextCost, inline_reply, is_awaited, mark_collected, uncollected,
 };

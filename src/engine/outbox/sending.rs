@@ -15,6 +15,7 @@ use crate::{
     db::queue::Lease,
     engine::{
         budget::{self, budgets},
+        conversation::TimedMessage,
         services::Services,
     },
 };
@@ -121,8 +122,8 @@ async fn send(
 /// The answers that a part invites. A button only texts its label, so it can do nothing that typing
 /// could not.
 fn buttons(services: &Services, person: &Person, part: &Delivery) -> Vec<Vec<String>> {
-    let of_its_kind = services.abilities().buttons.iter().filter(|(kind, _)| *kind == part.kind);
-    let rows = of_its_kind.map(|(_, labels)| labels(person));
+    let timed = TimedMessage::of(&services.abilities().timed_messages, part.kind);
+    let rows = timed.map(|it| (it.buttons)(person)).into_iter();
     rows.chain(part.codes.iter().map(|it| vec![format!("OK {it}"), format!("NO {it}")])).collect()
 }
 
@@ -133,9 +134,10 @@ async fn mark_if_late(
     lease: &Lease,
 ) -> anyhow::Result<Option<String>> {
     let now = services.clock.now();
-    let Some(due) = late::overdue(part, now) else { return Ok(None) };
+    let timed = TimedMessage::of(&services.abilities().timed_messages, part.kind);
+    let Some(due) = late::overdue(timed, part, now) else { return Ok(None) };
     let (mut tx, person) = services.lock_for(lease, part.person).await?;
-    let body = late::marked(&services.abilities().headings, part, due, &person);
+    let body = late::marked(timed, part, due, &person);
     let prices = budgets::text_prices(&mut tx).await?;
     let cost = budget::text_cost(prices, part.to.channel(), &body);
     parts::set_late_body(&mut tx, part.id, &body, cost).await?;

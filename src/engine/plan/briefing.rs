@@ -1,10 +1,11 @@
 //! What every model is told of the person and the conversation.
 
-use crate::base::Words;
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::conversation::{Conversation, sent_bytes};
 pub use super::conversation::{LONGEST_LINE, section};
+use crate::base::Words;
 
 #[derive(Serialize, Deserialize)]
 pub struct Briefing {
@@ -17,16 +18,15 @@ pub struct Briefing {
     /// The ids of what the last reply showed, which only a specialist can use.
     #[serde(default)]
     pub(super) last_shown: String,
-    /// The instructions to follow.
+    /// The instructions to follow. Journals store them under this other name.
     #[serde(rename = "skill")]
     pub(super) instructions: Option<String>,
     /// The answer to a request that cannot be carried out at all.
     #[serde(default)]
     pub(super) refusal: Option<Words>,
     pub request: String,
-    /// The instructions that the classifier may pick from, by name.
     #[serde(skip)]
-    pub(super) choices: Vec<(String, String)>,
+    pub(super) choices: Option<Choices>,
     /// The specialist whose question the request seems to answer.
     #[serde(skip)]
     pub asker: Option<Asker>,
@@ -42,9 +42,9 @@ impl Briefing {
     }
 
     /// The same for the classifier. If the briefing is crowded, history gives way to fit in `bytes`.
-    pub(super) fn prompt_within(&self, bytes: usize) -> String {
+    pub(super) fn prompt_within(&self, bytes: impl FnOnce() -> usize) -> String {
         let Some(conversation) = &self.crowded else { return self.prompt() };
-        let room = bytes.saturating_sub(sent_bytes(&self.prompt_with("", "")));
+        let room = bytes().saturating_sub(sent_bytes(&self.prompt_with("", "")));
         self.prompt_with(&conversation.within(room), "")
     }
 
@@ -72,10 +72,20 @@ impl Briefing {
         &self.basics
     }
 
-    /// Adopts the choice with this name, if there is one.
-    pub(super) fn choose(&mut self, name: &str) {
-        self.instructions = self.choices.iter().find(|it| it.0 == name).map(|it| it.1.clone());
+    /// Adopts the choice that the classifier's `answer` names, if there is one.
+    pub(super) fn choose(&mut self, answer: &Value) {
+        let Some(Choices { field, instructions, .. }) = self.choices.take() else { return };
+        self.instructions =
+            instructions.into_iter().find(|it| answer[field] == it.0).map(|it| it.1);
     }
+}
+
+/// Instructions that the classifier may pick from, by giving a name in `field`.
+pub struct Choices {
+    pub field: &'static str,
+    pub description: &'static str,
+    /// Each after its name.
+    pub instructions: Vec<(String, String)>,
 }
 
 /// What features add to a briefing.
@@ -87,7 +97,7 @@ pub struct Additions {
     pub is_crowded: bool,
     pub conversation: String,
     pub instructions: Option<String>,
-    pub choices: Vec<(String, String)>,
+    pub choices: Option<Choices>,
     pub refusal: Option<Words>,
 }
 
@@ -97,7 +107,7 @@ impl Additions {
         self.is_crowded |= more.is_crowded;
         self.conversation += &more.conversation;
         self.instructions = self.instructions.or(more.instructions);
-        self.choices.extend(more.choices);
+        self.choices = self.choices.or(more.choices);
         self.refusal = self.refusal.or(more.refusal);
         self
     }

@@ -1,8 +1,6 @@
 //! One fast call decides whether a text is small talk or needs work. When in doubt it is work,
 //! since that mistake only costs extra calls.
 
-use std::sync::LazyLock;
-
 use serde::Deserialize;
 use serde_json::{Value, json};
 use tokio::time::Instant;
@@ -10,10 +8,10 @@ use tokio::time::Instant;
 use super::{
     answer::Answer,
     assignment::Assignment,
-    briefing::Briefing,
+    briefing::{Briefing, Choices},
     caps,
     conversation::sent_bytes,
-    learning,
+    observation::{Observation, object_schema},
     steps::{MOST_STEPS, Step},
     structured,
     team::{Delegation, Member, Team},
@@ -26,6 +24,7 @@ use crate::{
         reply::Reply,
         run::{JournalPath, Work},
     },
+    llm::Request,
 };
 
 const ACKNOWLEDGEMENT: &str = "On it.";
@@ -55,15 +54,12 @@ struct Output {
     needs_async_work: bool,
     immediate_response: String,
     #[serde(default)]
-    language: Value,
-    #[serde(default)]
     specialist: Value,
     #[serde(default)]
     specialists: Value,
-    #[serde(default)]
-    skill: Value,
-    #[serde(default)]
-    facts: Value,
+    /// The fields of features.
+    #[serde(flatten)]
+    added: Value,
 }
 
 /// Its deadline counts from `since`.
@@ -86,14 +82,7 @@ pub async fn classify(
     }
 
     let allowed = work.services.config.classifier_deadline;
-    let workflows = workflow::names(&work.services.abilities().workflows);
-    let staff = format!("{}Or, to run now: {workflows}\n", team.roster());
-    let Form { schema, bytes } =
-        if briefing.choices.is_empty() { &*WITHOUT_SKILLS } else { &*WITH_SKILLS };
-    let room = REQUEST_BYTES.saturating_sub(bytes + sent_bytes(&staff));
-    let mut request = CLASSIFIER.request(briefing.prompt_within(room));
-    request.system += &staff;
-    request.schema = Some(schema.clone());
+    let mut request = request(work, &team, &briefing);
     request.hedge_after = Some(allowed / 2);
     let payer = Payer { deadline: work.deadline.min(since + allowed), ..work.into() };
     let reply =
@@ -104,16 +93,27 @@ pub async fn classify(
     let output = reply.ok().and_then(|reply| structured::read::<Output>(&reply).ok());
 
     let Some(output) = output else { return Ok(to_planner(briefing)) };
-    if let Some((hear, tag)) = work.services.abilities().on_language.zip(output.language.as_str()) {
-        hear(work, tag, &briefing.request).await?;
+    for Observation { field, take, .. } in &work.services.abilities().observations {
+        take(work, &briefing.request, &output.added[field]).await?;
     }
-    learning::note(work, &briefing.request, &output.facts).await?;
-    briefing.choose(output.skill.as_str().unwrap_or_default());
+    briefing.choose(&output.added);
     Ok(if briefing.instructions.is_some() {
         to_planner(briefing)
     } else {
         output.decide(work, &team, briefing)
     })
+}
+
+fn request(work: &Work, team: &Team<'_>, briefing: &Briefing) -> Request {
+    let abilities = work.services.abilities();
+    let guidance: String = abilities.observations.iter().map(|it| it.guidance).collect();
+    let workflows = workflow::names(&abilities.workflows);
+    let system =
+        format!("{}{guidance}{}Or, to run now: {workflows}\n", CLASSIFIER.prompt, team.roster());
+    let schema = schema(&abilities.observations, briefing.choices.as_ref());
+    let fixed_bytes = || ENVELOPE_BYTES + sent_bytes(&system) + schema.to_string().len();
+    let prompt = briefing.prompt_within(|| REQUEST_BYTES.saturating_sub(fixed_bytes()));
+    Request { system, schema: Some(schema), ..CLASSIFIER.request(prompt) }
 }
 
 impl Output {
@@ -198,44 +198,22 @@ fn is_on_web(team: &Team<'_>, name: &str) -> bool {
     matches!(team.member(name), Some(Member::Specialist(it)) if it.is_on_web())
 }
 
-/// What is the same in every request.
-struct Form {
-    schema: Value,
-    /// With the prompt and the envelope.
-    bytes: usize,
-}
-
-static WITH_SKILLS: LazyLock<Form> = LazyLock::new(|| Form::of(schema(true)));
-static WITHOUT_SKILLS: LazyLock<Form> = LazyLock::new(|| Form::of(schema(false)));
-
-impl Form {
-    fn of(schema: Value) -> Self {
-        let bytes = ENVELOPE_BYTES + sent_bytes(CLASSIFIER.prompt) + schema.to_string().len();
-        Self { schema, bytes }
-    }
-}
-
-fn schema(has_skills: bool) -> Value {
+fn schema(observations: &[Observation], choices: Option<&Choices>) -> Value {
     let (text, flag) = (json!({"type": "string"}), json!({"type": "boolean"}));
     let mut fields = json!({
         "asksForChange": flag,
         "needsAsyncWork": flag,
         "immediateResponse": text,
         "specialist": text,
-        "specialists": {
-            "type": "array",
-            "items": object(json!({"agent": text, "task": text, "changes": flag})),
-        },
-        "language": {"type": "string", "description": "BCP 47; empty for a lone word, quote or translation"},
-        "facts": {"type": "array", "items": object(json!({"text": text, "replaces": text}))},
+        "specialists": {"type": "array"},
     });
-    if has_skills {
-        fields["skill"] = json!({"type": "string", "description": "A skill that fits, or empty"});
+    fields["specialists"]["items"] =
+        object_schema(json!({"agent": text, "task": text, "changes": flag}));
+    for observation in observations {
+        fields[observation.field] = (observation.schema)();
     }
-    object(fields)
-}
-
-fn object(fields: Value) -> Value {
-    let required: Vec<_> = fields.as_object().into_iter().flat_map(|all| all.keys()).collect();
-    json!({"type": "object", "properties": fields, "required": required, "additionalProperties": false})
+    if let Some(Choices { field, description, .. }) = choices {
+        fields[field] = json!({"type": "string", "description": description});
+    }
+    object_schema(fields)
 }

@@ -22,7 +22,8 @@ pub async fn briefing(work: &Work, request: String) -> anyhow::Result<Briefing> 
     let (services, person, thread) = (&work.services, &work.person, &work.thread);
     let recent = services.batches.submit(Span::of(thread, summary::DUE_AT));
     let (Recent { past, receipt }, added) = try_join(recent, additions(work, &request)).await?;
-    let line = |message: &Past| wording::message_line(message, person.zone);
+    let timed = &services.abilities().timed_messages;
+    let line = |message: &Past| wording::message_line(message, person.zone, timed);
     let quoted = match work.run.quotes {
         Some(message) => history::find(&mut *services.conn().await?, thread.id, message).await?,
         None => None,
@@ -46,7 +47,7 @@ pub async fn briefing(work: &Work, request: String) -> anyhow::Result<Briefing> 
         conversation: conversation.whole(),
         crowded: added.is_crowded.then(|| Box::new(conversation)),
         last_shown: section("Last shown", situation::last_shown(&past)),
-        asker: situation::asker(&past, &request),
+        asker: situation::asker(&past, &request, timed),
         summary_due: past.len() >= summary::DUE_AT,
         instructions: added.instructions,
         choices: added.choices,

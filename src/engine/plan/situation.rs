@@ -5,9 +5,9 @@ use chrono::TimeDelta;
 
 use super::briefing::Asker;
 use crate::{
-    base::{MessageKind, RunKind},
+    base::RunKind,
     engine::{
-        conversation::Past,
+        conversation::{Past, TimedMessage},
         reply::only_asks,
         run::{Work, runs},
         tool::approvals,
@@ -23,8 +23,8 @@ const MOST_WAITING: usize = 5;
 
 /// The specialist whose question was the last reply, if `request` is short enough to be no more
 /// than the answer.
-pub fn asker(past: &[Past], request: &str) -> Option<Asker> {
-    let last = past.iter().rfind(|message| message.kind != MessageKind::Reminder)?;
+pub fn asker(past: &[Past], request: &str, timed: &[TimedMessage]) -> Option<Asker> {
+    let last = past.iter().rfind(|message| TimedMessage::of(timed, message.kind).is_none())?;
     let is_short = request.split_whitespace().count() <= MOST_WORDS_IN_ANSWER;
     let is_answer = last.asks_a_question && is_short && !only_asks(request);
     Some(Asker { agent: last.agent.clone().filter(|_| is_answer)?, is_withheld: last.untrusted })

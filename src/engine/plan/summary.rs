@@ -69,8 +69,9 @@ async fn fold(
     zone: Tz,
 ) -> anyhow::Result<Option<String>> {
     let earlier = earlier.into_iter().map(|summary| format!("Earlier summary: {summary}\n"));
+    let timed = &payer.services.abilities().timed_messages;
     let lines =
-        earlier.chain(messages.iter().map(|message| conversation::message_line(message, zone)));
+        earlier.chain(messages.iter().map(|it| conversation::message_line(it, zone, timed)));
     let request = SUMMARY.request(lines.collect::<Vec<_>>().join("\n"));
     let reply = agent::ask_once(payer, &JournalPath::named("summary"), &SUMMARY, &request).await?;
     let reply = reply.ok().filter(|reply| matches!(reply.stop, Stop::Done | Stop::Truncated));

@@ -1,10 +1,13 @@
 //! Moves a person to the language that the classifier says they wrote in, where the text bears it out.
 
+use serde_json::{Value, json};
+
 use super::wordings::{self, keys};
 use crate::{
     base::{LanguageSetting, Person, RunKind, is_unspaced_script},
     engine::{
         people,
+        plan::Observation,
         run::{JournalPath, Work},
     },
 };
@@ -15,8 +18,15 @@ const FEWEST_WORDS: usize = 3;
 const ENCLOSURES: [(char, &str); 6] =
     [('"', "\"”"), ('“', "”\""), ('„', "“”\""), ('«', "»"), ('»', "«"), ('[', "]")];
 
-pub async fn follow(work: &Work, tag: &str, request: &str) -> anyhow::Result<()> {
-    let Some(heard) = LanguageSetting::spoken(tag) else { return Ok(()) };
+pub const LANGUAGE: Observation = Observation {
+    field: "language",
+    schema: || json!({"type": "string", "description": "BCP 47; empty for a lone word, quote or translation"}),
+    guidance: "",
+    take: |work, request, tag| Box::pin(follow(work, request, tag)),
+};
+
+async fn follow(work: &Work, request: &str, tag: &Value) -> anyhow::Result<()> {
+    let Some(heard) = tag.as_str().and_then(LanguageSetting::spoken) else { return Ok(()) };
     let code = heard.language();
     let would_move =
         |it: &Person| !it.language.is_fixed && it.language.code.as_deref() != Some(code);

@@ -27,7 +27,7 @@ pub fn feature() -> Feature {
             undo: vec![UndoHandler::of::<LanguageBefore>()],
             context: vec![|work, _| Box::pin(async { Ok(for_models(work)) })],
             on_start: vec![|services| Box::pin(fill_in_regions(services))],
-            on_language: Some(|work, tag, request| Box::pin(following::follow(work, tag, request))),
+            observations: vec![following::LANGUAGE],
             in_english: Some(short_replies::in_english),
             ..Abilities::default()
         },

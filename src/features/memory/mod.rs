@@ -60,7 +60,8 @@ pub fn feature() -> Feature {
                 UndoHandler::of::<FactsLearned>(),
                 UndoHandler::of::<LearningBefore>(),
             ],
-            learn: Some(|work, told| Box::pin(learning::pick(work, told))),
+            observations: vec![learning::FACTS],
+            learn: Some(|work| Box::pin(learning::pick(work))),
             context: vec![|work, request| Box::pin(context::facts(work, request))],
             withheld: vec![("fact", |work, id| Box::pin(context::read_withheld(work, id)))],
             tables: vec![

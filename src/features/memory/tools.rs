@@ -121,7 +121,8 @@ impl Tool for RecallFacts {
                 (recall::facts(services, person, thread, "", FACTS_RECALLED).await?, Vec::new())
             }
         };
-        let messages = messages.iter().map(|message| message_line(message, work.person.zone));
+        let timed = &services.abilities().timed_messages;
+        let messages = messages.iter().map(|it| message_line(it, work.person.zone, timed));
         let lines: Vec<_> = facts.iter().map(|it| fact_line(it, work)).chain(messages).collect();
         let found = if lines.is_empty() { "Nothing found.".into() } else { lines.join("\n") };
         Ok(Outcome::read(found, Trust::Trusted))

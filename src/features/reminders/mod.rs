@@ -23,7 +23,7 @@ use self::{
 };
 use crate::{
     base::MessageKind,
-    engine::{Abilities, Toolset, people::Table, tool::UndoHandler},
+    engine::{Abilities, Toolset, conversation::TimedMessage, people::Table, tool::UndoHandler},
     features::Feature,
     http::Site,
 };
@@ -65,8 +65,12 @@ pub fn feature() -> Feature {
             })],
             on_hold: vec![|conn, person, held| Box::pin(store::set_held(conn, person, held))],
             before_erasure: vec![|conn, person| Box::pin(sent::drop_quotes(conn, person))],
-            buttons: vec![(MessageKind::Reminder, buttons::labels)],
-            headings: vec![(MessageKind::Reminder, wording::heading)],
+            timed_messages: vec![TimedMessage {
+                kind: MessageKind::Reminder,
+                speaker: "Reminder sent",
+                heading: wording::heading,
+                buttons: buttons::labels,
+            }],
             ..Abilities::default()
         },
         site: Site { admin: vec![admin::all], live_pages: vec![&RemindersPage], ..Site::default() },

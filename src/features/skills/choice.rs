@@ -12,7 +12,7 @@ use crate::{
     db::Conn,
     engine::{
         library,
-        plan::{Additions, section},
+        plan::{Additions, Choices, section},
         run::Work,
     },
 };
@@ -47,7 +47,11 @@ pub async fn context(work: &Work, request: &str) -> anyhow::Result<Additions> {
     let missing = named_by(request).filter(|_| called_for.is_none());
     Ok(Additions {
         conversation: section(title, all.iter().take(MOST_LISTED).map(line)),
-        choices: all.iter().map(|skill| (skill.name.clone(), instructions(skill))).collect(),
+        choices: (!all.is_empty()).then(|| Choices {
+            field: "skill",
+            description: "A skill that fits, or empty",
+            instructions: all.iter().map(|it| (it.name.clone(), instructions(it))).collect(),
+        }),
         instructions: called_for.map(instructions),
         refusal: missing.map(|name| phrase!(skill_missing, name)),
         ..Additions::default()

@@ -1,12 +1,16 @@
 //! Learns from ordinary talk. The classifier proposes facts, and code decides which are kept.
 
+mod heard;
 mod speech;
 mod switch;
 mod tool;
 
 use serde_json::json;
 
-use self::speech::Speech;
+use self::{
+    heard::{Heard, TOLD, Told},
+    speech::Speech,
+};
 use super::{
     actions,
     forgetting::marks,
@@ -17,12 +21,13 @@ use super::{
 use crate::{
     base::{RunKind, is_among, words},
     engine::{
-        plan::learning::{Heard, Lesson, Told},
+        plan::learning::Lesson,
         run::{Work, journal},
         tool::{Record, Tool},
     },
 };
 
+pub use heard::FACTS;
 pub use switch::{Learning, LearningBefore, SetLearning, recognise};
 pub use tool::LearnFacts;
 
@@ -32,7 +37,8 @@ const LONGEST_FACT: usize = 200;
 /// How many of the nearest facts a new one may repeat.
 const COMPARED: usize = 5;
 
-pub async fn pick(work: &Work, told: &Told) -> anyhow::Result<Option<Lesson>> {
+pub async fn pick(work: &Work) -> anyhow::Result<Option<Lesson>> {
+    let Some(told) = work.journal.get::<Told>(&TOLD)? else { return Ok(None) };
     let run = &work.run;
     let is_own = run.kind == RunKind::Text && !run.untrusted;
     let Some(speech) = Speech::of(&told.request).filter(|_| is_own) else { return Ok(None) };

@@ -3,12 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::heard::Heard;
 use crate::{
     base::{Effect, Text},
-    engine::{
-        plan::learning::Heard,
-        tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool},
-    },
+    engine::tool::{ActionError, ActionResult, Call, Outcome, Proposal, Tool},
     features::memory::{actions, forgetting::FactsLearned},
 };
 

@@ -8,7 +8,7 @@ use crate::{
     channels,
     db::Conn,
     engine::{
-        budget::{self, Repeat, rules},
+        budget::{self, Repeat, TooExpensive, rules},
         plan::workflow,
         tool::{ActionError, ActionResult, Scope, bounded},
     },
@@ -85,7 +85,15 @@ pub async fn check_cost(scope: &mut Scope<'_>, reminder: &Reminder) -> ActionRes
     others.retain(|other| other.payer() == payer && other.id != reminder.id);
     let others: Vec<_> = others.iter().filter_map(|other| repeat(other, prices, &locale)).collect();
     let cap = budget::daily_cap(scope.conn, settings, payer).await?;
-    rules::rule_on_repeat(new, &others, cap).map_err(|why| ActionError::told(&why))
+    rules::rule_on_repeat(new, &others, cap).map_err(|why| {
+        ActionError::told(match why {
+            TooExpensive::Alone { cost, cap } => phrase!(too_expensive_alone, cost, cap),
+            TooExpensive::Together { cost, cap } => phrase!(too_expensive_together, cost, cap),
+            TooExpensive::FromOutside { cost, cap } => {
+                phrase!(too_expensive_from_outside, cost, cap)
+            }
+        })
+    })
 }
 
 /// Refuses a new reminder that would be paused from its first time on, and so never be heard of.

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::{restored, withhold};
 use crate::{
-    base::{MessageKind, Person, PersonId, Run, RunKind, Text, telemetry},
+    base::{MessageKind, Person, PersonId, Run, RunKind, Text},
     db::{Conn, IfLocked},
     engine::{
         self, Services,
@@ -24,6 +24,7 @@ use crate::{
 };
 
 const MOST_IN_A_TRANSACTION: i64 = 200;
+pub const LATENESS: &str = "textaide_reminder_lateness_seconds";
 
 /// Skips anyone who is locked, whether by another copy that is firing or by their own text.
 /// Returns how many reminders were due.
@@ -65,7 +66,7 @@ pub async fn fire(services: &Services, people: &[PersonId]) -> anyhow::Result<us
                 late::note_due(&mut tx, &run, reminder.next_at).await?;
             }
         }
-        telemetry::reminder_fired(now - reminder.next_at);
+        metrics::histogram!(LATENESS).record((now - reminder.next_at).as_seconds_f64());
     }
     restored::list(&mut tx, services, in_doubt, now).await?;
     store::mark_fired(&mut tx, &fired, now).await?;

@@ -23,6 +23,10 @@ const BATCHES_AT_ONCE: usize = 4;
 
 /// Runs until the future is dropped.
 pub async fn keep_firing(services: &Services) {
+    metrics::describe_histogram!(
+        fire::LATENESS,
+        "Time from when a reminder was due until it fired."
+    );
     loop {
         let pause = fire_due(services).await.unwrap_or_else(|error| {
             tracing::warn!("cannot fire reminders: {error:#}");

@@ -152,7 +152,9 @@ async fn someone_who_uses_none_of_this_pays_for_none_of_it() {
         "Now: Monday 8 March 2027, 10:00 (America/New_York, guessed).\n\nNew text:\nhi"
     );
     let (prompt, roster) = hi.system.split_once("\nSpecialists:\n").unwrap();
-    assert_eq!(prompt, include_str!("../../../../src/engine/agent/prompts/classifier.md"));
+    let engine = include_str!("../../../../src/engine/agent/prompts/classifier.md");
+    let memory = include_str!("../../../../src/features/memory/learning/classifier.md");
+    assert_eq!(prompt, [engine, memory].concat());
     let is_built_in = |line: &str| line.contains("-agent: ") || line.contains("morning-briefing");
     assert!(roster.lines().all(is_built_in), "{roster}");
     assert!(!hi.asks_for("skill"));
