@@ -90,7 +90,7 @@ impl Service {
                 cluster.options()
             }
         };
-        let pool = db::open(options).await?;
+        let pool = db::open(options, config.database_connections).await?;
 
         let vault = Vault::new(&keys.secret_key);
         let wrong_key =

@@ -16,7 +16,6 @@ use std::{
 };
 
 use anyhow::{Context, Result, anyhow};
-use async_trait::async_trait;
 use parking_lot::{Mutex, MutexGuard};
 use sqlx::PgPool;
 use tokio::{
@@ -42,16 +41,15 @@ pub enum IfLocked {
 }
 
 /// A kind of request to the database.
-#[async_trait]
 pub trait Batched: Sized + Send + Sync + 'static {
     type Outcome: Send + 'static;
 
     /// One outcome for each request, in order. One that gets `None` is run again by itself.
-    async fn run(
+    fn run(
         pool: &PgPool,
         batch: &[&Self],
         if_locked: IfLocked,
-    ) -> Result<Vec<Option<Self::Outcome>>>;
+    ) -> impl Future<Output = Result<Vec<Option<Self::Outcome>>>> + Send;
 }
 
 /// One lane for each kind of request, opened when it is first needed.

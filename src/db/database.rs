@@ -11,8 +11,6 @@ use sqlx::{
 
 use super::{Conn, cluster::OLDEST_MAJOR};
 
-/// For queries that are not batched.
-const CONNECTIONS: u32 = 10;
 /// A connection that answered this recently is used without a test, which saves a round trip.
 const SURELY_ALIVE: Duration = Duration::from_millis(100);
 /// How often a connection is used, on average, before its statements are planned again.
@@ -21,7 +19,8 @@ const CONNECT_LIMIT: Duration = Duration::from_secs(10);
 
 static MIGRATOR: Migrator = sqlx::migrate!();
 
-pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
+/// `connections` limits the pool, which is for queries that are not batched.
+pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result<PgPool> {
     // A frozen copy must not keep its row locks, or its jobs could never be taken over.
     let options = options
         .options([("idle_in_transaction_session_timeout", "10s")])
@@ -33,8 +32,9 @@ pub async fn open(options: PgConnectOptions) -> anyhow::Result<PgPool> {
     // Unlike the pool, a single connection reports why it failed.
     let mut conn = connect(&options).await?;
     check_usable(&mut conn).await?;
+    let options = options.options([("default_toast_compression", compression(&mut conn).await?)]);
     let pool = PgPoolOptions::new()
-        .max_connections(CONNECTIONS)
+        .max_connections(connections)
         .acquire_timeout(Duration::from_secs(10))
         .test_before_acquire(false)
         .before_acquire(|conn, it| {
@@ -57,6 +57,15 @@ pub async fn connect(options: &PgConnectOptions) -> anyhow::Result<Conn> {
         );
     };
     connected.context("cannot connect to Postgres")
+}
+
+/// Every model request is stored, and LZ4 compresses one several times faster than the default.
+async fn compression(conn: &mut Conn) -> sqlx::Result<&'static str> {
+    let has_lz4 = sqlx::query_scalar!(
+        r#"select 'lz4' = any(enumvals) as "it!" from pg_settings
+           where name = 'default_toast_compression'"#
+    );
+    Ok(if has_lz4.fetch_one(conn).await? { "lz4" } else { "pglz" })
 }
 
 /// Readies a connection that is taken from its pool.

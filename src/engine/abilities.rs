@@ -8,7 +8,7 @@ use futures::future::BoxFuture;
 
 use super::{
     agent::Agent,
-    command::{AnyCommand, Recognise, Sent, Shortcut, ShortcutAction, Typed, typing, words},
+    command::{AnyCommand, AnyShortcut, Recognise, Sent, ShortcutAction, Typed, typing, words},
     conversation::TimedMessage,
     people::{Locked, Table},
     plan::{Additions, Observation, Workflow, learning::Learn, workflow},
@@ -185,13 +185,18 @@ impl Abilities {
         person: &Person,
         text: &str,
         now: DateTime<Utc>,
-    ) -> Option<Box<dyn Shortcut>> {
+    ) -> Option<Box<dyn AnyShortcut>> {
         let english = self.in_english.and_then(|translate| translate(person, text));
         self.shortcut(english.as_deref().unwrap_or(text), now, person.zone)
     }
 
     /// The shortcut that an English `text` is, if any. When in doubt, `None`.
-    pub fn shortcut(&self, text: &str, now: DateTime<Utc>, zone: Tz) -> Option<Box<dyn Shortcut>> {
+    pub fn shortcut(
+        &self,
+        text: &str,
+        now: DateTime<Utc>,
+        zone: Tz,
+    ) -> Option<Box<dyn AnyShortcut>> {
         /// Longer texts usually ask for more than one thing.
         const LONGEST: usize = 400;
         if text.len() > LONGEST || text.trim().contains(char::is_control) {

@@ -3,7 +3,7 @@
 use axum::Router;
 use futures::future::BoxFuture;
 
-use super::{Shared, admin::Endpoint, page::LivePage};
+use super::{Shared, admin::Endpoint, page::AnyLivePage};
 use crate::{
     base::{Address, Text},
     engine::{Services, tool::Scope},
@@ -12,7 +12,7 @@ use crate::{
 /// Opens the thread's link to a live page, to be sent to an address. Returns its title and link.
 pub type LinkTo = for<'a> fn(
     &'a mut Scope<'_>,
-    &'static dyn LivePage,
+    &'static dyn AnyLivePage,
     &'a Address,
 ) -> BoxFuture<'a, sqlx::Result<Text>>;
 
@@ -21,7 +21,7 @@ pub struct Site {
     pub routes: Vec<fn() -> Router<Shared>>,
     /// Resources of the admin API.
     pub admin: Vec<fn() -> Vec<Endpoint>>,
-    pub live_pages: Vec<&'static dyn LivePage>,
+    pub live_pages: Vec<&'static dyn AnyLivePage>,
     pub link_to: Option<LinkTo>,
 }
 
@@ -38,7 +38,7 @@ impl Site {
     }
 
     /// By any of its names, as a person might type it.
-    pub fn live_page(&self, name: &str) -> Option<&'static dyn LivePage> {
+    pub fn live_page(&self, name: &str) -> Option<&'static dyn AnyLivePage> {
         let is_named = |known: &&str| known.eq_ignore_ascii_case(name.trim());
         self.live_pages.iter().copied().find(|page| page.names().iter().any(is_named))
     }

@@ -26,6 +26,7 @@ use super::{
 };
 use crate::base::Locale;
 
+const DEFAULT_CONNECTIONS: u32 = 10;
 const DEFAULT_RATE_LIMIT: NonZeroU32 = NonZeroU32::new(20).unwrap();
 const DEFAULT_REPEAT_LIMIT: NonZeroU32 = NonZeroU32::new(8).unwrap();
 
@@ -33,6 +34,8 @@ const DEFAULT_REPEAT_LIMIT: NonZeroU32 = NonZeroU32::new(8).unwrap();
 pub struct Config {
     /// `None` asks for a private Postgres in `data_dir`.
     pub database_url: Option<SecretString>,
+    /// The most that are open for queries outside batches.
+    pub database_connections: u32,
     pub data_dir: PathBuf,
     pub bind: SocketAddr,
     pub public_url: Option<Url>,
@@ -120,6 +123,7 @@ impl Config {
         let models = ModelSettings::read(source)?;
         Ok(Self {
             database_url: source.get("DATABASE_URL", values::postgres_url)?,
+            database_connections: source.get("DATABASE_CONNECTIONS", values::connections)?.unwrap_or(DEFAULT_CONNECTIONS),
             data_dir: source.get("DATA_DIR", values::own_directory)?.unwrap_or("data".into()),
             bind: source.get("BIND", values::socket)?.unwrap_or((Ipv4Addr::LOCALHOST, 8080).into()),
             public_url: source.get("PUBLIC_URL", values::http_url)?,

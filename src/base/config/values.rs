@@ -110,6 +110,12 @@ pub fn count(text: &str) -> Parsed<NonZeroU32> {
     text.parse().map_err(|_| format!("write a whole number from 1 to {}", u32::MAX))
 }
 
+/// One listens for jobs, and one that waits for a lock must not stop all else.
+pub fn connections(text: &str) -> Parsed<u32> {
+    let enough = count(text).ok().map(NonZeroU32::get).filter(|count| *count >= 3);
+    enough.ok_or_else(|| "write a whole number, 3 or more".into())
+}
+
 pub fn seconds(text: &str) -> Parsed<Duration> {
     text.parse()
         .ok()

@@ -14,7 +14,6 @@ use std::{
 };
 
 use anyhow::Result;
-use async_trait::async_trait;
 use sqlx::PgPool;
 use tokio::time::{Instant, sleep};
 
@@ -125,7 +124,6 @@ struct Holding {
     settings: Arc<BudgetSettings>,
 }
 
-#[async_trait]
 impl Batched for Holding {
     type Outcome = Ruling;
 
@@ -191,7 +189,6 @@ impl Holding {
 }
 
 /// Recording a call replaces its hold with its cost.
-#[async_trait]
 impl Batched for ModelCall {
     type Outcome = ();
 

@@ -13,7 +13,7 @@ pub use definition::is_command;
 pub(crate) use definition::{About, AnyCommand, Command};
 pub use running::nearest;
 pub(crate) use running::{read, run};
-pub(crate) use shortcut::{Meaning, Recognise, Shortcut, ShortcutAction};
+pub(crate) use shortcut::{AnyShortcut, Meaning, Recognise, Shortcut, ShortcutAction};
 pub(crate) use tags::{excerpt, names, numbered, tags};
 pub(crate) use time_words::{is_hour, mentions_time, opens_time, starts_time_word};
 pub(crate) use typing::{after, first_word, nearest_of, not_loaded, typed_address};

@@ -12,18 +12,43 @@ use crate::{
 };
 
 /// Matches a text without seeing the conversation. Must be fast, as it runs on every text.
-pub type Recognise = fn(Typed<'_>, Sent) -> Option<Box<dyn Shortcut>>;
+pub type Recognise = fn(Typed<'_>, Sent) -> Option<Box<dyn AnyShortcut>>;
 
-#[async_trait]
 pub trait Shortcut: Any + Debug + Send + Sync {
     fn meaning(&self) -> Meaning;
 
     /// `None` if the conversation makes the text ambiguous. A model then gets it.
-    async fn resolve(&self, work: &Work) -> anyhow::Result<Option<ShortcutAction>>;
+    fn resolve(
+        &self,
+        work: &Work,
+    ) -> impl Future<Output = anyhow::Result<Option<ShortcutAction>>> + Send;
 
     /// What to do if the text went to a model after all, and the model failed.
     fn fallback(&self) -> Option<ShortcutAction> {
         None
+    }
+}
+
+/// A [`Shortcut`] of whatever type.
+#[async_trait]
+pub trait AnyShortcut: Any + Debug + Send + Sync {
+    fn meaning(&self) -> Meaning;
+    async fn resolve(&self, work: &Work) -> anyhow::Result<Option<ShortcutAction>>;
+    fn fallback(&self) -> Option<ShortcutAction>;
+}
+
+#[async_trait]
+impl<T: Shortcut> AnyShortcut for T {
+    fn meaning(&self) -> Meaning {
+        Shortcut::meaning(self)
+    }
+
+    async fn resolve(&self, work: &Work) -> anyhow::Result<Option<ShortcutAction>> {
+        Shortcut::resolve(self, work).await
+    }
+
+    fn fallback(&self) -> Option<ShortcutAction> {
+        Shortcut::fallback(self)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Carries out shortcuts. Each becomes a tool call, so it passes the same policy and journal as a
 //! model's would.
 
-use super::shortcut::{Meaning, Shortcut, ShortcutAction};
+use super::shortcut::{AnyShortcut, Meaning, ShortcutAction};
 use crate::{
     base::{RunKind, Trust, Words},
     engine::{
@@ -13,7 +13,7 @@ use crate::{
 
 const PATH: JournalPath = JournalPath::SHORTCUT;
 
-fn read(work: &Work, text: &str) -> Option<Box<dyn Shortcut>> {
+fn read(work: &Work, text: &str) -> Option<Box<dyn AnyShortcut>> {
     work.services.abilities().shortcut_from(&work.person, text, work.run.said_at)
 }
 

@@ -1,7 +1,6 @@
 //! Reads threads' recent history and last receipts, in batches.
 
 use anyhow::Result;
-use async_trait::async_trait;
 use sqlx::PgPool;
 
 use super::history::{self, Past, Span};
@@ -16,7 +15,6 @@ pub struct Recent {
     pub receipt: Option<Text>,
 }
 
-#[async_trait]
 impl Batched for Span {
     type Outcome = Recent;
 

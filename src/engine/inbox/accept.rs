@@ -2,7 +2,6 @@
 //! together share one transaction.
 
 use anyhow::{Context, Result};
-use async_trait::async_trait;
 use sqlx::PgPool;
 
 use super::{
@@ -46,7 +45,6 @@ pub async fn store(text: Incoming) -> Result<Accepted> {
     services.batches.submit(text.clone()).await?.context("the sender has just been erased")
 }
 
-#[async_trait]
 impl Batched for Incoming {
     /// `None` if the address is nobody's yet.
     type Outcome = Option<Accepted>;

@@ -2,7 +2,6 @@
 //! so it can be saved up, and written together with that of other runs.
 
 use anyhow::Result;
-use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::PgPool;
@@ -80,7 +79,6 @@ impl Progress {
 /// A run's progress, which only the holder of its job may write.
 pub struct RunProgress(pub Run, pub Claim, pub Progress);
 
-#[async_trait]
 impl Batched for RunProgress {
     /// The part for the webhook's response.
     type Outcome = Result<Option<InlinePart>, LeaseLost>;

@@ -16,18 +16,18 @@ use crate::{
 };
 
 /// What undo needs to know of one change.
-#[async_trait]
 pub trait Reversal: Send + Sync + 'static {
-    fn tag() -> &'static str
-    where
-        Self: Sized;
+    fn tag() -> &'static str;
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone>;
+    fn reverse(self, scope: &mut Scope<'_>) -> impl Future<Output = ActionResult<Undone>> + Send;
 
     /// Undoes the part outside the database, before the undo's transaction opens. Returns the
     /// reason if that can never work, and refuses if it may work later.
-    async fn reverse_outside(&self, _work: &Work) -> ActionResult<Option<Words>> {
-        Ok(None)
+    fn reverse_outside(
+        &self,
+        _work: &Work,
+    ) -> impl Future<Output = ActionResult<Option<Words>>> + Send {
+        async { Ok(None) }
     }
 
     /// Whether other people would hear of it.
@@ -51,8 +51,46 @@ pub trait Reversal: Send + Sync + 'static {
     }
 
     /// Runs before `work` quotes its receipt.
-    async fn before_quoting(&self, _work: &Work) -> sqlx::Result<()> {
-        Ok(())
+    fn before_quoting(&self, _work: &Work) -> impl Future<Output = sqlx::Result<()>> + Send {
+        async { Ok(()) }
+    }
+}
+
+/// A [`Reversal`] of whatever type.
+#[async_trait]
+pub trait AnyReversal: Send + Sync {
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone>;
+    async fn reverse_outside(&self, work: &Work) -> ActionResult<Option<Words>>;
+    fn reaches_others(&self) -> bool;
+    fn is_overtaken_by(&self, next: &Change) -> bool;
+    fn is_aside(&self) -> bool;
+    async fn before_quoting(&self, work: &Work) -> sqlx::Result<()>;
+}
+
+#[async_trait]
+impl<T: Reversal> AnyReversal for T {
+    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        Reversal::reverse(*self, scope).await
+    }
+
+    async fn reverse_outside(&self, work: &Work) -> ActionResult<Option<Words>> {
+        Reversal::reverse_outside(self, work).await
+    }
+
+    fn reaches_others(&self) -> bool {
+        Reversal::reaches_others(self)
+    }
+
+    fn is_overtaken_by(&self, next: &Change) -> bool {
+        Reversal::is_overtaken_by(self, next)
+    }
+
+    fn is_aside(&self) -> bool {
+        Reversal::is_aside(self)
+    }
+
+    async fn before_quoting(&self, work: &Work) -> sqlx::Result<()> {
+        Reversal::before_quoting(self, work).await
     }
 }
 
@@ -70,14 +108,14 @@ pub enum Undone {
 }
 
 /// Reads the stored reversals of one kind.
-pub struct UndoHandler(fn(&Change) -> Option<Box<dyn Reversal>>);
+pub struct UndoHandler(fn(&Change) -> Option<Box<dyn AnyReversal>>);
 
 impl UndoHandler {
     pub fn of<R: Reversal + DeserializeOwned>() -> Self {
         Self(|change| Some(Box::new(change.reversal::<R>()?)))
     }
 
-    pub fn read(&self, change: &Change) -> Option<Box<dyn Reversal>> {
+    pub fn read(&self, change: &Change) -> Option<Box<dyn AnyReversal>> {
         self.0(change)
     }
 }

@@ -1,7 +1,6 @@
 //! Takes back what the thread's last request changed.
 
 use anyhow::ensure;
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
@@ -12,12 +11,12 @@ use super::{
     changes::{self, Change, IMPOSSIBLE},
     definition::{Proposal, Tool},
     outcome::Outcome,
-    reversal::{Reversal, Undone},
+    reversal::{AnyReversal, Undone},
 };
 use crate::{
     base::{self, Effect, RunKind, Text},
     engine::{
-        command::{Meaning, Sent, Shortcut, ShortcutAction, Typed},
+        command::{AnyShortcut, Meaning, Sent, Shortcut, ShortcutAction, Typed},
         reply::PartKind,
         run::Work,
     },
@@ -72,7 +71,7 @@ impl Tool for Undo {
 }
 
 /// `None` for a change that cannot be undone.
-fn reversal_of(work: &Work, change: &Change) -> anyhow::Result<Option<Box<dyn Reversal>>> {
+fn reversal_of(work: &Work, change: &Change) -> anyhow::Result<Option<Box<dyn AnyReversal>>> {
     let found = work.services.abilities().undo.iter().find_map(|handler| handler.read(change));
     ensure!(found.is_some() || change.reversal == IMPOSSIBLE, "cannot read a stored reversal");
     Ok(found)
@@ -132,7 +131,7 @@ async fn latest(call: &Call<'_>) -> ActionResult<Vec<Change>> {
     }
 }
 
-pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn AnyShortcut>> {
     let request = words.skip("oops|no|wait");
     let is_undo = request.is("take that back|revert that")
         || request.after("undo").is_some_and(|rest| {
@@ -141,7 +140,6 @@ pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
     (is_undo && !words.is_question()).then(|| Box::new(Undo) as _)
 }
 
-#[async_trait]
 impl Shortcut for Undo {
     fn meaning(&self) -> Meaning {
         Meaning::RefersBack

@@ -1,6 +1,5 @@
 //! Starts and stops alerts and watches. Both can be undone.
 
-use async_trait::async_trait;
 use chrono::DateTime;
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
@@ -93,13 +92,12 @@ pub struct WatchBefore {
     stopped: bool,
 }
 
-#[async_trait]
 impl Reversal for WatchBefore {
     fn tag() -> &'static str {
         "watch"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         store::set_stopped(scope.conn, self.id, self.stopped, scope.now).await?;
         Ok(Undone::AsBefore)
     }

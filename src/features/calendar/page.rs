@@ -4,7 +4,6 @@
 use std::{iter::successors, time::Duration};
 
 use askama::Template;
-use async_trait::async_trait;
 use chrono::{DateTime, Datelike, Days, NaiveDate, TimeDelta, Utc};
 use chrono_tz::Tz;
 use futures::future::join_all;
@@ -58,7 +57,6 @@ struct AgendaLine {
 
 pub struct AgendaPage;
 
-#[async_trait]
 impl LivePage for AgendaPage {
     fn names(&self) -> &'static [&'static str] {
         &["agenda", "calendar"]

@@ -1,7 +1,6 @@
 //! Changes events, and takes the changes back. Events are kept outside the database, so a change is
 //! applied first and recorded after, and applying it again does nothing.
 
-use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -59,13 +58,12 @@ impl EventChange {
     }
 }
 
-#[async_trait]
 impl Reversal for EventChange {
     fn tag() -> &'static str {
         "event"
     }
 
-    async fn reverse(self: Box<Self>, _: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, _: &mut Scope<'_>) -> ActionResult<Undone> {
         Ok(Undone::Now(self.undone.unwrap_or_default()))
     }
 

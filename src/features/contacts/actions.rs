@@ -4,7 +4,6 @@
 
 use std::collections::BTreeSet;
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use super::invitations;
@@ -284,14 +283,13 @@ pub struct ContactBefore {
     ended: Vec<Ended>,
 }
 
-#[async_trait]
 impl Reversal for ContactBefore {
     fn tag() -> &'static str {
         "agreement"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
-        let Self { name, before, relation, ended } = *self;
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        let Self { name, before, relation, ended } = self;
         restore(scope, &name, relation.as_deref(), before.as_ref(), &ended).await?;
         Ok(Undone::Adding(lists::leave_unagreed(scope).await?))
     }
@@ -301,13 +299,12 @@ impl Reversal for ContactBefore {
 #[derive(Serialize, Deserialize)]
 pub struct SentReminder(PersonId, ReminderId);
 
-#[async_trait]
 impl Reversal for SentReminder {
     fn tag() -> &'static str {
         "sent_reminder"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         let found = reminders::find(scope.conn, self.0, self.1).await?;
         let Some(reminder) = found.filter(Reminder::is_current) else { return Ok(Undone::TooLate) };
         reminders::save(scope.conn, &Reminder { state: ReminderState::Deleted, ..reminder })

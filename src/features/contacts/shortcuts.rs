@@ -1,6 +1,5 @@
 //! Texts about contacts that code can answer without a model.
 
-use async_trait::async_trait;
 use serde_json::json;
 
 use super::{
@@ -11,7 +10,10 @@ use super::{
 use crate::{
     base::{is_among, words},
     engine::{
-        command::{Meaning, Sent, Shortcut, ShortcutAction, Typed, asks_for_more, mentions_time},
+        command::{
+            AnyShortcut, Meaning, Sent, Shortcut, ShortcutAction, Typed, asks_for_more,
+            mentions_time,
+        },
         run::Work,
     },
     features::{
@@ -45,7 +47,7 @@ enum ContactShortcut {
     Tell(Vec<(String, String)>),
 }
 
-pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn AnyShortcut>> {
     let shortcut =
         agree(words).or_else(|| add(words)).or_else(|| share(words)).or_else(|| tell(words))?;
     Some(Box::new(shortcut))
@@ -173,7 +175,6 @@ fn without_asking(said: Typed<'_>) -> &str {
     if asks_us && !said.text().contains(',') { said.text() } else { all }
 }
 
-#[async_trait]
 impl Shortcut for ContactShortcut {
     fn meaning(&self) -> Meaning {
         match self {

@@ -1,6 +1,5 @@
 //! `/language` and `set_user_language`, by which a person fixes their language or frees it again.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -125,13 +124,12 @@ pub fn own_name(language: &str) -> String {
 #[derive(Serialize, Deserialize)]
 pub struct LanguageBefore(LanguageSetting);
 
-#[async_trait]
 impl Reversal for LanguageBefore {
     fn tag() -> &'static str {
         "language"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         scope.person.language = self.0;
         people::language::set(scope.conn, scope.person).await?;
         Ok(Undone::Now(Text::trusted(describe(scope.person))))

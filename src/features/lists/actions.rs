@@ -2,7 +2,6 @@
 
 use std::collections::{HashMap, HashSet};
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -151,13 +150,12 @@ impl Before {
 #[derive(Serialize, Deserialize)]
 pub struct ItemsBefore(Vec<Before>);
 
-#[async_trait]
 impl Reversal for ItemsBefore {
     fn tag() -> &'static str {
         "items"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         lock(scope).await?;
         let person = scope.person.id;
         let before: HashMap<_, _> = self.0.iter().map(|it| (it.0, it)).collect();

@@ -1,7 +1,6 @@
 //! Starts, renames, deletes and leaves whole lists. Each changes only the person's own place on a
 //! list, so the other members lose nothing.
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -196,18 +195,17 @@ pub enum ListBefore {
     },
 }
 
-#[async_trait]
 impl Reversal for ListBefore {
     fn tag() -> &'static str {
         "list"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         lock(scope).await?;
         let person = scope.person.id;
         let lists = store::lists(scope.conn, person).await?;
         let current = |id: ListId| lists.iter().find(|list| list.id == id);
-        match *self {
+        match self {
             Self::Absent(list) => store::part(scope.conn, list, person).await?,
             Self::Named(list, name) => {
                 let holder = store::named(scope.conn, person, &name.body).await?;

@@ -1,6 +1,5 @@
 //! Merges a person's own list into one that they share. Only its owner can, as it shows its items.
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -60,15 +59,14 @@ pub struct Merged {
     moved: Vec<ItemId>,
 }
 
-#[async_trait]
 impl Reversal for Merged {
     fn tag() -> &'static str {
         "merged_list"
     }
 
     /// An item that someone else has changed since ends up on both lists.
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
-        let (Self { own, into, name_before, moved }, person) = (*self, scope.person.id);
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        let (Self { own, into, name_before, moved }, person) = (self, scope.person.id);
         actions::lock(scope).await?;
         let holder = store::named(scope.conn, person, &name_before.body).await?;
         if holder.is_some() || !store::members(scope.conn, into).await?.contains(&person) {

@@ -1,7 +1,6 @@
 //! Lists with checkboxes. A form changes only the items that it showed, as it showed them.
 
 use askama::Template;
-use async_trait::async_trait;
 
 use super::{
     actions,
@@ -41,7 +40,6 @@ struct Card<'a> {
 
 pub struct ListsPage;
 
-#[async_trait]
 impl LivePage for ListsPage {
     fn names(&self) -> &'static [&'static str] {
         &["lists", "list"]

@@ -1,6 +1,5 @@
 //! Lets a contact onto a list. All its members must have agreed with each other.
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use super::{
@@ -89,15 +88,14 @@ pub struct Shared {
     merged: Option<(ListId, Vec<ItemId>)>,
 }
 
-#[async_trait]
 impl Reversal for Shared {
     fn tag() -> &'static str {
         "shared_list"
     }
 
     /// The guest keeps what they added or last changed. A third member loses nothing.
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
-        let (Self { list, guest, merged }, person) = (*self, scope.person.id);
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        let (Self { list, guest, merged }, person) = (self, scope.person.id);
         // The guest's writers lock this list too, so they wait for as long as the guest is on it.
         actions::lock(scope).await?;
         let members = store::members(scope.conn, list).await?;

@@ -3,7 +3,6 @@
 
 use std::collections::HashSet;
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -259,13 +258,12 @@ async fn explain(
 #[derive(Serialize, Deserialize)]
 pub struct Tidied(Vec<(AccountId, MailChange)>);
 
-#[async_trait]
 impl Reversal for Tidied {
     fn tag() -> &'static str {
         "tidied"
     }
 
-    async fn reverse(self: Box<Self>, _: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, _: &mut Scope<'_>) -> ActionResult<Undone> {
         Ok(Undone::Now(Text::trusted(phrase!(mail_back_as_before, count = self.0.len()))))
     }
 

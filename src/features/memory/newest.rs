@@ -1,6 +1,5 @@
 //! Every prompt starts from the person's newest facts, so they are read in batches.
 
-use async_trait::async_trait;
 use serde::Serialize;
 use sqlx::{PgPool, types::Json};
 
@@ -18,7 +17,6 @@ pub struct Newest {
     pub most: usize,
 }
 
-#[async_trait]
 impl Batched for Newest {
     type Outcome = Vec<Fact>;
 

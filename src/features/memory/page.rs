@@ -1,7 +1,6 @@
 //! What is remembered, word for word. A corrected fact gets a new id, so an id is its own version.
 
 use askama::Template;
-use async_trait::async_trait;
 
 use super::{
     actions, recall,
@@ -29,7 +28,6 @@ struct View<'a> {
 
 pub struct MemoryPage;
 
-#[async_trait]
 impl LivePage for MemoryPage {
     fn names(&self) -> &'static [&'static str] {
         &["memory", "facts"]

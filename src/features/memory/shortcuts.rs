@@ -1,18 +1,17 @@
 //! "Remember that ...", and "what do you know about ..." when no model can answer it.
 
-use async_trait::async_trait;
 use serde_json::json;
 
 use super::tools::{self, RememberFact, ShowFacts};
 use crate::engine::{
-    command::{self, Meaning, Sent, Shortcut, ShortcutAction, Typed, time_words},
+    command::{self, AnyShortcut, Meaning, Sent, Shortcut, ShortcutAction, Typed, time_words},
     run::Work,
 };
 
 #[derive(Debug)]
 struct Remember(String);
 
-pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn AnyShortcut>> {
     let fact = words.after("remember that")?;
     // "remember that song we heard" is a question, and a correction must find the fact it replaces.
     let is_statement = fact.starts_with("i|i'm|i've|my|our|we|we're")
@@ -28,7 +27,6 @@ pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
     sure.then(|| Box::new(Remember(fact.typed().trim_end_matches(['.', ',']).to_owned())) as _)
 }
 
-#[async_trait]
 impl Shortcut for Remember {
     fn meaning(&self) -> Meaning {
         Meaning::ForEveryThread
@@ -36,7 +34,7 @@ impl Shortcut for Remember {
 
     async fn resolve(&self, work: &Work) -> anyhow::Result<Option<ShortcutAction>> {
         let needs_judging = tools::needs_judging(work, &self.0).await?;
-        Ok(self.fallback().filter(|_| !needs_judging))
+        Ok(Shortcut::fallback(self).filter(|_| !needs_judging))
     }
 
     fn fallback(&self) -> Option<ShortcutAction> {
@@ -47,7 +45,7 @@ impl Shortcut for Remember {
 #[derive(Debug)]
 struct Recall(String);
 
-pub fn recognise_question(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise_question(words: Typed, _: Sent) -> Option<Box<dyn AnyShortcut>> {
     let subject = words
         .skip("tell me")
         .after("what do you know|what do you remember|what you know|what did i tell you|what did i say")?
@@ -57,7 +55,6 @@ pub fn recognise_question(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
         .then(|| Box::new(Recall(query.to_owned())) as _)
 }
 
-#[async_trait]
 impl Shortcut for Recall {
     fn meaning(&self) -> Meaning {
         Meaning::Likely
@@ -65,7 +62,7 @@ impl Shortcut for Recall {
 
     /// A model also searches past messages, and knows about the world.
     async fn resolve(&self, work: &Work) -> anyhow::Result<Option<ShortcutAction>> {
-        Ok(self.fallback().filter(|_| work.services.models.is_none()))
+        Ok(Shortcut::fallback(self).filter(|_| work.services.models.is_none()))
     }
 
     fn fallback(&self) -> Option<ShortcutAction> {

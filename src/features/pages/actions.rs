@@ -2,7 +2,6 @@
 
 use std::time::Duration;
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use super::store::{self, Content, GENERATED, NewPage, Page, PageId};
@@ -112,13 +111,12 @@ pub fn title(content: &Content) -> Text {
 #[derive(Serialize, Deserialize)]
 pub struct PageBefore(PageId, Option<Content>);
 
-#[async_trait]
 impl Reversal for PageBefore {
     fn tag() -> &'static str {
         "page"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         Ok(Undone::Adding(restore(scope, self.0, self.1).await?))
     }
 }
@@ -130,13 +128,12 @@ pub struct StateBefore {
     after: String,
 }
 
-#[async_trait]
 impl Reversal for StateBefore {
     fn tag() -> &'static str {
         "page_state"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         let page = store::find(scope.conn, scope.person.id, self.page).await?;
         if page.is_none_or(|page| page.state != self.after) {
             return Ok(Undone::Overtaken(Text::trusted(phrase!(pages_changed_since))));

@@ -12,7 +12,7 @@ use crate::{
         run::Work,
         tool::{ActionError, ActionResult, Scope, quote},
     },
-    http::page::LivePage,
+    http::page::AnyLivePage,
 };
 
 const SHOWN: usize = 5;
@@ -81,7 +81,7 @@ impl Command for Pages {
 }
 
 /// By one of its names, or by the title that the person was shown.
-fn live_page(work: &Work, name: &str) -> Option<&'static dyn LivePage> {
+fn live_page(work: &Work, name: &str) -> Option<&'static dyn AnyLivePage> {
     let (site, locale, lower) = (work.services.site(), work.person.locale(), name.to_lowercase());
     site.live_page(name).or_else(|| {
         let mut all = site.live_pages.iter().copied();

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     base::{Address, Person, Text, fresh_token},
     engine::tool::Scope,
-    http::page::LivePage,
+    http::page::AnyLivePage,
 };
 
 /// Opens a page's link, or extends it, and returns its path with no leading slash.
@@ -31,7 +31,7 @@ fn lifetime(kind: &str) -> TimeDelta {
 /// The title of the thread's live page, and its link, which is about to be sent to `address`.
 pub async fn to_live_page(
     scope: &mut Scope<'_>,
-    page: &dyn LivePage,
+    page: &dyn AnyLivePage,
     address: &Address,
 ) -> sqlx::Result<Text> {
     let (kind, title) = (page.names()[0], page.title());

@@ -3,7 +3,6 @@
 use std::iter::successors;
 
 use askama::Template;
-use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 
@@ -77,7 +76,6 @@ impl Card {
 
 pub struct RemindersPage;
 
-#[async_trait]
 impl LivePage for RemindersPage {
     fn names(&self) -> &'static [&'static str] {
         &["reminders", "reminder", "reminder_editor"]

@@ -1,7 +1,6 @@
 //! What the sender of a reminder for a contact may know of it: their own words, and whether it was
 //! marked done. How the contact has reworded or moved it stays private.
 
-use async_trait::async_trait;
 use chrono::{DateTime, TimeDelta, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -109,13 +108,12 @@ pub async fn statuses(
 #[derive(Serialize, Deserialize)]
 pub struct Reported(ReminderId);
 
-#[async_trait]
 impl Reversal for Reported {
     fn tag() -> &'static str {
         "reported_done"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         sqlx::query!("update sent_reminders set done_at = null where reminder_id = $1", self.0.0)
             .execute(&mut **scope.conn)
             .await?;

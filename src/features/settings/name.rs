@@ -1,6 +1,5 @@
 //! A person's name. Every prompt shows it, so it is short and stays on one line.
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -49,13 +48,12 @@ pub async fn write_name(
 #[derive(Serialize, Deserialize)]
 pub struct NameBefore(Option<String>);
 
-#[async_trait]
 impl Reversal for NameBefore {
     fn tag() -> &'static str {
         "name"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         write_name(scope, self.0, false).await?;
         Ok(Undone::AsBefore)
     }
@@ -64,13 +62,12 @@ impl Reversal for NameBefore {
 #[derive(Serialize, Deserialize)]
 pub struct UntrustedNameBefore(String);
 
-#[async_trait]
 impl Reversal for UntrustedNameBefore {
     fn tag() -> &'static str {
         "untrusted_name"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         write_name(scope, Some(self.0), true).await?;
         Ok(Undone::AsBefore)
     }

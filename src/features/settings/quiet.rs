@@ -1,6 +1,5 @@
 //! Shows and sets quiet hours.
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -66,13 +65,12 @@ pub fn describe(quiet: Option<QuietHours>) -> Text {
 #[derive(Serialize, Deserialize)]
 pub struct QuietBefore(Option<QuietHours>);
 
-#[async_trait]
 impl Reversal for QuietBefore {
     fn tag() -> &'static str {
         "quiet"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         people::set_quiet(scope.conn, scope.person.id, self.0).await?;
         Ok(Undone::AsBefore)
     }

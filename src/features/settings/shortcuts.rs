@@ -1,13 +1,12 @@
 //! "I am in London till Tuesday", "home" and the like.
 
-use async_trait::async_trait;
 use chrono_tz::Tz;
 use serde_json::json;
 
 use super::tools::SetZone;
 use crate::{
     engine::{
-        command::{Meaning, Sent, Shortcut, ShortcutAction, Typed},
+        command::{AnyShortcut, Meaning, Sent, Shortcut, ShortcutAction, Typed},
         conversation::{Question, focus},
         run::Work,
     },
@@ -28,7 +27,6 @@ pub enum PlaceShortcut {
     Place(Tz),
 }
 
-#[async_trait]
 impl Shortcut for PlaceShortcut {
     fn meaning(&self) -> Meaning {
         match self {
@@ -56,7 +54,7 @@ async fn was_asked_for_city(work: &Work) -> sqlx::Result<bool> {
     Ok(said.is_some_and(|said| said.question == Some(Question::Zone)))
 }
 
-pub fn recognise(words: Typed, sent: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, sent: Sent) -> Option<Box<dyn AnyShortcut>> {
     Some(Box::new(place(words, sent)?))
 }
 

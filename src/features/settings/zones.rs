@@ -1,6 +1,5 @@
 //! Sets where a person is, for good or for a trip.
 
-use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use serde::{Deserialize, Serialize};
@@ -50,13 +49,12 @@ async fn go(scope: &mut Scope<'_>, to: Whereabouts, receipt: Words) -> ActionRes
 #[derive(Serialize, Deserialize)]
 pub struct ZoneBefore(Whereabouts);
 
-#[async_trait]
 impl Reversal for ZoneBefore {
     fn tag() -> &'static str {
         "zone"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         let moved = relocate(scope.conn, scope.person, self.0, scope.now).await?;
         let here = Text::trusted(phrase!(settings_zone_back, clock = when::zone_name(self.0.zone)));
         Ok(Undone::Now(Text::join([here, list_moved(scope, moved, None).await?], "\n")))

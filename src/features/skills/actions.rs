@@ -1,6 +1,5 @@
 //! Saves and deletes a person's own skills. A replaced or deleted one is kept, for undo.
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use super::store::{self, OwnSkill, SkillId};
@@ -95,13 +94,12 @@ pub struct SkillsChanged {
     deleted: Option<SkillId>,
 }
 
-#[async_trait]
 impl Reversal for SkillsChanged {
     fn tag() -> &'static str {
         "skills"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         if let Some(id) = self.added {
             store::delete(scope.conn, id).await?;
         }

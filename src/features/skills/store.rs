@@ -1,6 +1,5 @@
 //! People's own skills, and the one that each thread may be in the middle of writing.
 
-use async_trait::async_trait;
 use chrono::{DateTime, Utc};
 use sqlx::PgPool;
 
@@ -81,7 +80,6 @@ async fn of_people(conn: &mut Conn, people: &[i64]) -> sqlx::Result<Vec<Vec<OwnS
 /// Every prompt lists the person's skills, so they are read in batches.
 pub struct SkillsOf(pub PersonId);
 
-#[async_trait]
 impl Batched for SkillsOf {
     type Outcome = Vec<OwnSkill>;
 

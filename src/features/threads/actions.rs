@@ -1,6 +1,5 @@
 //! Opens and closes threads. Closing one loses nothing: its reminders go on in the main thread.
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 
 use crate::{
@@ -60,13 +59,12 @@ pub struct Closed {
     reminders: Vec<ReminderId>,
 }
 
-#[async_trait]
 impl Reversal for Closed {
     fn tag() -> &'static str {
         "closed"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         make_room(scope).await?;
         threads::reopen(scope.conn, self.thread).await?;
         reminders::move_to_thread(scope.conn, self.thread, &self.reminders).await?;

@@ -17,34 +17,86 @@ use crate::{
     },
 };
 
-#[async_trait]
 pub trait LivePage: Sync {
     /// What people may call it. The first is the kind that is stored with its link.
     fn names(&self) -> &'static [&'static str];
 
     fn title(&self) -> Words;
 
-    async fn show(&self, visit: &PageVisit<'_>) -> anyhow::Result<Document>;
+    fn show(&self, visit: &PageVisit<'_>) -> impl Future<Output = anyhow::Result<Document>> + Send;
 
     /// Does what one of its forms asks, and returns the receipt. The link was sent to `address`.
-    async fn submit(
+    fn submit(
         &self,
         _: &mut Scope<'_>,
         _address: &Address,
         _: &Submission,
-    ) -> Result<Text, Rejection> {
-        Err(Rejection::not_offered())
+    ) -> impl Future<Output = Result<Text, Rejection>> + Send {
+        async { Err(Rejection::not_offered()) }
     }
 
     /// What a phrase that is being typed would mean for `entry`, or for a new one. `None` if the
     /// page has no such field.
-    async fn preview(
+    fn preview(
         &self,
         _: &PageVisit<'_>,
         _phrase: &str,
         _entry: Option<i64>,
+    ) -> impl Future<Output = ActionResult<Option<Words>>> + Send {
+        async { Ok(None) }
+    }
+}
+
+/// A [`LivePage`] of whatever type.
+#[async_trait]
+pub trait AnyLivePage: Sync {
+    fn names(&self) -> &'static [&'static str];
+    fn title(&self) -> Words;
+    async fn show(&self, visit: &PageVisit<'_>) -> anyhow::Result<Document>;
+    async fn submit(
+        &self,
+        scope: &mut Scope<'_>,
+        address: &Address,
+        form: &Submission,
+    ) -> Result<Text, Rejection>;
+    async fn preview(
+        &self,
+        visit: &PageVisit<'_>,
+        phrase: &str,
+        entry: Option<i64>,
+    ) -> ActionResult<Option<Words>>;
+}
+
+#[async_trait]
+impl<T: LivePage> AnyLivePage for T {
+    fn names(&self) -> &'static [&'static str] {
+        LivePage::names(self)
+    }
+
+    fn title(&self) -> Words {
+        LivePage::title(self)
+    }
+
+    async fn show(&self, visit: &PageVisit<'_>) -> anyhow::Result<Document> {
+        LivePage::show(self, visit).await
+    }
+
+    async fn submit(
+        &self,
+        scope: &mut Scope<'_>,
+        address: &Address,
+        form: &Submission,
+    ) -> Result<Text, Rejection> {
+        LivePage::submit(self, scope, address, form).await
+    }
+
+    async fn preview(
+        &self,
+        visit: &PageVisit<'_>,
+        phrase: &str,
+        entry: Option<i64>,
     ) -> ActionResult<Option<Words>> {
-        Ok(None)
+        LivePage::preview(self, visit, phrase, entry).await
     }
 }
 
@@ -66,7 +118,7 @@ struct ScriptWords;
 
 /// `body` in the frame that all live pages share.
 pub fn framed(
-    page: &dyn LivePage,
+    page: &impl LivePage,
     visit: &PageVisit<'_>,
     body: &impl Template,
 ) -> anyhow::Result<Document> {

@@ -79,7 +79,7 @@ async fn template() -> String {
         run(&mut server, "drop database if exists template_draft with (force)".into()).await;
         run(&mut server, "create database template_draft".into()).await;
         let options = url_of("template_draft").parse().unwrap();
-        db::open(options).await.unwrap().close().await;
+        db::open(options, 1).await.unwrap().close().await;
         run(&mut server, format!("alter database template_draft rename to {name}")).await;
     }
     name

@@ -69,6 +69,8 @@ impl World {
         let usual = [
             ("WEATHER_BASE_URL", weather.as_str()),
             ("DATABASE_URL", database.url.as_str()),
+            // Most of what Postgres spends on a test goes to warming up new connections.
+            ("DATABASE_CONNECTIONS", "3"),
             ("DATA_DIR", directory.path().to_str().unwrap()),
             ("BIND", "127.0.0.1:0"),
             ("EMBEDDING_MODEL", "off"),

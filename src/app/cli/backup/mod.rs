@@ -142,7 +142,7 @@ async fn load(draft: &Path) -> Result<()> {
         cluster.load(File::open(draft.join(archive::DUMP))?).await.with_context(|| {
             format!("Postgres {major} cannot load the backup; if a newer one made it, install that")
         })?;
-        let pool = Box::pin(db::open(cluster.options())).await?;
+        let pool = Box::pin(db::open(cluster.options(), 1)).await?;
         engine::restore::announce(&mut *pool.acquire().await?).await?;
         pool.close().await;
         anyhow::Ok(())

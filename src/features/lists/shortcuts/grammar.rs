@@ -5,7 +5,7 @@ use super::{
     phrases::{Named, QUOTES, is_personal, items, named},
 };
 use crate::{
-    engine::command::{Sent, Shortcut, Typed, asks_for_more},
+    engine::command::{AnyShortcut, Sent, Typed, asks_for_more},
     features::lists::{items::ItemState, tools::Action},
 };
 
@@ -13,7 +13,7 @@ const WISHES: &str = "i want to|i need to|i'd like to|i would like to|let's|lets
 const ONTO: &str = "to|on|onto|on to|in|into";
 const OFF: &str = "from|off|off of|off from|out of|on|in";
 
-pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn AnyShortcut>> {
     if asks_for_more(words) || is_for_a_contact(words) {
         return None;
     }

@@ -1,7 +1,6 @@
 //! What a text about a list comes to, given the lists that the person has. It comes to nothing
 //! unless only one reading is fair.
 
-use async_trait::async_trait;
 use serde_json::json;
 
 use super::phrases::Named;
@@ -61,7 +60,6 @@ impl Named {
     }
 }
 
-#[async_trait]
 impl Shortcut for ListShortcut {
     fn meaning(&self) -> Meaning {
         Meaning::Likely

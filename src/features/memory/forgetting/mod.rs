@@ -7,7 +7,6 @@ pub(super) mod marks;
 mod parts;
 mod store;
 
-use async_trait::async_trait;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use tokio::time::sleep;
@@ -126,13 +125,12 @@ pub struct FactsChanged {
     pub forgotten: Vec<FactId>,
 }
 
-#[async_trait]
 impl Reversal for FactsChanged {
     fn tag() -> &'static str {
         "facts"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         for id in self.forgotten {
             store::bring_back(scope.conn, id).await?;
             marks::remove(scope.conn, id).await?;
@@ -163,16 +161,15 @@ impl FactsChanged {
 #[derive(Serialize, Deserialize)]
 pub struct FactsLearned(pub Vec<FactsChanged>);
 
-#[async_trait]
 impl Reversal for FactsLearned {
     fn tag() -> &'static str {
         "facts_learned"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
-        let Self(changes) = *self;
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+        let Self(changes) = self;
         for change in changes.into_iter().rev() {
-            Box::new(change).reverse(scope).await?;
+            change.reverse(scope).await?;
         }
         Ok(Undone::AsBefore)
     }

@@ -1,6 +1,5 @@
 //! Turns learning off and on for a person: by command, in plain words, or through a model.
 
-use async_trait::async_trait;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
@@ -9,7 +8,7 @@ use crate::{
     base::{Effect, PersonId, Text},
     db::Conn,
     engine::{
-        command::{About, Command, Meaning, Sent, Shortcut, ShortcutAction, Typed},
+        command::{About, AnyShortcut, Command, Meaning, Sent, Shortcut, ShortcutAction, Typed},
         reply::Reply,
         run::Work,
         tool::{ActionError, ActionResult, Call, Outcome, Proposal, Reversal, Scope, Tool, Undone},
@@ -43,13 +42,12 @@ fn describe(on: bool) -> Text {
 #[derive(Serialize, Deserialize)]
 pub struct LearningBefore(bool);
 
-#[async_trait]
 impl Reversal for LearningBefore {
     fn tag() -> &'static str {
         "learning"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         write(scope.conn, scope.person.id, self.0).await?;
         Ok(Undone::Now(describe(self.0)))
     }
@@ -103,7 +101,7 @@ impl Tool for SetLearning {
 #[derive(Debug)]
 struct Switch(bool);
 
-pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn AnyShortcut>> {
     const OFF: &str = "stop learning|don't learn|dont learn|do not learn|turn off learning|\
                        turn learning off|switch off learning|disable learning|learning off";
     const ON: &str = "start learning|resume learning|turn on learning|turn learning on|\
@@ -119,7 +117,6 @@ pub fn recognise(words: Typed, _: Sent) -> Option<Box<dyn Shortcut>> {
     (rest.is_empty() && !words.is_question()).then(|| Box::new(Switch(on)) as _)
 }
 
-#[async_trait]
 impl Shortcut for Switch {
     fn meaning(&self) -> Meaning {
         Meaning::Certain

@@ -1,6 +1,5 @@
 //! Records a change to reminders, and takes it back.
 
-use async_trait::async_trait;
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 
@@ -24,13 +23,12 @@ use crate::{
 #[derive(Serialize, Deserialize)]
 pub struct RemindersBefore(pub Vec<Reminder>);
 
-#[async_trait]
 impl Reversal for RemindersBefore {
     fn tag() -> &'static str {
         "reminders"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         Ok(Undone::Now(restore(scope, self.0).await?))
     }
 

@@ -1,6 +1,5 @@
 //! What a text about reminders can ask for with no model, and the tool call that each comes to.
 
-use async_trait::async_trait;
 use serde_json::json;
 
 use super::context::Context;
@@ -39,7 +38,6 @@ pub enum ReminderShortcut {
     Change(String),
 }
 
-#[async_trait]
 impl Shortcut for ReminderShortcut {
     fn meaning(&self) -> Meaning {
         match self {

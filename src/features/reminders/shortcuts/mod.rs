@@ -5,13 +5,13 @@ pub(crate) mod meaning;
 mod reminder;
 
 use crate::{
-    engine::command::{Sent, Shortcut, Typed},
+    engine::command::{AnyShortcut, Sent, Typed},
     when::{self, Schedule, adjust},
 };
 
 pub use meaning::ReminderShortcut;
 
-pub fn recognise(words: Typed, sent: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, sent: Sent) -> Option<Box<dyn AnyShortcut>> {
     let shortcut = done(words)
         .or_else(|| list(words))
         .or_else(|| snooze(words, sent))

@@ -1,6 +1,5 @@
 //! "weather", "weather in Paris tomorrow", and the answer to "Which town are you in?".
 
-use async_trait::async_trait;
 use serde_json::json;
 
 use super::{
@@ -11,7 +10,7 @@ use super::{
 use crate::{
     base::{is_among, words},
     engine::{
-        command::{Meaning, Sent, Shortcut, ShortcutAction, Typed},
+        command::{AnyShortcut, Meaning, Sent, Shortcut, ShortcutAction, Typed},
         run::Work,
         tool::ActionError,
     },
@@ -40,7 +39,6 @@ struct WeatherShortcut {
     when: String,
 }
 
-#[async_trait]
 impl Shortcut for WeatherShortcut {
     fn meaning(&self) -> Meaning {
         Meaning::Likely
@@ -58,7 +56,7 @@ impl Shortcut for WeatherShortcut {
     }
 }
 
-pub fn recognise(words: Typed, sent: Sent) -> Option<Box<dyn Shortcut>> {
+pub fn recognise(words: Typed, sent: Sent) -> Option<Box<dyn AnyShortcut>> {
     let words = words.skip("what's|whats|what is|how's|hows|how is").skip("the");
     let day = ["today", "tomorrow", "tonight"]
         .into_iter()

@@ -1,6 +1,5 @@
 //! A person's town and units, and how a change to them is undone.
 
-use async_trait::async_trait;
 use serde::{Deserialize, Serialize};
 use sqlx::types::Json;
 
@@ -68,13 +67,12 @@ pub async fn set(conn: &mut Conn, person: PersonId, settings: &Settings) -> sqlx
 #[derive(Serialize, Deserialize)]
 pub struct SettingsBefore(pub Settings);
 
-#[async_trait]
 impl Reversal for SettingsBefore {
     fn tag() -> &'static str {
         "weather_settings"
     }
 
-    async fn reverse(self: Box<Self>, scope: &mut Scope<'_>) -> ActionResult<Undone> {
+    async fn reverse(self, scope: &mut Scope<'_>) -> ActionResult<Undone> {
         set(scope.conn, scope.person.id, &self.0).await?;
         Ok(Undone::AsBefore)
     }
