@@ -72,7 +72,8 @@ start_scratch_postgres() {
         scratch_url=postgres://postgres:$password@127.0.0.1:$port/postgres
         in_scratch "$postgres_bin/pg_ctl" start --silent -D data -l log -o "-p $port \
             -c listen_addresses=127.0.0.1 -c unix_socket_directories= \
-            -c max_connections=500 -c fsync=off -c full_page_writes=off" && return
+            -c max_connections=500 -c fsync=off -c full_page_writes=off \
+            -c shared_preload_libraries=plpgsql,dict_snowball" && return
     done
     fail "The scratch Postgres did not start: $(tail -n 5 "$scratch/log")"
 }

@@ -92,7 +92,8 @@ impl Batches {
         if let Some(outcome) = outcome.await.context("a batch broke down")?? {
             return Ok(outcome);
         }
-        let alone = T::run(&self.pool, &[&request], IfLocked::Wait).await?;
+        // Boxed, or every waiting run would carry room for it.
+        let alone = Box::pin(T::run(&self.pool, &[&request], IfLocked::Wait)).await?;
         alone.into_iter().flatten().next().context("the person is being erased")
     }
 
@@ -164,7 +165,7 @@ async fn run<T: Batched>(pool: &PgPool, batch: &[Waiting<T>]) -> Result<Vec<Opti
     if requests.is_empty() {
         return Ok(Vec::new());
     }
-    match T::run(pool, &requests, IfLocked::Skip).await {
+    match Box::pin(T::run(pool, &requests, IfLocked::Skip)).await {
         Err(error) if !is_connection_lost(&error) => {
             tracing::debug!("a batch failed, so its requests are run one by one: {error:#}");
             Ok(batch.iter().map(|_| None).collect())

@@ -38,7 +38,8 @@ impl Database {
 
     async fn copy_of(template: &str) -> Self {
         let name = format!("test_{}", uuid::Uuid::new_v4().simple());
-        run(&mut server().await, format!("create database {name} template {template}")).await;
+        let copy = format!("create database {name} template {template} strategy file_copy");
+        run(&mut server().await, copy).await;
         let url = url_of(&name);
         let pool = PgPoolOptions::new().max_connections(2).connect_lazy(&url).unwrap();
         Self { name, url, pool }

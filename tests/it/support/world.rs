@@ -69,8 +69,6 @@ impl World {
         let usual = [
             ("WEATHER_BASE_URL", weather.as_str()),
             ("DATABASE_URL", database.url.as_str()),
-            // Most of what Postgres spends on a test goes to warming up new connections.
-            ("DATABASE_CONNECTIONS", "3"),
             ("DATA_DIR", directory.path().to_str().unwrap()),
             ("BIND", "127.0.0.1:0"),
             ("EMBEDDING_MODEL", "off"),
@@ -125,7 +123,10 @@ impl World {
     /// Starts the service, stopping it first if it runs. It gets a new port.
     pub async fn restart(&mut self) {
         self.stop().await;
-        let mut config = Config::from_pairs(self.settings.clone()).unwrap();
+        // Most of what Postgres spends on a test goes to warming up new connections.
+        let mut settings = self.settings.clone();
+        settings.entry("DATABASE_CONNECTIONS".into()).or_insert("3".into());
+        let mut config = Config::from_pairs(settings).unwrap();
         config.executable = env!("CARGO_BIN_EXE_textaide").into();
         self.service = Some(Box::pin(Service::start(config, self.clock.clone())).await.unwrap());
     }
