@@ -57,8 +57,12 @@ need_postgres() {
 # Starts a Postgres that is deleted when the script exits, and sets scratch_url.
 start_scratch_postgres() {
     need_postgres
-    # Not under the project or TMPDIR, which the postgres account may be unable to reach.
-    scratch=$(mktemp -d /tmp/textaide-postgres.XXXXXX)
+    # Not under the project or TMPDIR, which the postgres account may be unable to reach. Each test
+    # copies a database, which is quickest in memory, but a container may have little room there.
+    local parent=/tmp free
+    free=$(df -Pk /dev/shm 2>/dev/null | awk 'NR == 2 { print $4 }') || true
+    [ "${free:-0}" -lt 3000000 ] || parent=/dev/shm
+    scratch=$(mktemp -d $parent/textaide-postgres.XXXXXX)
     trap stop_scratch_postgres EXIT
     [ "$(id -u)" != 0 ] || chown nobody "$scratch"
     local password port

@@ -32,7 +32,6 @@ pub async fn open(options: PgConnectOptions, connections: u32) -> anyhow::Result
     // Unlike the pool, a single connection reports why it failed.
     let mut conn = connect(&options).await?;
     check_usable(&mut conn).await?;
-    let options = options.options([("default_toast_compression", compression(&mut conn).await?)]);
     let pool = PgPoolOptions::new()
         .max_connections(connections)
         .acquire_timeout(Duration::from_secs(10))
@@ -57,15 +56,6 @@ pub async fn connect(options: &PgConnectOptions) -> anyhow::Result<Conn> {
         );
     };
     connected.context("cannot connect to Postgres")
-}
-
-/// Every model request is stored, and LZ4 compresses one several times faster than the default.
-async fn compression(conn: &mut Conn) -> sqlx::Result<&'static str> {
-    let has_lz4 = sqlx::query_scalar!(
-        r#"select 'lz4' = any(enumvals) as "it!" from pg_settings
-           where name = 'default_toast_compression'"#
-    );
-    Ok(if has_lz4.fetch_one(conn).await? { "lz4" } else { "pglz" })
 }
 
 /// Readies a connection that is taken from its pool.

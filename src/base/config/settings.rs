@@ -123,7 +123,9 @@ impl Config {
         let models = ModelSettings::read(source)?;
         Ok(Self {
             database_url: source.get("DATABASE_URL", values::postgres_url)?,
-            database_connections: source.get("DATABASE_CONNECTIONS", values::connections)?.unwrap_or(DEFAULT_CONNECTIONS),
+            database_connections: source
+                .get("DATABASE_CONNECTIONS", values::connections)?
+                .unwrap_or(DEFAULT_CONNECTIONS),
             data_dir: source.get("DATA_DIR", values::own_directory)?.unwrap_or("data".into()),
             bind: source.get("BIND", values::socket)?.unwrap_or((Ipv4Addr::LOCALHOST, 8080).into()),
             public_url: source.get("PUBLIC_URL", values::http_url)?,

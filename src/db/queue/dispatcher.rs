@@ -23,7 +23,7 @@ const CAPACITY: usize = 2048;
 const POLL: Duration = Duration::from_secs(1);
 /// A read goes through the whole queue, so with this many jobs in hand it rests between reads.
 const BUSY: usize = 8;
-const REST: Duration = Duration::from_millis(20);
+const REST: Duration = Duration::from_millis(50);
 const HEARTBEAT: Duration = Duration::from_secs(2);
 const QUICK_RETRY: Duration = Duration::from_secs(2);
 /// After this many attempts the fault is probably lasting, so retries slow down.

@@ -56,8 +56,10 @@ fn clock_changes(zone: Tz) -> Vec<DateTime<Utc>> {
 
 /// Any time in two years, and as often a time within days of a clock change.
 fn situation() -> impl Strategy<Value = (DateTime<Utc>, Tz)> {
-    (select(ZONES), 0..4_usize, 0..2 * 365 * 86_400_i64).prop_map(|(zone, which, seconds)| {
-        let now = match clock_changes(zone).get(which) {
+    let zones: Vec<_> = ZONES.iter().map(|&zone| (zone, clock_changes(zone))).collect();
+    let parts = (select(zones), 0..4_usize, 0..2 * 365 * 86_400_i64);
+    parts.prop_map(|((zone, changes), which, seconds)| {
+        let now = match changes.get(which) {
             Some(change) => *change + TimeDelta::seconds(seconds % (3 * 86_400) - 2 * 86_400),
             None => {
                 Utc.with_ymd_and_hms(2027, 1, 1, 0, 0, 0).unwrap() + TimeDelta::seconds(seconds)

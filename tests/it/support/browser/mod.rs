@@ -48,7 +48,9 @@ impl Browser {
             "--disable-dev-shm-usage",
             // A frame in a process of its own ignores the emulated theme, and the driver can wait
             // for ever for it to load. What the frame may do is the same either way.
-            "--disable-features=IsolateSandboxedIframes",
+            // The others draw the unseen address bar, which is over half of the cost of starting.
+            "--disable-features=IsolateSandboxedIframes,InitialWebUI,PreloadTopChromeWebUI,\
+             WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,WebUIOmniboxPopup,WebUIReloadButton",
             "--disable-gpu",
             "--hide-scrollbars",
             // Caddy's authority is made anew for each test.
