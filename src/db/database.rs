@@ -14,7 +14,7 @@ use super::{Conn, cluster::OLDEST_MAJOR};
 /// A connection that answered this recently is used without a test, which saves a round trip.
 const SURELY_ALIVE: Duration = Duration::from_millis(100);
 /// How often a connection is used, on average, before its statements are planned again.
-const USES_OF_A_PLAN: u32 = 200;
+const USES_OF_A_PLAN: u32 = 100;
 const CONNECT_LIMIT: Duration = Duration::from_secs(10);
 
 static MIGRATOR: Migrator = sqlx::migrate!();

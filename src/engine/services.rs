@@ -15,7 +15,7 @@ use crate::{
     channels::{self, AllowedLinks, Channels},
     connectors::{Keyring, mcp::Servers},
     db::{
-        Batches, IfLocked,
+        Batches,
         queue::{Lease, LeaseLost, Queue, jobs},
     },
     llm::{Embedder, Models, Transcriber},
@@ -63,10 +63,12 @@ impl Services {
         lease: &Lease,
         person: PersonId,
     ) -> anyhow::Result<(Locked, Person)> {
-        let locking = Locked::people(&self.pool, std::slice::from_ref(&person), IfLocked::Wait);
-        let (mut tx, mut people) = locking.await?;
+        let (mut tx, person) = match Locked::person(self.pool.begin().await?, person).await {
+            Err(sqlx::Error::RowNotFound) => return Err(LeaseLost.into()),
+            locked => locked?,
+        };
         let holds = !jobs::fence(&mut tx, &[lease.claim]).await?.is_empty();
-        Ok((tx, people.pop().filter(|_| holds).ok_or(LeaseLost)?))
+        if holds { Ok((tx, person)) } else { Err(LeaseLost.into()) }
     }
 
     /// Ends a job for which there turned out to be nothing to do.

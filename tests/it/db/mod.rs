@@ -1,4 +1,5 @@
 //! Batches of requests to the database.
 
 mod batches;
+mod pool;
 mod queue;

@@ -23,6 +23,7 @@ struct File {
     /// Every path in its code, and those of the imports that are not just passed on.
     paths: Vec<Vec<String>>,
     strings: Vec<String>,
+    names: BTreeSet<String>,
 }
 
 pub struct Sources(BTreeMap<Module, File>);
@@ -73,6 +74,14 @@ impl Sources {
         files.map(|(module, file)| (module.clone(), file.strings.join(" "))).collect()
     }
 
+    /// Each name in the code of these files, in lower case.
+    pub fn names_under(&self, folder: &str) -> Vec<(&Module, String)> {
+        let files = self.0.iter().filter(|(module, _)| module[0] == folder);
+        files
+            .flat_map(|(at, file)| file.names.iter().map(move |it| (at, it.to_lowercase())))
+            .collect()
+    }
+
     /// The file that defines what `path` names. `None` for a module, or for what is not ours.
     fn home(&self, mut module: Module, path: &[String], is_inside: bool) -> Option<Module> {
         let (name, rest) = path.split_first()?;
@@ -116,6 +125,7 @@ impl File {
                         at += 3;
                         path.push(word(at));
                     }
+                    self.names.extend(path.clone());
                     let is_type = path[0].starts_with(char::is_uppercase);
                     self.paths.extend((path.len() > 1 || is_type && !is_member).then_some(path));
                 }

@@ -106,3 +106,16 @@ fn the_engine_has_no_sql_for_a_table_that_a_feature_declares() {
         }
     }
 }
+
+#[test]
+fn the_engine_names_nothing_that_a_feature_keeps() {
+    let things = ["alert", "calendar", "contact", "fact", "mail", "reminder", "skill", "weather"];
+    let sources = Sources::read();
+    let named_under = |folder| {
+        let mut names = sources.names_under(folder);
+        names.retain(|(_, name)| things.iter().any(|thing| name.contains(thing)));
+        names
+    };
+    assert_eq!(named_under("engine"), []);
+    assert!(!named_under("features").is_empty());
+}
