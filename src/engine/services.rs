@@ -63,7 +63,7 @@ impl Services {
         lease: &Lease,
         person: PersonId,
     ) -> anyhow::Result<(Locked, Person)> {
-        let (mut tx, person) = match Locked::person(self.pool.begin().await?, person).await {
+        let (mut tx, person) = match self.lock(person).await {
             Err(sqlx::Error::RowNotFound) => return Err(LeaseLost.into()),
             locked => locked?,
         };
