@@ -78,8 +78,9 @@ impl Service {
         let listener = listen(config.bind).await?;
         telemetry::start();
         let keys = Keys::load(&config)?;
-        let library =
-            Library::load(&config, |file, files| agent::check_file(&abilities, file, files))?;
+        let library = Library::load(&config, &abilities.primaries, |file, files| {
+            agent::check_file(&abilities, file, files)
+        })?;
         let mcp = Servers::configured(&config)?;
         providers.push(mcp.accounts(config.allow_private_hosts));
         let options = match &config.database_url {

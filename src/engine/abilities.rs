@@ -37,8 +37,8 @@ pub type OnHold = fn(&mut Locked, PersonId, bool) -> BoxFuture<'_, sqlx::Result<
 pub type BeforeErasure = fn(&mut Locked, PersonId) -> BoxFuture<'_, sqlx::Result<()>>;
 /// Adds to what models are told, given the request.
 pub type AddContext = for<'a> fn(&'a Work, &'a str) -> BoxFuture<'a, anyhow::Result<Additions>>;
-/// Adds to the little that a step on the web is told.
-pub type AddWebContext = fn(&Work) -> BoxFuture<'_, sqlx::Result<String>>;
+/// Adds to the little that an isolated step is told.
+pub type AddIsolatedContext = fn(&Work) -> BoxFuture<'_, sqlx::Result<String>>;
 /// Takes a text as the answer to a question that a tool has asked, if it is one. It sees nearly
 /// every text, so it must judge the words before it queries anything.
 pub type TakeAnswer = fn(&Work) -> BoxFuture<'_, anyhow::Result<Option<ShortcutAction>>>;
@@ -55,12 +55,14 @@ pub type AskToSignIn =
 #[derive(Default)]
 pub struct Abilities {
     pub tools: Vec<Toolset>,
+    /// The name and the file of each agent that a person may select.
+    pub primaries: Vec<(&'static str, &'static str)>,
     pub commands: Vec<&'static dyn AnyCommand>,
     pub shortcuts: Vec<Recognise>,
     pub undo: Vec<UndoHandler>,
     pub workflows: Vec<Workflow>,
     pub context: Vec<AddContext>,
-    pub web_context: Vec<AddWebContext>,
+    pub isolated_context: Vec<AddIsolatedContext>,
     pub answers: Vec<TakeAnswer>,
     /// By the kind that a stub names.
     pub withheld: Vec<(&'static str, ReadWithheld)>,
@@ -113,12 +115,13 @@ impl Services {
 impl Abilities {
     pub fn add(&mut self, more: Self) {
         self.tools.extend(more.tools);
+        self.primaries.extend(more.primaries);
         self.commands.extend(more.commands);
         self.shortcuts.extend(more.shortcuts);
         self.undo.extend(more.undo);
         self.workflows.extend(more.workflows);
         self.context.extend(more.context);
-        self.web_context.extend(more.web_context);
+        self.isolated_context.extend(more.isolated_context);
         self.answers.extend(more.answers);
         self.withheld.extend(more.withheld);
         self.observations.extend(more.observations);

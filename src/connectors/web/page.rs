@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 use url::Url;
 
@@ -155,8 +155,7 @@ fn decode(content_type: &str, body: Vec<u8>) -> Option<String> {
     };
     // A name that could be read as ASCII cannot be true if it says UTF-16.
     let declared = named(content_type).or_else(|| named(&opening).map(Encoding::output_encoding));
-    let usual = if str::from_utf8(&body).is_ok() { UTF_8 } else { WINDOWS_1252 };
-    let (text, ..) = declared.unwrap_or(usual).decode(&body);
+    let (text, ..) = declared.unwrap_or(UTF_8).decode(&body);
     let is_media =
         ["image/", "audio/", "video/", "font/"].iter().any(|it| content_type.starts_with(it));
     let is_binary = |c: &char| c.is_control() && !c.is_whitespace();

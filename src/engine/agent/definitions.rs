@@ -1,6 +1,9 @@
 //! What an agent is, and the internal ones. Each feature defines its own specialist.
 
-use crate::llm::{Message, Request, Tier};
+use crate::{
+    base::config::Config,
+    llm::{Message, Request, Tier},
+};
 
 #[derive(Debug)]
 pub struct Agent<'a> {
@@ -12,8 +15,9 @@ pub struct Agent<'a> {
     pub tier: Tier,
     /// For the visible answer of one turn.
     pub max_tokens: u32,
-    /// Whether it works on the web. It is then shown no facts or history, so it has none to leak.
-    pub is_on_web: bool,
+    /// Whether it talks to strangers. It is then shown no facts or history, so it has none to leak.
+    pub is_isolated: bool,
+    pub is_offered: fn(&Config) -> bool,
 }
 
 /// The work that a specialist is given when a plan names nobody for it.
@@ -42,13 +46,27 @@ impl<'a> Agent<'a> {
     }
 
     #[must_use]
-    pub const fn on_web(self) -> Self {
-        Self { is_on_web: true, ..self }
+    pub const fn isolated(self) -> Self {
+        Self { is_isolated: true, ..self }
+    }
+
+    #[must_use]
+    pub const fn offered_if(self, is_offered: fn(&Config) -> bool) -> Self {
+        Self { is_offered, ..self }
     }
 
     /// One that no roster lists.
     pub const fn unlisted(name: &'a str, prompt: &'a str, tier: Tier, max_tokens: u32) -> Self {
-        Self { name, description: "", prompt, role: Role::Own, tier, max_tokens, is_on_web: false }
+        Self {
+            name,
+            description: "",
+            prompt,
+            role: Role::Own,
+            tier,
+            max_tokens,
+            is_isolated: false,
+            is_offered: |_| true,
+        }
     }
 
     /// A first request to this agent, with no tools.

@@ -35,8 +35,8 @@ impl<'a> Specialist<'a> {
         let files = services.library.agents.loaded.iter().filter(|it| it.mode == Mode::Specialist);
         let servers =
             services.mcp.all().iter().filter(|it| it.status().state != State::Misconfigured);
-        let built_in = services.abilities().specialists().into_iter().map(Self::BuiltIn);
-        let built_in = built_in.filter(|it| services.config.web.is_on || !it.is_on_web());
+        let built_in = services.abilities().specialists().into_iter();
+        let built_in = built_in.filter(|it| (it.is_offered)(&services.config)).map(Self::BuiltIn);
         built_in.chain(files.map(Self::File)).chain(servers.map(Self::Server)).collect()
     }
 
@@ -70,8 +70,8 @@ impl<'a> Specialist<'a> {
         matches!(self, Self::Server(_))
     }
 
-    pub fn is_on_web(&self) -> bool {
-        matches!(self, Self::BuiltIn(agent) if agent.is_on_web)
+    pub fn is_isolated(&self) -> bool {
+        matches!(self, Self::BuiltIn(agent) if agent.is_isolated)
     }
 
     /// Its own prompt, without the rules that all specialists share.

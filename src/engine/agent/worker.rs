@@ -33,7 +33,7 @@ pub struct Worker {
     /// The combined trust of all that the agent has read.
     pub trust: Trust,
     pub intent: Intent,
-    is_on_web: bool,
+    is_isolated: bool,
     /// Whether it may know something of the person that a page must not draw out.
     knows_private: bool,
 }
@@ -56,8 +56,8 @@ impl Worker {
             deadline: work.deadline,
             trust: specialist.trust(),
             intent,
-            is_on_web: specialist.is_on_web(),
-            knows_private: !specialist.is_on_web(),
+            is_isolated: specialist.is_isolated(),
+            knows_private: !specialist.is_isolated(),
         };
         worker.mark(trust);
         worker
@@ -76,12 +76,12 @@ impl Worker {
             deadline: work.deadline,
             trust: Trust::Trusted,
             intent,
-            is_on_web: false,
+            is_isolated: false,
             knows_private: true,
         };
         worker.mark(trust);
         // MCP tools and the web would make the rest of the step untrusted, so they get their own.
-        let marks = |it: &Specialist<'_>| it.is_server() || it.is_on_web();
+        let marks = |it: &Specialist<'_>| it.is_server() || it.is_isolated();
         let specialists = Specialist::serving(&work.services, primary);
         for specialist in specialists.iter().filter(|it| it.serves(&work.agent) && !marks(it)) {
             worker.prompt += &format!("\n{}\n", specialist.guidance());
@@ -114,7 +114,7 @@ impl Worker {
     pub fn offer_reader_for(&mut self, text: &str) {
         let offered = self.tools.iter().any(|tool| tool.name() == ReadStored::NAME);
         // A page could otherwise make up a stub, and so have any message read.
-        if !offered && !self.is_on_web && ReadStored::is_needed_for(text) {
+        if !offered && !self.is_isolated && ReadStored::is_needed_for(text) {
             self.tools.push(Arc::new(ReadStored));
         }
     }

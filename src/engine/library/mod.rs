@@ -24,12 +24,14 @@ pub struct Library {
 }
 
 impl Library {
+    /// `compiled` has the name and the text of each built-in agent's file.
     /// `check` may refuse an agent's file, given all the files that have loaded before it.
     pub fn load(
         config: &Config,
+        compiled: &[(&str, &str)],
         check: impl Fn(&AgentFile, &[AgentFile]) -> anyhow::Result<()>,
     ) -> anyhow::Result<Self> {
-        let built_in = primaries::built_in()?;
+        let built_in = primaries::built_in(compiled)?;
         let check = |agent: &AgentFile, earlier: &[AgentFile]| {
             for name in agent.names() {
                 let mut taken = built_in.iter().chain(earlier).flat_map(AgentFile::names);

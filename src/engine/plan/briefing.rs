@@ -97,6 +97,7 @@ pub struct Additions {
     pub is_crowded: bool,
     pub conversation: String,
     pub instructions: Option<String>,
+    /// Only the first feature that offers any is heard.
     pub choices: Option<Choices>,
     pub refusal: Option<Words>,
 }

@@ -140,13 +140,13 @@ impl Output {
             (assignment.specialist, is_talk) = (Some(asker.agent), false);
         }
 
-        // A step on the web cannot see its own question, so the planner words the answer as a task.
+        // An isolated step cannot see its own question, so the planner words the answer as a task.
         if let Some(asker) = &assignment.briefing.asker {
-            assignment.specialist.take_if(|name| *name == asker.agent && is_on_web(team, name));
+            assignment.specialist.take_if(|name| *name == asker.agent && is_isolated(team, name));
         }
 
         if assignment.briefing.may_mean_an_earlier_link() {
-            assignment.specialist.take_if(|name| is_on_web(team, name));
+            assignment.specialist.take_if(|name| is_isolated(team, name));
         }
 
         let words = Text::marked(words, work.run.untrusted);
@@ -194,8 +194,8 @@ fn is_specialist(team: &Team<'_>, name: &str) -> bool {
     matches!(team.member(name), Some(Member::Specialist(_)))
 }
 
-fn is_on_web(team: &Team<'_>, name: &str) -> bool {
-    matches!(team.member(name), Some(Member::Specialist(it)) if it.is_on_web())
+fn is_isolated(team: &Team<'_>, name: &str) -> bool {
+    matches!(team.member(name), Some(Member::Specialist(it)) if it.is_isolated())
 }
 
 fn schema(observations: &[Observation], choices: Option<&Choices>) -> Value {
@@ -209,7 +209,10 @@ fn schema(observations: &[Observation], choices: Option<&Choices>) -> Value {
     });
     fields["specialists"]["items"] =
         object_schema(json!({"agent": text, "task": text, "changes": flag}));
-    for observation in observations {
+    // A model fills them in this order, so those that take no thought come first.
+    let (plain, guided): (Vec<_>, Vec<_>) =
+        observations.iter().partition(|it| it.guidance.is_empty());
+    for observation in plain.into_iter().chain(guided) {
         fields[observation.field] = (observation.schema)();
     }
     if let Some(Choices { field, description, .. }) = choices {

@@ -223,29 +223,29 @@ impl Task<'_> {
                 Offer::Unavailable => return Ok(ending(StepOutcome::Failed(Unanswered::Offline))),
             };
         }
-        if specialist.is_on_web() && self.builds_on_private(self.step) {
+        if specialist.is_isolated() && self.builds_on_private(self.step) {
             worker.learn_private();
         }
         worker.prompt += &agent::voice(&self.work.agent);
-        let mut prompt = match specialist.is_on_web() {
-            true => Box::pin(gather::for_the_web(self.work)).await?,
+        let mut prompt = match specialist.is_isolated() {
+            true => Box::pin(gather::for_isolated_step(self.work)).await?,
             false => self.briefing.prompt_with_ids(),
         };
         prompt += &self.results(&trust);
-        if self.step.task != self.briefing.request || specialist.is_on_web() {
+        if self.step.task != self.briefing.request || specialist.is_isolated() {
             let others = if self.alone { "" } else { " (other agents do the rest)" };
             prompt += &format!("\n\nYour task{others}:\n{}", self.step.task);
         }
         agent::converse(self.work, path, worker, prompt).await
     }
 
-    /// Whether `step` depends on one that was not on the web, directly or through others.
+    /// Whether `step` depends on one that was not isolated, directly or through others.
     fn builds_on_private(&self, step: &Step) -> bool {
         let team = Team::of(self.work, &self.briefing.request);
         let mut inputs =
             step.depends_on.iter().filter_map(|&at| self.plan.steps.get(usize::from(at)));
         inputs.any(|input| {
-            !matches!(team.member(&input.agent), Some(Member::Specialist(it)) if it.is_on_web())
+            !matches!(team.member(&input.agent), Some(Member::Specialist(it)) if it.is_isolated())
                 || self.builds_on_private(input)
         })
     }

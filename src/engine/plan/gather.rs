@@ -62,10 +62,10 @@ async fn additions(work: &Work, request: &str) -> anyhow::Result<Additions> {
     Ok(try_join_all(each).await?.into_iter().fold(Additions::default(), Additions::and))
 }
 
-/// All that a step on the web is told beside its task.
-pub async fn for_the_web(work: &Work) -> sqlx::Result<String> {
+/// All that an isolated step is told beside its task.
+pub async fn for_isolated_step(work: &Work) -> sqlx::Result<String> {
     let mut context = now(work);
-    for add in &work.services.abilities().web_context {
+    for add in &work.services.abilities().isolated_context {
         context += &add(work).await?;
     }
     context += &section("About the task", situation::timing(work).await?);

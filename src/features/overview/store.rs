@@ -4,7 +4,7 @@ use chrono::{DateTime, NaiveDate, Utc};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use crate::{base::Money, db::Conn};
+use crate::{base::Money, db::Conn, features::reminders};
 
 /// The newest message, if the totals do not hold it yet.
 pub async fn newest_uncounted(conn: &mut Conn) -> sqlx::Result<Option<i64>> {
@@ -94,13 +94,15 @@ pub struct Present {
 }
 
 pub async fn present(conn: &mut Conn) -> sqlx::Result<Present> {
+    let live_reminders = reminders::count_live(conn).await?;
     sqlx::query_as!(
         Present,
         r#"select (select count(*) from people) as "people!",
-                  (select count(*) from reminders where state = 'live') as "live_reminders!",
+                  $1::bigint as "live_reminders!",
                   (select count(*) from runs where state = 'open') as "open_runs!",
                   count(*) as "queued_jobs!", min(enqueued_at) as oldest_job_at
-           from pgmq.q_jobs"#
+           from pgmq.q_jobs"#,
+        live_reminders,
     )
     .fetch_one(conn)
     .await

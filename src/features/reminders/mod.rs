@@ -37,7 +37,8 @@ pub(crate) use sent::note_sent;
 pub(crate) use shortcuts::meaning::ReminderShortcut;
 pub(crate) use specialist::SCHEDULER;
 pub(crate) use store::{
-    Reminder, ReminderId, ReminderKind, ReminderState, current, find, move_to_thread, save, sent_by,
+    Reminder, ReminderId, ReminderKind, ReminderState, count_live, current, find, move_to_thread,
+    save, sent_by,
 };
 pub(crate) use tools::create::Create;
 pub(crate) use travel::{Whereabouts, list_moved, relocate};

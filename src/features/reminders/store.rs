@@ -384,3 +384,10 @@ pub async fn move_to_thread(
         .await
         .map(drop)
 }
+
+/// Everyone's.
+pub async fn count_live(conn: &mut Conn) -> sqlx::Result<i64> {
+    sqlx::query_scalar!(r#"select count(*) as "count!" from reminders where state = 'live'"#)
+        .fetch_one(conn)
+        .await
+}

@@ -30,6 +30,13 @@ pub fn feature() -> Feature {
                 &Safe, &Cancel, &Clear, &New, &Close, &Status, &Id, &Select, &List, &Subagents,
                 &Mcp,
             ],
+            primaries: vec![
+                ("plan", include_str!("primaries/plan.md")),
+                ("build", include_str!("primaries/build.md")),
+                ("explore", include_str!("primaries/explore.md")),
+                ("strategist", include_str!("primaries/strategist.md")),
+                ("creator", include_str!("primaries/creator.md")),
+            ],
             undo: vec![UndoHandler::of::<Closed>()],
             ..Abilities::default()
         },

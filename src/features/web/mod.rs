@@ -32,7 +32,7 @@ pub fn feature() -> Feature {
             tools: vec![tools],
             shortcuts: vec![weather::recognise],
             answers: vec![|work| Box::pin(weather::take_answer(work))],
-            web_context: vec![|work| Box::pin(weather::context(work))],
+            isolated_context: vec![|work| Box::pin(weather::context(work))],
             undo: vec![UndoHandler::of::<SettingsBefore>()],
             tables: vec![Table::of_person("weather_settings").only_talk()],
             on_start: vec![|services| Box::pin(clients::keep(services))],

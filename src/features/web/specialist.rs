@@ -9,4 +9,5 @@ pub static WEB: Agent = Agent::specialist(
     include_str!("prompt.md"),
     1024,
 )
-.on_web();
+.isolated()
+.offered_if(|config| config.web.is_on);

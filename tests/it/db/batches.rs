@@ -3,7 +3,7 @@
 use futures::future::join_all;
 
 use crate::support::{
-    World,
+    FULL_POOL, World,
     model::{Gate, Say},
     until,
 };
@@ -66,7 +66,7 @@ async fn answers_share_a_commit_and_each_goes_to_its_own_person() {
 
 #[tokio::test]
 async fn an_answer_that_cannot_be_stored_fails_no_other() {
-    let world = World::start().await;
+    let world = World::with(&[FULL_POOL]).await;
     let refuse = "alter table messages add constraint picky check (body <> 'Echo hi <7>')";
     sqlx::query(refuse).execute(world.pool()).await.unwrap();
 
@@ -81,7 +81,7 @@ async fn an_answer_that_cannot_be_stored_fails_no_other() {
 
 #[tokio::test]
 async fn a_person_who_is_locked_holds_up_no_other() {
-    let world = World::start().await;
+    let world = World::with(&[FULL_POOL]).await;
     let gate = Gate::new();
     echo(&world, &gate);
     let (locked, other) = (world.phone(&number(0)), world.phone(&number(1)));

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 
 use super::*;
 use crate::support::{
-    ANN, BOB,
+    ANN, BOB, FULL_POOL,
     model::{API_KEY, Gate, Wire},
     until,
 };
@@ -117,7 +117,7 @@ async fn a_request_that_is_never_answered_is_kept_too() {
 
 #[tokio::test]
 async fn forgetting_drops_the_persons_requests_even_one_in_flight_and_the_rest_age_out() {
-    let mut world = World::start().await;
+    let mut world = World::with(&[FULL_POOL]).await;
     let (api, ann, gate) = (Api(&world), world.ann(), Gate::new());
     ann.ask("remember that I own a quokka").await;
     ann.ask("hi").await;
@@ -155,7 +155,7 @@ async fn forgetting_drops_the_persons_requests_even_one_in_flight_and_the_rest_a
 
 #[tokio::test]
 async fn a_call_that_settles_just_before_a_forgetting_commits_is_charged_but_not_kept() {
-    let world = World::start().await;
+    let world = World::with(&[FULL_POOL]).await;
     let (api, ann, gate) = (Api(&world), world.ann(), Gate::new());
     ann.ask("remember that I own a quokka").await;
     let pause = "create function pause() returns trigger language plpgsql

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 use futures::future::join_all;
 
 use super::*;
-use crate::support::{ANN, until};
+use crate::support::{ANN, FULL_POOL, until};
 
 async fn keyed(api: Api<'_>, path: &str, key: &str, text: &str) -> (u16, Value) {
     let request = api.request(Method::POST, path).header("Idempotency-Key", key);
@@ -13,7 +13,7 @@ async fn keyed(api: Api<'_>, path: &str, key: &str, text: &str) -> (u16, Value) 
 
 #[tokio::test]
 async fn a_text_is_sent_word_for_word_and_once_for_each_key() {
-    let mut world = after_errands(World::start().await).await;
+    let mut world = after_errands(World::with(&[FULL_POOL]).await).await;
     let (api, path, text) = (Api(&world), "/people/1/messages", "Backup *my_disk* failed");
     let replies = join_all((0..6).map(|_| keyed(api, path, "backup-7", text))).await;
     assert!(replies.iter().all(|reply| *reply == replies[0]), "{replies:?}");
@@ -43,7 +43,7 @@ async fn a_text_is_sent_word_for_word_and_once_for_each_key() {
 
 #[tokio::test]
 async fn a_request_on_someones_behalf_runs_once_and_is_not_a_text_from_them() {
-    let world = World::start().await;
+    let world = World::with(&[FULL_POOL]).await;
     let api = Api(&world);
     world.model.script(two_steps);
     api.ok("POST /people", json!({"address": ANN})).await;

@@ -109,7 +109,10 @@ fn the_engine_has_no_sql_for_a_table_that_a_feature_declares() {
 
 #[test]
 fn the_engine_names_nothing_that_a_feature_keeps() {
-    let things = ["alert", "calendar", "contact", "fact", "mail", "reminder", "skill", "weather"];
+    let things = [
+        "alert", "calendar", "contact", "fact", "mail", "reminder", "skill", "weather", "_web",
+        "web_",
+    ];
     let sources = Sources::read();
     let named_under = |folder| {
         let mut names = sources.names_under(folder);

@@ -28,6 +28,9 @@ pub const ADMIN_TOKEN: &str = "test-admin-token-0123456789";
 /// Settings that leave the service with no model.
 pub const NO_MODEL: [(&str, &str); 2] = [("ANTHROPIC_API_KEY", ""), ("ANTHROPIC_BASE_URL", "")];
 
+/// For a test of a race, which the usual small pool would mostly put in order.
+pub const FULL_POOL: (&str, &str) = ("DATABASE_CONNECTIONS", "10");
+
 pub struct World {
     service: Option<Service>,
     pub twilio: FakeTwilio,

@@ -63,7 +63,9 @@ async fn mcp_server(config: &Config, server: &Server) -> Finding {
 
 pub fn files(config: &Config) -> Vec<Finding> {
     let abilities = all_features().abilities;
-    let library = Library::load(config, |file, files| agent::check_file(&abilities, file, files));
+    let library = Library::load(config, &abilities.primaries, |file, files| {
+        agent::check_file(&abilities, file, files)
+    });
     let (library, skills) = match library.and_then(|it| Ok((it, Skill::load(config)?))) {
         Ok(loaded) => loaded,
         Err(error) => return vec![Subject("files").failed(error, "Make that directory readable.")],

@@ -9,7 +9,7 @@ use crate::features::mail::{
     steps::*,
 };
 use crate::support::{
-    World,
+    FULL_POOL, World,
     accounts::PRIVATE_HOSTS,
     browser::{Browser, Screen},
     mail_servers::{ADDRESS, INBOX, MailServers, PASSWORD},
@@ -209,7 +209,8 @@ async fn a_bad_form_says_what_is_wrong_and_keeps_what_was_typed() {
 
 #[tokio::test]
 async fn a_link_connects_once_and_checks_ten_passwords_at_most() {
-    let (servers, world) = (MailServers::start().await, World::with(&[PRIVATE_HOSTS]).await);
+    let (servers, world) =
+        (MailServers::start().await, World::with(&[FULL_POOL, PRIVATE_HOSTS]).await);
     let (link, form) = (new_link(&world).await, mail_form(&servers, &[]));
     let no_such_scheme =
         [("mail", "false"), ("calendar", "true"), ("caldav_url", "ftp://localhost")];

@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 
 use super::*;
 use crate::support::{
-    BOB,
+    BOB, FULL_POOL,
     model::{Gate, Say},
     until,
 };
@@ -72,7 +72,7 @@ async fn an_answer_that_repeats_any_part_of_a_fact_leaves_with_it() {
 
 #[tokio::test]
 async fn an_answer_that_is_under_way_when_its_fact_is_forgotten_reaches_no_prompt() {
-    let mut world = World::start().await;
+    let mut world = World::with(&[FULL_POOL]).await;
     let ann = world.ann();
     remember(&world, "news", GATE_CODE).await;
     let link = ann.ask("/edit memory").await;

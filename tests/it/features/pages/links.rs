@@ -4,7 +4,7 @@ use chrono::TimeDelta;
 use serde_json::json;
 
 use super::{get, path, post, publish, read};
-use crate::support::{BOB, World, model::Say};
+use crate::support::{BOB, FULL_POOL, World, model::Say};
 
 async fn status(world: &World, path: &str) -> u16 {
     get(world, path).await.0
@@ -36,7 +36,7 @@ async fn a_link_expires_and_says_how_to_get_a_new_one() {
 
 #[tokio::test]
 async fn links_are_listed_and_revoked_by_their_own_person() {
-    let world = World::start().await;
+    let world = World::with(&[FULL_POOL]).await;
     let page = publish(&world, json!({"title": "Trip plan", "html": "Rome"})).await;
     let listed = world.ann().ask("/pages").await;
     let names: Vec<_> = listed.lines().map(|line| line.split_once(": ").unwrap().0).collect();

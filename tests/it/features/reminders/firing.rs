@@ -6,7 +6,7 @@ use textaide::{app::Service, base::config::Config};
 
 use super::*;
 use crate::support::{
-    at,
+    FULL_POOL, at,
     model::{Gate, Role, Say},
     scripts::{call_then_done, hands_to, one_call, schedule_cheering},
     until,
@@ -184,7 +184,7 @@ async fn a_scheduled_prompt_runs_but_cannot_schedule_more() {
 
 #[tokio::test]
 async fn two_copies_send_each_of_many_reminders_once() {
-    let world = World::start().await;
+    let world = World::with(&[FULL_POOL]).await;
     let config = Config::from_pairs(world.settings.clone()).unwrap();
     let second = Box::pin(Service::start(config, world.clock.clone())).await.unwrap();
     let phones: Vec<_> =

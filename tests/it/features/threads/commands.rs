@@ -158,4 +158,6 @@ async fn someone_who_uses_none_of_this_pays_for_none_of_it() {
     let is_built_in = |line: &str| line.contains("-agent: ") || line.contains("morning-briefing");
     assert!(roster.lines().all(is_built_in), "{roster}");
     assert!(!hi.asks_for("skill"));
+    let required = r#""specialist","specialists","language","facts"]"#;
+    assert!(hi.body.to_string().contains(required), "{}", hi.body);
 }

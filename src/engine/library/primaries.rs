@@ -1,4 +1,4 @@
-//! The built-in primary agents. They are files like the operator's, compiled in.
+//! The built-in primary agents: `general`, and the files that features compile in.
 
 use super::agent::{AgentFile, Mode};
 use crate::engine::tool::Permits;
@@ -6,17 +6,9 @@ use crate::engine::tool::Permits;
 /// The agent that a thread starts with, and the only one that may delegate.
 pub const GENERAL: &str = "general";
 
-const FILES: [(&str, &str); 5] = [
-    ("plan", include_str!("plan.md")),
-    ("build", include_str!("build.md")),
-    ("explore", include_str!("explore.md")),
-    ("strategist", include_str!("strategist.md")),
-    ("creator", include_str!("creator.md")),
-];
-
 /// In the order that `/tab` goes through them.
-pub(super) fn built_in() -> anyhow::Result<Vec<AgentFile>> {
-    let others = FILES.iter().map(|(name, text)| AgentFile::parse(name, text));
+pub(super) fn built_in(files: &[(&str, &str)]) -> anyhow::Result<Vec<AgentFile>> {
+    let others = files.iter().map(|(name, text)| AgentFile::parse(name, text));
     std::iter::once(Ok(general())).chain(others).collect()
 }
 
