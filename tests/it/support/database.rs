@@ -1,11 +1,18 @@
 //! A database of its own for each test, on the real Postgres at `TEST_DATABASE_URL`.
 
-use std::process::{Command, Stdio};
+use std::{
+    process::{Command, Stdio},
+    sync::LazyLock,
+};
 
 use sha2::{Digest, Sha256};
 use sqlx::{AssertSqlSafe, Connection, PgConnection, PgPool, postgres::PgPoolOptions};
 use textaide::db;
-use tokio::sync::OnceCell;
+use tokio::{
+    runtime::{Builder, Runtime},
+    sync::OnceCell,
+    task::JoinHandle,
+};
 use url::Url;
 
 pub struct Database {
@@ -39,7 +46,7 @@ impl Database {
     async fn copy_of(template: &str) -> Self {
         let name = format!("test_{}", uuid::Uuid::new_v4().simple());
         let copy = format!("create database {name} template {template} strategy file_copy");
-        run(&mut server().await, copy).await;
+        on_server(copy).await.unwrap();
         let url = url_of(&name);
         let pool = PgPoolOptions::new().max_connections(2).connect_lazy(&url).unwrap();
         Self { name, url, pool }
@@ -59,14 +66,22 @@ impl Database {
 
 impl Drop for Database {
     fn drop(&mut self) {
-        let drop = format!("drop database {} with (force)", self.name);
         // Not waited for. That would freeze the test's runtime, and if one of its connections is
         // still signing in, Postgres holds up every test's `drop database` for a minute.
-        std::thread::spawn(|| {
-            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-            runtime.unwrap().block_on(async { run(&mut server().await, drop).await });
-        });
+        drop(on_server(format!("drop database {} with (force)", self.name)));
     }
+}
+
+/// Runs `sql` on connections that all tests share, which therefore need a runtime of their own.
+fn on_server(sql: String) -> JoinHandle<()> {
+    static SHARED: LazyLock<(Runtime, PgPool)> = LazyLock::new(|| {
+        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let _within = runtime.enter();
+        let pool = PgPoolOptions::new().max_connections(32).connect_lazy(&server_url()).unwrap();
+        (runtime, pool)
+    });
+    let (runtime, pool) = &*SHARED;
+    runtime.spawn(async move { run(&mut pool.acquire().await.unwrap(), sql).await })
 }
 
 async fn template() -> String {
