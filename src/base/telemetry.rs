@@ -1,4 +1,4 @@
-//! The engine's metrics, for Prometheus. No label holds a person, an address or anything that was said.
+//! The engine's metrics. No label holds a person, an address or anything that was said.
 
 use std::{sync::LazyLock, time::Duration};
 

@@ -65,6 +65,8 @@ async fn a_postgres_that_cannot_be_used_stops_the_service_with_one_line() {
         (format!("{closed}?password=a&hunter2"), "known parameters", "percent-encoded"),
         (format!("{closed}?sslmode=maybe"), "DATABASE_URL is wrong", "\"maybe\""),
         ("postgres://me:hunter2@db.invalid/x".into(), "cannot be found", "correct its name"),
+        // A build without TLS would blame itself.
+        (format!("{}?sslmode=require", full.url), "server does not support TLS", "check sslmode"),
         (missing.to_string(), "\"never_created\" does not exist", "createdb"),
         (full.url.clone(), "its disk is full", "free some space"),
         (postgres_that_says(denial).await, "authentication failed", "correct the user"),

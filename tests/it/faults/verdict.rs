@@ -62,15 +62,17 @@ impl Verdict {
     }
 }
 
-/// The whole conversation of each person who lacks an answer, since the database goes with the test.
+/// The whole conversation of each person with an answer missing or out of order, since the database
+/// goes with the test.
 pub async fn evidence(world: &World, verdict: &Verdict) -> String {
-    let people: HashSet<_> = verdict.unanswered.iter().map(|label| owner(label)).collect();
+    let wronged = verdict.unanswered.iter().chain(&verdict.out_of_order);
+    let people: HashSet<_> = wronged.flat_map(|text| labels(text)).map(owner).collect();
     let mut evidence = String::new();
     for person in people {
         let address = address(person[1..].parse().unwrap());
         let stored = format!(
-            "select format('%s %s %L, run %s %s, outbox %s', sent_at, message.kind, message.body,
-                           run_id, run.state, part.state)
+            "select format('%s %s %L, run %s %s, outbox %s, first tried %s', sent_at, message.kind,
+                           message.body, run_id, run.state, part.state, part.first_tried_at)
              from messages message left join runs run on run.id = run_id
              left join outbox part on message_id = message.id
              where message.address = '{address}' order by message.id"
