@@ -142,11 +142,11 @@ impl Output {
 
         // An isolated step cannot see its own question, so the planner words the answer as a task.
         if let Some(asker) = &assignment.briefing.asker {
-            assignment.specialist.take_if(|name| *name == asker.agent && is_isolated(team, name));
+            assignment.specialist.take_if(|name| *name == asker.agent && team.is_isolated(name));
         }
 
         if assignment.briefing.may_mean_an_earlier_link() {
-            assignment.specialist.take_if(|name| is_isolated(team, name));
+            assignment.specialist.take_if(|name| team.is_isolated(name));
         }
 
         let words = Text::marked(words, work.run.untrusted);
@@ -192,10 +192,6 @@ impl Output {
 /// A delegate sees no history, so the planner must word its task.
 fn is_specialist(team: &Team<'_>, name: &str) -> bool {
     matches!(team.member(name), Some(Member::Specialist(_)))
-}
-
-fn is_isolated(team: &Team<'_>, name: &str) -> bool {
-    matches!(team.member(name), Some(Member::Specialist(it)) if it.is_isolated())
 }
 
 fn schema(observations: &[Observation], choices: Option<&Choices>) -> Value {

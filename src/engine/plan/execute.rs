@@ -244,10 +244,7 @@ impl Task<'_> {
         let team = Team::of(self.work, &self.briefing.request);
         let mut inputs =
             step.depends_on.iter().filter_map(|&at| self.plan.steps.get(usize::from(at)));
-        inputs.any(|input| {
-            !matches!(team.member(&input.agent), Some(Member::Specialist(it)) if it.is_isolated())
-                || self.builds_on_private(input)
-        })
+        inputs.any(|input| !team.is_isolated(&input.agent) || self.builds_on_private(input))
     }
 
     /// What the earlier steps found, as a reader with this mark may see it.

@@ -20,6 +20,7 @@ pub fn object_schema(fields: Value) -> Value {
     let required: Value =
         fields.as_object().into_iter().flat_map(|all| all.keys().cloned()).collect();
     let mut schema = json!({"type": "object", "properties": {}, "additionalProperties": false});
+    // Assigned, since `json!` would copy them.
     (schema["properties"], schema["required"]) = (fields, required);
     schema
 }

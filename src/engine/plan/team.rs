@@ -87,6 +87,10 @@ impl<'a> Team<'a> {
             .or_else(|| delegate().copied().map(Member::Delegate))
     }
 
+    pub fn is_isolated(&self, name: &str) -> bool {
+        matches!(self.member(name), Some(Member::Specialist(it)) if it.is_isolated())
+    }
+
     /// The name of the specialist that has this role.
     pub fn in_role(&self, role: Role) -> Option<&'static str> {
         self.specialists.iter().find_map(|specialist| match specialist {

@@ -95,15 +95,19 @@ pub struct Present {
 
 pub async fn present(conn: &mut Conn) -> sqlx::Result<Present> {
     let live_reminders = reminders::count_live(conn).await?;
-    sqlx::query_as!(
-        Present,
+    sqlx::query!(
         r#"select (select count(*) from people) as "people!",
-                  $1::bigint as "live_reminders!",
                   (select count(*) from runs where state = 'open') as "open_runs!",
                   count(*) as "queued_jobs!", min(enqueued_at) as oldest_job_at
-           from pgmq.q_jobs"#,
-        live_reminders,
+           from pgmq.q_jobs"#
     )
+    .map(|row| Present {
+        people: row.people,
+        live_reminders,
+        open_runs: row.open_runs,
+        queued_jobs: row.queued_jobs,
+        oldest_job_at: row.oldest_job_at,
+    })
     .fetch_one(conn)
     .await
 }
