@@ -8,7 +8,7 @@ use tracing::{Instrument, info_span};
 
 use super::{
     attachments, burst, waiting,
-    webhook_reply::{self, WebhookReply},
+    webhook_reply::{self, Promise, WebhookReply},
 };
 use crate::{
     base::{MessageKind, RunId, RunKind, RunState, Text, telemetry},
@@ -214,9 +214,11 @@ impl Runner {
             let (tx, _) = work.begin().await?;
             return Box::pin(self.finish_in(tx, answer, long)).await;
         }
-        work.note(self.ending(&answer.reply, notes::of(&answer), answer.state)).await;
+        let promise = self.webhook.promise();
+        work.note(self.ending(&answer.reply, notes::of(&answer), answer.state, promise.is_some()))
+            .await;
         let part = work.save().await?;
-        self.ended(answer.state, part).await
+        self.ended(answer.state, part, promise).await
     }
 
     /// For an answer that goes with other writes: a command's, a page or the welcome.
@@ -244,22 +246,28 @@ impl Runner {
             }
             None => answer.reply,
         };
-        let part = work.write(&mut tx, self.ending(&sent, notes, answer.state)).await?;
+        let promise = self.webhook.promise();
+        let part =
+            work.write(&mut tx, self.ending(&sent, notes, answer.state, promise.is_some())).await?;
         tx.commit().await?;
-        self.ended(answer.state, part).await
+        self.ended(answer.state, part, promise).await
     }
 
-    fn ending(&self, reply: &Reply, notes: Notes, state: RunState) -> Progress {
-        let says = (!reply.is_empty()).then(|| {
-            self.webhook.statement(&self.work, MessageKind::Answer, reply.render(), notes)
-        });
+    fn ending(&self, reply: &Reply, notes: Notes, state: RunState, inline: bool) -> Progress {
+        let says = (!reply.is_empty())
+            .then(|| self.work.statement(MessageKind::Answer, reply.render(), notes, inline));
         Progress { says, ends: Some(state), ..Progress::default() }
     }
 
-    async fn ended(&mut self, state: RunState, part: Option<InlinePart>) -> anyhow::Result<()> {
+    async fn ended(
+        &self,
+        state: RunState,
+        part: Option<InlinePart>,
+        promise: Option<Promise>,
+    ) -> anyhow::Result<()> {
         tracing::info!(?state, "run ended");
         telemetry::run_ended(&self.work.run, state);
-        match self.webhook.hand_over(part) {
+        match promise.and_then(|promise| promise.keep(part)) {
             Some(missed) => Ok(Box::pin(webhook_reply::send_late(&self.work, missed)).await?),
             None => Ok(()),
         }

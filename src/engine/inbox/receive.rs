@@ -15,7 +15,7 @@ use super::{
     accept::{self, Accepted},
     attend,
     incoming::{Arrival, Incoming},
-    webhook_reply::WebhookReply,
+    webhook_reply::{Waited, WebhookReply},
 };
 use crate::{
     base::{Address, RunKind, Words},
@@ -28,7 +28,8 @@ const ACCEPT_WITHIN: Duration = Duration::from_secs(3);
 /// The longest that a command holds up the texts which came with it.
 const COMMAND_WITHIN: Duration = Duration::from_secs(3);
 
-/// Returns the reply for the webhook's response. An error means that the text may not be stored.
+/// Returns the reply for the webhook's response. An error means that the text may not be stored,
+/// or that its reply could not be fetched.
 pub async fn receive(
     services: &Arc<Services>,
     inbound: &Inbound,
@@ -64,7 +65,11 @@ pub async fn receive(
             if goes_first {
                 timeout(COMMAND_WITHIN, ended).await.ok();
             }
-            Ok(listener.reply().await)
+            match listener.wait().await? {
+                Waited::Reply(reply) => Ok(reply),
+                // Taken a second time, the text gets its reply if that was stored.
+                Waited::InDoubt => Box::pin(receive(services, inbound, arrival)).await,
+            }
         }
     }
 }

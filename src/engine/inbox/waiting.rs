@@ -4,7 +4,7 @@
 use tokio::time::{Instant, timeout_at};
 use tokio_util::sync::CancellationToken;
 
-use super::webhook_reply::WebhookReply;
+use super::webhook_reply::{Promise, WebhookReply};
 use crate::{
     base::{MessageKind, Text},
     engine::{
@@ -48,25 +48,29 @@ async fn speak(
     // Acknowledge only in a webhook's response. It is not worth a text of its own.
     if let Some((text, last_moment)) = acknowledgement.zip(webhook.last_moment)
         && lasts_until(last_moment).await
-        && webhook.is_open()
+        && let Some(promise) = webhook.promise()
     {
-        say(work, webhook, text, Progress::default()).await?;
+        say(work, Some(promise), text, Progress::default()).await?;
     }
     let is_noted = work.journal.get::<()>(&NOTED)?.is_some();
     if !is_noted && lasts_until(since + work.services.config.progress_note_after).await {
-        say(work, webhook, Text::trusted(phrase!(still_working)), Progress::entry(&NOTED, &())?)
-            .await?;
+        let text = Text::trusted(phrase!(still_working));
+        say(work, webhook.promise(), text, Progress::entry(&NOTED, &())?).await?;
     }
     Ok(())
 }
 
 async fn say(
     work: &Work,
-    webhook: &mut WebhookReply,
+    promise: Option<Promise>,
     text: Text,
     beside: Progress,
 ) -> anyhow::Result<()> {
-    let says = Some(webhook.statement(work, MessageKind::Acknowledgement, text, Notes::default()));
-    webhook.hand_over(work.commit(Progress { says, ..beside }).await?);
+    let kind = MessageKind::Acknowledgement;
+    let says = Some(work.statement(kind, text, Notes::default(), promise.is_some()));
+    let part = work.commit(Progress { says, ..beside }).await?;
+    if let Some(promise) = promise {
+        promise.keep(part);
+    }
     Ok(())
 }

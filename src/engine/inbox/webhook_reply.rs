@@ -3,67 +3,78 @@
 
 use std::time::Duration;
 
+use anyhow::Context;
 use tokio::{
     sync::oneshot,
     time::{Instant, timeout_at},
 };
 
 use super::incoming::Arrival;
-use crate::{
-    base::{MessageKind, Text},
-    engine::{
-        conversation::Notes,
-        outbox::{self, InlinePart},
-        run::{Statement, Work},
-    },
+use crate::engine::{
+    outbox::{self, InlinePart},
+    run::Work,
 };
 
 /// A provider hangs up after 15 seconds.
 const LONGEST_WAIT: Duration = Duration::from_secs(12);
-/// Time to store the acknowledgement after the last moment for an answer.
+/// Time to offer the acknowledgement after the last moment for an answer.
 const GRACE: Duration = Duration::from_millis(800);
+
+/// Delivers a statement's inline part, if it has one, once the statement is committed.
+type Committed = oneshot::Receiver<Option<InlinePart>>;
 
 #[derive(Default)]
 pub struct WebhookReply {
-    reply: Option<oneshot::Sender<Vec<InlinePart>>>,
+    promise: Option<oneshot::Sender<Committed>>,
     /// When the webhook began to wait.
     pub opened_at: Option<Instant>,
     /// Work that has not ended by then is acknowledged instead.
     pub last_moment: Option<Instant>,
 }
 
+/// Holds the webhook while a statement is committed. Dropping it says that the commit is in doubt.
+pub struct Promise(oneshot::Sender<Option<InlinePart>>);
+
 pub struct Listener {
-    reply: oneshot::Receiver<Vec<InlinePart>>,
-    until: Instant,
+    promise: oneshot::Receiver<Committed>,
+    promised_by: Instant,
+    committed_by: Instant,
+}
+
+/// How a webhook's wait ended.
+pub enum Waited {
+    /// Empty if nothing was said in time.
+    Reply(Vec<InlinePart>),
+    /// The reply's commit failed or went unconfirmed, so only the database knows.
+    InDoubt,
 }
 
 impl WebhookReply {
     pub fn open(arrival: Arrival, classifier_deadline: Duration) -> (Self, Listener) {
-        let (sender, reply) = oneshot::channel();
+        let (sender, promise) = oneshot::channel();
         let now = Instant::now();
         let last_moment = now + classifier_deadline.min(LONGEST_WAIT);
         let webhook = match arrival {
             Arrival::Webhook => {
-                Self { reply: Some(sender), opened_at: Some(now), last_moment: Some(last_moment) }
+                Self { promise: Some(sender), opened_at: Some(now), last_moment: Some(last_moment) }
             }
             _ => Self::default(),
         };
-        (webhook, Listener { reply, until: last_moment + GRACE })
+        let (promised_by, committed_by) = (last_moment + GRACE, now + LONGEST_WAIT + GRACE);
+        (webhook, Listener { promise, promised_by, committed_by })
     }
 
-    pub fn is_open(&self) -> bool {
-        self.reply.as_ref().is_some_and(|sender| !sender.is_closed())
+    /// Takes the place in the webhook's response. `None` if it is taken, or the webhook has gone.
+    pub fn promise(&mut self) -> Option<Promise> {
+        let (sender, committed) = oneshot::channel();
+        self.promise.take()?.send(committed).ok().map(|()| Promise(sender))
     }
+}
 
-    pub fn statement(&self, work: &Work, kind: MessageKind, text: Text, notes: Notes) -> Statement {
-        let (text, at) = (work.harmless(text), work.services.clock.now());
-        Statement { kind, text, notes, at, inline: self.is_open() }
-    }
-
-    /// Ends the webhook's wait, once what was said is committed. Returns the part if the webhook
-    /// has gone meanwhile.
-    pub fn hand_over(&mut self, part: Option<InlinePart>) -> Option<InlinePart> {
-        self.reply.take()?.send(Vec::from_iter(part)).err()?.pop()
+impl Promise {
+    /// Ends the webhook's wait. Returns the part if the webhook has gone meanwhile.
+    pub fn keep(self, part: Option<InlinePart>) -> Option<InlinePart> {
+        self.0.send(part).err()?
     }
 }
 
@@ -75,13 +86,24 @@ pub async fn send_late(work: &Work, part: InlinePart) -> sqlx::Result<()> {
 }
 
 impl Listener {
-    /// Empty if nothing was said in time.
-    pub async fn reply(mut self) -> Vec<InlinePart> {
-        if let Ok(reply) = timeout_at(self.until, &mut self.reply).await {
-            return reply.unwrap_or_default();
-        }
-        // Closing first, so that a reply is either taken here or handed back to its sender.
-        self.reply.close();
-        self.reply.try_recv().unwrap_or_default()
+    pub async fn wait(self) -> anyhow::Result<Waited> {
+        let Some(committed) = receive_by(self.promised_by, self.promise).await.flatten() else {
+            return Ok(Waited::Reply(Vec::new()));
+        };
+        let kept = receive_by(self.committed_by, committed).await;
+        Ok(match kept.context("the database did not store the reply in time")? {
+            Some(part) => Waited::Reply(Vec::from_iter(part)),
+            None => Waited::InDoubt,
+        })
     }
+}
+
+/// `None` if the time ran out, and `Some(None)` if the sender was dropped.
+async fn receive_by<T>(time: Instant, mut receiver: oneshot::Receiver<T>) -> Option<Option<T>> {
+    if let Ok(received) = timeout_at(time, &mut receiver).await {
+        return Some(received.ok());
+    }
+    // Closing first, so that a value is either taken here or handed back to its sender.
+    receiver.close();
+    receiver.try_recv().ok().map(Some)
 }

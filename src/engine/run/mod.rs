@@ -20,7 +20,7 @@ pub(crate) use give_up::give_up;
 pub(crate) use invitation::{INVITATION, has_invited, with_invitation};
 pub(crate) use late::Lateness;
 pub use path::JournalPath;
-pub(crate) use progress::{Progress, Statement};
+pub(crate) use progress::Progress;
 pub(crate) use runs::{Ending, NewRun};
 pub(crate) use steps::{NewStep, StepChange, StepState};
 pub(crate) use work::{Subject, Work};

@@ -9,13 +9,14 @@ use tokio::{sync::OwnedMutexGuard, time::Instant};
 use super::{
     entries::JournalEntry,
     journal::Journal,
-    progress::{Progress, RunProgress},
+    progress::{Progress, RunProgress, Statement},
 };
 use crate::{
-    base::{Person, Run, Thread},
+    base::{MessageKind, Person, Run, Text, Thread},
     db::queue::Lease,
     engine::{
         budget::RunHolds,
+        conversation::Notes,
         library::AgentFile,
         outbox::InlinePart,
         people::Locked,
@@ -96,6 +97,17 @@ impl Work {
     pub async fn note(&self, progress: Progress) {
         self.journal.entries().extend_from_slice(&progress.entries);
         self.noted.lock().await.add(progress);
+    }
+
+    /// A message to the person, as of now. It is `inline` if a webhook is waiting to return it.
+    pub fn statement(
+        &self,
+        kind: MessageKind,
+        text: Text,
+        notes: Notes,
+        inline: bool,
+    ) -> Statement {
+        Statement { kind, text: self.harmless(text), notes, at: self.services.clock.now(), inline }
     }
 
     /// Commits buffered progress, and returns any part for the webhook's response. If it is dropped

@@ -5,6 +5,7 @@ mod books;
 pub mod browser;
 pub mod caddy;
 mod database;
+mod database_line;
 pub mod embeddings;
 pub mod google;
 mod loopback;
@@ -26,6 +27,7 @@ pub mod web;
 mod world;
 
 pub use database::Database;
+pub use database_line::DatabaseLine;
 pub use loopback::{serve, serve_to_the_end};
 pub use phone::Phone;
 pub use process::{Process, few_certificates};

@@ -4,6 +4,7 @@ mod answers;
 mod auto_replies;
 mod crashes;
 mod delivery;
+mod doubtful_commits;
 mod floods;
 mod overtaking;
 mod own_faults;
