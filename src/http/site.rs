@@ -21,6 +21,8 @@ pub struct Site {
     pub routes: Vec<fn() -> Router<Shared>>,
     /// Resources of the admin API.
     pub admin: Vec<fn() -> Vec<Endpoint>>,
+    /// JavaScript modules for the console. `admin/console/additions.js` lists what they may export.
+    pub console: Vec<&'static str>,
     pub live_pages: Vec<&'static dyn AnyLivePage>,
     pub link_to: Option<LinkTo>,
 }
@@ -29,6 +31,7 @@ impl Site {
     pub fn add(&mut self, more: Self) {
         self.routes.extend(more.routes);
         self.admin.extend(more.admin);
+        self.console.extend(more.console);
         self.live_pages.extend(more.live_pages);
         self.link_to = self.link_to.or(more.link_to);
     }

@@ -37,6 +37,11 @@ pub fn feature() -> Feature {
             }),
             ..Abilities::default()
         },
-        site: Site { routes: vec![connect::routes], admin: vec![admin::all], ..Site::default() },
+        site: Site {
+            routes: vec![connect::routes],
+            admin: vec![admin::all],
+            console: vec![include_str!("console.js")],
+            ..Site::default()
+        },
     }
 }

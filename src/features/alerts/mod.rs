@@ -48,6 +48,10 @@ pub fn feature() -> Feature {
             chores: vec![("old event alerts", |it| Box::pin(events::forget_old(it)))],
             ..Abilities::default()
         },
-        site: Site { admin: vec![admin::all], ..Site::default() },
+        site: Site {
+            admin: vec![admin::all],
+            console: vec![include_str!("console.js")],
+            ..Site::default()
+        },
     }
 }

@@ -34,6 +34,10 @@ pub fn feature() -> Feature {
             undo: vec![UndoHandler::of::<ContactBefore>(), UndoHandler::of::<SentReminder>()],
             ..Abilities::default()
         },
-        site: Site { admin: vec![admin::all], ..Site::default() },
+        site: Site {
+            admin: vec![admin::all],
+            console: vec![include_str!("console.js")],
+            ..Site::default()
+        },
     }
 }

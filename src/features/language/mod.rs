@@ -31,7 +31,11 @@ pub fn feature() -> Feature {
             in_english: Some(short_replies::in_english),
             ..Abilities::default()
         },
-        site: Site { admin: vec![admin::all], ..Site::default() },
+        site: Site {
+            admin: vec![admin::all],
+            console: vec![include_str!("console.js")],
+            ..Site::default()
+        },
     }
 }
 

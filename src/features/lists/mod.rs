@@ -69,6 +69,7 @@ pub fn feature() -> Feature {
         },
         site: Site {
             admin: vec![admin::all, admin_members::all],
+            console: vec![include_str!("console.js")],
             live_pages: vec![&ListsPage],
             ..Site::default()
         },

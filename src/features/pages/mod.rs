@@ -57,6 +57,7 @@ pub fn feature() -> Feature {
         site: Site {
             routes: vec![routes::routes],
             admin: vec![admin::all],
+            console: vec![include_str!("console.js")],
             link_to: Some(|scope, page, address| {
                 Box::pin(links::to_live_page(scope, page, address))
             }),

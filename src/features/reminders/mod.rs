@@ -74,6 +74,11 @@ pub fn feature() -> Feature {
             }],
             ..Abilities::default()
         },
-        site: Site { admin: vec![admin::all], live_pages: vec![&RemindersPage], ..Site::default() },
+        site: Site {
+            admin: vec![admin::all],
+            console: vec![include_str!("console.js")],
+            live_pages: vec![&RemindersPage],
+            ..Site::default()
+        },
     }
 }

@@ -38,6 +38,10 @@ pub fn feature() -> Feature {
             on_start: vec![|services| Box::pin(clients::keep(services))],
             ..Abilities::default()
         },
-        site: Site { admin: vec![admin::all], ..Site::default() },
+        site: Site {
+            admin: vec![admin::all],
+            console: vec![include_str!("console.js")],
+            ..Site::default()
+        },
     }
 }

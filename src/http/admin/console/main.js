@@ -1,5 +1,6 @@
 // The frame, signing in, and the choice of a screen by the address after `#`.
 
+import { added } from "./additions.js";
 import { api, signOut, watch } from "./api.js";
 import { holdClicks } from "./clicks.js";
 import { field, form } from "./dialogs.js";
@@ -8,7 +9,6 @@ import { restoreDrafts, shelveDrafts } from "./drafts.js";
 import { conversations } from "./screens/conversations.js";
 import { overview } from "./screens/overview.js";
 import { people } from "./screens/people.js";
-import { reminders } from "./screens/reminders.js";
 import { runs } from "./screens/runs.js";
 import { simulator } from "./screens/simulator.js";
 import { spending } from "./screens/spending.js";
@@ -20,7 +20,7 @@ const SCREENS = {
   overview: ["Overview", "overview", overview],
   conversations: ["Conversations", "chat", conversations],
   runs: ["Runs", "runs", runs],
-  reminders: ["Reminders", "bell", reminders],
+  ...Object.assign({}, ...added("screens")),
   people: ["People", "people", people],
   spending: ["Spending", "coin", spending],
   system: ["System", "system", system],

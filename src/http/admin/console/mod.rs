@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use axum::{
     Router,
-    extract::Path,
+    extract::{Path, State},
     http::{
         StatusCode,
         header::{CONTENT_SECURITY_POLICY, CONTENT_TYPE},
@@ -30,6 +30,7 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = files![
+    "additions.js",
     "api.js",
     "attempts.js",
     "bodies.js",
@@ -44,16 +45,14 @@ const FILES: &[(&str, &str)] = files![
     "icon.svg",
     "main.js",
     "picker.js",
+    "sections.js",
     "timeline.js",
     "widgets.js",
-    "screens/arrangements.js",
     "screens/conversations.js",
     "screens/overview.js",
     "screens/people.js",
     "screens/person.js",
-    "screens/reminders.js",
     "screens/runs.js",
-    "screens/searches.js",
     "screens/simulator.js",
     "screens/spending.js",
     "screens/system.js",
@@ -74,7 +73,8 @@ pub fn routes() -> Router<Shared> {
         .route("/admin/assets/{*name}", get(file))
 }
 
-async fn file(Path(name): Path<String>) -> Response {
+async fn file(State(services): State<Shared>, Path(name): Path<String>) -> Response {
+    let of_features = &services.site().console;
     let media_type = match name.rsplit('.').next() {
         Some("js") => "text/javascript; charset=utf-8",
         Some("css") => "text/css; charset=utf-8",
@@ -85,10 +85,27 @@ async fn file(Path(name): Path<String>) -> Response {
             let vendored = utoipa_swagger_ui::serve(&name, Arc::default());
             vendored.ok().flatten().map(|file| file.bytes)
         }
+        "features.js" => Some(list_of(of_features).into_bytes().into()),
+        _ if let Some(place) = (0..of_features.len()).find(|&it| name == module_name(it)) => {
+            Some(of_features[place].as_bytes().into())
+        }
         _ => FILES.iter().find(|(known, _)| *known == name).map(|(_, text)| text.as_bytes().into()),
     };
     bytes
         .map(|bytes| ([(CONTENT_TYPE, media_type)], bytes))
         .ok_or(StatusCode::NOT_FOUND)
         .into_response()
+}
+
+fn module_name(place: usize) -> String {
+    format!("features/{place}.js")
+}
+
+/// A module whose default export is the features' modules.
+fn list_of(modules: &[&str]) -> String {
+    let places = || 0..modules.len();
+    let imports =
+        places().map(|it| format!("import * as feature{it} from \"./{}\";\n", module_name(it)));
+    let names: Vec<_> = places().map(|it| format!("feature{it}")).collect();
+    format!("{}export default [{}];\n", String::from_iter(imports), names.join(", "))
 }

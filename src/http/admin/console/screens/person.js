@@ -1,13 +1,13 @@
 // One person: their limits, their addresses, and all that is kept for them.
 
+import { added, drawn } from "../additions.js";
 import { api } from "../api.js";
 import { writeTo } from "../chat.js";
 import { ask, confirm, done, field, notify } from "../dialogs.js";
 import { go, h, link } from "../dom.js";
 import { ago, count, day, money, nameOf, plural, renewal, sum } from "../format.js";
-import { badge, button, card, empty, heading, pagedTable, stat, table, untrusted } from "../widgets.js";
-import { arrangements } from "./arrangements.js";
-import { REMINDER_COLUMNS, createReminder } from "./reminders.js";
+import { removal, words } from "../sections.js";
+import { badge, button, card, heading, pagedTable, stat, table } from "../widgets.js";
 
 export const ADDRESS = {
   required: true,
@@ -17,8 +17,8 @@ export const ADDRESS = {
 
 function capped({ cap_reached, daily_cap_usd, cap_renews_at }) {
   const isOwn = cap_reached === "person";
-  const words = isOwn ? `Capped at ${money(daily_cap_usd)}` : "Shared cap reached";
-  return h("span.capped", badge("capped", words), h("small", renewal(isOwn ? daily_cap_usd : Infinity, cap_renews_at)));
+  const cap = isOwn ? `Capped at ${money(daily_cap_usd)}` : "Shared cap reached";
+  return h("span.capped", badge("capped", cap), h("small", renewal(isOwn ? daily_cap_usd : Infinity, cap_renews_at)));
 }
 
 export function standing(person) {
@@ -45,10 +45,6 @@ function edit(person) {
   });
 }
 
-/** A button in a row, which asks before it acts. */
-const removal = (verb, subject, action) =>
-  button(verb, () => confirm(`${verb} this?`, subject, verb, () => action().then(() => done("Done."))), "quiet.danger");
-
 /** A number is one address on SMS and WhatsApp, so removing either removes both. */
 function goesWith(address) {
   const number = address.replace(/^whatsapp:/, "");
@@ -73,32 +69,10 @@ function addresses(person) {
   return card("Addresses", button("Add", add, "small"), table(columns, person.addresses));
 }
 
-const words = (text, row, ...marks) => h("div.meta", h("bdi", text), marks, untrusted(row));
-
-/** Each is [title, path, columns], and is shown only if it has rows. */
-const BELONGINGS = [
-  ["Memory", "memory", [
-    ["Fact", (fact) => words(fact.text, fact), "wide"],
-    ["", (fact) => removal("Forget", fact.text, () => api.delete(`memory/${fact.id}`)), "number"],
-  ]],
-  ["Lists", "lists", [
-    ["Item", (item) => words(item.text, item, item.ticked && badge("ticked")), "wide"],
-    ["List", (item) => h("bdi", item.list), "muted"],
-    ["", (item) => removal("Remove", item.text, () => api.delete(`lists/items/${item.id}`)), "number"],
-  ]],
-  ["Accounts", "accounts", [
-    ["Account", (account) => words(account.address, account, account.needs_reconnect && badge("reconnect", "Needs reconnecting")), "wide"],
-    ["For", (account) => [account.reads_mail && "mail", account.has_calendar && "calendar", account.kind === "mcp" && "tools"].filter(Boolean).join(", "), "number.muted"],
-  ]],
-  ["Pages", "pages", [
-    ["Page", (page) => words(page.title, page, !page.open && badge("closed")), "wide"],
-    ["", (page) => page.open && removal("Revoke", page.title, () => api.post(`pages/${page.id}/revoke`)), "number"],
-  ]],
-  ["Approvals", "approvals", [
-    ["Asked", (approval) => words(approval.summary, approval), "wide"],
-    ["State", (approval) => badge(approval.state), "number"],
-  ]],
-];
+const APPROVALS = ["Approvals", "approvals", [
+  ["Asked", (approval) => words(approval.summary, approval), "wide"],
+  ["State", (approval) => badge(approval.state), "number"],
+]];
 
 async function belonging(id, [title, path, columns]) {
   const rows = await pagedTable(path, { person: id, limit: 10 }, columns);
@@ -127,13 +101,11 @@ function wholeData(person) {
 }
 
 export async function personScreen(id) {
-  const columns = REMINDER_COLUMNS.filter(([title]) => title !== "Person");
-  const [person, usage, reminders, paused, ...belongings] = await Promise.all([
-    api.get(`people/${id}`),
-    api.get("usage", { person: id }),
-    pagedTable("reminders", { person: id, limit: 10 }, columns, empty(null, "No live reminders")),
-    pagedTable("reminders", { person: id, state: "paused", limit: 10 }, columns),
-    ...BELONGINGS.map((kind) => belonging(id, kind)),
+  const [person, usage] = await Promise.all([api.get(`people/${id}`), api.get("usage", { person: id })]);
+  const [firstCards, belongings, cards] = await Promise.all([
+    drawn("firstCards", person),
+    Promise.all([...added("belongings"), APPROVALS].map((kind) => belonging(id, kind))),
+    drawn("personCards", person),
   ]);
   const total = (name) => sum(usage.items, (row) => row[name]);
   const budget = `of ${person.daily_budget_usd == null ? "the default" : "their"} ${money(person.daily_cap_usd)} a day`;
@@ -152,10 +124,9 @@ export async function personScreen(id) {
       stat("Model calls", count(total("calls")), `and ${plural(total("sms_segments"), "SMS segment")}`),
       stat("Rate limit", person.rate_limit ?? "Default", "texts a minute"),
     ),
-    card("Reminders", button("New", () => createReminder(person), "small"), reminders),
-    paused.hasChildNodes() && card("Paused reminders", null, paused),
+    firstCards,
     h("div.pair", addresses(person), belongings),
-    await arrangements(person.id),
+    cards,
     wholeData(person),
   ];
 }

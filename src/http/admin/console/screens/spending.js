@@ -1,12 +1,12 @@
 // What it costs: by day, person, agent and model.
 
+import { drawn } from "../additions.js";
 import { api } from "../api.js";
 import { meter } from "../chart.js";
 import { h } from "../dom.js";
 import { compact, count, money, nameOf, plural, sum, tokensIn } from "../format.js";
 import { card, empty, everyone, heading, pagedTable, person, stat, tabs } from "../widgets.js";
 import { sharedCap, spendChart } from "./overview.js";
-import { searches } from "./searches.js";
 
 const GROUPS = { person: "By person", agent: "By agent", model: "By model" };
 
@@ -48,6 +48,6 @@ export async function spending({ query }) {
     ),
     card("By day", null, spendChart(daily)),
     card("Where it went", tabs("spending", query, "by", GROUPS), rows),
-    await searches(query),
+    await drawn("spendingCards", query),
   ];
 }

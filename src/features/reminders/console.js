@@ -23,7 +23,7 @@ function outlook(reminder, live) {
 }
 
 /** Without `owner`, the form asks whose it is. */
-export async function createReminder(owner) {
+async function createReminder(owner) {
   const key = once();
   const fields = [
     owner ? field("For", "person_id", { options: [[owner.id, nameOf(owner)]] }) : await personFields("For", "person_id"),
@@ -81,18 +81,32 @@ const what = (reminder) => [
 const when = (reminder) =>
   reminder.state === "live" ? [h("div", due(reminder)), h("small", ago(reminder.next_at), ` · ${reminder.zone}`)] : badge(reminder.state);
 
-export const REMINDER_COLUMNS = [
+const REMINDER_COLUMNS = [
   ["Reminder", what, "wide"],
   ["Person", person],
   ["Due", when],
   ["", actions, "number"],
 ];
 
-export async function reminders({ query }) {
+async function reminders({ query }) {
   const nothing = empty("bell", `No ${query.state || "live"} reminders`, "People set one by texting “remind me at 5 to call Sam”.");
   const create = button("New reminder", () => createReminder(), "primary");
   return [
     heading("Reminders", "Soonest first, on each person's own clock.", everyone("reminders", query), tabs("reminders", query, "state", STATES), create),
     card(null, null, await pagedTable("reminders", query, REMINDER_COLUMNS, nothing)),
+  ];
+}
+
+export const screens = { reminders: ["Reminders", "bell", reminders] };
+
+export async function firstCards(owner) {
+  const columns = REMINDER_COLUMNS.filter(([title]) => title !== "Person");
+  const [live, paused] = await Promise.all([
+    pagedTable("reminders", { person: owner.id, limit: 10 }, columns, empty(null, "No live reminders")),
+    pagedTable("reminders", { person: owner.id, state: "paused", limit: 10 }, columns),
+  ]);
+  return [
+    card("Reminders", button("New", () => createReminder(owner), "small"), live),
+    paused.hasChildNodes() && card("Paused reminders", null, paused),
   ];
 }

@@ -3,8 +3,8 @@
 import { api } from "../api.js";
 import { h, link } from "../dom.js";
 import { count, date, moment, money, sum } from "../format.js";
-import { badge, card, empty, pagedTable, person, tabs } from "../widgets.js";
-import { prose } from "./arrangements.js";
+import { prose, section } from "../sections.js";
+import { badge, empty, pagedTable, person, tabs } from "../widgets.js";
 
 const VIEWS = { each: "Each search", person: "By person", day: "By day" };
 
@@ -30,7 +30,7 @@ function access({ enabled, search_provider }) {
   return [`Searches go to ${search_provider}. `, setting, " turns off searches, links and the weather."];
 }
 
-export async function searches(query) {
+export async function spendingCards(query) {
   const by = Object.hasOwn(VIEWS, query.searches) ? query.searches : "each";
   const usage = { agent: "web-search", person: query.person };
   const nothing = empty(null, "No searches");
@@ -43,7 +43,5 @@ export async function searches(query) {
   ]);
   const [calls, cost] = ["calls", "cost_usd"].map((name) => sum(days.items, (day) => day[name]));
   const summary = h("p.padded.muted", `${count(calls)} in 30 days, for ${money(cost)}. They are part of the totals above. `, access(web));
-  const section = card("Web searches", tabs("spending", query, "searches", VIEWS), summary, rows);
-  section.id = "searches";
-  return section;
+  return section("searches", "Web searches", tabs("spending", query, "searches", VIEWS), summary, rows);
 }
