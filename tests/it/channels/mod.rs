@@ -1,6 +1,6 @@
 //! Formatting, the providers' wires, and delivery to real phones.
 
-mod attachments;
+pub mod attachments;
 mod catch_up;
 mod delivery;
 mod formatting;

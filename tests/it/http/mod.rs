@@ -6,78 +6,75 @@ mod belongings;
 mod console;
 mod contract;
 mod finding;
-mod held;
 mod https;
 mod lists;
 mod managing;
 mod mishaps;
-mod overview;
-mod people;
 mod runs;
 mod sending;
 mod standing;
 
 use reqwest::{Method, RequestBuilder};
-use serde_json::{Value, json};
+pub use serde_json::{Value, json};
 
-use crate::support::{
+pub use crate::support::{
     ADMIN_TOKEN, World,
     model::{Role, Say, Seen},
     scripts::call_then_done,
 };
 
 /// A request that no shortcut takes, and that [`two_steps`] plans.
-const ERRANDS: &str = "I mustn't miss the dentist, and we're out of milk. Sort that out?";
+pub const ERRANDS: &str = "I mustn't miss the dentist, and we're out of milk. Sort that out?";
 
 /// The operator's client.
 #[derive(Clone, Copy)]
-struct Api<'a>(&'a World);
+pub struct Api<'a>(pub &'a World);
 
 impl Api<'_> {
-    fn request(self, method: Method, path: &str) -> RequestBuilder {
+    pub fn request(self, method: Method, path: &str) -> RequestBuilder {
         let url = self.0.url(&format!("/admin/api{path}"));
         self.0.http.request(method, url).bearer_auth(ADMIN_TOKEN)
     }
 
     /// `call` is a method and a path. A null `body` is not sent.
-    async fn call(self, call: &str, body: Value) -> (u16, Value) {
+    pub async fn call(self, call: &str, body: Value) -> (u16, Value) {
         let (method, path) = call.split_once(' ').unwrap();
         let request = self.request(method.parse().unwrap(), path);
         reply(if body.is_null() { request } else { request.json(&body) }).await
     }
 
     /// A call that must succeed.
-    async fn ok(self, call: &str, body: Value) -> Value {
+    pub async fn ok(self, call: &str, body: Value) -> Value {
         let (status, reply) = self.call(call, body).await;
         assert!(status < 300, "{call}: {reply}");
         reply
     }
 
-    async fn status(self, call: &str, body: Value) -> u16 {
+    pub async fn status(self, call: &str, body: Value) -> u16 {
         self.call(call, body).await.0
     }
 
-    async fn get(self, path: &str) -> Value {
+    pub async fn get(self, path: &str) -> Value {
         self.ok(&format!("GET {path}"), Value::Null).await
     }
 
     /// One field of each item on the first page of a list.
-    async fn each(self, path: &str, field: &str) -> Vec<Value> {
+    pub async fn each(self, path: &str, field: &str) -> Vec<Value> {
         each(&self.get(path).await["items"], field)
     }
 
     /// The id of the first item of a list, as it goes in a path.
-    async fn first(self, path: &str) -> String {
+    pub async fn first(self, path: &str) -> String {
         self.each(path, "id").await[0].to_string().replace('"', "")
     }
 }
 
-fn each(items: &Value, field: &str) -> Vec<Value> {
+pub fn each(items: &Value, field: &str) -> Vec<Value> {
     items.as_array().unwrap().iter().map(|item| item[field].clone()).collect()
 }
 
 /// The status and the JSON. Every error must be a problem document.
-async fn reply(request: RequestBuilder) -> (u16, Value) {
+pub async fn reply(request: RequestBuilder) -> (u16, Value) {
     let response = request.send().await.unwrap();
     let (status, headers) = (response.status().as_u16(), response.headers().clone());
     let body: Value = response.json().await.unwrap_or_default();
@@ -90,7 +87,7 @@ async fn reply(request: RequestBuilder) -> (u16, Value) {
 }
 
 /// Chats, or sets a reminder and then adds to a list when asked for [`ERRANDS`].
-fn two_steps(seen: &Seen) -> Say {
+pub fn two_steps(seen: &Seen) -> Say {
     match seen.role() {
         Role::Classifier if seen.text().ends_with(ERRANDS) => Say::work("On it."),
         Role::Classifier => Say::chat("Hello!"),
@@ -110,7 +107,7 @@ fn two_steps(seen: &Seen) -> Say {
 }
 
 /// Ann, who is person 1, has said hello and has had her errands done.
-async fn after_errands(world: World) -> World {
+pub async fn after_errands(world: World) -> World {
     world.model.script(two_steps);
     world.ann().ask("hi").await;
     world.ann().ask(ERRANDS).await;
@@ -118,7 +115,7 @@ async fn after_errands(world: World) -> World {
 }
 
 /// On the system's clock, which the database and a browser also go by.
-async fn in_real_time() -> World {
+pub async fn in_real_time() -> World {
     let mut world = World::unstarted(&[]).await;
     world.restart().await;
     world

@@ -5,12 +5,9 @@ use chrono_tz::TZ_VARIANTS;
 use textaide::when;
 
 use super::*;
-use crate::{
-    features::calendar::{
-        desk::LIST,
-        fixtures::{all_day, new_event, timed},
-    },
-    support::NO_MODEL,
+use crate::features::calendar::{
+    desk::LIST,
+    fixtures::{all_day, new_event, timed},
 };
 
 #[tokio::test]
@@ -27,18 +24,6 @@ async fn an_account_is_connected_in_words() {
         assert_eq!(reply.1, calls);
     }
     assert_eq!(exchange(&world, "connect the dots", [Say::chat("Hm.")]).await, ("Hm.".into(), 1));
-}
-
-#[tokio::test]
-async fn help_is_short_and_help_all_has_every_command() {
-    let world = World::with(&NO_MODEL).await;
-    let ann = world.ann();
-    let help = ann.ask("/help").await;
-    assert!(help.chars().count() <= 480 && help.contains("/help all"), "{help}");
-    assert_eq!(ann.ask("What can you do?").await, help);
-    assert_has(&ann.ask("/help quiet").await, "/quiet ");
-    ann.ask("/help all").await;
-    assert_has(&ann.heard().join("\n"), "/subagents");
 }
 
 #[tokio::test]

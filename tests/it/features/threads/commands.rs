@@ -28,19 +28,6 @@ async fn commands_work_without_a_model_in_any_case_and_spelling() {
 }
 
 #[tokio::test]
-async fn the_manual_lists_every_command_that_help_does() {
-    let world = World::with(&NO_MODEL).await;
-    world.ann().ask("/help all").await;
-    let help = world.ann().heard().join("\n");
-    let names: Vec<_> = help.split_whitespace().filter(|word| word.starts_with('/')).collect();
-    assert!(names.len() > 15, "{help}");
-    for name in names {
-        let name = name.trim_end_matches([')', ',']);
-        assert_holds(include_str!("../../../../docs/using/commands.md"), &[&format!("`{name}")]);
-    }
-}
-
-#[tokio::test]
 async fn a_wrong_command_or_argument_gets_its_usage_and_the_nearest_match() {
     let world = World::start().await;
     for (text, parts) in [

@@ -1,8 +1,9 @@
 //! Inviting, limiting, blocking and erasing people.
 
 use chrono::TimeDelta;
+use reqwest::Method;
 
-use super::*;
+use crate::http::*;
 use crate::support::{ANN, BOB};
 
 #[tokio::test]

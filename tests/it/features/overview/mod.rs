@@ -1,6 +1,6 @@
 //! The overview's figures.
 
-use super::*;
+use crate::http::*;
 use crate::support::until;
 
 #[tokio::test]

@@ -2,7 +2,7 @@
 
 use chrono::TimeDelta;
 
-use super::*;
+use crate::http::*;
 use crate::support::{ANN, BOB, scripts::schedule_cheering};
 
 /// Ann has a one-off reminder and a daily task, both due at 11.

@@ -1,0 +1,4 @@
+//! Who may text, as the operator manages it.
+
+mod held;
+mod people;
