@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_8};
 use tokio::task::spawn_blocking;
 
 use super::{
@@ -22,6 +22,8 @@ const MAX_TEXT_BYTES: usize = 2 << 20;
 /// Parsing a calendar takes many times its size. A larger one is read as plain text.
 const MAX_CALENDAR_BYTES: usize = 256 << 10;
 const CUT_SHORT: &str = "\n[Some of this file is left out, as it is too long or damaged.]";
+const MISREAD: &str = "\n[Each \u{fffd} is a letter or sign that could not be read, as this file is not \
+                       in UTF-8 and does not name its encoding correctly.]";
 const ZIP: &[u8] = b"PK\x03\x04";
 /// Word keeps both .doc files and locked .docx files in this container.
 const OLD_OFFICE: &[u8] = b"\xD0\xCF\x11\xE0";
@@ -67,7 +69,7 @@ impl Contents {
                     Ok(Self::Picture { media_type: "application/pdf", bytes: file.bytes })
                 }
                 Err(error) => Err(error.into()),
-                Ok(read) => bounded(&read.text, read.is_partial),
+                Ok(read) => bounded(&read.text, read.is_partial).map(Self::Text),
             };
         }
         let reading = spawn_blocking(move || match &file.bytes {
@@ -75,45 +77,48 @@ impl Contents {
             bytes if bytes.starts_with(OLD_OFFICE) => Err(Unreadable::OldOffice),
             _ => text_file(&file),
         });
-        reading.await.unwrap_or(Err(Unreadable::Unknown))
+        reading.await.unwrap_or(Err(Unreadable::Unknown)).map(Self::Text)
     }
 }
 
-fn text_file(file: &File) -> Result<Contents, Unreadable> {
+fn text_file(file: &File) -> Result<String, Unreadable> {
     let start = &file.bytes[..file.bytes.len().min(MAX_TEXT_BYTES)];
     let is_cut = start.len() < file.bytes.len();
     let label = file.media_type.split_once("charset=").map(|(_, label)| label.as_bytes());
-    // A cut may fall inside a character.
-    let is_utf8 = str::from_utf8(start).err().is_none_or(|it| is_cut && it.error_len().is_none());
-    let usual = if is_utf8 { UTF_8 } else { WINDOWS_1252 };
-    // A byte order mark overrules both.
-    let (text, ..) = label.and_then(Encoding::for_label).unwrap_or(usual).decode(start);
+    // A byte order mark overrules the label.
+    let (text, _, has_errors) = label.and_then(Encoding::for_label).unwrap_or(UTF_8).decode(start);
     if text.contains('\0') {
         return Err(Unreadable::Unknown);
     }
+    let note = if has_errors && !is_cut { MISREAD } else { "" };
+    Ok(readable(file, &text, is_cut)? + note)
+}
+
+/// The words of a web page or a calendar, and any other text as it is.
+fn readable(file: &File, text: &str, is_cut: bool) -> Result<String, Unreadable> {
     let name = file.name.to_lowercase();
     if file.media_type.starts_with("text/html") || name.ends_with(".html") || name.ends_with(".htm")
     {
-        return bounded(&html::to_text(&text, MAX_TEXT_BYTES), is_cut);
+        return bounded(&html::to_text(text, MAX_TEXT_BYTES), is_cut);
     }
     let is_calendar = text.starts_with("BEGIN:VCALENDAR") && text.len() <= MAX_CALENDAR_BYTES;
-    match is_calendar.then(|| Invitation::read(&text)).flatten() {
+    match is_calendar.then(|| Invitation::read(text)).flatten() {
         Some(Invitation { events, is_cut_short }) => {
             let parts = events.iter().flat_map(|it| [it.facts.as_str(), it.description.trim()]);
             let parts: Vec<_> = parts.filter(|part| !part.is_empty()).collect();
             bounded(&parts.join("\n\n"), is_cut_short)
         }
-        None => bounded(&text, is_cut),
+        None => bounded(text, is_cut),
     }
 }
 
-fn bounded(text: &str, is_cut: bool) -> Result<Contents, Unreadable> {
+fn bounded(text: &str, is_cut: bool) -> Result<String, Unreadable> {
     let end = text.char_indices().nth(MAX_CHARS).map_or(text.len(), |(at, _)| at);
     let mut visible = without_invisible(&text[..end]);
     visible.retain(|c| !c.is_control() || matches!(c, '\n' | '\t'));
     let note = if is_cut || end < text.len() { CUT_SHORT } else { "" };
     match visible.trim() {
         "" => Err(Unreadable::Empty),
-        visible => Ok(Contents::Text(format!("{visible}{note}"))),
+        visible => Ok(format!("{visible}{note}")),
     }
 }
