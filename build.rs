@@ -2,6 +2,7 @@ use std::{
     collections::BTreeSet,
     env, fs,
     path::{Path, PathBuf},
+    process::Command,
 };
 
 use fluent_syntax::{
@@ -16,7 +17,19 @@ fn main() {
     if env::var_os("SQLX_OFFLINE").is_none() {
         println!("cargo::rustc-env=SQLX_OFFLINE=true");
     }
+    if has_packed_relocations() {
+        println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
+    }
     gather_phrases();
+}
+
+/// Whether the binary is for this machine, and its glibc is 2.36 or newer. Unpacked, the table of
+/// relocations is a tenth of an idle service's memory.
+fn has_packed_relocations() -> bool {
+    let getconf = Command::new("getconf").arg("GNU_LIBC_VERSION").output();
+    let version = getconf.ok().and_then(|it| String::from_utf8(it.stdout).ok()).unwrap_or_default();
+    let minor = version.trim().strip_prefix("glibc 2.").and_then(|it| it.parse::<u32>().ok());
+    env::var_os("HOST") == env::var_os("TARGET") && minor.is_some_and(|minor| minor >= 36)
 }
 
 /// Writes each language's messages, and the structs by which `phrase!` is checked.
