@@ -74,7 +74,9 @@ impl Model {
     /// Unless there are files, the body and what is shown of it are the same bytes.
     fn encode(&self, call: &Call<'_>) -> (Bytes, Shown) {
         // As text it is far smaller, and it is held for as long as the model takes.
-        let bytes = |json: &Value| Bytes::from(json.to_string().into_bytes().into_boxed_slice());
+        let bytes = |json: &Value| {
+            Bytes::from(serde_json::to_vec(json).expect("it is JSON already").into_boxed_slice())
+        };
         let mut json = self.endpoint.wire.encode(call);
         let body = bytes(&json);
         let mut shown = Shown { model: self.name.clone(), body: body.clone() };

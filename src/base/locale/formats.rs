@@ -10,6 +10,9 @@ use serde::Deserialize;
 
 use super::tag::Locale;
 
+/// Room for a date and a time, since a prompt shows one with each past message.
+const USUAL_BYTES: usize = 32;
+
 static PLAIN: LazyLock<Formats> = LazyLock::new(|| {
     serde_json::from_str(include_str!("plain.json")).expect("the plain formats are well-formed")
 });
@@ -73,7 +76,9 @@ impl Formats {
             }
             other => other,
         });
-        local.format_with_items(items).to_string()
+        let mut written = String::with_capacity(USUAL_BYTES);
+        local.format_with_items(items).write_to(&mut written).expect("the patterns are valid");
+        written
     }
 
     /// `number` is as Rust writes it: "-1234.5".

@@ -1,5 +1,7 @@
 //! Past messages for models, except those that would reveal a fact the person had us forget.
 
+use std::cmp::Reverse;
+
 use chrono::{DateTime, Utc};
 use serde::Serialize;
 use sqlx::types::Json;
@@ -29,12 +31,15 @@ pub struct Past {
 pub struct Span {
     pub(super) thread: ThreadId,
     after: MessageId,
+    /// Where a second page begins.
+    before: MessageId,
     most: usize,
 }
 
 impl Span {
     pub fn of(thread: &Thread, most: usize) -> Self {
-        Self { thread: thread.id, after: thread.summarised_through, most }
+        let (after, before) = (thread.summarised_through, MessageId(i64::MAX));
+        Self { thread: thread.id, after, before, most }
     }
 }
 
@@ -42,22 +47,49 @@ impl Span {
 /// yet. Commands never are, as they show other threads and skills, nor are cancelled requests,
 /// which a model might take up again.
 pub async fn recent(conn: &mut Conn, spans: &[Span]) -> sqlx::Result<Vec<Vec<Past>>> {
-    // Each message looks up its own run. Given `not exists`, Postgres may read all runs instead.
+    let mut each = Vec::with_capacity(spans.len());
+    for (span, mut page) in spans.iter().zip(pages(conn, spans).await?) {
+        let mut past = Vec::new();
+        loop {
+            let next = page.get(span.most - 1).map(|(last, _)| Span { before: last.id, ..*span });
+            past.extend(
+                page.into_iter().filter_map(|(it, is_left_out)| (!is_left_out).then_some(it)),
+            );
+            let Some(next) = next.filter(|_| past.len() < span.most) else { break };
+            page = pages(conn, &[next]).await?.into_iter().flatten().collect();
+        }
+        past.truncate(span.most);
+        past.reverse();
+        each.push(past);
+    }
+    Ok(each)
+}
+
+/// The newest messages of each span, newest first, each with whether it is left out of history.
+async fn pages(conn: &mut Conn, spans: &[Span]) -> sqlx::Result<Vec<Vec<(Past, bool)>>> {
+    // Few are left out, and looking up each message's own run would double the cost.
     let rows = sqlx::query!(
-        r#"select ordinality as "place!", id as "id!: MessageId", kind as "kind!: MessageKind",
+        r#"with page as (
+               select ordinality as place, message.*
+               from rows from (jsonb_to_recordset($1) as (thread bigint, after bigint, before bigint,
+                                                          most bigint)) with ordinality span,
+               lateral (
+                   select id, run_id, kind, coalesce(redacted, body) as body, untrusted, sent_at, agent,
+                          codes, mentions, (question = 'open') is true as asks
+                   from messages
+                   where thread_id = thread and id > after and id < before and kind <> 'acknowledgement'
+                   order by id desc limit most) message),
+           their as (select array_agg(run_id) as runs from page)
+           select place as "place!", id as "id!: MessageId", kind as "kind!: MessageKind",
                   body as "body!", untrusted as "untrusted!", sent_at as "sent_at!",
-                  asks as "asks!", agent, codes as "codes!", mentions
-           from rows from (jsonb_to_recordset($1) as (thread bigint, after bigint, most bigint))
-               with ordinality span,
-           lateral (
-               select id, kind, coalesce(redacted, body) as body, untrusted, sent_at, agent, codes,
-                      mentions, (question = 'open') is true as asks
-               from messages message
-               where thread_id = thread and id > after and kind <> 'acknowledgement'
-                 and (select state in ('open', 'cancelled') or kind = 'command'
-                             or (select true from hidden_runs where run_id = runs.id limit 1)
-                      from runs where id = message.run_id) is not true
-               order by id desc limit most) past"#,
+                  asks as "asks!", agent, codes as "codes!", mentions,
+                  (run_id in (
+                      select id from runs where id = any((select runs from their)::uuid[])
+                          and (state in ('open', 'cancelled') or kind = 'command') is true
+                      union all
+                      select run_id from hidden_runs where run_id = any((select runs from their)::uuid[])
+                  )) is true as "is_left_out!"
+           from page"#,
         Json(spans) as _,
     )
     .map(|it| {
@@ -72,12 +104,12 @@ pub async fn recent(conn: &mut Conn, spans: &[Span]) -> sqlx::Result<Vec<Vec<Pas
             codes: it.codes,
             mentions: it.mentions,
         };
-        (it.place, past)
+        (it.place, (past, it.is_left_out))
     })
     .fetch_all(conn)
     .await?;
     let mut each = by_place(spans.len(), rows);
-    each.iter_mut().for_each(|past| past.sort_unstable_by_key(|message| message.id));
+    each.iter_mut().for_each(|page| page.sort_unstable_by_key(|(message, _)| Reverse(message.id)));
     Ok(each)
 }
 

@@ -33,7 +33,7 @@ pub fn message_line(message: &Past, zone: Tz, timed: &[TimedMessage]) -> String 
     let notes: Vec<_> = notes.into_iter().flatten().collect();
     let is_worth_noting = !notes.is_empty() && (message.untrusted || message.agent.is_some());
     let notes = if is_worth_noting { format!(" ({})", notes.join(", ")) } else { String::new() };
-    format!("{speaker} ({}): {text}{notes}", when::show(message.sent_at, zone))
+    [speaker, " (", when::show(message.sent_at, zone).as_str(), "): ", &text, &notes].concat()
 }
 
 /// The person's name as a model may see it.

@@ -173,9 +173,11 @@ impl<'a, 'c> Intake<'a, 'c> {
     fn judge(&self, state: &SenderState, route: &Route, turn: rate::Turn) -> (Response, Streak) {
         let request = route.request.as_str();
         let abilities = self.text.services.abilities();
-        let is_command = request.strip_prefix('/').and_then(|it| abilities.command(it)).is_some()
-            || abilities.command_in_words(&self.person, request).is_some();
-        if route.kind == RunKind::Approval || (route.kind == RunKind::Command && is_command) {
+        let is_command = || {
+            request.strip_prefix('/').and_then(|it| abilities.command(it)).is_some()
+                || abilities.command_in_words(&self.person, request).is_some()
+        };
+        if route.kind == RunKind::Approval || (route.kind == RunKind::Command && is_command()) {
             return (Response::Answer, Streak::default());
         }
         let shortcut = abilities.shortcut_from(&self.person, request, self.said_at);

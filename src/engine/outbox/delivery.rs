@@ -103,10 +103,11 @@ pub async fn requeue(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
 
 /// False if a report has meanwhile shown that there is nothing left to send.
 pub async fn begin_attempt(conn: &mut Conn, id: PartId) -> sqlx::Result<bool> {
+    // Given the states that are wanted, Postgres may read the whole index of unsent parts.
     sqlx::query!(
         "update outbox set state = 'sending', attempts = attempts + 1,
                            first_tried_at = coalesce(first_tried_at, clock_timestamp())
-         where id = $1 and state in ('waiting', 'sending')",
+         where id = $1 and state not in ('inline', 'sent', 'delivered', 'failed')",
         id.0
     )
     .execute(conn)

@@ -27,7 +27,8 @@ pub fn names(all: &[Workflow]) -> String {
 }
 
 pub fn named<'a>(all: &'a [Workflow], name: &str) -> Option<&'a Workflow> {
-    all.iter().find(|workflow| words(workflow.name) == words(name))
+    let name = words(name);
+    all.iter().find(|workflow| workflow.name.split('-').eq(&name))
 }
 
 /// Reads `workflow:NAME`. `None` for any other prompt. The error is for the person.

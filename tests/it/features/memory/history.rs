@@ -98,3 +98,19 @@ async fn the_classifier_sees_fired_reminders_the_last_list_and_the_last_receipt(
         assert!(prompt.contains(line), "{line} is not in {prompt}");
     }
 }
+
+#[tokio::test]
+async fn any_number_of_commands_leaves_the_conversation_around_them_in_the_prompt() {
+    let world = World::start().await;
+    chat(&world, 1, "").await;
+    for last in ["halfway", "at last"] {
+        for _ in 0..25 {
+            world.ann().text("/status").await;
+        }
+        world.ann().ask(last).await;
+    }
+    let prompt = world.model.requests().pop().unwrap().text();
+    let (_, recent) = prompt.split_once("Recent messages:\n").unwrap();
+    let said = recent.lines().map_while(|line| Some(line.split_once("): ")?.1));
+    assert_eq!(Vec::from_iter(said), ["remark number 0", "Quite so.", "halfway", "Quite so."]);
+}
