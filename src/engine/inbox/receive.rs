@@ -15,7 +15,7 @@ use super::{
     accept::{self, Accepted},
     attend,
     incoming::{Arrival, Incoming},
-    webhook_reply::{Waited, WebhookReply},
+    webhook_reply::WebhookReply,
 };
 use crate::{
     base::{Address, RunKind, Words},
@@ -41,8 +41,8 @@ pub async fn receive(
     match accepting.await.context("the database did not answer")?? {
         Accepted::Settled(reply) => Ok(reply),
         Accepted::Opened(subject, claim) => {
-            let run = &subject.run;
-            tracing::info!(run = %run.id, person = %run.person, "accepted a text");
+            let (run, person) = (&subject.run, subject.run.person);
+            tracing::info!(run = %run.id, %person, "accepted a text");
             let Some(claim) = claim else { return Ok(Vec::new()) };
             // Texts that come in a batch are routed one after another, and what a command does
             // can decide where the next one goes, as with "/new agent" and then "@agent1 hi".
@@ -65,11 +65,7 @@ pub async fn receive(
             if goes_first {
                 timeout(COMMAND_WITHIN, ended).await.ok();
             }
-            match listener.wait().await? {
-                Waited::Reply(reply) => Ok(reply),
-                // Taken a second time, the text gets its reply if that was stored.
-                Waited::InDoubt => Box::pin(receive(services, inbound, arrival)).await,
-            }
+            listener.reply(services, person, &inbound.provider_id).await
         }
     }
 }

@@ -10,12 +10,18 @@ use tokio::{
 };
 
 use super::incoming::Arrival;
-use crate::engine::{
-    outbox::{self, InlinePart},
-    run::Work,
+use crate::{
+    base::PersonId,
+    engine::{
+        outbox::{self, InlinePart},
+        run::Work,
+        services::Services,
+    },
 };
 
 /// A provider hangs up after 15 seconds.
+const LAST_RESPONSE: Duration = Duration::from_secs(14);
+/// For an answer, whatever the classifier's deadline is.
 const LONGEST_WAIT: Duration = Duration::from_secs(12);
 /// Time to offer the acknowledgement after the last moment for an answer.
 const GRACE: Duration = Duration::from_millis(800);
@@ -37,16 +43,8 @@ pub struct Promise(oneshot::Sender<Option<InlinePart>>);
 
 pub struct Listener {
     promise: oneshot::Receiver<Committed>,
+    opened_at: Instant,
     promised_by: Instant,
-    committed_by: Instant,
-}
-
-/// How a webhook's wait ended.
-pub enum Waited {
-    /// Empty if nothing was said in time.
-    Reply(Vec<InlinePart>),
-    /// The reply's commit failed or went unconfirmed, so only the database knows.
-    InDoubt,
 }
 
 impl WebhookReply {
@@ -60,8 +58,7 @@ impl WebhookReply {
             }
             _ => Self::default(),
         };
-        let (promised_by, committed_by) = (last_moment + GRACE, now + LONGEST_WAIT + GRACE);
-        (webhook, Listener { promise, promised_by, committed_by })
+        (webhook, Listener { promise, opened_at: now, promised_by: last_moment + GRACE })
     }
 
     /// Takes the place in the webhook's response. `None` if it is taken, or the webhook has gone.
@@ -86,15 +83,40 @@ pub async fn send_late(work: &Work, part: InlinePart) -> sqlx::Result<()> {
 }
 
 impl Listener {
-    pub async fn wait(self) -> anyhow::Result<Waited> {
+    /// The reply to `person`'s text `provider_id`. Empty if nothing was said in time.
+    pub async fn reply(
+        self,
+        services: &Services,
+        person: PersonId,
+        provider_id: &str,
+    ) -> anyhow::Result<Vec<InlinePart>> {
         let Some(committed) = receive_by(self.promised_by, self.promise).await.flatten() else {
-            return Ok(Waited::Reply(Vec::new()));
+            return Ok(Vec::new());
         };
-        let kept = receive_by(self.committed_by, committed).await;
-        Ok(match kept.context("the database did not store the reply in time")? {
-            Some(part) => Waited::Reply(Vec::from_iter(part)),
-            None => Waited::InDoubt,
-        })
+        match receive_by(self.opened_at + LONGEST_WAIT + GRACE, committed).await {
+            Some(Some(part)) => Ok(Vec::from_iter(part)),
+            // The commit failed or went unconfirmed, so only the database knows.
+            Some(None) => {
+                let stored = Box::pin(stored_reply(services, person, provider_id));
+                let stored = timeout_at(self.opened_at + LAST_RESPONSE, stored).await;
+                Ok(stored.context("the database did not answer")??)
+            }
+            // The run sends it late.
+            None => Ok(Vec::new()),
+        }
+    }
+}
+
+async fn stored_reply(
+    services: &Services,
+    person: PersonId,
+    provider_id: &str,
+) -> sqlx::Result<Vec<InlinePart>> {
+    // The lock waits for a commit that is still under way.
+    match services.lock(person).await {
+        Ok((mut tx, _)) => outbox::inline_reply(&mut tx, person, provider_id).await,
+        Err(sqlx::Error::RowNotFound) => Ok(Vec::new()),
+        Err(error) => Err(error),
     }
 }
 

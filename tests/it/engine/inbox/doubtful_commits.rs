@@ -68,3 +68,24 @@ async fn the_webhook_waits_past_its_deadline_for_an_answer_that_is_being_committ
     world.settle().await;
     assert_eq!(ann.heard(), ["Hello there."]);
 }
+
+#[tokio::test]
+async fn an_answer_whose_commit_outlasts_the_webhook_is_sent_once_by_rest() {
+    let world = World::start().await;
+    let gate = Gate::new();
+    world.model.say([Say::chat("Hello there.").after(&gate)]);
+    let block = async {
+        gate.reached_by(1).await;
+        let mut blocker = world.pool().begin().await.unwrap();
+        sqlx::query("select from people for no key update").execute(&mut *blocker).await.unwrap();
+        gate.open();
+        blocker
+    };
+    let ann = world.ann();
+    let (reply, blocker) = tokio::join!(ann.text("hi"), block);
+    assert_eq!(reply, "");
+    blocker.rollback().await.unwrap();
+    until("it is sent", async || !ann.heard().is_empty()).await;
+    world.settle().await;
+    assert_eq!(ann.heard(), ["Hello there."]);
+}
