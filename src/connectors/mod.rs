@@ -3,6 +3,7 @@
 pub mod accounts;
 pub mod caldav;
 pub mod calendar;
+mod charset;
 pub mod documents;
 mod error;
 pub mod google;

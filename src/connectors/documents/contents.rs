@@ -1,9 +1,9 @@
 //! What a file holds, going by its bytes. Senders often declare the wrong type, so the declared
 //! one only tells kinds of text apart.
 
-use std::path::Path;
+use std::{char::REPLACEMENT_CHARACTER, path::Path};
 
-use encoding_rs::{Encoding, UTF_8};
+use infer::{archive::is_zip, doc::is_doc};
 use tokio::task::spawn_blocking;
 
 use super::{
@@ -13,7 +13,10 @@ use super::{
 };
 use crate::{
     base::{html, without_invisible},
-    connectors::mail::{File, Invitation},
+    connectors::{
+        charset,
+        mail::{File, Invitation},
+    },
 };
 
 const MAX_CHARS: usize = 200_000;
@@ -24,9 +27,6 @@ const MAX_CALENDAR_BYTES: usize = 256 << 10;
 const CUT_SHORT: &str = "\n[Some of this file is left out, as it is too long or damaged.]";
 const MISREAD: &str = "\n[Each \u{fffd} is a letter or sign that could not be read, as this file is not \
                        in UTF-8 and does not name its encoding correctly.]";
-const ZIP: &[u8] = b"PK\x03\x04";
-/// Word keeps both .doc files and locked .docx files in this container.
-const OLD_OFFICE: &[u8] = b"\xD0\xCF\x11\xE0";
 
 pub enum Contents {
     /// It holds no invisible characters, and says so if some is left out.
@@ -63,7 +63,7 @@ impl Contents {
         if let Some(media_type @ ("image/jpeg" | "image/png" | "image/gif" | "image/webp")) = kind {
             return Ok(Self::Picture { media_type, bytes: file.bytes });
         }
-        if !file.bytes.starts_with(ZIP) && is_pdf(&file.bytes) {
+        if !is_zip(&file.bytes) && is_pdf(&file.bytes) {
             return match pdf_text(executable, &file.bytes).await {
                 Err(PdfError::NoText) => {
                     Ok(Self::Picture { media_type: "application/pdf", bytes: file.bytes })
@@ -73,8 +73,9 @@ impl Contents {
             };
         }
         let reading = spawn_blocking(move || match &file.bytes {
-            bytes if bytes.starts_with(ZIP) => bounded(&word_text(bytes)?, false),
-            bytes if bytes.starts_with(OLD_OFFICE) => Err(Unreadable::OldOffice),
+            bytes if is_zip(bytes) => bounded(&word_text(bytes)?, false),
+            // Old Excel files and locked .docx files are in the same container.
+            bytes if is_doc(bytes) => Err(Unreadable::OldOffice),
             _ => text_file(&file),
         });
         reading.await.unwrap_or(Err(Unreadable::Unknown)).map(Self::Text)
@@ -84,13 +85,14 @@ impl Contents {
 fn text_file(file: &File) -> Result<String, Unreadable> {
     let start = &file.bytes[..file.bytes.len().min(MAX_TEXT_BYTES)];
     let is_cut = start.len() < file.bytes.len();
-    let label = file.media_type.split_once("charset=").map(|(_, label)| label.as_bytes());
-    // A byte order mark overrules the label.
-    let (text, _, has_errors) = label.and_then(Encoding::for_label).unwrap_or(UTF_8).decode(start);
+    // A byte order mark overrules what is declared.
+    let (text, _, has_errors) = charset::declared(&file.media_type, start).decode(start);
     if text.contains('\0') {
         return Err(Unreadable::Unknown);
     }
-    let note = if has_errors && !is_cut { MISREAD } else { "" };
+    // A cut may fall inside a character.
+    let whole = text.strip_suffix(REPLACEMENT_CHARACTER).filter(|_| is_cut).unwrap_or(&text);
+    let note = if has_errors && whole.contains(REPLACEMENT_CHARACTER) { MISREAD } else { "" };
     Ok(readable(file, &text, is_cut)? + note)
 }
 

@@ -3,7 +3,6 @@
 
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8};
 use tokio::{sync::Semaphore, task::spawn_blocking, time::timeout};
 use url::Url;
 
@@ -12,13 +11,12 @@ use crate::{
         FetchError, Fetched, ToWords, WebClient, Words, html, one_line, without_invisible,
         without_nul,
     },
+    connectors::charset::{self, OPENING_BYTES, opening},
     connectors::documents::{self, PdfError},
 };
 
 const MAX_PAGE_BYTES: usize = 5 << 20;
 const MAX_TEXT_BYTES: usize = 200_000;
-/// How far in a file says what it is.
-const OPENING_BYTES: usize = 1024;
 /// In bytes. A page with less text is little more than its login form.
 const LOGIN_PAGE: usize = 600;
 /// In bytes. A page with less text may be a shell that its scripts would fill.
@@ -109,10 +107,6 @@ pub async fn read_page(
     Ok(WebPage { title: one_line(&clean(&page.title)), text: clean(&page.text), ..page })
 }
 
-fn opening(body: &[u8]) -> String {
-    String::from_utf8_lossy(&body[..body.len().min(OPENING_BYTES)]).to_ascii_lowercase()
-}
-
 fn is_html(Fetched { content_type, body, .. }: &Fetched) -> bool {
     let (kind, opening) = (content_type.to_ascii_lowercase(), opening(body));
     let looks_so = opening.contains("<html") || opening.contains("<!doctype html");
@@ -148,14 +142,7 @@ fn parse(fetched: Fetched) -> Result<WebPage, PageError> {
 
 /// `None` for a file that is not text, whatever the server calls it.
 fn decode(content_type: &str, body: Vec<u8>) -> Option<String> {
-    let opening = opening(&body);
-    let named = |text: &str| {
-        let label = text.split_once("charset=")?.1.trim_start_matches(['"', '\'']);
-        Encoding::for_label(label.split(['"', '\'', ';', ' ', '>', '/']).next()?.as_bytes())
-    };
-    // A name that could be read as ASCII cannot be true if it says UTF-16.
-    let declared = named(content_type).or_else(|| named(&opening).map(Encoding::output_encoding));
-    let (text, ..) = declared.unwrap_or(UTF_8).decode(&body);
+    let (text, ..) = charset::declared(content_type, &body).decode(&body);
     let is_media =
         ["image/", "audio/", "video/", "font/"].iter().any(|it| content_type.starts_with(it));
     let is_binary = |c: &char| c.is_control() && !c.is_whitespace();

@@ -64,11 +64,13 @@ async fn each_kind_of_file_is_read(provider: Provider) {
     const EXCEL: &str = "application/vnd.ms-excel";
     let misread = "caf\u{fffd},3\ntea,2\n[Each \u{fffd} is a letter or sign that could not be read, as this \
                    file is not in UTF-8 and does not name its encoding correctly.]";
-    let cases: [(&str, &str, &[u8], &str); 10] = [
+    let cases: [(&str, &str, &[u8], &str); 12] = [
         ("note.txt", "text/plain", "Bring\u{200b} boots".as_bytes(), "Bring boots"),
         ("sums.csv", EXCEL, "\u{feff}café,3\r\ntea,2\r\n".as_bytes(), "café,3\ntea,2"),
         ("ansi.csv", EXCEL, b"caf\xe9,3\r\ntea,2\r\n", misread),
         ("greek.txt", "text/plain; charset=iso-8859-7", b"\xe1\xe2", "αβ"),
+        ("plan.ics", "text/calendar; charset=iso-8859-1; method=REQUEST", b"Caf\xe9", "Café"),
+        ("saved.htm", "text/html", b"<meta charset=windows-1252><p>Caf\xe9</p>", "Café"),
         ("names.csv", BINARY, &wide, "Zoë"),
         ("page.html", "text/html", b"<script>x()</script><p>Gate <b>4</b></p>", "Gate 4"),
         ("bill.pdf", BINARY, &bill, "Pay 42 by Friday"),
