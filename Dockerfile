@@ -3,7 +3,7 @@ WORKDIR /src
 COPY . .
 RUN --mount=type=cache,target=/usr/local/cargo/registry \
     --mount=type=cache,target=/src/target \
-    cargo build --release --locked && cp target/release/textaide /textaide
+    TEXTAIDE_PORTABLE=1 cargo build --release --locked && cp target/release/textaide /textaide
 
 # `--build-context binary=DIRECTORY` takes a ready binary from there, and compiles nothing.
 FROM scratch AS binary

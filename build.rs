@@ -17,13 +17,14 @@ fn main() {
     if env::var_os("SQLX_OFFLINE").is_none() {
         println!("cargo::rustc-env=SQLX_OFFLINE=true");
     }
-    if has_packed_relocations() {
+    println!("cargo::rerun-if-env-changed=TEXTAIDE_PORTABLE");
+    if env::var_os("TEXTAIDE_PORTABLE").is_none() && has_packed_relocations() {
         println!("cargo::rustc-link-arg-bins=-Wl,-z,pack-relative-relocs");
     }
     gather_phrases();
 }
 
-/// Whether the binary is for this machine, and its glibc is 2.36 or newer. Unpacked, the table of
+/// Whether the target is this machine, and its glibc is 2.36 or newer. Unpacked, the table of
 /// relocations is a tenth of an idle service's memory.
 fn has_packed_relocations() -> bool {
     let getconf = Command::new("getconf").arg("GNU_LIBC_VERSION").output();
