@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use backon::Retryable;
 use reqwest::{Client, Response, header::LOCATION, redirect::Policy};
 use url::{Host, Url};
 
@@ -11,7 +12,7 @@ use crate::channels::media::{Download, Media, MediaError};
 const TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_REDIRECTS: usize = 3;
 /// The webhook can come a moment before the attachment is there.
-const PAUSES_MS: [u64; 4] = [0, 300, 1000, 3000];
+const PAUSES_MS: [u64; 3] = [300, 1000, 3000];
 
 impl Twilio {
     pub(super) async fn fetch(&self, media: &Media) -> Result<Download, MediaError> {
@@ -20,14 +21,9 @@ impl Twilio {
         if !self.is_api(&url) {
             return Err(MediaError::ForeignHost);
         }
-        for pause in PAUSES_MS {
-            tokio::time::sleep(Duration::from_millis(pause)).await;
-            match async { media.read(self.follow(url.clone()).await?).await }.await {
-                Err(MediaError::Unavailable) => {}
-                outcome => return outcome,
-            }
-        }
-        Err(MediaError::Unavailable)
+        let download = || async { media.read(self.follow(url.clone()).await?).await };
+        let pauses = PAUSES_MS.map(Duration::from_millis).into_iter();
+        download.retry(pauses).when(|error| matches!(error, MediaError::Unavailable)).await
     }
 
     async fn follow(&self, mut url: Url) -> Result<Response, MediaError> {

@@ -49,14 +49,20 @@ impl Span {
 pub async fn recent(conn: &mut Conn, spans: &[Span]) -> sqlx::Result<Vec<Vec<Past>>> {
     let mut each = Vec::with_capacity(spans.len());
     for (span, mut page) in spans.iter().zip(pages(conn, spans).await?) {
-        let mut past = Vec::new();
+        let (mut past, mut most) = (Vec::new(), span.most);
         loop {
-            let next = page.get(span.most - 1).map(|(last, _)| Span { before: last.id, ..*span });
+            let last_of_full_page = page.get(most - 1).map(|(last, _)| last.id);
             past.extend(
                 page.into_iter().filter_map(|(it, is_left_out)| (!is_left_out).then_some(it)),
             );
-            let Some(next) = next.filter(|_| past.len() < span.most) else { break };
-            page = pages(conn, &[next]).await?.into_iter().flatten().collect();
+            let Some(before) = last_of_full_page.filter(|_| past.len() < span.most) else { break };
+            // Doubled, so that a long run of commands takes few pages.
+            most *= 2;
+            page = pages(conn, &[Span { before, most, ..*span }])
+                .await?
+                .into_iter()
+                .flatten()
+                .collect();
         }
         past.truncate(span.most);
         past.reverse();
