@@ -12,7 +12,7 @@ use super::{
     conversation::TimedMessage,
     people::{Locked, Table},
     plan::{Additions, Observation, Workflow, learning::Learn, workflow},
-    reply::Shorten,
+    reply::LongAnswers,
     run::Work,
     services::Services,
     tool::{AnyTool, ReadWithheld, Scope, UndoHandler},
@@ -78,7 +78,7 @@ pub struct Abilities {
     pub upkeep: Option<Upkeep>,
     pub dialogue: Option<Dialogue>,
     pub in_english: Option<InEnglish>,
-    pub long_answers: Option<Shorten>,
+    pub long_answers: Option<LongAnswers>,
     pub learn: Option<Learn>,
     pub ask_to_sign_in: Option<AskToSignIn>,
 }

@@ -199,7 +199,7 @@ impl Runner {
     async fn finish(&mut self, answer: Answer) -> anyhow::Result<()> {
         let work = &self.work;
         Box::pin(work.note_known_addresses(&answer.reply)).await?;
-        let shorten = work.services.abilities().long_answers;
+        let shorten = work.services.abilities().long_answers.map(|it| it.shorten);
         let mut long = shorten.and_then(|it| it(work, &answer.reply, &work.person.locale()));
         if long.is_some() {
             // This very run may have changed their language.

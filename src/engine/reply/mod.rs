@@ -5,5 +5,5 @@ pub mod notes;
 mod parts;
 pub mod welcome;
 
-pub use long_answer::{LongAnswer, Shorten};
+pub use long_answer::{KeptAnswer, LongAnswer, LongAnswers};
 pub use parts::{PartKind, Reply, asks_anything, only_asks};

@@ -5,7 +5,7 @@ use async_trait::async_trait;
 
 use super::{
     actions, answer, links,
-    store::{ANSWER, Content},
+    store::{self, ANSWER, Content},
 };
 use crate::{
     base::{Locale, RunKind, Text},
@@ -13,10 +13,16 @@ use crate::{
     engine::{
         Services,
         people::Locked,
-        reply::{LongAnswer, PartKind, Reply},
+        reply::{LongAnswer, LongAnswers, PartKind, Reply},
         retention,
         run::Work,
     },
+};
+
+pub const KEEPING: LongAnswers = LongAnswers {
+    shorten,
+    kept_after: |conn, person, id| Box::pin(store::answers_after(conn, person, id)),
+    delete: |conn, id| Box::pin(store::delete(conn, id.into())),
 };
 
 /// A reply, parted into a page and what is still texted.
@@ -27,7 +33,7 @@ struct Parted {
     question: Option<Text>,
 }
 
-pub fn shorten(work: &Work, reply: &Reply, locale: &Locale) -> Option<Box<dyn LongAnswer>> {
+fn shorten(work: &Work, reply: &Reply, locale: &Locale) -> Option<Box<dyn LongAnswer>> {
     let is_long = work.services.config.public_url.is_some()
         && work.run.kind != RunKind::Command
         && channels::render(&reply.render().body.in_locale(locale), work.run.address.channel())

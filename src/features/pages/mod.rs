@@ -51,7 +51,7 @@ pub fn feature() -> Feature {
                 ("long answers", |services| Box::pin(long_answer::prune(services))),
                 ("page changes", |services| Box::pin(actions::prune_change_ids(services))),
             ],
-            long_answers: Some(long_answer::shorten),
+            long_answers: Some(long_answer::KEEPING),
             ..Abilities::default()
         },
         site: Site {

@@ -8,6 +8,7 @@ use uuid::Uuid;
 use crate::{
     base::{Address, PersonId, ThreadId, id},
     db::Conn,
+    engine::reply::KeptAnswer,
 };
 
 id!(PageId, i64);
@@ -267,4 +268,22 @@ pub async fn claim_change(
 pub async fn mark_untrusted(conn: &mut Conn, id: PageId) -> sqlx::Result<()> {
     let query = sqlx::query!("update pages set untrusted = true where id = $1", id.0);
     query.execute(conn).await.map(drop)
+}
+
+/// A few at a time, since each may be long.
+pub async fn answers_after(
+    conn: &mut Conn,
+    person: PersonId,
+    id: i64,
+) -> sqlx::Result<Vec<KeptAnswer>> {
+    sqlx::query_as!(
+        KeptAnswer,
+        r#"select id, concat_ws(' ', title, body) as "text!", updated_at as written_at
+           from pages where person_id = $1 and kind = $2 and id > $3 order by id limit 100"#,
+        person.0,
+        ANSWER,
+        id,
+    )
+    .fetch_all(conn)
+    .await
 }

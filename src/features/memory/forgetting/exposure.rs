@@ -15,6 +15,7 @@ use super::{
 use crate::{
     base::{MessageKind, RunId, ThreadId},
     db::Conn,
+    engine::reply::LongAnswers,
 };
 
 /// A word that the person typed in this many unrelated exchanges is one of their everyday words.
@@ -99,6 +100,23 @@ impl Exposure {
             records.extend(self.record_if_telling(passage));
         }
         Ok(records)
+    }
+
+    /// The long answers that give the fact away.
+    pub async fn long_answers(
+        &self,
+        conn: &mut Conn,
+        fact: &Forgotten,
+        kept: LongAnswers,
+    ) -> sqlx::Result<Vec<Record>> {
+        let (mut records, mut after) = (Vec::new(), 0);
+        loop {
+            let answers = (kept.kept_after)(conn, fact.person, after).await?;
+            let Some(last) = answers.last() else { return Ok(records) };
+            after = last.id;
+            let passages = store::answer_passages(conn, fact, answers).await?;
+            records.extend(passages.into_iter().filter_map(|it| self.record_if_telling(it)));
+        }
     }
 
     fn record_if_telling(&self, passage: Passage) -> Option<Record> {

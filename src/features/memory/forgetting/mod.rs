@@ -7,13 +7,15 @@ pub(super) mod marks;
 mod parts;
 mod store;
 
+use std::str::FromStr;
+
 use chrono::TimeDelta;
 use serde::{Deserialize, Serialize};
 use tokio::time::sleep;
 
 use self::{
     exposure::Exposure,
-    store::{Forgotten, RecordKind},
+    store::{Forgotten, Record, RecordKind},
 };
 use super::store::FactId;
 use crate::{
@@ -75,7 +77,11 @@ async fn erase(services: &Services, fact: &Forgotten) -> sqlx::Result<bool> {
     // The search may be long, and reads only the past, so the person is not locked for it.
     let mut conn = services.conn().await?;
     let exposure = Exposure::of(&mut conn, fact).await?;
-    let records = exposure.records(&mut conn, fact).await?;
+    let mut records = exposure.records(&mut conn, fact).await?;
+    let long_answers = services.abilities().long_answers;
+    if let Some(kept) = long_answers {
+        records.extend(exposure.long_answers(&mut conn, fact, kept).await?);
+    }
     drop(conn);
     let (mut tx, _) = services.lock(fact.person).await?;
     let current = store::find(&mut tx, fact.id).await?;
@@ -93,14 +99,22 @@ async fn erase(services: &Services, fact: &Forgotten) -> sqlx::Result<bool> {
         all.any(|it| it.facts().contains(&fact.id))
     };
     let own = changes::private(&mut tx, fact.person).await?.into_iter().filter(is_about_it);
-    let quoting = records.iter().filter(|it| it.kind == RecordKind::Change);
-    let ids = own.map(|it| it.id).chain(quoting.filter_map(|it| it.key.parse().ok()));
-    changes::blank(&mut tx, &ids.collect::<Vec<_>>(), phrase!(memory_erased_receipt)).await?;
+    let ids: Vec<_> = own.map(|it| it.id).chain(ids_of(&records, RecordKind::Change)).collect();
+    changes::blank(&mut tx, &ids, phrase!(memory_erased_receipt)).await?;
+    if let Some(kept) = long_answers {
+        for id in ids_of(&records, RecordKind::LongAnswer) {
+            (kept.delete)(&mut tx, id).await?;
+        }
+    }
     store::erase(&mut tx, fact.id, &exposure.runs, &records).await?;
     // A run since the forgetting may have quoted it, as a question about undoing does.
     attempts::drop_all(&mut tx, fact.person).await?;
     tx.commit().await?;
     Ok(true)
+}
+
+fn ids_of<Id: FromStr>(records: &[Record], kind: RecordKind) -> Vec<Id> {
+    records.iter().filter(|it| it.kind == kind).filter_map(|it| it.key.parse().ok()).collect()
 }
 
 /// Erases the facts whose forgetting can no longer be undone.

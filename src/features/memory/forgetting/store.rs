@@ -7,6 +7,7 @@ use super::json_text::json_text;
 use crate::{
     base::{MessageKind, PersonId, RunId, ThreadId, Words},
     db::Conn,
+    engine::reply::KeptAnswer,
     features::memory::store::FactId,
 };
 
@@ -278,6 +279,30 @@ pub async fn journal_passages(
     .await
 }
 
+/// One passage for each of `answers` that was written before the fact was forgotten.
+pub async fn answer_passages(
+    conn: &mut Conn,
+    fact: &Forgotten,
+    answers: Vec<KeptAnswer>,
+) -> sqlx::Result<Vec<Passage>> {
+    let (ids, texts, times): (Vec<_>, Vec<_>, Vec<_>) =
+        answers.into_iter().map(|it| (it.id, it.text, it.written_at)).collect();
+    sqlx::query_as!(
+        Passage,
+        r#"select 'long_answer' as "kind!: _", key::text as "key!", answer.text as "text!", at as "at!",
+                  shared_stems(to_tsvector('english', replace(unquoted(answer.text), '\n', ' ')),
+                               fact.words) as "stems!"
+           from unnest($2::bigint[], $3::text[], $4::timestamptz[]) answer (key, text, at)
+           join facts fact on fact.id = $1 and at <= forgotten_at"#,
+        fact.id.0,
+        &ids,
+        &texts,
+        &times,
+    )
+    .fetch_all(conn)
+    .await
+}
+
 /// All else that was written down beside the person's messages before the fact was forgotten, and
 /// the approvals that the runs which it hides have asked for since.
 pub async fn passages<'c>(
@@ -314,10 +339,7 @@ pub async fn passages<'c>(
                from changes left join decoded on key = 'change ' || id where person_id = $2
                union all
                select 'approval', id::text, concat_ws(' ', summary, decoded.text), said_at
-               from approvals left join decoded on key = 'approval ' || id where person_id = $2
-               union all
-               select 'long_answer', id::text, concat_ws(' ', title, body), updated_at
-               from pages where person_id = $2 and kind = 'answer')
+               from approvals left join decoded on key = 'approval ' || id where person_id = $2)
            select kind as "kind!: _", key as "key!", passage.text as "text!", at as "at!",
                   shared_stems(to_tsvector('english', replace(unquoted(passage.text), '\n', ' ')),
                                fact.words) as "stems!"
@@ -334,8 +356,8 @@ pub async fn passages<'c>(
     Ok(passages.fetch(conn))
 }
 
-/// Deletes the fact, the exchanges of `runs` and `records`. A message takes its parts and its files
-/// with it. Runs and steps keep their rows, without their words.
+/// Deletes the fact, the exchanges of `runs`, and `records` other than changes and long answers. A
+/// message takes its parts and its files with it. Runs and steps keep their rows, without their words.
 pub async fn erase(
     conn: &mut Conn,
     fact: FactId,
@@ -343,24 +365,22 @@ pub async fn erase(
     records: &[Record],
 ) -> sqlx::Result<()> {
     sqlx::query!(
-        "with no_messages as (delete from messages where run_id = any($7::uuid[])),
-         no_journals as (delete from journal where run_id = any($7::uuid[] || $2::text[]::uuid[])),
+        "with no_messages as (delete from messages where run_id = any($6::uuid[])),
+         no_journals as (delete from journal where run_id = any($6::uuid[] || $2::text[]::uuid[])),
          blank_steps as (
-             update steps set task = '', result = null where run_id = any($7::uuid[] || $3::text[]::uuid[])),
-         blank_runs as (update runs set request = '' where id = any($7::uuid[] || $4::text[]::uuid[])),
+             update steps set task = '', result = null where run_id = any($6::uuid[] || $3::text[]::uuid[])),
+         blank_runs as (update runs set request = '' where id = any($6::uuid[] || $4::text[]::uuid[])),
          -- A provider's message may quote too little of the fact to be matched, so all of them go.
          no_errors as (
              update model_calls set error = null
              where error is not null and person_id = (select person_id from facts where id = $1)),
-         no_approvals as (delete from approvals where id = any($5::text[]::bigint[])),
-         no_pages as (delete from pages where id = any($6::text[]::bigint[]))
+         no_approvals as (delete from approvals where id = any($5::text[]::bigint[]))
          delete from facts where id = $1",
         fact.0,
         &keys(records, RecordKind::Journal),
         &keys(records, RecordKind::Steps),
         &keys(records, RecordKind::Request),
         &keys(records, RecordKind::Approval),
-        &keys(records, RecordKind::LongAnswer),
         runs as _,
     )
     .execute(conn)

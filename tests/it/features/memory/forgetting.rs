@@ -273,3 +273,25 @@ async fn a_providers_error_that_quotes_a_fact_is_erased_with_it() {
         ["public.model_attempts", "public.model_calls"]
     );
 }
+
+#[tokio::test]
+async fn a_long_answer_that_quotes_a_forgotten_fact_goes_however_many_came_before_it() {
+    let mut world = World::with(&[("PUBLIC_URL", "https://aide.example")]).await;
+    let long =
+        |ending| format!("Here it is.\n\n{}{ending}", "Pack light and walk a lot.\n\n".repeat(80));
+    chat(&world, "how should I travel?", &long("That is all.")).await;
+    let more = "insert into pages (person_id, thread_id, address, kind, token, expires_at, title,
+                                   body, css, js, untrusted, updated_at)
+                select person_id, thread_id, address, kind, token || n, expires_at, title,
+                       body, css, js, untrusted, updated_at
+                from pages, generate_series(1, 120) n";
+    sqlx::query(more).execute(world.pool()).await.unwrap();
+    remember(&world, "note this", GATE_CODE).await;
+    chat(&world, "write a guide for guests", &long(GATE_CODE)).await;
+    assert_eq!(world.count("select count(*) from pages where body ~ '7391'").await, 1);
+
+    forget(&world, 1).await;
+    a_day_later(&mut world).await;
+    assert_eq!(tables_with(&world, "keypad").await, [""; 0]);
+    assert_eq!(world.count("select count(*) from pages").await, 121);
+}
