@@ -82,9 +82,11 @@ impl Job {
     /// After this many attempts that failed or crashed, the job is given up.
     pub fn most_attempts(self) -> i32 {
         match self {
-            Self::Summarise { .. } | Self::Overtake { .. } => 3,
+            Self::Summarise { .. } => 3,
             // A run tries to end itself sooner, with what it got done.
-            Self::Run { .. } | Self::Erase { .. } | Self::Upkeep { .. } => 8,
+            Self::Run { .. } | Self::Overtake { .. } | Self::Erase { .. } | Self::Upkeep { .. } => {
+                8
+            }
             // About a quarter of an hour.
             Self::Deliver { .. } | Self::Relay { .. } | Self::DropRequests { .. } => 36,
         }

@@ -85,10 +85,11 @@ async fn claim_when_due(services: &Services, id: RunId) -> Result<Option<(Claim,
         }
         first_seen.take_if(|(seen, _)| *seen != first.id);
         let (_, since) = *first_seen.get_or_insert((first.id, Instant::now()));
-        // Shortcuts stay in order among themselves.
+        // Shortcuts stay in order among themselves, even if an earlier one's overtaking was given up.
         let is_moving =
             read(first).is_some_and(|it| it.needs_no_model() || since.elapsed() < BY_CODE_WITHIN);
-        if !is_moving && let Some(claim) = jobs::claim_out_of_turn(&mut conn, &run).await? {
+        let must_wait = is_moving || ahead.iter().filter_map(read).any(|it| it == Meaning::Certain);
+        if !must_wait && let Some(claim) = jobs::claim_out_of_turn(&mut conn, &run).await? {
             let thread = threads::get(&mut conn, run.thread).await?;
             return Ok(Some((claim, Subject { run, person, thread })));
         }

@@ -102,3 +102,24 @@ async fn a_slow_request_is_not_shown_the_reminder_that_overtook_it() {
     let listed = world.model.requests().pop().unwrap().tool_results().remove(0).content;
     assert!(listed.contains("nap") && !listed.contains("Sam"), "{listed}");
 }
+
+#[tokio::test]
+async fn a_shortcut_whose_overtaking_was_given_up_is_not_passed_by_the_next() {
+    let world = World::start().await;
+    let ann = world.ann();
+    let wear_out = "create function wear_out() returns trigger language plpgsql as $$
+            begin new.read_ct = 100; return new; end $$;
+        create trigger wear_out before insert on pgmq.q_jobs
+            for each row when (new.message ->> 'kind' = 'overtake') execute function wear_out()";
+    behind_a_hung_model(&world, async {
+        sqlx::raw_sql(wear_out).execute(world.pool()).await.unwrap();
+        ann.text("remind me at 5pm to rest").await;
+        sqlx::raw_sql("drop function wear_out cascade").execute(world.pool()).await.unwrap();
+        ann.text("remind me at 6pm to eat").await;
+        let untried = "select count(*) from pgmq.q_jobs where message ->> 'kind' = 'overtake'
+            and (last_read_at < now() - interval '1 second') is not true";
+        until("the second has had time to pass", async || world.count(untried).await == 0).await;
+    })
+    .await;
+    assert_eq!(world.column(LIVE).await, ["see the dentist", "rest", "eat"]);
+}
