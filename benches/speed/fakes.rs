@@ -108,7 +108,8 @@ async fn send(State(state): State<Shared>, Form(text): Form<Outgoing>) -> Json<V
     let mut traffic = state.lock().unwrap();
     // An acknowledgement comes this way if the last answer is not yet known to have been sent.
     let phone = (text.body != ON_IT).then(|| traffic.waiting.remove(&text.to));
-    match phone.flatten() {
+    // A phone stops waiting once its answer has come in the TwiML.
+    match phone.flatten().filter(|phone| !phone.is_closed()) {
         Some(phone) => drop(phone.send(text.body)),
         None => traffic.unexpected.push((text.body, SystemTime::now())),
     }
