@@ -86,10 +86,8 @@ async fn a_person_who_is_locked_holds_up_no_other() {
     echo(&world, &gate);
     let (locked, other) = (world.phone(&number(0)), world.phone(&number(1)));
     let meanwhile = async {
-        gate.reached_by(1).await;
-        let mut blocker = world.pool().begin().await.unwrap();
-        sqlx::query("select from people for no key update").execute(&mut *blocker).await.unwrap();
-        gate.open();
+        let _blocker =
+            world.lock_before_opening(&gate, "select from people for no key update").await;
         let waits = "select count(*) from pg_stat_activity
                      where wait_event = 'transactionid' and datname = current_database()";
         until("the answer waits for the lock", async || world.count(waits).await == 1).await;

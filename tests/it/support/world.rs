@@ -6,7 +6,7 @@
 use std::{collections::BTreeMap, sync::Mutex};
 
 use chrono::{DateTime, TimeDelta, Utc};
-use sqlx::{AssertSqlSafe, PgPool};
+use sqlx::{AssertSqlSafe, PgPool, PgTransaction};
 use tempfile::TempDir;
 use textaide::{
     app::Service,
@@ -16,7 +16,7 @@ use textaide::{
 
 use super::{
     Database, Phone, Process,
-    model::{FakeModel, Wire},
+    model::{FakeModel, Gate, Wire},
     twilio::FakeTwilio,
     until,
     web::FakeWeb,
@@ -172,6 +172,19 @@ impl World {
     /// The one text column that a query gives.
     pub async fn column(&self, sql: &str) -> Vec<String> {
         sqlx::query_scalar(AssertSqlSafe(sql)).fetch_all(self.pool()).await.unwrap()
+    }
+
+    /// Waits for the model to reach `gate`, runs `lock` and opens the gate. Returns the lock's holder.
+    pub async fn lock_before_opening(
+        &self,
+        gate: &Gate,
+        lock: &'static str,
+    ) -> PgTransaction<'static> {
+        gate.reached_by(1).await;
+        let mut blocker = self.pool().begin().await.unwrap();
+        sqlx::query(lock).execute(&mut *blocker).await.unwrap();
+        gate.open();
+        blocker
     }
 
     pub fn set_time(&self, now: DateTime<Utc>) {

@@ -114,7 +114,7 @@ async fn erase(services: &Services, fact: &Forgotten) -> sqlx::Result<bool> {
 }
 
 fn ids_of<Id: FromStr>(records: &[Record], kind: RecordKind) -> Vec<Id> {
-    records.iter().filter(|it| it.kind == kind).filter_map(|it| it.key.parse().ok()).collect()
+    store::keys(records, kind).iter().filter_map(|key| key.parse().ok()).collect()
 }
 
 /// Erases the facts whose forgetting can no longer be undone.

@@ -388,6 +388,6 @@ pub async fn erase(
     .map(drop)
 }
 
-fn keys(records: &[Record], kind: RecordKind) -> Vec<String> {
+pub fn keys(records: &[Record], kind: RecordKind) -> Vec<String> {
     records.iter().filter(|record| record.kind == kind).map(|record| record.key.clone()).collect()
 }

@@ -52,10 +52,7 @@ async fn the_webhook_waits_past_its_deadline_for_an_answer_that_is_being_committ
     let gate = Gate::new();
     world.model.say([Say::chat("Hello there.").after(&gate)]);
     let slow_commit = async {
-        gate.reached_by(1).await;
-        let mut blocker = world.pool().begin().await.unwrap();
-        sqlx::query("lock table outbox").execute(&mut *blocker).await.unwrap();
-        gate.open();
+        let blocker = world.lock_before_opening(&gate, "lock table outbox").await;
         let overdue = "select count(*) from pg_locks
             where not granted and relation = 'outbox'::regclass
               and database = (select oid from pg_database where datname = current_database())
@@ -74,13 +71,7 @@ async fn an_answer_whose_commit_outlasts_the_webhook_is_sent_once_by_rest() {
     let world = World::start().await;
     let gate = Gate::new();
     world.model.say([Say::chat("Hello there.").after(&gate)]);
-    let block = async {
-        gate.reached_by(1).await;
-        let mut blocker = world.pool().begin().await.unwrap();
-        sqlx::query("select from people for no key update").execute(&mut *blocker).await.unwrap();
-        gate.open();
-        blocker
-    };
+    let block = world.lock_before_opening(&gate, "select from people for no key update");
     let ann = world.ann();
     let (reply, blocker) = tokio::join!(ann.text("hi"), block);
     assert_eq!(reply, "");
